@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(pitwall VERSION 0.1.0 DESCRIPTION "Authoritative lockstep race server" LANGUAGES CXX)
+
+option(PITWALL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PITWALL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+
+add_subdirectory(sim)
+foreach(layer protocol client server)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(PITWALL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

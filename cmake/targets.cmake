@@ -1,0 +1,24 @@
+# Settings that every target of ours shares.
+function(pitwall_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  # Fused multiply-add rounds once where other targets round twice, so it would change the bits.
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-math-errno -fno-fast-math -fno-semantic-interposition
+    -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${PITWALL_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# One layer of the product: every source below this folder, as the library pitwall::<layer>.
+function(pitwall_add_layer layer)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(pitwall_${layer} STATIC ${sources})
+  add_library(pitwall::${layer} ALIAS pitwall_${layer})
+  set_target_properties(pitwall_${layer} PROPERTIES EXPORT_NAME ${layer})
+  pitwall_configure(pitwall_${layer})
+  target_include_directories(pitwall_${layer} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()

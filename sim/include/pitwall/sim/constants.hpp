@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pitwall {
+
+inline constexpr std::uint32_t current_physics_version = 1;
+inline constexpr int frames_per_second = 60;
+
+/// One row of the table that a physics version pins.
+struct PinnedConstant {
+  std::string_view name;
+  double value;
+  std::string_view meaning;
+};
+
+/// Every number that a physics version pins; empty if this build lacks the version.
+std::span<const PinnedConstant> pinned_constants(std::uint32_t physics_version);
+
+/// A constant as somebody else claims it: a client, a snapshot or a replay.
+struct OfferedConstant {
+  std::string name;
+  double value = 0;
+};
+
+std::vector<OfferedConstant> offer_constants(std::uint32_t physics_version);
+
+struct ConstantMismatch {
+  std::string name;
+  std::string ours;    ///< The exact value, or "absent".
+  std::string theirs;  ///< The exact value, "absent" or "repeated".
+};
+
+/// Compares bit for bit, so 0, -0 and absent are three different things. Empty if all agree.
+std::vector<ConstantMismatch> compare_constants(std::uint32_t physics_version,
+                                                std::span<const OfferedConstant> offered);
+
+}  // namespace pitwall

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pitwall/sim/car.hpp"
+#include "pitwall/sim/constants.hpp"
+
+namespace pitwall {
+
+/// Fixed for a world's life.
+struct WorldConfig {
+  /// What matches use.
+  WorldConfig();
+
+  std::uint32_t physics_version;
+  Vec3 gravity;
+  int substeps;
+  int iterations;
+  int contact_normal_order_policy;
+};
+
+struct BodySpec {
+  std::string name;
+  Pose pose;
+  std::vector<Shape> shapes;
+  Material material;
+  bool fixed = false;
+  std::optional<double> mass;  ///< Density times volume if left out.
+  Vec3 velocity;               ///< Of the centre of mass.
+  Vec3 spin;                   ///< rad/s, world axes.
+  double linear_damping = 0;   ///< 1/s
+  double angular_damping = 0;  ///< 1/s
+};
+
+/// Pulls an axis to `target`. Units are metres and newtons, or radians and newton metres.
+struct SpringDrive {
+  double target = 0;
+  double compliance = 0;  ///< 0 is rigid.
+  double damping = 0;     ///< Force for each unit of speed.
+};
+
+/// Runs an axis at `velocity`, with at most `max_force`.
+struct MotorDrive {
+  double velocity = 0;
+  double max_force = 0;
+};
+
+struct AxisSpec {
+  bool locked = true;  ///< If false the axis is free, but for the limits and the drive below.
+  std::optional<double> min;
+  std::optional<double> max;
+  double compliance = 0;  ///< Makes the limits soft.
+  std::variant<std::monostate, SpringDrive, MotorDrive> drive;
+};
+
+/// The axes of `frame_b` in `frame_a`. The last three are angles, in radians.
+inline constexpr std::array<std::string_view, 6> joint_axis_names{"x",     "y",       "z",
+                                                                  "twist", "swing_y", "swing_z"};
+
+struct JointSpec {
+  std::string name;
+  /// `world`, a body's name, or `CAR/CHASSIS` for a car's primary body.
+  std::string a;
+  std::string b;
+  Pose frame_a;
+  Pose frame_b;
+  bool collide = false;
+  std::array<AxisSpec, 6> axes;
+};
+
+struct CarPlacement {
+  std::string name;
+  CarSpec car;
+  Pose pose;
+  Vec3 velocity;  ///< Of all its bodies, with the tires rolling to match.
+  bool motor = true;
+  std::vector<std::string> broken;  ///< Part names.
+};
+
+/// Bodies, parts and joints are solved in the order of their names, and cars in the order given.
+struct WorldSpec {
+  WorldConfig config;
+  std::optional<Material> ground;  ///< An endless plane at y = 0, named `ground`.
+  std::vector<CarPlacement> cars;
+  std::vector<BodySpec> bodies;
+  std::vector<JointSpec> joints;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,30 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+add_library(pitwall_test_main STATIC main.cpp)
+target_link_libraries(pitwall_test_main PUBLIC Catch2::Catch2)
+pitwall_configure(pitwall_test_main)
+target_compile_options(pitwall_test_main PRIVATE -O0)
+
+# One test program from every source in the given folders. Tests are built unoptimised, because
+# Catch2's macros are slow to optimise and the code under test is in the libraries.
+function(pitwall_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  pitwall_configure(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE PITWALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE pitwall_test_main ${arg_LIBRARIES})
+  catch_discover_tests(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
