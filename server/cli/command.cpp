@@ -1,0 +1,35 @@
+#include "server/cli/command.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/format.h>
+
+namespace pitwall::cli {
+
+std::uint64_t Flags::whole_number(const std::string& name, const std::string& value,
+                                  std::uint64_t least, std::uint64_t most) {
+  std::uint64_t number = 0;
+  const char* const end = value.data() + value.size();
+  const auto [stop, error] = std::from_chars(value.data(), end, number);
+  if (error != std::errc{} || stop != end || number < least || number > most) {
+    throw Failure(
+        fmt::format("{}: \"{}\" is not a whole number from {} to {}", name, value, least, most));
+  }
+  return number;
+}
+
+std::string Flags::either(const std::vector<std::string>& choices) {
+  return fmt::format("{}", fmt::join(choices, "|"));
+}
+
+std::string Flags::one_of(const std::string& name, const std::string& value,
+                          const std::vector<std::string>& choices) {
+  if (std::ranges::find(choices, value) == choices.end()) {
+    throw Failure(
+        fmt::format("{}: \"{}\" is not one of {}", name, value, fmt::join(choices, ", ")));
+  }
+  return value;
+}
+
+}  // namespace pitwall::cli

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "pitwall/sim/result.hpp"
+#include "server/cli/console.hpp"
+
+// A command is one file, NAME_command.cpp, that defines
+// `std::unique_ptr<Command> pitwall::cli::make_NAME_command()`. The build finds it by its name.
+namespace pitwall::cli {
+
+enum class Exit {
+  done = 0,
+  refused = 1,     ///< A check said no.
+  unusable = 2,    ///< Unusable input or usage.
+  incomplete = 3,  ///< A replay holds as far as it goes, but has no end.
+};
+
+/// Ends the command. The program prints the message, as JSON under `--json`.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(const std::string& message, Exit status = Exit::unusable)
+      : std::runtime_error(message), status_(status) {}
+  [[nodiscard]] Exit status() const { return status_; }
+
+ private:
+  Exit status_;
+};
+
+template <class T>
+T or_fail(Result<T> result, Exit status = Exit::unusable) {
+  if (!result) throw Failure(result.error().message(), status);
+  return *std::move(result);
+}
+
+inline void or_fail(const MaybeError& error, Exit status = Exit::unusable) {
+  if (error) throw Failure(error->message(), status);
+}
+
+/// One thing that a command takes. A name without dashes is positional.
+struct Flag {
+  enum class Takes { nothing, one, many };
+  std::string name;
+  std::string help;
+  std::string placeholder;
+  Takes takes = Takes::one;
+  bool is_required = false;
+  /// Called with each value. Throws `Failure` for one that it cannot use.
+  std::function<void(const std::string&)> store;
+
+  void required() { is_required = true; }
+};
+
+/// Where a command declares its flags. A target keeps its value unless the flag is given, and may
+/// be a `std::optional`.
+class Flags {
+ public:
+  Flag& toggle(std::string name, bool& target, std::string help) {
+    return add({std::move(name), std::move(help), "", Flag::Takes::nothing, false,
+                [&target](const std::string&) { target = true; }});
+  }
+
+  template <class Target>
+  Flag& text(std::string name, std::string placeholder, Target& target, std::string help) {
+    return add({std::move(name), std::move(help), std::move(placeholder), Flag::Takes::one, false,
+                [&target](const std::string& value) { target = value; }});
+  }
+
+  /// A flag that may be repeated, or all the positional arguments.
+  Flag& list(std::string name, std::string placeholder, std::vector<std::string>& target,
+             std::string help) {
+    return add({std::move(name), std::move(help), std::move(placeholder), Flag::Takes::many, false,
+                [&target](const std::string& value) { target.push_back(value); }});
+  }
+
+  /// A whole number from `least` to `most`.
+  template <class Target>
+  Flag& number(const std::string& name, Target& target, std::uint64_t least, std::uint64_t most,
+               std::string help) {
+    return add({name, std::move(help), "N", Flag::Takes::one, false,
+                [&target, name, least, most](const std::string& value) {
+                  assign(target, whole_number(name, value, least, most));
+                }});
+  }
+
+  template <class Target>
+  Flag& choice(const std::string& name, Target& target, const std::vector<std::string>& choices,
+               std::string help) {
+    return add({name, std::move(help), either(choices), Flag::Takes::one, false,
+                [&target, name, choices](const std::string& value) {
+                  target = one_of(name, value, choices);
+                }});
+  }
+
+  [[nodiscard]] const std::vector<Flag>& all() const { return flags_; }
+
+ private:
+  template <class Number>
+  static void assign(Number& target, std::uint64_t value) {
+    target = static_cast<Number>(value);
+  }
+  template <class Number>
+  static void assign(std::optional<Number>& target, std::uint64_t value) {
+    target = static_cast<Number>(value);
+  }
+  static std::uint64_t whole_number(const std::string& name, const std::string& value,
+                                    std::uint64_t least, std::uint64_t most);
+  static std::string either(const std::vector<std::string>& choices);
+  static std::string one_of(const std::string& name, const std::string& value,
+                            const std::vector<std::string>& choices);
+  Flag& add(Flag flag) { return flags_.emplace_back(std::move(flag)); }
+
+  std::vector<Flag> flags_;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  /// One line for `--help`.
+  [[nodiscard]] virtual std::string summary() const = 0;
+  /// `--json` and `--help` are added for every command.
+  virtual void declare(Flags& flags) = 0;
+  virtual Exit run(Console& console) = 0;
+};
+
+}  // namespace pitwall::cli

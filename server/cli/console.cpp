@@ -1,0 +1,58 @@
+#include "server/cli/console.hpp"
+
+#include <algorithm>
+#include <ostream>
+
+namespace pitwall::cli {
+namespace {
+
+// Names come from files and from the network, and must not be able to steer the terminal.
+void write_printable_line(std::ostream& stream, std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
+  stream << line << '\n' << std::flush;
+}
+
+std::size_t utf8_width(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+void Console::say(std::string_view text) {
+  if (!json_) write_printable_line(out_, text);
+}
+
+void Console::emit(const JsonObject& object) { out_ << object.text() << '\n' << std::flush; }
+
+void Console::report(const JsonObject& object, std::string_view text) {
+  if (json_) emit(object);
+  say(text);
+}
+
+void Console::note(std::string_view text) { write_printable_line(err_, text); }
+
+void Console::warn(std::span<const Error> warnings) {
+  for (const Error& warning : warnings) note("warning: " + warning.message());
+}
+
+std::string format_table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], utf8_width(row[i]));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    if (!text.empty()) text += '\n';
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += row[i];
+      if (i + 1 < row.size()) text.append(widths[i] - utf8_width(row[i]) + 2, ' ');
+    }
+  }
+  return text;
+}
+
+}  // namespace pitwall::cli

@@ -1,0 +1,47 @@
+#include "server/cli/results.hpp"
+
+#include <fmt/format.h>
+
+#include "server/cli/console.hpp"
+
+namespace pitwall::cli {
+
+JsonArray results_json(std::span<const Standing> standings,
+                       std::span<const std::string> car_names) {
+  JsonArray results;
+  for (const Standing& standing : standings) {
+    results.add(JsonObject()
+                    .add("seat", standing.seat)
+                    .add("car", car_names[standing.seat])
+                    .add("rank", standing.rank)
+                    .add("status", status_name(standing.status))
+                    .add("time_s", standing.time_s)
+                    .add("respawns", standing.respawns)
+                    .add("laps", standing.laps)
+                    .add("progress", standing.progress));
+  }
+  return results;
+}
+
+std::string results_table(std::span<const Standing> standings,
+                          std::span<const std::string> car_names) {
+  std::vector<std::vector<std::string>> rows{{"rank", "seat", "car", "status", "time", "respawns"}};
+  for (const Standing& standing : standings) {
+    rows.push_back({std::to_string(standing.rank), std::to_string(standing.seat),
+                    car_names[standing.seat], std::string(status_name(standing.status)),
+                    standing.time_s
+                        ? fmt::format("{:.3f} s", *standing.time_s)
+                        : fmt::format("at {:.0f}%", std::floor(100 * standing.progress)),
+                    std::to_string(standing.respawns)});
+  }
+  return format_table(rows);
+}
+
+std::vector<std::string> car_names(const RaceSetup& setup) {
+  std::vector<std::string> names;
+  names.reserve(setup.cars.size());
+  for (const CarSpec& car : setup.cars) names.push_back(car.name);
+  return names;
+}
+
+}  // namespace pitwall::cli

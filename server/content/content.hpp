@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pitwall/sim/lab.hpp"
+#include "pitwall/sim/track.hpp"
+
+// JSON in, baked cars, tracks and scenes out. An error's or a warning's `message()` reads
+// `FILE: FIELD: CAUSE`. Safe to call from any thread.
+namespace pitwall {
+
+/// Where a name is looked for: among the built-ins, then in `folder`, then as a path.
+struct ContentScope {
+  /// Holds `NAME.car.json` and `NAME.track.json`. Empty for none.
+  std::filesystem::path folder;
+  /// Must be false for a name that came over the network.
+  bool paths = true;
+};
+
+using Warnings = std::vector<Error>;
+
+/// A car that may race: it is within the race limits.
+Result<CarSpec> load_car(std::string_view name, const ContentScope& scope = {},
+                         Warnings* warnings = nullptr);
+/// Its route is checked here; `Race::create` checks its bodies and joints.
+Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope = {},
+                             Warnings* warnings = nullptr);
+/// Race limits do not bind its cars.
+Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope = {},
+                             Warnings* warnings = nullptr);
+
+enum class ContentKind { car, track, scene };
+
+std::vector<std::string> builtin_names(ContentKind kind);
+
+/// What a built-in or a file is: by its name, or else by its keys.
+Result<ContentKind> content_kind(std::string_view name);
+
+}  // namespace pitwall

@@ -1,0 +1,114 @@
+#include "server/content/files.hpp"
+
+#include <iconv.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/core.h>
+
+namespace pitwall {
+namespace {
+
+struct StreamCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using OpenStream = std::unique_ptr<std::FILE, StreamCloser>;
+
+Error file_error(const std::filesystem::path& path, const std::string& what) {
+  return {path.string(), what + ": " + std::generic_category().message(errno)};
+}
+
+// Our text formats open with an ASCII character, so its zero bytes tell an unmarked encoding.
+const char* wide_encoding_of(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  if (bytes.size() < 4) return nullptr;
+  if (bytes.substr(2, 2) == "\0\0"sv && bytes[0] != 0) return "UTF-32LE";
+  if (bytes.starts_with("\0\0"sv)) return "UTF-32BE";
+  if (bytes.starts_with("\xff\xfe") || bytes[1] == 0) return "UTF-16LE";
+  if (bytes.starts_with("\xfe\xff") || bytes[0] == 0) return "UTF-16BE";
+  return nullptr;
+}
+
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) return std::nullopt;
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+bool write_all(std::FILE* file, std::span<const std::uint8_t> bytes) {
+  return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
+         std::fflush(file) == 0;
+}
+
+}  // namespace
+
+Result<std::vector<std::uint8_t>> read_file(const std::filesystem::path& path,
+                                            std::size_t max_bytes) {
+  const OpenStream file(std::fopen(path.c_str(), "rbe"));
+  if (!file) return file_error(path, "cannot open");
+  std::vector<std::uint8_t> bytes;
+  std::array<std::uint8_t, 1 << 16> block{};
+  while (std::feof(file.get()) == 0) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), file.get());
+    if (std::ferror(file.get()) != 0) return file_error(path, "cannot read");
+    bytes.insert(bytes.end(), block.begin(), block.begin() + count);
+    if (bytes.size() > max_bytes) {
+      return Error{path.string(), fmt::format("is larger than the limit of {} bytes", max_bytes)};
+    }
+  }
+  return bytes;
+}
+
+Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const auto bytes = read_file(path, max_bytes);
+  if (!bytes) return bytes.error();
+  std::string text(bytes->begin(), bytes->end());
+  if (const char* encoding = wide_encoding_of(text)) {
+    auto converted = to_utf8(std::move(text), encoding);
+    if (!converted) return Error{path.string(), "is not text; save it as UTF-8"};
+    text = *std::move(converted);
+  }
+  while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  return text;
+}
+
+MaybeError write_file(const std::filesystem::path& path, std::span<const std::uint8_t> bytes) {
+  std::error_code missing;
+  const auto status = std::filesystem::status(path, missing);
+  if (exists(status) && !is_regular_file(status)) {
+    // Renaming would replace the pipe or device itself.
+    const OpenStream file(std::fopen(path.c_str(), "wbe"));
+    if (!file || !write_all(file.get(), bytes)) return file_error(path, "cannot write");
+    return std::nullopt;
+  }
+  const std::filesystem::path target = exists(status) ? canonical(path, missing) : path;
+  const std::string draft = fmt::format("{}.{}.part", target.string(), gettid());
+  const OpenStream file(std::fopen(draft.c_str(), "wbe"));
+  if (file && write_all(file.get(), bytes) && fsync(fileno(file.get())) == 0 &&
+      std::rename(draft.c_str(), target.c_str()) == 0) {
+    return std::nullopt;
+  }
+  const Error error = file_error(path, "cannot write");
+  std::remove(draft.c_str());
+  return error;
+}
+
+MaybeError write_file(const std::filesystem::path& path, std::string_view text) {
+  return write_file(path, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+}  // namespace pitwall

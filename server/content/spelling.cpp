@@ -1,0 +1,52 @@
+#include "server/content/spelling.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace pitwall {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> known) {
+  if (known.empty()) return "there are none";
+  const std::string typed = lower_case(word.substr(0, 64));
+  const auto distance = [&](std::string_view candidate) {
+    const std::string other = lower_case(candidate);
+    const std::size_t edits = edit_distance(typed, other);
+    // A word with its unit left off, as `bank` for `bank_deg`, is as near as a slip of the finger.
+    return other.starts_with(typed + "_") ? std::min<std::size_t>(edits, 1) : edits;
+  };
+  const std::string_view nearest = std::ranges::min(known, {}, distance);
+  if (distance(nearest) <= std::max<std::size_t>(2, typed.size() / 3)) {
+    return fmt::format("did you mean \"{}\"?", nearest);
+  }
+  return fmt::format("the nearest is \"{}\", of: {}", nearest, fmt::join(known, ", "));
+}
+
+}  // namespace pitwall

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pitwall/sim/race.hpp"
+
+namespace pitwall {
+
+/// A skill pressed on `frame`, and again whenever it is ready before `until`.
+struct SceneInput {
+  std::uint32_t car = 0;  ///< Index into `WorldSpec::cars`.
+  Skill skill = Skill::boost;
+  std::uint32_t frame = 0;
+  std::optional<std::uint32_t> until;
+};
+
+struct SceneSpec {
+  std::uint32_t frames = 0;
+  std::uint32_t every = 1;  ///< How often a trace prints.
+  WorldSpec world;
+  std::optional<TrackSpec> track;
+  std::vector<SceneInput> inputs;
+};
+
+/// Runs a scene: physics and skills, with no race rules.
+class Lab {
+ public:
+  static Result<Lab> create(const SceneSpec& scene, Simd simd = Simd::best);
+  Lab(Lab&&) noexcept;
+  Lab& operator=(Lab&&) noexcept;
+  ~Lab();
+
+  /// Runs frame number `frame()`.
+  void step();
+  [[nodiscard]] std::uint32_t frame() const;
+  [[nodiscard]] const World& world() const;
+
+  /// Covers what a snapshot's state holds.
+  [[nodiscard]] std::uint64_t hash() const;
+  [[nodiscard]] Snapshot snapshot() const;
+  /// On an error the lab is untouched.
+  MaybeError restore(const Snapshot& snapshot);
+
+ private:
+  struct Impl;
+  explicit Lab(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace pitwall
