@@ -1,7 +1,8 @@
 # Settings that every target of ours shares.
 function(pitwall_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # Fused multiply-add rounds once where other targets round twice, so it would change the bits.
   target_compile_options(${target} PRIVATE

@@ -20,7 +20,10 @@ function(pitwall_add_tests name)
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE PITWALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE pitwall_test_main ${arg_LIBRARIES})
-  catch_discover_tests(${name} PROPERTIES TIMEOUT 300)
+  # One for each program: a shared one would be refused where the libraries add flags.
+  target_precompile_headers(${name} PRIVATE <catch2/catch.hpp>)
+  # Without the warning, a test whose name does not survive the command line passes unrun.
+  catch_discover_tests(${name} EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,0 +1,6 @@
+# shellcheck shell=bash
+# Usage: build [TARGET...]
+# Builds everything, or the given targets, in build/release.
+source "$(dirname "$0")/../common.sh"
+
+build release "${@:-all}"

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Usage: lint [FILE...]
+# Checks the layers' rules, format, clang-tidy and shellcheck.
+source "$(dirname "$0")/../common.sh"
+
+# Configures a preset and makes its generated headers, without compiling anything.
+prepare() {
+  configure "$1" || return
+  ninja -C "build/$1" -t targets all | grep -o '^cmake_object_order_depends_target_[^:]*' |
+    xargs ninja -C "build/$1" --quiet -j "$jobs" | sed '/^ninja: no work/d' >&2
+}
+
+# tidy PRESET: checks the files named on stdin, a line each.
+tidy() {
+  xargs --no-run-if-empty --delimiter='\n' --max-args=1 --max-procs="$jobs" \
+    scripts/tidy-unit.sh "build/$1"
+}
+
+tidy_files() {
+  prepare lint-files && printf '%s\n' "$@" | tidy lint-files
+}
+
+# The unity batches, then each source that is in none: it stands alone or belongs to no target.
+list_units() {
+  local batches
+  mapfile -t batches < <(jq -r '.[].file | select(contains("/Unity/"))' \
+    build/lint/compile_commands.json | xargs --delimiter='\n' ls -S)
+  # Largest first, so that no core is left with a long one at the end.
+  printf '%s\n' "${batches[@]}"
+  comm -23 <(printf '%s\n' "${cpp_files[@]/#/"$root"/}" | grep '\.cpp$' | sort) \
+    <(sed -n 's/^#include "\(.*\)"$/\1/p' "${batches[@]}" | sort)
+}
+
+# Most of clang-tidy's time goes on library headers, so it gets each target as one batch.
+tidy_everything() {
+  prepare lint && list_units | tidy lint
+}
+
+need build develop format lint
+select_files "$@"
+
+failed=()
+if ((${#shell_files[@]} > 0)); then
+  shellcheck --external-sources --source-path=scripts/commands "${shell_files[@]}" ||
+    failed+=(shellcheck)
+fi
+if ((${#cpp_files[@]} > 0)); then
+  scripts/check-rules.sh "${cpp_files[@]}" || failed+=(rules)
+  clang-format-19 --dry-run --Werror "${cpp_files[@]}" || failed+=("clang-format (run ./dev format)")
+  if (($# > 0)); then
+    tidy_files "${cpp_files[@]}" || failed+=(clang-tidy)
+  else
+    tidy_everything || failed+=(clang-tidy)
+  fi
+fi
+
+if ((${#failed[@]} > 0)); then
+  say "lint failed: ${failed[*]}"
+  exit 1
+fi
+say "lint passed: ${#cpp_files[@]} C++ and ${#shell_files[@]} shell files"
