@@ -5,6 +5,7 @@ option(PITWALL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PITWALL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 include(GNUInstallDirs)
+include(cmake/install.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(sim)
@@ -13,6 +14,9 @@ foreach(layer protocol client server)
     add_subdirectory(${layer})
   endif()
 endforeach()
+
+install(TARGETS pitwall RUNTIME COMPONENT runtime)
+pitwall_install_package()
 
 if(PITWALL_BUILD_TESTS)
   enable_testing()

@@ -22,4 +22,8 @@ function(pitwall_add_layer layer)
   target_include_directories(pitwall_${layer} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # A layer without public headers is of no use outside the program.
+  if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    pitwall_install_layer(${layer})
+  endif()
 endfunction()

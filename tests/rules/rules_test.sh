@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Usage: rules_test.sh CHECK_RULES
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+status=0
+while read -r expected file code; do
+  mkdir -p "$(dirname "$file")"
+  printf '#pragma once\n%s\n' "$code" >"$file"
+  if report=$("$1" "$file"); then
+    verdict=allowed
+  elif [[ $report == "$file:2: error: "* ]]; then
+    verdict=refused
+  else
+    verdict="refused without its place"
+  fi
+  if [[ $verdict != "$expected" ]]; then
+    echo "$verdict in $file: $code"
+    status=1
+  fi
+done <<'CASES'
+refused sim/race/a.cpp #include <chrono>
+refused sim/race/a.cpp #include <fstream>
+refused sim/race/a.cpp #include <sys/time.h>
+refused sim/race/a.cpp #include <random>
+refused sim/race/a.cpp std::printf("%d", laps);
+refused sim/race/a.cpp thread_local int scratch;
+refused sim/race/a.cpp std::unordered_map<int, int> seats;
+refused sim/race/a.cpp y = std::sin(x);
+refused sim/race/a.cpp y = 2 * atan2f(y, x);
+refused sim/race/a.cpp y = ::pow(x, 0.5);
+refused sim/race/a.cpp y = __builtin_fma(a, b, c);
+refused sim/race/a.cpp #include "pitwall/protocol/messages.hpp"
+refused sim/math/a.hpp #include "sim/collision/materials.hpp"
+refused sim/vehicle/a.cpp #include "sim/race/rules.hpp"
+refused sim/include/pitwall/sim/a.hpp #include "sim/math/bytes.hpp"
+refused protocol/a.cpp #include <pitwall/client/bot.hpp>
+refused client/a.cpp #include "server/net/socket.hpp"
+refused client/a.cpp #include "../server/net/socket.hpp"
+refused server/a.cpp #include "tests/sim/support/cars.hpp"
+allowed sim/race/a.cpp y = std::sqrt(x) + std::abs(x) + std::floor(x) + sine(x) + turn.log();
+allowed sim/race/a.cpp y = cosine(x);  // Not std::cos(x), which differs by platform.
+allowed sim/race/a.cpp #include "sim/math/bytes.hpp"
+allowed client/a.cpp #include "pitwall/protocol/messages.hpp"
+allowed server/a.cpp #include <chrono>
+CASES
+exit "$status"
