@@ -1,0 +1,3 @@
+pitwall_add_layer(client)
+target_compile_options(pitwall_client PRIVATE -fno-exceptions)
+target_link_libraries(pitwall_client PUBLIC pitwall::protocol)

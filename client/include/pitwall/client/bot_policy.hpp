@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "pitwall/sim/race.hpp"
+
+namespace pitwall {
+
+/// What a bot in `seat` plays on the race's next frame. It keeps no state, so the same race, seat
+/// and seed give the same play offline, in the server and over the network.
+std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed);
+
+}  // namespace pitwall

@@ -1,0 +1,27 @@
+pitwall_add_layer(protocol)
+target_compile_options(pitwall_protocol PRIVATE -fno-exceptions)
+target_link_libraries(pitwall_protocol PUBLIC pitwall::sim)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SODIUM REQUIRED libsodium)
+target_include_directories(pitwall_protocol SYSTEM PRIVATE ${SODIUM_INCLUDE_DIRS})
+target_link_libraries(pitwall_protocol PRIVATE ${SODIUM_LINK_LIBRARIES})
+
+# FlatBuffers is used header-only, and stays out of the public headers.
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(GLOB schemas CONFIGURE_DEPENDS schemas/*.fbs)
+list(TRANSFORM schemas REPLACE ".*/(.*)\\.fbs$" "${generated}/\\1_generated.h"
+  OUTPUT_VARIABLE schema_headers)
+add_custom_command(
+  OUTPUT ${schema_headers}
+  COMMAND ${FLATC} --cpp --cpp-std c++17 --scoped-enums -o ${generated} ${schemas}
+  DEPENDS ${schemas}
+  COMMENT "Generating C++ from the FlatBuffers schemas"
+  VERBATIM)
+add_custom_target(pitwall_schemas DEPENDS ${schema_headers})
+add_dependencies(pitwall_protocol pitwall_schemas)
+target_include_directories(pitwall_protocol SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR})
+
+install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/pitwall/schemas)

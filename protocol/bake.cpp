@@ -1,0 +1,163 @@
+// Offsets are named before they are passed: the order in which arguments are evaluated differs
+// between compilers, and would change the bytes and so the content's hash.
+#include <content_generated.h>
+
+#include "pitwall/protocol/content.hpp"
+#include "protocol/content_format.hpp"
+#include "protocol/flat.hpp"
+
+namespace pitwall {
+namespace {
+
+using flat::Offset;
+
+class Baker {
+ public:
+  template <class Spec>
+  Content bake(const Spec& spec) {
+    const auto [type, body] = member<wire::BakedBodyTraits>(table(spec));
+    wire::FinishBakedBuffer(out_, wire::CreateBaked(out_, content_format_version, type, body));
+    return Content(out_.bytes());
+  }
+
+ private:
+  template <template <class> class Traits, class Table>
+  static auto member(Offset<Table> offset) {
+    return std::pair(Traits<Table>::enum_value, offset.Union());
+  }
+
+  template <class Items>
+  auto tables(const Items& items);
+
+  static wire::Vec3 vec3(Vec3 v) { return {v.x, v.y, v.z}; }
+  static wire::Pose pose(const Pose& p) {
+    return {vec3(p.position), {p.rotation.x, p.rotation.y, p.rotation.z, p.rotation.w}};
+  }
+  static wire::Material material(const Material& m) {
+    return {m.friction, m.restitution, m.rolling_resistance, m.density};
+  }
+
+  Offset<wire::Box> table(const Box& box) {
+    const wire::Vec3 size = vec3(box.size);
+    return wire::CreateBox(out_, &size);
+  }
+  Offset<wire::Sphere> table(const Sphere& s) { return wire::CreateSphere(out_, s.radius); }
+  Offset<wire::Cylinder> table(const Cylinder& c) {
+    return wire::CreateCylinder(out_, c.radius, c.width);
+  }
+  Offset<wire::Capsule> table(const Capsule& c) {
+    return wire::CreateCapsule(out_, c.radius, c.length);
+  }
+  Offset<wire::Hull> table(const Hull& hull);
+  Offset<wire::Mesh> table(const Mesh& mesh);
+  Offset<wire::Shape> table(const Shape& shape);
+  Offset<wire::Part> table(const PartSpec& part);
+  Offset<wire::Car> table(const CarSpec& car);
+  Offset<wire::Body> table(const BodySpec& body);
+  Offset<wire::Axis> table(const AxisSpec& axis);
+  Offset<wire::Joint> table(const JointSpec& joint);
+  Offset<wire::RoutePoint> table(const RoutePoint& point);
+  Offset<wire::Track> table(const TrackSpec& track);
+
+  flat::Builder out_;
+};
+
+template <class Items>
+auto Baker::tables(const Items& items) {
+  return out_.tables(items, [this](const auto& item) { return this->table(item); });
+}
+
+Offset<wire::Hull> Baker::table(const Hull& hull) {
+  const auto vertices = out_.structs(hull.vertices, vec3);
+  const auto faces = out_.tables(hull.faces, [this](const std::vector<std::uint32_t>& corners) {
+    return wire::CreateFace(out_, out_.CreateVector(corners));
+  });
+  return wire::CreateHull(out_, vertices, faces);
+}
+
+Offset<wire::Mesh> Baker::table(const Mesh& mesh) {
+  const auto vertices = out_.structs(mesh.vertices(), vec3);
+  const auto triangles = out_.structs(
+      mesh.triangles(), [](const Mesh::Triangle& t) { return wire::Triangle(t[0], t[1], t[2]); });
+  return wire::CreateMesh(out_, vertices, triangles);
+}
+
+Offset<wire::Shape> Baker::table(const Shape& shape) {
+  const auto [type, geometry] = std::visit(
+      [this](const auto& each) { return member<wire::GeometryTraits>(this->table(each)); },
+      shape.geometry);
+  const wire::Pose where = pose(shape.pose);
+  return wire::CreateShape(out_, &where, type, geometry);
+}
+
+Offset<wire::Part> Baker::table(const PartSpec& part) {
+  const auto name = out_.CreateString(part.name);
+  const auto shapes = tables(part.shapes);
+  const wire::Material made_of = material(part.material);
+  const wire::Pose chassis_mount = pose(part.chassis_mount.value_or(Pose{}));
+  const wire::Pose part_mount = pose(part.part_mount);
+  return wire::CreatePart(out_, name, static_cast<wire::PartType>(part.type), &made_of, shapes,
+                          part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
+                          part.drive_impulse_ns, part.surface_top_speed_mps);
+}
+
+Offset<wire::Car> Baker::table(const CarSpec& car) {
+  const auto name = out_.CreateString(car.name);
+  return wire::CreateCar(out_, name, tables(car.parts));
+}
+
+Offset<wire::Body> Baker::table(const BodySpec& body) {
+  const auto name = out_.CreateString(body.name);
+  const auto shapes = tables(body.shapes);
+  const wire::Pose where = pose(body.pose);
+  const wire::Material made_of = material(body.material);
+  const wire::Vec3 velocity = vec3(body.velocity);
+  const wire::Vec3 spin = vec3(body.spin);
+  return wire::CreateBody(out_, name, &where, shapes, &made_of, body.fixed, body.mass, &velocity,
+                          &spin, body.linear_damping, body.angular_damping);
+}
+
+Offset<wire::Axis> Baker::table(const AxisSpec& axis) {
+  std::pair drive(wire::Drive::NONE, Offset<void>());
+  if (const auto* spring = std::get_if<SpringDrive>(&axis.drive)) {
+    drive = member<wire::DriveTraits>(
+        wire::CreateSpringDrive(out_, spring->target, spring->compliance, spring->damping));
+  } else if (const auto* motor = std::get_if<MotorDrive>(&axis.drive)) {
+    drive =
+        member<wire::DriveTraits>(wire::CreateMotorDrive(out_, motor->velocity, motor->max_force));
+  }
+  return wire::CreateAxis(out_, axis.locked, axis.min, axis.max, axis.compliance, drive.first,
+                          drive.second);
+}
+
+Offset<wire::Joint> Baker::table(const JointSpec& joint) {
+  const auto name = out_.CreateString(joint.name);
+  const auto a = out_.CreateString(joint.a);
+  const auto b = out_.CreateString(joint.b);
+  const wire::Pose frame_a = pose(joint.frame_a);
+  const wire::Pose frame_b = pose(joint.frame_b);
+  return wire::CreateJoint(out_, name, a, b, &frame_a, &frame_b, joint.collide, tables(joint.axes));
+}
+
+Offset<wire::RoutePoint> Baker::table(const RoutePoint& point) {
+  const wire::Vec3 position = vec3(point.position);
+  const wire::Material surface = material(point.surface);
+  const wire::Material wall = material(point.wall);
+  return wire::CreateRoutePoint(out_, &position, point.width, point.bank, point.wall_height,
+                                &surface, &wall);
+}
+
+Offset<wire::Track> Baker::table(const TrackSpec& track) {
+  const auto name = out_.CreateString(track.name);
+  const auto route = tables(track.route);
+  const auto bodies = tables(track.bodies);
+  const auto joints = tables(track.joints);
+  return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints);
+}
+
+}  // namespace
+
+Content bake_car(const CarSpec& car) { return Baker().bake(car); }
+Content bake_track(const TrackSpec& track) { return Baker().bake(track); }
+
+}  // namespace pitwall

@@ -1,0 +1,98 @@
+#include "protocol/common_codec.hpp"
+
+#include <algorithm>
+
+namespace pitwall::flat {
+
+wire::ContentRef pack(const ContentRef& ref) {
+  return {flatbuffers::span<const std::uint8_t, 32>(ref.id), ref.size};
+}
+
+ContentRef unpack(const wire::ContentRef& ref) {
+  ContentRef ours{.size = ref.size()};
+  std::copy_n(ref.id()->data(), ours.id.size(), ours.id.begin());
+  return ours;
+}
+
+Offset<Constants> pack(Builder& out, const std::vector<OfferedConstant>& constants) {
+  return out.tables(constants, [&](const OfferedConstant& constant) {
+    return wire::CreateConstant(out, out.CreateString(constant.name), constant.value);
+  });
+}
+
+std::vector<OfferedConstant> unpack(Unpacker& in, const Constants* constants) {
+  std::vector<OfferedConstant> offered;
+  for (const wire::Constant* row : in.tables(constants, [](const auto& each) { return &each; })) {
+    // A name without a value offers nothing.
+    if (row->value()) offered.push_back({in.text(row->name()), *row->value()});
+  }
+  return offered;
+}
+
+Offset<AppliedInputs> pack(Builder& out, const std::vector<AppliedInput>& inputs) {
+  return out.structs(inputs, [](const AppliedInput& applied) {
+    return wire::AppliedInput(applied.frame, applied.asked_frame, applied.input.seat,
+                              static_cast<wire::Action>(applied.input.action),
+                              static_cast<wire::Skill>(applied.input.skill));
+  });
+}
+
+std::vector<AppliedInput> unpack(Unpacker& in, const AppliedInputs* inputs) {
+  return in.structs(inputs, [&](const wire::AppliedInput& applied) {
+    return AppliedInput{
+        applied.frame(),
+        applied.asked_frame(),
+        {applied.seat(), in.choice<Action>(applied.action()), in.choice<Skill>(applied.skill())}};
+  });
+}
+
+Offset<wire::MatchSetup> pack(Builder& out, const MatchSetup& setup) {
+  const auto id = out.CreateString(setup.match_id);
+  const auto seats = out.tables(setup.seats, [&](const SeatSetup& seat) {
+    const wire::ContentRef car = pack(seat.car);
+    return wire::CreateSeat(out, &car, out.CreateString(seat.player_id), seat.server_bot);
+  });
+  const wire::ContentRef track = pack(setup.track);
+  return wire::CreateMatchSetup(out, id, setup.physics_version, setup.seed, setup.laps, &track,
+                                seats);
+}
+
+MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
+  in.require(setup.seats()->size() <= max_seats);
+  return {.match_id = in.text(setup.match_id()),
+          .physics_version = setup.physics_version(),
+          .seed = setup.seed(),
+          .laps = setup.laps(),
+          .track = unpack(*setup.track()),
+          .seats = in.tables(setup.seats(), [&](const wire::Seat& seat) {
+            return SeatSetup{unpack(*seat.car()), in.text(seat.player_id()), seat.server_bot()};
+          })};
+}
+
+Offset<wire::MatchEnd> pack(Builder& out, const MatchEnd& end) {
+  const auto reason = out.CreateString(end.reason);
+  const auto standings = out.tables(end.standings, [&](const Standing& row) {
+    return wire::CreateStanding(out, row.seat, row.rank, static_cast<wire::RacerStatus>(row.status),
+                                row.time_s, row.laps, row.progress, row.respawns);
+  });
+  return wire::CreateMatchEnd(out, static_cast<wire::Outcome>(end.outcome), reason, end.frames,
+                              end.hash, standings);
+}
+
+MatchEnd unpack(Unpacker& in, const wire::MatchEnd& end) {
+  return {.outcome = in.choice<Outcome>(end.outcome()),
+          .reason = in.text(end.reason()),
+          .frames = end.frames(),
+          .hash = end.hash(),
+          .standings = in.tables(end.standings(), [&](const wire::Standing& row) {
+            return Standing{.seat = row.seat(),
+                            .rank = row.rank(),
+                            .status = in.choice<RacerStatus>(row.status()),
+                            .time_s = row.time_s(),
+                            .laps = row.laps(),
+                            .progress = row.progress(),
+                            .respawns = row.respawns()};
+          })};
+}
+
+}  // namespace pitwall::flat

@@ -1,0 +1,38 @@
+#include "pitwall/protocol/content.hpp"
+
+#include <algorithm>
+
+namespace pitwall {
+
+Content::Content(Bytes baked)
+    : bytes_(std::make_shared<const Bytes>(std::move(baked))),
+      ref_{sha256(*bytes_), static_cast<std::uint32_t>(bytes_->size())} {}
+
+std::vector<ContentRef> content_of(const MatchSetup& setup) {
+  std::vector<ContentRef> refs{setup.track};
+  for (const SeatSetup& seat : setup.seats) {
+    if (std::ranges::find(refs, seat.car) == refs.end()) refs.push_back(seat.car);
+  }
+  return refs;
+}
+
+Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content> content) {
+  const auto bytes_of = [&](const ContentRef& ref) {
+    const auto found = std::ranges::find(content, ref, &Content::ref);
+    return found == content.end() ? ByteView() : found->bytes();
+  };
+  Result<TrackSpec> track = unbake_track(bytes_of(setup.track));
+  if (!track) return track.error().within("track");
+  RaceSetup race{.physics_version = setup.physics_version,
+                 .track = *std::move(track),
+                 .seed = setup.seed,
+                 .laps = setup.laps};
+  for (const SeatSetup& seat : setup.seats) {
+    Result<CarSpec> car = unbake_car(bytes_of(seat.car));
+    if (!car) return car.error().within("cars[" + std::to_string(race.cars.size()) + "]");
+    race.cars.push_back(*std::move(car));
+  }
+  return race;
+}
+
+}  // namespace pitwall

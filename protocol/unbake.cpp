@@ -1,0 +1,179 @@
+#include <content_generated.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "pitwall/protocol/content.hpp"
+#include "protocol/content_format.hpp"
+#include "protocol/flat.hpp"
+
+namespace pitwall {
+namespace {
+
+class Unbaker {
+ public:
+  explicit Unbaker(ByteView baked) : in_(baked) {}
+
+  template <class Spec, class Table>
+  Result<Spec> unbake(const std::string& kind) {
+    const auto* root = in_.root<wire::Baked>(wire::BakedIdentifier());
+    if (root != nullptr && root->format_version() != content_format_version) {
+      return Error{"format_version", "the baked " + kind + " has " +
+                                         std::to_string(root->format_version()) +
+                                         ", this build reads " +
+                                         std::to_string(content_format_version)};
+    }
+    const Table* table = root != nullptr ? root->body_as<Table>() : nullptr;
+    if (table == nullptr) return Error{"", "not a baked " + kind};
+    Spec spec = read(*table);
+    if (mesh_error_) return mesh_error_->within("mesh");
+    if (!in_.ok()) return Error{"", "the baked " + kind + " holds a value that is out of range"};
+    return spec;
+  }
+
+ private:
+  template <class Table>
+  auto list(const flatbuffers::Vector<flat::Offset<Table>>* tables) {
+    return in_.tables(tables, [this](const Table& table) { return this->read(table); });
+  }
+
+  double finite(double value) {
+    in_.require(std::isfinite(value));
+    return value;
+  }
+  std::optional<double> finite(std::optional<double> value) {
+    if (value) finite(*value);
+    return value;
+  }
+
+  Vec3 read(const wire::Vec3& v) { return {finite(v.x()), finite(v.y()), finite(v.z())}; }
+  Pose read(const wire::Pose& pose) {
+    const wire::Quat& q = pose.rotation();
+    return {read(pose.position()), {finite(q.x()), finite(q.y()), finite(q.z()), finite(q.w())}};
+  }
+  Material read(const wire::Material& m) {
+    return {finite(m.friction()), finite(m.restitution()), finite(m.rolling_resistance()),
+            finite(m.density())};
+  }
+  std::vector<Vec3> points(const flatbuffers::Vector<const wire::Vec3*>* vertices) {
+    return in_.structs(vertices, [this](const wire::Vec3& v) { return read(v); });
+  }
+
+  Hull read(const wire::Hull& baked) {
+    Hull hull{points(baked.vertices()), in_.tables(baked.faces(), [this](const wire::Face& face) {
+                return in_.numbers(face.corners());
+              })};
+    for (const auto& face : hull.faces) {
+      for (const std::uint32_t corner : face) in_.require(corner < hull.vertices.size());
+    }
+    return hull;
+  }
+
+  std::optional<Mesh> read(const wire::Mesh& baked) {
+    const std::vector<Vec3> vertices = points(baked.vertices());
+    const auto triangles = in_.structs(baked.triangles(), [](const wire::Triangle& t) {
+      return Mesh::Triangle{t.a(), t.b(), t.c()};
+    });
+    if (!in_.ok() || mesh_error_) return std::nullopt;
+    Result<Mesh> mesh = Mesh::build(vertices, triangles);
+    if (mesh) return *std::move(mesh);
+    mesh_error_ = mesh.error();
+    return std::nullopt;
+  }
+
+  Shape read(const wire::Shape& baked) {
+    Shape shape{read(*baked.pose())};
+    if (const auto* box = baked.geometry_as_Box()) {
+      shape.geometry = Box{read(*box->size())};
+    } else if (const auto* sphere = baked.geometry_as_Sphere()) {
+      shape.geometry = Sphere{finite(sphere->radius())};
+    } else if (const auto* cylinder = baked.geometry_as_Cylinder()) {
+      shape.geometry = Cylinder{finite(cylinder->radius()), finite(cylinder->width())};
+    } else if (const auto* capsule = baked.geometry_as_Capsule()) {
+      shape.geometry = Capsule{finite(capsule->radius()), finite(capsule->length())};
+    } else if (const auto* hull = baked.geometry_as_Hull()) {
+      shape.geometry = read(*hull);
+    } else if (const auto* mesh = baked.geometry_as_Mesh()) {
+      if (std::optional<Mesh> built = read(*mesh)) shape.geometry = *std::move(built);
+    } else {
+      in_.require(false);
+    }
+    return shape;
+  }
+
+  PartSpec read(const wire::Part& baked) {
+    PartSpec part{.name = in_.text(baked.name()),
+                  .type = in_.choice<PartType>(baked.type()),
+                  .material = read(*baked.material()),
+                  .shapes = list(baked.shapes()),
+                  .mass = finite(baked.mass()),
+                  .part_mount = read(*baked.part_mount()),
+                  .drive_impulse_ns = finite(baked.drive_impulse_ns()),
+                  .surface_top_speed_mps = finite(baked.surface_top_speed_mps())};
+    if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
+    return part;
+  }
+
+  CarSpec read(const wire::Car& baked) { return {in_.text(baked.name()), list(baked.parts())}; }
+
+  BodySpec read(const wire::Body& baked) {
+    return {.name = in_.text(baked.name()),
+            .pose = read(*baked.pose()),
+            .shapes = list(baked.shapes()),
+            .material = read(*baked.material()),
+            .fixed = baked.fixed(),
+            .mass = finite(baked.mass()),
+            .velocity = read(*baked.velocity()),
+            .spin = read(*baked.spin()),
+            .linear_damping = finite(baked.linear_damping()),
+            .angular_damping = finite(baked.angular_damping())};
+  }
+
+  AxisSpec read(const wire::Axis& baked) {
+    AxisSpec axis{baked.locked(), finite(baked.min()), finite(baked.max()),
+                  finite(baked.compliance())};
+    if (const auto* spring = baked.drive_as_SpringDrive()) {
+      axis.drive = SpringDrive{finite(spring->target()), finite(spring->compliance()),
+                               finite(spring->damping())};
+    } else if (const auto* motor = baked.drive_as_MotorDrive()) {
+      axis.drive = MotorDrive{finite(motor->velocity()), finite(motor->max_force())};
+    } else {
+      in_.require(baked.drive_type() == wire::Drive::NONE);
+    }
+    return axis;
+  }
+
+  JointSpec read(const wire::Joint& baked) {
+    JointSpec joint{in_.text(baked.name()), in_.text(baked.a()),    in_.text(baked.b()),
+                    read(*baked.frame_a()), read(*baked.frame_b()), baked.collide()};
+    const std::vector<AxisSpec> axes = list(baked.axes());
+    in_.require(axes.size() == joint.axes.size());
+    if (in_.ok()) std::ranges::copy(axes, joint.axes.begin());
+    return joint;
+  }
+
+  RoutePoint read(const wire::RoutePoint& baked) {
+    return {read(*baked.position()),     finite(baked.width()),  finite(baked.bank()),
+            finite(baked.wall_height()), read(*baked.surface()), read(*baked.wall())};
+  }
+
+  TrackSpec read(const wire::Track& baked) {
+    return {in_.text(baked.name()), baked.closed(),       baked.road(),
+            list(baked.route()),    list(baked.bodies()), list(baked.joints())};
+  }
+
+  flat::Unpacker in_;
+  MaybeError mesh_error_;
+};
+
+}  // namespace
+
+Result<CarSpec> unbake_car(ByteView baked) {
+  return Unbaker(baked).unbake<CarSpec, wire::Car>("car");
+}
+
+Result<TrackSpec> unbake_track(ByteView baked) {
+  return Unbaker(baked).unbake<TrackSpec, wire::Track>("track");
+}
+
+}  // namespace pitwall
