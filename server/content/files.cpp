@@ -102,7 +102,7 @@ MaybeError write_file(const std::filesystem::path& path, std::span<const std::ui
       std::rename(draft.c_str(), target.c_str()) == 0) {
     return std::nullopt;
   }
-  const Error error = file_error(path, "cannot write");
+  Error error = file_error(path, "cannot write");
   std::remove(draft.c_str());
   return error;
 }

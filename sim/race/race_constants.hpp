@@ -8,9 +8,67 @@ namespace pitwall {
 
 /// The skill and rule rows of the pinned table.
 inline constexpr auto race_constants = std::to_array<PinnedConstant>({
+    {"ROAD_FACET_TURN_DEG", 0.5, "How far one facet of a road or wall may turn from the next"},
+    {"ROAD_FACET_LENGTH", 2, "m, the longest facet"},
+    {"ROAD_MAX_STRIPS", 32, "The most strips across a road that twists"},
+    {"ROAD_SAMPLES_PER_SPAN", 32, "Samples that measure the turn between two route points"},
+
+    {"CHECKPOINT_SPACING", 2, "m of road after which the next section is a checkpoint"},
+    {"CHECKPOINT_TURN_DEG", 20, "Turn after which the next section is a checkpoint"},
+    {"CHECKPOINT_SIDE_MARGIN", 0.25, "m that a checkpoint reaches past each edge of the road"},
+    {"CHECKPOINT_HEIGHT", 3, "m that a checkpoint reaches above the road"},
+
+    {"GRID_STAGGER", 0.4, "m from one grid slot to the next, along the route"},
+    {"GRID_LANES", 4, "Lanes that the grid and respawns use"},
+    {"GRID_SPREAD", 0.6, "The share of the road's free width that the lanes span"},
+    {"GRID_SETBACK", 0.2, "m past the line of the last slot, and past a checkpoint of a respawn"},
+    {"GRID_CLEARANCE", 0.0005, "m between the road and a car that is put on it"},
+
     {"RACE_COUNTDOWN_FRAMES", 180, "Frames on the grid before the green light"},
+    {"RACE_MAX_SEATS", 8, "The most cars in a race"},
+    {"RACE_MAX_LAPS", 99, "The most laps in a race"},
+    {"RACE_TIME_LIMIT_S", 30, "The time limit, before the allowance for distance"},
+    {"RACE_TIME_LIMIT_S_PER_M", 1, "The allowance for each metre of the race"},
+    {"RACE_TIMING_STEPS_PER_S", 1000, "Finish times are rounded to this; equal times tie"},
+    {"RACE_PARKING_DEPTH", 10, "m below the route's lowest point where cars off the course wait"},
+
+    {"RESPAWN_PENALTY_S", 2, "Added to a car's time for each respawn"},
+    {"RESPAWN_FALL_DEPTH", 1, "m below the road at which a car has fallen"},
+    {"RESPAWN_STUCK_FRAMES", 180, "Frames without headway after which a car is stuck"},
+    {"RESPAWN_STUCK_HEADWAY", 0.1, "m along the route that count as headway"},
+    {"RESPAWN_UPTURNED_FRAMES", 60, "Frames on its side or roof after which a car respawns"},
+    {"RESPAWN_UPTURNED_COSINE", 0.25,
+     "Cosine of the tilt from the road at which a car is upturned"},
+    {"RESPAWN_WRONG_WAY", 1, "m back from its furthest point at which a car is going backwards"},
+    {"RESPAWN_MAX_RUN_UP", 3, "The most checkpoints that a car goes back after failing again"},
+    {"RESPAWN_GAP", 0.02, "m kept between a respawn and any other car"},
+    {"RESPAWN_LOOK_AHEAD_S", 0.5, "A respawn keeps clear of where other cars are about to be"},
+
+    {"BOOST_FRAMES", 60, "How long a boost lasts"},
+    {"BOOST_RECHARGE_FRAMES", 300, "Frames from one boost's start to the next"},
+    {"BOOST_IMPULSE", 1.5, "Factor on the motor's drive impulse"},
+    {"BOOST_TOP_SPEED", 1.25, "Factor on the motor's top speed"},
+
+    {"CAR_MIN_MASS", 0.05, "kg"},
+    {"CAR_MAX_MASS", 0.5, "kg"},
+    {"CAR_MAX_LENGTH", 0.25, "m"},
+    {"CAR_MAX_WIDTH", 0.13, "m"},
+    {"CAR_MAX_HEIGHT", 0.1, "m"},
+    {"CAR_TIRES", 4, "Tires on a car"},
+    {"CAR_MAX_ROLLERS", 6, "The most rollers"},
+    {"CAR_MAX_MOTORS", 1, "The most motors"},
+    {"CAR_MAX_PARTS", 32, "The most parts"},
+    {"CAR_MAX_PART_SHAPES", 32, "The most shapes in one part"},
+    {"CAR_MAX_SHAPES", 128, "The most shapes in all"},
+    {"CAR_MAX_HULL_VERTICES", 2048, "The most hull vertices in all"},
+    {"CAR_MAX_DRIVE_IMPULSE_NS", 0.25, "The strongest motor"},
+    {"CAR_MAX_TOP_SPEED_MPS", 20, "The fastest motor"},
 });
 
 consteval double race_constant(std::string_view name) { return pinned_in(race_constants, name); }
+
+consteval std::uint32_t race_count(std::string_view name) {
+  return static_cast<std::uint32_t>(race_constant(name));
+}
 
 }  // namespace pitwall

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,6 +14,8 @@
 namespace pitwall {
 
 enum class Skill : std::uint8_t { boost };
+/// In the order of `Skill`.
+inline constexpr std::array<std::string_view, 1> skill_names{"boost"};
 
 /// `quit` is the server's word that a player has left for good, so it lands on one frame for all.
 enum class Action : std::uint8_t { press, release, quit };
@@ -47,6 +50,19 @@ struct Standing {
   bool operator==(const Standing&) const = default;
 };
 
+/// A ruling on one car. Each kind from `fell` on is a respawn, with its penalty.
+struct RaceEvent {
+  enum class Kind : std::uint8_t { lap, finish, quit, fell, upturned, wrong_way, stuck };
+  std::uint8_t seat = 0;
+  Kind kind = Kind::lap;
+  bool operator==(const RaceEvent&) const = default;
+};
+std::string_view event_name(RaceEvent::Kind kind);
+
+/// Refuses a car that cannot be simulated, or whose mass, size or parts the rules forbid.
+MaybeError check_race_limits(const CarSpec& car);
+
+/// Use a race on one thread at a time, even through its const members.
 class Race {
  public:
   static Result<Race> create(const RaceSetup& setup, Simd simd = Simd::best);
@@ -55,7 +71,7 @@ class Race {
   ~Race();
 
   /// Runs frame number `frame()` with these inputs, in any order. Inputs that cannot act are
-  /// ignored.
+  /// ignored. Once the race is over, only the frame number moves.
   void step(std::span<const Input> inputs);
 
   /// How many frames have been run.
@@ -68,7 +84,11 @@ class Race {
   [[nodiscard]] bool can_use(std::uint8_t seat, Skill skill) const;
   /// Best first.
   [[nodiscard]] std::vector<Standing> standings() const;
+  /// What the last step ruled. Empty after `restore`.
+  [[nodiscard]] std::span<const RaceEvent> events() const;
   [[nodiscard]] const World& world() const;
+  /// The seat's place on the grid, from 0 at the front, and so its car's index in `world()`.
+  [[nodiscard]] std::size_t grid_slot(std::uint8_t seat) const;
 
   /// Covers what a snapshot's state holds.
   [[nodiscard]] std::uint64_t hash() const;

@@ -1,0 +1,110 @@
+#include "sim/race/course.hpp"
+
+#include <algorithm>
+
+#include "sim/math/bytes.hpp"
+#include "sim/math/number_text.hpp"
+#include "sim/race/race_constants.hpp"
+#include "sim/race/road.hpp"
+
+namespace pitwall {
+namespace {
+
+std::string seat_field(std::size_t seat) { return "cars[" + std::to_string(seat) + "]"; }
+
+MaybeError check_race_setup(const RaceSetup& setup) {
+  if (pinned_constants(setup.physics_version).empty()) {
+    return Error{"physics_version",
+                 "this build lacks version " + std::to_string(setup.physics_version)};
+  }
+  const auto outside = [](std::size_t count, std::uint32_t most) {
+    return "a race takes 1 to " + std::to_string(most) + ", not " + std::to_string(count);
+  };
+  if (setup.cars.empty() || setup.cars.size() > race_count("RACE_MAX_SEATS")) {
+    return Error{"cars", outside(setup.cars.size(), race_count("RACE_MAX_SEATS"))};
+  }
+  if (setup.laps == 0 || setup.laps > race_count("RACE_MAX_LAPS")) {
+    return Error{"laps", outside(setup.laps, race_count("RACE_MAX_LAPS"))};
+  }
+  if (setup.laps > 1 && !setup.track.closed) {
+    return Error{"laps", "must be 1, because the track is not closed"};
+  }
+  for (std::size_t seat = 0; seat < setup.cars.size(); ++seat) {
+    if (auto error = check_race_limits(setup.cars[seat])) return error->within(seat_field(seat));
+  }
+  return std::nullopt;
+}
+
+MaybeError check_grid_fits(const Course& course) {
+  const std::size_t count = course.cars.size();
+  const double needed = slot_distance(0, count) + race_constant("GRID_STAGGER");
+  if (course.route.length() < needed) {
+    return Error{"track.route", "is too short: a grid of " + std::to_string(count) + " needs " +
+                                    number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
+  }
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    if (course.route.at(slot_distance(slot, count)).width < course.cars[slot].size.x) {
+      return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Course> Course::lay_out(const RaceSetup& setup) {
+  if (auto error = check_race_setup(setup)) return *error;
+  Result<Route> route = Route::build(setup.track);
+  if (!route) return route.error().within("track");
+
+  Checkpoints checkpoints(*route, setup.laps);
+  Course course{*std::move(route), std::move(checkpoints),
+                draw_grid(setup.cars.size(), setup.seed)};
+  for (const std::uint8_t seat : course.seats)
+    course.cars.emplace_back(*measure_car(setup.cars[seat]));
+  if (auto error = check_grid_fits(course)) return *error;
+
+  const auto height = [](const Section& section) { return section.centre.y - section.width / 2; };
+  course.parking = course.route.sections().front().centre;
+  course.parking.y = height(std::ranges::min(course.route.sections(), {}, height)) -
+                     race_constant("RACE_PARKING_DEPTH");
+  const double limit_s =
+      race_constant("RACE_TIME_LIMIT_S") +
+      race_constant("RACE_TIME_LIMIT_S_PER_M") * course.route.length() * setup.laps;
+  course.last_frame =
+      race_count("RACE_COUNTDOWN_FRAMES") + static_cast<std::uint32_t>(limit_s * frames_per_second);
+  return course;
+}
+
+Pose Course::grid_pose(std::size_t slot) const {
+  return stand_in_lane(route.at(slot_distance(slot, cars.size())), slot, cars[slot]);
+}
+
+Pose Course::parking_pose(std::size_t slot) const {
+  const Vec3 bay{race_constant("GRID_STAGGER") * static_cast<double>(slot), 0, 0};
+  return {parking + bay - cars[slot].middle, {}};
+}
+
+Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
+  WorldSpec spec;
+  spec.config.physics_version = setup.physics_version;
+  if (auto error = add_track(setup.track, route, spec)) return error->within("track");
+  for (std::size_t slot = 0; slot < seats.size(); ++slot) {
+    spec.cars.push_back({"slot" + std::to_string(slot), setup.cars[seats[slot]], grid_pose(slot)});
+  }
+  return spec;
+}
+
+std::vector<ConfigField> race_config_fields(const RaceSetup& setup) {
+  std::vector<std::uint8_t> route;
+  ByteWriter write(route);
+  write(setup.track.closed);
+  for (const RoutePoint& point : setup.track.route) write(point.position, point.width, point.bank);
+  return {{"race_rules", ConfigField::Kind::integer, 1},
+          {"seats", ConfigField::Kind::integer, setup.cars.size()},
+          {"laps", ConfigField::Kind::integer, setup.laps},
+          {"seed", ConfigField::Kind::integer, setup.seed},
+          {"track.route", ConfigField::Kind::hash, hash_bytes(route)}};
+}
+
+}  // namespace pitwall

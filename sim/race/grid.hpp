@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/race/route.hpp"
+
+namespace pitwall {
+
+/// The seat in each grid slot, front first.
+std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed);
+
+/// The box round a car. The rules follow its middle, so no choice of origin helps a design.
+struct CarBox {
+  explicit CarBox(const CarMeasures& measures)
+      : middle((measures.lower + measures.upper) / 2), size(measures.upper - measures.lower) {}
+
+  [[nodiscard]] double radius() const { return length(size) / 2; }
+
+  Vec3 middle;
+  Vec3 size;
+};
+
+/// How far past the start line a slot is.
+double slot_distance(std::size_t slot, std::size_t seats);
+
+/// A car standing on the road and facing along it. Lanes are numbered round and round, and each
+/// lies on the other side of the road from the one before.
+Pose stand_in_lane(const Section& road, std::size_t lane, const CarBox& car);
+
+}  // namespace pitwall

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "pitwall/sim/race.hpp"
+#include "sim/math/float_mode.hpp"
+#include "sim/math/number_text.hpp"
+#include "sim/race/race_constants.hpp"
+
+namespace pitwall {
+namespace {
+
+struct RaceLimit {
+  std::string field;
+  std::string what;
+  double value;
+  double least;
+  double most;
+  std::string hint_if_huge;
+};
+
+std::string limit_figure(double value) { return number_text(std::floor(value * 1e4 + 0.5) / 1e4); }
+
+MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits) {
+  // Sums of decimal figures round, and a car built exactly to a limit is within it.
+  constexpr double slack = 1e-6;
+  for (const RaceLimit& limit : limits) {
+    if (limit.value >= limit.least * (1 - slack) && limit.value <= limit.most * (1 + slack)) {
+      continue;
+    }
+    std::string allowed = limit_figure(limit.most);
+    if (limit.least == 0) {
+      allowed.insert(0, "at most ");
+    } else if (limit.least < limit.most) {
+      allowed.insert(0, limit_figure(limit.least) + " to ");
+    }
+    if (limit.value > 50 * limit.most) allowed += limit.hint_if_huge;
+    return Error{limit.field, limit.what + " is " + limit_figure(limit.value) +
+                                  ", but a race allows " + allowed};
+  }
+  return std::nullopt;
+}
+
+MaybeError check_part_limits(const PartSpec& part) {
+  return first_broken_limit({
+      {"shapes", "the number of shapes", static_cast<double>(part.shapes.size()), 0,
+       race_constant("CAR_MAX_PART_SHAPES")},
+      {"drive_impulse_ns", "the impulse", part.drive_impulse_ns, 0,
+       race_constant("CAR_MAX_DRIVE_IMPULSE_NS")},
+      {"surface_top_speed_mps", "the top speed", part.surface_top_speed_mps, 0,
+       race_constant("CAR_MAX_TOP_SPEED_MPS")},
+  });
+}
+
+}  // namespace
+
+MaybeError check_race_limits(const CarSpec& car) {
+  const StandardFloatMode float_mode;
+  const Result<CarMeasures> measures = measure_car(car);
+  if (!measures) return measures.error();
+
+  double shapes = 0;
+  double hull_vertices = 0;
+  for (const PartSpec& part : car.parts) {
+    if (auto error = check_part_limits(part)) return error->within("parts[" + part.name + "]");
+    for (const Shape& shape : part.shapes) {
+      ++shapes;
+      if (const auto* hull = std::get_if<Hull>(&shape.geometry)) {
+        hull_vertices += static_cast<double>(hull->vertices.size());
+      }
+    }
+  }
+  const auto count = [&](PartType type) {
+    return static_cast<double>(std::ranges::count(car.parts, type, &PartSpec::type));
+  };
+  const Vec3 size_mm = (measures->upper - measures->lower) * 1000;
+  const std::string metres = "; files are in metres, so were these millimetres?";
+  return first_broken_limit({
+      {"parts", "the number of parts", static_cast<double>(car.parts.size()), 0,
+       race_constant("CAR_MAX_PARTS")},
+      {"parts", "the number of tires", count(PartType::tire), race_constant("CAR_TIRES"),
+       race_constant("CAR_TIRES")},
+      {"parts", "the number of rollers", count(PartType::roller), 0,
+       race_constant("CAR_MAX_ROLLERS")},
+      {"parts", "the number of motors", count(PartType::motor), 0, race_constant("CAR_MAX_MOTORS")},
+      {"parts", "the number of shapes", shapes, 0, race_constant("CAR_MAX_SHAPES")},
+      {"parts", "the number of hull vertices", hull_vertices, 0,
+       race_constant("CAR_MAX_HULL_VERTICES")},
+      {"parts", "the car's length in mm", size_mm.z, 0, 1000 * race_constant("CAR_MAX_LENGTH"),
+       metres},
+      {"parts", "the car's width in mm", size_mm.x, 0, 1000 * race_constant("CAR_MAX_WIDTH"),
+       metres},
+      {"parts", "the car's height in mm", size_mm.y, 0, 1000 * race_constant("CAR_MAX_HEIGHT"),
+       metres},
+      {"parts", "the car's mass in g", 1000 * measures->mass, 1000 * race_constant("CAR_MIN_MASS"),
+       1000 * race_constant("CAR_MAX_MASS"), "; files are in kilograms, so were these grams?"},
+  });
+}
+
+}  // namespace pitwall

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "pitwall/sim/world.hpp"
+#include "sim/math/bytes.hpp"
+
+namespace pitwall {
+
+/// Hashes, saves and restores a world together with the state of whatever runs it. A `State` has a
+/// static `transfer(io, state)` that lists its fields.
+class SavedState {
+ public:
+  /// `config` is the runner's own settings; the world's follow them.
+  SavedState(std::vector<ConfigField> config, const World& world) : config_(std::move(config)) {
+    config_.insert(config_.end(), world.config_fields().begin(), world.config_fields().end());
+  }
+
+  template <class State>
+  std::uint64_t hash(const State& state, const World& world) const {
+    scratch_.clear();
+    write(state, world, scratch_);
+    // The state grows with the number of contacts, so keep room ahead of it.
+    if (scratch_.capacity() < 2 * scratch_.size()) scratch_.reserve(8 * scratch_.size());
+    return hash_bytes(scratch_);
+  }
+
+  template <class State>
+  Snapshot snapshot(const State& state, const World& world) const {
+    Snapshot snapshot = empty_snapshot(world.config().physics_version, config_);
+    write(state, world, snapshot.state);
+    return snapshot;
+  }
+
+  /// Changes neither `state` nor `world` unless both can be restored.
+  template <class State, class IsValid>
+  MaybeError restore(const Snapshot& snapshot, State& state, World& world, IsValid is_valid) const {
+    if (auto error = check_snapshot_config(snapshot, world.config().physics_version, config_)) {
+      return error;
+    }
+    State restored = state;
+    ByteReader reader(snapshot.state);
+    State::transfer(reader, restored);
+    if (!reader.ok()) return Error{"state", "is cut off, or holds a number that is not finite"};
+    if (!is_valid(restored)) return Error{"state", "holds a value that is out of range"};
+    if (auto error = world.load_state(reader.rest())) return error;
+    state = std::move(restored);
+    return std::nullopt;
+  }
+
+ private:
+  template <class State>
+  static void write(const State& state, const World& world, std::vector<std::uint8_t>& out) {
+    ByteWriter writer(out);
+    State::transfer(writer, state);
+    world.save_state(out);
+  }
+
+  std::vector<ConfigField> config_;
+  mutable std::vector<std::uint8_t> scratch_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,111 @@
+#include "pitwall/sim/track.hpp"
+
+#include <algorithm>
+
+#include "sim/math/float_mode.hpp"
+#include "sim/race/checkpoints.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr long sound_entry_deg = 30;
+/// About the height of a car's rollers.
+constexpr double sound_wall_height = 0.025;
+
+/// A route's facets, numbered on past the line if it is closed.
+class Facets {
+ public:
+  explicit Facets(const Route& route) : route_(route) {}
+
+  [[nodiscard]] std::size_t count() const { return route_.sections().size() - 1; }
+  /// One past the last facet that a car on `facet` can reach within a lap.
+  [[nodiscard]] std::size_t horizon(std::size_t facet) const {
+    return route_.closed() ? facet + count() : count();
+  }
+  [[nodiscard]] const Section& start(std::size_t facet) const {
+    return route_.sections()[facet % count()];
+  }
+  [[nodiscard]] const Section& end(std::size_t facet) const {
+    return route_.sections()[facet % count() + 1];
+  }
+  [[nodiscard]] Vec3 edge(std::size_t facet, double side) const {
+    return end(facet).across(side) - start(facet).across(side);
+  }
+  /// Whether the wall on this side bends away from a car that runs along it.
+  [[nodiscard]] bool falls_away(std::size_t facet, double side) const {
+    const Vec3 bend = normalized(edge(facet + 1, side)) - normalized(edge(facet, side));
+    return side * dot(bend, end(facet).right) > 1e-6;
+  }
+
+ private:
+  const Route& route_;
+};
+
+Vec3 along_surface(Vec3 way, const Section& section) {
+  return normalized(way - section.up * dot(way, section.up));
+}
+
+/// Follows an unsteered car from where it leaves one wall, and warns if it meets the other steeply.
+MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side) {
+  Vec3 way = normalized(facets.edge(first, side));
+  double offset = side * facets.end(first).width / 2;
+  for (std::size_t facet = first + 1; facet < facets.horizon(first); ++facet) {
+    const Section& from = facets.start(facet);
+    const Section& to = facets.end(facet);
+    way = along_surface(way, to);
+    const Vec3 place = from.centre + from.right * offset;
+    const double run = dot(to.centre - place, to.forward) / std::max(dot(way, to.forward), 1e-6);
+    offset = dot(place + way * run - to.centre, to.right);
+    if (std::abs(offset) <= to.width / 2 + 1e-3) continue;
+
+    const Vec3 wall = along_surface(facets.edge(facet, offset > 0 ? 1 : -1), to);
+    const auto angle_deg =
+        static_cast<long>(degrees(arctangent(length(cross(way, wall)), dot(way, wall))) + 0.5);
+    if (to.wall_height < sound_wall_height) {
+      return Error{route_field(from.point),
+                   "the wall of this bend is missing or below a car's rollers, and nobody steers"};
+    }
+    if (angle_deg <= sound_entry_deg) break;
+    return Error{route_field(from.point),
+                 "a car can meet this bend's wall at " + std::to_string(angle_deg) +
+                     " deg, and may spin above " + std::to_string(sound_entry_deg) +
+                     "; give it an outer radius of 7.5 road widths, or a gradual entry"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<TrackMeasures> measure_track(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<Route> route = Route::build(track);
+  if (!route) return route.error();
+  return TrackMeasures{route->length(), Checkpoints(*route, 1).per_lap()};
+}
+
+std::vector<Error> track_warnings(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<Route> route = Route::build(track);
+  if (!route || !track.road) return {};
+  std::vector<Error> warnings;
+  const auto warn_once = [&](const MaybeError& warning) {
+    if (warning && std::ranges::find(warnings, warning->field, &Error::field) == warnings.end()) {
+      warnings.push_back(*warning);
+    }
+  };
+  const Facets facets(*route);
+  for (std::size_t facet = 0; facet + 1 < facets.horizon(1) && facet < facets.count(); ++facet) {
+    for (const double side : {-1.0, 1.0}) {
+      if (dot(facets.edge(facet, side), facets.start(facet).forward) <= 0) {
+        warn_once(Error{route_field(facets.start(facet).point),
+                        "the bend is tighter than half the road's width, so its inner edge folds"});
+      } else if (facets.falls_away(facet, side) &&
+                 (facet == 0 || !facets.falls_away(facet - 1, side))) {
+        warn_once(check_bend_entry(facets, facet, side));
+      }
+    }
+  }
+  return warnings;
+}
+
+}  // namespace pitwall
