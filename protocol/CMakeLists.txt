@@ -3,9 +3,8 @@ target_compile_options(pitwall_protocol PRIVATE -fno-exceptions)
 target_link_libraries(pitwall_protocol PUBLIC pitwall::sim)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SODIUM REQUIRED libsodium)
-target_include_directories(pitwall_protocol SYSTEM PRIVATE ${SODIUM_INCLUDE_DIRS})
-target_link_libraries(pitwall_protocol PRIVATE ${SODIUM_LINK_LIBRARIES})
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+target_link_libraries(pitwall_protocol PRIVATE PkgConfig::SODIUM)
 
 # FlatBuffers is used header-only, and stays out of the public headers.
 find_program(FLATC flatc REQUIRED)
@@ -24,4 +23,5 @@ add_custom_target(pitwall_schemas DEPENDS ${schema_headers})
 add_dependencies(pitwall_protocol pitwall_schemas)
 target_include_directories(pitwall_protocol SYSTEM PRIVATE ${generated} ${FLATBUFFERS_INCLUDE_DIR})
 
-install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/pitwall/schemas)
+install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/pitwall/schemas
+  COMPONENT development)

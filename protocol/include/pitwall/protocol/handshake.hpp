@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pitwall/protocol/message.hpp"
+
+namespace pitwall {
+
+/// Offers every physics version of this build, each with its whole table of constants.
+Hello make_hello();
+
+/// Empty if the client can play a match that pins `physics_version`.
+std::optional<Refusal> check_hello(const Hello& hello, std::uint32_t physics_version);
+
+}  // namespace pitwall

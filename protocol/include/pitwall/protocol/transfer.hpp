@@ -1,0 +1,27 @@
+#pragma once
+
+#include "pitwall/protocol/message.hpp"
+
+// Content moves a chunk for each request, so the receiver sets the pace and no queue grows.
+namespace pitwall {
+
+inline constexpr std::uint32_t content_chunk_bytes = 60U << 10;
+
+/// The answer to `request`, out of `content`.
+Result<ContentChunk> serve_chunk(const ContentRequest& request, std::span<const Content> content);
+
+class ContentDownload {
+ public:
+  explicit ContentDownload(const ContentRef& wanted) : wanted_(wanted) {}
+
+  /// What to ask for next.
+  [[nodiscard]] ContentRequest request() const;
+  /// Gives the content with its last chunk, if it has the hash that named it.
+  Result<std::optional<Content>> accept(const ContentChunk& chunk);
+
+ private:
+  ContentRef wanted_;
+  Bytes received_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,117 @@
+#include <message_generated.h>
+
+#include "pitwall/protocol/message.hpp"
+#include "protocol/common_codec.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t size_prefix_bytes = 4;
+/// The size, the root's offset and the identifier.
+constexpr std::size_t message_head_bytes = 12;
+
+Hello unpack_hello(flat::Unpacker& in, const wire::Hello& hello) {
+  Hello ours{.protocol_version = hello.protocol_version(),
+             .ticket = in.text(hello.ticket()),
+             .car_name = in.text(hello.car_name())};
+  ours.offers = in.tables(hello.offers(), [&](const wire::PhysicsOffer& offer) {
+    return PhysicsOffer{offer.physics_version(), flat::unpack(in, offer.constants())};
+  });
+  if (hello.car_upload() != nullptr) ours.car_upload = flat::unpack(*hello.car_upload());
+  return ours;
+}
+
+Refusal unpack_refusal(flat::Unpacker& in, const wire::Refusal& refusal) {
+  return {in.text(refusal.reason()), in.text(refusal.detail()),
+          in.tables(refusal.mismatches(), [&](const wire::ConstantMismatch& row) {
+            return ConstantMismatch{in.text(row.name()), in.text(row.server()),
+                                    in.text(row.client())};
+          })};
+}
+
+Inputs unpack_inputs(flat::Unpacker& in, const wire::Inputs& inputs) {
+  const auto unpack_input = [&](const wire::AskedInput& input) {
+    return AskedInput{input.sequence(), input.frame(), in.choice<Action>(input.action()),
+                      in.choice<Skill>(input.skill())};
+  };
+  return {in.structs(inputs.inputs(), unpack_input), inputs.before_frame()};
+}
+
+FrameHash unpack_hash(const wire::FrameHash& state) { return {state.frame(), state.hash()}; }
+
+std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& root) {
+  if (const auto* hello = root.body_as_Hello()) return unpack_hello(in, *hello);
+  if (const auto* refusal = root.body_as_Refusal()) return unpack_refusal(in, *refusal);
+  if (const auto* welcome = root.body_as_Welcome()) {
+    return Welcome{in.text(welcome->match_id()), welcome->seat(), in.choice<Pace>(welcome->pace()),
+                   in.text(welcome->ticket()), welcome->next_sequence()};
+  }
+  if (const auto* setup = root.body_as_MatchSetup()) return flat::unpack(in, *setup);
+  if (const auto* request = root.body_as_ContentRequest()) {
+    return ContentRequest{flat::unpack(*request->content()), request->offset()};
+  }
+  if (const auto* chunk = root.body_as_ContentChunk()) {
+    return ContentChunk{flat::unpack(*chunk->content()), chunk->offset(),
+                        in.numbers(chunk->bytes())};
+  }
+  if (const auto* loaded = root.body_as_Loaded()) return Loaded{loaded->hash()};
+  if (const auto* inputs = root.body_as_Inputs()) return unpack_inputs(in, *inputs);
+  if (const auto* frames = root.body_as_Frames()) {
+    in.require(frames->count() <= Frames::max_count);
+    return Frames{frames->first(), frames->count(), flat::unpack(in, frames->inputs()),
+                  in.structs(frames->hashes(), unpack_hash)};
+  }
+  if (const auto* report = root.body_as_HashReport()) {
+    return HashReport{unpack_hash(*report->state())};
+  }
+  if (root.body_as_Leave() != nullptr) return Leave{};
+  if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
+  return std::nullopt;
+}
+
+/// Judges a message by as much of its head as has come, so that noise is refused at once.
+MaybeError check_message_head(ByteView bytes) {
+  if (bytes.size() >= message_head_bytes &&
+      !flatbuffers::BufferHasIdentifier(bytes.data(), wire::MessageIdentifier(), true)) {
+    return Error{"", "not a Pitwall message"};
+  }
+  if (bytes.size() >= size_prefix_bytes &&
+      flat::read_u32(bytes) > max_message_bytes - size_prefix_bytes) {
+    return Error{"", "a message claims " + std::to_string(flat::read_u32(bytes)) +
+                         " bytes, and the limit is " + std::to_string(max_message_bytes)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Message> decode_message(ByteView bytes) {
+  if (MaybeError error = check_message_head(bytes)) return *error;
+  flat::Unpacker in(bytes);
+  const auto* root = in.root<wire::Message>(wire::MessageIdentifier(), true);
+  if (root == nullptr) return Error{"", "a message is damaged"};
+  std::optional<Message> message = unpack_message(in, *root);
+  if (!message) return Error{"", "a message is of an unknown kind"};
+  if (!in.ok()) return Error{std::string(message_name(*message)), "a field is out of range"};
+  return *std::move(message);
+}
+
+void MessageReader::feed(ByteView bytes) {
+  buffer_.erase(buffer_.begin(), buffer_.begin() + static_cast<std::ptrdiff_t>(start_));
+  start_ = 0;
+  buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
+}
+
+Result<std::optional<Message>> MessageReader::next() {
+  const ByteView rest = ByteView(buffer_).subspan(start_);
+  if (MaybeError error = check_message_head(rest)) return *error;
+  if (rest.size() < size_prefix_bytes) return std::optional<Message>();
+  const std::size_t size = size_prefix_bytes + flat::read_u32(rest);
+  if (rest.size() < size) return std::optional<Message>();
+  Result<Message> message = decode_message(rest.first(size));
+  if (!message) return message.error();
+  start_ += size;
+  return std::optional<Message>(*std::move(message));
+}
+
+}  // namespace pitwall

@@ -1,0 +1,35 @@
+#include "pitwall/protocol/transfer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace pitwall {
+
+Result<ContentChunk> serve_chunk(const ContentRequest& request, std::span<const Content> content) {
+  const auto found = std::ranges::find(content, request.content, &Content::ref);
+  if (found == content.end()) return Error{"ContentRequest.content", "is not on offer"};
+  if (request.offset >= request.content.size) {
+    return Error{"ContentRequest.offset", "is past the end"};
+  }
+  const ByteView bytes = found->bytes().subspan(
+      request.offset, std::min(content_chunk_bytes, request.content.size - request.offset));
+  return ContentChunk{request.content, request.offset, {bytes.begin(), bytes.end()}};
+}
+
+ContentRequest ContentDownload::request() const {
+  return {wanted_, static_cast<std::uint32_t>(received_.size())};
+}
+
+Result<std::optional<Content>> ContentDownload::accept(const ContentChunk& chunk) {
+  if (chunk.content != wanted_ || chunk.offset != received_.size() || chunk.bytes.empty() ||
+      chunk.bytes.size() > wanted_.size - received_.size()) {
+    return Error{"ContentChunk", "is not the chunk that was asked for"};
+  }
+  received_.insert(received_.end(), chunk.bytes.begin(), chunk.bytes.end());
+  if (received_.size() < wanted_.size) return std::optional<Content>();
+  const Content content(std::exchange(received_, {}));
+  if (content.ref() != wanted_) return Error{"ContentChunk", "the content does not match its hash"};
+  return std::optional(content);
+}
+
+}  // namespace pitwall
