@@ -21,14 +21,20 @@ list(TRANSFORM commands REPLACE "(.*)_command\\.cpp" "PITWALL_COMMAND(\\1)\n")
 list(JOIN commands "" command_list)
 file(CONFIGURE OUTPUT ${generated}/command_list.inc CONTENT "@command_list@" @ONLY)
 
-# Each file in content/builtin is compiled in, so that the program runs from any folder.
+# The built-in content is compiled in, so that the program runs from any folder. So is the scene
+# that `pitwall bench` times, with the files that it names.
 file(GLOB builtins CONFIGURE_DEPENDS content/builtin/*.json)
+foreach(example pack.scene plain.car oval.track)
+  list(APPEND builtins ${PROJECT_SOURCE_DIR}/examples/${example}.json)
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtins})
 set(builtin_list "")
 foreach(path ${builtins})
-  get_filename_component(name ${path} NAME)
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
   file(READ ${path} text)
-  string(APPEND builtin_list "{\"${name}\", R\"json(${text})json\"},\n")
+  string(APPEND builtin_list "{\"${folder}\", \"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT ${generated}/builtin_list.inc CONTENT "@builtin_list@" @ONLY)
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "pitwall/sim/lab.hpp"
@@ -34,9 +35,13 @@ Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope = 
 
 enum class ContentKind { car, track, scene };
 
+std::string_view kind_name(ContentKind kind);
 std::vector<std::string> builtin_names(ContentKind kind);
 
-/// What a built-in or a file is: by its name, or else by its keys.
-Result<ContentKind> content_kind(std::string_view name);
+using AnyContent = std::variant<CarSpec, TrackSpec, SceneSpec>;
+enum class Limits { race, none };
+
+/// A built-in or a file of any kind, which its name tells, or else its keys.
+Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warnings = nullptr);
 
 }  // namespace pitwall

@@ -1,0 +1,94 @@
+#include "server/content/content.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "server/content/readers.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene};
+
+/// A file that a scene names eight times warns once.
+void drop_repeats(Warnings& warnings) {
+  Warnings distinct;
+  std::set<std::string> seen;
+  for (Error& warning : warnings) {
+    if (seen.insert(warning.message()).second) distinct.push_back(std::move(warning));
+  }
+  warnings = std::move(distinct);
+}
+
+template <class Read>
+auto load_with(std::string_view name, ContentKind kind, const ContentScope& scope,
+               Warnings* warnings, Read read) -> Result<std::invoke_result_t<Read, Field>> {
+  Result<Source> source = find_source(name, kind, scope);
+  if (!source) return source.error();
+  try {
+    auto loaded = read(Field::parse(*std::move(source), warnings));
+    if (warnings != nullptr) drop_repeats(*warnings);
+    return loaded;
+  } catch (const Refusal& refusal) {
+    return refusal.error;
+  }
+}
+
+CarSpec read_race_car(const Field& root) {
+  CarSpec car = read_car(root);
+  root.refuse_if(check_race_limits(car));
+  return car;
+}
+
+}  // namespace
+
+std::optional<ContentKind> kind_by_keys(const Field& field) {
+  if (field.has("parts")) return ContentKind::car;
+  if (field.has("route")) return ContentKind::track;
+  if (field.has("frames") || field.has("cars")) return ContentKind::scene;
+  return std::nullopt;
+}
+
+void expect_kind(const Field& field, ContentKind kind) {
+  constexpr std::array<std::string_view, 3> own_keys{"parts", "route", "frames"};
+  const std::optional<ContentKind> found = kind_by_keys(field);
+  if (found && found != kind && !field.has(own_keys[static_cast<std::size_t>(kind)])) {
+    field.refuse(fmt::format("is a {}, not a {}", kind_name(*found), kind_name(kind)));
+  }
+}
+
+Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warnings* warnings) {
+  return load_with(name, ContentKind::car, scope, warnings, read_race_car);
+}
+
+Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {
+  return load_with(name, ContentKind::track, scope, warnings, read_track);
+}
+
+Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope, Warnings* warnings) {
+  return load_with(name, ContentKind::scene, scope, warnings,
+                   [&](const Field& root) { return read_scene(root, scope); });
+}
+
+Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warnings) {
+  std::optional<ContentKind> by_name;
+  for (const ContentKind kind : content_kinds) {
+    const std::vector<std::string> builtins = builtin_names(kind);
+    if (name.ends_with(file_suffix(kind)) || std::ranges::count(builtins, name) > 0) by_name = kind;
+  }
+  const auto read = [&](const Field& root) -> AnyContent {
+    const std::optional<ContentKind> kind = by_name ? by_name : kind_by_keys(root);
+    if (!kind) {
+      root.refuse(R"(is not a car, track or scene: it has no "parts", "route" or "frames")");
+    }
+    if (kind == ContentKind::track) return read_track(root);
+    if (kind == ContentKind::scene) return read_scene(root, {});
+    return limits == Limits::race ? read_race_car(root) : read_car(root);
+  };
+  return load_with(name, by_name.value_or(ContentKind::car), {}, warnings, read);
+}
+
+}  // namespace pitwall

@@ -1,0 +1,190 @@
+#include "server/content/field.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "server/content/json_syntax.hpp"
+#include "server/content/spelling.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t max_name_bytes = 64;
+
+std::string describe_value(const nlohmann::json& value) {
+  if (value.is_array()) return fmt::format("a list of {}", value.size());
+  if (value.is_object()) return "an object";
+  if (value.is_string()) return fmt::format("the text \"{:.40}\"", value.get<std::string_view>());
+  return value.dump();
+}
+
+Error in_file(const Source& source, const Error& error) {
+  return {error.field.empty() ? source.label : source.label + ": " + error.field, error.cause};
+}
+
+}  // namespace
+
+struct Field::Document {
+  Source source;
+  Warnings* warnings;
+  nlohmann::json root;
+};
+
+Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& value,
+             std::string path)
+    : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
+
+Field Field::parse(Source source, Warnings* warnings) {
+  if (const auto error = check_json_syntax(source.text)) throw Refusal{in_file(source, *error)};
+  auto document = std::make_shared<Document>(std::move(source), warnings);
+  document->root = nlohmann::json::parse(document->source.text, nullptr, /*allow_exceptions=*/false,
+                                         /*ignore_comments=*/true);
+  return {document, document->root, ""};
+}
+
+Error Field::locate(const Error& error) const {
+  return in_file(source(), path_.empty() ? error : error.within(path_));
+}
+
+void Field::refuse(std::string cause) const { throw Refusal{locate({"", std::move(cause)})}; }
+
+void Field::refuse_if(const MaybeError& error) const {
+  if (error) throw Refusal{locate(*error)};
+}
+
+void Field::warn(std::string cause) const {
+  if (warnings() != nullptr) warnings()->push_back(locate({"", std::move(cause)}));
+}
+
+void Field::expect(bool holds, std::string_view what) const {
+  if (!holds) refuse(fmt::format("must be {}, not {}", what, describe_value(*value_)));
+}
+
+const Source& Field::source() const { return document_->source; }
+Warnings* Field::warnings() const { return document_->warnings; }
+bool Field::is_object() const { return value_->is_object(); }
+bool Field::is_text() const { return value_->is_string(); }
+
+void Field::allow_keys(std::initializer_list<std::string_view> known) const {
+  expect(is_object(), "an object");
+  for (const auto& member : value_->items()) {
+    if (std::ranges::find(known, member.key()) == known.end()) {
+      refuse(fmt::format("unknown key \"{:.64}\"; {}", member.key(), suggest(member.key(), known)));
+    }
+  }
+}
+
+bool Field::has(std::string_view key) const { return value_->contains(key); }
+
+std::optional<Field> Field::find(std::string_view key) const {
+  const auto member = value_->find(key);
+  if (member == value_->end()) return std::nullopt;
+  return Field(document_, *member, fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key));
+}
+
+Field Field::operator[](std::string_view key) const {
+  std::optional<Field> member = find(key);
+  if (!member) refuse_if(Error{std::string(key), "is missing"});
+  return *std::move(member);
+}
+
+std::vector<Field> Field::items() const {
+  expect(value_->is_array(), "a list");
+  std::vector<Field> all;
+  all.reserve(value_->size());
+  for (const nlohmann::json& item : *value_) {
+    const auto label = item.find("name");
+    const bool named = label != item.end() && label->is_string() && *label != "";
+    all.push_back({document_, item,
+                   named ? fmt::format("{}[{:.64}]", path_, label->get<std::string_view>())
+                         : fmt::format("{}[{}]", path_, all.size())});
+  }
+  return all;
+}
+
+std::vector<Field> Field::items_of(std::string_view key) const {
+  return has(key) ? (*this)[key].items() : std::vector<Field>{};
+}
+
+bool Field::flag() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+double Field::number() const {
+  expect(value_->is_number(), is_text() ? "a number without quotes" : "a number");
+  // Adding zero turns -0 into 0: they look alike, so they must bake and hash alike.
+  return value_->get<double>() + 0.0;
+}
+
+double Field::positive() const {
+  expect(number() > 0, "above 0");
+  return number();
+}
+
+double Field::not_negative() const {
+  expect(number() >= 0, "0 or more");
+  return number();
+}
+
+std::uint32_t Field::whole(std::uint32_t least, std::uint32_t most) const {
+  const double value = number();
+  if (value < least || value > most || value != std::floor(value)) {
+    expect(false, fmt::format("a whole number from {} to {}", least, most));
+  }
+  return static_cast<std::uint32_t>(value);
+}
+
+void Field::read_numbers(std::span<double> numbers, std::string_view what) const {
+  expect(value_->is_array() && value_->size() == numbers.size(), what);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const nlohmann::json& item = (*value_)[i];
+    // Meshes hold millions of numbers, so only a faulty one gets a path of its own.
+    numbers[i] = item.is_number() ? item.get<double>() + 0.0 : items()[i].number();
+  }
+}
+
+Vec3 Field::vector() const {
+  std::array<double, 3> v{};
+  read_numbers(v, "three numbers, [x, y, z]");
+  return {v[0], v[1], v[2]};
+}
+
+Quat Field::rotation() const {
+  std::array<double, 4> q{};
+  read_numbers(q, "a quaternion, [x, y, z, w]");
+  const double size = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+  if (!(size > 1e-6 && size < 1e6)) {
+    refuse(fmt::format("is a quaternion of length {:.3g}; no rotation is [0, 0, 0, 1]", size));
+  }
+  if (std::abs(size - 1) > 0.01) {
+    warn(fmt::format("is a quaternion of length {:.3g}, and was scaled to 1", size));
+  }
+  return normalized(Quat{q[0], q[1], q[2], q[3]});
+}
+
+const std::string& Field::text() const {
+  expect(is_text(), "text");
+  return value_->get_ref<const std::string&>();
+}
+
+std::string Field::name() const {
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
+  if (text().empty() || text().size() > max_name_bytes || std::ranges::any_of(text(), is_control)) {
+    refuse(fmt::format("must be 1 to {} bytes of printable text", max_name_bytes));
+  }
+  return text();
+}
+
+std::size_t Field::one_of(std::span<const std::string_view> choices) const {
+  const auto found = std::ranges::find(choices, text());
+  if (found == choices.end()) {
+    refuse(fmt::format("\"{:.64}\" is unknown; {}", text(), suggest(text(), choices)));
+  }
+  return found - choices.begin();
+}
+
+}  // namespace pitwall

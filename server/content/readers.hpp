@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "server/content/field.hpp"
+
+// Each reads one kind of JSON value, and throws a `Refusal` if it cannot.
+namespace pitwall {
+
+/// An object that holds a pose and nothing else.
+Pose read_pose(const Field& field);
+/// The `position` and `rotation` among an object's other keys.
+Pose read_pose_keys(const Field& field);
+Material read_material(const Field& field);
+
+enum class Motion { fixed, moving };
+std::vector<Shape> read_shapes(const Field& list, Motion motion);
+
+/// The `bodies` and the `joints` of a track or a scene.
+std::vector<BodySpec> read_bodies(const Field& holder);
+std::vector<JointSpec> read_joints(const Field& holder);
+
+CarSpec read_car(const Field& field);
+TrackSpec read_track(const Field& field);
+SceneSpec read_scene(const Field& field, const ContentScope& scope);
+
+/// What an object's keys show it to be, if they do.
+std::optional<ContentKind> kind_by_keys(const Field& field);
+/// Refuses an object that is plainly of another kind.
+void expect_kind(const Field& field, ContentKind kind);
+
+}  // namespace pitwall

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "server/content/content.hpp"
+
+namespace pitwall {
+
+/// The text of a car, track or scene, and where it came from.
+struct Source {
+  std::string label;  ///< What messages call it.
+  std::string text;
+  std::filesystem::path folder;  ///< What the paths inside it are relative to.
+  bool builtin = false;          ///< If so, `folder` is inside the program.
+};
+
+/// `holder` is the source that gave the name, if one did.
+Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,
+                           const Source* holder = nullptr);
+
+/// `.car.json`, `.track.json` or `.scene.json`.
+std::string file_suffix(ContentKind kind);
+
+}  // namespace pitwall
