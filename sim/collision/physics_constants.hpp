@@ -14,6 +14,17 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_GRAVITY", 9.81, "m/s2, along -Y"},
     {"PHYSICS_CONTACT_NORMAL_ORDER_POLICY", 1,
      "0 solves a manifold's points in world order; 1 favours no heading"},
+    {"PHYSICS_CONTACT_MARGIN", 0.0005, "m: shapes nearer than this have a contact"},
+    {"PHYSICS_CONTACT_HERTZ", 240, "The stiffness of a contact, as a frequency"},
+    {"PHYSICS_CONTACT_DAMPING_RATIO", 5, "The damping of a contact"},
+    {"PHYSICS_PUSH_OUT_SPEED", 0.5, "m/s: the fastest that an overlap is undone"},
+    {"PHYSICS_SEAM_HEIGHT", 0.00005, "m: a step lower than this is a seam, and is not felt"},
+    {"PHYSICS_ROLLING_RESISTANCE", 0.015, "Rolling torque over load times radius"},
+    {"PHYSICS_IMPACT_SPEED", 0.1, "m/s: a faster approach is an impact, and may bounce"},
+    {"PHYSICS_IMPACT_ITERATIONS", 12, "The fewest sweeps in each pass of an impact"},
+    {"PHYSICS_SLICE_SPEED", 1, "m/s: a faster approach cuts the substep at the time of impact"},
+    {"PHYSICS_SLICE_TURN", 0.2, "rad: the most that a shape near another turns in one slice"},
+    {"PHYSICS_MAX_SLICES", 64, "The most slices in a substep"},
 });
 
 consteval double physics_constant(std::string_view name) {

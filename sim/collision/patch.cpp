@@ -1,0 +1,130 @@
+#include "sim/collision/patch.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr double same_place = 2e-5;
+constexpr double same_depth = 2e-6;
+/// A face that leans further than this from the normal only touches by an edge.
+constexpr double least_facing = 0.05;
+/// The sine of the widest angle at which two edges touch along a line.
+constexpr double parallel_edges = 0.05;
+
+/// `subject` within the outline of `face`, with each point's distance from it along `normal`.
+PatchPoints over_face(Polygon subject, const Feature& face, Vec3 normal) {
+  const Polygon& corners = face.corners;
+  const double winding = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), normal);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 edge = corners[(i + 1) % corners.size()] - corners[i];
+    const Vec3 inward = cross(normal, edge) * (winding < 0 ? -1 : 1);
+    clip(subject, inward, dot(inward, corners[i]) - 1e-9 * length(inward));
+  }
+  PatchPoints points;
+  for (const Vec3 p : subject) {
+    points.push_back({p, dot(p - corners[0], face.normal) / dot(normal, face.normal)});
+  }
+  return points;
+}
+
+PatchPoints along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal) {
+  PatchPoints points;
+  const Vec3 edge = across(to - from, normal);
+  const Vec3 other = across(subject[1] - subject[0], normal);
+  if (squared(cross(edge, other)) >= squared(parallel_edges) * squared(edge) * squared(other)) {
+    return points;
+  }
+  clip(subject, edge, dot(edge, from));
+  clip(subject, -edge, -dot(edge, to));
+  for (const Vec3 p : subject) {
+    const Vec3 below = from + (to - from) * (dot(p - from, edge) / squared(edge));
+    points.push_back({p, dot(p - below, normal)});
+  }
+  return points;
+}
+
+/// The first point with the best score, unless a later one is clearly better. Rounding then never
+/// picks between equals, so the choice holds still.
+template <class Score>
+const PatchPoint* clearly_best(std::span<const PatchPoint> points, double least, Score score) {
+  const PatchPoint* best = nullptr;
+  for (const PatchPoint& point : points) {
+    if (const double value = score(point.position); value > least) {
+      best = &point;
+      least = value * 1.0001;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+void clip(Polygon& polygon, Vec3 inward, double offset) {
+  const auto height = [&](Vec3 p) { return dot(inward, p) - offset; };
+  if (std::ranges::all_of(polygon, [&](Vec3 p) { return height(p) >= 0; })) return;
+  const Polygon whole = polygon;
+  polygon.clear();
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    const Vec3 from = whole[i];
+    if (height(from) >= 0) polygon.push_back(from);
+    const bool last = i + 1 == whole.size();
+    if (last && whole.size() <= 2) break;
+    const Vec3 to = whole[last ? 0 : i + 1];
+    if ((height(from) >= 0) != (height(to) >= 0)) {
+      polygon.push_back(from + (to - from) * (height(from) / (height(from) - height(to))));
+    }
+  }
+}
+
+PatchPoints overlap(const Feature& a, const Feature& b, Vec3 normal) {
+  if (a.corners.size() == 1 || b.corners.size() == 1) return {};
+  const double a_facing = a.corners.size() > 2 ? -dot(a.normal, normal) : 0;
+  const double b_facing = b.corners.size() > 2 ? dot(b.normal, normal) : 0;
+  if (std::max(a_facing, b_facing) < least_facing) {
+    if (a.corners.size() > 2 || b.corners.size() > 2) return {};
+    return along_edge(a.corners, b.corners[0], b.corners[1], normal);
+  }
+  if (b_facing + 1e-3 >= a_facing) return over_face(a.corners, b, normal);
+  PatchPoints points = over_face(b.corners, a, -normal);
+  for (PatchPoint& point : points) point.position += normal * point.gap;
+  return points;
+}
+
+void choose_points(std::span<const PatchPoint> points, Patch& patch) {
+  const Vec3 normal = patch.normal;
+  const auto distance_from = [normal](Vec3 origin) {
+    return [=](Vec3 p) { return squared(across(p - origin, normal)); };
+  };
+  const PatchPoint& deepest = *std::ranges::min_element(points, {}, &PatchPoint::gap);
+  auto& chosen = patch.points;
+  chosen.clear();
+  const PatchPoint* first =
+      clearly_best(points, squared(same_place), distance_from(points[0].position));
+  if (first == nullptr) {
+    chosen.push_back(deepest);
+    return;
+  }
+  const PatchPoint* second = clearly_best(points, 0, distance_from(first->position));
+  chosen.push_back(*first);
+  chosen.push_back(*second);
+  if (points.size() == 2) return;
+
+  const Vec3 side = normalized(cross(normal, second->position - first->position));
+  for (const Vec3 outward : {side, -side}) {
+    const auto width = [&](Vec3 p) { return dot(p - first->position, outward); };
+    if (const PatchPoint* widest = clearly_best(points, same_place, width)) {
+      chosen.push_back(*widest);
+    }
+  }
+  if (deepest.gap > patch.gap() - same_depth) return;
+  const auto from_deepest = [&](const PatchPoint& p) {
+    return distance_from(deepest.position)(p.position);
+  };
+  PatchPoint& nearest = *std::ranges::min_element(chosen, {}, from_deepest);
+  if (chosen.full() || from_deepest(nearest) < squared(same_place)) {
+    nearest = deepest;
+  } else {
+    chosen.push_back(deepest);
+  }
+}
+
+}  // namespace pitwall

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "sim/collision/solid.hpp"
+
+namespace pitwall {
+
+inline constexpr std::size_t max_manifold_points = 4;
+
+struct PatchPoint {
+  Vec3 position;  ///< On solid a.
+  double gap = 0;
+  std::uint32_t body = 0;  ///< Which body of the scenery it touches, if any.
+};
+
+using PatchPoints = SmallList<PatchPoint, 52>;
+
+/// Where two solids touch, or will within the step.
+struct Patch {
+  Vec3 normal;  ///< From b to a.
+  Vec3 shift;   ///< How far a travels, relative to b, before they meet.
+  SmallList<PatchPoint, max_manifold_points> points;
+
+  [[nodiscard]] double gap() const {
+    return std::ranges::min_element(points, {}, &PatchPoint::gap)->gap;
+  }
+};
+
+/// Keeps the part of a point, a segment or a polygon where `dot(inward, p) >= offset`.
+void clip(Polygon& polygon, Vec3 inward, double offset);
+
+/// The points where `a` and `b` overlap when seen along `normal`, which runs from b to a.
+PatchPoints overlap(const Feature& a, const Feature& b, Vec3 normal);
+
+/// Sets the patch's points to the few that span `points`, the deepest among them.
+void choose_points(std::span<const PatchPoint> points, Patch& patch);
+
+}  // namespace pitwall

@@ -1,0 +1,215 @@
+#include "sim/collision/scenery_contacts.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr double same_normal = 1 - 1.5e-6;     // The cosine of 0.1 deg.
+constexpr double similar_normal = 1 - 1.5e-4;  // The cosine of 1 deg.
+constexpr double flush = 2e-6;
+
+/// How far the solid travels before a gap of `gap` along `normal` has closed; nothing if it stays.
+Vec3 travel_to_plane(const Motion& motion, Vec3 normal, double gap) {
+  const double closing = -dot(motion.travel, normal);
+  return gap > flush && closing > gap ? motion.travel * (gap / closing) : Vec3{};
+}
+
+}  // namespace
+
+void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
+                                const NearbyScenery& nearby,
+                                std::span<const std::uint32_t> ignored) {
+  const auto wanted = [&](std::uint32_t body) { return std::ranges::count(ignored, body) == 0; };
+  const Bounds in_world = frame * region;
+  ground_.reset();
+  if (scenery.ground && in_world.lower.y <= 0 && wanted(*scenery.ground)) {
+    ground_ = {unrotate(frame.axes, {0, 1, 0}), -frame.origin.y, *scenery.ground};
+  }
+  faces_.clear();
+  for (const NearbyScenery::Triangle& triangle : nearby.triangles()) {
+    if (!triangle.bounds.overlaps(in_world) || !wanted(triangle.body)) continue;
+    Face face;
+    const Vec3 normal = unrotate(frame.axes, triangle.normal);
+    face.plane = {normal, dot(triangle.normal, triangle.corners[0] - frame.origin), triangle.body};
+    const double height = dot(normal, region.centre()) - face.plane.offset;
+    if (std::abs(height) > dot(absolute(normal), region.half())) continue;
+    for (std::size_t i = 0; i < 3; ++i) {
+      face.corners[i] = to_local(frame, triangle.corners[i]);
+      face.bounds.add(face.corners[i]);
+    }
+    if (!face.bounds.overlaps(region)) continue;
+    for (std::size_t i = 0; i < 3; ++i) {
+      face.inward[i] = normalized(cross(normal, face.corners[(i + 1) % 3] - face.corners[i]));
+    }
+    faces_.push_back(face);
+  }
+  blocks_.clear();
+  for (const std::uint32_t index : nearby.convexes()) {
+    const Scenery::FixedConvex& fixed = scenery.convexes[index];
+    if (!fixed.bounds.overlaps(in_world) || !wanted(fixed.body)) continue;
+    const Solid solid(fixed.convex, to_local(frame, fixed.frame));
+    blocks_.push_back({solid, solid.bounds(), fixed.body});
+  }
+}
+
+std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& swept,
+                                             const Motion& motion) {
+  const Query query{solid, motion};
+  touches_.clear();
+  points_.clear();
+  undecided_.clear();
+  if (ground_) touch_face(query, *ground_, nullptr);
+  for (const Face& face : faces_) {
+    if (face.bounds.overlaps(swept)) touch_face(query, face.plane, &face);
+  }
+  for (const Face* face : undecided_) touch_edges(query, *face);
+  for (const Block& block : blocks_) {
+    if (block.bounds.overlaps(swept)) touch_obstacle(query, block.solid, block.body);
+  }
+  drop_buried(query);
+  merge_touches();
+  return patches_;
+}
+
+/// The common case, which needs no search: the solid's lowest part is over the face.
+void SceneryContacts::touch_face(const Query& query, const Plane& either_side, const Face* face) {
+  Plane plane = either_side;
+  if (face != nullptr && dot(plane.normal, query.solid.centre()) < plane.offset) {
+    plane = {-plane.normal, -plane.offset, plane.body};
+  }
+  const double margin = query.motion.margin(plane.normal);
+  const double gap = -query.solid.extent(-plane.normal) - plane.offset;
+  if (gap > margin) return;
+
+  Polygon corners = query.solid.feature(-plane.normal).corners;
+  Polygon lowest_point;
+  if (corners.size() > 4) lowest_point.push_back(query.solid.support(-plane.normal));
+  if (face != nullptr) {
+    const Vec3 shift = travel_to_plane(query.motion, plane.normal, gap);
+    for (std::size_t i = 0; i < 3; ++i) {
+      const double offset = dot(face->inward[i], face->corners[i] - shift) - 1e-9;
+      clip(corners, face->inward[i], offset);
+      clip(lowest_point, face->inward[i], offset);
+    }
+  }
+  const std::size_t first = points_.size();
+  double least = 1e300;
+  const auto add = [&](Vec3 p) {
+    const double point_gap = dot(plane.normal, p) - plane.offset;
+    least = std::min(least, point_gap);
+    if (point_gap <= margin) points_.push_back({p, point_gap, plane.body});
+  };
+  for (const Vec3 p : corners) add(p);
+  if (!lowest_point.empty() && least > gap + flush) add(lowest_point[0]);
+
+  // Far below a triangle's plane, the solid may be beside the triangle and not in it.
+  const bool over_face = least < gap + seam_height / 2 && gap > -contact_margin;
+  if (face != nullptr && !over_face) {
+    points_.resize(first);
+    undecided_.push_back(face);
+  } else if (points_.size() > first) {
+    touches_.push_back({plane, least, first, points_.size() - first});
+  }
+}
+
+void SceneryContacts::touch_edges(const Query& query, const Face& face) {
+  const Solid triangle(face.corners);
+  for (const Touch& touch : touches_) {
+    const Plane plane = touch.plane;
+    if (touch.obstacle || triangle.extent(plane.normal) > plane.offset + seam_height) continue;
+    if (std::abs(dot(plane.normal, face.plane.normal)) < similar_normal) return;
+    // The same surface goes on, and may carry the rest of a tilted edge or face.
+    const Vec3 normal = triangle.flat_normal(plane.normal);
+    const double offset = dot(normal, face.corners[0]);
+    Polygon corners = query.solid.feature(-normal).corners;
+    for (std::size_t i = 0; i < 3; ++i) {
+      clip(corners, face.inward[i], dot(face.inward[i], face.corners[i]) - 1e-9);
+    }
+    Touch rest{{normal, offset, face.plane.body}, 1e300, points_.size()};
+    for (const Vec3 p : corners) {
+      const double gap = dot(normal, p) - offset;
+      if (gap > query.motion.margin(normal)) continue;
+      points_.push_back({p, gap, face.plane.body});
+      rest.gap = std::min(rest.gap, gap);
+      ++rest.count;
+    }
+    if (rest.count > 0) touches_.push_back(rest);
+    return;
+  }
+  for (std::size_t i = 0; i < 3; ++i) {
+    const double outside =
+        dot(face.inward[i], face.corners[i]) - query.solid.extent(face.inward[i]);
+    if (outside > query.motion.margin(-face.inward[i])) return;
+  }
+  touch_obstacle(query, triangle, face.plane.body);
+}
+
+void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,
+                                     std::uint32_t body) {
+  const std::optional<Meeting> meeting = sweep(query.solid, obstacle, query.motion);
+  if (!meeting) return;
+  touches_.push_back({.plane = {.body = body}, .obstacle = obstacle, .meeting = *meeting});
+  add_patch(query, touches_.back());
+}
+
+void SceneryContacts::add_patch(const Query& query, Touch& touch) {
+  const Patch patch = patch_of(query.solid, *touch.obstacle, touch.meeting, query.motion);
+  touch.plane = {patch.normal, touch.obstacle->extent(patch.normal), touch.plane.body};
+  touch.gap = patch.gap();
+  touch.first = points_.size();
+  touch.count = patch.points.size();
+  for (const PatchPoint& point : patch.points) {
+    points_.push_back({point.position, point.gap, touch.plane.body});
+  }
+}
+
+void SceneryContacts::drop_buried(const Query& query) {
+  const auto buries = [](const Touch& over, const Touch& under) {
+    return under.obstacle &&
+           under.obstacle->extent(over.plane.normal) <= over.plane.offset + seam_height;
+  };
+  for (Touch& touch : touches_) {
+    if (!touch.obstacle) continue;
+    for (const Touch& other : touches_) {
+      if (other.taken || dot(touch.plane.normal, other.plane.normal) > similar_normal) continue;
+      if (buries(other, touch) && (!buries(touch, other) || other.gap <= touch.gap)) {
+        touch.taken = true;
+        break;
+      }
+      // The foot of a slope is buried, though its face is not: only that face may push.
+      Separation& found = touch.meeting.separation;
+      const Vec3 on_obstacle = found.point - found.normal * found.gap;
+      const Vec3 normal = touch.obstacle->flat_normal(found.normal);
+      if (other.obstacle || dot(normal, found.normal) > same_normal ||
+          dot(other.plane.normal, on_obstacle) > other.plane.offset + seam_height) {
+        continue;
+      }
+      const double gap = gap_along(query.solid.moved(touch.meeting.shift), *touch.obstacle, normal);
+      touch.taken = gap < std::min(found.gap, other.gap) - 2 * seam_height;
+      if (touch.taken) break;
+      found = {normal, gap, found.point};
+      add_patch(query, touch);
+    }
+  }
+}
+
+void SceneryContacts::merge_touches() {
+  patches_.clear();
+  for (;;) {
+    const Touch* deepest = nullptr;
+    for (const Touch& touch : touches_) {
+      if (!touch.taken && (deepest == nullptr || touch.gap < deepest->gap)) deepest = &touch;
+    }
+    if (deepest == nullptr) return;
+    Patch& patch = patches_.emplace_back();
+    patch.normal = deepest->plane.normal;
+    merged_.clear();
+    for (Touch& touch : touches_) {
+      if (touch.taken || dot(touch.plane.normal, patch.normal) < same_normal) continue;
+      touch.taken = true;
+      for (std::size_t i = 0; i < touch.count; ++i) merged_.push_back(points_[touch.first + i]);
+    }
+    choose_points(merged_, patch);
+  }
+}
+
+}  // namespace pitwall

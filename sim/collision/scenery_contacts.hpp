@@ -1,0 +1,77 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/collision/scenery.hpp"
+#include "sim/collision/sweep.hpp"
+
+namespace pitwall {
+
+/// Finds where the colliders of one body touch the scenery, in that body's frame.
+///
+/// A seam must not be felt, whether or not the mesh is welded there. So every contact's plane
+/// buries what lies beneath it, and contacts that share a normal become one patch.
+class SceneryContacts {
+ public:
+  /// Brings the scenery that meets `region`, a box in `frame`, into that frame. `ignored` lists
+  /// bodies to leave out.
+  void look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
+                 const NearbyScenery& nearby, std::span<const std::uint32_t> ignored);
+
+  [[nodiscard]] bool sees_nothing() const { return !ground_ && faces_.empty() && blocks_.empty(); }
+
+  /// `swept` holds the solid, its motion and the margin. The result lasts until the next call.
+  std::span<const Patch> find(const Solid& solid, const Bounds& swept, const Motion& motion);
+
+ private:
+  struct Plane {
+    Vec3 normal;
+    double offset = 0;
+    std::uint32_t body = 0;
+  };
+  struct Face {
+    Plane plane;
+    std::array<Vec3, 3> corners;
+    std::array<Vec3, 3> inward;  ///< Unit, across the edge that starts at each corner.
+    Bounds bounds;
+  };
+  struct Block {
+    Solid solid;
+    Bounds bounds;
+    std::uint32_t body = 0;
+  };
+  /// Points that share a plane, which has the whole solid above it.
+  struct Touch {
+    Plane plane;
+    double gap = 0;
+    std::size_t first = 0;
+    std::size_t count = 0;
+    std::optional<Solid> obstacle;  ///< Set if it may turn out to be buried.
+    Meeting meeting;
+    bool taken = false;
+  };
+  struct Query {
+    const Solid& solid;
+    const Motion& motion;
+  };
+
+  void touch_face(const Query& query, const Plane& plane, const Face* face);
+  void touch_edges(const Query& query, const Face& face);
+  void touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body);
+  void add_patch(const Query& query, Touch& touch);
+  void drop_buried(const Query& query);
+  void merge_touches();
+
+  std::optional<Plane> ground_;
+  std::vector<Face> faces_;
+  std::vector<Block> blocks_;
+
+  std::vector<const Face*> undecided_;
+  std::vector<Touch> touches_;
+  std::vector<PatchPoint> points_;
+  std::vector<PatchPoint> merged_;
+  std::vector<Patch> patches_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+
+#include "sim/collision/convex.hpp"
+#include "sim/math/small_list.hpp"
+
+namespace pitwall {
+
+using Polygon = SmallList<Vec3, 48>;
+
+/// The part of a solid that faces some way: a point, an edge or a convex face.
+struct Feature {
+  Polygon corners;
+  Vec3 normal;  ///< Outward, if it is a face.
+};
+
+/// A convex shape or a triangle, placed in the frame of a query. A sphere or capsule is a core, a
+/// point or a segment, with a `rounding` round it.
+class Solid {
+ public:
+  Solid(const Convex& convex, const Frame& frame) : convex_(&convex), frame_(frame) {}
+  explicit Solid(const std::array<Vec3, 3>& corners);
+
+  [[nodiscard]] Vec3 centre() const { return frame_.origin; }
+  [[nodiscard]] double rounding() const;
+  [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] Solid moved(Vec3 by) const;
+
+  /// The core's farthest point along `direction`.
+  [[nodiscard]] Vec3 core_support(Vec3 direction) const;
+  /// The farthest point along a unit `direction`.
+  [[nodiscard]] Vec3 support(Vec3 direction) const {
+    return core_support(direction) + direction * rounding();
+  }
+  /// How far it reaches along a unit `direction`.
+  [[nodiscard]] double extent(Vec3 direction) const;
+  [[nodiscard]] Feature feature(Vec3 direction) const;
+  /// The normal of the flat face or straight side that is nearest to a unit `direction`.
+  [[nodiscard]] Vec3 flat_normal(Vec3 direction) const;
+
+ private:
+  const Convex* convex_ = nullptr;
+  /// A triangle keeps its corners, less its centre, in place of the axes.
+  Frame frame_;
+};
+
+}  // namespace pitwall

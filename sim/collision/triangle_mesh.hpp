@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "pitwall/sim/shape.hpp"
+#include "sim/math/bounds.hpp"
+
+namespace pitwall {
+
+/// Welded triangles under a tree of boxes.
+class TriangleMesh {
+ public:
+  TriangleMesh(std::vector<Vec3> vertices, std::vector<Mesh::Triangle> triangles);
+
+  [[nodiscard]] const std::vector<Vec3>& vertices() const { return vertices_; }
+  [[nodiscard]] const std::vector<Mesh::Triangle>& triangles() const { return triangles_; }
+  [[nodiscard]] const Bounds& bounds() const { return nodes_[0].bounds; }
+  [[nodiscard]] std::uint64_t content_hash() const { return content_hash_; }
+
+  /// The triangles whose boxes meet `region`, in rising order: the tree's shape changes no result.
+  void find(const Bounds& region, std::vector<std::uint32_t>& found) const;
+
+ private:
+  /// In depth-first order, over `order_[first, first + count)`.
+  struct Node {
+    Bounds bounds;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t after = 0;  ///< The first node that is not below this one.
+  };
+
+  [[nodiscard]] Bounds triangle_bounds(std::uint32_t triangle) const;
+  void build_node(std::uint32_t first, std::uint32_t count, const std::vector<Vec3>& centres);
+
+  std::vector<Vec3> vertices_;
+  std::vector<Mesh::Triangle> triangles_;
+  std::vector<std::uint32_t> order_;
+  std::vector<Node> nodes_;
+  std::uint64_t content_hash_ = 0;
+};
+
+}  // namespace pitwall
