@@ -7,6 +7,12 @@
 
 namespace pitwall::cli {
 
+MaybeError error_below(const std::string& parent, const Error& error) {
+  if (error.field == parent) return Error{"", error.cause};
+  if (!error.field.starts_with(parent + ".")) return std::nullopt;
+  return Error{error.field.substr(parent.size() + 1), error.cause};
+}
+
 std::uint64_t Flags::whole_number(const std::string& name, const std::string& value,
                                   std::uint64_t least, std::uint64_t most) {
   std::uint64_t number = 0;

@@ -45,6 +45,9 @@ inline void or_fail(const MaybeError& error, Exit status = Exit::unusable) {
   if (error) throw Failure(error->message(), status);
 }
 
+/// Undoes `Error::within(parent)`; empty for an error that lies elsewhere.
+MaybeError error_below(const std::string& parent, const Error& error);
+
 /// One thing that a command takes. A name without dashes is positional.
 struct Flag {
   enum class Takes { nothing, one, many };

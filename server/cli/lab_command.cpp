@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/cli/command.hpp"
+#include "server/cli/heading_sweep.hpp"
+#include "server/cli/trace.hpp"
+#include "server/content/files.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+class LabCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Run a physics scene and print its trace";
+  }
+
+  void declare(Flags& flags) override {
+    flags.text("scene", "FILE", scene_, "A scene; with --sweep-headings, a scene or a car")
+        .required();
+    flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs (best)");
+    flags.number("--threads", threads_, 1, 256, "Threads that share the runs of a sweep (1)");
+    flags.number("--save-at", save_at_, 0, UINT32_MAX, "The frame to save a snapshot at");
+    flags.text("--save", "FILE", save_, "Where to save that snapshot");
+    flags.text("--restore", "FILE", restore_, "Go on from this snapshot of the scene");
+    flags.number("--sweep-headings", headings_, 3, 3600,
+                 "Report the yaw at N headings under both contact order policies");
+    flags.text("--svg", "FILE", svg_, "Also plot the sweep");
+  }
+
+  Exit run(Console& console) override {
+    if (save_at_.has_value() != save_.has_value()) {
+      throw Failure("--save-at and --save go together");
+    }
+    if (svg_ && !headings_) throw Failure("--svg needs --sweep-headings");
+    if (headings_ && (save_ || restore_)) {
+      throw Failure("--sweep-headings takes neither --save nor --restore");
+    }
+    if (headings_) {
+      sweep(console);
+    } else {
+      trace(console);
+    }
+    return Exit::done;
+  }
+
+ private:
+  [[nodiscard]] Simd simd() const { return simd_ == "scalar" ? Simd::scalar : Simd::best; }
+
+  void sweep(Console& console) const {
+    const NamedScene scene = NamedScene::load_scene_or_car(scene_, console);
+    const HeadingSweep sweep = HeadingSweep::run(scene, *headings_, simd(), threads_);
+    console.report(sweep.json(), sweep.table());
+    if (svg_) or_fail(write_file(*svg_, sweep.svg()));
+  }
+
+  void trace(Console& console) const {
+    const NamedScene scene = NamedScene::load(scene_, console);
+    const std::uint32_t last = scene.spec.frames;
+    Lab lab = scene.build(simd());
+    if (restore_) restore(lab, last);
+    const std::uint32_t first = lab.frame();
+    if (save_at_ && (*save_at_ < first || *save_at_ > last)) {
+      throw Failure(
+          fmt::format("--save-at: {} is not a frame of this run, which goes from {} to {}",
+                      *save_at_, first, last));
+    }
+    // A snapshot holds no list of contacts, so its own frame would print unlike the unbroken run's.
+    const std::uint32_t first_printed = first == 0 ? 0 : first + 1;
+    for (;; lab.step()) {
+      const std::uint32_t frame = lab.frame();
+      if (frame == save_at_) or_fail(write_file(*save_, encode_snapshot(lab.snapshot())));
+      if (frame == last || (frame >= first_printed && frame % scene.spec.every == 0)) {
+        console.emit(trace_line(lab));
+      }
+      if (frame == last) return;
+    }
+  }
+
+  void restore(Lab& lab, std::uint32_t last) const {
+    const Result<Snapshot> snapshot = decode_snapshot(or_fail(read_file(*restore_)));
+    if (!snapshot) throw Failure(*restore_ + ": " + snapshot.error().message());
+    if (const MaybeError error = lab.restore(*snapshot)) {
+      throw Failure(*restore_ + ": " + error->message(), Exit::refused);
+    }
+    if (lab.frame() > last) {
+      throw Failure(fmt::format("{}: is of frame {}, but {} ends at frame {}", *restore_,
+                                lab.frame(), scene_, last));
+    }
+  }
+
+  std::string scene_;
+  std::string simd_ = "best";
+  std::size_t threads_ = 1;
+  std::optional<std::uint32_t> save_at_;
+  std::optional<std::string> save_;
+  std::optional<std::string> restore_;
+  std::optional<std::size_t> headings_;
+  std::optional<std::string> svg_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_lab_command() { return std::make_unique<LabCommand>(); }
+
+}  // namespace pitwall::cli

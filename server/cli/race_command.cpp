@@ -1,0 +1,112 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "pitwall/client/bot_policy.hpp"
+#include "pitwall/protocol/replay.hpp"
+#include "server/cli/command.hpp"
+#include "server/cli/results.hpp"
+#include "server/content/content.hpp"
+#include "server/content/files.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+std::vector<std::string> split_car_list(std::string_view list) {
+  std::vector<std::string> names;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    const std::string_view item = list.substr(start, end - start);
+    const std::size_t first = item.find_first_not_of(' ');
+    if (first == std::string_view::npos) {
+      throw Failure(fmt::format("--cars: seat {} has no car in \"{}\"", names.size(), list));
+    }
+    names.emplace_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
+    start = end + 1;
+  }
+  return names;
+}
+
+class RaceCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Run one race between bots, offline, as fast as it can";
+  }
+
+  void declare(Flags& flags) override {
+    flags.text("--track", "TRACK", track_, "A built-in track or a file").required();
+    flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
+    flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play (1)");
+    flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps (1)");
+    flags.toggle("--no-skills", no_skills_, "The bots press nothing");
+    flags.text("--record", "FILE", record_, "Write a replay");
+  }
+
+  Exit run(Console& console) override {
+    const RaceSetup setup = load_setup(console);
+    Race race = start(setup);
+    std::optional<ReplayRecorder> recorder;
+    if (record_) recorder.emplace(setup);
+    while (!race.over()) {
+      const std::vector<Input> inputs = play(race, setup.cars.size());
+      race.step(inputs);
+      if (recorder) recorder->record_frame(race, inputs);
+    }
+    if (recorder) {
+      recorder->finish(race);
+      or_fail(write_file(*record_, encode_replay(recorder->take_records())));
+    }
+
+    const std::vector<Standing> standings = race.standings();
+    const std::vector<std::string> names = car_names(setup);
+    console.report(JsonObject()
+                       .add("frames", race.frame())
+                       .add("hash", hash_text(race.hash()))
+                       .add("results", results_json(standings, names)),
+                   fmt::format("{}\n{} frames, hash {}", results_table(standings, names),
+                               race.frame(), hash_text(race.hash())));
+    return Exit::done;
+  }
+
+ private:
+  RaceSetup load_setup(Console& console) const {
+    Warnings warnings;
+    RaceSetup setup{
+        .track = or_fail(load_track(track_, {}, &warnings)), .seed = seed_, .laps = laps_};
+    for (const std::string& name : split_car_list(cars_)) {
+      setup.cars.push_back(or_fail(load_car(name, {}, &warnings)));
+    }
+    console.warn(warnings);
+    return setup;
+  }
+
+  [[nodiscard]] Race start(const RaceSetup& setup) const {
+    Result<Race> race = Race::create(setup);
+    if (race) return *std::move(race);
+    // The setup's fields are this command's flags.
+    const std::optional<Error> in_track = error_below("track", race.error());
+    throw Failure(in_track ? track_ + ": " + in_track->message() : "--" + race.error().message());
+  }
+
+  [[nodiscard]] std::vector<Input> play(const Race& race, std::size_t seats) const {
+    std::vector<Input> inputs;
+    for (std::size_t seat = 0; seat < seats && !no_skills_; ++seat) {
+      const std::vector<Input> own = bot_inputs(race, static_cast<std::uint8_t>(seat), seed_);
+      inputs.insert(inputs.end(), own.begin(), own.end());
+    }
+    return inputs;
+  }
+
+  std::string track_;
+  std::string cars_;
+  std::uint64_t seed_ = 1;
+  std::uint32_t laps_ = 1;
+  bool no_skills_ = false;
+  std::optional<std::string> record_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_race_command() { return std::make_unique<RaceCommand>(); }
+
+}  // namespace pitwall::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pitwall/sim/lab.hpp"
+#include "server/content/json_writer.hpp"
+
+namespace pitwall::cli {
+
+/// The trace's line for the lab's present frame.
+JsonObject trace_line(const Lab& lab);
+
+}  // namespace pitwall::cli
