@@ -97,7 +97,8 @@ std::vector<Field> Field::items() const {
   all.reserve(value_->size());
   for (const nlohmann::json& item : *value_) {
     const auto label = item.find("name");
-    const bool named = label != item.end() && label->is_string() && *label != "";
+    const bool named =
+        label != item.end() && label->is_string() && !label->get<std::string_view>().empty();
     all.push_back({document_, item,
                    named ? fmt::format("{}[{:.64}]", path_, label->get<std::string_view>())
                          : fmt::format("{}[{}]", path_, all.size())});

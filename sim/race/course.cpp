@@ -60,8 +60,9 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   Checkpoints checkpoints(*route, setup.laps);
   Course course{*std::move(route), std::move(checkpoints),
                 draw_grid(setup.cars.size(), setup.seed)};
-  for (const std::uint8_t seat : course.seats)
+  for (const std::uint8_t seat : course.seats) {
     course.cars.emplace_back(*measure_car(setup.cars[seat]));
+  }
   if (auto error = check_grid_fits(course)) return *error;
 
   const auto height = [](const Section& section) { return section.centre.y - section.width / 2; };

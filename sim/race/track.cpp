@@ -60,7 +60,7 @@ MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side
 
     const Vec3 wall = along_surface(facets.edge(facet, offset > 0 ? 1 : -1), to);
     const auto angle_deg =
-        static_cast<long>(degrees(arctangent(length(cross(way, wall)), dot(way, wall))) + 0.5);
+        std::lround(degrees(arctangent(length(cross(way, wall)), dot(way, wall))));
     if (to.wall_height < sound_wall_height) {
       return Error{route_field(from.point),
                    "the wall of this bend is missing or below a car's rollers, and nobody steers"};
