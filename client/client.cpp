@@ -41,8 +41,8 @@ void Client::leave() { send(Leave{}); }
 
 MaybeError Client::handle(const Message& message) {
   const bool greeting = phase_ == Phase::greeting;
-  if (const auto* refusal = std::get_if<Refusal>(&message)) {
-    refusal_ = *refusal;
+  if (const auto* rejection = std::get_if<Rejection>(&message)) {
+    rejection_ = *rejection;
     phase_ = Phase::refused;
   } else if (const auto* request = std::get_if<ContentRequest>(&message); request && greeting) {
     const Result<ContentChunk> chunk = serve_chunk(*request, content_);

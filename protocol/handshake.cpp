@@ -5,12 +5,12 @@
 namespace pitwall {
 namespace {
 
-// A refusal repeats the client's words, and must still fit one message.
+// A rejection repeats the client's words, and must still fit one message.
 constexpr std::size_t max_listed_mismatches = 256;
 constexpr std::size_t max_described_mismatches = 8;
 constexpr std::size_t max_constant_name = 64;
 
-Refusal refuse_constants(std::vector<ConstantMismatch> mismatches) {
+Rejection refuse_constants(std::vector<ConstantMismatch> mismatches) {
   const std::size_t total = mismatches.size();
   mismatches.resize(std::min(total, max_listed_mismatches));
   std::string detail;
@@ -27,10 +27,10 @@ Refusal refuse_constants(std::vector<ConstantMismatch> mismatches) {
   return {"constants", detail, std::move(mismatches)};
 }
 
-Refusal refuse_version(const std::string& name, std::uint32_t server, const std::string& client) {
-  Refusal refusal = refuse_constants({{name, std::to_string(server), client}});
-  refusal.reason = name;
-  return refusal;
+Rejection refuse_version(const std::string& name, std::uint32_t server, const std::string& client) {
+  Rejection rejection = refuse_constants({{name, std::to_string(server), client}});
+  rejection.reason = name;
+  return rejection;
 }
 
 std::string offered_versions(std::span<const PhysicsOffer> offers) {
@@ -51,7 +51,7 @@ Hello make_hello() {
   return hello;
 }
 
-std::optional<Refusal> check_hello(const Hello& hello, std::uint32_t physics_version) {
+std::optional<Rejection> check_hello(const Hello& hello, std::uint32_t physics_version) {
   if (hello.protocol_version != protocol_version) {
     return refuse_version("protocol_version", protocol_version,
                           std::to_string(hello.protocol_version));

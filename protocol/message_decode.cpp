@@ -21,9 +21,9 @@ Hello unpack_hello(flat::Unpacker& in, const wire::Hello& hello) {
   return ours;
 }
 
-Refusal unpack_refusal(flat::Unpacker& in, const wire::Refusal& refusal) {
-  return {in.text(refusal.reason()), in.text(refusal.detail()),
-          in.tables(refusal.mismatches(), [&](const wire::ConstantMismatch& row) {
+Rejection unpack_rejection(flat::Unpacker& in, const wire::Rejection& rejection) {
+  return {in.text(rejection.reason()), in.text(rejection.detail()),
+          in.tables(rejection.mismatches(), [&](const wire::ConstantMismatch& row) {
             return ConstantMismatch{in.text(row.name()), in.text(row.server()),
                                     in.text(row.client())};
           })};
@@ -41,7 +41,7 @@ FrameHash unpack_hash(const wire::FrameHash& state) { return {state.frame(), sta
 
 std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& root) {
   if (const auto* hello = root.body_as_Hello()) return unpack_hello(in, *hello);
-  if (const auto* refusal = root.body_as_Refusal()) return unpack_refusal(in, *refusal);
+  if (const auto* rejection = root.body_as_Rejection()) return unpack_rejection(in, *rejection);
   if (const auto* welcome = root.body_as_Welcome()) {
     return Welcome{in.text(welcome->match_id()), welcome->seat(), in.choice<Pace>(welcome->pace()),
                    in.text(welcome->ticket()), welcome->next_sequence()};

@@ -21,14 +21,14 @@ struct MessagePacker {
     return wire::CreateHello(out, hello.protocol_version, offers, ticket, car_name,
                              hello.car_upload ? &upload : nullptr);
   }
-  auto operator()(const Refusal& refusal) const {
-    const auto reason = out.CreateString(refusal.reason);
-    const auto detail = out.CreateString(refusal.detail);
-    const auto mismatches = out.tables(refusal.mismatches, [&](const ConstantMismatch& row) {
+  auto operator()(const Rejection& rejection) const {
+    const auto reason = out.CreateString(rejection.reason);
+    const auto detail = out.CreateString(rejection.detail);
+    const auto mismatches = out.tables(rejection.mismatches, [&](const ConstantMismatch& row) {
       return wire::CreateConstantMismatchDirect(out, row.name.c_str(), row.ours.c_str(),
                                                 row.theirs.c_str());
     });
-    return wire::CreateRefusal(out, reason, detail, mismatches);
+    return wire::CreateRejection(out, reason, detail, mismatches);
   }
   auto operator()(const Welcome& welcome) const {
     const auto match_id = out.CreateString(welcome.match_id);

@@ -4,23 +4,12 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "pitwall/sim/result.hpp"
+#include "server/ops/address.hpp"
 
 namespace pitwall {
-
-struct Address {
-  std::string host;  ///< Empty for all addresses.
-  std::uint16_t port = 0;
-
-  /// Reads `host:port`, `[v6 host]:port` or `:port`.
-  static Result<Address> parse(std::string_view text);
-  [[nodiscard]] std::string text() const;
-  bool operator==(const Address&) const = default;
-};
 
 /// The server's settings. `settings()` says what each means.
 struct Config {
@@ -42,6 +31,7 @@ struct Config {
   double lobby_timeout_s = 300;
   double load_timeout_s = 30;
   double drain_grace_s = 25;
+  std::uint32_t tick_threads = 0;  ///< 0 for one a core, up to 8.
   std::uint32_t max_matches = 256;
   std::uint32_t max_car_bytes = 4U << 20;
   std::uint32_t max_verify_bytes = 64U << 20;
@@ -53,10 +43,10 @@ struct SettingHelp {
   std::string flag;      ///< `--open-track`
   std::string variable;  ///< `PITWALL_OPEN_TRACK`
   std::string value_name;
-  std::string meaning;   ///< With its default.
+  std::string meaning;  ///< With its default.
 };
 
-std::span<const SettingHelp> settings();
+std::vector<SettingHelp> settings();
 
 struct ConfigSources {
   std::map<std::string, std::string> flags;        ///< By key.

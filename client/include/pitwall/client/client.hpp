@@ -15,7 +15,7 @@ class Client {
     loading,  ///< Fetching content, or waiting for others to load.
     racing,
     ended,    ///< See `end()`.
-    refused,  ///< See `refusal()`.
+    refused,  ///< See `rejection()`.
     failed,   ///< The server's bytes made no sense. See `error()`.
   };
 
@@ -45,7 +45,7 @@ class Client {
   /// How many of those differed from the server's.
   [[nodiscard]] std::uint32_t desyncs() const { return desyncs_; }
   [[nodiscard]] const MatchEnd& end() const { return end_; }
-  [[nodiscard]] const Refusal& refusal() const { return refusal_; }
+  [[nodiscard]] const Rejection& rejection() const { return rejection_; }
   [[nodiscard]] const Error& error() const { return error_; }
 
  private:
@@ -69,7 +69,7 @@ class Client {
   std::uint32_t hashes_checked_ = 0;
   std::uint32_t desyncs_ = 0;
   MatchEnd end_;
-  Refusal refusal_;
+  Rejection rejection_;
   Error error_;
 };
 

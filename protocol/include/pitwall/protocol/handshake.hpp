@@ -8,6 +8,6 @@ namespace pitwall {
 Hello make_hello();
 
 /// Empty if the client can play a match that pins `physics_version`.
-std::optional<Refusal> check_hello(const Hello& hello, std::uint32_t physics_version);
+std::optional<Rejection> check_hello(const Hello& hello, std::uint32_t physics_version);
 
 }  // namespace pitwall

@@ -26,7 +26,7 @@ struct Hello {
   std::optional<ContentRef> car_upload;
 };
 
-struct Refusal {
+struct Rejection {
   std::string reason;
   std::string detail;
   std::vector<ConstantMismatch> mismatches;  ///< `ours` is the server's value.
@@ -93,7 +93,7 @@ struct HashReport {
 struct Leave {};
 
 /// In the order of the schema's union.
-using Message = std::variant<Hello, Refusal, Welcome, MatchSetup, ContentRequest, ContentChunk,
+using Message = std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk,
                              Loaded, Inputs, Frames, HashReport, Leave, MatchEnd>;
 
 /// The name of its table in the schema.

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "server/cli/results.hpp"
+#include "server/cli/verdict.hpp"
+#include "server/evidence/reports.hpp"
+#include "server/net/match_order.hpp"
+#include "server/net/remote_bot.hpp"
+#include "server/net/server.hpp"
+#include "server/ops/secrets.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+constexpr std::uint32_t demo_seats = 8;
+constexpr std::uint32_t demo_laps = 1;
+
+Bot play_demo_seat(const Address& server, const std::string& ticket) {
+  Hello hello = make_hello();
+  hello.ticket = ticket;
+  Bot bot(Client(hello), std::nullopt);
+  or_fail(play_remotely(bot, server));
+  if (bot.client().phase() == Client::Phase::refused) {
+    throw Failure("the server refused a bot: " + bot.client().rejection().detail, Exit::refused);
+  }
+  return bot;
+}
+
+/// The track as a line, with each seat's number where its car is.
+std::string draw_progress(const MatchStatus& status) {
+  constexpr std::size_t width = 50;
+  std::string road(width + 1, '.');
+  for (auto row = status.standings.rbegin(); row != status.standings.rend(); ++row) {
+    const auto place = static_cast<std::size_t>(std::clamp(row->progress, 0.0, 1.0) * width);
+    road[place] = static_cast<char>('0' + row->seat);
+  }
+  const Standing& leader = status.standings.front();
+  return fmt::format("frame {:4}  |{}|  seat {} ({}) leads", status.frame, road, leader.seat,
+                     status.car_names[leader.seat]);
+}
+
+class DemoCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Race 8 bots against a server over loopback, and verify the replay";
+  }
+
+  void declare(Flags& flags) override {
+    flags.choice("--pace", pace_, {"real", "fast"}, "At 60 frames a second, or unpaced [real]");
+    flags.text("--replays", "DIR", replays_, "Where the replay goes [a new temporary folder]");
+    flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
+  }
+
+  Exit run(Console& console) override {
+    const Config config = demo_config();
+    // Before the server, so that on a failure the server goes first and sends the bots home.
+    std::vector<std::future<Bot>> bots;
+    const std::unique_ptr<Server> server = or_fail(Server::start(config));
+    server->drain_on_signals();
+    const auto [match, tickets] = create_match(*server, config);
+    console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
+                            demo_laps, server->listen_address().text()));
+    for (const std::string& ticket : tickets) {
+      bots.push_back(
+          std::async(std::launch::async, play_demo_seat, server->listen_address(), ticket));
+    }
+    const MatchStatus status = watch(console, *match, bots);
+    std::uint32_t checked = 0;
+    std::uint32_t desyncs = 0;
+    for (std::future<Bot>& playing : bots) {
+      const Bot bot = playing.get();
+      checked += bot.client().hashes_checked();
+      desyncs += bot.client().desyncs();
+    }
+    if (status.state == MatchState::aborted) {
+      throw Failure("the match was aborted: " + status.abort_reason, Exit::refused);
+    }
+    console.say("\n" + results_table(status.standings, status.car_names));
+    console.say(fmt::format("\nThe bots checked {} hashes, with {} desyncs", checked, desyncs));
+
+    const std::string replay = replay_path(config.replays, match->id());
+    const Verification verification = verify_file(replay);
+    console.report(status_json(status)
+                       .add("frames", status.frame)
+                       .add("desyncs", desyncs)
+                       .add("replay", replay)
+                       .add("verdict", verdict_name(verification.verdict)),
+                   describe_verdict(replay, verification));
+    return desyncs > 0 ? Exit::refused : exit_for(verification.verdict);
+  }
+
+ private:
+  [[nodiscard]] Config demo_config() const {
+    const Address any_port{"127.0.0.1", 0};
+    return {.listen = any_port,
+            .web = any_port,
+            .admin = any_port,
+            .replays = replays_.empty() ? std::filesystem::temp_directory_path() /
+                                              ("pitwall-demo-" + random_hex(4))
+                                        : std::filesystem::path(replays_),
+            .log_level = "warn",
+            .open_lobby = false,
+            .drain_grace_s = 0,
+            .tick_threads = 1};
+  }
+
+  [[nodiscard]] Directory::Created create_match(Server& server, const Config& config) const {
+    const MatchOrder order{.seats = demo_seats,
+                           .laps = demo_laps,
+                           .seed = seed_,
+                           .pace = pace_ == "fast" ? Pace::fast : Pace::real};
+    const auto created = server.directory().create(or_fail(plan_match(order, config)));
+    if (const auto* rejection = std::get_if<Rejection>(&created)) throw Failure(rejection->detail);
+    return std::get<Directory::Created>(created);
+  }
+
+  /// Shows a line for each second of the race, until it is over.
+  static MatchStatus watch(Console& console, HostedMatch& match,
+                           const std::vector<std::future<Bot>>& bots) {
+    const auto has_stopped = [](const std::future<Bot>& bot) {
+      return bot.wait_for(Duration::zero()) == std::future_status::ready;
+    };
+    for (std::uint32_t next_line = frames_per_second;;) {
+      if (std::ranges::any_of(bots, has_stopped)) match.abort("a bot stopped early");
+      MatchStatus status = match.status();
+      if (status.over()) return status;
+      if (status.frame >= next_line) {
+        console.say(draw_progress(status));
+        next_line = (status.frame / frames_per_second + 1) * frames_per_second;
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(8));
+    }
+  }
+
+  std::string pace_ = "real";
+  std::string replays_;
+  std::uint64_t seed_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_demo_command() { return std::make_unique<DemoCommand>(); }
+
+}  // namespace pitwall::cli

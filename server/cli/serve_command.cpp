@@ -1,0 +1,62 @@
+#include <unistd.h>
+
+#include <csignal>
+
+#include "server/cli/command.hpp"
+#include "server/net/server.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+std::map<std::string, std::string> read_environment() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) continue;
+    variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
+class ServeCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override { return "Run the server"; }
+
+  void declare(Flags& flags) override {
+    flags.text("--config", "F.toml", sources_.file,
+               "Each setting below is also a key here (open_track) and a variable "
+               "(PITWALL_OPEN_TRACK). Flag beats variable beats file");
+    for (const SettingHelp& setting : settings()) {
+      flags.text(setting.flag, setting.value_name, given_[setting.key], setting.meaning);
+    }
+  }
+
+  Exit run(Console& console) override {
+    for (const auto& [key, value] : given_) {
+      if (value) sources_.flags[key] = *value;
+    }
+    sources_.environment = read_environment();
+    // A log collector that goes away, or a limit on file size, must not end the matches.
+    for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+    const std::unique_ptr<Server> server = or_fail(Server::start(or_fail(load_config(sources_))));
+    server->drain_on_signals();
+    console.emit(JsonObject()
+                     .add("event", "ready")
+                     .add("listen", server->listen_address().text())
+                     .add("web", server->web_address().text())
+                     .add("admin", server->admin_address().text()));
+    server->wait();
+    return Exit::done;
+  }
+
+ private:
+  ConfigSources sources_;
+  std::map<std::string, std::optional<std::string>> given_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_serve_command() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace pitwall::cli

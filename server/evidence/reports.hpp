@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pitwall/client/verifier.hpp"
+#include "server/content/json_writer.hpp"
+
+// The JSON that the commands and the HTTP API share.
+namespace pitwall {
+
+/// `car_names` and `seats` are by seat.
+JsonArray match_results_json(std::span<const Standing> standings,
+                             std::span<const std::string> car_names,
+                             std::span<const SeatSetup> seats = {});
+
+/// Adds its keys to `object`.
+JsonObject verification_json(const Verification& verification, JsonObject object = {});
+
+}  // namespace pitwall

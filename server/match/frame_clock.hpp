@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+
+#include "server/match/plan.hpp"
+
+namespace pitwall {
+
+inline constexpr Duration frame_period = Duration(std::chrono::seconds(1)) / frames_per_second;
+
+/// When each frame of a paced match is due. Frames keep to a grid, so small delays do not add up.
+class FrameClock {
+ public:
+  /// After a longer stall the rest is forgiven, since players cannot act in a burst of frames.
+  static constexpr int max_catch_up_frames = 4;
+
+  explicit FrameClock(Instant start = {}) : due_(start + frame_period) {}
+
+  [[nodiscard]] Instant due() const { return due_; }
+
+  /// Notes that the frame closed at `now`, and gives how late that was.
+  Duration tick(Instant now) {
+    const Duration lateness = now - due_;
+    due_ = std::max(due_, now - max_catch_up_frames * frame_period) + frame_period;
+    return lateness;
+  }
+
+ private:
+  Instant due_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,25 @@
+#include "server/match/plan.hpp"
+
+namespace pitwall {
+
+Lineup lineup_of(const MatchPlan& plan) {
+  Lineup lineup{.setup = {.match_id = plan.id,
+                          .physics_version = plan.physics_version,
+                          .seed = plan.seed,
+                          .laps = plan.laps,
+                          .track = plan.track.content.ref()},
+                .content = {plan.track.content}};
+  for (const SeatPlan& seat : plan.seats) {
+    lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot});
+    lineup.content.push_back(seat.car.content);
+  }
+  return lineup;
+}
+
+Result<Race> build_race(const Lineup& lineup) {
+  const Result<RaceSetup> setup = unbake_setup(lineup.setup, lineup.content);
+  if (!setup) return setup.error();
+  return Race::create(*setup);
+}
+
+}  // namespace pitwall

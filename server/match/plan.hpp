@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+
+#include "pitwall/protocol/message.hpp"
+
+namespace pitwall {
+
+/// Match logic is told the time, and never asks for it.
+using Instant = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
+
+inline Duration from_seconds(double seconds) {
+  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+}
+
+inline double to_seconds(Duration time) { return std::chrono::duration<double>(time).count(); }
+
+/// By `Pace`.
+inline constexpr std::array<std::string_view, 2> pace_names{"real", "fast"};
+
+struct NamedContent {
+  std::string name;
+  Content content;
+};
+
+struct SeatPlan {
+  bool bot = false;
+  std::string ticket;
+  std::string player_id;
+  NamedContent car;
+  bool car_is_fixed = false;  ///< Else `car` is for a player who brings none.
+};
+
+/// A match as it was ordered.
+struct MatchPlan {
+  std::string id;
+  std::uint32_t physics_version = current_physics_version;
+  NamedContent track;
+  std::vector<SeatPlan> seats;
+  std::uint64_t seed = 0;
+  std::uint32_t laps = 1;
+  Pace pace = Pace::real;
+  /// Anyone may take a seat, and bots take those that are free when the lobby's time is up.
+  bool open = false;
+  Duration lobby_time = std::chrono::minutes(5);
+  Duration load_time = std::chrono::seconds(30);
+};
+
+/// Who races what, once the lobby has closed.
+struct Lineup {
+  MatchSetup setup;
+  std::vector<Content> content;
+};
+
+/// Bots and players who bring no car get their seat's.
+Lineup lineup_of(const MatchPlan& plan);
+
+/// Slow for a large track, so it is kept off the threads that close frames.
+Result<Race> build_race(const Lineup& lineup);
+
+}  // namespace pitwall

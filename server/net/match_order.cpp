@@ -1,0 +1,66 @@
+#include "server/net/match_order.hpp"
+
+#include <fmt/core.h>
+
+#include "server/content/content.hpp"
+#include "server/ops/secrets.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t max_car_name = 64;
+
+ContentScope served_content(const Config& config) { return {config.content, false}; }
+
+Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config) {
+  const MatchOrder::Player player =
+      seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
+  const bool fixed = !player.car.empty();
+  const Result<NamedContent> car =
+      find_car(fixed ? player.car : stock_cars[seat % stock_cars.size()], config);
+  if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
+  return SeatPlan{.bot = seat >= order.seats - order.bots,
+                  .player_id = player.player_id,
+                  .car = *car,
+                  .car_is_fixed = fixed};
+}
+
+}  // namespace
+
+Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config) {
+  const Result<TrackSpec> track = load_track(order.track, served_content(config));
+  if (!track) return Error{"track", track.error().message()};
+  MatchPlan plan{.physics_version = order.physics_version,
+                 .track = {track->name, bake_track(*track)},
+                 .seed = order.seed ? *order.seed : random_seed(),
+                 .laps = order.laps,
+                 .pace = order.pace,
+                 .lobby_time = from_seconds(config.lobby_timeout_s),
+                 .load_time = from_seconds(config.load_timeout_s)};
+  for (std::size_t seat = 0; seat < order.seats; ++seat) {
+    Result<SeatPlan> planned = plan_seat(order, seat, config);
+    if (!planned) return planned.error();
+    plan.seats.push_back(*std::move(planned));
+  }
+  if (const Result<Race> trial = build_race(lineup_of(plan)); !trial) return trial.error();
+  return plan;
+}
+
+Result<NamedContent> find_car(const std::string& name, const Config& config) {
+  if (name.size() > max_car_name) return Error{"", "no car has so long a name"};
+  const Result<CarSpec> car = load_car(name, served_content(config));
+  if (!car) return car.error();
+  return NamedContent{car->name, bake_car(*car)};
+}
+
+Result<NamedContent> inspect_car(const Content& baked) {
+  const Result<CarSpec> car = unbake_car(baked.bytes());
+  if (!car) return car.error();
+  if (car->name.size() > max_car_name) {
+    return Error{"name", fmt::format("is longer than {} bytes", max_car_name)};
+  }
+  if (const MaybeError error = check_race_limits(*car)) return *error;
+  return NamedContent{car->name, baked};
+}
+
+}  // namespace pitwall

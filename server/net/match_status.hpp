@@ -1,0 +1,28 @@
+#pragma once
+
+#include "pitwall/protocol/message.hpp"
+#include "server/content/json_writer.hpp"
+#include "server/ops/metrics.hpp"
+
+namespace pitwall {
+
+/// What other threads may know of a match.
+struct MatchStatus {
+  MatchSetup setup;
+  std::string track_name;
+  std::vector<std::string> car_names;  ///< By seat.
+  Pace pace = Pace::real;
+  MatchState state = MatchState::lobby;
+  std::uint32_t frame = 0;
+  std::uint32_t players = 0;        ///< Connected now.
+  std::vector<Standing> standings;  ///< A few frames old while it runs.
+  std::optional<std::uint64_t> final_hash;
+  std::string abort_reason;
+  std::optional<bool> durable;  ///< Whether its whole replay is on disk, once it has one.
+
+  [[nodiscard]] bool over() const { return state >= MatchState::finished; }
+};
+
+JsonObject status_json(const MatchStatus& status);
+
+}  // namespace pitwall

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "server/net/directory.hpp"
+#include "server/net/stream.hpp"
+
+namespace pitwall {
+
+/// Serves one player on any transport: the handshake, the car, a seat, and then carries the
+/// player's messages to the match. Call it on the network loop.
+void serve_player(Services& services, Directory& directory, std::shared_ptr<Stream> stream);
+
+}  // namespace pitwall
