@@ -4,3 +4,9 @@ target_compile_options(pitwall_sim PRIVATE -fno-exceptions)
 # xxHash is used header-only, so the installed library needs nothing beside it.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(pitwall_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(dynamics/kernel_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+# The scalar kernel is the control for the vector ones, so the compiler must leave it scalar.
+set_source_files_properties(dynamics/kernel_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

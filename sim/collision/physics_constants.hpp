@@ -24,6 +24,7 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_IMPACT_ITERATIONS", 12, "The fewest sweeps in each pass of an impact"},
     {"PHYSICS_SLICE_SPEED", 1, "m/s: a faster approach cuts the substep at the time of impact"},
     {"PHYSICS_SLICE_TURN", 0.2, "rad: the most that a shape near another turns in one slice"},
+    {"PHYSICS_JOINT_ITERATIONS", 4, "The fewest sweeps in each pass where joints meet contacts"},
     {"PHYSICS_MAX_SLICES", 64, "The most slices in a substep"},
 });
 

@@ -45,7 +45,7 @@ Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Mot
   const double closed = -dot(meeting.shift, normal);
   // A near miss must not brake: it holds only if something else pushes the two together.
   const double least_start_gap =
-      meeting.hits ? least_gap + closed : std::max(least_gap, -dot(motion.travel, normal));
+      meeting.hits ? least_gap + closed : std::max(least_gap, -1.25 * dot(motion.travel, normal));
   const double margin = motion.margin(normal);
 
   PatchPoints points;

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/collision/scenery.hpp"
+#include "sim/dynamics/manifold.hpp"
+#include "sim/dynamics/mobility.hpp"
+
+namespace pitwall {
+
+/// In world axes. The position and velocity are those of the model's origin.
+struct Movement {
+  Vec3 position;
+  Quat rotation;
+  Vec3 velocity;
+  Vec3 spin;
+  std::vector<WheelState> wheels;
+};
+
+struct WheelDrive {
+  double torque = 0;    ///< The most that it may give.
+  double top_rate = 0;  ///< Where it stops giving.
+  double forward = 1;   ///< 1 or -1: the sense of both, about the wheel's axis.
+};
+
+/// A push along -Z through the centre of mass, for a fixture that has no tires.
+struct Thrust {
+  double force = 0;
+  double top_speed = 0;
+};
+
+/// A model in the world.
+struct Assembly {
+  std::shared_ptr<const Model> model;
+  Movement movement;
+  std::vector<ContactRecord> contacts;
+  bool frozen = false;
+  std::vector<WheelDrive> drives;
+  Thrust thrust;
+  std::vector<std::uint32_t> ignored_scenery;  ///< Fixed bodies that it is jointed to.
+
+  // These follow from the above.
+  Mat3 axes;
+  Mat3 step_axes;  ///< The axes when the current step began, which its manifolds are in.
+  Mobility mobility;
+  NearbyScenery nearby;
+
+  [[nodiscard]] Frame frame() const { return {axes, movement.position}; }
+  /// The pose of the frame that the model was designed in.
+  [[nodiscard]] Pose design_pose() const;
+  void place(const Pose& design_pose);
+  /// Call after changing the model, the movement or `frozen` from outside a step.
+  void refresh();
+  void refresh_mobility();
+
+  /// A collider where its wheel has turned it, in the assembly's frame.
+  [[nodiscard]] Frame collider_frame(const Collider& collider) const;
+
+  /// The primary body's velocity and spin along `along`, which is `axes` now or a moment ago.
+  [[nodiscard]] Vec6 local_velocity(const Mat3& along) const {
+    return join(unrotate(along, movement.velocity), unrotate(along, movement.spin));
+  }
+  /// Changes the primary body's velocity; the wheels, being free, keep their own momentum.
+  void add_unit_velocity(const Mat3& along, const Vec6& change);
+};
+
+/// Gravity, damping and thrust over `time`.
+void kick(Assembly& assembly, Vec3 gravity, double time);
+
+/// Flies for `time` with no force but the gyroscopic ones.
+void drift(Assembly& assembly, double time);
+
+}  // namespace pitwall

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "sim/math/lanes.hpp"
+
+namespace pitwall {
+
+inline constexpr int side_size = 7;  ///< Six numbers for a primary body, and one for a wheel.
+
+/// A constraint's direction, or a velocity, in unit coordinates: side a, then side b.
+struct LaneRow {
+  Column at[2 * side_size];
+};
+
+struct LaneImpulses {
+  Column normal[4];
+  Column tangent[2];
+  Column twist;
+  Column hinge;
+};
+
+/// Up to eight manifolds that are solved from the same velocities. What a lane does not use is 0.
+struct ContactBatch {
+  int lanes;
+  bool two_sided;    ///< If false, no lane reads or writes side b.
+  bool many_points;  ///< If false, no lane has more than two.
+
+  LaneRow normal[4];
+  LaneRow tangent[2];
+  LaneRow twist;
+  LaneRow hinge;
+  Column points;
+  Column gap[4];
+  Column approach[4];
+  Column rebound[4];    ///< The speed that a point leaves with, if it bounces.
+  Column twist_arm[4];  ///< From each point to the centre.
+  Column sharers;       ///< How many lanes split the mass of side a's primary body.
+  Column friction;
+  Column rolling_arm;
+  Column drive_torque;
+  Column top_rate;
+  LaneImpulses carried;  ///< The last step's forces, over half of this step.
+
+  // `prepare` fills these. K is the change of one row's speed for a unit impulse along another.
+  Column k_normal[4][4];
+  Column k_tangent[3];  ///< 11, 12, 22.
+  Column k_twist;
+  Column k_hinge;
+  Column k_hinge_gripping;  ///< With friction holding the wheel to what it touches.
+  Column grip[2];           ///< The hinge's speed that friction takes away with a unit of slip.
+  Column softness;
+  LaneRow warm_start;  ///< The change of velocity that `carried` makes.
+
+  LaneImpulses total;
+  Column bounce[4];
+  LaneRow velocity;  ///< Before a pass.
+  LaneRow change;    ///< What the pass adds to it.
+};
+
+enum class Pass {
+  prepare,      ///< Once, before the others.
+  biased,       ///< The first half step: soft, and pushes overlaps out.
+  advance,      ///< Once: moves the gaps to the end of the step.
+  relax,        ///< The second half step: rigid, and takes the push back out of the velocity.
+  restitution,  ///< Bounces.
+  friction,     ///< Lets friction use the impulse of the bounce.
+};
+
+struct ContactSettings {
+  int order_policy;
+  float step;
+  float push_rate;  ///< 1/s: the speed of pushing out, for each metre of overlap.
+  float push_speed;
+  float softness;  ///< Over the manifold's mean K.
+  float impact_speed;
+};
+
+using ContactKernel = void (*)(ContactBatch&, Pass, const ContactSettings&);
+
+void run_scalar_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
+void run_baseline_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
+void run_avx2_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
+
+}  // namespace pitwall

@@ -1,0 +1,191 @@
+// Free flight. It keeps the energy, and the momentum to the order of the step.
+#include "sim/dynamics/assembly.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr double max_turn = 0.25;
+constexpr double max_parts = 32;
+
+int parts_for(double turn) { return static_cast<int>(std::min(max_parts, 1 + turn / max_turn)); }
+
+double wrapped(double angle) { return angle - 2 * pi * std::floor(angle / (2 * pi) + 0.5); }
+
+/// The implicit midpoint rule for I w' = (I w + stored) x w, by Newton's method.
+Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
+  Vec3 middle = start;
+  for (int step = 0; step < 6; ++step) {
+    const Vec3 momentum = inertia * middle + stored;
+    const Vec3 residual = inertia * (middle - start) + cross(middle, momentum) * (time / 2);
+    const Vec3 change =
+        solve(inertia + (skew(middle) * inertia - skew(momentum)) * (time / 2), residual);
+    if (!std::isfinite(squared(change))) return start;
+    middle -= change;
+    if (squared(change) * squared(time) < 1e-12) break;
+  }
+  return middle;
+}
+
+/// With balanced wheels the inertia is constant, and so is each wheel's spin about its axis.
+void drift_balanced(Assembly& assembly, double time) {
+  Movement& movement = assembly.movement;
+  const Mobility& mobility = assembly.mobility;
+  const Mat3& inertia = mobility.free_inertia();
+  const Vec3 start = unrotate(assembly.axes, movement.spin);
+  Vec3 stored;
+  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+    const Vec3 axis = angular_part(mobility.wheel(w).coupling);
+    stored += axis * (squared(mobility.wheel(w).root_inertia) *
+                      (movement.wheels[w].rate + dot(axis, start)));
+  }
+  const int parts = parts_for(length(start) * time);
+  const double part = time / parts;
+  Vec3 spin = start;
+  Vec3 turned;
+  for (int i = 0; i < parts; ++i) {
+    const Vec3 middle = midpoint_spin(inertia, stored, spin, part);
+    movement.rotation = movement.rotation * rotation_by(middle * part);
+    turned += middle * part;
+    spin = middle * 2 - spin;
+  }
+  // The rule keeps the energy only where Newton's method has converged.
+  const double before = dot(start, inertia * start);
+  if (const double after = dot(spin, inertia * spin); after > before * (1 + 1e-9)) {
+    spin = spin * std::sqrt(before / after);
+  }
+  movement.rotation = normalized(movement.rotation);
+  assembly.axes = matrix_of(movement.rotation);
+  movement.spin = assembly.axes * spin;
+  movement.position += movement.velocity * time;
+  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+    const Vec3 axis = angular_part(mobility.wheel(w).coupling);
+    WheelState& wheel = movement.wheels[w];
+    wheel.angle = wrapped(wheel.angle + wheel.rate * time + dot(axis, start * time - turned));
+    wheel.rate += dot(axis, start - spin);
+  }
+}
+
+/// An unbalanced assembly, seen from its centre of mass. The angular momentum about that point is
+/// constant, and each wheel's momentum changes by the slope of the energy over its angle.
+class UnbalancedFlight {
+ public:
+  explicit UnbalancedFlight(Assembly& assembly)
+      : assembly_(assembly), model_(*assembly.model), wheels_(assembly.movement.wheels) {
+    velocity_ = assembly.local_velocity(assembly.axes);
+    const Vec3 centre_velocity = linear_part(momentum()) / model_.mass;
+    velocity_ = join(linear_part(velocity_) - centre_velocity, angular_part(velocity_));
+    centre_velocity_ = assembly.axes * centre_velocity;
+    centre_ = assembly.frame() * mobility_.centre_of_mass();
+    angular_momentum_ = assembly.axes * angular_part(momentum());
+    for (std::size_t w = 0; w < wheels_.size(); ++w) wheel_momenta_.push_back(wheel_momentum(w));
+  }
+
+  void fly(double time) {
+    const double energy = twice_energy();
+    double fastest = 0;
+    for (const WheelState& wheel : wheels_) fastest = std::max(fastest, std::abs(wheel.rate));
+    const int parts = parts_for((fastest + length(angular_part(velocity_))) * time);
+    for (int i = 0; i < parts; ++i) midpoint_step(time / parts);
+
+    const double after = twice_energy();
+    const double scale = after > 0 ? std::sqrt(energy / after) : 1;
+    for (WheelState& wheel : wheels_) wheel = {wrapped(wheel.angle), wheel.rate * scale};
+    Movement& movement = assembly_.movement;
+    const Mat3& axes = assembly_.axes;
+    movement.position = centre_ + centre_velocity_ * time - axes * mobility_.centre_of_mass();
+    movement.velocity = centre_velocity_ + axes * linear_part(velocity_) * scale;
+    movement.spin = axes * angular_part(velocity_) * scale;
+  }
+
+ private:
+  using PerWheel = SmallList<double, max_wheels>;
+
+  [[nodiscard]] double wheel_momentum(std::size_t w) const {
+    const Mobility::WheelTerms& terms = mobility_.wheel(w);
+    return squared(terms.root_inertia) * (wheels_[w].rate + dot(terms.coupling, velocity_));
+  }
+
+  [[nodiscard]] Vec6 momentum() const {
+    Vec6 sum = mobility_.impulse_of(mobility_.unit_velocity(velocity_));
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      const double own = wheel_momentum(w);
+      for (std::size_t i = 0; i < 6; ++i) sum[i] += mobility_.wheel(w).coupling[i] * own;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] double twice_energy() const {
+    const Vec6 unit = mobility_.unit_velocity(velocity_);
+    double sum = dot(unit, unit);
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      sum += squared(wheel_momentum(w) / mobility_.wheel(w).root_inertia);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] double wheel_torque(std::size_t w) const {
+    const Wheel& wheel = model_.wheels[w];
+    const MassProperties mass = wheel_mass(model_, w, wheels_[w].angle);
+    const Vec3 orbit = cross(wheel.axis, mass.centre - wheel.anchor);
+    const Vec3 spin = angular_part(velocity_) + wheel.axis * wheels_[w].rate;
+    const Vec3 velocity = linear_part(velocity_) + cross(angular_part(velocity_), mass.centre) +
+                          orbit * wheels_[w].rate;
+    return mass.mass * dot(velocity, cross(spin, orbit)) +
+           dot(cross(spin, wheel.axis), mass.inertia * spin);
+  }
+
+  void recover_velocities() {
+    assembly_.axes = matrix_of(assembly_.movement.rotation);
+    mobility_.set_mass(model_, wheels_);
+    Vec6 rest = join({}, unrotate(assembly_.axes, angular_momentum_));
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      for (std::size_t i = 0; i < 6; ++i)
+        rest[i] -= mobility_.wheel(w).coupling[i] * wheel_momenta_[w];
+    }
+    velocity_ = mobility_.velocity_of(mobility_.unit_impulse(rest));
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      const Mobility::WheelTerms& terms = mobility_.wheel(w);
+      wheels_[w].rate =
+          wheel_momenta_[w] / squared(terms.root_inertia) - dot(terms.coupling, velocity_);
+    }
+  }
+
+  void midpoint_step(double time) {
+    Quat& rotation = assembly_.movement.rotation;
+    const Quat start_rotation = rotation;
+    const PerWheel start_momenta = wheel_momenta_;
+    PerWheel start_angles;
+    for (const WheelState& wheel : wheels_) start_angles.push_back(wheel.angle);
+    for (const double span : {time / 2, time}) {
+      rotation = normalized(start_rotation * rotation_by(angular_part(velocity_) * span));
+      for (std::size_t w = 0; w < wheels_.size(); ++w) {
+        wheel_momenta_[w] = start_momenta[w] + wheel_torque(w) * span;
+        wheels_[w].angle = start_angles[w] + wheels_[w].rate * span;
+      }
+      recover_velocities();
+    }
+  }
+
+  Assembly& assembly_;
+  const Model& model_;
+  std::vector<WheelState>& wheels_;
+  Mobility mobility_ = assembly_.mobility;
+  Vec6 velocity_{};
+  Vec3 centre_;
+  Vec3 centre_velocity_;
+  Vec3 angular_momentum_;
+  PerWheel wheel_momenta_;
+};
+
+}  // namespace
+
+void drift(Assembly& assembly, double time) {
+  if (assembly.frozen) return;
+  if (assembly.model->balanced) {
+    drift_balanced(assembly, time);
+  } else {
+    UnbalancedFlight(assembly).fly(time);
+  }
+}
+
+}  // namespace pitwall

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "sim/dynamics/assembly.hpp"
+
+namespace pitwall {
+
+/// Two assemblies, the lower index first.
+using AssemblyPair = std::pair<int, int>;
+
+/// Assemblies that may act on each other within a substep. Both lists rise.
+struct Island {
+  std::vector<int> members;
+  std::vector<AssemblyPair> pairs;  ///< Those that may touch.
+};
+
+class IslandFinder {
+ public:
+  /// `joined` pairs share an island however far apart; `exempt` ones, sorted, never touch.
+  std::span<const Island> find(std::span<const Assembly> assemblies,
+                               std::span<const AssemblyPair> joined,
+                               std::span<const AssemblyPair> exempt, double step);
+
+ private:
+  void find_pairs(std::span<const Assembly> assemblies, double step);
+  int root(int assembly);
+
+  std::vector<double> knock_;  ///< How far a hit within the step might throw each.
+  std::vector<std::pair<double, int>> by_start_;
+  std::vector<AssemblyPair> pairs_;
+  std::vector<int> parent_;
+  std::vector<int> island_of_;
+  std::vector<Island> islands_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,75 @@
+// The mass matrix of a model is an arrow: a 6x6 block M for the body's velocity V = (v, w), a
+// scalar d for each wheel's rate r, and a 6-vector b that joins them. With
+//
+//   s = r + b.V / d     and     L L^T = M - sum(b b^T / d),
+//
+// the kinetic energy is (|L^T V|^2 + sum(d s^2)) / 2. So in the unit coordinates (L^T V, sqrt(d) s)
+// every mass is 1, and a constraint on a wheel is a row of seven numbers.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "sim/dynamics/model.hpp"
+
+namespace pitwall {
+
+using Vec6 = std::array<double, 6>;
+
+constexpr Vec6 join(Vec3 a, Vec3 b) { return {a.x, a.y, a.z, b.x, b.y, b.z}; }
+constexpr Vec3 linear_part(const Vec6& v) { return {v[0], v[1], v[2]}; }
+constexpr Vec3 angular_part(const Vec6& v) { return {v[3], v[4], v[5]}; }
+constexpr double dot(const Vec6& a, const Vec6& b) {
+  return dot(linear_part(a), linear_part(b)) + dot(angular_part(a), angular_part(b));
+}
+
+struct WheelState {
+  double angle = 0;
+  double rate = 0;  ///< Relative to the primary body.
+};
+
+/// How a model answers impulses, in its own frame.
+class Mobility {
+ public:
+  struct WheelTerms {
+    Vec6 coupling{};  ///< b / d
+    double root_inertia = 0;
+  };
+
+  /// Turns a force and a torque on one body into a row in unit coordinates: six for the primary
+  /// body, one for the wheel, and one of padding.
+  struct RowMap {
+    std::array<std::array<float, 8>, 6> columns{};
+    std::array<float, 8> hinge{};  ///< The row of a torque between the wheel and the primary body.
+  };
+
+  void set_mass(const Model& model, std::span<const WheelState> wheels);
+  /// After `set_mass`. Nothing moves a frozen body.
+  void set_row_maps(const Model& model, bool frozen);
+
+  [[nodiscard]] Vec6 unit_velocity(const Vec6& velocity) const;
+  [[nodiscard]] Vec6 velocity_of(const Vec6& unit) const;
+  [[nodiscard]] Vec6 unit_impulse(const Vec6& impulse) const;
+  [[nodiscard]] Vec6 impulse_of(const Vec6& unit) const;
+
+  [[nodiscard]] const WheelTerms& wheel(std::size_t index) const { return wheels_[index]; }
+  [[nodiscard]] const RowMap& row_map(int wheel) const { return row_maps_[wheel + 1]; }
+  /// The angular block of L L^T: the inertia with all wheels turning freely.
+  [[nodiscard]] const Mat3& free_inertia() const { return free_inertia_; }
+  [[nodiscard]] Vec3 centre_of_mass() const { return centre_of_mass_; }
+
+ private:
+  void factor(const std::array<Vec6, 6>& matrix);
+
+  std::array<Vec6, 6> lower_{};
+  Vec6 inverse_diagonal_{};
+  Mat3 free_inertia_;
+  Vec3 centre_of_mass_;
+  std::array<WheelTerms, max_wheels> wheels_{};
+  std::array<RowMap, max_wheels + 1> row_maps_{};
+};
+
+/// A wheel's mass where it now stands.
+MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle);
+
+}  // namespace pitwall

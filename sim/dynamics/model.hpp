@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/collision/mass.hpp"
+
+namespace pitwall {
+
+inline constexpr int none = -1;
+inline constexpr std::size_t max_wheels = 16;
+
+struct Collider {
+  Convex convex;
+  Frame frame;  ///< With its wheel, if any, at angle 0.
+  Material material;
+  int wheel = none;
+  int part = none;  ///< For the model's owner; the solver does not read it.
+
+  int twin = none;     ///< Its mirror image across x = 0.
+  bool turns = false;  ///< False if it looks the same at every angle of its wheel.
+  Bounds bounds;       ///< At every angle of its wheel.
+};
+
+/// A body on a hinge of the primary body.
+struct Wheel {
+  Vec3 anchor;
+  Vec3 axis;
+  MassProperties mass;  ///< At angle 0.
+
+  double radius = 0;  ///< From the axis to its farthest point.
+  int twin = none;
+};
+
+/// A primary body and its wheels, as one articulated system: six coordinates and an angle for each
+/// wheel. A plain rigid body has no wheels.
+struct Model {
+  MassProperties primary;
+  std::vector<Wheel> wheels;
+  std::vector<Collider> colliders;
+  double linear_damping = 0;
+  double angular_damping = 0;
+
+  Vec3 origin;  ///< The centre of mass with all wheels at angle 0, in the frame of the design.
+  double mass = 0;
+  bool balanced = true;  ///< No wheel's angle changes the mass matrix.
+  Bounds bounds;
+  double reach = 0;
+};
+
+/// Takes a model with the first group of fields of each struct set, in the frame of its design.
+/// Moves it to its centre of mass, and works out the others.
+Model complete_model(Model model);
+
+/// The motion of a wheel's parts when it stands at `angle`.
+Frame wheel_turn(const Wheel& wheel, double angle);
+
+}  // namespace pitwall

@@ -1,0 +1,47 @@
+#include "sim/dynamics/point_order.hpp"
+
+#include <tuple>
+
+namespace pitwall {
+namespace {
+
+/// Stable, so that every standard library gives one order.
+template <class Key>
+void sort_points(Patch& patch, Key key) {
+  auto& points = patch.points;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    for (std::size_t j = i; j > 0 && key(points[j].position) < key(points[j - 1].position); --j) {
+      std::swap(points[j], points[j - 1]);
+    }
+  }
+}
+
+/// Rises with the angle of (along, side) from -2 to 2, and changes sign with `side`.
+double pseudo_angle(double along, double side) {
+  const double turn = 1 - along / (std::abs(along) + std::abs(side) + 1e-300);
+  return side < -1e-9 ? -turn : turn;
+}
+
+}  // namespace
+
+void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
+  if (order_policy == 0) {
+    sort_points(patch, [&](Vec3 p) {
+      const Vec3 world = body_axes * p;
+      return std::tuple(world.x, world.y, world.z);
+    });
+  } else if (patch.points.size() == 2) {
+    // The weights are unlike, so that no edge of a plain design has two ends that tie.
+    sort_points(patch, [](Vec3 p) { return 0.83 * std::abs(p.x) + 0.47 * p.y + 0.29 * p.z; });
+  } else if (patch.points.size() > 2) {
+    Vec3 middle;
+    for (const PatchPoint& point : patch.points) middle += point.position;
+    middle = middle / static_cast<double>(patch.points.size());
+    const Vec3 side = perpendicular(patch.normal);
+    const Vec3 along = cross(patch.normal, side);
+    sort_points(
+        patch, [&](Vec3 p) { return pseudo_angle(dot(p - middle, along), dot(p - middle, side)); });
+  }
+}
+
+}  // namespace pitwall

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/collision/patch.hpp"
+
+namespace pitwall {
+
+/// Puts a patch's points, given in the frame of their body, in the order that they are solved in.
+/// Policy 0 sorts by world x, y, z. Policy 1 reads only the body's frame, so no heading changes the
+/// order, and a mirror image has the same order or its reverse.
+void order_points(Patch& patch, const Mat3& body_axes, int order_policy);
+
+}  // namespace pitwall
