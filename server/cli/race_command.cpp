@@ -8,6 +8,7 @@
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
+#include "server/evidence/reports.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -62,7 +63,7 @@ class RaceCommand : public Command {
     console.report(JsonObject()
                        .add("frames", race.frame())
                        .add("hash", hash_text(race.hash()))
-                       .add("results", results_json(standings, names)),
+                       .add("results", match_results_json(standings, names)),
                    fmt::format("{}\n{} frames, hash {}", results_table(standings, names),
                                race.frame(), hash_text(race.hash())));
     return Exit::done;

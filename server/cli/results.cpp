@@ -6,23 +6,6 @@
 
 namespace pitwall::cli {
 
-JsonArray results_json(std::span<const Standing> standings,
-                       std::span<const std::string> car_names) {
-  JsonArray results;
-  for (const Standing& standing : standings) {
-    results.add(JsonObject()
-                    .add("seat", standing.seat)
-                    .add("car", car_names[standing.seat])
-                    .add("rank", standing.rank)
-                    .add("status", status_name(standing.status))
-                    .add("time_s", standing.time_s)
-                    .add("respawns", standing.respawns)
-                    .add("laps", standing.laps)
-                    .add("progress", standing.progress));
-  }
-  return results;
-}
-
 std::string results_table(std::span<const Standing> standings,
                           std::span<const std::string> car_names) {
   std::vector<std::vector<std::string>> rows{{"rank", "seat", "car", "status", "time", "respawns"}};
