@@ -1,0 +1,6 @@
+# The real program, as its users run it, on loopback ports that it picks itself.
+find_package(nlohmann_json REQUIRED)
+pitwall_add_tests(e2e_tests FOLDERS . LIBRARIES pitwall::server nlohmann_json::nlohmann_json)
+target_compile_definitions(e2e_tests PRIVATE PITWALL_PROGRAM="$<TARGET_FILE:pitwall>")
+target_precompile_headers(e2e_tests PRIVATE <nlohmann/json.hpp>)
+add_dependencies(e2e_tests pitwall)

@@ -1,0 +1,59 @@
+#include "server/net/match_order.hpp"
+
+#include "tests/protocol/samples.hpp"
+
+namespace pitwall {
+namespace {
+
+using samples::must;
+
+Result<MatchPlan> plan_from(std::string_view json) {
+  const Result<MatchOrder> order = parse_match_order(json);
+  if (!order) return order.error();
+  return plan_match(*order, {.content = samples::content_folder});
+}
+
+TEST_CASE("An order seats its players first and the server's bots after them") {
+  const MatchPlan plan = must(plan_from(R"({"track": "oval", "seats": 3, "bots": 1, "laps": 2,
+      "seed": 9007199254740991, "pace": "fast", "physics_version": 1,
+      "players": [{"player_id": "ann", "car": "speed"}, {}]})"));
+  CHECK(std::tuple(plan.laps, plan.seed, plan.pace) ==
+        std::tuple(2U, (1ULL << 53) - 1, Pace::fast));
+  REQUIRE(plan.seats.size() == 3);
+  CHECK(plan.seats[0].player_id == "ann");
+  CHECK(plan.seats[0].car.name == "speed");
+  CHECK(plan.seats[0].car_is_fixed);
+  CHECK_FALSE((plan.seats[1].car_is_fixed || plan.seats[1].bot));
+  CHECK(plan.seats[2].bot);
+}
+
+TEST_CASE("A bad order is refused by its field") {
+  const auto [json, expected] = GENERATE(table<std::string, std::string>({
+      {"", "body"},
+      {"[]", "must be an object"},
+      {R"({"seets": 2})", "did you mean \"seats\"?"},
+      {R"({"seats": 9})", "seats: must be a whole number from 1 to 8"},
+      {R"({"seats": 2, "bots": 3})", "bots: must be a whole number from 0 to 2"},
+      {R"({"laps": "1"})", "laps: must be a number without quotes"},
+      {R"({"seed": 9007199254740993})", "seed: must be a whole number"},
+      {R"({"pace": "slow"})", "pace: \"slow\" is unknown"},
+      {R"({"physics_version": 99})", "physics_version: this build lacks 99"},
+      {R"({"players": [{}]})", "players: lists 1, but 2 seats are for players"},
+      {R"({"players": [{}, {"car": "sped"}]})", "players[1].car: unknown car"},
+      {R"({"track": "ovel"})", "did you mean \"oval\"?"},
+      {R"({"track": "sprint", "laps": 2})", "laps: must be 1"},
+      {R"({"track": "../content/sprint"})", "unknown track"},
+  }));
+  CHECK_THAT(plan_from(json).error().message(), Catch::Contains(expected));
+}
+
+TEST_CASE("A car that a player brings must be a car within the race limits") {
+  CarSpec car = must(load_car("speed"));
+  CHECK(must(inspect_car(bake_car(car))).name == "speed");
+  car.parts[0].mass = 5;
+  CHECK_FALSE(inspect_car(bake_car(car)));
+  CHECK_FALSE(inspect_car(Content(Bytes(100, 1))));
+}
+
+}  // namespace
+}  // namespace pitwall
