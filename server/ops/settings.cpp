@@ -31,7 +31,7 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"open_wait_s", &Config::open_wait_s, "SECONDS",
      "From the open lobby's first player until bots fill it", 0, day_s},
     {"handshake_timeout_s", &Config::handshake_timeout_s, "SECONDS",
-     "From connecting until a client must have its seat", 0.01, day_s},
+     "From connecting until the client's Hello", 0.01, day_s},
     {"lobby_timeout_s", &Config::lobby_timeout_s, "SECONDS",
      "Until a match with a free seat is aborted", 0.01, day_s},
     {"load_timeout_s", &Config::load_timeout_s, "SECONDS",
