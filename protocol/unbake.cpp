@@ -18,10 +18,9 @@ class Unbaker {
   Result<Spec> unbake(const std::string& kind) {
     const auto* root = in_.root<wire::Baked>(wire::BakedIdentifier());
     if (root != nullptr && root->format_version() != content_format_version) {
-      return Error{"format_version", "the baked " + kind + " has " +
-                                         std::to_string(root->format_version()) +
-                                         ", this build reads " +
-                                         std::to_string(content_format_version)};
+      return Error{"format_version",
+                   "the baked " + kind + " has " + std::to_string(root->format_version()) +
+                       ", this build reads " + std::to_string(content_format_version)};
     }
     const Table* table = root != nullptr ? root->body_as<Table>() : nullptr;
     if (table == nullptr) return Error{"", "not a baked " + kind};

@@ -49,7 +49,7 @@ Process::Process(Strings arguments, Strings variables) {
   arguments.insert(arguments.begin(), PITWALL_PROGRAM);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.path.c_str());
+  posix_spawn_file_actions_addchdir_np(&actions, scratch.folder().c_str());
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "err", O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
@@ -83,9 +83,9 @@ int Process::wait() {
   return *status_;
 }
 
-std::string Process::out() const { return text_of(must(read_file(folder.path / "out"))); }
+std::string Process::out() const { return text_of(must(read_file(scratch.folder() / "out"))); }
 
-std::string Process::err() const { return text_of(must(read_file(folder.path / "err"))); }
+std::string Process::err() const { return text_of(must(read_file(scratch.folder() / "err"))); }
 
 Json Process::json() {
   wait();
@@ -168,7 +168,7 @@ void TestServer::wait_for_frame(const Json& match, int frame) const {
 }
 
 std::string TestServer::replay(const Json& match) const {
-  return folder.path / "replays" / (match["id"].get<std::string>() + ".pwr");
+  return scratch.folder() / "replays" / (match["id"].get<std::string>() + ".pwr");
 }
 
 double TestServer::metric(const std::string& series) const {

@@ -34,7 +34,7 @@ class Process {
   Json json();
   [[nodiscard]] pid_t id() const { return id_; }
 
-  const samples::TempFolder folder;
+  const testing::Scratch scratch;
 
  private:
   pid_t id_ = 0;

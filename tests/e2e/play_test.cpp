@@ -17,7 +17,7 @@ TEST_CASE("The demo races eight bots to the finish, and its replay verifies") {
   CHECK(report["desyncs"] == 0);
   REQUIRE(report["results"].size() == 8);
   for (const Json& row : report["results"]) CHECK(row["status"] == "finished");
-  CHECK(exists(demo.folder.path / report["replay"].get<std::string>()));
+  CHECK(exists(demo.scratch.folder() / report["replay"].get<std::string>()));
 }
 
 TEST_CASE("Bots, the API, the metrics and the replay all tell of the same match") {
@@ -143,7 +143,7 @@ TEST_CASE("A client plays a whole match over the WebSocket") {
 }
 
 TEST_CASE("Verify gives a line and an exit status for each kind of replay") {
-  const samples::TempFolder folder;
+  const testing::Scratch scratch;
   const Bytes sound = encode_replay(samples::record_sprint(200));
   Bytes changed = sound;
   changed[changed.size() - 400] ^= 1;
@@ -152,14 +152,14 @@ TEST_CASE("Verify gives a line and an exit status for each kind of replay") {
       {"mismatch", changed, 1},
       {"unusable", bytes_of("not a replay at all"), 2},
       {"incomplete", Bytes(sound.begin(), sound.end() - 400), 3}};
-  Strings together{"verify", folder.path / "missing"};
+  Strings together{"verify", scratch.folder() / "missing"};
   for (const auto& [verdict, bytes, status] : files) {
-    REQUIRE_FALSE(write_file(folder.path / verdict, bytes));
-    Process verify({"verify", "--json", folder.path / verdict});
+    REQUIRE_FALSE(write_file(scratch.folder() / verdict, bytes));
+    Process verify({"verify", "--json", scratch.folder() / verdict});
     CHECK(verify.wait() == status);
     CHECK(verify.json()["verdict"] == verdict);
     CHECK(verify.json().contains("reason") == (status != 0));
-    together.push_back(folder.path / verdict);
+    together.push_back(scratch.folder() / verdict);
   }
   Process verify(together);
   CHECK(verify.wait() == 1);

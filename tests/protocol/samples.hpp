@@ -5,7 +5,7 @@
 
 #include "pitwall/protocol/replay.hpp"
 #include "server/content/content.hpp"
-#include "server/ops/secrets.hpp"
+#include "tests/server/content/scratch.hpp"
 
 // What the tests of the protocol, the client and the server share.
 namespace pitwall::samples {
@@ -40,16 +40,5 @@ inline std::vector<ReplayRecord> record_sprint(std::uint32_t boost_frame,
   recorder.finish(race, "stopped");
   return recorder.take_records();
 }
-
-class TempFolder {
- public:
-  TempFolder() { create_directories(path); }
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder() { remove_all(path); }
-
-  const std::filesystem::path path =
-      std::filesystem::temp_directory_path() / ("pitwall-test-" + random_hex(8));
-};
 
 }  // namespace pitwall::samples

@@ -9,11 +9,8 @@ namespace {
 using Catch::Contains;
 using samples::must;
 
-struct ConfigFile : samples::TempFolder {
-  std::filesystem::path write(std::string_view text) const {
-    REQUIRE_FALSE(write_file(path / "pitwall.toml", text));
-    return path / "pitwall.toml";
-  }
+struct ConfigFile : testing::Scratch {
+  std::string write(const std::string& text) const { return Scratch::write("pitwall.toml", text); }
 };
 
 TEST_CASE_METHOD(ConfigFile, "A flag beats a variable, which beats the file") {
@@ -33,7 +30,7 @@ TEST_CASE_METHOD(ConfigFile, "A flag beats a variable, which beats the file") {
 TEST_CASE_METHOD(ConfigFile, "A path in the file is relative to the file") {
   const std::string file = write("replays = 'kept'\ncontent = '/srv/content'");
   const Config config = must(load_config({.environment = {{"PITWALL_CONFIG", file}}}));
-  CHECK(config.replays == path / "kept");
+  CHECK(config.replays == folder() / "kept");
   CHECK(config.content == "/srv/content");
 }
 
@@ -45,7 +42,7 @@ TEST_CASE_METHOD(ConfigFile, "A config saved on Windows reads like any other") {
 }
 
 TEST_CASE_METHOD(ConfigFile, "A bad setting is named, with where it came from") {
-  const auto error_in = [&](std::string_view text) {
+  const auto error_in = [&](const std::string& text) {
     return check_config_file(write(text)).value().message();
   };
   CHECK(error_in("\nlisen = ':1'") == "line 2: lisen: unknown key; did you mean \"listen\"?");
@@ -55,7 +52,7 @@ TEST_CASE_METHOD(ConfigFile, "A bad setting is named, with where it came from") 
   CHECK_THAT(error_in("[server]\nweb = ':1'"), Contains("with no [section]"));
   CHECK_THAT(error_in("web = [1]"), Contains("must be one string"));
   CHECK_THAT(error_in("web = :1"), Contains("line 1, column 7"));
-  CHECK_THAT(load_config({.file = path / "none.toml"}).error().message(),
+  CHECK_THAT(load_config({.file = folder() / "none.toml"}).error().message(),
              Contains("none.toml: cannot open"));
   CHECK(load_config({.flags = {{"log_level", "loud"}}}).error().field == "--log-level");
   CHECK(load_config({.environment = {{"PITWALL_OPEN_LOBBY", "maybe"}}}).error().field ==
