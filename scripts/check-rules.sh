@@ -33,7 +33,7 @@ one_way() {
 }
 
 one_way '' sim protocol client server
-one_way sim/ math collision dynamics vehicle race
+one_way sim/ math collision dynamics vehicle world race
 forbid '^(sim|protocol|client|server)/' "$include(\.\./|tests/)" \
   'include the product by its path from the root, and nothing from the tests'
 forbid '^[a-z]+/include/' "$include(sim|protocol|client|server)/" \

@@ -1,7 +1,5 @@
 #include "sim/dynamics/contact_memory.hpp"
 
-#include "sim/collision/sweep.hpp"
-
 namespace pitwall {
 namespace {
 
@@ -65,14 +63,12 @@ void recall_forces(const Assembly& assembly, int owner, std::span<Manifold> mani
 void remember(const Manifold& manifold, bool impact, Assembly& owner) {
   const Mat3& axes = owner.step_axes;
   ContactRecord record{manifold.key, axes * manifold.patch.normal};
-  bool matters = manifold.drives;
   for (std::size_t i = 0; i < manifold.patch.points.size(); ++i) {
     const PatchPoint& point = manifold.patch.points[i];
     record.points.push_back({axes * (point.position - manifold.collider_centre),
                              static_cast<float>(point.gap), manifold.solved.normal[i]});
-    matters = matters || point.gap < seam_height || manifold.solved.normal[i] > 0;
   }
-  if (!matters) return;
+  if (!manifold.drives && !record.touches()) return;
   record.carried = impact ? no_greater(manifold.solved, manifold.carried) : manifold.solved;
   record.carried.friction = axes * record.carried.friction;
   owner.contacts.push_back(record);

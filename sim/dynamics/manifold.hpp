@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/collision/patch.hpp"
+#include "sim/collision/physics_constants.hpp"
 #include "sim/dynamics/model.hpp"
 
 namespace pitwall {
@@ -50,6 +51,12 @@ struct ContactRecord {
   Vec3 normal;
   SmallList<Point, max_manifold_points> points;
   ContactForces carried;
+
+  [[nodiscard]] bool touches() const {
+    return std::ranges::any_of(points, [](const Point& point) {
+      return point.force > 0 || point.gap < physics_constant("PHYSICS_SEAM_HEIGHT");
+    });
+  }
 };
 
 }  // namespace pitwall

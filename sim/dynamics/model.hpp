@@ -38,6 +38,7 @@ struct Model {
   MassProperties primary;
   std::vector<Wheel> wheels;
   std::vector<Collider> colliders;
+  double scale = 1;  ///< Of its design; the fields above are already scaled.
   double linear_damping = 0;
   double angular_damping = 0;
 

@@ -13,6 +13,7 @@
 namespace pitwall {
 
 inline constexpr double max_coordinate = 1e6;
+inline constexpr double max_speed = 1e4;  ///< m/s or rad/s
 
 inline MaybeError check_range(std::string_view field, double value, double least, double most) {
   if (value >= least && value <= most) return std::nullopt;

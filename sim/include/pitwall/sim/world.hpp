@@ -70,7 +70,7 @@ class World {
   [[nodiscard]] const WorldConfig& config() const;
   /// Cars first, then the other bodies by name. Names live as long as the world.
   [[nodiscard]] std::vector<BodyState> bodies() const;
-  /// What touched in the last substep. Empty before the first step and after `load_state`.
+  /// What touched in the last substep. Empty before the first step.
   [[nodiscard]] std::vector<Contact> contacts() const;
 
   /// The car's primary body; its pose is the car's frame.

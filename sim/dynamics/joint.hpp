@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+
+#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/joint_angles.hpp"
+
+namespace pitwall {
+
+struct JointEnd {
+  int assembly = none;  ///< `none` for the world or a fixed body.
+  Pose frame;           ///< In the assembly's design, or else in the world.
+};
+
+struct Joint {
+  std::array<JointEnd, 2> ends;
+  std::array<AxisSpec, 6> axes;
+  AngleChart chart = AngleChart::swing_twist;
+  /// State: the angles at the last step, with their whole turns.
+  std::array<double, 3> angles{};
+};
+
+/// One of a joint's six coordinates.
+struct JointAxis {
+  double value = 0;
+  /// For each end, the force and the torque about its origin that a unit push gives, in world axes.
+  std::array<Vec6, 2> push{};
+};
+
+struct JointMeasure {
+  std::array<JointAxis, 6> axes;
+  std::array<Vec3, 2> arms;  ///< From each end's origin to where the joint pushes it.
+};
+
+JointMeasure measure(const Joint& joint, std::span<const Assembly> assemblies);
+
+/// Counts the turns that the joint has made since the last call.
+void track_angles(Joint& joint, std::span<const Assembly> assemblies);
+
+/// A joint whose angles start as near as they can to the middle of their limits.
+Joint make_joint(const std::array<JointEnd, 2>& ends, const std::array<AxisSpec, 6>& axes,
+                 std::span<const Assembly> assemblies);
+
+/// Checks all but which bodies it names.
+MaybeError check_joint(const JointSpec& spec);
+
+}  // namespace pitwall

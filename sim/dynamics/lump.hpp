@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/dynamics/model.hpp"
+
+namespace pitwall {
+
+/// Shapes of one material that move as one.
+struct Lump {
+  std::vector<Collider> colliders;
+  MassProperties mass;
+};
+
+/// `placement` takes the shapes into the frame of the design, before that is scaled. A `mass` that
+/// is left out is density times volume, and scaling does not change it.
+Result<Lump> make_lump(std::span<const Shape> shapes, const Material& material,
+                       std::optional<double> mass, const Pose& placement, double scale);
+
+}  // namespace pitwall

@@ -1,0 +1,279 @@
+#include "sim/dynamics/mechanism.hpp"
+
+#include "sim/collision/physics_constants.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr double unbounded = 1e300;
+/// Lets rows that repeat each other, as those of a door's two hinges do, share their load.
+constexpr double redundancy = 1e-9;
+constexpr int max_projections = 16;
+constexpr double projected = 1e-8;  // m or rad
+constexpr double aligned = 1e-6;    // m or rad
+constexpr double max_realigning_turn = 0.05;
+/// At the end of a step, a limit counts as reached if it would be within 1/16 of another.
+constexpr double touch_rate = 16;
+/// The second half step looks this share of a step ahead, or a stiff spring would ring for ever.
+constexpr double look_ahead = 0.25;
+/// A step's length times the fastest shake that tension causes; 2 is the limit of stability.
+constexpr double max_shake = 0.7;
+
+}  // namespace
+
+double Mechanism::Row::violation(double value) const {
+  const double error = value - target;
+  if (kind == Kind::lower_limit) return std::min(error, 0.0);
+  return kind == Kind::upper_limit ? std::max(error, 0.0) : error;
+}
+
+double Mechanism::horizon(std::span<const Assembly> assemblies) const {
+  double rate = tension_rate_ / max_shake;
+  for (const int member : members_) {
+    rate = std::max(
+        rate, length(assemblies[member].movement.spin) / physics_constant("PHYSICS_SLICE_TURN"));
+  }
+  return rate > 0 ? 1 / rate : unbounded;
+}
+
+void Mechanism::measure_all(std::span<const Assembly> assemblies,
+                            std::vector<JointMeasure>& measures) const {
+  measures.clear();
+  for (const Joint& joint : joints_) measures.push_back(measure(joint, assemblies));
+}
+
+void Mechanism::build_matrix(std::span<const Assembly> assemblies) {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Row& row = rows_[i];
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (row.member[side] == none) continue;
+      const Assembly& assembly = assemblies[members_[row.member[side]]];
+      const Vec6& push = start_[row.joint].axes[row.axis].push[side];
+      row.unit[side] =
+          assembly.frozen
+              ? Vec6{}
+              : assembly.mobility.unit_impulse(join(unrotate(assembly.axes, linear_part(push)),
+                                                    unrotate(assembly.axes, angular_part(push))));
+    }
+    for (std::size_t j = system_.first_column(i); j <= i; ++j) {
+      double sum = 0;
+      for (std::size_t side = 0; side < 2; ++side) {
+        for (std::size_t other = 0; other < 2; ++other) {
+          if (row.member[side] != none && row.member[side] == rows_[j].member[other]) {
+            sum += dot(row.unit[side], rows_[j].unit[other]);
+          }
+        }
+      }
+      system_.entry(i, j) = sum;
+    }
+    row.applied = 0;
+    row.curve = 0;
+    system_.row(i).least = row.kind == Kind::lower_limit ? 0 : -unbounded;
+    system_.row(i).most = row.kind == Kind::upper_limit ? 0 : unbounded;
+  }
+}
+
+void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double step) {
+  step_ = step;
+  measure_all(assemblies, start_);
+  build_matrix(assemblies);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Row& row = rows_[i];
+    const double value = start_[row.joint].axes[row.axis].value;
+    row.softness = system_.entry(i, i) * redundancy;
+    if (row.kind == Kind::motor) {
+      row.bias = -row.target;
+      system_.row(i).most = row.max_force * step / 2;
+      system_.row(i).least = -system_.row(i).most;
+    } else if (row.rigid()) {
+      // Only the room left before a limit: an error from before is for `realign`, and costs no
+      // energy.
+      const double room = value - row.target - row.violation(value);
+      row.bias = room / step * (half == Half::first ? 1 : touch_rate);
+    } else {
+      const double time =
+          step * (half == Half::first ? 1 : look_ahead) + row.compliance * row.damping;
+      row.bias = (value - row.target) / time;
+      row.softness += 2 * row.compliance / (step * time);
+    }
+    system_.entry(i, i) += row.softness;
+  }
+  system_.restart();
+  impulses_.assign(members_.size(), {});
+}
+
+void Mechanism::read_velocities(std::span<const Assembly> assemblies) {
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    const Assembly& assembly = assemblies[members_[m]];
+    velocities_[m] = assembly.mobility.unit_velocity(assembly.local_velocity(assembly.axes));
+  }
+}
+
+double Mechanism::along(const Row& row, const std::vector<Vec6>& by_member) const {
+  double sum = 0;
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (row.member[side] != none) sum += dot(row.unit[side], by_member[row.member[side]]);
+  }
+  return sum;
+}
+
+void Mechanism::take_solution() {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    Row& row = rows_[i];
+    row.applied = system_.row(i).solution;
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (row.member[side] == none) continue;
+      for (std::size_t k = 0; k < 6; ++k)
+        impulses_[row.member[side]][k] += row.unit[side][k] * row.applied;
+    }
+  }
+}
+
+void Mechanism::solve(std::span<Assembly> assemblies) {
+  // Back to the velocities without the joints' impulses, which are then found anew.
+  read_velocities(assemblies);
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    for (std::size_t k = 0; k < 6; ++k) velocities_[m][k] -= impulses_[m][k];
+  }
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    system_.row(i).constant = along(rows_[i], velocities_) + rows_[i].bias + rows_[i].curve;
+  }
+  system_.solve();
+  earlier_impulses_ = impulses_;
+  impulses_.assign(members_.size(), {});
+  take_solution();
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    Vec6 change{};
+    for (std::size_t k = 0; k < 6; ++k) change[k] = impulses_[m][k] - earlier_impulses_[m][k];
+    Assembly& assembly = assemblies[members_[m]];
+    assembly.add_unit_velocity(assembly.axes, change);
+  }
+}
+
+void Mechanism::save(std::span<const Assembly> assemblies, std::vector<Movement>& movements) const {
+  for (std::size_t m = 0; m < members_.size(); ++m) movements[m] = assemblies[members_[m]].movement;
+}
+
+void Mechanism::restore(std::span<Assembly> assemblies,
+                        const std::vector<Movement>& movements) const {
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    Assembly& assembly = assemblies[members_[m]];
+    assembly.movement = movements[m];
+    assembly.axes = matrix_of(assembly.movement.rotation);
+  }
+}
+
+void Mechanism::project(std::span<Assembly> assemblies) {
+  const auto drift_all = [&] {
+    for (const int member : members_) drift(assemblies[member], step_);
+  };
+  double last_miss = unbounded;
+  for (int round = 1;; ++round) {
+    save(assemblies, launch_);
+    read_velocities(assemblies);
+    drift_all();
+    measure_all(assemblies, end_);
+    double miss = 0;
+    for (Row& row : rows_) {
+      const double moved =
+          end_[row.joint].axes[row.axis].value - start_[row.joint].axes[row.axis].value;
+      const double curve = moved / step_ - along(row, velocities_);
+      miss = std::max(miss, std::abs(curve - row.curve) * step_);
+      row.curve = curve;
+    }
+    // The miss may grow once, as it passes from positions to angles.
+    if (round > 2 && !(miss < last_miss)) {
+      restore(assemblies, last_launch_);
+      drift_all();
+      break;
+    }
+    if (miss < projected || round == max_projections) break;
+    last_miss = miss;
+    restore(assemblies, launch_);
+    launch_.swap(last_launch_);
+    solve(assemblies);
+  }
+}
+
+/// A force F that pulls at an arm r is a spring of stiffness F r against the body's turning.
+void Mechanism::note_tension(std::span<const Assembly> assemblies) {
+  shake_.assign(members_.size(), 0);
+  for (const Row& row : rows_) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      if (row.axis >= 3 || row.member[side] == none) continue;
+      const Assembly& assembly = assemblies[members_[row.member[side]]];
+      const Vec3 arm = unrotate(assembly.axes, start_[row.joint].arms[side]);
+      const Vec3 along_arm = normalized(arm);
+      const Vec3 first = perpendicular(along_arm);
+      double give = 0;
+      for (const Vec3 axis : {first, cross(along_arm, first)}) {
+        const Vec6 unit = assembly.mobility.unit_impulse(join({}, axis));
+        give = std::max(give, dot(unit, unit));
+      }
+      shake_[row.member[side]] += std::abs(row.applied) * 2 / step_ * length(arm) * give;
+    }
+  }
+  tension_rate_ = std::sqrt(std::ranges::max(shake_));
+}
+
+double Mechanism::misalignment(const std::vector<JointMeasure>& measures) {
+  double sum = 0;
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    const Row& row = rows_[i];
+    if (!row.rigid() || system_.entry(i, i) <= 0) continue;
+    sum += squared(row.violation(measures[row.joint].axes[row.axis].value)) / system_.entry(i, i);
+  }
+  return sum;
+}
+
+/// One damped least-squares step, kept only if it helps: joints that contradict each other settle
+/// on a compromise.
+void Mechanism::realign(std::span<Assembly> assemblies) {
+  build_matrix(assemblies);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    const Row& row = rows_[i];
+    system_.entry(i, i) *= 1 + 1e-5;
+    system_.row(i).constant = start_[row.joint].axes[row.axis].value - row.target;
+    if (!row.rigid()) system_.row(i) = {};
+  }
+  system_.restart();
+  system_.solve();
+  impulses_.assign(members_.size(), {});
+  take_solution();
+  double excess = 1;
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    const Vec6 move = velocities_[m] = assemblies[members_[m]].mobility.velocity_of(impulses_[m]);
+    excess = std::max(
+        {excess, length(angular_part(move)) / max_realigning_turn,
+         length(linear_part(move)) / (physics_constant("PHYSICS_PUSH_OUT_SPEED") * step_)});
+  }
+  const double before = misalignment(start_);
+  save(assemblies, launch_);
+  for (int attempt = 0; attempt < 4; ++attempt, excess *= 3) {
+    for (std::size_t m = 0; m < members_.size(); ++m) {
+      Assembly& assembly = assemblies[members_[m]];
+      if (assembly.frozen) continue;
+      Movement& movement = assembly.movement;
+      const Vec3 spin = unrotate(assembly.axes, movement.spin);
+      movement.position += assembly.axes * linear_part(velocities_[m]) / excess;
+      movement.rotation =
+          normalized(movement.rotation * rotation_by(angular_part(velocities_[m]) / excess));
+      assembly.axes = matrix_of(movement.rotation);
+      movement.spin = assembly.axes * spin;
+    }
+    measure_all(assemblies, end_);
+    if (misalignment(end_) < before) return;
+    restore(assemblies, launch_);
+  }
+}
+
+void Mechanism::end_step(std::span<Assembly> assemblies) {
+  note_tension(assemblies);
+  const auto out_of_joint = [&](const Row& row) {
+    return row.rigid() && std::abs(row.violation(start_[row.joint].axes[row.axis].value)) > aligned;
+  };
+  if (std::ranges::any_of(rows_, out_of_joint)) realign(assemblies);
+  for (Joint& joint : joints_) track_angles(joint, assemblies);
+}
+
+}  // namespace pitwall

@@ -1,0 +1,102 @@
+// Joints are solved on positions. A row with error C, compliance c and damping D asks, of the end
+// of a step h, for
+//
+//   C + c (force + D speed) = 0,
+//
+// which is XPBD's projection. Here all rows of a mechanism are projected at once, by a direct
+// solve, so that no stiffness depends on the number of sweeps. The prediction is a real drift; what
+// it misses by is projected out through the velocities, and the bodies drift again.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/dynamics/bounded_system.hpp"
+#include "sim/dynamics/joint.hpp"
+
+namespace pitwall {
+
+/// Joints that are linked through moving bodies.
+class Mechanism {
+ public:
+  enum class Half { first, second };
+
+  /// `joints` should be in an order that keeps neighbours close.
+  explicit Mechanism(std::vector<Joint> joints);
+
+  [[nodiscard]] const std::vector<int>& members() const { return members_; }
+  /// The longest step that the spin and the tension of its bodies allow.
+  [[nodiscard]] double horizon(std::span<const Assembly> assemblies) const;
+
+  void begin(std::span<const Assembly> assemblies, Half half, double step);
+  /// Makes the velocities meet every row. Call again after contacts have changed them.
+  void solve(std::span<Assembly> assemblies);
+  /// Drifts the members to where the rows hold.
+  void project(std::span<Assembly> assemblies);
+  /// Moves, at a calm pace and with no change of velocity, bodies that are out of joint.
+  void end_step(std::span<Assembly> assemblies);
+
+  /// All that the next step reads.
+  template <class Io, class Self>
+  static void transfer(Io& io, Self& self) {
+    io(self.tension_rate_);
+    for (auto& joint : self.joints_) io(joint.angles[0], joint.angles[1], joint.angles[2]);
+  }
+
+ private:
+  enum class Kind { hold, lower_limit, upper_limit, motor };
+  struct Row {
+    std::size_t joint = 0;
+    std::size_t axis = 0;
+    Kind kind = Kind::hold;
+    double target = 0;  ///< A position, or a motor's velocity.
+    double compliance = 0;
+    double damping = 0;
+    double max_force = 0;
+
+    std::array<int, 2> member{none, none};
+    std::array<Vec6, 2> unit{};  ///< The row in each end's unit coordinates.
+    double softness = 0;
+    double bias = 0;
+    double curve = 0;  ///< The speed that the path's curvature adds to the row's.
+    double applied = 0;
+
+    [[nodiscard]] bool rigid() const { return kind != Kind::motor && compliance == 0; }
+    /// How far `value` is from what the row allows.
+    [[nodiscard]] double violation(double value) const;
+  };
+
+  void add_rows(std::size_t joint);
+  void measure_all(std::span<const Assembly> assemblies, std::vector<JointMeasure>& measures) const;
+  void build_matrix(std::span<const Assembly> assemblies);
+  void read_velocities(std::span<const Assembly> assemblies);
+  [[nodiscard]] double along(const Row& row, const std::vector<Vec6>& by_member) const;
+  /// Adds the system's solution to each member's impulse.
+  void take_solution();
+  void save(std::span<const Assembly> assemblies, std::vector<Movement>& movements) const;
+  void restore(std::span<Assembly> assemblies, const std::vector<Movement>& movements) const;
+  void note_tension(std::span<const Assembly> assemblies);
+  void realign(std::span<Assembly> assemblies);
+  [[nodiscard]] double misalignment(const std::vector<JointMeasure>& measures);
+
+  std::vector<Joint> joints_;
+  double tension_rate_ = 0;  ///< rad/s: how fast the pull of the joints can shake a body.
+
+  std::vector<int> members_;
+  std::vector<Row> rows_;
+  BoundedSystem system_;
+  double step_ = 0;
+  std::vector<JointMeasure> start_;
+  std::vector<JointMeasure> end_;
+  std::vector<Vec6> velocities_;
+  std::vector<Vec6> impulses_;
+  std::vector<Vec6> earlier_impulses_;
+  std::vector<double> shake_;
+  std::vector<Movement> launch_;
+  std::vector<Movement> last_launch_;
+};
+
+/// Groups joints, given in their canonical order, into mechanisms.
+std::vector<Mechanism> group_joints(const std::vector<Joint>& joints);
+
+}  // namespace pitwall

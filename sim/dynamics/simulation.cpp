@@ -1,0 +1,173 @@
+#include "sim/dynamics/simulation.hpp"
+
+#include "sim/dynamics/contact_memory.hpp"
+
+namespace pitwall {
+namespace {
+
+bool uses_avx2([[maybe_unused]] Simd simd) {
+#if defined(__x86_64__)
+  return simd == Simd::best && __builtin_cpu_supports("avx2");
+#else
+  return false;
+#endif
+}
+
+ContactKernel kernel_for(Simd simd) {
+#if defined(__x86_64__)
+  if (uses_avx2(simd)) return run_avx2_kernel;
+#endif
+  return simd == Simd::scalar ? run_scalar_kernel : run_baseline_kernel;
+}
+
+}  // namespace
+
+std::string_view simd_name(Simd simd) {
+  if (simd == Simd::scalar) return "scalar";
+  if (uses_avx2(simd)) return "avx2";
+#if defined(__x86_64__)
+  return "sse2";
+#elif defined(__aarch64__)
+  return "neon";
+#else
+  return "simd128";
+#endif
+}
+
+Simulation::Simulation(const WorldConfig& config, Simd simd)
+    : config_(config),
+      finder_(config.contact_normal_order_policy),
+      solver_(kernel_for(simd), config.contact_normal_order_policy, config.gravity) {}
+
+void Simulation::step(Stage& stage) {
+  mechanism_of_.assign(stage.assemblies.size(), nullptr);
+  for (Mechanism& mechanism : stage.mechanisms) {
+    for (const int member : mechanism.members()) mechanism_of_[member] = &mechanism;
+  }
+  for (int i = 0; i < config_.substeps; ++i) {
+    substep(stage, 1.0 / (frames_per_second * config_.substeps));
+  }
+}
+
+/// Calm islands fill the lanes together. One that needs more work gets it alone, so that what
+/// happens in one place changes no bit in another.
+void Simulation::substep(Stage& stage, double step) {
+  calm_.members.clear();
+  calm_.manifolds.clear();
+  for (const Island& island : islands_.find(stage.assemblies, stage.joined, stage.exempt, step)) {
+    const auto first = std::ssize(calm_.manifolds);
+    const Outlook outlook =
+        finder_.find(stage.assemblies, stage.scenery, island, step, calm_.manifolds);
+    alone_.mechanisms.clear();
+    for (const int member : island.members) {
+      Mechanism* mechanism = mechanism_of_[member];
+      if (mechanism != nullptr && mechanism->members()[0] == member)
+        alone_.mechanisms.push_back(mechanism);
+    }
+    if (!outlook.impact && outlook.horizon >= step && alone_.mechanisms.empty()) {
+      calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
+      continue;
+    }
+    alone_.members = island.members;
+    alone_.manifolds.assign(calm_.manifolds.begin() + first, calm_.manifolds.end());
+    calm_.manifolds.resize(first);
+    advance_in_slices(stage, island, outlook, step);
+  }
+  advance(stage, calm_, step);
+}
+
+void Simulation::advance_in_slices(Stage& stage, const Island& island, Outlook outlook,
+                                   double step) {
+  const auto look = [&](double ahead) {
+    alone_.manifolds.clear();
+    return finder_.find(stage.assemblies, stage.scenery, island, ahead, alone_.manifolds);
+  };
+  const double shortest = step / physics_constant("PHYSICS_MAX_SLICES");
+  for (double left = step;; outlook = look(left)) {
+    double slice = outlook.horizon;
+    for (const Mechanism* mechanism : alone_.mechanisms) {
+      // Equal slices: uneven ones would pump energy into a chain that shakes.
+      const double horizon = mechanism->horizon(stage.assemblies);
+      if (horizon < left) slice = std::min(slice, left / std::ceil(left / horizon));
+    }
+    slice = std::max(shortest, slice);
+    const bool last = slice > left - shortest / 2;
+    alone_.impact = last ? outlook.impact : look(slice).impact;
+    advance(stage, alone_, last ? left : slice);
+    if (last) return;
+    left -= slice;
+  }
+}
+
+/// Half a kick, a drift, and half a kick: exact under gravity, and it neither gains nor loses the
+/// energy of a swing.
+void Simulation::advance(Stage& stage, Group& group, double step) {
+  for (const int member : group.members) {
+    stage.assemblies[member].step_axes = stage.assemblies[member].axes;
+    stage.assemblies[member].contacts.clear();
+  }
+  solver_.begin(stage.assemblies, group.manifolds, step);
+
+  solve_half(stage, group, Pass::biased, step);
+  solver_.run(Pass::advance);
+  for (const int member : group.members) {
+    if (mechanism_of_[member] == nullptr) drift(stage.assemblies[member], step);
+  }
+  for (Mechanism* mechanism : group.mechanisms) mechanism->project(stage.assemblies);
+  solve_half(stage, group, Pass::relax, step);
+  if (group.impact) bounce(stage, group);
+
+  solver_.finish();
+  for (const Manifold& manifold : group.manifolds) {
+    remember(manifold, group.impact, stage.assemblies[manifold.owner]);
+  }
+  for (Mechanism* mechanism : group.mechanisms) mechanism->end_step(stage.assemblies);
+  for (const int member : group.members) {
+    if (!stage.assemblies[member].model->balanced) stage.assemblies[member].refresh_mobility();
+  }
+}
+
+int Simulation::iterations(const Group& group) const {
+  if (group.manifolds.empty()) return 0;
+  const double fewest = group.impact                ? physics_constant("PHYSICS_IMPACT_ITERATIONS")
+                        : !group.mechanisms.empty() ? physics_constant("PHYSICS_JOINT_ITERATIONS")
+                                                    : 1;
+  return std::max(config_.iterations, static_cast<int>(fewest));
+}
+
+void Simulation::solve_half(Stage& stage, Group& group, Pass pass, double step) {
+  for (const int member : group.members) kick(stage.assemblies[member], config_.gravity, step / 2);
+  for (Mechanism* mechanism : group.mechanisms) {
+    mechanism->begin(stage.assemblies,
+                     pass == Pass::biased ? Mechanism::Half::first : Mechanism::Half::second, step);
+  }
+  solver_.load();
+  solver_.warm_start();
+  solve_joints(stage, group);
+  for (int i = iterations(group); i > 0; --i) {
+    solver_.run(pass);
+    solve_joints(stage, group);
+  }
+  solver_.store();
+}
+
+void Simulation::solve_joints(Stage& stage, const Group& group) {
+  if (group.mechanisms.empty()) return;
+  solver_.store();
+  for (Mechanism* mechanism : group.mechanisms) mechanism->solve(stage.assemblies);
+  solver_.load();
+}
+
+/// Friction follows the bounce and is not solved with it: together they could make energy.
+void Simulation::bounce(Stage& stage, const Group& group) {
+  solver_.load();
+  for (const Pass pass : {Pass::restitution, Pass::friction}) {
+    for (int i = iterations(group); i > 0; --i) {
+      solver_.run(pass);
+      solve_joints(stage, group);
+    }
+  }
+  solver_.store();
+}
+
+}  // namespace pitwall

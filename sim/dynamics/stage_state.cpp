@@ -1,0 +1,140 @@
+#include "sim/dynamics/stage_state.hpp"
+
+#include "sim/math/checks.hpp"
+
+namespace pitwall {
+namespace {
+
+// Far beyond any sound state, and well within what the solver's floats can square.
+constexpr double greatest_position = 1e12;
+constexpr double greatest_speed = 1e8;
+constexpr double greatest_force = 1e15;
+
+template <class Io, class Body>
+void transfer_movement(Io& io, Body& body) {
+  auto& movement = body.movement;
+  io(body.frozen, movement.position, movement.rotation, movement.velocity, movement.spin);
+  for (auto& wheel : movement.wheels) io(wheel.angle, wheel.rate);
+}
+
+/// After the number of its points.
+template <class Io, class Record>
+void transfer_contact(Io& io, Record& record) {
+  io(record.key.collider, record.key.other, record.key.other_collider, record.carried.hinge);
+  if (record.points.empty()) return;
+  io(record.normal, record.carried.friction, record.carried.twist);
+  for (std::size_t i = 0; i < record.points.size(); ++i) {
+    auto& point = record.points[i];
+    io(point.offset, point.gap, point.force, record.carried.normal[i]);
+  }
+}
+
+MaybeError check_movement(const Movement& movement, bool frozen) {
+  const double most = frozen ? 0 : greatest_speed;
+  const Quat q = movement.rotation;
+  if (std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) > 1e-9) {
+    return Error{"rotation", "is not a unit quaternion"};
+  }
+  for (const WheelState& wheel : movement.wheels) {
+    if (auto error = check_range("wheel.angle", wheel.angle, -4, 4)) return error;
+    if (auto error = check_range("wheel.rate", wheel.rate, -most, most)) return error;
+  }
+  if (auto error = check_vector("position", movement.position, greatest_position)) return error;
+  if (auto error = check_vector("velocity", movement.velocity, most)) return error;
+  return check_vector("spin", movement.spin, most);
+}
+
+MaybeError check_contact(const ContactRecord& record, const Model& owner, const Stage& stage) {
+  const auto below = [](int index, std::size_t count) {
+    return index >= 0 && static_cast<std::size_t>(index) < count;
+  };
+  const auto [collider, other, other_collider] = record.key;
+  const bool known =
+      other == none ? record.points.empty() || below(other_collider, stage.scenery.bodies.size())
+                    : below(other, stage.assemblies.size()) &&
+                          below(other_collider, stage.assemblies[other].model->colliders.size());
+  if (!known || !below(collider, owner.colliders.size())) {
+    return Error{"contacts", "name a collider that this world lacks"};
+  }
+  const ContactForces& forces = record.carried;
+  const double size = length(forces.friction) + std::abs(forces.twist) + std::abs(forces.hinge) +
+                      std::ranges::max(forces.normal);
+  if (!(size < greatest_force) || std::ranges::min(forces.normal) < 0) {
+    return Error{"contacts", "hold a force that is out of range"};
+  }
+  return std::nullopt;
+}
+
+/// Reads as a mechanism would, and keeps nothing.
+struct Skimmer {
+  ByteReader& reader;
+  bool sound = true;
+
+  template <class... Fields>
+  void operator()(Fields... fields) {
+    reader(fields...);
+    sound = sound && ((std::abs(fields) < greatest_position) && ...);
+  }
+};
+
+}  // namespace
+
+void write_stage(ByteWriter& write, const Stage& stage) {
+  for (const Assembly& assembly : stage.assemblies) {
+    transfer_movement(write, assembly);
+    write(static_cast<std::uint32_t>(assembly.contacts.size()));
+    for (const ContactRecord& record : assembly.contacts) {
+      write(static_cast<std::uint8_t>(record.points.size()));
+      transfer_contact(write, record);
+    }
+  }
+  for (const Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(write, mechanism);
+}
+
+MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
+  bodies_.resize(stage.assemblies.size());
+  for (std::size_t i = 0; i < bodies_.size() && reader.ok(); ++i) {
+    const auto refuse = [&](const Error& error) {
+      return error.within(item_path("bodies", std::to_string(i)));
+    };
+    const Model& model = *stage.assemblies[i].model;
+    Body& body = bodies_[i];
+    body.movement.wheels.resize(model.wheels.size());
+    transfer_movement(reader, body);
+    if (!reader.ok()) break;
+    if (auto error = check_movement(body.movement, body.frozen)) return refuse(*error);
+    std::uint32_t contacts = 0;
+    reader(contacts);
+    body.contacts.clear();
+    while (body.contacts.size() < contacts) {
+      std::uint8_t points = 0;
+      reader(points);
+      if (points > max_manifold_points) return refuse({"contacts", "have too many points"});
+      ContactRecord& record = body.contacts.emplace_back();
+      while (record.points.size() < points) record.points.push_back({});
+      transfer_contact(reader, record);
+      if (!reader.ok()) break;
+      if (auto error = check_contact(record, model, stage)) return refuse(*error);
+    }
+  }
+  mechanisms_ = reader.rest();
+  Skimmer skim{reader};
+  for (const Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(skim, mechanism);
+  if (!reader.ok()) return Error{"", "is cut off, or holds a value that is not finite"};
+  if (!skim.sound) return Error{"joints", "hold a value that is out of range"};
+  return std::nullopt;
+}
+
+void StageState::apply(Stage& stage) {
+  for (std::size_t i = 0; i < bodies_.size(); ++i) {
+    Assembly& assembly = stage.assemblies[i];
+    assembly.movement = bodies_[i].movement;
+    assembly.contacts = bodies_[i].contacts;
+    assembly.frozen = bodies_[i].frozen;
+    assembly.refresh();
+  }
+  ByteReader reader(mechanisms_);
+  for (Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(reader, mechanism);
+}
+
+}  // namespace pitwall

@@ -1,0 +1,98 @@
+#include "sim/vehicle/car_model.hpp"
+
+#include "sim/dynamics/lump.hpp"
+#include "sim/math/checks.hpp"
+#include "sim/math/float_mode.hpp"
+#include "sim/math/name_order.hpp"
+
+namespace pitwall {
+namespace {
+
+bool is_wheel(const PartSpec& part) {
+  return part.type == PartType::tire || part.type == PartType::roller;
+}
+
+MaybeError check_part(const PartSpec& part) {
+  if (is_wheel(part) && !part.chassis_mount) {
+    return Error{"chassis_mount", "is missing: a tire or roller hinges there, about its +X"};
+  }
+  if ((is_wheel(part) || part.type == PartType::chassis) && part.shapes.empty()) {
+    return Error{"shapes", "a chassis, tire or roller needs at least one"};
+  }
+  return first_error({within("chassis_mount", check_pose(part.chassis_mount.value_or(Pose{}))),
+                      within("part_mount", check_pose(part.part_mount)),
+                      check_range("drive_impulse_ns", part.drive_impulse_ns, 0, 1e3),
+                      check_range("surface_top_speed_mps", part.surface_top_speed_mps, 0, 1e3)});
+}
+
+MaybeError check_counts(const CarSpec& car) {
+  const auto count = [&](PartType type) {
+    return std::ranges::count(car.parts, type, &PartSpec::type);
+  };
+  const auto wrong = [](const std::string& rule, std::ptrdiff_t found) {
+    return Error{"parts", "a car has " + rule + ", not " + std::to_string(found)};
+  };
+  if (count(PartType::chassis) != 1) return wrong("one chassis", count(PartType::chassis));
+  if (count(PartType::motor) > 1) return wrong("one motor at most", count(PartType::motor));
+  if (const auto wheels = std::ranges::count_if(car.parts, is_wheel);
+      wheels > std::ptrdiff_t{max_wheels}) {
+    return wrong(std::to_string(max_wheels) + " tires and rollers at most", wheels);
+  }
+  return std::nullopt;
+}
+
+MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
+  if (auto error = check_part(part)) return error;
+  Model& model = car.model;
+  const Pose mount = normalized(part.chassis_mount.value_or(Pose{}));
+  const Pose placement = mount * inverse(normalized(part.part_mount));
+  auto lump = make_lump(part.shapes, part.material, part.mass, placement, model.scale);
+  if (!lump) return lump.error();
+
+  CarModel::Part& placed = car.parts[index];
+  placed.pose = {placement.position * model.scale, placement.rotation};
+  if (is_wheel(part)) {
+    placed.wheel = static_cast<int>(model.wheels.size());
+    model.wheels.push_back(
+        {mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}), lump->mass});
+    car.wheel_parts.push_back(index);
+  } else {
+    model.primary = model.primary + lump->mass;
+  }
+  for (Collider& collider : lump->colliders) {
+    collider.wheel = placed.wheel;
+    collider.part = static_cast<int>(index);
+    model.colliders.push_back(std::move(collider));
+  }
+  if (part.type == PartType::chassis) car.chassis = index;
+  if (part.type == PartType::motor) car.motor = index;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<CarModel> build_car_model(const CarSpec& car, double scale) {
+  if (auto error = check_counts(car)) return *error;
+  auto order = order_by_name("parts", car.parts);
+  if (!order) return order.error();
+  CarModel built{.model = {.scale = scale}, .by_name = *order};
+  built.parts.resize(car.parts.size());
+  for (const std::size_t index : *order) {
+    if (auto error = add_part(car.parts[index], index, built)) {
+      return error->within(item_path("parts", car.parts[index].name));
+    }
+  }
+  built.model = complete_model(std::move(built.model));
+  return built;
+}
+
+Result<CarMeasures> measure_car(const CarSpec& car) {
+  const StandardFloatMode mode;
+  const auto built = build_car_model(car);
+  if (!built) return built.error();
+  const Model& model = built->model;
+  return CarMeasures{model.mass, model.origin, model.origin + model.bounds.lower,
+                     model.origin + model.bounds.upper};
+}
+
+}  // namespace pitwall

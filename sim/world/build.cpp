@@ -1,0 +1,179 @@
+#include <map>
+
+#include "sim/dynamics/lump.hpp"
+#include "sim/math/name_order.hpp"
+#include "sim/world/contents.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t max_joints = 1024;
+
+MaybeError check_config(const WorldConfig& config) {
+  if (pinned_constants(config.physics_version).empty()) {
+    return Error{"physics_version",
+                 "this build has no version " + std::to_string(config.physics_version)};
+  }
+  return first_error(
+      {check_vector("gravity", config.gravity, 1e4),
+       check_range("substeps", config.substeps, 1, 256),
+       check_range("iterations", config.iterations, 1, 256),
+       check_range("contact_normal_order_policy", config.contact_normal_order_policy, 0, 1)});
+}
+
+class ContentsBuilder {
+ public:
+  Result<Contents> build(const WorldSpec& spec) {
+    if (auto error = within("world", check_config(spec.config))) return *error;
+    holders_["world"] = {};
+    if (spec.ground) {
+      if (auto error = within("ground", check_material(*spec.ground))) return *error;
+      stage_.scenery.ground = add_fixed("ground", *spec.ground, {});
+    }
+    if (auto names = order_by_name("cars", spec.cars); !names) return names.error();
+    for (const CarPlacement& car : spec.cars) {
+      if (auto error = add_car(car)) return error->within(item_path("cars", car.name));
+    }
+    if (auto error = add_by_name("bodies", spec.bodies)) return *error;
+    if (spec.joints.size() > max_joints) {
+      return Error{"joints", "a world may have " + std::to_string(max_joints) + ", not " +
+                                 std::to_string(spec.joints.size())};
+    }
+    if (auto error = add_by_name("joints", spec.joints)) return *error;
+    stage_.mechanisms = group_joints(joints_);
+    std::ranges::sort(stage_.exempt);
+    return std::move(contents_);
+  }
+
+ private:
+  /// What a joint may hold.
+  struct Holder {
+    int assembly = none;
+    std::optional<std::uint32_t> scenery;
+    Pose pose;  ///< Takes a frame in the body to one in its assembly's design, or in the world.
+    bool is_wheel = false;
+  };
+
+  template <class Spec>
+  MaybeError add_by_name(std::string_view list, const std::vector<Spec>& specs) {
+    const auto order = order_by_name(list, specs);
+    if (!order) return order.error();
+    for (const std::size_t index : *order) {
+      if (auto error = add(specs[index])) return error->within(item_path(list, specs[index].name));
+    }
+    return std::nullopt;
+  }
+
+  std::uint32_t add_fixed(const std::string& name, const Material& material, const Pose& pose) {
+    const auto index = static_cast<std::uint32_t>(stage_.scenery.bodies.size());
+    stage_.scenery.bodies.push_back({name, material});
+    holders_[name] = {none, index, pose};
+    return index;
+  }
+
+  MaybeError add_car(const CarPlacement& car) {
+    const auto index = static_cast<int>(stage_.assemblies.size());
+    auto vehicle = Vehicle::create(car, stage_.assemblies.emplace_back());
+    if (!vehicle) return vehicle.error();
+    holders_[vehicle->body_name(vehicle->layout().chassis)] = {index};
+    for (const std::size_t part : vehicle->layout().wheel_parts) {
+      holders_[vehicle->body_name(part)] = {.is_wheel = true};
+    }
+    contents_.vehicles.push_back(std::move(*vehicle));
+    return std::nullopt;
+  }
+
+  MaybeError add(const BodySpec& body) {
+    if (holders_.contains(body.name))
+      return Error{"name", "is taken by the world, the ground or a car"};
+    if (auto error = check_pose(body.pose)) return error;
+    if (body.shapes.empty()) return Error{"shapes", "a body needs at least one"};
+    return body.fixed ? add_fixed_body(body) : add_moving_body(body);
+  }
+
+  MaybeError add_fixed_body(const BodySpec& body) {
+    if (auto error = check_material(body.material)) return error;
+    const Pose pose = normalized(body.pose);
+    const std::uint32_t index = add_fixed(body.name, body.material, pose);
+    for (std::size_t i = 0; i < body.shapes.size(); ++i) {
+      const Shape& shape = body.shapes[i];
+      const std::string path = item_path("shapes", std::to_string(i));
+      if (const Mesh* mesh = std::get_if<Mesh>(&shape.geometry)) {
+        if (auto error = check_pose(shape.pose)) return error->within(path);
+        stage_.scenery.meshes.push_back({*mesh, frame_of(pose * normalized(shape.pose)), index});
+        continue;
+      }
+      auto baked = bake_convex(shape);
+      if (!baked) return baked.error().within(path);
+      const Frame frame = frame_of(pose * baked->pose);
+      const Bounds bounds = Solid(baked->convex, frame).bounds();
+      stage_.scenery.convexes.push_back({std::move(baked->convex), frame, bounds, index});
+    }
+    return std::nullopt;
+  }
+
+  MaybeError add_moving_body(const BodySpec& body) {
+    if (auto error = first_error({check_vector("velocity", body.velocity, max_speed),
+                                  check_vector("spin", body.spin, max_speed),
+                                  check_range("linear_damping", body.linear_damping, 0, 1e6),
+                                  check_range("angular_damping", body.angular_damping, 0, 1e6)})) {
+      return error;
+    }
+    auto lump = make_lump(body.shapes, body.material, body.mass, {}, 1);
+    if (!lump) return lump.error();
+    holders_[body.name] = {static_cast<int>(stage_.assemblies.size())};
+    Assembly& assembly = stage_.assemblies.emplace_back();
+    assembly.model =
+        std::make_shared<Model>(complete_model({.primary = lump->mass,
+                                                .colliders = std::move(lump->colliders),
+                                                .linear_damping = body.linear_damping,
+                                                .angular_damping = body.angular_damping}));
+    assembly.movement.velocity = body.velocity;
+    assembly.movement.spin = body.spin;
+    assembly.place(normalized(body.pose));
+    contents_.body_names.push_back(body.name);
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Result<Holder> find_holder(const std::string& field,
+                                           const std::string& name) const {
+    const auto found = holders_.find(name);
+    if (found == holders_.end()) return Error{field, "there is no body named \"" + name + "\""};
+    if (found->second.is_wheel) {
+      return Error{field, "\"" + name + "\" is a wheel; a joint holds a car by its chassis"};
+    }
+    return found->second;
+  }
+
+  MaybeError add(const JointSpec& joint) {
+    const auto a = find_holder("a", joint.a);
+    const auto b = find_holder("b", joint.b);
+    if (!a) return a.error();
+    if (!b) return b.error();
+    if (joint.a == joint.b) return Error{"b", "joins \"" + joint.a + "\" to itself"};
+    if (a->assembly == none && b->assembly == none) return Error{"b", "neither a nor b can move"};
+    if (auto error = check_joint(joint)) return error;
+    joints_.push_back(make_joint({JointEnd{a->assembly, a->pose * normalized(joint.frame_a)},
+                                  JointEnd{b->assembly, b->pose * normalized(joint.frame_b)}},
+                                 joint.axes, stage_.assemblies));
+    const AssemblyPair pair{std::min(a->assembly, b->assembly), std::max(a->assembly, b->assembly)};
+    if (pair.first != none) stage_.joined.push_back(pair);
+    if (joint.collide) return std::nullopt;
+    if (pair.first != none) stage_.exempt.push_back(pair);
+    if (const auto fixed = a->scenery ? a->scenery : b->scenery) {
+      stage_.assemblies[pair.second].ignored_scenery.push_back(*fixed);
+    }
+    return std::nullopt;
+  }
+
+  Contents contents_;
+  Stage& stage_ = contents_.stage;
+  std::map<std::string, Holder> holders_;
+  std::vector<Joint> joints_;
+};
+
+}  // namespace
+
+Result<Contents> build_contents(const WorldSpec& spec) { return ContentsBuilder().build(spec); }
+
+}  // namespace pitwall

@@ -1,0 +1,91 @@
+// Shows assemblies as the separate bodies that callers know.
+#include "sim/world/contents.hpp"
+
+namespace pitwall {
+namespace {
+
+/// `mass` is in the assembly's frame; `velocity` and `spin` are what a wheel adds, in that frame.
+BodyState state_of(const Assembly& assembly, std::string_view name, const Pose& pose,
+                   const MassProperties& mass, Vec3 own_velocity, Vec3 own_spin) {
+  const Movement& movement = assembly.movement;
+  const Vec3 offset = assembly.axes * mass.centre;
+  const Vec3 velocity =
+      movement.velocity + cross(movement.spin, offset) + assembly.axes * own_velocity;
+  const Vec3 spin = movement.spin + assembly.axes * own_spin;
+  const Vec3 local_spin = unrotate(assembly.axes, spin);
+  return {name,
+          mass.mass,
+          pose,
+          movement.position + offset,
+          velocity,
+          spin,
+          (mass.mass * squared(velocity) + dot(local_spin, mass.inertia * local_spin)) / 2};
+}
+
+BodyState wheel_state(const Assembly& assembly, const Vehicle& vehicle, std::size_t part) {
+  const auto [pose, index] = vehicle.layout().parts[part];
+  const Wheel& wheel = assembly.model->wheels[index];
+  const auto [angle, rate] = assembly.movement.wheels[index];
+  const MassProperties mass = wheel_mass(*assembly.model, index, angle);
+  return state_of(assembly, vehicle.body_name(part), pose_in_world(assembly, index, pose), mass,
+                  cross(wheel.axis * rate, mass.centre - wheel.anchor), wheel.axis * rate);
+}
+
+ContactSide side_of(const Contents& contents, int assembly, int collider) {
+  if (assembly == none) return {contents.stage.scenery.bodies[collider].name};
+  const auto cars = static_cast<int>(contents.vehicles.size());
+  if (assembly >= cars) return {contents.body_names[assembly - cars]};
+  const int part = contents.stage.assemblies[assembly].model->colliders[collider].part;
+  return {contents.vehicles[assembly].body_name(part), assembly, part};
+}
+
+}  // namespace
+
+BodyState primary_state(const Assembly& assembly, std::string_view name) {
+  return state_of(assembly, name, assembly.design_pose(), assembly.model->primary, {}, {});
+}
+
+Pose pose_in_world(const Assembly& assembly, int wheel, const Pose& part) {
+  if (wheel == none) return assembly.design_pose() * part;
+  const Wheel& hinged = assembly.model->wheels[wheel];
+  const Quat turn = rotation_by(hinged.axis * assembly.movement.wheels[wheel].angle);
+  const Vec3 anchor = hinged.anchor + assembly.model->origin;
+  return assembly.design_pose() * (Pose{anchor - rotate(turn, anchor), turn} * part);
+}
+
+std::vector<BodyState> body_states(const Contents& contents) {
+  std::vector<BodyState> states;
+  auto assembly = contents.stage.assemblies.begin();
+  for (const Vehicle& vehicle : contents.vehicles) {
+    states.push_back(primary_state(*assembly, vehicle.body_name(vehicle.layout().chassis)));
+    for (const std::size_t part : vehicle.layout().wheel_parts) {
+      states.push_back(wheel_state(*assembly, vehicle, part));
+    }
+    ++assembly;
+  }
+  for (const std::string& name : contents.body_names)
+    states.push_back(primary_state(*assembly++, name));
+  return states;
+}
+
+std::vector<Contact> contact_list(const Contents& contents) {
+  std::vector<Contact> contacts;
+  for (int owner = 0; owner < std::ssize(contents.stage.assemblies); ++owner) {
+    const Assembly& assembly = contents.stage.assemblies[owner];
+    for (const ContactRecord& record : assembly.contacts) {
+      if (!record.touches()) continue;
+      const ContactKey key = record.key;
+      Contact contact{side_of(contents, owner, key.collider),
+                      side_of(contents, key.other, key.other_collider), record.normal};
+      const Vec3 centre = assembly.frame() *
+                          assembly.collider_frame(assembly.model->colliders[key.collider]).origin;
+      for (const ContactRecord::Point& point : record.points) {
+        contact.points.push_back({centre + point.offset, 0.0 - point.gap, point.force});
+      }
+      contacts.push_back(std::move(contact));
+    }
+  }
+  return contacts;
+}
+
+}  // namespace pitwall
