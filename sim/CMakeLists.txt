@@ -1,5 +1,5 @@
 pitwall_add_layer(sim)
-target_compile_options(pitwall_sim PRIVATE -fno-exceptions)
+target_compile_options(pitwall_sim PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O3>)
 
 # xxHash is used header-only, so the installed library needs nothing beside it.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -38,7 +38,10 @@ class Digest {
     add_all(item.has_value(), item.value_or(Item{}));
   }
 
-  void add(const std::string& text) { add(std::vector<char>(text.begin(), text.end())); }
+  void add(const std::string& text) {
+    add(std::uint64_t{text.size()});
+    for (const char letter : text) add(letter);
+  }
   void add(const Box& box) { add(box.size); }
   void add(const Sphere& sphere) { add(sphere.radius); }
   void add(const Cylinder& cylinder) { add_all(cylinder.radius, cylinder.width); }
