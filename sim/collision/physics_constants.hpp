@@ -22,6 +22,8 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_ROLLING_RESISTANCE", 0.015, "Rolling torque over load times radius"},
     {"PHYSICS_IMPACT_SPEED", 0.1, "m/s: a faster approach is an impact, and may bounce"},
     {"PHYSICS_IMPACT_ITERATIONS", 12, "The fewest sweeps in each pass of an impact"},
+    {"PHYSICS_CRUSH_ITERATIONS", 96,
+     "The most sweeps that an impact among several bodies asks for"},
     {"PHYSICS_SLICE_SPEED", 1, "m/s: a faster approach cuts the substep at the time of impact"},
     {"PHYSICS_SLICE_TURN", 0.2, "rad: the most that a shape near another turns in one slice"},
     {"PHYSICS_JOINT_ITERATIONS", 4, "The fewest sweeps in each pass where joints meet contacts"},

@@ -5,6 +5,7 @@ namespace {
 
 constexpr double same_normal = 1 - 1.5e-6;     // The cosine of 0.1 deg.
 constexpr double similar_normal = 1 - 1.5e-4;  // The cosine of 1 deg.
+constexpr double same_surface = 0.7;           // The cosine of 45 deg.
 constexpr double flush = 2e-6;
 
 /// How far the solid travels before a gap of `gap` along `normal` has closed; nothing if it stays.
@@ -162,6 +163,45 @@ void SceneryContacts::add_patch(const Query& query, Touch& touch) {
   }
 }
 
+/// True if the surface goes on from the point touched, and rises through the contact's plane: the
+/// solid would meet that first.
+bool SceneryContacts::is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_normal) const {
+  return std::ranges::any_of(faces_, [&](const Face& face) {
+    if (std::abs(dot(face.plane.normal, face_normal)) < same_surface ||
+        std::abs(dot(face.plane.normal, point) - face.plane.offset) > seam_height) {
+      return false;
+    }
+    bool rises = false;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vec3 to_corner = face.corners[i] - point;
+      if (dot(face.inward[i], to_corner) > seam_height) return false;
+      rises = rises || dot(touch.plane.normal, to_corner) > seam_height;
+    }
+    return rises;
+  });
+}
+
+/// The foot of a slope is buried, though its face is not: only that face may push.
+void SceneryContacts::level_edge(const Query& query, Touch& touch) {
+  Separation& found = touch.meeting.separation;
+  const Vec3 normal = touch.obstacle->flat_normal(found.normal);
+  if (dot(normal, found.normal) > same_normal) return;
+  const Vec3 point = found.point - found.normal * found.gap;
+  bool buried = false;
+  double least_gap = found.gap;
+  for (const Touch& other : touches_) {
+    if (other.obstacle) continue;
+    buried = buried || dot(other.plane.normal, point) <= other.plane.offset + seam_height;
+    least_gap = std::min(least_gap, other.gap);
+  }
+  if (!buried && !is_inner_edge(touch, point, normal)) return;
+  const double gap = gap_along(query.solid.moved(touch.meeting.shift), *touch.obstacle, normal);
+  touch.taken = gap < least_gap - 2 * seam_height;
+  if (touch.taken) return;
+  found = {normal, gap, found.point};
+  add_patch(query, touch);
+}
+
 void SceneryContacts::drop_buried(const Query& query) {
   const auto buries = [](const Touch& over, const Touch& under) {
     return under.obstacle &&
@@ -169,26 +209,11 @@ void SceneryContacts::drop_buried(const Query& query) {
   };
   for (Touch& touch : touches_) {
     if (!touch.obstacle) continue;
-    for (const Touch& other : touches_) {
-      if (other.taken || dot(touch.plane.normal, other.plane.normal) > similar_normal) continue;
-      if (buries(other, touch) && (!buries(touch, other) || other.gap <= touch.gap)) {
-        touch.taken = true;
-        break;
-      }
-      // The foot of a slope is buried, though its face is not: only that face may push.
-      Separation& found = touch.meeting.separation;
-      const Vec3 on_obstacle = found.point - found.normal * found.gap;
-      const Vec3 normal = touch.obstacle->flat_normal(found.normal);
-      if (other.obstacle || dot(normal, found.normal) > same_normal ||
-          dot(other.plane.normal, on_obstacle) > other.plane.offset + seam_height) {
-        continue;
-      }
-      const double gap = gap_along(query.solid.moved(touch.meeting.shift), *touch.obstacle, normal);
-      touch.taken = gap < std::min(found.gap, other.gap) - 2 * seam_height;
-      if (touch.taken) break;
-      found = {normal, gap, found.point};
-      add_patch(query, touch);
-    }
+    touch.taken = std::ranges::any_of(touches_, [&](const Touch& other) {
+      return !other.taken && dot(touch.plane.normal, other.plane.normal) <= same_normal &&
+             buries(other, touch) && (!buries(touch, other) || other.gap <= touch.gap);
+    });
+    if (!touch.taken) level_edge(query, touch);
   }
 }
 

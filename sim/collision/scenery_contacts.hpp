@@ -60,6 +60,8 @@ class SceneryContacts {
   void touch_edges(const Query& query, const Face& face);
   void touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body);
   void add_patch(const Query& query, Touch& touch);
+  [[nodiscard]] bool is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_normal) const;
+  void level_edge(const Query& query, Touch& touch);
   void drop_buried(const Query& query);
   void merge_touches();
 

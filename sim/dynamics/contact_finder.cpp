@@ -30,15 +30,22 @@ Outlook ContactFinder::find(std::span<Assembly> assemblies, const Scenery& scene
   assemblies_ = assemblies;
   manifolds_ = &manifolds;
   step_ = step;
-  outlook_ = {false, step};
+  outlook_ = {.horizon = step};
   movers_.resize(assemblies.size());
   const std::size_t first = manifolds.size();
-  for (const int member : island.members) {
-    place_colliders(member);
-    if (!assemblies[member].frozen) touch_scenery(member, scenery);
+  for (const int member : island.members) place_colliders(member);
+  for (const auto& [a, b] : island.pairs) {
+    const std::size_t before = manifolds.size();
+    touch_pair(a, b);
+    const auto touches = [](const Manifold& manifold) {
+      return manifold.patch.gap() < seam_height;
+    };
+    if (std::ranges::any_of(std::span(manifolds).subspan(before), touches))
+      ++outlook_.leaning_pairs;
   }
-  for (const auto& [a, b] : island.pairs) touch_pair(a, b);
+  // The scenery has the last word, so that what is crushed is not pushed through the floor.
   for (const int member : island.members) {
+    if (!assemblies[member].frozen) touch_scenery(member, scenery);
     add_drives(member, first);
     recall_forces(assemblies[member], member, std::span(manifolds).subspan(first));
   }

@@ -11,7 +11,8 @@ constexpr std::uint32_t no_wheel = 0;
 
 /// A damped spring, taken implicitly over the first half of a step.
 ContactSettings settings_for(int order_policy, double step) {
-  constexpr double frequency = 2 * pi * physics_constant("PHYSICS_CONTACT_HERTZ");
+  // No step can follow more than half a cycle.
+  const double frequency = std::min(2 * pi * physics_constant("PHYSICS_CONTACT_HERTZ"), pi / step);
   const double damping = 2 * physics_constant("PHYSICS_CONTACT_DAMPING_RATIO") + step * frequency;
   return {order_policy,
           static_cast<float>(step),
@@ -168,6 +169,16 @@ void ContactSolver::run(Pass pass) {
       scatter(batches_[index], batches_[index].numbers.change);
     }
   }
+}
+
+double ContactSolver::effort() const {
+  double sum = 0;
+  for (const Batch& batch : std::span(batches_).first(batches_used_)) {
+    for (const Column& column : batch.numbers.change.at) {
+      for (int lane = 0; lane < batch.numbers.lanes; ++lane) sum += squared(column.lane[lane]);
+    }
+  }
+  return sum;
 }
 
 void ContactSolver::finish() {

@@ -26,6 +26,8 @@ class ContactSolver {
   /// Applies the last step's forces for half a step.
   void warm_start();
   void run(Pass pass);
+  /// How hard the last pass worked: the sum of the squares of its changes.
+  [[nodiscard]] double effort() const;
   /// Writes each manifold's forces and final gaps.
   void finish();
 

@@ -37,15 +37,18 @@ struct FrictionProblem {
     const auto slides = dot(stuck, stuck) > limit * limit;
     if (!L::any(slides)) return stuck;
 
-    // Newton's method on 1 / |x|, which is almost linear in s, from below. The floor on the
-    // radius keeps s finite.
-    const Float radius = L::max(limit, 1e-5F * L::sqrt(dot(stuck, stuck)));
-    Float shift = L::max(L::sqrt(dot(wanted, wanted)) / radius - (k11 + k22), Float{});
+    // Newton's method on 1 / |x|, which is almost linear in s, from below. Past `greatest`, s no
+    // longer changes the direction of x.
+    const Float greatest = 1e6F * (k11 + k22);
+    const Float curvature = 1.0F / L::max(limit, L::all(1e-20F));
+    Float shift =
+        L::clamp(L::sqrt(dot(wanted, wanted)) * curvature - (k11 + k22), Float{}, greatest);
     Pair x = divide(wanted, shift);
     for (int step = 0; step < 3; ++step) {
       const Float size = dot(x, x);
-      const Float excess = L::sqrt(size) / radius - 1.0F;
-      shift = L::max(shift + excess * size / dot(x, divide(x, shift)), Float{});
+      const Float excess = L::sqrt(size) * curvature - 1.0F;
+      shift = L::clamp(shift + excess * (size * L::inverse(dot(x, divide(x, shift)))), Float{},
+                       greatest);
       x = divide(wanted, shift);
     }
     const Float scale = limit * L::inverse(L::sqrt(dot(x, x)));

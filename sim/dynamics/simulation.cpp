@@ -64,7 +64,8 @@ void Simulation::substep(Stage& stage, double step) {
       if (mechanism != nullptr && mechanism->members()[0] == member)
         alone_.mechanisms.push_back(mechanism);
     }
-    if (!outlook.impact && outlook.horizon >= step && alone_.mechanisms.empty()) {
+    if (!outlook.impact && outlook.leaning_pairs == 0 && outlook.horizon >= step &&
+        alone_.mechanisms.empty()) {
       calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
       continue;
     }
@@ -92,7 +93,7 @@ void Simulation::advance_in_slices(Stage& stage, const Island& island, Outlook o
     }
     slice = std::max(shortest, slice);
     const bool last = slice > left - shortest / 2;
-    alone_.impact = last ? outlook.impact : look(slice).impact;
+    alone_.outlook = last ? outlook : look(slice);
     advance(stage, alone_, last ? left : slice);
     if (last) return;
     left -= slice;
@@ -115,11 +116,11 @@ void Simulation::advance(Stage& stage, Group& group, double step) {
   }
   for (Mechanism* mechanism : group.mechanisms) mechanism->project(stage.assemblies);
   solve_half(stage, group, Pass::relax, step);
-  if (group.impact) bounce(stage, group);
+  if (group.outlook.impact) bounce(stage, group);
 
   solver_.finish();
   for (const Manifold& manifold : group.manifolds) {
-    remember(manifold, group.impact, stage.assemblies[manifold.owner]);
+    remember(manifold, group.outlook.impact, stage.assemblies[manifold.owner]);
   }
   for (Mechanism* mechanism : group.mechanisms) mechanism->end_step(stage.assemblies);
   for (const int member : group.members) {
@@ -129,10 +130,13 @@ void Simulation::advance(Stage& stage, Group& group, double step) {
 
 int Simulation::iterations(const Group& group) const {
   if (group.manifolds.empty()) return 0;
-  const double fewest = group.impact                ? physics_constant("PHYSICS_IMPACT_ITERATIONS")
-                        : !group.mechanisms.empty() ? physics_constant("PHYSICS_JOINT_ITERATIONS")
-                                                    : 1;
-  return std::max(config_.iterations, static_cast<int>(fewest));
+  constexpr auto for_impact = static_cast<int>(physics_constant("PHYSICS_IMPACT_ITERATIONS"));
+  constexpr auto for_joints = static_cast<int>(physics_constant("PHYSICS_JOINT_ITERATIONS"));
+  // A load takes a sweep to pass each body of a pile; with fewer, the pile would ring and fall.
+  const int leaning = group.outlook.leaning_pairs;
+  return std::max({config_.iterations, group.outlook.impact ? for_impact : 0,
+                   group.mechanisms.empty() ? 0 : for_joints,
+                   leaning == 0 ? 0 : std::min(for_impact, 2 + leaning)});
 }
 
 void Simulation::solve_half(Stage& stage, Group& group, Pass pass, double step) {
@@ -144,11 +148,24 @@ void Simulation::solve_half(Stage& stage, Group& group, Pass pass, double step) 
   solver_.load();
   solver_.warm_start();
   solve_joints(stage, group);
-  for (int i = iterations(group); i > 0; --i) {
+  sweep(stage, group, pass);
+  solver_.store();
+}
+
+/// A light body that is struck between heavy ones passes the blow on a little at a time, so an
+/// impact among several bodies goes on being swept for as long as the sweeps do much.
+void Simulation::sweep(Stage& stage, const Group& group, Pass pass) {
+  const bool may_crush = group.outlook.impact && group.members.size() > 1;
+  const int fewest = iterations(group);
+  double first_effort = 0;
+  for (int done = 0;
+       done < fewest || (may_crush && done < physics_constant("PHYSICS_CRUSH_ITERATIONS") &&
+                         solver_.effort() > 1e-3 * first_effort + 1e-12);
+       ++done) {
     solver_.run(pass);
     solve_joints(stage, group);
+    if (may_crush && done == 0) first_effort = solver_.effort();
   }
-  solver_.store();
 }
 
 void Simulation::solve_joints(Stage& stage, const Group& group) {
@@ -161,12 +178,8 @@ void Simulation::solve_joints(Stage& stage, const Group& group) {
 /// Friction follows the bounce and is not solved with it: together they could make energy.
 void Simulation::bounce(Stage& stage, const Group& group) {
   solver_.load();
-  for (const Pass pass : {Pass::restitution, Pass::friction}) {
-    for (int i = iterations(group); i > 0; --i) {
-      solver_.run(pass);
-      solve_joints(stage, group);
-    }
-  }
+  sweep(stage, group, Pass::restitution);
+  sweep(stage, group, Pass::friction);
   solver_.store();
 }
 

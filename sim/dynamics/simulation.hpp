@@ -31,13 +31,14 @@ class Simulation {
     std::vector<int> members;
     std::vector<Mechanism*> mechanisms;
     std::vector<Manifold> manifolds;
-    bool impact = false;
+    Outlook outlook;
   };
 
   void substep(Stage& stage, double step);
   void advance_in_slices(Stage& stage, const Island& island, Outlook outlook, double step);
   void advance(Stage& stage, Group& group, double step);
   void solve_half(Stage& stage, Group& group, Pass pass, double step);
+  void sweep(Stage& stage, const Group& group, Pass pass);
   void solve_joints(Stage& stage, const Group& group);
   void bounce(Stage& stage, const Group& group);
   [[nodiscard]] int iterations(const Group& group) const;

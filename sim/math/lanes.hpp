@@ -48,8 +48,8 @@ struct Lanes {
   static Float only(Mask where, Float value) { return where ? value : Float{}; }
   static Mask both(Mask a, Mask b) { return a & b; }
   static Mask either(Mask a, Mask b) { return a | b; }
-  /// 0 for 0, so that an empty lane stays still.
-  static Float inverse(Float value) { return only(value > 0.0F, 1.0F / value); }
+  /// 0 where it would overflow, so that an empty lane stays still.
+  static Float inverse(Float value) { return only(value > 1e-30F, 1.0F / value); }
 
   static Float sqrt(Float value) {
     if constexpr (Width == 1) {
