@@ -65,12 +65,10 @@ class LabCommand : public Command {
           fmt::format("--save-at: {} is not a frame of this run, which goes from {} to {}",
                       *save_at_, first, last));
     }
-    // A snapshot holds no list of contacts, so its own frame would print unlike the unbroken run's.
-    const std::uint32_t first_printed = first == 0 ? 0 : first + 1;
     for (;; lab.step()) {
       const std::uint32_t frame = lab.frame();
       if (frame == save_at_) or_fail(write_file(*save_, encode_snapshot(lab.snapshot())));
-      if (frame == last || (frame >= first_printed && frame % scene.spec.every == 0)) {
+      if (frame == first || frame == last || frame % scene.spec.every == 0) {
         console.emit(trace_line(lab));
       }
       if (frame == last) return;

@@ -53,7 +53,7 @@ TEST_CASE("The trace is the same scalar, with threads, while saving and after re
   const std::string trace = output_of({"lab", scene});
   CHECK(output_of({"lab", scene, "--simd", "scalar", "--threads", "2"}) == trace);
   CHECK(output_of({"lab", scene, "--save-at", "20", "--save", saved}) == trace);
-  CHECK(output_of({"lab", scene, "--restore", saved}) == trace.substr(trace.find("{\"frame\":40")));
+  CHECK(output_of({"lab", scene, "--restore", saved}) == trace.substr(trace.find("{\"frame\":20")));
 }
 
 TEST_CASE("A snapshot of another world is refused with status 1, and a broken one with 2") {
