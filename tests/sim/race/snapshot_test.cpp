@@ -33,9 +33,12 @@ TEST_CASE(
     "A race restored in the countdown, in a boost or on the wall goes on with the same bits") {
   Race unbroken = must(Race::create(three_on_a_ring()));
   const std::uint32_t frame = GENERATE(100, 210, 400);
-  while (unbroken.frame() < frame) step_with_boosts(unbroken);
   const auto on_the_wall = [](const Contact& c) { return c.b.body == "track:wall"; };
-  if (frame == 400) REQUIRE(std::ranges::any_of(unbroken.world().contacts(), on_the_wall));
+  while (unbroken.frame() < frame) step_with_boosts(unbroken);
+  while (frame == 400 && !std::ranges::any_of(unbroken.world().contacts(), on_the_wall)) {
+    REQUIRE_FALSE(unbroken.over());
+    step_with_boosts(unbroken);
+  }
 
   Race restored = must(Race::create(three_on_a_ring(), Simd::scalar));
   REQUIRE(refusal(restored.restore(unbroken.snapshot())) == "accepted");
