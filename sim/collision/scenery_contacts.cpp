@@ -200,6 +200,15 @@ void SceneryContacts::level_edge(const Query& query, Touch& touch) {
   if (touch.taken) return;
   found = {normal, gap, found.point};
   add_patch(query, touch);
+  // A push on a round shape must go through its axis, or its spin would seem to be an approach.
+  const Polygon side = query.solid.feature(-normal).corners;
+  if (side.size() > 2) return;
+  touch.first = points_.size();
+  touch.count = side.size();
+  const double lowest = -query.solid.extent(-normal);
+  for (const Vec3 p : side) {
+    points_.push_back({p, touch.gap + dot(p, normal) - lowest, touch.plane.body});
+  }
 }
 
 void SceneryContacts::drop_buried(const Query& query) {

@@ -9,7 +9,7 @@ constexpr double unbounded = 1e300;
 /// Lets rows that repeat each other, as those of a door's two hinges do, share their load.
 constexpr double redundancy = 1e-9;
 constexpr int max_projections = 16;
-constexpr double projected = 1e-8;  // m or rad
+constexpr double projected = 1e-9;  // m or rad
 constexpr double aligned = 1e-6;    // m or rad
 constexpr double max_realigning_turn = 0.05;
 /// At the end of a step, a limit counts as reached if it would be within 1/16 of another.
