@@ -96,8 +96,8 @@ JsonObject HeadingSweep::json() const {
 std::string HeadingSweep::table() const {
   std::vector<std::vector<std::string>> rows{{"heading", "    policy 0", "    policy 1"}};
   const auto add_row = [&](const std::string& label, auto figure) {
-    rows.push_back({label, fmt::format("{:12.7f}", std::invoke(figure, by_policy[0])),
-                    fmt::format("{:12.7f}", std::invoke(figure, by_policy[1]))});
+    rows.push_back({label, fmt::format("{:12.4g}", std::invoke(figure, by_policy[0])),
+                    fmt::format("{:12.4g}", std::invoke(figure, by_policy[1]))});
   };
   for (std::size_t i = 0; i < by_policy[0].yaw_deg.size(); ++i) {
     add_row(fmt::format("{:.5g}", by_policy[0].heading_deg(i)),

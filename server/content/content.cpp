@@ -24,9 +24,8 @@ void drop_repeats(Warnings& warnings) {
 }
 
 template <class Read>
-auto load_with(std::string_view name, ContentKind kind, const ContentScope& scope,
-               Warnings* warnings, Read read) -> Result<std::invoke_result_t<Read, Field>> {
-  Result<Source> source = find_source(name, kind, scope);
+Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warnings* warnings,
+                                                    Read read) {
   if (!source) return source.error();
   try {
     auto loaded = read(Field::parse(*std::move(source), warnings));
@@ -61,15 +60,15 @@ void expect_kind(const Field& field, ContentKind kind) {
 }
 
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warnings* warnings) {
-  return load_with(name, ContentKind::car, scope, warnings, read_race_car);
+  return load_with(find_source(name, ContentKind::car, scope), warnings, read_race_car);
 }
 
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {
-  return load_with(name, ContentKind::track, scope, warnings, read_track);
+  return load_with(find_source(name, ContentKind::track, scope), warnings, read_track);
 }
 
 Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope, Warnings* warnings) {
-  return load_with(name, ContentKind::scene, scope, warnings,
+  return load_with(find_source(name, ContentKind::scene, scope), warnings,
                    [&](const Field& root) { return read_scene(root, scope); });
 }
 
@@ -88,7 +87,7 @@ Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warn
     if (kind == ContentKind::scene) return read_scene(root, {});
     return limits == Limits::race ? read_race_car(root) : read_car(root);
   };
-  return load_with(name, by_name.value_or(ContentKind::car), {}, warnings, read);
+  return load_with(by_name ? find_source(name, *by_name, {}) : read_source(name), warnings, read);
 }
 
 }  // namespace pitwall

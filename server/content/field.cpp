@@ -21,7 +21,12 @@ std::string describe_value(const nlohmann::json& value) {
   return value.dump();
 }
 
-Error in_file(const Source& source, const Error& error) {
+bool is_control(unsigned char c) { return c < ' ' || c == 0x7f; }
+
+Error in_file(const Source& source, Error error) {
+  // Both quote the file, whose zero bytes and line ends would cut the message short.
+  std::ranges::replace_if(error.field, is_control, '?');
+  std::ranges::replace_if(error.cause, is_control, '?');
   return {error.field.empty() ? source.label : source.label + ": " + error.field, error.cause};
 }
 
@@ -173,7 +178,6 @@ const std::string& Field::text() const {
 }
 
 std::string Field::name() const {
-  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
   if (text().empty() || text().size() > max_name_bytes || std::ranges::any_of(text(), is_control)) {
     refuse(fmt::format("must be 1 to {} bytes of printable text", max_name_bytes));
   }

@@ -44,6 +44,8 @@ std::string syntax_cause(std::string_view text, std::size_t offset, std::string_
   for (const std::string_view quote : {"'", "\u2018", "\u2019", "\u201c", "\u201d"}) {
     if (rest.starts_with(quote)) return "JSON takes only straight double quotes (\")";
   }
+  if (rest.starts_with("```")) return "remove this Markdown fence";
+  if (rest.starts_with("NaN") || rest.starts_with("Inf")) return "a number must be finite";
   if (rest[0] == '#') return "a comment starts with //, not #";
   // The library's words, without its error code, position and echo of the input.
   const std::size_t dash = complaint.find(" - ");

@@ -37,12 +37,6 @@ std::optional<Source> find_embedded(std::string_view folder, std::string_view na
   return std::nullopt;
 }
 
-Result<Source> read_source(const fs::path& path) {
-  Result<std::string> text = read_text_file(path);
-  if (!text) return text.error();
-  return Source{path.string(), *std::move(text), path.parent_path()};
-}
-
 bool stays_in_folder(std::string_view name) {
   using namespace std::string_view_literals;
   return !name.starts_with('.') && name.find_first_of("/\\\0"sv) == std::string_view::npos;
@@ -86,6 +80,12 @@ std::vector<std::string> builtin_names(ContentKind kind) {
     }
   }
   return names;
+}
+
+Result<Source> read_source(const fs::path& path) {
+  Result<std::string> text = read_text_file(path);
+  if (!text) return text.error();
+  return Source{path.string(), *std::move(text), path.parent_path()};
 }
 
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,

@@ -16,6 +16,8 @@ struct Source {
   bool builtin = false;          ///< If so, `folder` is inside the program.
 };
 
+Result<Source> read_source(const std::filesystem::path& path);
+
 /// `holder` is the source that gave the name, if one did.
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,
                            const Source* holder = nullptr);

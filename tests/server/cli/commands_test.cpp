@@ -186,6 +186,7 @@ TEST_CASE("Bad usage exits with 2 and its cause, as JSON too") {
       {{"lab", scene, "--sweep-headings", "2"}, "from 3 to"},
       {{"lab", "oval", "--sweep-headings", "4"}, "is a track"},
       {{"bench", "missing.json"}, "missing.json: cannot open"},
+      {{"lab", "missing", "--sweep-headings", "4"}, "missing: cannot open"},
   }));
   arguments.emplace_back("--json");
   const ProgramRun run(arguments);
