@@ -63,6 +63,7 @@ class DemoCommand : public Command {
     const auto [match, tickets] = create_match(*server, config);
     console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
                             demo_laps, server->listen_address().text()));
+    bots.reserve(tickets.size());
     for (const std::string& ticket : tickets) {
       bots.push_back(
           std::async(std::launch::async, play_demo_seat, server->listen_address(), ticket));

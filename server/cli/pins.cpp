@@ -34,7 +34,7 @@ MaybeError apply_pin(Hello& hello, std::string_view pin) {
   }
   const std::string key = lower_case(pin.substr(0, equals));
   const std::string_view value = pin.substr(equals + 1);
-  const Error not_a_number{"--pin", fmt::format("\"{}\" is not a value for {}", value, key)};
+  Error not_a_number{"--pin", fmt::format("\"{}\" is not a value for {}", value, key)};
   PhysicsOffer& offer = hello.offers.back();
   if (key == "protocol_version" || key == "physics_version") {
     const auto version = parse_number<std::uint32_t>(value);

@@ -96,19 +96,19 @@ void AdminApi::route(HttpRequest request, Respond respond) {
   respond(std::move(rejection));
 }
 
-void AdminApi::health(Call call) { call.respond({200, "ok\n", "text/plain"}); }
+void AdminApi::health(Call&& call) { call.respond({200, "ok\n", "text/plain"}); }
 
-void AdminApi::readiness(Call call) {
+void AdminApi::readiness(Call&& call) {
   if (directory_.draining()) return call.respond({503, "draining\n", "text/plain"});
   call.respond({200, "ready\n", "text/plain"});
 }
 
-void AdminApi::metrics(Call call) {
+void AdminApi::metrics(Call&& call) {
   call.respond({200, services_.metrics.scrape(directory_.census()),
                 "text/plain; version=0.0.4; charset=utf-8"});
 }
 
-void AdminApi::create_match(Call call) {
+void AdminApi::create_match(Call&& call) {
   services_.work.post(
       [this, call = std::move(call)] { call.respond(create_match_once(call.request)); });
 }
@@ -145,17 +145,17 @@ HttpResponse AdminApi::place_order(std::string_view body) {
   return response;
 }
 
-void AdminApi::list_matches(Call call) {
+void AdminApi::list_matches(Call&& call) {
   JsonArray matches;
   for (const MatchStatus& status : directory_.statuses()) matches.add(status_json(status));
   call.respond(json_response(200, JsonObject().add("matches", matches)));
 }
 
-void AdminApi::show_match(Call call) {
+void AdminApi::show_match(Call&& call) {
   call.respond(status_response(directory_.status(call.match_id), call.match_id));
 }
 
-void AdminApi::abort_match(Call call) {
+void AdminApi::abort_match(Call&& call) {
   const std::shared_ptr<HostedMatch> match = directory_.find(call.match_id);
   if (!match) return show_match(std::move(call));
   match->abort("it was deleted through the API");
@@ -165,7 +165,7 @@ void AdminApi::abort_match(Call call) {
 }
 
 // By its file, so that replays outlast the list of matches and the process.
-void AdminApi::send_replay(Call call) {
+void AdminApi::send_replay(Call&& call) {
   const std::string id = call.match_id;
   if (id.find_first_not_of("0123456789abcdef") != std::string::npos) {
     return call.respond(unknown_match(id));
@@ -182,7 +182,7 @@ void AdminApi::send_replay(Call call) {
   });
 }
 
-void AdminApi::verify(Call call) {
+void AdminApi::verify(Call&& call) {
   if (verifications_ >= max_verifications) {
     return call.respond(error_response(429, "too many replays are waiting to be verified"));
   }
@@ -195,7 +195,7 @@ void AdminApi::verify(Call call) {
   });
 }
 
-void AdminApi::drain(Call call) {
+void AdminApi::drain(Call&& call) {
   call.respond(json_response(202, JsonObject().add("state", "draining")));
   drain_();
 }

@@ -23,7 +23,7 @@ class AdminApi {
   struct Route {
     std::string_view method;
     std::string_view path;  ///< A `*` stands for a match's id.
-    void (AdminApi::*handle)(Call);
+    void (AdminApi::*handle)(Call&&);
   };
   struct RememberedOrder {
     std::string key;
@@ -35,18 +35,18 @@ class AdminApi {
                                                         bool on_loopback) const;
   void route(HttpRequest request, Respond respond);
 
-  void health(Call call);
-  void readiness(Call call);
-  void metrics(Call call);
-  void create_match(Call call);
+  void health(Call&& call);
+  void readiness(Call&& call);
+  void metrics(Call&& call);
+  void create_match(Call&& call);
   HttpResponse create_match_once(const HttpRequest& request);
   HttpResponse place_order(std::string_view body);
-  void list_matches(Call call);
-  void show_match(Call call);
-  void abort_match(Call call);
-  void send_replay(Call call);
-  void verify(Call call);
-  void drain(Call call);
+  void list_matches(Call&& call);
+  void show_match(Call&& call);
+  void abort_match(Call&& call);
+  void send_replay(Call&& call);
+  void verify(Call&& call);
+  void drain(Call&& call);
 
   Services& services_;
   Directory& directory_;

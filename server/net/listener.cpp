@@ -37,8 +37,7 @@ class TcpStream : public Stream {
 bool host_has_ipv6(asio::io_context& context) {
   Tcp::acceptor probe(context);
   ErrorCode error;
-  probe.open(Tcp::v6(), error);
-  return !error;
+  return !probe.open(Tcp::v6(), error);
 }
 
 /// All addresses are IPv6's, which take IPv4 too, unless the host lacks it. A name with addresses

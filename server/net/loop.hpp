@@ -7,7 +7,7 @@
 #include "server/ops/log.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 // Threads, timers and signals, without Asio's headers.

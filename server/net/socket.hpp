@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
+#include <tuple>
 
 // For the few files that speak to Asio.
 namespace pitwall {
@@ -19,20 +20,19 @@ inline constexpr std::size_t socket_read_bytes = 16 << 10;
 /// Messages are small and must go at once, and a peer that has vanished must be noticed.
 inline void tune_socket(Tcp::socket& socket) {
   ErrorCode ignored;
-  socket.set_option(Tcp::no_delay(true), ignored);
-  socket.set_option(Tcp::socket::keep_alive(true), ignored);
+  std::ignore = socket.set_option(Tcp::no_delay(true), ignored);
+  std::ignore = socket.set_option(Tcp::socket::keep_alive(true), ignored);
 }
 
 inline void close_socket(Tcp::socket& socket) {
   ErrorCode ignored;
-  socket.close(ignored);
+  std::ignore = socket.close(ignored);
 }
 
 /// Gives whether the peer could be told.
 inline bool stop_sending(Tcp::socket& socket) {
   ErrorCode error;
-  socket.shutdown(Tcp::socket::shutdown_send, error);
-  return !error;
+  return !socket.shutdown(Tcp::socket::shutdown_send, error);
 }
 
 }  // namespace pitwall

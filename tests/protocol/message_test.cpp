@@ -99,7 +99,7 @@ TEST_CASE("A message that is cut short or has a field out of range is refused") 
     }
   }
   CHECK(decode_message(encode_message(Frames{0, Frames::max_count + 1})).error().field == "Frames");
-  const Inputs unknown_skill{{{0, 0, Action::press, static_cast<Skill>(200)}}};  // NOLINT
+  const Inputs unknown_skill{{{0, 0, Action::press, static_cast<Skill>(200)}}};
   CHECK(decode_message(encode_message(unknown_skill)).error().field == "Inputs");
 }
 

@@ -80,9 +80,9 @@ TEST_CASE("An unpaced match waits for a silent player once, and again only when 
 }
 
 TEST_CASE("Networked bots in an unpaced match race exactly as the server's own do") {
-  Rig served({.seats = 4, .bots = 4, .pace = Pace::fast});
+  Rig served({.seats = 4, .bots = 4, .seed = 1, .pace = Pace::fast});
   served.run_to_end();
-  Rig networked({.seats = 4, .pace = Pace::fast});
+  Rig networked({.seats = 4, .seed = 1, .pace = Pace::fast});
   for (int seat = 0; seat < 4; ++seat) {
     Player& player = networked.join(seat);
     player.bot.emplace(std::move(player.client), std::nullopt);
