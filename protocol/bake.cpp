@@ -23,7 +23,9 @@ class Baker {
  private:
   template <template <class> class Traits, class Table>
   static auto member(Offset<Table> offset) {
-    return std::pair(Traits<Table>::enum_value, offset.Union());
+    // A copy, because the generated member has no definition for a reference to bind to.
+    const auto kind = Traits<Table>::enum_value;
+    return std::pair(kind, offset.Union());
   }
 
   template <class Items>
