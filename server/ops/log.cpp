@@ -8,7 +8,6 @@ namespace pitwall {
 struct Log::Impl {
   static constexpr std::size_t queued_lines = 2048;
 
-  /// Writes what is still queued as it is destroyed.
   std::shared_ptr<spdlog::details::thread_pool> writer =
       std::make_shared<spdlog::details::thread_pool>(queued_lines, 1);
   std::shared_ptr<spdlog::logger> logger = std::make_shared<spdlog::async_logger>(
@@ -25,7 +24,8 @@ Log::Log(std::string_view level) : impl_(std::make_unique<Impl>()) {
   impl_->logger->set_level(spdlog::level::from_str(std::string(level)));
 }
 
-Log::~Log() = default;
+// The writer goes first: it writes what is still queued, and its thread ends.
+Log::~Log() { impl_->writer.reset(); }
 
 void Log::debug(std::string_view text) const { impl_->write(spdlog::level::debug, text); }
 void Log::info(std::string_view text) const { impl_->write(spdlog::level::info, text); }
