@@ -43,17 +43,40 @@ PatchPoints along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal) {
 }
 
 /// The first point with the best score, unless a later one is clearly better. Rounding then never
-/// picks between equals, so the choice holds still.
+/// picks between equals, so the choice holds still. Of equals, one that touches beats one that does
+/// not.
 template <class Score>
 const PatchPoint* clearly_best(std::span<const PatchPoint> points, double least, Score score) {
   const PatchPoint* best = nullptr;
   for (const PatchPoint& point : points) {
-    if (const double value = score(point.position); value > least) {
+    const double nearness = 1 / (1 + 40 * std::max(point.gap, 0.0));
+    if (const double value = score(point.position) * nearness; value > least) {
       best = &point;
       least = value * 1.0001;
     }
   }
   return best;
+}
+
+/// Adds to a chord the point farthest from it, then the one farthest outside that triangle.
+void widen(std::span<const PatchPoint> points, Patch& patch) {
+  const auto left_of = [&](Vec3 from, Vec3 to) {
+    return [from, side = normalized(cross(patch.normal, to - from))](Vec3 p) {
+      return dot(p - from, side);
+    };
+  };
+  Vec3 a = patch.points[0].position;
+  Vec3 b = patch.points[1].position;
+  const auto beside = left_of(a, b);
+  const PatchPoint* third =
+      clearly_best(points, same_place, [&](Vec3 p) { return std::abs(beside(p)); });
+  if (third == nullptr) return;
+  patch.points.push_back(*third);
+  if (beside(third->position) > 0) std::swap(a, b);
+  const std::array edges{left_of(a, b), left_of(b, third->position), left_of(third->position, a)};
+  const auto outside = [&](Vec3 p) { return std::max({edges[0](p), edges[1](p), edges[2](p)}); };
+  if (const PatchPoint* fourth = clearly_best(points, same_place, outside))
+    patch.points.push_back(*fourth);
 }
 
 }  // namespace
@@ -97,8 +120,10 @@ void choose_points(std::span<const PatchPoint> points, Patch& patch) {
   const PatchPoint& deepest = *std::ranges::min_element(points, {}, &PatchPoint::gap);
   auto& chosen = patch.points;
   chosen.clear();
-  const PatchPoint* first =
-      clearly_best(points, squared(same_place), distance_from(points[0].position));
+  Vec3 middle;
+  for (const PatchPoint& point : points)
+    middle += point.position / static_cast<double>(points.size());
+  const PatchPoint* first = clearly_best(points, squared(same_place / 2), distance_from(middle));
   if (first == nullptr) {
     chosen.push_back(deepest);
     return;
@@ -108,13 +133,7 @@ void choose_points(std::span<const PatchPoint> points, Patch& patch) {
   chosen.push_back(*second);
   if (points.size() == 2) return;
 
-  const Vec3 side = normalized(cross(normal, second->position - first->position));
-  for (const Vec3 outward : {side, -side}) {
-    const auto width = [&](Vec3 p) { return dot(p - first->position, outward); };
-    if (const PatchPoint* widest = clearly_best(points, same_place, width)) {
-      chosen.push_back(*widest);
-    }
-  }
+  widen(points, patch);
   if (deepest.gap > patch.gap() - same_depth) return;
   const auto from_deepest = [&](const PatchPoint& p) {
     return distance_from(deepest.position)(p.position);

@@ -17,7 +17,7 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_CONTACT_MARGIN", 0.0005, "m: shapes nearer than this have a contact"},
     {"PHYSICS_CONTACT_HERTZ", 240, "The stiffness of a contact, as a frequency"},
     {"PHYSICS_CONTACT_DAMPING_RATIO", 5, "The damping of a contact"},
-    {"PHYSICS_PUSH_OUT_SPEED", 0.5, "m/s: the fastest that an overlap is undone"},
+    {"PHYSICS_PUSH_OUT_SPEED", 0.3, "m/s: the fastest that an overlap is undone"},
     {"PHYSICS_SEAM_HEIGHT", 0.00005, "m: a step lower than this is a seam, and is not felt"},
     {"PHYSICS_ROLLING_RESISTANCE", 0.015, "Rolling torque over load times radius"},
     {"PHYSICS_IMPACT_SPEED", 0.1, "m/s: a faster approach is an impact, and may bounce"},

@@ -60,7 +60,7 @@ std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& s
   undecided_.clear();
   if (ground_) touch_face(query, *ground_, nullptr);
   for (const Face& face : faces_) {
-    if (face.bounds.overlaps(swept)) touch_face(query, face.plane, &face);
+    if (face.bounds.overlaps(swept)) touch_face(query, face.plane.facing(solid.centre()), &face);
   }
   for (const Face* face : undecided_) touch_edges(query, *face);
   for (const Block& block : blocks_) {
@@ -71,77 +71,107 @@ std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& s
   return patches_;
 }
 
-/// The common case, which needs no search: the solid's lowest part is over the face.
-void SceneryContacts::touch_face(const Query& query, const Plane& either_side, const Face* face) {
-  Plane plane = either_side;
-  if (face != nullptr && dot(plane.normal, query.solid.centre()) < plane.offset) {
-    plane = {-plane.normal, -plane.offset, plane.body};
+SceneryContacts::Plane SceneryContacts::Plane::facing(Vec3 point) const {
+  return dot(normal, point) < offset ? Plane{-normal, -offset, body} : *this;
+}
+
+void SceneryContacts::Face::clip_to_outline(Polygon& polygon, Vec3 shift) const {
+  for (std::size_t i = 0; i < 3 && !polygon.empty(); ++i) {
+    clip(polygon, inward[i], dot(inward[i], corners[i] - shift) - 1e-9);
   }
-  const double margin = query.motion.margin(plane.normal);
+}
+
+/// The common case, which needs no search: the solid's lowest part is over the face.
+void SceneryContacts::touch_face(const Query& query, const Plane& plane, const Face* face) {
   const double gap = -query.solid.extent(-plane.normal) - plane.offset;
-  if (gap > margin) return;
+  if (gap > query.motion.margin(plane.normal)) return;
 
   Polygon corners = query.solid.feature(-plane.normal).corners;
+  // Only some corners stand for a round or many-sided face, and its lowest point may be between.
   Polygon lowest_point;
   if (corners.size() > 4) lowest_point.push_back(query.solid.support(-plane.normal));
   if (face != nullptr) {
     const Vec3 shift = travel_to_plane(query.motion, plane.normal, gap);
-    for (std::size_t i = 0; i < 3; ++i) {
-      const double offset = dot(face->inward[i], face->corners[i] - shift) - 1e-9;
-      clip(corners, face->inward[i], offset);
-      clip(lowest_point, face->inward[i], offset);
-    }
+    face->clip_to_outline(corners, shift);
+    face->clip_to_outline(lowest_point, shift);
   }
-  const std::size_t first = points_.size();
   double least = 1e300;
-  const auto add = [&](Vec3 p) {
-    const double point_gap = dot(plane.normal, p) - plane.offset;
-    least = std::min(least, point_gap);
-    if (point_gap <= margin) points_.push_back({p, point_gap, plane.body});
-  };
-  for (const Vec3 p : corners) add(p);
-  if (!lowest_point.empty() && least > gap + flush) add(lowest_point[0]);
-
+  for (const Vec3 p : corners) least = std::min(least, dot(plane.normal, p) - plane.offset);
+  if (!lowest_point.empty() && least > gap + flush) {
+    corners.push_back(lowest_point[0]);
+    least = gap;
+  }
   // Far below a triangle's plane, the solid may be beside the triangle and not in it.
-  const bool over_face = least < gap + seam_height / 2 && gap > -contact_margin;
-  if (face != nullptr && !over_face) {
-    points_.resize(first);
+  if (face == nullptr || (least < gap + seam_height / 2 && gap > -contact_margin)) {
+    add_touch(query, plane, corners);
+  } else {
     undecided_.push_back(face);
-  } else if (points_.size() > first) {
-    touches_.push_back({plane, least, first, points_.size() - first});
   }
 }
 
-void SceneryContacts::touch_edges(const Query& query, const Face& face) {
-  const Solid triangle(face.corners);
+/// True if the face lies under a plane that the solid rests on. If it is in that plane, it may
+/// carry the rest of a tilted edge or face.
+bool SceneryContacts::touch_flush(const Query& query, const Face& face) {
+  const auto covers = [&](const Touch& touch) {
+    return !touch.obstacle && std::ranges::all_of(face.corners, [&](Vec3 corner) {
+      return dot(touch.plane.normal, corner) <= touch.plane.offset + seam_height;
+    });
+  };
+  const auto over = std::ranges::find_if(touches_, covers);
+  if (over == touches_.end()) return false;
+  const Plane plane = face.plane.facing(query.solid.centre());
+  if (dot(over->plane.normal, plane.normal) < similar_normal) return true;
+  Polygon corners = query.solid.feature(-plane.normal).corners;
+  face.clip_to_outline(corners, {});
+  add_touch(query, plane, corners);
+  return true;
+}
+
+/// True if the surface that the solid is on rises into this face within the step.
+bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
+  const Plane plane = face.plane.facing(query.solid.centre());
+  double sunk = 1e300;
   for (const Touch& touch : touches_) {
-    const Plane plane = touch.plane;
-    if (touch.obstacle || triangle.extent(plane.normal) > plane.offset + seam_height) continue;
-    if (std::abs(dot(plane.normal, face.plane.normal)) < similar_normal) return;
-    // The same surface goes on, and may carry the rest of a tilted edge or face.
-    const Vec3 normal = triangle.flat_normal(plane.normal);
-    const double offset = dot(normal, face.corners[0]);
-    Polygon corners = query.solid.feature(-normal).corners;
-    for (std::size_t i = 0; i < 3; ++i) {
-      clip(corners, face.inward[i], dot(face.inward[i], face.corners[i]) - 1e-9);
+    if (!touch.obstacle && dot(touch.plane.normal, plane.normal) > same_surface) {
+      sunk = std::min({sunk, touch.gap, 0.0});
     }
-    Touch rest{{normal, offset, face.plane.body}, 1e300, points_.size()};
-    for (const Vec3 p : corners) {
-      const double gap = dot(normal, p) - offset;
-      if (gap > query.motion.margin(normal)) continue;
-      points_.push_back({p, gap, face.plane.body});
-      rest.gap = std::min(rest.gap, gap);
-      ++rest.count;
-    }
-    if (rest.count > 0) touches_.push_back(rest);
-    return;
   }
+  // Deeper under this plane than under its own, the solid is at the foot of a step.
+  if (-query.solid.extent(-plane.normal) - plane.offset < sunk - flush) return false;
+  Polygon arriving;
+  for (const Vec3 corner : query.solid.feature(-plane.normal).corners) {
+    Polygon path;
+    path.push_back(corner);
+    path.push_back(corner + query.motion.travel);
+    face.clip_to_outline(path, {});
+    if (path.empty()) continue;
+    if (dot(plane.normal, path[0]) - plane.offset > sunk - contact_margin)
+      arriving.push_back(corner);
+  }
+  return add_touch(query, plane, arriving);
+}
+
+bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Polygon& corners) {
+  Touch touch{plane, 1e300, points_.size()};
+  for (const Vec3 p : corners) {
+    const double gap = dot(plane.normal, p) - plane.offset;
+    if (gap > query.motion.margin(plane.normal)) continue;
+    points_.push_back({p, gap, plane.body});
+    touch.gap = std::min(touch.gap, gap);
+    ++touch.count;
+  }
+  if (touch.count > 0) touches_.push_back(touch);
+  return touch.count > 0;
+}
+
+void SceneryContacts::touch_edges(const Query& query, const Face& face) {
   for (std::size_t i = 0; i < 3; ++i) {
     const double outside =
         dot(face.inward[i], face.corners[i]) - query.solid.extent(face.inward[i]);
     if (outside > query.motion.margin(-face.inward[i])) return;
   }
-  touch_obstacle(query, triangle, face.plane.body);
+  if (touch_flush(query, face) || touch_slope(query, face)) return;
+  touch_obstacle(query, Solid(face.corners), face.plane.body);
 }
 
 void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,

@@ -29,12 +29,17 @@ class SceneryContacts {
     Vec3 normal;
     double offset = 0;
     std::uint32_t body = 0;
+
+    [[nodiscard]] Plane facing(Vec3 point) const;
   };
   struct Face {
     Plane plane;
     std::array<Vec3, 3> corners;
     std::array<Vec3, 3> inward;  ///< Unit, across the edge that starts at each corner.
     Bounds bounds;
+
+    /// Keeps what will be over the face once moved by `shift`.
+    void clip_to_outline(Polygon& polygon, Vec3 shift) const;
   };
   struct Block {
     Solid solid;
@@ -57,6 +62,10 @@ class SceneryContacts {
   };
 
   void touch_face(const Query& query, const Plane& plane, const Face* face);
+  bool touch_flush(const Query& query, const Face& face);
+  bool touch_slope(const Query& query, const Face& face);
+  /// False if no corner is within the margin.
+  bool add_touch(const Query& query, const Plane& plane, const Polygon& corners);
   void touch_edges(const Query& query, const Face& face);
   void touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body);
   void add_patch(const Query& query, Touch& touch);

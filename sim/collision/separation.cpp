@@ -118,7 +118,7 @@ Vec3 guess_overlap_normal(const Solid& a, const Solid& b, Vec3 between_centres) 
       best_gap = gap;
     }
   };
-  for (const double size : {0.9, 0.5}) {
+  for (const double size : {0.98, 0.85, 0.5}) {
     if (const auto shrunk = core_distance(a, b, between_centres, 1e300, size)) {
       consider(shrunk->normal);
       break;

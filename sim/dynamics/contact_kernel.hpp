@@ -131,8 +131,8 @@ class ContactLanes {
       if (pass == Pass::biased) {
         const Float push_out =
             L::clamp(gap * settings_.push_rate, L::all(-settings_.push_speed), Float{});
+        bias = closing + push_out;
         // An impact is rigid, or a dart would sink through a plate.
-        bias = closing + L::only(!impact, push_out);
         problem.softness[i] = L::only(!impact, get(b.softness));
       } else if (pass == Pass::restitution) {
         const Mask arrived = L::either(get(b.total.normal[i]) > 0.0F, bias <= get(b.approach[i]));
@@ -167,29 +167,36 @@ class ContactLanes {
 
     // A gripping wheel moves the whole car. Solved against its own inertia alone, the hinge would
     // take many sweeps to learn that, and the car would overshoot its top speed.
-    const Mask grips = Friction::dot(start, start) < 0.998F * (limit * limit);
-    const Float taken = Friction::dot({get(b.grip[0]), get(b.grip[1])}, slip());
-    solve_hinge(speed(b.hinge) - L::only(grips, taken),
-                grips ? get(b.k_hinge_gripping) : get(b.k_hinge), budget, resistance);
+    const Pair grip{get(b.grip[0]), get(b.grip[1])};
+    const Pair slipping = slip();
+    const Float rate = speed(b.hinge);
+    const Float gripping = hinge_impulse(rate - Friction::dot(grip, slipping),
+                                         get(b.k_hinge_gripping), budget, resistance);
+    const Float added = gripping - get(b.total.hinge);
+    const Pair to_stick = friction_problem().divide(slipping, Float{});
+    const Pair needed{start.u - to_stick.u - grip.u * added, start.v - to_stick.v - grip.v * added};
+    const Mask grips = Friction::dot(needed, needed) < limit * limit;
+    set_impulse(b.hinge, b.total.hinge,
+                grips ? gripping : hinge_impulse(rate, get(b.k_hinge), budget, resistance));
 
     const Pair impulse = friction_problem().solve(slip(), start, limit);
     set_impulse(b.tangent[0], b.total.tangent[0], impulse.u);
     set_impulse(b.tangent[1], b.total.tangent[1], impulse.v);
 
-    solve_hinge(speed(b.hinge), get(b.k_hinge), budget, resistance);
+    set_impulse(b.hinge, b.total.hinge,
+                hinge_impulse(speed(b.hinge), get(b.k_hinge), budget, resistance));
   }
 
   [[nodiscard]] Pair slip() const { return {speed(batch_.tangent[0]), speed(batch_.tangent[1])}; }
 
   /// The motor gives from 0 to `budget` while the wheel is below its top rate, and rolling
   /// resistance up to `resistance` against its turning. Their sum falls as the rate rises.
-  void solve_hinge(Float rate, Float k, Float budget, Float resistance) {
+  [[nodiscard]] Float hinge_impulse(Float rate, Float k, Float budget, Float resistance) const {
     const Float inertia = L::inverse(k);
     const Float to_stop = get(batch_.total.hinge) - rate * inertia;
     const Float to_top = to_stop + get(batch_.top_rate) * inertia;
-    set_impulse(batch_.hinge, batch_.total.hinge,
-                L::max(L::clamp(to_top, -resistance, budget - resistance),
-                       L::min(to_stop, budget + resistance)));
+    return L::max(L::clamp(to_top, -resistance, budget - resistance),
+                  L::min(to_stop, budget + resistance));
   }
 
   ContactBatch& batch_;

@@ -38,7 +38,8 @@ void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
     for (const PatchPoint& point : patch.points) middle += point.position;
     middle = middle / static_cast<double>(patch.points.size());
     const Vec3 side = perpendicular(patch.normal);
-    const Vec3 along = cross(patch.normal, side);
+    // Where `side` is along Z, a mirror would flip this.
+    const Vec3 along = cross(patch.normal, side) * (patch.normal.x <= -0.8 ? -1 : 1);
     sort_points(
         patch, [&](Vec3 p) { return pseudo_angle(dot(p - middle, along), dot(p - middle, side)); });
   }
