@@ -53,6 +53,24 @@ TEST_CASE("Two laps of a ring take as long as its outer wall at the car's top sp
   CHECK(*result.time_s == Approx((race.frame() - green_light - 0.5) / 60).margin(0.009));
 }
 
+TEST_CASE("A bend on a slope, whose facets twist, does not make a car hop") {
+  constexpr double drop_per_radian = 0.14;
+  std::vector<Vec3> helix;
+  for (int i = 0; i <= 16; ++i) {
+    const double angle = pi * i / 12;
+    helix.push_back({4 * cosine(angle), -drop_per_radian * angle, -4 * sine(angle)});
+  }
+  Race race = race_on(track_through(helix, false), 1);
+  run_until(race, green_light + 90);
+  double highest = -1;
+  while (race.frame() < green_light + 240) {
+    race.step({});
+    const Vec3 place = race.world().car(0).pose.position;
+    highest = std::max(highest, place.y + drop_per_radian * arctangent(-place.z, place.x));
+  }
+  CHECK(highest == Approx(0.016).margin(0.0002));
+}
+
 TEST_CASE("The faster car wins from either slot") {
   Race race = must(Race::create({.track = straight_track(12),
                                  .cars = {sound_car(2), sound_car(3)},
