@@ -42,17 +42,19 @@ PatchPoints along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal) {
   return points;
 }
 
-/// The first point with the best score, unless a later one is clearly better. Rounding then never
-/// picks between equals, so the choice holds still. Of equals, one that touches beats one that does
-/// not.
+/// The point with the best score above `least`, where one that touches beats one that does not.
+/// Near ties go by place in the body, so that neither rounding nor the order of the points decides.
 template <class Score>
 const PatchPoint* clearly_best(std::span<const PatchPoint> points, double least, Score score) {
   const PatchPoint* best = nullptr;
   for (const PatchPoint& point : points) {
-    const double nearness = 1 / (1 + 40 * std::max(point.gap, 0.0));
-    if (const double value = score(point.position) * nearness; value > least) {
+    const double value = score(point.position) / (1 + 40 * std::max(point.gap, 0.0));
+    if (best == nullptr
+            ? value > least
+            : value > least * 1.0001 || (value > least * 0.9999 &&
+                                         body_order(point.position) < body_order(best->position))) {
       best = &point;
-      least = value * 1.0001;
+      least = value;
     }
   }
   return best;
@@ -117,9 +119,14 @@ void choose_points(std::span<const PatchPoint> points, Patch& patch) {
   const auto distance_from = [normal](Vec3 origin) {
     return [=](Vec3 p) { return squared(across(p - origin, normal)); };
   };
-  const PatchPoint& deepest = *std::ranges::min_element(points, {}, &PatchPoint::gap);
   auto& chosen = patch.points;
   chosen.clear();
+  if (points.size() == 2 &&
+      distance_from(points[0].position)(points[1].position) > squared(same_place)) {
+    for (const PatchPoint& point : points) chosen.push_back(point);
+    return;
+  }
+  const PatchPoint& deepest = *std::ranges::min_element(points, {}, &PatchPoint::gap);
   Vec3 middle;
   for (const PatchPoint& point : points)
     middle += point.position / static_cast<double>(points.size());
@@ -131,7 +138,6 @@ void choose_points(std::span<const PatchPoint> points, Patch& patch) {
   const PatchPoint* second = clearly_best(points, 0, distance_from(first->position));
   chosen.push_back(*first);
   chosen.push_back(*second);
-  if (points.size() == 2) return;
 
   widen(points, patch);
   if (deepest.gap > patch.gap() - same_depth) return;

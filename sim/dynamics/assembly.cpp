@@ -41,7 +41,7 @@ void kick(Assembly& assembly, Vec3 gravity, double time) {
   if (assembly.frozen) return;
   const Model& model = *assembly.model;
   Movement& movement = assembly.movement;
-  movement.velocity = (movement.velocity + gravity * time) / (1 + model.linear_damping * time);
+  movement.velocity = movement.velocity / (1 + model.linear_damping * time) + gravity * time;
   movement.spin = movement.spin / (1 + model.angular_damping * time);
   if (assembly.thrust.force > 0) {
     const Vec3 forward = -assembly.axes.z;

@@ -31,8 +31,7 @@ void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
       return std::tuple(world.x, world.y, world.z);
     });
   } else if (patch.points.size() == 2) {
-    // The weights are unlike, so that no edge of a plain design has two ends that tie.
-    sort_points(patch, [](Vec3 p) { return 0.83 * std::abs(p.x) + 0.47 * p.y + 0.29 * p.z; });
+    sort_points(patch, body_order);
   } else if (patch.points.size() > 2) {
     Vec3 middle;
     for (const PatchPoint& point : patch.points) middle += point.position;

@@ -1,0 +1,117 @@
+#include "tests/sim/support/figure.hpp"
+#include "tests/sim/support/scenes.hpp"
+
+namespace pitwall::test {
+namespace {
+
+enum class Floor { cells, t_junctions, cracks, slivers, abutting_meshes, abutting_boxes, planks };
+
+/// A level floor from z = 0.2 to `-length`, in pieces that do not share their vertices.
+std::vector<BodySpec> floor_of(Floor kind, double length) {
+  std::vector<BodySpec> bodies;
+  const auto add = [&](const Shape& shape) {
+    bodies.push_back(fixed("floor" + std::to_string(bodies.size()), shape));
+  };
+  if (kind == Floor::planks) {
+    for (int i = -15; i < 15; ++i) add(box({0.0067, 0.1, 2 * length}, {{i * 0.0067, -0.05, 0}}));
+    return bodies;
+  }
+  const double strip = kind == Floor::slivers ? 0.002 : kind == Floor::cells ? 0.05 : 0.0731;
+  Triangles triangles;
+  for (int i = 0; 0.2 - i * strip > -length; ++i) {
+    const double near = 0.2 - i * strip;
+    const double far = 0.2 - (i + 1) * strip;
+    const double cell = kind == Floor::slivers               ? 1
+                        : kind == Floor::cells || i % 2 == 0 ? 0.05
+                                                             : 0.034;
+    // As a file in single precision leaves them: 10 um out, up and along.
+    const double error = kind == Floor::cracks ? 1e-5 : 0;
+    triangles.add_floor({-0.3, error * (i % 2), far}, {0.3, 0, near - error}, cell);
+    if (kind == Floor::abutting_meshes) add(std::exchange(triangles, {}).shape());
+    if (kind == Floor::abutting_boxes) add(box({0.6, 0.1, strip}, {{0, -0.05, (near + far) / 2}}));
+  }
+  if (bodies.empty()) add(triangles.shape());
+  return bodies;
+}
+
+constexpr std::array all_floors{Floor::cells,   Floor::t_junctions,     Floor::cracks,
+                                Floor::slivers, Floor::abutting_meshes, Floor::abutting_boxes,
+                                Floor::planks};
+
+struct Ride {
+  double hop = 0;
+  double speed_lost = 0;
+};
+
+Ride ride(const WorldSpec& spec, const std::string& name, double speed) {
+  World world = run(spec, 5);
+  double lowest = 1;
+  double highest = 0;
+  Worst lost;
+  run(world, 45, [&] {
+    const BodyState state = state_of(world, name);
+    lowest = std::min(lowest, state.pose.position.y);
+    highest = std::max(highest, state.pose.position.y);
+    lost.add(length(state.velocity - Vec3{0, 0, -speed}) / speed);
+  });
+  return {highest - lowest, lost};
+}
+
+}  // namespace
+
+TEST_CASE("Seams cause a car no hop and no kick", "[figure]") {
+  Worst hop;
+  for (const Floor kind : all_floors) {
+    for (const double speed : {0.3, 1.0, 3.5, 8.0, 10.0}) {
+      CAPTURE(kind, speed);
+      WorldSpec spec = car_on_ground();
+      spec.ground.reset();
+      spec.bodies = floor_of(kind, speed + 0.3);
+      part(spec.cars[0].car, "motor").surface_top_speed_mps = speed;
+      spec.cars[0].velocity = {0, 0, -speed};
+      const Ride result = ride(spec, "a/tire-fl", speed);
+      hop.add(result.hop);
+      CHECK(result.speed_lost * speed < 0.02);
+    }
+  }
+  figure("Hop of an axle over seams, 7 kinds of floor, 0.3 to 10 m/s, mm", hop * 1e3, 0.05);
+}
+
+TEST_CASE("Every shape slides over seams as over the plane") {
+  const Floor kind = GENERATE(from_range(all_floors));
+  const int shape = GENERATE(0, 1, 2, 3, 4);
+  const double speed = GENERATE(0.3, 8.0);
+  CAPTURE(kind, shape, speed);
+  const std::array shapes{box({0.03, 0.02, 0.04}), sphere(0.01), capsule(0.01, 0.03),
+                          cylinder(0.02, 0.02, {{}, turn_deg({0, 0, 1}, 90)}),
+                          prism(6, 0.01 / cosine(pi / 6), 0.03)};
+  WorldSpec spec;
+  spec.bodies = floor_of(kind, speed + 0.3);
+  spec.bodies.push_back(body("it", shapes.at(shape), {{0.003, 0.01, 0}, heading_deg(20)}));
+  for (BodySpec& each : spec.bodies) each.material.friction = 0;
+  spec.bodies.back().velocity = {0, 0, -speed};
+  const Ride result = ride(spec, "it", speed);
+  CHECK(result.hop < 5e-5);
+  CHECK(result.speed_lost * speed < 0.02);
+}
+
+TEST_CASE("A real step is felt, and a ramp is climbed without a kick") {
+  WorldSpec spec = car_on_ground();
+  spec.cars[0].velocity = {0, 0, -1};
+  part(spec.cars[0].car, "motor").surface_top_speed_mps = 1;
+  Triangles surface;
+  SECTION("a step of 1 mm") {
+    surface.add_floor({-0.2, 0.001, -3}, {0.2, 0.001, -0.3}, 0.1);
+    spec.bodies.push_back(fixed("step", surface.shape()));
+    CHECK(run(spec, 60).car(0).pose.position.y == Approx(0.017).margin(2e-5));
+  }
+  SECTION("a ramp of 5 deg") {
+    surface.add({-0.2, 0, -0.3}, {0.2, 0, -0.3}, {0.2, 0.175, -2.3}, {-0.2, 0.175, -2.3});
+    spec.bodies.push_back(fixed("ramp", surface.shape()));
+    const BodyState car = run(spec, 60).car(0);
+    CHECK(car.velocity.y / -car.velocity.z == Approx(0.0875).epsilon(0.01));
+    CHECK(std::abs(yaw_deg(car)) < 0.01);
+  }
+}
+
+}  // namespace pitwall::test

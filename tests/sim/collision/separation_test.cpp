@@ -1,0 +1,59 @@
+#include "sim/collision/separation.hpp"
+#include "sim/collision/mass.hpp"
+
+#include "tests/sim/support/figure.hpp"
+#include "tests/sim/support/scenes.hpp"
+
+namespace pitwall::test {
+
+TEST_CASE("No direction separates two shapes better than the one found") {
+  const int first = GENERATE(0, 1, 2, 3, 4);
+  const int second = GENERATE(0, 1, 2, 3, 4, 5);
+  CAPTURE(first, second);
+  Dice dice(10 * first + second);
+  Worst wrong_gap;
+  Worst missed;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Convex a_shape = bake_convex(dice.shape(first, 0.02))->convex;
+    const Convex b_shape = bake_convex(dice.shape(second, 0.02))->convex;
+    const Solid b = second == 5 ? Solid({dice.vector(0.02), dice.vector(0.02), dice.vector(0.02)})
+                                : Solid(b_shape, frame_of({{}, dice.rotation()}));
+    const Solid far(a_shape, frame_of({normalized(dice.vector(1)) * 0.08, dice.rotation()}));
+    const Separation apart = separate(far, b);
+    // From just apart to 0.1 mm deep, along the line of their nearest points.
+    const double gap = std::array{1e-3, 1e-6, 0.0, -1e-5, -1e-4}[trial % 5];
+    const Solid a = far.moved(apart.normal * (gap - apart.gap));
+    const Separation found = separate(a, b);
+    wrong_gap.add(gap_along(a, b, found.normal) - found.gap);
+    // An overlap has several ways out, and the one found need only be the best near itself.
+    const bool overlaps = gap < 0;
+    missed.add(std::max(0.0, (overlaps ? 2 * gap : gap) - found.gap));
+    for (int i = 0; i < 100; ++i) {
+      const Vec3 other = normalized(found.normal + dice.vector(i < 50 || overlaps ? 0.001 : 2));
+      missed.add(std::max(0.0, gap_along(a, b, other) - found.gap));
+    }
+  }
+  CHECK(wrong_gap < 1e-9);
+  CHECK(missed < 1e-6);
+}
+
+TEST_CASE("A shape's volume and inertia are those of the textbook") {
+  const auto of = [](const Shape& shape) {
+    return unit_mass_properties(bake_convex(shape)->convex);
+  };
+  const MassProperties brick = of(box({1, 2, 3}));
+  CHECK(brick.mass == Approx(6));
+  CHECK(brick.inertia.x.x == Approx(6.0 * (4 + 9) / 12));
+  CHECK(of(sphere(2)).inertia.y.y == Approx(0.4 * 4 * (32 * pi / 3)));
+  CHECK(of(cylinder(2, 3)).inertia.x.x == Approx(12 * pi * 4 / 2));
+  CHECK(of(cylinder(2, 3)).inertia.z.z == Approx(12 * pi * (3 * 4 + 9) / 12));
+  CHECK(of(capsule(1, 2)).mass == Approx(2 * pi + 4 * pi / 3));
+  CHECK(of(capsule(1, 2)).inertia.y.y == Approx(2 * pi * 7 / 12 + 4 * pi / 3 * 2.15));
+
+  const MassProperties square_hull = of(prism(4, std::sqrt(2.0), 1));
+  CHECK(square_hull.mass == Approx(4));
+  CHECK(square_hull.inertia.x.x == Approx(4.0 * 8 / 12));
+  CHECK(square_hull.inertia.y.y == Approx(4.0 * 5 / 12));
+}
+
+}  // namespace pitwall::test
