@@ -37,6 +37,17 @@ void Assembly::add_unit_velocity(const Mat3& along, const Vec6& change) {
   }
 }
 
+void Assembly::push(Vec3 impulse, Vec3 point) {
+  if (frozen) return;
+  add_unit_velocity(axes, mobility.unit_impulse(join(unrotate(axes, impulse), {})));
+  twist(cross(point - movement.position, impulse));
+}
+
+void Assembly::twist(Vec3 angular_impulse) {
+  if (frozen) return;
+  add_unit_velocity(axes, mobility.unit_impulse(join({}, unrotate(axes, angular_impulse))));
+}
+
 void kick(Assembly& assembly, Vec3 gravity, double time) {
   if (assembly.frozen) return;
   const Model& model = *assembly.model;

@@ -22,6 +22,7 @@ struct WheelDrive {
   double torque = 0;    ///< The most that it may give.
   double top_rate = 0;  ///< Where it stops giving.
   double forward = 1;   ///< 1 or -1: the sense of both, about the wheel's axis.
+  double brake = 0;     ///< A torque against the wheel's turning, which never reverses it.
 };
 
 /// A push along -Z through the centre of mass, for a fixture that has no tires.
@@ -30,12 +31,20 @@ struct Thrust {
   double top_speed = 0;
 };
 
+struct Impact {
+  int owner = 0;
+  ContactKey key;
+  double energy = 0;  ///< What the blow took from the motion along its normal, in joules.
+};
+
 /// A model in the world.
 struct Assembly {
   std::shared_ptr<const Model> model;
   Movement movement;
   std::vector<ContactRecord> contacts;
   bool frozen = false;
+  bool active =
+      true;  ///< If false, it is not stepped, touches nothing, and its movement is not saved.
   std::vector<WheelDrive> drives;
   Thrust thrust;
   std::vector<std::uint32_t> ignored_scenery;  ///< Fixed bodies that it is jointed to.
@@ -45,6 +54,7 @@ struct Assembly {
   Mat3 step_axes;  ///< The axes when the current step began, which its manifolds are in.
   Mobility mobility;
   NearbyScenery nearby;
+  std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
   [[nodiscard]] Frame frame() const { return {axes, movement.position}; }
   /// The pose of the frame that the model was designed in.
@@ -61,6 +71,9 @@ struct Assembly {
   [[nodiscard]] Vec6 local_velocity(const Mat3& along) const {
     return join(unrotate(along, movement.velocity), unrotate(along, movement.spin));
   }
+  /// An impulse on the primary body, at a point; both in the world.
+  void push(Vec3 impulse, Vec3 point);
+  void twist(Vec3 angular_impulse);
   /// Changes the primary body's velocity; the wheels, being free, keep their own momentum.
   void add_unit_velocity(const Mat3& along, const Vec6& change);
 };

@@ -38,6 +38,7 @@ struct ContactBatch {
   Column rolling_arm;
   Column drive_torque;
   Column top_rate;
+  Column brake_torque;
   LaneImpulses carried;  ///< The last step's forces, over half of this step.
 
   // `prepare` fills these. K is the change of one row's speed for a unit impulse along another.

@@ -240,7 +240,7 @@ void ContactFinder::add_drives(int owner, std::size_t first_manifold) {
   }
   std::array<bool, max_wheels> in_air{};
   for (std::size_t w = 0; w < model.wheels.size(); ++w) {
-    if (assembly.drives[w].torque <= 0) continue;
+    if (assembly.drives[w].torque <= 0 && assembly.drives[w].brake <= 0) continue;
     in_air[w] = closest[w] == nullptr;
     if (!in_air[w]) closest[w]->drives = true;
   }

@@ -157,7 +157,8 @@ class ContactLanes {
       twist_load += impulse * get(b.twist_arm[i]);
     }
     const Float limit = load * get(b.friction);
-    const Float resistance = load * get(b.rolling_arm);
+    const Float resistance =
+        load * get(b.rolling_arm) + get(b.brake_torque) * (settings_.step * elapsed);
     const Float budget = get(b.drive_torque) * (settings_.step * elapsed);
     const Pair start{get(b.total.tangent[0]), get(b.total.tangent[1])};
 

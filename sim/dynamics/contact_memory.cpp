@@ -61,6 +61,8 @@ void recall_forces(const Assembly& assembly, int owner, std::span<Manifold> mani
 }
 
 void remember(const Manifold& manifold, bool impact, Assembly& owner) {
+  if (manifold.impact_energy > 0)
+    owner.impacts.push_back({manifold.owner, manifold.key, manifold.impact_energy});
   const Mat3& axes = owner.step_axes;
   ContactRecord record{manifold.key, axes * manifold.patch.normal};
   for (std::size_t i = 0; i < manifold.patch.points.size(); ++i) {

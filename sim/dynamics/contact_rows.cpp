@@ -54,6 +54,7 @@ void fill_hinge(ContactBatch& batch, int lane, const Manifold& manifold, const A
   batch.rolling_arm.lane[lane] = manifold.rolling_arm;
   if (!manifold.drives) return;
   batch.drive_torque.lane[lane] = static_cast<float>(drive.torque);
+  batch.brake_torque.lane[lane] = static_cast<float>(drive.brake);
   batch.top_rate.lane[lane] = static_cast<float>(drive.top_rate);
 }
 
@@ -129,7 +130,12 @@ void read_lane(const ContactBatch& batch, int lane, const std::array<Vec3, 2>& t
   ContactForces& solved = manifold.solved;
   for (std::size_t i = 0; i < manifold.patch.points.size(); ++i) {
     solved.normal[i] = force(batch.total.normal[i]) + force(batch.bounce[i]);
-    manifold.patch.points[i].gap = batch.gap[i].lane[lane];
+    manifold.patch.points[i].gap = batch.gap[i].lane[lane] + 0.0F;
+    if (manifold.approach[i] > physics_constant("PHYSICS_IMPACT_SPEED")) {
+      const double leaving = batch.bounce[i].lane[lane] > 0 ? batch.rebound[i].lane[lane] : 0;
+      manifold.impact_energy +=
+          std::max(0.0, solved.normal[i] * (manifold.approach[i] - leaving) * step / 2);
+    }
   }
   solved.friction =
       tangents[0] * force(batch.total.tangent[0]) + tangents[1] * force(batch.total.tangent[1]);

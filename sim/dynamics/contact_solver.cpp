@@ -112,8 +112,9 @@ void ContactSolver::load() {
 }
 
 void ContactSolver::store() {
+  // Adding 0 gives a zero one sign, whichever lanes shared a batch.
   const auto change = [&](std::size_t at) {
-    return static_cast<double>(velocities_[at]) - static_cast<double>(loaded_[at]);
+    return static_cast<double>(velocities_[at]) - static_cast<double>(loaded_[at]) + 0.0;
   };
   for (const Member& member : members_) {
     Assembly& assembly = assemblies_[member.assembly];

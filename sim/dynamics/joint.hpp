@@ -18,6 +18,7 @@ struct Joint {
   AngleChart chart = AngleChart::swing_twist;
   /// State: the angles at the last step, with their whole turns.
   std::array<double, 3> angles{};
+  std::size_t index = 0;  ///< Among all the stage's joints.
 };
 
 /// One of a joint's six coordinates.

@@ -38,6 +38,7 @@ struct Manifold {
   bool twin_follows = false;  ///< The next is its mirror image, and is solved alongside it.
   ContactForces carried;      ///< From the last step.
   ContactForces solved;
+  double impact_energy = 0;
 };
 
 /// A manifold after its step, in world axes: what the next step starts from.

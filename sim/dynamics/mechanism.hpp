@@ -28,6 +28,9 @@ class Mechanism {
   /// The longest step that the spin and the tension of its bodies allow.
   [[nodiscard]] double horizon(std::span<const Assembly> assemblies) const;
 
+  /// Sets a drive's target or velocity, if the joint is one of these.
+  void command(std::size_t joint_index, std::size_t axis, double target);
+
   void begin(std::span<const Assembly> assemblies, Half half, double step);
   /// Makes the velocities meet every row. Call again after contacts have changed them.
   void solve(std::span<Assembly> assemblies);
@@ -40,6 +43,9 @@ class Mechanism {
   template <class Io, class Self>
   static void transfer(Io& io, Self& self) {
     io(self.tension_rate_);
+    for (auto& row : self.rows_) {
+      if (row.is_drive) io(row.target);
+    }
     for (auto& joint : self.joints_) io(joint.angles[0], joint.angles[1], joint.angles[2]);
   }
 
@@ -53,6 +59,7 @@ class Mechanism {
     double compliance = 0;
     double damping = 0;
     double max_force = 0;
+    bool is_drive = false;
 
     std::array<int, 2> member{none, none};
     std::array<Vec6, 2> unit{};  ///< The row in each end's unit coordinates.
@@ -97,6 +104,6 @@ class Mechanism {
 };
 
 /// Groups joints, given in their canonical order, into mechanisms.
-std::vector<Mechanism> group_joints(const std::vector<Joint>& joints);
+std::vector<Mechanism> group_joints(std::vector<Joint> joints);
 
 }  // namespace pitwall

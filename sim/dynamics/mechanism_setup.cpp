@@ -5,9 +5,10 @@
 
 namespace pitwall {
 
-std::vector<Mechanism> group_joints(const std::vector<Joint>& joints) {
+std::vector<Mechanism> group_joints(std::vector<Joint> joints) {
   std::map<int, std::vector<std::size_t>> unvisited;
   for (std::size_t i = 0; i < joints.size(); ++i) {
+    joints[i].index = i;
     for (const JointEnd& end : joints[i].ends) {
       if (end.assembly != none) unvisited[end.assembly].push_back(i);
     }
@@ -82,6 +83,14 @@ void Mechanism::add_rows(std::size_t joint) {
     } else if (const auto* motor = std::get_if<MotorDrive>(&axis.drive)) {
       rows_.push_back({joint, i, Kind::motor, motor->velocity, 0, 0, motor->max_force});
     }
+    if (axis.drive.index() != 0) rows_.back().is_drive = true;
+  }
+}
+
+void Mechanism::command(std::size_t joint_index, std::size_t axis, double target) {
+  for (Row& row : rows_) {
+    if (row.is_drive && row.axis == axis && joints_[row.joint].index == joint_index)
+      row.target = target;
   }
 }
 

@@ -41,6 +41,10 @@ void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
     const Vec3 along = cross(patch.normal, side) * (patch.normal.x <= -0.8 ? -1 : 1);
     sort_points(
         patch, [&](Vec3 p) { return pseudo_angle(dot(p - middle, along), dot(p - middle, side)); });
+    // Two of them may be solved one by one, where the direction matters.
+    auto& points = patch.points;
+    if (body_order(points[0].position) > body_order(points[points.size() - 1].position))
+      std::ranges::reverse(points);
   }
 }
 

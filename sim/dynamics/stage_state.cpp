@@ -81,6 +81,8 @@ struct Skimmer {
 
 void write_stage(ByteWriter& write, const Stage& stage) {
   for (const Assembly& assembly : stage.assemblies) {
+    write(assembly.active);
+    if (!assembly.active) continue;
     transfer_movement(write, assembly);
     write(static_cast<std::uint32_t>(assembly.contacts.size()));
     for (const ContactRecord& record : assembly.contacts) {
@@ -99,6 +101,8 @@ MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
     };
     const Model& model = *stage.assemblies[i].model;
     Body& body = bodies_[i];
+    reader(body.active);
+    if (!body.active) continue;
     body.movement.wheels.resize(model.wheels.size());
     transfer_movement(reader, body);
     if (!reader.ok()) break;
@@ -128,11 +132,18 @@ MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
 void StageState::apply(Stage& stage) {
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
     Assembly& assembly = stage.assemblies[i];
+    assembly.active = bodies_[i].active;
+    assembly.impacts.clear();
+    if (!assembly.active) {
+      assembly.contacts.clear();
+      continue;
+    }
     assembly.movement = bodies_[i].movement;
     assembly.contacts = bodies_[i].contacts;
     assembly.frozen = bodies_[i].frozen;
     assembly.refresh();
   }
+  stage.impacts.clear();
   ByteReader reader(mechanisms_);
   for (Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(reader, mechanism);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/dynamics/simulation.hpp"
+#include "sim/dynamics/stage.hpp"
 #include "sim/math/bytes.hpp"
 
 namespace pitwall {
@@ -20,6 +20,7 @@ class StageState {
     Movement movement;
     std::vector<ContactRecord> contacts;
     bool frozen = false;
+    bool active = true;
   };
 
   std::vector<Body> bodies_;

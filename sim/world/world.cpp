@@ -73,6 +73,8 @@ void World::step() {
   impl_->simulation.step(impl_->contents.stage);
 }
 
+void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
+
 const WorldConfig& World::config() const { return impl_->config; }
 std::span<const ConfigField> World::config_fields() const { return impl_->fields; }
 

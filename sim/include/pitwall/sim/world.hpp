@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -55,6 +56,13 @@ struct Throttle {
   double top_speed = 1;
 };
 
+/// The host's threads, lent to a world for work that is independent. They change no bit.
+struct Workers {
+  std::size_t count = 1;
+  /// Calls `job` with 0 to `count - 1`, on any threads, and returns when all are done.
+  std::function<void(const std::function<void(std::size_t)>& job)> run;
+};
+
 /// Physics alone. Cars are addressed by their index in `WorldSpec::cars`, parts by theirs in
 /// `CarSpec::parts`.
 class World {
@@ -66,6 +74,7 @@ class World {
 
   /// Advances by one frame.
   void step();
+  void set_workers(Workers workers);
 
   [[nodiscard]] const WorldConfig& config() const;
   /// Cars first, then the other bodies by name. Names live as long as the world.

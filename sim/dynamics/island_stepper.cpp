@@ -1,0 +1,146 @@
+#include "sim/dynamics/island_stepper.hpp"
+
+#include "sim/dynamics/contact_memory.hpp"
+
+namespace pitwall {
+
+IslandStepper::IslandStepper(const WorldConfig& config, ContactKernel kernel)
+    : config_(config),
+      finder_(config.contact_normal_order_policy),
+      solver_(kernel, config.contact_normal_order_policy, config.gravity) {}
+
+/// Calm islands fill the lanes together. One that needs more work gets it alone, so that what
+/// happens in one place changes no bit in another.
+void IslandStepper::substep(Stage& stage, std::span<const Island> islands, double step) {
+  calm_.members.clear();
+  calm_.manifolds.clear();
+  for (const Island& island : islands) {
+    const auto first = std::ssize(calm_.manifolds);
+    const Outlook outlook =
+        finder_.find(stage.assemblies, stage.scenery, island, step, calm_.manifolds);
+    alone_.mechanisms.clear();
+    for (const int member : island.members) {
+      Mechanism* mechanism = stage.mechanism_of[member];
+      if (mechanism != nullptr && mechanism->members()[0] == member)
+        alone_.mechanisms.push_back(mechanism);
+    }
+    if (!outlook.impact && outlook.leaning_pairs == 0 && outlook.horizon >= step &&
+        alone_.mechanisms.empty()) {
+      calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
+      continue;
+    }
+    alone_.members = island.members;
+    alone_.manifolds.assign(calm_.manifolds.begin() + first, calm_.manifolds.end());
+    calm_.manifolds.resize(first);
+    advance_in_slices(stage, island, outlook, step);
+  }
+  advance(stage, calm_, step);
+}
+
+void IslandStepper::advance_in_slices(Stage& stage, const Island& island, Outlook outlook,
+                                      double step) {
+  const auto look = [&](double ahead) {
+    alone_.manifolds.clear();
+    return finder_.find(stage.assemblies, stage.scenery, island, ahead, alone_.manifolds);
+  };
+  const double shortest = step / physics_constant("PHYSICS_MAX_SLICES");
+  for (double left = step;; outlook = look(left)) {
+    double slice = outlook.horizon;
+    for (const Mechanism* mechanism : alone_.mechanisms) {
+      // Equal slices: uneven ones would pump energy into a chain that shakes.
+      const double horizon = mechanism->horizon(stage.assemblies);
+      if (horizon < left) slice = std::min(slice, left / std::ceil(left / horizon));
+    }
+    slice = std::max(shortest, slice);
+    const bool last = slice > left - shortest / 2;
+    alone_.outlook = last ? outlook : look(slice);
+    advance(stage, alone_, last ? left : slice);
+    if (last) return;
+    left -= slice;
+  }
+}
+
+/// Half a kick, a drift, and half a kick: exact under gravity, and it neither gains nor loses the
+/// energy of a swing.
+void IslandStepper::advance(Stage& stage, Group& group, double step) {
+  for (const int member : group.members) {
+    stage.assemblies[member].step_axes = stage.assemblies[member].axes;
+    stage.assemblies[member].contacts.clear();
+  }
+  solver_.begin(stage.assemblies, group.manifolds, step);
+
+  solve_half(stage, group, Pass::biased, step);
+  solver_.run(Pass::advance);
+  for (const int member : group.members) {
+    if (stage.mechanism_of[member] == nullptr) drift(stage.assemblies[member], step);
+  }
+  for (Mechanism* mechanism : group.mechanisms) mechanism->project(stage.assemblies);
+  solve_half(stage, group, Pass::relax, step);
+  if (group.outlook.impact) bounce(stage, group);
+
+  solver_.finish();
+  for (const Manifold& manifold : group.manifolds) {
+    remember(manifold, group.outlook.impact, stage.assemblies[manifold.owner]);
+  }
+  for (Mechanism* mechanism : group.mechanisms) mechanism->end_step(stage.assemblies);
+  for (const int member : group.members) {
+    if (!stage.assemblies[member].model->balanced) stage.assemblies[member].refresh_mobility();
+  }
+}
+
+int IslandStepper::iterations(const Group& group) const {
+  if (group.manifolds.empty()) return 0;
+  constexpr auto for_impact = static_cast<int>(physics_constant("PHYSICS_IMPACT_ITERATIONS"));
+  constexpr auto for_joints = static_cast<int>(physics_constant("PHYSICS_JOINT_ITERATIONS"));
+  // A load takes a sweep to pass each body of a pile; with fewer, the pile would ring and fall.
+  const int leaning = group.outlook.leaning_pairs;
+  return std::max({config_.iterations, group.outlook.impact ? for_impact : 0,
+                   group.mechanisms.empty() ? 0 : for_joints,
+                   leaning == 0 ? 0 : std::min(for_impact, 2 + leaning)});
+}
+
+void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double step) {
+  for (const int member : group.members) kick(stage.assemblies[member], config_.gravity, step / 2);
+  for (Mechanism* mechanism : group.mechanisms) {
+    mechanism->begin(stage.assemblies,
+                     pass == Pass::biased ? Mechanism::Half::first : Mechanism::Half::second, step);
+  }
+  solver_.load();
+  solver_.warm_start();
+  solve_joints(stage, group);
+  sweep(stage, group, pass);
+  solver_.store();
+}
+
+/// A light body that is struck between heavy ones passes the blow on a little at a time, so an
+/// impact among several bodies goes on being swept for as long as the sweeps do much.
+void IslandStepper::sweep(Stage& stage, const Group& group, Pass pass) {
+  const bool may_crush = group.outlook.impact && group.members.size() > 1;
+  const int fewest = iterations(group);
+  double first_effort = 0;
+  for (int done = 0;
+       done < fewest || (may_crush && done < physics_constant("PHYSICS_CRUSH_ITERATIONS") &&
+                         solver_.effort() > 1e-3 * first_effort + 1e-12);
+       ++done) {
+    solver_.run(pass);
+    solve_joints(stage, group);
+    if (may_crush && done == 0) first_effort = solver_.effort();
+  }
+}
+
+void IslandStepper::solve_joints(Stage& stage, const Group& group) {
+  if (group.mechanisms.empty()) return;
+  solver_.store();
+  for (Mechanism* mechanism : group.mechanisms) mechanism->solve(stage.assemblies);
+  solver_.load();
+}
+
+/// Friction follows the bounce and is not solved with it: together they could make energy.
+void IslandStepper::bounce(Stage& stage, const Group& group) {
+  solver_.load();
+  sweep(stage, group, Pass::restitution);
+  sweep(stage, group, Pass::friction);
+  solver_.store();
+}
+
+}  // namespace pitwall

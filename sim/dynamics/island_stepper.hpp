@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/dynamics/contact_finder.hpp"
+#include "sim/dynamics/contact_solver.hpp"
+#include "sim/dynamics/stage.hpp"
+
+namespace pitwall {
+
+/// Takes islands through one substep. It touches nothing outside them, so several may run at once.
+class IslandStepper {
+ public:
+  IslandStepper(const WorldConfig& config, ContactKernel kernel);
+
+  void substep(Stage& stage, std::span<const Island> islands, double step);
+
+ private:
+  /// Assemblies that take a step together.
+  struct Group {
+    std::vector<int> members;
+    std::vector<Mechanism*> mechanisms;
+    std::vector<Manifold> manifolds;
+    Outlook outlook;
+  };
+
+  void advance_in_slices(Stage& stage, const Island& island, Outlook outlook, double step);
+  void advance(Stage& stage, Group& group, double step);
+  void solve_half(Stage& stage, Group& group, Pass pass, double step);
+  void sweep(Stage& stage, const Group& group, Pass pass);
+  void solve_joints(Stage& stage, const Group& group);
+  void bounce(Stage& stage, const Group& group);
+  [[nodiscard]] int iterations(const Group& group) const;
+
+  WorldConfig config_;
+  ContactFinder finder_;
+  ContactSolver solver_;
+  Group calm_;
+  Group alone_;
+};
+
+}  // namespace pitwall
