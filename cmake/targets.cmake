@@ -12,8 +12,13 @@ function(pitwall_configure target)
 endfunction()
 
 # One layer of the product: every source below this folder, as the library pitwall::<layer>.
+# WITHOUT names files and folders to leave out.
 function(pitwall_add_layer layer)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WITHOUT)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(path IN LISTS arg_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "^${path}(/|$)")
+  endforeach()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(pitwall_${layer} STATIC ${sources})
   add_library(pitwall::${layer} ALIAS pitwall_${layer})

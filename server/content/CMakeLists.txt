@@ -1,0 +1,31 @@
+# The file loaders. They are a library apart, so that the fuzzers and other targets need no server.
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Qhull REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(pitwall_content STATIC ${sources})
+pitwall_configure(pitwall_content)
+target_link_libraries(pitwall_content
+  PUBLIC pitwall::sim fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(pitwall_content PRIVATE ${generated})
+
+# The built-in content is compiled in, so that the program runs from any folder. So is the scene
+# that `pitwall bench` times, with the files that it names.
+file(GLOB builtins CONFIGURE_DEPENDS builtin/*.json)
+foreach(example pack.scene plain.car oval.track)
+  list(APPEND builtins ${PROJECT_SOURCE_DIR}/examples/${example}.json)
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtins})
+set(builtin_list "")
+foreach(path ${builtins})
+  cmake_path(GET path FILENAME name)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  file(READ ${path} text)
+  string(APPEND builtin_list "{\"${folder}\", \"${name}\", R\"json(${text})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/builtin_list.inc CONTENT "@builtin_list@" @ONLY)
