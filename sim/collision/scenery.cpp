@@ -19,6 +19,9 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
       }
       const auto& [a, b, c] = triangle.corners;
       triangle.normal = normalized(cross(b - a, c - a));
+      triangle.inward = {normalized(cross(triangle.normal, b - a)),
+                         normalized(cross(triangle.normal, c - b)),
+                         normalized(cross(triangle.normal, a - c))};
       triangle.body = fixed.body;
     }
   }

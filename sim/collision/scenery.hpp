@@ -41,6 +41,7 @@ class NearbyScenery {
   struct Triangle {
     std::array<Vec3, 3> corners;
     Vec3 normal;
+    std::array<Vec3, 3> inward;  ///< Unit, across the edge that starts at each corner.
     Bounds bounds;
     std::uint32_t body = 0;
   };

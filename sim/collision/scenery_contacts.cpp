@@ -26,22 +26,29 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
     ground_ = {unrotate(frame.axes, {0, 1, 0}), -frame.origin.y, *scenery.ground};
   }
   faces_.clear();
+  const Vec3 middle = frame * region.centre();
+  const Vec3 half = region.half();
   for (const NearbyScenery::Triangle& triangle : nearby.triangles()) {
-    if (!triangle.bounds.overlaps(in_world) || !wanted(triangle.body)) continue;
-    Face face;
+    if (!triangle.bounds.overlaps(in_world)) continue;
     const Vec3 normal = unrotate(frame.axes, triangle.normal);
+    const double height = dot(triangle.normal, middle - triangle.corners[0]);
+    if (std::abs(height) > dot(absolute(normal), half)) continue;
+    std::array<Vec3, 3> inward;
+    std::size_t edge = 0;
+    for (; edge < 3; ++edge) {
+      inward[edge] = unrotate(frame.axes, triangle.inward[edge]);
+      const double outside = dot(triangle.inward[edge], triangle.corners[edge] - middle);
+      if (outside > dot(absolute(inward[edge]), half)) break;
+    }
+    if (edge < 3 || !wanted(triangle.body)) continue;
+    Face& face = faces_.emplace_back();
     face.plane = {normal, dot(triangle.normal, triangle.corners[0] - frame.origin), triangle.body};
-    const double height = dot(normal, region.centre()) - face.plane.offset;
-    if (std::abs(height) > dot(absolute(normal), region.half())) continue;
+    face.inward = inward;
     for (std::size_t i = 0; i < 3; ++i) {
       face.corners[i] = to_local(frame, triangle.corners[i]);
+      face.edge_offset[i] = dot(inward[i], face.corners[i]);
       face.bounds.add(face.corners[i]);
     }
-    if (!face.bounds.overlaps(region)) continue;
-    for (std::size_t i = 0; i < 3; ++i) {
-      face.inward[i] = normalized(cross(normal, face.corners[(i + 1) % 3] - face.corners[i]));
-    }
-    faces_.push_back(face);
   }
   blocks_.clear();
   for (const std::uint32_t index : nearby.convexes()) {
@@ -56,28 +63,41 @@ std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& s
                                              const Motion& motion) {
   const Query query{solid, motion};
   touches_.clear();
+  obstacles_.clear();
   points_.clear();
   undecided_.clear();
   if (ground_) touch_face(query, *ground_, nullptr);
   for (const Face& face : faces_) {
-    if (face.bounds.overlaps(swept)) touch_face(query, face.plane.facing(solid.centre()), &face);
+    if (face.may_touch(swept)) touch_face(query, face.plane.facing(solid.centre()), &face);
   }
   for (const Face* face : undecided_) touch_edges(query, *face);
   for (const Block& block : blocks_) {
     if (block.bounds.overlaps(swept)) touch_obstacle(query, block.solid, block.body);
   }
+  if (touches_.empty()) return {};
   drop_buried(query);
   merge_touches();
   return patches_;
+}
+
+const Polygon& SceneryContacts::Query::facing(Vec3 normal) const {
+  if (normal != last_normal) last_corners = solid.feature(-normal).corners;
+  last_normal = normal;
+  return last_corners;
 }
 
 SceneryContacts::Plane SceneryContacts::Plane::facing(Vec3 point) const {
   return dot(normal, point) < offset ? Plane{-normal, -offset, body} : *this;
 }
 
+bool SceneryContacts::Face::may_touch(const Bounds& box) const {
+  return bounds.overlaps(box) && box.extent(inward[0]) >= edge_offset[0] &&
+         box.extent(inward[1]) >= edge_offset[1] && box.extent(inward[2]) >= edge_offset[2];
+}
+
 void SceneryContacts::Face::clip_to_outline(Polygon& polygon, Vec3 shift) const {
   for (std::size_t i = 0; i < 3 && !polygon.empty(); ++i) {
-    clip(polygon, inward[i], dot(inward[i], corners[i] - shift) - 1e-9);
+    clip(polygon, inward[i], edge_offset[i] - dot(inward[i], shift) - 1e-9);
   }
 }
 
@@ -86,7 +106,7 @@ void SceneryContacts::touch_face(const Query& query, const Plane& plane, const F
   const double gap = -query.solid.extent(-plane.normal) - plane.offset;
   if (gap > query.motion.margin(plane.normal)) return;
 
-  Polygon corners = query.solid.feature(-plane.normal).corners;
+  Polygon corners = query.facing(plane.normal);
   // Only some corners stand for a round or many-sided face, and its lowest point may be between.
   Polygon lowest_point;
   if (corners.size() > 4) lowest_point.push_back(query.solid.support(-plane.normal));
@@ -121,7 +141,7 @@ bool SceneryContacts::touch_flush(const Query& query, const Face& face) {
   if (over == touches_.end()) return false;
   const Plane plane = face.plane.facing(query.solid.centre());
   if (dot(over->plane.normal, plane.normal) < similar_normal) return true;
-  Polygon corners = query.solid.feature(-plane.normal).corners;
+  Polygon corners = query.facing(plane.normal);
   face.clip_to_outline(corners, {});
   add_touch(query, plane, corners);
   return true;
@@ -139,7 +159,7 @@ bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
   // Deeper under this plane than under its own, the solid is at the foot of a step.
   if (-query.solid.extent(-plane.normal) - plane.offset < sunk - flush) return false;
   Polygon arriving;
-  for (const Vec3 corner : query.solid.feature(-plane.normal).corners) {
+  for (const Vec3 corner : query.facing(plane.normal)) {
     Polygon path;
     path.push_back(corner);
     path.push_back(corner + query.motion.travel);
@@ -165,12 +185,12 @@ bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Po
 }
 
 void SceneryContacts::touch_edges(const Query& query, const Face& face) {
+  if (touch_flush(query, face)) return;
   for (std::size_t i = 0; i < 3; ++i) {
-    const double outside =
-        dot(face.inward[i], face.corners[i]) - query.solid.extent(face.inward[i]);
+    const double outside = face.edge_offset[i] - query.solid.extent(face.inward[i]);
     if (outside > query.motion.margin(-face.inward[i])) return;
   }
-  if (touch_flush(query, face) || touch_slope(query, face)) return;
+  if (touch_slope(query, face)) return;
   touch_obstacle(query, Solid(face.corners), face.plane.body);
 }
 
@@ -178,13 +198,15 @@ void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,
                                      std::uint32_t body) {
   const std::optional<Meeting> meeting = sweep(query.solid, obstacle, query.motion);
   if (!meeting) return;
-  touches_.push_back({.plane = {.body = body}, .obstacle = obstacle, .meeting = *meeting});
+  touches_.push_back({.plane = {.body = body}, .obstacle = obstacles_.size()});
+  obstacles_.push_back({obstacle, *meeting});
   add_patch(query, touches_.back());
 }
 
 void SceneryContacts::add_patch(const Query& query, Touch& touch) {
-  const Patch patch = patch_of(query.solid, *touch.obstacle, touch.meeting, query.motion);
-  touch.plane = {patch.normal, touch.obstacle->extent(patch.normal), touch.plane.body};
+  const auto& [obstacle, meeting] = obstacles_[*touch.obstacle];
+  const Patch patch = patch_of(query.solid, obstacle, meeting, query.motion);
+  touch.plane = {patch.normal, obstacle.extent(patch.normal), touch.plane.body};
   touch.gap = patch.gap();
   touch.first = points_.size();
   touch.count = patch.points.size();
@@ -213,8 +235,9 @@ bool SceneryContacts::is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_no
 
 /// The foot of a slope is buried, though its face is not: only that face may push.
 void SceneryContacts::level_edge(const Query& query, Touch& touch) {
-  Separation& found = touch.meeting.separation;
-  const Vec3 normal = touch.obstacle->flat_normal(found.normal);
+  auto& [obstacle, meeting] = obstacles_[*touch.obstacle];
+  Separation& found = meeting.separation;
+  const Vec3 normal = obstacle.flat_normal(found.normal);
   if (dot(normal, found.normal) > same_normal) return;
   const Vec3 point = found.point - found.normal * found.gap;
   bool buried = false;
@@ -225,7 +248,7 @@ void SceneryContacts::level_edge(const Query& query, Touch& touch) {
     least_gap = std::min(least_gap, other.gap);
   }
   if (!buried && !is_inner_edge(touch, point, normal)) return;
-  const double gap = gap_along(query.solid.moved(touch.meeting.shift), *touch.obstacle, normal);
+  const double gap = gap_along(query.solid.moved(meeting.shift), obstacle, normal);
   touch.taken = gap < least_gap - 2 * seam_height;
   if (touch.taken) return;
   found = {normal, gap, found.point};
@@ -242,9 +265,9 @@ void SceneryContacts::level_edge(const Query& query, Touch& touch) {
 }
 
 void SceneryContacts::drop_buried(const Query& query) {
-  const auto buries = [](const Touch& over, const Touch& under) {
-    return under.obstacle &&
-           under.obstacle->extent(over.plane.normal) <= over.plane.offset + seam_height;
+  const auto buries = [&](const Touch& over, const Touch& under) {
+    return under.obstacle && obstacles_[*under.obstacle].solid.extent(over.plane.normal) <=
+                                 over.plane.offset + seam_height;
   };
   for (Touch& touch : touches_) {
     if (!touch.obstacle) continue;

@@ -38,6 +38,9 @@ class SceneryContacts {
     std::array<Vec3, 3> inward;  ///< Unit, across the edge that starts at each corner.
     Bounds bounds;
 
+    std::array<double, 3> edge_offset{};  ///< Along `inward`.
+
+    [[nodiscard]] bool may_touch(const Bounds& box) const;
     /// Keeps what will be over the face once moved by `shift`.
     void clip_to_outline(Polygon& polygon, Vec3 shift) const;
   };
@@ -52,13 +55,21 @@ class SceneryContacts {
     double gap = 0;
     std::size_t first = 0;
     std::size_t count = 0;
-    std::optional<Solid> obstacle;  ///< Set if it may turn out to be buried.
-    Meeting meeting;
+    std::optional<std::size_t> obstacle;  ///< Set if it may turn out to be buried.
     bool taken = false;
+  };
+  struct Obstacle {
+    Solid solid;
+    Meeting meeting;
   };
   struct Query {
     const Solid& solid;
     const Motion& motion;
+    mutable Vec3 last_normal;
+    mutable Polygon last_corners;
+
+    /// The corners that face a plane. The triangles of a flat floor all ask for the same ones.
+    [[nodiscard]] const Polygon& facing(Vec3 normal) const;
   };
 
   void touch_face(const Query& query, const Plane& plane, const Face* face);
@@ -80,6 +91,7 @@ class SceneryContacts {
 
   std::vector<const Face*> undecided_;
   std::vector<Touch> touches_;
+  std::vector<Obstacle> obstacles_;
   std::vector<PatchPoint> points_;
   std::vector<PatchPoint> merged_;
   std::vector<Patch> patches_;

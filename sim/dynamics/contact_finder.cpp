@@ -18,10 +18,8 @@ Material mean_material(const Patch& patch, const Scenery& scenery) {
   return sum;
 }
 
-/// How fast a point at `offset` from the middle of a spin circles it, in rad/s.
-double orbit_rate(Vec3 spin, Vec3 offset) {
-  return squared(offset) > 1e-12 ? std::sqrt(squared(cross(spin, offset)) / squared(offset)) : 0;
-}
+/// rad/s. Below this it is not worth asking how much of a spin a round shape hides.
+constexpr double slow_turn = 1;
 
 }  // namespace
 
@@ -59,35 +57,37 @@ void ContactFinder::place_colliders(int index) {
   const double body_rate = length(body_spin);
   movers_[index].clear();
   for (const Collider& collider : assembly.model->colliders) {
-    Mover mover{assembly.collider_frame(collider)};
+    Mover& mover = movers_[index].emplace_back();
+    mover.frame = collider.turns ? assembly.collider_frame(collider) : collider.frame;
     const Vec3 centre = mover.frame.origin;
-    const Vec3 orbit = cross(body_spin, centre);
-    mover.velocity = linear_part(local) + orbit;
+    mover.velocity = linear_part(local) + cross(body_spin, centre);
     mover.spin = body_spin;
-    Vec3 shown_spin = body_spin;
-    // The centre's path bends away from a straight line by half its acceleration.
-    double bend = body_rate * length(orbit);
-    double orbiting = orbit_rate(body_spin, centre);
+    // Its centre's path bends away from a straight line by half its acceleration.
+    double bend = squared(body_rate) * collider.offset;
+    double tumbling = body_rate;
     if (collider.wheel != none) {
       const Wheel& wheel = assembly.model->wheels[collider.wheel];
-      const Vec3 own_spin = wheel.axis * assembly.movement.wheels[collider.wheel].rate;
-      mover.spin += own_spin;
+      const double rate = assembly.movement.wheels[collider.wheel].rate;
+      mover.spin += wheel.axis * rate;
       if (collider.turns) {
-        const Vec3 own_orbit = cross(own_spin, centre - wheel.anchor);
-        mover.velocity += own_orbit;
-        shown_spin = mover.spin;
-        bend += length(own_orbit) * (length(own_spin) + 2 * body_rate);
-        orbiting += orbit_rate(own_spin, centre - wheel.anchor);
+        const Vec3 orbit = cross(wheel.axis * rate, centre - wheel.anchor);
+        mover.velocity += orbit;
+        tumbling += std::abs(rate);
+        bend += length(orbit) * (tumbling + body_rate);
       }
     }
-    const Convex& convex = collider.convex;
-    const double tumbling = convex.has_corners() ? length(shown_spin)
-                            : convex.half_length == 0
-                                ? 0
-                                : length(cross(shown_spin, mover.frame.axes.x));
-    mover.turn_rate = std::max(tumbling, orbiting);
-    mover.swing = std::min(tumbling * step_, 1.0) * convex.reach + bend * squared(step_) / 2;
-    movers_[index].push_back(mover);
+    mover.turn_rate = tumbling;
+    if (!collider.convex.has_corners() && (collider.turns || body_rate > slow_turn)) {
+      tumbling =
+          collider.convex.half_length == 0 ? 0 : length(cross(mover.spin, mover.frame.axes.x));
+      if (!collider.turns &&
+          length(cross(body_spin, centre)) < 1e-3 * body_rate * collider.convex.reach) {
+        mover.turn_rate = tumbling;
+        bend = 0;
+      }
+    }
+    mover.swing =
+        std::min(tumbling * step_, 1.0) * collider.convex.reach + bend * squared(step_) / 2;
   }
 }
 
@@ -111,7 +111,7 @@ void ContactFinder::touch_scenery(int owner, const Scenery& scenery) {
 
   const auto find = [&](int index, std::vector<Manifold>& found) {
     found.clear();
-    if (index == none) return;
+    if (index == none || colliders[index].hidden) return;
     const Mover& mover = movers[index];
     for (const Patch& patch :
          scenery_contacts_.find(Solid(colliders[index].convex, mover.frame), swept_[index],
@@ -145,6 +145,7 @@ void ContactFinder::touch_pair(int a, int b) {
     const std::vector<Collider>& colliders = assemblies_[index].model->colliders;
     candidates_[side].clear();
     for (int i = 0; i < static_cast<int>(colliders.size()); ++i) {
+      if (colliders[i].hidden) continue;
       const Mover& mover = movers_[index][i];
       const Bounds bounds = side == 0 ? colliders[i].bounds : b_in_a * colliders[i].bounds;
       const Vec3 velocity = (side == 0 ? mover.velocity : b_in_a.axes * mover.velocity) - common;

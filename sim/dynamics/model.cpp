@@ -56,6 +56,19 @@ bool is_balanced(const Wheel& wheel) {
          lopsided < 1e-5 * trace(inertia);
 }
 
+/// Only a box is tried as the cover, which finds a car's motor and battery under its shell.
+void find_hidden(Model& model) {
+  for (Collider& inner : model.colliders) {
+    inner.hidden = std::ranges::any_of(model.colliders, [&](const Collider& cover) {
+      if (&cover == &inner || cover.hidden || cover.wheel != inner.wheel ||
+          cover.convex.kind != Convex::Kind::box)
+        return false;
+      const Bounds seen = Solid(inner.convex, to_local(cover.frame, inner.frame)).bounds();
+      return Bounds::around({}, cover.convex.half).grown(1e-9).contains(seen);
+    });
+  }
+}
+
 void find_twins(Model& model) {
   const auto count = static_cast<int>(model.colliders.size());
   const auto mirrored = [&](Vec3 p) { return Vec3{-p.x - 2 * model.origin.x, p.y, p.z}; };
@@ -95,6 +108,7 @@ Model complete_model(Model model) {
     collider.frame.origin -= model.origin;
     const Solid solid(collider.convex, collider.frame);
     collider.bounds = solid.bounds();
+    collider.offset = length(collider.frame.origin);
     if (collider.wheel != none) {
       Wheel& wheel = model.wheels[collider.wheel];
       collider.turns = !is_round(wheel, collider);
@@ -107,6 +121,7 @@ Model complete_model(Model model) {
     model.reach = std::max(model.reach, length(far_corner));
   }
   find_twins(model);
+  find_hidden(model);
   return model;
 }
 

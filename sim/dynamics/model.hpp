@@ -17,9 +17,11 @@ struct Collider {
   int wheel = none;
   int part = none;  ///< For the model's owner; the solver does not read it.
 
-  int twin = none;     ///< Its mirror image across x = 0.
-  bool turns = false;  ///< False if it looks the same at every angle of its wheel.
-  Bounds bounds;       ///< At every angle of its wheel.
+  int twin = none;      ///< Its mirror image across x = 0.
+  bool turns = false;   ///< False if it looks the same at every angle of its wheel.
+  bool hidden = false;  ///< Wholly inside another collider of the same body.
+  double offset = 0;    ///< From the model's origin to its centre.
+  Bounds bounds;        ///< At every angle of its wheel.
 };
 
 /// A body on a hinge of the primary body.

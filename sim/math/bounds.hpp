@@ -25,6 +25,13 @@ struct Bounds {
 
   [[nodiscard]] constexpr Vec3 centre() const { return (lower + upper) * 0.5; }
   [[nodiscard]] constexpr Vec3 half() const { return (upper - lower) * 0.5; }
+  /// How far it reaches along `direction`.
+  [[nodiscard]] constexpr double extent(Vec3 direction) const {
+    const Vec3 farthest =
+        highest({lower.x * direction.x, lower.y * direction.y, lower.z * direction.z},
+                {upper.x * direction.x, upper.y * direction.y, upper.z * direction.z});
+    return farthest.x + farthest.y + farthest.z;
+  }
   [[nodiscard]] constexpr Bounds grown(double by) const {
     return {lower - Vec3{by, by, by}, upper + Vec3{by, by, by}};
   }
