@@ -147,7 +147,7 @@ bool SceneryContacts::touch_flush(const Query& query, const Face& face) {
   return true;
 }
 
-/// True if the surface that the solid is on rises into this face within the step.
+/// True if the surface that the solid is on rises into this face, and no edge of it can be met.
 bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
   const Plane plane = face.plane.facing(query.solid.centre());
   double sunk = 1e300;
@@ -157,7 +157,8 @@ bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
     }
   }
   // Deeper under this plane than under its own, the solid is at the foot of a step.
-  if (-query.solid.extent(-plane.normal) - plane.offset < sunk - flush) return false;
+  const double gap = -query.solid.extent(-plane.normal) - plane.offset;
+  if (gap < sunk - flush) return false;
   Polygon arriving;
   for (const Vec3 corner : query.facing(plane.normal)) {
     Polygon path;
@@ -168,7 +169,8 @@ bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
     if (dot(plane.normal, path[0]) - plane.offset > sunk - contact_margin)
       arriving.push_back(corner);
   }
-  return add_touch(query, plane, arriving);
+  return add_touch(query, plane, arriving) ||
+         gap + contact_margin > query.motion.margin(plane.normal);
 }
 
 bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Polygon& corners) {

@@ -63,6 +63,7 @@ class SceneryContacts {
     Meeting meeting;
   };
   struct Query {
+    Query(const Solid& moving, const Motion& its_motion) : solid(moving), motion(its_motion) {}
     const Solid& solid;
     const Motion& motion;
     mutable Vec3 last_normal;

@@ -11,21 +11,30 @@ class RowSide {
   RowSide(const Mobility::RowMap& map, int lane, int first)
       : map_(map), lane_(lane), first_(first) {}
 
-  void write(LaneRow& row, Vec3 force, Vec3 torque) const {
-    const Vec6 load = join(force, torque);
-    std::array<float, 8> sum{};
-    for (std::size_t k = 0; k < 6; ++k) {
-      const auto amount = static_cast<float>(load[k]);
-      for (std::size_t i = 0; i < 8; ++i) sum[i] += map_.columns[k][i] * amount;
-    }
-    for (int i = 0; i < side_size; ++i) row.at[first_ + i].lane[lane_] = sum[i];
+  void write_force(LaneRow& row, Vec3 force, Vec3 point) const {
+    const Vec3 torque = cross(point, force);
+    put(row, sum(0, 0, force) + sum(3, 0, torque), sum(0, 4, force) + sum(3, 4, torque));
   }
 
-  void write_force(LaneRow& row, Vec3 force, Vec3 point) const {
-    write(row, force, cross(point, force));
+  void write_torque(LaneRow& row, Vec3 torque) const {
+    put(row, sum(3, 0, torque), sum(3, 4, torque));
   }
 
  private:
+  using Four = Lanes<4>::Float;
+
+  /// Four numbers, from `first` on, of three of the map's columns times `amount`.
+  [[nodiscard]] Four sum(std::size_t column, int first, Vec3 amount) const {
+    return Lanes<4>::load(map_.columns[column], first) * static_cast<float>(amount.x) +
+           Lanes<4>::load(map_.columns[column + 1], first) * static_cast<float>(amount.y) +
+           Lanes<4>::load(map_.columns[column + 2], first) * static_cast<float>(amount.z);
+  }
+
+  void put(LaneRow& row, Four low, Four high) const {
+    for (int i = 0; i < 4; ++i) row.at[first_ + i].lane[lane_] = low[i];
+    for (int i = 4; i < side_size; ++i) row.at[first_ + i].lane[lane_] = high[i - 4];
+  }
+
   const Mobility::RowMap& map_;
   int lane_;
   int first_;
@@ -74,7 +83,7 @@ void fill_other_side(ContactBatch& batch, int lane, const Manifold& manifold,
     side.write_force(batch.tangent[i], to_other.axes * -tangents[i],
                      to_other * (centre + patch.shift));
   }
-  side.write(batch.twist, {}, normal);
+  side.write_torque(batch.twist, normal);
 }
 
 }  // namespace
@@ -112,7 +121,7 @@ std::array<Vec3, 2> fill_lane(ContactBatch& batch, int lane, const Manifold& man
     batch.carried.tangent[i].lane[lane] =
         static_cast<float>(dot(manifold.carried.friction, tangents[i])) * half_step;
   }
-  side.write(batch.twist, {}, patch.normal);
+  side.write_torque(batch.twist, patch.normal);
   batch.carried.twist.lane[lane] = manifold.carried.twist * half_step;
   batch.points.lane[lane] = static_cast<float>(patch.points.size());
   batch.friction.lane[lane] = manifold.friction;

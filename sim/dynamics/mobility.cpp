@@ -58,7 +58,7 @@ void Mobility::set_row_maps(const Model& model, bool frozen) {
     plain[k][k] = 1;
     plain[k] = unit_impulse(plain[k]);
     for (std::size_t i = 0; i < 6; ++i)
-      row_maps_[0].columns[k][i] = static_cast<float>(plain[k][i]);
+      row_maps_[0].columns[k].lane[i] = static_cast<float>(plain[k][i]);
   }
   for (std::size_t w = 0; w < model.wheels.size(); ++w) {
     const Wheel& wheel = model.wheels[w];
@@ -67,9 +67,9 @@ void Mobility::set_row_maps(const Model& model, bool frozen) {
     RowMap& map = row_maps_[w + 1];
     for (std::size_t k = 0; k < 6; ++k) {
       for (std::size_t i = 0; i < 6; ++i) {
-        map.columns[k][i] = static_cast<float>(plain[k][i] - about_hinge[k] * reaction[i]);
+        map.columns[k].lane[i] = static_cast<float>(plain[k][i] - about_hinge[k] * reaction[i]);
       }
-      map.columns[k][6] = static_cast<float>(about_hinge[k] / wheels_[w].root_inertia);
+      map.columns[k].lane[6] = static_cast<float>(about_hinge[k] / wheels_[w].root_inertia);
       map.hinge[k] = static_cast<float>(-reaction[k]);
     }
     map.hinge[6] = static_cast<float>(1 / wheels_[w].root_inertia);

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "sim/dynamics/model.hpp"
+#include "sim/math/lanes.hpp"
 
 namespace pitwall {
 
@@ -39,7 +40,7 @@ class Mobility {
   /// Turns a force and a torque on one body into a row in unit coordinates: six for the primary
   /// body, one for the wheel, and one of padding.
   struct RowMap {
-    std::array<std::array<float, 8>, 6> columns{};
+    std::array<Column, 6> columns{};
     std::array<float, 8> hinge{};  ///< The row of a torque between the wheel and the primary body.
   };
 
