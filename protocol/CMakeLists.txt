@@ -1,10 +1,13 @@
-pitwall_add_layer(protocol)
+if(CMAKE_CROSSCOMPILING AND NOT PITWALL_BUILD_SERVER)
+  pitwall_add_layer(protocol WITHOUT sha256_sodium.cpp)
+else()
+  pitwall_add_layer(protocol WITHOUT sha256_portable.cpp)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+  target_link_libraries(pitwall_protocol PRIVATE PkgConfig::SODIUM)
+endif()
 target_compile_options(pitwall_protocol PRIVATE -fno-exceptions)
 target_link_libraries(pitwall_protocol PUBLIC pitwall::sim)
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
-target_link_libraries(pitwall_protocol PRIVATE PkgConfig::SODIUM)
 
 # FlatBuffers is used header-only, and stays out of the public headers.
 find_program(FLATC flatc REQUIRED)

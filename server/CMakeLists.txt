@@ -2,9 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-pitwall_add_layer(server WITHOUT content)
+pitwall_add_layer(server WITHOUT content conformance)
 target_link_libraries(pitwall_server
-  PUBLIC pitwall::client pitwall_content fmt::fmt
+  PUBLIC pitwall::client pitwall_content pitwall_goldens fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 include(${CMAKE_CURRENT_SOURCE_DIR}/services.cmake)
 

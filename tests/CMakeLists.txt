@@ -1,3 +1,8 @@
+if(NOT PITWALL_BUILD_SERVER)
+  add_subdirectory(conformance)
+  return()
+endif()
+
 find_package(Catch2 2.13 REQUIRED)
 include(Catch)
 

@@ -5,6 +5,7 @@
 #include "server/cli/heading_sweep.hpp"
 #include "server/cli/trace.hpp"
 #include "server/content/files.hpp"
+#include "server/ops/thread_pool.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -19,7 +20,7 @@ class LabCommand : public Command {
     flags.text("scene", "FILE", scene_, "A scene; with --sweep-headings, a scene or a car")
         .required();
     flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs (best)");
-    flags.number("--threads", threads_, 1, 256, "Threads that share the runs of a sweep (1)");
+    flags.number("--threads", threads_, 1, 256, "Threads that share the work (1)");
     flags.number("--save-at", save_at_, 0, UINT32_MAX, "The frame to save a snapshot at");
     flags.text("--save", "FILE", save_, "Where to save that snapshot");
     flags.text("--restore", "FILE", restore_, "Go on from this snapshot of the scene");
@@ -57,7 +58,9 @@ class LabCommand : public Command {
   void trace(Console& console) const {
     const NamedScene scene = NamedScene::load(scene_, console);
     const std::uint32_t last = scene.spec.frames;
+    ThreadPool pool(threads_);
     Lab lab = scene.build(simd());
+    lab.set_workers(pool.workers());
     if (restore_) restore(lab, last);
     const std::uint32_t first = lab.frame();
     if (save_at_ && (*save_at_ < first || *save_at_ > last)) {
@@ -67,7 +70,7 @@ class LabCommand : public Command {
     }
     for (;; lab.step()) {
       const std::uint32_t frame = lab.frame();
-      if (frame == save_at_) or_fail(write_file(*save_, encode_snapshot(lab.snapshot())));
+      if (frame == save_at_) or_fail(write_file(*save_, encode_snapshot(lab.labelled_snapshot())));
       if (frame == first || frame == last || frame % scene.spec.every == 0) {
         console.emit(trace_line(lab));
       }

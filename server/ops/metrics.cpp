@@ -60,6 +60,9 @@ Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
                              "full", "draining", "timeout", "bad_message"}) {
     impl_->rejections[reason] = &rejections.Add({{"reason", reason}});
   }
+  // No route or message hands the server a snapshot, so these stay at 0.
+  auto& snapshots = impl_->counters("pitwall_snapshot_rejections_total", "Snapshots refused");
+  for (const char* reason : {"damaged", "config", "state"}) snapshots.Add({{"reason", reason}});
   impl_->gauges("pitwall_build_info", "Always 1; the labels describe the build")
       .Add({{"version", std::string(program_version())},
             {"protocol_version", std::to_string(protocol_version)},

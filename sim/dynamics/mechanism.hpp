@@ -13,6 +13,7 @@
 
 #include "sim/dynamics/bounded_system.hpp"
 #include "sim/dynamics/joint.hpp"
+#include "sim/math/bytes.hpp"
 
 namespace pitwall {
 
@@ -42,11 +43,12 @@ class Mechanism {
   /// All that the next step reads.
   template <class Io, class Self>
   static void transfer(Io& io, Self& self) {
-    io(self.tension_rate_);
+    PITWALL_FIELDS(io, self.tension_rate_);
     for (auto& row : self.rows_) {
-      if (row.is_drive) io(row.target);
+      if (row.is_drive) PITWALL_FIELDS(io, row.target);
     }
-    for (auto& joint : self.joints_) io(joint.angles[0], joint.angles[1], joint.angles[2]);
+    for (auto& joint : self.joints_)
+      PITWALL_FIELDS(io, joint.angles[0], joint.angles[1], joint.angles[2]);
   }
 
  private:

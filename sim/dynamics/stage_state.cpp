@@ -13,19 +13,21 @@ constexpr double greatest_force = 1e15;
 template <class Io, class Body>
 void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
-  io(body.frozen, movement.position, movement.rotation, movement.velocity, movement.spin);
-  for (auto& wheel : movement.wheels) io(wheel.angle, wheel.rate);
+  PITWALL_FIELDS(io, body.frozen, movement.position, movement.rotation, movement.velocity,
+                 movement.spin);
+  for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.rate);
 }
 
 /// After the number of its points.
 template <class Io, class Record>
-void transfer_contact(Io& io, Record& record) {
-  io(record.key.collider, record.key.other, record.key.other_collider, record.carried.hinge);
-  if (record.points.empty()) return;
-  io(record.normal, record.carried.friction, record.carried.twist);
-  for (std::size_t i = 0; i < record.points.size(); ++i) {
-    auto& point = record.points[i];
-    io(point.offset, point.gap, point.force, record.carried.normal[i]);
+void transfer_contact(Io& io, Record& contact) {
+  PITWALL_FIELDS(io, contact.key.collider, contact.key.other, contact.key.other_collider,
+                 contact.carried.hinge);
+  if (contact.points.empty()) return;
+  PITWALL_FIELDS(io, contact.normal, contact.carried.friction, contact.carried.twist);
+  for (std::size_t i = 0; i < contact.points.size(); ++i) {
+    auto& point = contact.points[i];
+    PITWALL_FIELDS(io, point.offset, point.gap, point.force, contact.carried.normal[i]);
   }
 }
 
@@ -81,15 +83,19 @@ struct Skimmer {
 
 void write_stage(ByteWriter& write, const Stage& stage) {
   for (const Assembly& assembly : stage.assemblies) {
-    write(assembly.active);
+    if (write.legend().is_kept()) write.legend().add_owner("", {}, true);
+    PITWALL_FIELDS(write, assembly.active);
     if (!assembly.active) continue;
     transfer_movement(write, assembly);
-    write(static_cast<std::uint32_t>(assembly.contacts.size()));
+    const auto contact_count = static_cast<std::uint32_t>(assembly.contacts.size());
+    PITWALL_FIELDS(write, contact_count);
     for (const ContactRecord& record : assembly.contacts) {
-      write(static_cast<std::uint8_t>(record.points.size()));
+      const auto point_count = static_cast<std::uint8_t>(record.points.size());
+      PITWALL_FIELDS(write, point_count);
       transfer_contact(write, record);
     }
   }
+  name_owner(write, "joints");
   for (const Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(write, mechanism);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "pitwall/sim/geometry.hpp"
+#include "sim/math/legend_writer.hpp"
 
 // A writer and a reader with one call syntax, so that a single `transfer(io, state)` template lists
 // a state's fields for both directions.
@@ -16,30 +17,25 @@ namespace pitwall {
 
 static_assert(std::endian::native == std::endian::little, "stored state is little-endian");
 
-template <class T>
-concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-
 class ByteWriter {
  public:
-  explicit ByteWriter(std::vector<std::uint8_t>& out) : out_(out) {}
+  explicit ByteWriter(std::vector<std::uint8_t>& out, StateLegend* legend = nullptr)
+      : out_(out), legend_(legend) {}
 
   template <class... Fields>
   void operator()(const Fields&... fields) {
-    (put(fields), ...);
+    if (legend_.is_kept()) (legend_.add_field<Fields>(), ...);
+    const std::size_t size = out_.size();
+    out_.resize(size + (sizeof fields + ...));
+    std::uint8_t* at = out_.data() + size;
+    ((std::memcpy(at, &fields, sizeof fields), at += sizeof fields), ...);
   }
+
+  LegendWriter& legend() { return legend_; }
 
  private:
-  template <Scalar T>
-  void put(T value) {
-    const std::size_t at = out_.size();
-    out_.resize(at + sizeof value);
-    std::memcpy(out_.data() + at, &value, sizeof value);
-  }
-  void put(Vec3 v) { (*this)(v.x, v.y, v.z); }
-  void put(Quat q) { (*this)(q.x, q.y, q.z, q.w); }
-  void put(const Pose& pose) { (*this)(pose.position, pose.rotation); }
-
   std::vector<std::uint8_t>& out_;
+  LegendWriter legend_;
 };
 
 /// Once the bytes run out, or hold a number that is not finite or a bool that is neither 0 nor 1,
@@ -78,4 +74,21 @@ class ByteReader {
   bool ok_ = true;
 };
 
+/// The fields that follow belong to this, or to `name[index]`.
+template <class Io>
+void name_owner(Io& io, std::string_view name, std::optional<std::size_t> index = {}) {
+  if constexpr (std::is_same_v<Io, ByteWriter>) {
+    if (io.legend().is_kept()) io.legend().add_owner(name, index, false);
+  }
+}
+
+template <class Io, class... Fields>
+void transfer_named(Io& io, const char* names, Fields&&... fields) {
+  if constexpr (std::is_same_v<Io, ByteWriter>) io.legend().expect_names(names);
+  io(fields...);
+}
+
 }  // namespace pitwall
+
+/// `io(fields...)`, with each field named in a snapshot's legend as it is written here.
+#define PITWALL_FIELDS(io, ...) ::pitwall::transfer_named(io, #__VA_ARGS__, __VA_ARGS__)

@@ -16,7 +16,7 @@ struct Lab::Impl {
 
     template <class Io, class Self>
     static void transfer(Io& io, Self& state) {
-      io(state.frame);
+      PITWALL_FIELDS(io, state.frame);
       for (auto& car : state.skills) Skills::transfer(io, car);
     }
   };
@@ -67,8 +67,13 @@ void Lab::step() {
 
 std::uint32_t Lab::frame() const { return impl_->state.frame; }
 const World& Lab::world() const { return impl_->world; }
+void Lab::set_workers(Workers workers) { impl_->world.set_workers(std::move(workers)); }
 std::uint64_t Lab::hash() const { return impl_->saved.hash(impl_->state, impl_->world); }
 Snapshot Lab::snapshot() const { return impl_->saved.snapshot(impl_->state, impl_->world); }
+
+Snapshot Lab::labelled_snapshot() const {
+  return impl_->saved.labelled_snapshot(impl_->state, impl_->world);
+}
 
 MaybeError Lab::restore(const Snapshot& snapshot) {
   return impl_->saved.restore(snapshot, impl_->state, impl_->world, [](const Impl::State& state) {

@@ -26,7 +26,7 @@ struct Race::Impl {
 
     template <class Io, class Self>
     static void transfer(Io& io, Self& state) {
-      io(state.frame);
+      PITWALL_FIELDS(io, state.frame);
       for (auto& racer : state.racers) Racer::transfer(io, racer);
     }
   };
@@ -194,8 +194,13 @@ std::size_t Race::grid_slot(std::uint8_t seat) const {
   return std::ranges::find(impl_->course.seats, seat) - impl_->course.seats.begin();
 }
 
+void Race::set_workers(Workers workers) { impl_->world.set_workers(std::move(workers)); }
 std::uint64_t Race::hash() const { return impl_->saved.hash(impl_->state, impl_->world); }
 Snapshot Race::snapshot() const { return impl_->saved.snapshot(impl_->state, impl_->world); }
+
+Snapshot Race::labelled_snapshot() const {
+  return impl_->saved.labelled_snapshot(impl_->state, impl_->world);
+}
 
 MaybeError Race::restore(const Snapshot& snapshot) {
   const auto is_valid = [&](const Impl::State& state) {

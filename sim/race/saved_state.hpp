@@ -33,6 +33,13 @@ class SavedState {
     return snapshot;
   }
 
+  template <class State>
+  Snapshot labelled_snapshot(const State& state, const World& world) const {
+    Snapshot snapshot = empty_snapshot(world.config().physics_version, config_);
+    write(state, world, snapshot.state, &snapshot.legend);
+    return snapshot;
+  }
+
   /// Changes neither `state` nor `world` unless both can be restored.
   template <class State, class IsValid>
   MaybeError restore(const Snapshot& snapshot, State& state, World& world, IsValid is_valid) const {
@@ -51,10 +58,12 @@ class SavedState {
 
  private:
   template <class State>
-  static void write(const State& state, const World& world, std::vector<std::uint8_t>& out) {
-    ByteWriter writer(out);
+  static void write(const State& state, const World& world, std::vector<std::uint8_t>& out,
+                    StateLegend* legend = nullptr) {
+    ByteWriter writer(out, legend);
+    name_owner(writer, "rules");
     State::transfer(writer, state);
-    world.save_state(out);
+    world.save_state(out, legend);
   }
 
   std::vector<ConfigField> config_;

@@ -25,5 +25,7 @@ BodyState primary_state(const Assembly& assembly, std::string_view name);
 /// Of a part in the car's frame that rides on `wheel`.
 Pose pose_in_world(const Assembly& assembly, int wheel, const Pose& part);
 std::vector<Contact> contact_list(const Contents& contents);
+/// Names the bodies that `write_stage` listed.
+void name_bodies(const Contents& contents, StateLegend& legend);
 
 }  // namespace pitwall

@@ -88,4 +88,15 @@ std::vector<Contact> contact_list(const Contents& contents) {
   return contacts;
 }
 
+void name_bodies(const Contents& contents, StateLegend& legend) {
+  std::size_t assembly = 0;
+  const std::size_t cars = contents.vehicles.size();
+  for (StateLegend::Owner& owner : legend.owners) {
+    if (!owner.is_body) continue;
+    const Vehicle* car = assembly < cars ? &contents.vehicles[assembly] : nullptr;
+    owner.name = car ? car->body_name(car->layout().chassis) : contents.body_names[assembly - cars];
+    ++assembly;
+  }
+}
+
 }  // namespace pitwall

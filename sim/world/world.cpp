@@ -139,12 +139,14 @@ MaybeError World::scale_car(std::size_t car, double scale) {
   return std::nullopt;
 }
 
-void World::save_state(std::vector<std::uint8_t>& out) const {
-  ByteWriter write(out);
+void World::save_state(std::vector<std::uint8_t>& out, StateLegend* legend) const {
+  ByteWriter write(out, legend);
   for (const Vehicle& vehicle : impl_->contents.vehicles) {
+    name_owner(write, vehicle.body_name(vehicle.layout().chassis));
     transfer_vehicle(write, vehicle.state(), vehicle.layout());
   }
   write_stage(write, impl_->contents.stage);
+  if (legend != nullptr) name_bodies(impl_->contents, *legend);
 }
 
 MaybeError World::load_state(std::span<const std::uint8_t> state) {

@@ -38,9 +38,13 @@ class Lab {
   [[nodiscard]] std::uint32_t frame() const;
   [[nodiscard]] const World& world() const;
 
+  void set_workers(Workers workers);
+
   /// Covers what a snapshot's state holds.
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] Snapshot snapshot() const;
+  /// With a legend, for people to inspect. It is slower.
+  [[nodiscard]] Snapshot labelled_snapshot() const;
   /// On an error the lab is untouched.
   MaybeError restore(const Snapshot& snapshot);
 

@@ -90,9 +90,13 @@ class Race {
   /// The seat's place on the grid, from 0 at the front, and so its car's index in `world()`.
   [[nodiscard]] std::size_t grid_slot(std::uint8_t seat) const;
 
+  void set_workers(Workers workers);
+
   /// Covers what a snapshot's state holds.
   [[nodiscard]] std::uint64_t hash() const;
   [[nodiscard]] Snapshot snapshot() const;
+  /// With a legend, for people to inspect. It is slower.
+  [[nodiscard]] Snapshot labelled_snapshot() const;
   /// On an error the race is untouched.
   MaybeError restore(const Snapshot& snapshot);
 

@@ -99,7 +99,7 @@ class World {
   /// The config, the content hashes and the topology.
   [[nodiscard]] std::span<const ConfigField> config_fields() const;
   /// Appends all that the next step reads.
-  void save_state(std::vector<std::uint8_t>& out) const;
+  void save_state(std::vector<std::uint8_t>& out, StateLegend* legend = nullptr) const;
   /// Takes exactly what `save_state` appended. On an error the world is untouched.
   MaybeError load_state(std::span<const std::uint8_t> state);
 

@@ -1,0 +1,103 @@
+# shellcheck shell=bash
+# Usage: conformance [TARGET...]
+# Checks that each target gives the recorded bits; see docs/determinism.md.
+source "$(dirname "$0")/../common.sh"
+cd "$root"
+
+all_targets=(gcc clang debug aarch64 node chromium firefox)
+golden_set=all
+fresh=false
+targets=()
+for argument in "$@"; do
+  case $argument in
+    --quick) golden_set=quick ;;
+    --fresh) fresh=true ;;
+    *)
+      if [[ " ${all_targets[*]} " != *" $argument "* ]]; then
+        say "there is no target '$argument'; give --quick, --fresh or any of: ${all_targets[*]}"
+        exit 2
+      fi
+      targets+=("$argument")
+      ;;
+  esac
+done
+((${#targets[@]} > 0)) || targets=("${all_targets[@]}")
+
+work=build/conformance
+mkdir -p $work
+build release bake_goldens play_goldens
+build/release/tests/conformance/bake_goldens $golden_set >$work/goldens
+if $fresh; then
+  build/release/tests/conformance/play_goldens <$work/goldens | grep -v '^#' >$work/expected
+else
+  # The quick set is all but the races.
+  sed "$([[ $golden_set == all ]] || echo '/^race-/d')" server/conformance/recorded.txt >$work/expected
+fi
+
+failures=0
+# judge LABEL COMMAND...: the command is silent and succeeds, or prints what differs.
+judge() {
+  local difference
+  if difference=$("${@:2}" 2>&1); then
+    printf '%-34smatches\n' "$1"
+  else
+    printf '%-34sDIFFERS\n%s\n' "$1" "$difference"
+    ((++failures))
+  fi
+}
+
+first_difference() { grep -v '^#' "$1" | diff $work/expected - | grep '^[<>]' | sort -s -u -k1,1; }
+
+# play TARGET SOLVER THREADS COMMAND...
+play() {
+  local lines=$work/$1-$2-$3.txt
+  "${@:4}" "$2" "$3" <$work/goldens >"$lines" || echo "exit status $?" >>"$lines"
+  judge "$1, $(sed -n 's/^# //p' "$lines"), $3 thread(s)" first_difference "$lines"
+}
+
+# native TARGET PRESET "SOLVER:THREADS..." [EMULATOR...]
+native() {
+  local programs=build/$2/tests/conformance run
+  build "$2" bake_goldens play_goldens
+  "${@:4}" "$programs/bake_goldens" $golden_set >"$work/$1-goldens"
+  judge "$1, baked content" cmp $work/goldens "$work/$1-goldens"
+  for run in $3; do play "$1" "${run%:*}" "${run#*:}" "${@:4}" "$programs/play_goldens"; done
+}
+
+# wasm ENGINE SOLVER...
+wasm() {
+  local solver
+  need wasm
+  build wasm play_goldens
+  for solver in "${@:2}"; do
+    play "$1" "$solver" 1 node tests/conformance/run_wasm.mjs "$1" \
+      build/wasm/tests/conformance/play_goldens.wasm
+  done
+}
+
+for target in "${targets[@]}"; do
+  case $target in
+    gcc) native gcc release "scalar:1 baseline:1 best:1 best:4" ;;
+    clang)
+      need clang
+      native clang clang "scalar:1 baseline:1 best:3"
+      ;;
+    debug) native debug debug best:1 ;;
+    aarch64)
+      need aarch64
+      scripts/fetch-arm64-libraries.sh build/arm64-libraries
+      native aarch64 aarch64 best:1 qemu-aarch64 -L /usr/aarch64-linux-gnu \
+        -E "LD_LIBRARY_PATH=$root/build/arm64-libraries/usr/lib/aarch64-linux-gnu"
+      ;;
+    node) wasm node scalar best ;;
+    chromium | firefox)
+      need "$target"
+      wasm "$target" best
+      ;;
+  esac
+done
+
+if ((failures > 0)); then
+  say "$failures checks differ ('<' is expected, '>' was given); the runs are in $work"
+  exit 1
+fi
