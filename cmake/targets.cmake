@@ -1,13 +1,17 @@
 # Settings that every target of ours shares.
 function(pitwall_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # Fused multiply-add rounds once where other targets round twice, so it would change the bits.
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-math-errno -fno-fast-math -fno-semantic-interposition
-    -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    -ffp-contract=off -fno-math-errno -fno-fast-math
+    $<$<NOT:$<PLATFORM_ID:WASI>>:-fno-semantic-interposition>
+    -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
     $<$<BOOL:${PITWALL_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

@@ -46,7 +46,7 @@ judge() {
   fi
 }
 
-first_difference() { grep -v '^#' "$1" | diff $work/expected - | grep '^[<>]' | sort -s -u -k1,1; }
+first_difference() { diff $work/expected <(grep -v '^#' "$1") | sed -n '/^[<>]/p' | sort -s -u -k1,1; }
 
 # play TARGET SOLVER THREADS COMMAND...
 play() {
@@ -82,7 +82,7 @@ for target in "${targets[@]}"; do
       need clang
       native clang clang "scalar:1 baseline:1 best:3"
       ;;
-    debug) native debug debug best:1 ;;
+    debug) native debug unoptimised best:1 ;;
     aarch64)
       need aarch64
       scripts/fetch-arm64-libraries.sh build/arm64-libraries

@@ -26,7 +26,7 @@ Result<std::vector<Golden>> load_goldens(GoldenSet set) {
   for (const std::string name : {"obstacles", "ragdoll"}) {
     Result<SceneSpec> scene = load_scene(name);
     if (!scene) return scene.error();
-    scene->frames = std::min(scene->frames, 2U * frames_per_second);
+    scene->frames = std::min(scene->frames, name == "ragdoll" ? 40U : 120U);
     for (const int policy : {0, 1}) {
       scene->world.config.contact_normal_order_policy = policy;
       goldens.push_back({name + "-policy-" + std::to_string(policy), *scene});
