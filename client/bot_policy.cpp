@@ -1,10 +1,16 @@
 #include "pitwall/client/bot_policy.hpp"
 
+#include <algorithm>
+
 namespace pitwall {
 namespace {
 
-/// A bot that can boost waits this long on average, so that seeds give different races.
-constexpr std::uint64_t mean_wait_frames = 90;
+/// A bot looks up this often, as a person might, and each seat on a frame of its own draw.
+constexpr std::uint64_t glance_frames = 4;
+/// A bot that could boost waits this many glances on average, so that seeds give different races.
+constexpr std::uint64_t mean_boost_glances = 20;
+/// A bot keeps to a choice of whether to pass or to hit for this long.
+constexpr std::uint32_t mood_frames = 120;
 
 /// SplitMix64's output function.
 std::uint64_t scramble(std::uint64_t value) {
@@ -14,12 +20,95 @@ std::uint64_t scramble(std::uint64_t value) {
   return value ^ (value >> 31);
 }
 
+/// The nearest car in a bot's path, in the bot's own axes.
+struct Rival {
+  double ahead = 1e9;
+  double to_right = 0;
+  double closing = 0;
+
+  [[nodiscard]] bool met_within(double seconds) const {
+    constexpr double car_length = 0.23;
+    return closing > 0 && ahead - car_length < closing * seconds;
+  }
+};
+
+Rival find_rival(const Race& race, std::size_t slot, const BodyState& own) {
+  const Quat to_own = inverse(own.pose.rotation);
+  Rival nearest;
+  for (std::size_t other = 0; other < race.seats(); ++other) {
+    if (other == slot) continue;
+    const BodyState car = race.world().car(other);
+    const Vec3 offset = rotate(to_own, car.centre_of_mass - own.centre_of_mass);
+    if (offset.z >= 0 || -offset.z >= nearest.ahead) continue;
+    if (std::abs(offset.x) > 0.08 || std::abs(offset.y) > 0.1) continue;
+    nearest = {-offset.z, offset.x, rotate(to_own, car.velocity - own.velocity).z};
+  }
+  return nearest;
+}
+
+/// From the middle of one car to the middle of the next. A blade needs time to spin up.
+double weapon_range(const CarSpec& car) {
+  for (const PartSpec& part : car.parts) {
+    if (std::holds_alternative<Blade>(part.weapon)) return 0.4;
+    if (std::holds_alternative<Ram>(part.weapon)) return 0.26;
+    if (std::holds_alternative<Launcher>(part.weapon)) return 1.5;
+  }
+  return 0;
+}
+
+/// The skills that the bot would like to be using now.
+SkillSet wishes(const Race& race, std::uint8_t seat, std::uint64_t character) {
+  const World& world = race.world();
+  const std::size_t slot = race.grid_slot(seat);
+  const BodyState own = world.car(slot);
+  const Rival rival = find_rival(race, slot, own);
+  const bool on_ground = world.on_ground(slot);
+  const double upright = rotate(own.pose.rotation, {0, 1, 0}).y;
+  const Vec3 velocity = rotate(inverse(own.pose.rotation), own.velocity);
+  const bool steady = on_ground && upright > 0.9 && -velocity.z > 1 && std::abs(velocity.x) < 0.2;
+  const bool straight = steady && std::abs(own.spin.y) < 1;
+
+  const bool lucky = scramble(character ^ race.frame()) % mean_boost_glances == 0;
+  const bool passes = scramble(character + race.frame() / mood_frames) % 2 == 0;
+  const std::uint32_t kept_for_boosts = 150 * (scramble(character) % 5);
+  const bool crash = steady && rival.closing > 2 && rival.met_within(0.15);
+  const bool leap = crash && straight && race.can_use(seat, Skill::jump);
+  const bool dodge = straight && passes && rival.closing > 0.3 && rival.met_within(0.4);
+
+  SkillSet wanted = 0;
+  const auto wish = [&](Skill skill, bool holds) { wanted |= holds ? skill_bit(skill) : 0; };
+  wish(Skill::boost, lucky && straight && rival.ahead > 0.6);
+  wish(Skill::jump, leap);
+  wish(Skill::brake, crash && !leap);
+  wish(Skill::slam, !on_ground && upright > 0.9 && own.velocity.y > 1.5);
+  wish(Skill::swerve_left, dodge && rival.to_right > 0.02);
+  wish(Skill::swerve_right, dodge && rival.to_right < -0.02);
+  wish(Skill::stabilize, upright < 0.85 && upright > -0.5);
+  wish(Skill::weapon, steady && rival.ahead < weapon_range(world.car_spec(slot)) &&
+                          race.skills(seat).charge > kept_for_boosts);
+  return wanted;
+}
+
 }  // namespace
 
 std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed) {
-  const std::uint64_t draw = scramble(scramble(seed) ^ (std::uint64_t{race.frame()} << 8 | seat));
-  if (draw % mean_wait_frames != 0 || !race.can_use(seat, Skill::boost)) return {};
-  return {{seat, Action::press, Skill::boost}};
+  const std::uint64_t character = scramble(scramble(seed) ^ seat);
+  if (seat >= race.seats() || !race.started() || race.over() ||
+      race.frame() % glance_frames != character % glance_frames) {
+    return {};
+  }
+  const SkillSet wanted = wishes(race, seat, character);
+  const SkillSet held = race.skills(seat).held;
+  std::vector<Input> inputs;
+  for (std::size_t i = 0; i < skill_names.size(); ++i) {
+    const auto skill = static_cast<Skill>(i);
+    if ((wanted & skill_bit(skill)) != 0) {
+      if (race.can_use(seat, skill)) inputs.push_back({seat, Action::press, skill});
+    } else if ((held & skill_bit(skill)) != 0) {
+      inputs.push_back({seat, Action::release, skill});
+    }
+  }
+  return inputs;
 }
 
 }  // namespace pitwall

@@ -108,6 +108,7 @@ class Rerun {
     }
     std::span<const AppliedInput> inputs = frames.inputs;
     std::span<const FrameCheck> checks = frames.checks;
+    std::span<const RecordedEvent> events = frames.events;
     for (std::uint32_t i = 0; i < frames.count; ++i) {
       if (race_->over()) return differs("frames go on after the race is over");
       const std::uint32_t frame = race_->frame();
@@ -115,8 +116,12 @@ class Rerun {
       if (const char* fault = run(take_frame(inputs, frame), take_frame(checks, frame), last)) {
         return Finding{Verdict::mismatch, fault, frame};
       }
+      if (!std::ranges::equal(take_frame(events, frame), race_->events(), {},
+                              &RecordedEvent::event)) {
+        return Finding{Verdict::mismatch, "the inputs do not give the recorded events", frame};
+      }
     }
-    if (inputs.empty() && checks.empty()) return std::nullopt;
+    if (inputs.empty() && checks.empty() && events.empty()) return std::nullopt;
     return Finding{Verdict::mismatch, "a record lists a frame that it lacks", frames.first};
   }
 

@@ -50,6 +50,7 @@ class Baker {
   Offset<wire::Capsule> table(const Capsule& c) {
     return wire::CreateCapsule(out_, c.radius, c.length);
   }
+  std::pair<wire::Weapon, Offset<void>> weapon(const Weapon& spec);
   Offset<wire::Hull> table(const Hull& hull);
   Offset<wire::Mesh> table(const Mesh& mesh);
   Offset<wire::Shape> table(const Shape& shape);
@@ -92,15 +93,33 @@ Offset<wire::Shape> Baker::table(const Shape& shape) {
   return wire::CreateShape(out_, &where, type, geometry);
 }
 
+std::pair<wire::Weapon, Offset<void>> Baker::weapon(const Weapon& spec) {
+  if (const auto* blade = std::get_if<Blade>(&spec)) {
+    return member<wire::WeaponTraits>(
+        wire::CreateBlade(out_, blade->torque_nm, blade->top_spin_rad_s));
+  }
+  if (const auto* ram = std::get_if<Ram>(&spec)) {
+    return member<wire::WeaponTraits>(
+        wire::CreateRam(out_, ram->stroke, ram->force_n, ram->speed_mps));
+  }
+  if (const auto* gun = std::get_if<Launcher>(&spec)) {
+    return member<wire::WeaponTraits>(
+        wire::CreateLauncher(out_, gun->dart_mass, gun->dart_radius, gun->muzzle_speed_mps));
+  }
+  return {wire::Weapon::NONE, {}};
+}
+
 Offset<wire::Part> Baker::table(const PartSpec& part) {
   const auto name = out_.CreateString(part.name);
   const auto shapes = tables(part.shapes);
+  const auto [weapon_type, weapon_table] = weapon(part.weapon);
   const wire::Material made_of = material(part.material);
   const wire::Pose chassis_mount = pose(part.chassis_mount.value_or(Pose{}));
   const wire::Pose part_mount = pose(part.part_mount);
   return wire::CreatePart(out_, name, static_cast<wire::PartType>(part.type), &made_of, shapes,
                           part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
-                          part.drive_impulse_ns, part.surface_top_speed_mps);
+                          part.drive_impulse_ns, part.surface_top_speed_mps, part.toughness_j,
+                          part.charge, part.skills, weapon_type, weapon_table);
 }
 
 Offset<wire::Car> Baker::table(const CarSpec& car) {

@@ -54,7 +54,7 @@ Offset<wire::MatchSetup> pack(Builder& out, const MatchSetup& setup) {
   });
   const wire::ContentRef track = pack(setup.track);
   return wire::CreateMatchSetup(out, id, setup.physics_version, setup.seed, setup.laps, &track,
-                                seats);
+                                seats, setup.rounds);
 }
 
 MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
@@ -64,16 +64,21 @@ MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
           .seed = setup.seed(),
           .laps = setup.laps(),
           .track = unpack(*setup.track()),
-          .seats = in.tables(setup.seats(), [&](const wire::Seat& seat) {
-            return SeatSetup{unpack(*seat.car()), in.text(seat.player_id()), seat.server_bot()};
-          })};
+          .seats = in.tables(setup.seats(),
+                             [&](const wire::Seat& seat) {
+                               return SeatSetup{unpack(*seat.car()), in.text(seat.player_id()),
+                                                seat.server_bot()};
+                             }),
+          .rounds = setup.rounds()};
 }
 
 Offset<wire::MatchEnd> pack(Builder& out, const MatchEnd& end) {
   const auto reason = out.CreateString(end.reason);
   const auto standings = out.tables(end.standings, [&](const Standing& row) {
+    const auto ranks = out.CreateVector(row.round_ranks);
     return wire::CreateStanding(out, row.seat, row.rank, static_cast<wire::RacerStatus>(row.status),
-                                row.time_s, row.laps, row.progress, row.respawns);
+                                row.time_s, row.laps, row.progress, row.respawns, row.points,
+                                row.damage_dealt_j, ranks);
   });
   return wire::CreateMatchEnd(out, static_cast<wire::Outcome>(end.outcome), reason, end.frames,
                               end.hash, standings);
@@ -91,7 +96,10 @@ MatchEnd unpack(Unpacker& in, const wire::MatchEnd& end) {
                             .time_s = row.time_s(),
                             .laps = row.laps(),
                             .progress = row.progress(),
-                            .respawns = row.respawns()};
+                            .respawns = row.respawns(),
+                            .points = row.points(),
+                            .damage_dealt_j = row.damage_dealt_j(),
+                            .round_ranks = in.numbers(row.round_ranks())};
           })};
 }
 

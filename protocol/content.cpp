@@ -26,7 +26,8 @@ Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content>
   RaceSetup race{.physics_version = setup.physics_version,
                  .track = *std::move(track),
                  .seed = setup.seed,
-                 .laps = setup.laps};
+                 .laps = setup.laps,
+                 .rounds = setup.rounds};
   for (const SeatSetup& seat : setup.seats) {
     Result<CarSpec> car = unbake_car(bytes_of(seat.car));
     if (!car) return car.error().within("cars[" + std::to_string(race.cars.size()) + "]");

@@ -43,7 +43,12 @@ struct RecordPacker {
     const auto checks = out.structs(frames.checks, [](const FrameCheck& check) {
       return wire::FrameCheck(check.frame, check.inputs_check, check.hash);
     });
-    return wire::CreateReplayFrames(out, frames.first, frames.count, inputs, checks);
+    const auto events = out.structs(frames.events, [](const RecordedEvent& recorded) {
+      const auto& [seat, kind, by, part, damage_j] = recorded.event;
+      return wire::Event(recorded.frame, seat, static_cast<wire::EventKind>(kind), by, part,
+                         damage_j);
+    });
+    return wire::CreateReplayFrames(out, frames.first, frames.count, inputs, checks, events);
   }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };
@@ -65,10 +70,17 @@ std::optional<ReplayRecord> unpack_record(flat::Unpacker& in, const wire::Record
     return Content(in.numbers(content->baked()));
   }
   if (const auto* frames = root.body_as_ReplayFrames()) {
-    return ReplayFrames{frames->first(), frames->count(), flat::unpack(in, frames->inputs()),
-                        in.structs(frames->checks(), [](const wire::FrameCheck& check) {
-                          return FrameCheck{check.frame(), check.inputs_check(), check.hash()};
-                        })};
+    return ReplayFrames{
+        frames->first(), frames->count(), flat::unpack(in, frames->inputs()),
+        in.structs(frames->checks(),
+                   [](const wire::FrameCheck& check) {
+                     return FrameCheck{check.frame(), check.inputs_check(), check.hash()};
+                   }),
+        in.structs(frames->events(), [&](const wire::Event& event) {
+          return RecordedEvent{event.frame(),
+                               {event.seat(), in.choice<RaceEvent::Kind>(event.kind()), event.by(),
+                                event.part(), event.damage_j()}};
+        })};
   }
   if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
   return std::nullopt;

@@ -14,7 +14,8 @@ ReplayRecorder::ReplayRecorder(const RaceSetup& setup) {
   MatchSetup match{.physics_version = setup.physics_version,
                    .seed = setup.seed,
                    .laps = setup.laps,
-                   .track = content[0].ref()};
+                   .track = content[0].ref(),
+                   .rounds = setup.rounds};
   for (const CarSpec& car : setup.cars) {
     content.push_back(bake_car(car));
     match.seats.push_back({.car = content.back().ref(), .server_bot = true});
@@ -35,6 +36,7 @@ void ReplayRecorder::record_frame(const Race& race, std::span<const AppliedInput
     open_.inputs.insert(open_.inputs.end(), inputs.begin(), inputs.end());
     open_.checks.push_back({race.frame() - 1, check_inputs(inputs), race.hash()});
   }
+  for (const RaceEvent& event : race.events()) open_.events.push_back({race.frame() - 1, event});
   if (++open_.count == frames_per_record) close_frames(race);
 }
 

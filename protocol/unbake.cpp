@@ -100,6 +100,21 @@ class Unbaker {
     return shape;
   }
 
+  Weapon read_weapon(const wire::Part& baked) {
+    if (const auto* blade = baked.weapon_as_Blade()) {
+      return Blade{finite(blade->torque_nm()), finite(blade->top_spin_rad_s())};
+    }
+    if (const auto* ram = baked.weapon_as_Ram()) {
+      return Ram{finite(ram->stroke()), finite(ram->force_n()), finite(ram->speed_mps())};
+    }
+    if (const auto* gun = baked.weapon_as_Launcher()) {
+      return Launcher{finite(gun->dart_mass()), finite(gun->dart_radius()),
+                      finite(gun->muzzle_speed_mps())};
+    }
+    in_.require(baked.weapon_type() == wire::Weapon::NONE);
+    return {};
+  }
+
   PartSpec read(const wire::Part& baked) {
     PartSpec part{.name = in_.text(baked.name()),
                   .type = in_.choice<PartType>(baked.type()),
@@ -108,7 +123,11 @@ class Unbaker {
                   .mass = finite(baked.mass()),
                   .part_mount = read(*baked.part_mount()),
                   .drive_impulse_ns = finite(baked.drive_impulse_ns()),
-                  .surface_top_speed_mps = finite(baked.surface_top_speed_mps())};
+                  .surface_top_speed_mps = finite(baked.surface_top_speed_mps()),
+                  .toughness_j = finite(baked.toughness_j()),
+                  .charge = baked.charge(),
+                  .skills = baked.skills(),
+                  .weapon = read_weapon(baked)};
     if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
     return part;
   }

@@ -8,6 +8,7 @@
 #include "sim/collision/physics_constants.hpp"
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/vehicle/vehicle_constants.hpp"
 
 namespace pitwall {
 namespace {
@@ -44,10 +45,12 @@ constexpr auto material_row_names = [] {
 }();
 
 constexpr auto version_1 = [] {
-  std::array<PinnedConstant, physics_constants.size() + race_constants.size() + material_rows>
+  std::array<PinnedConstant, physics_constants.size() + vehicle_constants.size() +
+                                 race_constants.size() + material_rows>
       all{};
   std::size_t at = 0;
   for (const PinnedConstant& row : physics_constants) all[at++] = row;
+  for (const PinnedConstant& row : vehicle_constants) all[at++] = row;
   for (const PinnedConstant& row : race_constants) all[at++] = row;
   std::size_t name = 0;
   for (const NamedMaterial& entry : named_materials) {

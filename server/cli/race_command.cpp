@@ -28,6 +28,17 @@ std::vector<std::string> split_car_list(std::string_view list) {
   return names;
 }
 
+JsonObject event_json(std::uint32_t frame, const RaceEvent& event, const CarSpec& car) {
+  using Kind = RaceEvent::Kind;
+  JsonObject json;
+  json.add("frame", frame).add("seat", event.seat).add("event", event_name(event.kind));
+  if (event.by != RaceEvent::nobody) json.add("by", event.by);
+  if (event.kind == Kind::hit || event.kind == Kind::broke)
+    json.add("part", car.parts[event.part].name);
+  if (event.kind == Kind::hit) json.add("damage_j", static_cast<double>(event.damage_j));
+  return json;
+}
+
 class RaceCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
@@ -39,6 +50,7 @@ class RaceCommand : public Command {
     flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play (1)");
     flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps (1)");
+    flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each (1)");
     flags.toggle("--no-skills", no_skills_, "The bots press nothing");
     flags.text("--record", "FILE", record_, "Write a replay");
   }
@@ -48,9 +60,13 @@ class RaceCommand : public Command {
     Race race = start(setup);
     std::optional<ReplayRecorder> recorder;
     if (record_) recorder.emplace(setup);
+    JsonArray events;
     while (!race.over()) {
       const std::vector<Input> inputs = play(race, setup.cars.size());
       race.step(inputs);
+      for (const RaceEvent& event : race.events()) {
+        events.add(event_json(race.frame() - 1, event, setup.cars[event.seat]));
+      }
       if (recorder) recorder->record_frame(race, inputs);
     }
     if (recorder) {
@@ -63,7 +79,8 @@ class RaceCommand : public Command {
     console.report(JsonObject()
                        .add("frames", race.frame())
                        .add("hash", hash_text(race.hash()))
-                       .add("results", match_results_json(standings, names)),
+                       .add("results", match_results_json(standings, names))
+                       .add("events", events),
                    fmt::format("{}\n{} frames, hash {}", results_table(standings, names),
                                race.frame(), hash_text(race.hash())));
     return Exit::done;
@@ -72,8 +89,10 @@ class RaceCommand : public Command {
  private:
   RaceSetup load_setup(Console& console) const {
     Warnings warnings;
-    RaceSetup setup{
-        .track = or_fail(load_track(track_, {}, &warnings)), .seed = seed_, .laps = laps_};
+    RaceSetup setup{.track = or_fail(load_track(track_, {}, &warnings)),
+                    .seed = seed_,
+                    .laps = laps_,
+                    .rounds = rounds_};
     for (const std::string& name : split_car_list(cars_)) {
       setup.cars.push_back(or_fail(load_car(name, {}, &warnings)));
     }
@@ -102,6 +121,7 @@ class RaceCommand : public Command {
   std::string cars_;
   std::uint64_t seed_ = 1;
   std::uint32_t laps_ = 1;
+  std::uint32_t rounds_ = 1;
   bool no_skills_ = false;
   std::optional<std::string> record_;
 };

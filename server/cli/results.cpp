@@ -8,14 +8,15 @@ namespace pitwall::cli {
 
 std::string results_table(std::span<const Standing> standings,
                           std::span<const std::string> car_names) {
-  std::vector<std::vector<std::string>> rows{{"rank", "seat", "car", "status", "time", "respawns"}};
+  std::vector<std::vector<std::string>> rows{
+      {"rank", "seat", "car", "status", "time", "respawns", "points"}};
   for (const Standing& standing : standings) {
     rows.push_back({std::to_string(standing.rank), std::to_string(standing.seat),
                     car_names[standing.seat], std::string(status_name(standing.status)),
                     standing.time_s
                         ? fmt::format("{:.3f} s", *standing.time_s)
                         : fmt::format("at {:.0f}%", std::floor(100 * standing.progress)),
-                    std::to_string(standing.respawns)});
+                    std::to_string(standing.respawns), std::to_string(standing.points)});
   }
   return format_table(rows);
 }

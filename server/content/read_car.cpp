@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "server/content/readers.hpp"
@@ -9,9 +10,71 @@ namespace {
 constexpr std::array<std::string_view, 8> part_type_names{"chassis", "body",   "tire", "motor",
                                                           "battery", "roller", "chip", "weapon"};
 
+SkillSet read_skills(const Field& list) {
+  SkillSet skills = 0;
+  for (const Field& name : list.items())
+    skills |= skill_bit(static_cast<Skill>(name.one_of(skill_names)));
+  return skills;
+}
+
+Blade read_blade(const Field& field) {
+  field.allow_keys({"torque_nm", "top_spin_rad_s"});
+  Blade blade;
+  field.read_into("torque_nm", blade.torque_nm, &Field::positive);
+  field.read_into("top_spin_rad_s", blade.top_spin_rad_s, &Field::positive);
+  return blade;
+}
+
+Ram read_ram(const Field& field) {
+  field.allow_keys({"stroke", "force_n", "speed_mps"});
+  Ram ram;
+  field.read_into("stroke", ram.stroke, &Field::positive);
+  field.read_into("force_n", ram.force_n, &Field::positive);
+  field.read_into("speed_mps", ram.speed_mps, &Field::positive);
+  return ram;
+}
+
+Launcher read_launcher(const Field& field) {
+  field.allow_keys({"dart_mass", "dart_radius", "muzzle_speed_mps"});
+  Launcher launcher;
+  field.read_into("dart_mass", launcher.dart_mass, &Field::positive);
+  field.read_into("dart_radius", launcher.dart_radius, &Field::positive);
+  field.read_into("muzzle_speed_mps", launcher.muzzle_speed_mps, &Field::positive);
+  return launcher;
+}
+
+/// The keys that belong to one type of part.
+void read_workings(const Field& field, PartSpec& part) {
+  for (const auto& [key, type] : {std::pair("drive_impulse_ns", PartType::motor),
+                                  {"surface_top_speed_mps", PartType::motor},
+                                  {"charge", PartType::battery},
+                                  {"skills", PartType::chip},
+                                  {"blade", PartType::weapon},
+                                  {"ram", PartType::weapon},
+                                  {"launcher", PartType::weapon}}) {
+    if (part.type == type || !field.has(key)) continue;
+    field[key].refuse("only a part of type " +
+                      std::string(part_type_names[static_cast<std::size_t>(type)]) + " has this");
+  }
+  if (part.type == PartType::motor) {
+    part.drive_impulse_ns = field["drive_impulse_ns"].not_negative();
+    part.surface_top_speed_mps = field["surface_top_speed_mps"].not_negative();
+  }
+  if (const auto charge = field.find("charge")) part.charge = charge->whole(0, 1'000'000);
+  field.read_into("skills", part.skills, read_skills);
+  if (std::ranges::count_if(std::array{"blade", "ram", "launcher"},
+                            [&](const char* key) { return field.has(key); }) > 1) {
+    field.refuse("a weapon has only one of blade, ram and launcher");
+  }
+  field.read_into("blade", part.weapon, read_blade);
+  field.read_into("ram", part.weapon, read_ram);
+  field.read_into("launcher", part.weapon, read_launcher);
+}
+
 PartSpec read_part(const Field& field) {
   field.allow_keys({"name", "type", "material", "shapes", "mass", "chassis_mount", "part_mount",
-                    "drive_impulse_ns", "surface_top_speed_mps"});
+                    "drive_impulse_ns", "surface_top_speed_mps", "toughness_j", "charge", "skills",
+                    "blade", "ram", "launcher"});
   PartSpec part{.name = field["name"].name(),
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);
@@ -19,15 +82,8 @@ PartSpec read_part(const Field& field) {
   field.read_into("mass", part.mass, &Field::positive);
   field.read_into("chassis_mount", part.chassis_mount, read_pose);
   field.read_into("part_mount", part.part_mount, read_pose);
-  for (const auto& [key, target] :
-       {std::pair("drive_impulse_ns", &part.drive_impulse_ns),
-        std::pair("surface_top_speed_mps", &part.surface_top_speed_mps)}) {
-    if (part.type == PartType::motor) {
-      *target = field[key].not_negative();
-    } else if (field.has(key)) {
-      field[key].refuse("only a part of type motor has this");
-    }
-  }
+  field.read_into("toughness_j", part.toughness_j, &Field::positive);
+  read_workings(field, part);
   return part;
 }
 

@@ -7,6 +7,8 @@ JsonArray match_results_json(std::span<const Standing> standings,
                              std::span<const SeatSetup> seats) {
   JsonArray results;
   for (const Standing& standing : standings) {
+    JsonArray round_ranks;
+    for (const std::uint8_t rank : standing.round_ranks) round_ranks.add(rank);
     JsonObject row;
     row.add("seat", standing.seat)
         .add("car", car_names[standing.seat])
@@ -15,7 +17,10 @@ JsonArray match_results_json(std::span<const Standing> standings,
         .add("time_s", standing.time_s)
         .add("respawns", standing.respawns)
         .add("laps", standing.laps)
-        .add("progress", standing.progress);
+        .add("progress", standing.progress)
+        .add("points", standing.points)
+        .add("round_ranks", round_ranks)
+        .add("damage_dealt_j", standing.damage_dealt_j);
     if (!seats.empty() && !seats[standing.seat].player_id.empty()) {
       row.add("player_id", seats[standing.seat].player_id);
     }

@@ -7,7 +7,8 @@ Lineup lineup_of(const MatchPlan& plan) {
                           .physics_version = plan.physics_version,
                           .seed = plan.seed,
                           .laps = plan.laps,
-                          .track = plan.track.content.ref()},
+                          .track = plan.track.content.ref(),
+                          .rounds = plan.rounds},
                 .content = {plan.track.content}};
   for (const SeatPlan& seat : plan.seats) {
     lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot});

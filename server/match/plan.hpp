@@ -40,6 +40,7 @@ struct MatchPlan {
   std::vector<SeatPlan> seats;
   std::uint64_t seed = 0;
   std::uint32_t laps = 1;
+  std::uint32_t rounds = 1;
   Pace pace = Pace::real;
   /// Anyone may take a seat, and bots take those that are free when the lobby's time is up.
   bool open = false;

@@ -34,6 +34,7 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config) {
                  .track = {track->name, bake_track(*track)},
                  .seed = order.seed ? *order.seed : random_seed(),
                  .laps = order.laps,
+                 .rounds = order.rounds,
                  .pace = order.pace,
                  .lobby_time = from_seconds(config.lobby_timeout_s),
                  .load_time = from_seconds(config.load_timeout_s)};

@@ -19,6 +19,7 @@ struct MatchOrder {
   std::uint32_t seats = 2;
   std::uint32_t bots = 0;
   std::uint32_t laps = 1;
+  std::uint32_t rounds = 1;
   std::optional<std::uint64_t> seed;  ///< Drawn at random if left out.
   Pace pace = Pace::real;
   std::uint32_t physics_version = current_physics_version;

@@ -15,6 +15,7 @@ JsonObject status_json(const MatchStatus& status) {
       .add("seats", setup.seats.size())
       .add("connected", status.players)
       .add("laps", setup.laps)
+      .add("rounds", setup.rounds)
       .add("seed", setup.seed)
       .add("pace", pace_names[static_cast<std::size_t>(status.pace)])
       .add("physics_version", setup.physics_version);

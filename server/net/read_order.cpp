@@ -36,7 +36,8 @@ MatchOrder::Player read_player(const Field& field) {
 }
 
 MatchOrder read_order(const Field& root) {
-  root.allow_keys({"track", "seats", "bots", "laps", "seed", "pace", "physics_version", "players"});
+  root.allow_keys(
+      {"track", "seats", "bots", "laps", "rounds", "seed", "pace", "physics_version", "players"});
   MatchOrder order;
   const auto read_count = [&](std::string_view key, std::uint32_t& target, std::uint32_t least,
                               std::uint32_t most) {
@@ -50,6 +51,7 @@ MatchOrder read_order(const Field& root) {
   read_count("seats", order.seats, 1, pinned_count(order.physics_version, "RACE_MAX_SEATS"));
   read_count("bots", order.bots, 0, order.seats);
   read_count("laps", order.laps, 1, pinned_count(order.physics_version, "RACE_MAX_LAPS"));
+  read_count("rounds", order.rounds, 1, pinned_count(order.physics_version, "RACE_MAX_ROUNDS"));
   root.read_into("seed", order.seed, read_seed);
   if (const auto pace = root.find("pace")) order.pace = static_cast<Pace>(pace->one_of(pace_names));
   for (const Field& player : root.items_of("players")) order.players.push_back(read_player(player));

@@ -49,8 +49,11 @@ MaybeError Server::bind_ports() {
 MaybeError Server::prepare_open_lobby() {
   const Config& config = services_.config;
   if (!config.open_lobby.value_or(listen_.is_loopback() && web_.is_loopback())) return std::nullopt;
-  Result<MatchPlan> plan = plan_match(
-      {.track = config.open_track, .seats = config.open_seats, .laps = config.open_laps}, config);
+  Result<MatchPlan> plan = plan_match({.track = config.open_track,
+                                       .seats = config.open_seats,
+                                       .laps = config.open_laps,
+                                       .rounds = config.open_rounds},
+                                      config);
   if (!plan) return Error{"open_track, open_seats or open_laps", plan.error().message()};
   plan->open = true;
   plan->lobby_time = from_seconds(config.open_wait_s);

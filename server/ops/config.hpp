@@ -25,6 +25,7 @@ struct Config {
   std::string open_track = "oval";
   std::uint32_t open_seats = 8;
   std::uint32_t open_laps = 1;
+  std::uint32_t open_rounds = 1;
   double open_wait_s = 3;
 
   double handshake_timeout_s = 5;

@@ -28,6 +28,7 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"open_track", &Config::open_track, "NAME", "The open lobby's track"},
     {"open_seats", &Config::open_seats, "N", "The open lobby's seats", 1, 64},
     {"open_laps", &Config::open_laps, "N", "The open lobby's laps", 1, 1000},
+    {"open_rounds", &Config::open_rounds, "N", "The open lobby's rounds", 1, 5},
     {"open_wait_s", &Config::open_wait_s, "SECONDS",
      "From the open lobby's first player until bots fill it", 0, day_s},
     {"handshake_timeout_s", &Config::handshake_timeout_s, "SECONDS",

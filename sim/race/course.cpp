@@ -26,6 +26,9 @@ MaybeError check_race_setup(const RaceSetup& setup) {
   if (setup.laps == 0 || setup.laps > race_count("RACE_MAX_LAPS")) {
     return Error{"laps", outside(setup.laps, race_count("RACE_MAX_LAPS"))};
   }
+  if (setup.rounds == 0 || setup.rounds > race_count("RACE_MAX_ROUNDS")) {
+    return Error{"rounds", outside(setup.rounds, race_count("RACE_MAX_ROUNDS"))};
+  }
   if (setup.laps > 1 && !setup.track.closed) {
     return Error{"laps", "must be 1, because the track is not closed"};
   }
@@ -43,8 +46,11 @@ MaybeError check_grid_fits(const Course& course) {
                                     number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
   }
   for (std::size_t slot = 0; slot < count; ++slot) {
-    if (course.route.at(slot_distance(slot, count)).width < course.cars[slot].size.x) {
-      return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
+    for (std::uint32_t round = 0; round < course.rounds; ++round) {
+      const double distance = slot_distance(course.grid_place(slot, round), count);
+      if (course.route.at(distance).width < course.cars[slot].size.x) {
+        return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
+      }
     }
   }
   return std::nullopt;
@@ -63,6 +69,8 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   for (const std::uint8_t seat : course.seats) {
     course.cars.emplace_back(*measure_car(setup.cars[seat]));
   }
+  course.seed = setup.seed;
+  course.rounds = setup.rounds;
   if (auto error = check_grid_fits(course)) return *error;
 
   const auto height = [](const Section& section) { return section.centre.y - section.width / 2; };
@@ -72,13 +80,15 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   const double limit_s =
       race_constant("RACE_TIME_LIMIT_S") +
       race_constant("RACE_TIME_LIMIT_S_PER_M") * course.route.length() * setup.laps;
-  course.last_frame =
-      race_count("RACE_COUNTDOWN_FRAMES") + static_cast<std::uint32_t>(limit_s * frames_per_second);
+  course.limit_frames = static_cast<std::uint32_t>(limit_s * frames_per_second);
   return course;
 }
 
-Pose Course::grid_pose(std::size_t slot) const {
-  return stand_in_lane(route.at(slot_distance(slot, cars.size())), slot, cars[slot]);
+Pose Course::grid_pose(std::size_t slot, std::uint32_t round) const {
+  const std::size_t place = grid_place(slot, round);
+  const Section road = route.at(slot_distance(place, cars.size()));
+  return cars.size() == 1 ? stand_alone(road, seed + round, cars[slot])
+                          : stand_in_lane(road, place, cars[slot]);
 }
 
 Pose Course::parking_pose(std::size_t slot) const {
@@ -91,7 +101,8 @@ Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
   spec.config.physics_version = setup.physics_version;
   if (auto error = add_track(setup.track, route, spec)) return error->within("track");
   for (std::size_t slot = 0; slot < seats.size(); ++slot) {
-    spec.cars.push_back({"slot" + std::to_string(slot), setup.cars[seats[slot]], grid_pose(slot)});
+    spec.cars.push_back(
+        {"slot" + std::to_string(slot), setup.cars[seats[slot]], grid_pose(slot, 0)});
   }
   return spec;
 }
@@ -104,6 +115,7 @@ std::vector<ConfigField> race_config_fields(const RaceSetup& setup) {
   return {{"race_rules", ConfigField::Kind::integer, 1},
           {"seats", ConfigField::Kind::integer, setup.cars.size()},
           {"laps", ConfigField::Kind::integer, setup.laps},
+          {"rounds", ConfigField::Kind::integer, setup.rounds},
           {"seed", ConfigField::Kind::integer, setup.seed},
           {"track.route", ConfigField::Kind::hash, hash_bytes(route)}};
 }

@@ -14,7 +14,11 @@ namespace pitwall {
 struct Course {
   static Result<Course> lay_out(const RaceSetup& setup);
 
-  [[nodiscard]] Pose grid_pose(std::size_t slot) const;
+  /// Where the car of the first round's `slot` starts. The grid turns over with each round.
+  [[nodiscard]] std::size_t grid_place(std::size_t slot, std::uint32_t round) const {
+    return round % 2 == 0 ? slot : cars.size() - 1 - slot;
+  }
+  [[nodiscard]] Pose grid_pose(std::size_t slot, std::uint32_t round) const;
   /// Where a car waits, frozen, while it is off the course.
   [[nodiscard]] Pose parking_pose(std::size_t slot) const;
   [[nodiscard]] Result<WorldSpec> world_spec(const RaceSetup& setup) const;
@@ -24,7 +28,9 @@ struct Course {
   std::vector<std::uint8_t> seats;
   std::vector<CarBox> cars;
   Vec3 parking;
-  std::uint32_t last_frame = 0;  ///< The time limit.
+  std::uint64_t seed = 0;
+  std::uint32_t rounds = 1;
+  std::uint32_t limit_frames = 0;  ///< Of a round, from its green light.
 };
 
 /// What a snapshot must share with a race, beside the world's own fields.

@@ -16,6 +16,16 @@ std::uint64_t next_grid_draw(std::uint64_t& state) {
   return bits ^ (bits >> 31);
 }
 
+/// `side` runs from -1 against the left edge to 1 against the right.
+Pose stand_on_road(const Section& road, double side, double skew, const CarBox& car) {
+  const double room = std::max(road.width - car.size.x, 0.0) / 2;
+  const Vec3 middle = road.centre + road.right * (side * room) +
+                      road.up * (car.size.y / 2 + race_constant("GRID_CLEARANCE"));
+  const Quat rotation =
+      rotation_to_axes(road.right, road.up, -road.forward) * rotation_by({0, skew, 0});
+  return {middle - rotate(rotation, car.middle), rotation};
+}
+
 }  // namespace
 
 std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed) {
@@ -32,16 +42,18 @@ double slot_distance(std::size_t slot, std::size_t seats) {
          race_constant("GRID_STAGGER") * static_cast<double>(seats - 1 - slot);
 }
 
+Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
+  const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
+  const double side = draw() * race_constant("GRID_SOLO_SPREAD");
+  return stand_on_road(road, side, draw() * radians(race_constant("GRID_SOLO_SKEW_DEG")), car);
+}
+
 Pose stand_in_lane(const Section& road, std::size_t lane, const CarBox& car) {
   constexpr std::size_t lanes = race_count("GRID_LANES");
   lane %= lanes;
   const std::size_t from_right = lane / 2 + (lane % 2) * (lanes / 2);
   const double side = 1 - 2 * static_cast<double>(from_right) / (lanes - 1);
-  const double room = std::max(road.width - car.size.x, 0.0) / 2;
-  const Vec3 middle = road.centre + road.right * (side * room * race_constant("GRID_SPREAD")) +
-                      road.up * (car.size.y / 2 + race_constant("GRID_CLEARANCE"));
-  const Quat rotation = rotation_to_axes(road.right, road.up, -road.forward);
-  return {middle - rotate(rotation, car.middle), rotation};
+  return stand_on_road(road, side * race_constant("GRID_SPREAD"), 0, car);
 }
 
 }  // namespace pitwall

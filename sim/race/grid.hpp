@@ -24,6 +24,9 @@ struct CarBox {
 /// How far past the start line a slot is.
 double slot_distance(std::size_t slot, std::size_t seats);
 
+/// Where the seed puts a car that has the road to itself: anywhere across it, and a little askew.
+Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car);
+
 /// A car standing on the road and facing along it. Lanes are numbered round and round, and each
 /// lies on the other side of the road from the one before.
 Pose stand_in_lane(const Section& road, std::size_t lane, const CarBox& car);

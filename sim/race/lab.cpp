@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/math/float_mode.hpp"
+#include "sim/race/damage.hpp"
 #include "sim/race/road.hpp"
 #include "sim/race/saved_state.hpp"
 #include "sim/race/skills.hpp"
@@ -25,6 +26,7 @@ struct Lab::Impl {
   SavedState saved;
   std::vector<SceneInput> inputs;
   State state;
+  DamageSettler damage;
 };
 
 Lab::Lab(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -40,28 +42,34 @@ Result<Lab> Lab::create(const SceneSpec& scene, Simd simd) {
     if (!route) return route.error().within("track");
     if (auto error = add_track(*scene.track, *route, spec)) return error->within("track");
   }
-  std::vector<SceneInput> inputs;
   for (const SceneInput& input : scene.inputs) {
     if (input.car >= spec.cars.size()) return Error{"inputs", "name a car that the scene lacks"};
-    if (spec.cars[input.car].motor) inputs.push_back(input);
   }
   Result<World> world = World::create(spec, simd);
   if (!world) return world.error();
   SavedState saved({{"race_rules", ConfigField::Kind::integer, 0}}, *world);
-  return Lab(std::make_unique<Impl>(Impl{*std::move(world),
-                                         std::move(saved),
-                                         std::move(inputs),
-                                         {0, std::vector<Skills>(spec.cars.size())}}));
+  Impl::State state;
+  for (const CarPlacement& placement : spec.cars) state.skills.emplace_back(placement.car);
+  return Lab(std::make_unique<Impl>(
+      Impl{*std::move(world), std::move(saved), scene.inputs, std::move(state)}));
 }
 
 void Lab::step() {
+  const StandardFloatMode float_mode;
   auto& [frame, skills] = impl_->state;
+  World& world = impl_->world;
   for (const SceneInput& input : impl_->inputs) {
-    const bool held = frame > input.frame && frame < input.until.value_or(0);
-    if (frame == input.frame || held) skills[input.car].press(input.skill);
+    if (is_hold(input.skill) && frame == input.until) skills[input.car].release(input.skill);
   }
-  for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(impl_->world, car);
-  impl_->world.step();
+  for (const auto& [car, skill, first, until] : impl_->inputs) {
+    const bool again = !is_hold(skill) && frame > first && frame < until.value_or(0);
+    if (frame != first && !again) continue;
+    skills[car].press(skill, world, car);
+    if (frame == until) skills[car].release(skill);
+  }
+  for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(world, car);
+  world.step();
+  impl_->damage.settle(world);
   ++frame;
 }
 
@@ -76,8 +84,11 @@ Snapshot Lab::labelled_snapshot() const {
 }
 
 MaybeError Lab::restore(const Snapshot& snapshot) {
-  return impl_->saved.restore(snapshot, impl_->state, impl_->world, [](const Impl::State& state) {
-    return std::ranges::all_of(state.skills, &Skills::valid);
+  return impl_->saved.restore(snapshot, impl_->state, impl_->world, [&](const Impl::State& state) {
+    for (std::size_t car = 0; car < state.skills.size(); ++car) {
+      if (!state.skills[car].valid(impl_->world.car_spec(car))) return false;
+    }
+    return true;
   });
 }
 

@@ -6,7 +6,7 @@
 
 namespace pitwall {
 
-/// The skill and rule rows of the pinned table.
+/// The rule rows of the pinned table.
 inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"ROAD_FACET_TURN_DEG", 0.5, "How far one facet of a road or wall may turn from the next"},
     {"ROAD_FACET_LENGTH", 2, "m, the longest facet"},
@@ -21,12 +21,15 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"GRID_STAGGER", 0.4, "m from one grid slot to the next, along the route"},
     {"GRID_LANES", 4, "Lanes that the grid and respawns use"},
     {"GRID_SPREAD", 0.6, "The share of the road's free width that the lanes span"},
+    {"GRID_SOLO_SPREAD", 0.8, "The share of the free width in which the seed puts a lone car"},
+    {"GRID_SOLO_SKEW_DEG", 2, "The most by which the seed turns a lone car"},
     {"GRID_SETBACK", 0.2, "m past the line of the last slot, and past a checkpoint of a respawn"},
     {"GRID_CLEARANCE", 0.0005, "m between the road and a car that is put on it"},
 
     {"RACE_COUNTDOWN_FRAMES", 180, "Frames on the grid before the green light"},
     {"RACE_MAX_SEATS", 8, "The most cars in a race"},
     {"RACE_MAX_LAPS", 99, "The most laps in a race"},
+    {"RACE_MAX_ROUNDS", 5, "The most rounds in a race"},
     {"RACE_TIME_LIMIT_S", 30, "The time limit, before the allowance for distance"},
     {"RACE_TIME_LIMIT_S_PER_M", 1, "The allowance for each metre of the race"},
     {"RACE_TIMING_STEPS_PER_S", 1000, "Finish times are rounded to this; equal times tie"},
@@ -44,11 +47,6 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"RESPAWN_GAP", 0.02, "m kept between a respawn and any other car"},
     {"RESPAWN_LOOK_AHEAD_S", 0.5, "A respawn keeps clear of where other cars are about to be"},
 
-    {"BOOST_FRAMES", 60, "How long a boost lasts"},
-    {"BOOST_RECHARGE_FRAMES", 300, "Frames from one boost's start to the next"},
-    {"BOOST_IMPULSE", 1.5, "Factor on the motor's drive impulse"},
-    {"BOOST_TOP_SPEED", 1.25, "Factor on the motor's top speed"},
-
     {"CAR_MIN_MASS", 0.05, "kg"},
     {"CAR_MAX_MASS", 0.5, "kg"},
     {"CAR_MAX_LENGTH", 0.25, "m"},
@@ -63,6 +61,17 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CAR_MAX_HULL_VERTICES", 2048, "The most hull vertices in all"},
     {"CAR_MAX_DRIVE_IMPULSE_NS", 0.25, "The strongest motor"},
     {"CAR_MAX_TOP_SPEED_MPS", 20, "The fastest motor"},
+    {"CAR_MAX_FRICTION", 1.5, "Of any part's material"},
+    {"CAR_MAX_TOUGHNESS_J", 50, "Of any part"},
+    {"CAR_MAX_CHARGE", 2000, "In all batteries"},
+    {"CAR_MAX_BLADE_TORQUE_NM", 0.02, "The strongest blade"},
+    {"CAR_MAX_BLADE_SPIN_RAD_S", 400, "The fastest blade"},
+    {"CAR_MAX_RAM_STROKE", 0.05, "m"},
+    {"CAR_MAX_RAM_FORCE_N", 15, "The strongest ram"},
+    {"CAR_MAX_RAM_SPEED_MPS", 6, "The fastest ram"},
+    {"CAR_MAX_DART_MASS", 0.004, "kg"},
+    {"CAR_MAX_DART_RADIUS", 0.006, "m"},
+    {"CAR_MAX_DART_SPEED_MPS", 25, "The fastest dart"},
 });
 
 consteval double race_constant(std::string_view name) { return pinned_in(race_constants, name); }

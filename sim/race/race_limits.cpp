@@ -4,6 +4,7 @@
 #include "sim/math/float_mode.hpp"
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/race/skills.hpp"
 
 namespace pitwall {
 namespace {
@@ -39,8 +40,44 @@ MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits) {
   return std::nullopt;
 }
 
+MaybeError check_weapon_limits(const Weapon& weapon) {
+  if (const auto* blade = std::get_if<Blade>(&weapon)) {
+    return first_broken_limit({
+        {"blade.torque_nm", "the torque", blade->torque_nm, 0,
+         race_constant("CAR_MAX_BLADE_TORQUE_NM")},
+        {"blade.top_spin_rad_s", "the spin", blade->top_spin_rad_s, 0,
+         race_constant("CAR_MAX_BLADE_SPIN_RAD_S")},
+    });
+  }
+  if (const auto* ram = std::get_if<Ram>(&weapon)) {
+    return first_broken_limit({
+        {"ram.stroke", "the stroke", ram->stroke, 0, race_constant("CAR_MAX_RAM_STROKE")},
+        {"ram.force_n", "the force", ram->force_n, 0, race_constant("CAR_MAX_RAM_FORCE_N")},
+        {"ram.speed_mps", "the speed", ram->speed_mps, 0, race_constant("CAR_MAX_RAM_SPEED_MPS")},
+    });
+  }
+  if (const auto* gun = std::get_if<Launcher>(&weapon)) {
+    return first_broken_limit({
+        {"launcher.dart_mass", "the mass", gun->dart_mass, 0, race_constant("CAR_MAX_DART_MASS")},
+        {"launcher.dart_radius", "the radius", gun->dart_radius, 0,
+         race_constant("CAR_MAX_DART_RADIUS")},
+        {"launcher.muzzle_speed_mps", "the speed", gun->muzzle_speed_mps, 0,
+         race_constant("CAR_MAX_DART_SPEED_MPS")},
+    });
+  }
+  return std::nullopt;
+}
+
 MaybeError check_part_limits(const PartSpec& part) {
+  // Such a mass could hang anywhere, outside the size that the rules allow.
+  if (part.shapes.empty() && part.mass.value_or(0) != 0) {
+    return Error{"shapes", "in a race, a part that has mass needs at least one"};
+  }
+  if (auto error = check_weapon_limits(part.weapon)) return error;
   return first_broken_limit({
+      {"material.friction", "the friction", part.material.friction, 0,
+       race_constant("CAR_MAX_FRICTION")},
+      {"toughness_j", "the toughness", part.toughness_j, 0, race_constant("CAR_MAX_TOUGHNESS_J")},
       {"shapes", "the number of shapes", static_cast<double>(part.shapes.size()), 0,
        race_constant("CAR_MAX_PART_SHAPES")},
       {"drive_impulse_ns", "the impulse", part.drive_impulse_ns, 0,
@@ -81,6 +118,8 @@ MaybeError check_race_limits(const CarSpec& car) {
       {"parts", "the number of rollers", count(PartType::roller), 0,
        race_constant("CAR_MAX_ROLLERS")},
       {"parts", "the number of motors", count(PartType::motor), 0, race_constant("CAR_MAX_MOTORS")},
+      {"parts", "the charge of the batteries", static_cast<double>(Skills(car).state().charge), 0,
+       race_constant("CAR_MAX_CHARGE")},
       {"parts", "the number of shapes", shapes, 0, race_constant("CAR_MAX_SHAPES")},
       {"parts", "the number of hull vertices", hull_vertices, 0,
        race_constant("CAR_MAX_HULL_VERTICES")},

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "sim/race/race_constants.hpp"
+
 namespace pitwall {
 
-bool Racer::valid(const Checkpoints& checkpoints) const {
-  return status <= RacerStatus::quit && skills.valid() && progress.checkpoint <= best_checkpoint &&
-         best_checkpoint <= checkpoints.finish() &&
+bool Racer::valid(const Checkpoints& checkpoints, const CarSpec& car) const {
+  return status <= RacerStatus::quit && skills.valid(car) &&
+         progress.checkpoint <= best_checkpoint && best_checkpoint <= checkpoints.finish() &&
          (status == RacerStatus::finished) == (progress.checkpoint == checkpoints.finish()) &&
          failures <= respawns && (!awaits_respawn || failures > 0);
 }
@@ -30,10 +32,8 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3
     failures = 0;
   }
   if (finish_share) {
-    constexpr double steps = race_constant("RACE_TIMING_STEPS_PER_S");
-    const double exact = (clock_frames + *finish_share) / frames_per_second +
-                         respawns * race_constant("RESPAWN_PENALTY_S");
-    time_s = std::floor(exact * steps + 0.5) / steps;
+    time_s = round_time((clock_frames + *finish_share) / frames_per_second +
+                        respawns * race_constant("RESPAWN_PENALTY_S"));
     status = RacerStatus::finished;
     return RaceEvent::Kind::finish;
   }

@@ -11,7 +11,7 @@
 
 namespace pitwall {
 
-/// All that the rules remember of one car.
+/// All that the rules remember of one car in one round.
 struct Racer {
   RacerStatus status = RacerStatus::running;
   Progress progress;
@@ -27,12 +27,13 @@ struct Racer {
 
   template <class Io, class Self>
   static void transfer(Io& io, Self& racer) {
-    io(racer.status, racer.progress.checkpoint, racer.progress.place, racer.progress.distance,
-       racer.time_s, racer.respawns, racer.awaits_respawn, racer.best_checkpoint, racer.failures,
-       racer.headway_mark, racer.stalled_frames, racer.upturned_frames);
+    PITWALL_FIELDS(io, racer.status, racer.progress.checkpoint, racer.progress.place,
+                   racer.progress.distance, racer.time_s, racer.respawns, racer.awaits_respawn,
+                   racer.best_checkpoint, racer.failures, racer.headway_mark, racer.stalled_frames,
+                   racer.upturned_frames);
     Skills::transfer(io, racer.skills);
   }
-  [[nodiscard]] bool valid(const Checkpoints& checkpoints) const;
+  [[nodiscard]] bool valid(const Checkpoints& checkpoints, const CarSpec& car) const;
 
   [[nodiscard]] bool on_course() const { return status == RacerStatus::running && !awaits_respawn; }
   /// Puts it on the grid, or back on the road.
@@ -47,9 +48,12 @@ struct Racer {
   std::optional<RaceEvent::Kind> find_mishap(const Checkpoints& checkpoints, Vec3 up);
 };
 
-/// Best first. `seats` gives each racer's seat, which orders a tie in the list and decides nothing.
-std::vector<Standing> rank_racers(std::span<const Racer> racers,
-                                  std::span<const std::uint8_t> seats,
-                                  const Checkpoints& checkpoints);
+/// To the step at which equal times tie.
+double round_time(double time_s);
+
+/// Of one round, in the racers' order. `seats` gives each racer's seat, which decides nothing.
+std::vector<Standing> round_standings(std::span<const Racer> racers,
+                                      std::span<const std::uint8_t> seats,
+                                      const Checkpoints& checkpoints);
 
 }  // namespace pitwall

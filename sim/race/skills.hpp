@@ -3,42 +3,49 @@
 #include <cstdint>
 
 #include "pitwall/sim/race.hpp"
-#include "sim/race/race_constants.hpp"
+#include "sim/math/bytes.hpp"
 
 namespace pitwall {
 
-/// One car's skills. A boost only scales what the motor gives, so it acts through the tires.
+/// One car's skills, and the ledger that pays for them.
 class Skills {
  public:
-  [[nodiscard]] bool ready(Skill skill) const {
-    return skill == Skill::boost && recharge_frames_ == 0;
-  }
+  Skills() = default;
+  /// With full batteries.
+  explicit Skills(const CarSpec& car);
 
-  void press(Skill skill) {
-    if (ready(skill)) recharge_frames_ = full_recharge;
-  }
+  [[nodiscard]] SkillState state() const { return {charge_, held_}; }
+  [[nodiscard]] bool holds(Skill skill) const { return (held_ & skill_bit(skill)) != 0; }
+  /// What a press would do.
+  [[nodiscard]] Effect try_press(Skill skill, const World& world, std::size_t car) const;
 
-  /// Call once a frame, after the presses and before the world's step.
-  void act(World& world, std::size_t car) {
-    if (recharge_frames_ == full_recharge) {
-      world.set_throttle(car, {race_constant("BOOST_IMPULSE"), race_constant("BOOST_TOP_SPEED")});
-    } else if (recharge_frames_ == full_recharge - race_count("BOOST_FRAMES")) {
-      world.set_throttle(car, {});
-    }
-    if (recharge_frames_ > 0) --recharge_frames_;
-  }
+  Effect press(Skill skill, World& world, std::size_t car);
+  Effect release(Skill skill);
+  /// Call once a frame, after the inputs and before the world's step.
+  void act(World& world, std::size_t car);
+  /// Ends every hold, boost and brake, for a car that leaves the road.
+  void let_go();
 
   template <class Io, class Self>
   static void transfer(Io& io, Self& skills) {
-    io(skills.recharge_frames_);
+    PITWALL_FIELDS(io, skills.charge_, skills.held_, skills.shot_owed_);
+    for (auto& skill_wait_frames : skills.wait_frames_) PITWALL_FIELDS(io, skill_wait_frames);
   }
-  [[nodiscard]] bool valid() const { return recharge_frames_ < full_recharge; }
+  [[nodiscard]] bool valid(const CarSpec& car) const;
 
  private:
-  static constexpr std::uint32_t full_recharge = race_count("BOOST_RECHARGE_FRAMES");
-  static_assert(race_count("BOOST_FRAMES") < full_recharge);
+  std::uint16_t& wait(Skill skill) { return wait_frames_[static_cast<std::size_t>(skill)]; }
+  /// Pays for one use. A hold that cannot go on ends.
+  bool spend(Skill skill, const World& world, std::size_t car);
+  bool work_weapon(bool wanted, const World& world, std::size_t car);
 
-  std::uint32_t recharge_frames_ = 0;
+  std::uint32_t charge_ = 0;
+  SkillSet held_ = 0;
+  /// A weapon that is pressed while it reloads strikes once it can, however soon it is released.
+  bool shot_owed_ = false;
+  std::array<std::uint16_t, skill_names.size()> wait_frames_{};  ///< Until each is ready again.
+  /// Since the last `act`, so that a hold pressed and released in one frame acts for that frame.
+  SkillSet pressed_ = 0;
 };
 
 }  // namespace pitwall

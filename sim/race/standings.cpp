@@ -1,15 +1,18 @@
 #include <algorithm>
-#include <utility>
+#include <tuple>
 
 #include "sim/race/racer.hpp"
+#include "sim/race/tally.hpp"
 
 namespace pitwall {
 namespace {
 
-/// Less is better: finishers by time, then those still running, out and gone, each by progress.
-std::pair<int, double> standing_merit(const Standing& standing) {
-  if (standing.time_s) return {-1, *standing.time_s};
-  return {static_cast<int>(standing.status), -standing.progress};
+/// Less is better: by points, then finishers by time, then those still running, out and gone, each
+/// by progress.
+std::tuple<std::int64_t, int, double> standing_merit(const Standing& standing) {
+  const std::int64_t points = standing.points;
+  if (standing.time_s) return {-points, -1, *standing.time_s};
+  return {-points, static_cast<int>(standing.status), -standing.progress};
 }
 
 }  // namespace
@@ -20,14 +23,35 @@ std::string_view status_name(RacerStatus status) {
 }
 
 std::string_view event_name(RaceEvent::Kind kind) {
-  constexpr std::array<std::string_view, 7> names{"lap",      "finish",    "quit", "fell",
-                                                  "upturned", "wrong_way", "stuck"};
+  constexpr std::array names{"lap",      "finish", "quit",     "hit",       "broke",
+                             "disabled", "fell",   "upturned", "wrong_way", "stuck"};
   return names[static_cast<std::size_t>(kind)];
 }
 
-std::vector<Standing> rank_racers(std::span<const Racer> racers,
-                                  std::span<const std::uint8_t> seats,
-                                  const Checkpoints& checkpoints) {
+std::string_view effect_name(Effect effect) {
+  constexpr std::array names{
+      "acted",      "no_such_skill", "battery_empty", "part_broken",  "race_not_started",
+      "not_racing", "not_ready",     "in_the_air",    "already_held", "not_held"};
+  return names[static_cast<std::size_t>(effect)];
+}
+
+double round_time(double time_s) {
+  constexpr double steps = race_constant("RACE_TIMING_STEPS_PER_S");
+  return std::floor(time_s * steps + 0.5) / steps;
+}
+
+void rank_standings(std::span<Standing> standings) {
+  for (Standing& standing : standings) {
+    const auto is_ahead = [&](const Standing& other) {
+      return standing_merit(other) < standing_merit(standing);
+    };
+    standing.rank = static_cast<std::uint8_t>(1 + std::ranges::count_if(standings, is_ahead));
+  }
+}
+
+std::vector<Standing> round_standings(std::span<const Racer> racers,
+                                      std::span<const std::uint8_t> seats,
+                                      const Checkpoints& checkpoints) {
   const double race_length = checkpoints.distance_to(checkpoints.finish());
   std::vector<Standing> standings;
   standings.reserve(racers.size());
@@ -43,14 +67,28 @@ std::vector<Standing> rank_racers(std::span<const Racer> racers,
         .respawns = racer.respawns,
     });
   }
+  rank_standings(standings);
   for (Standing& standing : standings) {
-    const auto is_ahead = [&](const Standing& other) {
-      return standing_merit(other) < standing_merit(standing);
-    };
-    standing.rank = static_cast<std::uint8_t>(1 + std::ranges::count_if(standings, is_ahead));
+    if (standing.time_s)
+      standing.points = static_cast<std::uint32_t>(racers.size()) + 1 - standing.rank;
   }
-  std::ranges::sort(standings, {}, [](const Standing& s) { return std::pair(s.rank, s.seat); });
   return standings;
+}
+
+void Tally::bank(const Standing& standing, std::uint32_t round, double time_limit_s) {
+  points += standing.points;
+  time_s += standing.time_s.value_or(time_limit_s);
+  respawns += standing.respawns;
+  ranks[round] = standing.rank;
+}
+
+void Tally::add_to(Standing& standing, std::uint32_t round) const {
+  standing.round_ranks.assign(ranks.begin(), ranks.begin() + round);
+  standing.round_ranks.push_back(standing.rank);
+  standing.points += points;
+  if (standing.time_s) standing.time_s = round_time(*standing.time_s + time_s);
+  standing.respawns += respawns;
+  standing.damage_dealt_j = damage_dealt_j;
 }
 
 }  // namespace pitwall

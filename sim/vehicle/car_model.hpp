@@ -14,12 +14,17 @@ struct CarModel {
     int wheel = none;
   };
 
-  Model model;
+  Model model;        ///< With its ram, if any, latched. The ram's colliders come last.
+  Model without_ram;  ///< If it has a ram.
+  Model weapon_body;  ///< Its ram, in the car's frame, or its dart.
+  Pose weapon_mount;  ///< In the car's frame, not scaled.
+  Vec3 muzzle;        ///< In the car's frame, scaled.
   std::vector<Part> parts;
   std::vector<std::size_t> by_name;  ///< The order in which parts are solved and stored.
   std::vector<std::size_t> wheel_parts;
   std::size_t chassis = 0;
   std::optional<std::size_t> motor;
+  std::optional<std::size_t> weapon;  ///< The part that is a blade, a ram or a launcher.
 };
 
 Result<CarModel> build_car_model(const CarSpec& car, double scale = 1);

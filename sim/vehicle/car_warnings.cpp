@@ -59,6 +59,7 @@ class Inspection {
       const auto hides_it = [&](const Collider& other) {
         return other.wheel == collider.wheel && !other.turns && holds(other, collider);
       };
+      if (part(collider).type == PartType::weapon) continue;
       if (!collider.turns || std::ranges::any_of(colliders_, hides_it)) continue;
       warn(collider, collider.convex.has_corners()
                          ? "is not round, so the car will hop and wander; a cylinder rolls true"

@@ -8,9 +8,21 @@ namespace {
 /// A tire rolls the car nose first by turning about -X.
 double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
+/// A bounded torque that levels the car. It has no part about the car's own up, so it cannot steer.
+void stabilize(Assembly& car) {
+  const Vec3 up = car.axes.y;
+  const Vec3 tilt = cross(up, {0, 1, 0});
+  const Vec3 wanted =
+      (up.y > 0 ? tilt : normalized(tilt, car.axes.z)) * vehicle_constant("STABILIZE_RATE");
+  const Vec3 change = unrotate(car.axes, across(wanted - car.movement.spin, up));
+  const Vec3 impulse = across(car.axes * (car.model->primary.inertia * change), up);
+  constexpr double most = vehicle_constant("STABILIZE_TORQUE") / frames_per_second;
+  car.twist(impulse * (most / std::max(most, length(impulse))));
+}
+
 }  // namespace
 
-Result<Vehicle> Vehicle::create(const CarPlacement& placement, Assembly& assembly) {
+Result<Vehicle> Vehicle::create(const CarPlacement& placement, Stage& stage) {
   if (auto error = check_pose(placement.pose)) return *error;
   if (auto error = check_vector("velocity", placement.velocity, max_speed)) return *error;
   auto layout = build_car_model(placement.car);
@@ -21,69 +33,160 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, Assembly& assembl
   vehicle.motor_on_ = placement.motor;
   const std::vector<PartSpec>& parts = placement.car.parts;
   for (const PartSpec& part : parts) vehicle.names_.push_back(placement.name + "/" + part.name);
-  vehicle.state_.broken.resize(parts.size());
+  vehicle.state_.parts.resize(parts.size());
   for (const std::string& name : placement.broken) {
     const auto part = std::ranges::find(parts, name, &PartSpec::name);
     if (part == parts.end()) return Error{"broken", "the car has no part named \"" + name + "\""};
-    vehicle.state_.broken[part - parts.begin()] = 1;
+    vehicle.state_.parts[part - parts.begin()].broken = true;
   }
 
-  assembly.model = std::make_shared<Model>(vehicle.layout_.model);
-  assembly.movement.wheels.resize(assembly.model->wheels.size());
-  assembly.place(normalized(placement.pose));
-  vehicle.set_drives(assembly);
-  vehicle.launch(placement.velocity, assembly);
+  vehicle.assembly_ = static_cast<int>(stage.assemblies.size());
+  stage.assemblies.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
+  vehicle.build_models(stage);
+  vehicle.place(normalized(placement.pose), placement.velocity, stage);
   return vehicle;
 }
 
 const std::string& Vehicle::body_name(std::size_t part) const {
-  return names_[layout_.parts[part].wheel == none ? layout_.chassis : part];
+  const bool moves =
+      layout_.parts[part].wheel != none || std::holds_alternative<Ram>(spec_.parts[part].weapon);
+  return names_[moves ? part : layout_.chassis];
 }
 
-void Vehicle::set_state(VehicleState state, Assembly& assembly) {
-  if (state.scale != state_.scale) {
-    const Pose pose = assembly.design_pose();
-    // A design that was built once builds at every scale.
-    layout_ = *build_car_model(spec_, state.scale);
-    assembly.model = std::make_shared<Model>(layout_.model);
-    assembly.place(pose);
-    assembly.contacts.clear();
-  }
+void Vehicle::build_models(Stage& stage) {
+  whole_ = std::make_shared<Model>(layout_.model);
+  without_ram_ = weapon<Ram>() != nullptr ? std::make_shared<Model>(layout_.without_ram) : whole_;
+  const auto weapon_body = std::make_shared<const Model>(layout_.weapon_body);
+  for (const int body : weapon_bodies_) stage.assemblies[body].model = weapon_body;
+  stage.assemblies[assembly_].model = model(state_.ram_out);
+  set_drives(stage.assemblies[assembly_]);
+}
+
+void Vehicle::restore(VehicleState state, Stage& stage) {
+  const bool resized = state.scale != state_.scale;
   state_ = std::move(state);
-  set_drives(assembly);
+  if (resized) {
+    // A design that was built once builds at every scale.
+    layout_ = *build_car_model(spec_, state_.scale);
+    build_models(stage);
+  }
+  stage.assemblies[assembly_].model = model(state_.ram_out);
+  set_drives(stage.assemblies[assembly_]);
 }
 
-void Vehicle::set_drives(Assembly& assembly) const {
+void Vehicle::set_controls(const Controls& controls, Stage& stage) {
+  if (controls == state_.controls) return;
+  state_.controls = controls;
+  set_drives(stage.assemblies[assembly_]);
+}
+
+void Vehicle::set_part(std::size_t part, VehicleState::Part condition, Stage& stage) {
+  state_.parts[part] = condition;
+  set_drives(stage.assemblies[assembly_]);
+}
+
+void Vehicle::set_scale(double scale, Stage& stage) {
+  if (scale == state_.scale) return;
+  put_weapon_away(stage);
+  Assembly& car = stage.assemblies[assembly_];
+  const Pose pose = car.design_pose();
+  VehicleState state = state_;
+  state.scale = scale;
+  restore(std::move(state), stage);
+  car.place(pose);
+  car.contacts.clear();
+  if (held_) release_ram(stage);
+}
+
+void Vehicle::place(const Pose& pose, Vec3 velocity, Stage& stage) {
+  put_weapon_away(stage);
+  stage.assemblies[assembly_].place(pose);
+  launch(velocity, stage);
+}
+
+void Vehicle::freeze(bool frozen, Stage& stage) {
+  Assembly& car = stage.assemblies[assembly_];
+  if (car.frozen == frozen) return;
+  put_weapon_away(stage);
+  car.frozen = frozen;
+  car.refresh();
+  launch({}, stage);
+}
+
+void Vehicle::push(Vec3 velocity, Stage& stage) const {
+  if (stage.assemblies[assembly_].frozen) return;
+  stage.assemblies[assembly_].movement.velocity += velocity;
+  if (state_.ram_out) stage.assemblies[weapon_bodies_[0]].movement.velocity += velocity;
+}
+
+void Vehicle::before_step(Stage& stage) {
+  Assembly& car = stage.assemblies[assembly_];
+  if (car.frozen) return;
+  if (state_.controls.stabilize) stabilize(car);
+  work_weapon(stage);
+}
+
+bool Vehicle::works(std::size_t part) const {
+  return !state_.parts[part].broken && !state_.parts[layout_.chassis].broken;
+}
+
+void Vehicle::set_drives(Assembly& car) const {
+  const Controls& controls = state_.controls;
   double force = 0;
   double top_speed = 0;
-  if (layout_.motor && motor_on_ && state_.broken[*layout_.motor] == 0) {
+  if (layout_.motor && motor_on_ && works(*layout_.motor)) {
     const PartSpec& motor = spec_.parts[*layout_.motor];
-    force = motor.drive_impulse_ns * state_.throttle.impulse * frames_per_second;
-    top_speed = motor.surface_top_speed_mps * state_.throttle.top_speed;
+    force = motor.drive_impulse_ns * controls.impulse * frames_per_second;
+    top_speed = motor.surface_top_speed_mps * controls.top_speed;
   }
   const auto is_tire = [&](std::size_t part) { return spec_.parts[part].type == PartType::tire; };
-  const auto drives = [&](std::size_t part) { return is_tire(part) && state_.broken[part] == 0; };
+  const auto drives = [&](std::size_t part) { return is_tire(part) && works(part); };
   const auto driven = static_cast<double>(std::ranges::count_if(layout_.wheel_parts, drives));
-  assembly.drives.clear();
+  const double weight = layout_.model.mass * physics_constant("PHYSICS_GRAVITY");
+  const int swerve = (controls.swerve_right ? 1 : 0) - (controls.swerve_left ? 1 : 0);
+
+  car.drives.clear();
   for (std::size_t w = 0; w < layout_.wheel_parts.size(); ++w) {
+    const std::size_t part = layout_.wheel_parts[w];
     const Wheel& wheel = layout_.model.wheels[w];
-    const double torque = drives(layout_.wheel_parts[w]) ? force / driven * wheel.radius : 0;
-    assembly.drives.push_back({torque, top_speed / wheel.radius, forward_sense(wheel)});
+    WheelDrive& drive = car.drives.emplace_back(
+        WheelDrive{.top_rate = top_speed / wheel.radius, .forward = forward_sense(wheel)});
+    if (const auto* blade = std::get_if<Blade>(&spec_.parts[part].weapon)) {
+      drive = {.top_rate = blade->top_spin_rad_s};
+      (attacks() ? drive.torque : drive.brake) = blade->torque_nm;
+    } else if (!drives(part)) {
+      continue;
+    } else if (controls.brake) {
+      drive.brake = vehicle_constant("BRAKE_FORCE") * weight / driven * wheel.radius;
+    } else if (swerve != 0 && wheel.anchor.z < 0) {
+      // Tires that grip let no car turn. So the front ones skid opposite ways, and the rear guide.
+      const double torque = vehicle_constant("SWERVE_FORCE") * weight * wheel.radius;
+      if (wheel.anchor.x * swerve > 0) {
+        drive.brake = torque;
+      } else if (force > 0) {
+        drive.torque = torque;
+        drive.top_rate *= vehicle_constant("SWERVE_TOP_SPEED");
+      }
+    } else {
+      drive.torque = force / driven * wheel.radius;
+    }
   }
-  assembly.thrust = {std::ranges::any_of(layout_.wheel_parts, is_tire) ? 0 : force, top_speed};
+  car.thrust = {std::ranges::any_of(layout_.wheel_parts, is_tire) ? 0 : force, top_speed};
 }
 
-void Vehicle::launch(Vec3 velocity, Assembly& assembly) const {
-  Movement& movement = assembly.movement;
-  movement.velocity = assembly.frozen ? Vec3{} : velocity;
+void Vehicle::launch(Vec3 velocity, Stage& stage) {
+  Assembly& car = stage.assemblies[assembly_];
+  Movement& movement = car.movement;
+  movement.velocity = car.frozen ? Vec3{} : velocity;
   movement.spin = {};
-  const double forward_speed = -dot(movement.velocity, assembly.axes.z);
+  const double forward_speed = -dot(movement.velocity, car.axes.z);
   for (std::size_t w = 0; w < layout_.wheel_parts.size(); ++w) {
     const Wheel& wheel = layout_.model.wheels[w];
     const bool rolls = spec_.parts[layout_.wheel_parts[w]].type == PartType::tire;
     movement.wheels[w].rate = rolls ? forward_sense(wheel) * forward_speed / wheel.radius : 0;
   }
-  assembly.contacts.clear();
+  car.contacts.clear();
+  if (held_) release_ram(stage);
 }
 
 }  // namespace pitwall

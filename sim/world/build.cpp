@@ -40,6 +40,7 @@ class ContentsBuilder {
                                  std::to_string(spec.joints.size())};
     }
     if (auto error = add_by_name("joints", spec.joints)) return *error;
+    arm_cars();
     stage_.mechanisms = group_joints(joints_);
     std::ranges::sort(stage_.exempt);
     return std::move(contents_);
@@ -73,7 +74,7 @@ class ContentsBuilder {
 
   MaybeError add_car(const CarPlacement& car) {
     const auto index = static_cast<int>(stage_.assemblies.size());
-    auto vehicle = Vehicle::create(car, stage_.assemblies.emplace_back());
+    auto vehicle = Vehicle::create(car, stage_);
     if (!vehicle) return vehicle.error();
     holders_[vehicle->body_name(vehicle->layout().chassis)] = {index};
     for (const std::size_t part : vehicle->layout().wheel_parts) {
@@ -81,6 +82,18 @@ class ContentsBuilder {
     }
     contents_.vehicles.push_back(std::move(*vehicle));
     return std::nullopt;
+  }
+
+  void arm_cars() {
+    for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
+      const bool held = std::ranges::any_of(joints_, [&](const Joint& joint) {
+        return joint.ends[0].assembly == car || joint.ends[1].assembly == car;
+      });
+      Vehicle& vehicle = contents_.vehicles[car];
+      vehicle.arm(stage_, joints_, held);
+      contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.weapon_bodies().size(),
+                                     car);
+    }
   }
 
   MaybeError add(const BodySpec& body) {

@@ -8,11 +8,13 @@
 
 namespace pitwall {
 
-/// A world's things. The stage's assemblies are the cars, then the other moving bodies by name.
+/// A world's things. The stage's assemblies are the cars, the other moving bodies by name, and
+/// then the cars' rams and darts.
 struct Contents {
   Stage stage;
   std::vector<Vehicle> vehicles;
   std::vector<std::string> body_names;
+  std::vector<int> weapon_owners;  ///< The car of each ram and dart.
 };
 
 Result<Contents> build_contents(const WorldSpec& spec);
@@ -21,9 +23,9 @@ Result<Contents> build_contents(const WorldSpec& spec);
 std::vector<ConfigField> describe_world(const WorldSpec& spec, const Contents& contents);
 
 std::vector<BodyState> body_states(const Contents& contents);
-BodyState primary_state(const Assembly& assembly, std::string_view name);
-/// Of a part in the car's frame that rides on `wheel`.
-Pose pose_in_world(const Assembly& assembly, int wheel, const Pose& part);
+BodyState car_state(const Contents& contents, std::size_t car);
+Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part);
+ContactSide side_of(const Contents& contents, int assembly, int collider);
 std::vector<Contact> contact_list(const Contents& contents);
 /// Names the bodies that `write_stage` listed.
 void name_bodies(const Contents& contents, StateLegend& legend);

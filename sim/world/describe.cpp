@@ -57,10 +57,16 @@ class Digest {
     const auto& [friction, restitution, rolling_resistance, density] = material;
     add_all(friction, restitution, rolling_resistance, density);
   }
+  void add(std::monostate /*unarmed*/) {}
+  void add(const Blade& blade) { add_all(blade.torque_nm, blade.top_spin_rad_s); }
+  void add(const Ram& ram) { add_all(ram.stroke, ram.force_n, ram.speed_mps); }
+  void add(const Launcher& gun) { add_all(gun.dart_mass, gun.dart_radius, gun.muzzle_speed_mps); }
   void add(const PartSpec& part) {
-    const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed] =
-        part;
-    add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed);
+    const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
+                 toughness, charge, skills, weapon] = part;
+    add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
+            toughness, charge, skills, std::uint64_t{weapon.index()});
+    std::visit([this](const auto& kind) { this->add(kind); }, weapon);
   }
 
   std::vector<std::uint8_t> bytes_;
@@ -119,6 +125,7 @@ class Description {
     const std::vector<PartSpec>& parts = placement.car.parts;
     hash(path + ".name", placement.name);
     integer(path + ".motor", placement.motor);
+    integer(path + ".weapon", layout.weapon ? parts[*layout.weapon].weapon.index() : 0);
     integer(path + ".hinges.count", layout.wheel_parts.size());
     for (const std::size_t index : layout.wheel_parts) {
       pose(path + "." + item_path("parts", parts[index].name) + ".chassis_mount",

@@ -22,25 +22,6 @@ BodyState state_of(const Assembly& assembly, std::string_view name, const Pose& 
           (mass.mass * squared(velocity) + dot(local_spin, mass.inertia * local_spin)) / 2};
 }
 
-BodyState wheel_state(const Assembly& assembly, const Vehicle& vehicle, std::size_t part) {
-  const auto [pose, index] = vehicle.layout().parts[part];
-  const Wheel& wheel = assembly.model->wheels[index];
-  const auto [angle, rate] = assembly.movement.wheels[index];
-  const MassProperties mass = wheel_mass(*assembly.model, index, angle);
-  return state_of(assembly, vehicle.body_name(part), pose_in_world(assembly, index, pose), mass,
-                  cross(wheel.axis * rate, mass.centre - wheel.anchor), wheel.axis * rate);
-}
-
-ContactSide side_of(const Contents& contents, int assembly, int collider) {
-  if (assembly == none) return {contents.stage.scenery.bodies[collider].name};
-  const auto cars = static_cast<int>(contents.vehicles.size());
-  if (assembly >= cars) return {contents.body_names[assembly - cars]};
-  const int part = contents.stage.assemblies[assembly].model->colliders[collider].part;
-  return {contents.vehicles[assembly].body_name(part), assembly, part};
-}
-
-}  // namespace
-
 BodyState primary_state(const Assembly& assembly, std::string_view name) {
   return state_of(assembly, name, assembly.design_pose(), assembly.model->primary, {}, {});
 }
@@ -53,15 +34,81 @@ Pose pose_in_world(const Assembly& assembly, int wheel, const Pose& part) {
   return assembly.design_pose() * (Pose{anchor - rotate(turn, anchor), turn} * part);
 }
 
+/// The primary body of `piece`, which is all or some of the assembly's own.
+BodyState piece_state(const Assembly& assembly, std::string_view name, const Model& piece) {
+  MassProperties mass = piece.primary;
+  mass.centre += piece.origin - assembly.model->origin;
+  return state_of(assembly, name, assembly.design_pose(), mass, {}, {});
+}
+
+/// The assembly that a part rides on.
+const Assembly& carrier(const Contents& contents, std::size_t car, std::size_t part) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  const bool apart = vehicle.state().ram_out && part == vehicle.layout().weapon;
+  return contents.stage.assemblies[apart ? vehicle.weapon_bodies()[0] : car];
+}
+
+BodyState wheel_state(const Assembly& assembly, const Vehicle& vehicle, std::size_t part) {
+  const auto [pose, index] = vehicle.layout().parts[part];
+  const Wheel& wheel = assembly.model->wheels[index];
+  const auto [angle, rate] = assembly.movement.wheels[index];
+  const MassProperties mass = wheel_mass(*assembly.model, index, angle);
+  return state_of(assembly, vehicle.body_name(part), pose_in_world(assembly, index, pose), mass,
+                  cross(wheel.axis * rate, mass.centre - wheel.anchor), wheel.axis * rate);
+}
+
+void add_weapon_states(const Contents& contents, std::size_t car, std::vector<BodyState>& states) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  if (vehicle.weapon<Ram>() != nullptr) {
+    const std::size_t part = *vehicle.layout().weapon;
+    states.push_back(piece_state(carrier(contents, car, part), vehicle.body_name(part),
+                                 vehicle.layout().weapon_body));
+    states.back().pose = part_pose_of(contents, car, part);
+    return;
+  }
+  for (std::size_t i = 0; i < vehicle.weapon_bodies().size(); ++i) {
+    const Assembly& dart = contents.stage.assemblies[vehicle.weapon_bodies()[i]];
+    if (dart.active) states.push_back(primary_state(dart, vehicle.dart_name(i)));
+  }
+}
+
+}  // namespace
+
+ContactSide side_of(const Contents& contents, int assembly, int collider) {
+  if (assembly == none) return {contents.stage.scenery.bodies[collider].name};
+  const auto cars = std::ssize(contents.vehicles);
+  const auto first_weapon = cars + std::ssize(contents.body_names);
+  if (assembly >= cars && assembly < first_weapon) return {contents.body_names[assembly - cars]};
+  const int car = assembly < cars ? assembly : contents.weapon_owners[assembly - first_weapon];
+  const Vehicle& vehicle = contents.vehicles[car];
+  const int part = contents.stage.assemblies[assembly].model->colliders[collider].part;
+  if (assembly == car || vehicle.weapon<Ram>() != nullptr) {
+    return {vehicle.body_name(part), car, part};
+  }
+  return {vehicle.dart_name(assembly - vehicle.weapon_bodies()[0]), car, part, true};
+}
+
+BodyState car_state(const Contents& contents, std::size_t car) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  return piece_state(contents.stage.assemblies[car], vehicle.body_name(vehicle.layout().chassis),
+                     *vehicle.model(true));
+}
+
+Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part) {
+  const CarModel::Part& placed = contents.vehicles[car].layout().parts[part];
+  return pose_in_world(carrier(contents, car, part), placed.wheel, placed.pose);
+}
+
 std::vector<BodyState> body_states(const Contents& contents) {
   std::vector<BodyState> states;
   auto assembly = contents.stage.assemblies.begin();
-  for (const Vehicle& vehicle : contents.vehicles) {
-    states.push_back(primary_state(*assembly, vehicle.body_name(vehicle.layout().chassis)));
+  for (std::size_t car = 0; car < contents.vehicles.size(); ++car, ++assembly) {
+    const Vehicle& vehicle = contents.vehicles[car];
+    states.push_back(car_state(contents, car));
     for (const std::size_t part : vehicle.layout().wheel_parts) {
       states.push_back(wheel_state(*assembly, vehicle, part));
     }
-    ++assembly;
+    add_weapon_states(contents, car, states);
   }
   for (const std::string& name : contents.body_names)
     states.push_back(primary_state(*assembly++, name));

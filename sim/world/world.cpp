@@ -10,20 +10,30 @@ namespace {
 
 template <class Io, class State>
 void transfer_vehicle(Io& io, State& state, const CarModel& layout) {
-  io(state.scale, state.throttle.impulse, state.throttle.top_speed);
-  for (const std::size_t part : layout.by_name) io(state.broken[part]);
+  auto& [impulse, top_speed, brake, left, right, stabilize, weapon] = state.controls;
+  PITWALL_FIELDS(io, state.scale, impulse, top_speed, brake, left, right, stabilize, weapon,
+                 state.ram_out);
+  for (auto& dart_frames : state.dart_frames) PITWALL_FIELDS(io, dart_frames);
+  for (const std::size_t index : layout.by_name) {
+    auto& part = state.parts[index];
+    PITWALL_FIELDS(io, part.broken, part.damage);
+  }
 }
 
 MaybeError check_scale(double scale) {
   return check_range("scale", scale, Vehicle::least_scale, Vehicle::greatest_scale);
 }
 
-MaybeError check_vehicle_state(const VehicleState& state) {
+MaybeError check_vehicle_state(const VehicleState& state, const Vehicle& vehicle) {
+  for (std::size_t part = 0; part < state.parts.size(); ++part) {
+    const double toughness = vehicle.spec().parts[part].toughness_j;
+    if (auto error = check_range("damage", state.parts[part].damage, 0, toughness)) return error;
+  }
+  if (state.ram_out && vehicle.weapon<Ram>() == nullptr) return Error{"ram", "this car has none"};
   constexpr double most = Vehicle::greatest_throttle;
   return first_error({check_scale(state.scale),
-                      check_range("throttle.impulse", state.throttle.impulse, 0, most),
-                      check_range("throttle.top_speed", state.throttle.top_speed, 0, most),
-                      check_range("broken", std::ranges::max(state.broken), 0, 1)});
+                      check_range("controls.impulse", state.controls.impulse, 0, most),
+                      check_range("controls.top_speed", state.controls.top_speed, 0, most)});
 }
 
 }  // namespace
@@ -42,16 +52,10 @@ struct World::Impl {
   Contents contents;
   Simulation simulation;
   StageState loading;
+  std::vector<Blow> blows;
 
-  Assembly& assembly(std::size_t car) { return contents.stage.assemblies[car]; }
-
-  template <class Change>
-  void change_car(std::size_t car, Change change) {
-    const StandardFloatMode mode;
-    VehicleState state = contents.vehicles[car].state();
-    change(state);
-    contents.vehicles[car].set_state(std::move(state), assembly(car));
-  }
+  Stage& stage() { return contents.stage; }
+  Vehicle& vehicle(std::size_t car) { return contents.vehicles[car]; }
 };
 
 Result<World> World::create(const WorldSpec& spec, Simd simd) {
@@ -70,7 +74,15 @@ World::~World() = default;
 
 void World::step() {
   const StandardFloatMode mode;
-  impl_->simulation.step(impl_->contents.stage);
+  Contents& contents = impl_->contents;
+  for (Vehicle& vehicle : contents.vehicles) vehicle.before_step(contents.stage);
+  impl_->simulation.step(contents.stage);
+  impl_->blows.clear();
+  for (const auto& [owner, key, energy] : contents.stage.impacts) {
+    impl_->blows.push_back({side_of(contents, owner, key.collider),
+                            side_of(contents, key.other, key.other_collider), energy});
+  }
+  for (Vehicle& vehicle : contents.vehicles) vehicle.after_step(contents.stage);
 }
 
 void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
@@ -88,54 +100,77 @@ std::vector<Contact> World::contacts() const {
   return contact_list(impl_->contents);
 }
 
+std::span<const Blow> World::blows() const { return impl_->blows; }
+
 BodyState World::car(std::size_t car) const {
   const StandardFloatMode mode;
-  const Vehicle& vehicle = impl_->contents.vehicles[car];
-  return primary_state(impl_->assembly(car), vehicle.body_name(vehicle.layout().chassis));
+  return car_state(impl_->contents, car);
+}
+
+const CarSpec& World::car_spec(std::size_t car) const { return impl_->vehicle(car).spec(); }
+
+bool World::on_ground(std::size_t car) const {
+  const Assembly& assembly = impl_->stage().assemblies[car];
+  return std::ranges::any_of(assembly.contacts, [&](const ContactRecord& record) {
+    const int part = assembly.model->colliders[record.key.collider].part;
+    return car_spec(car).parts[part].type == PartType::tire && record.touches();
+  });
 }
 
 Pose World::part_pose(std::size_t car, std::size_t part) const {
   const StandardFloatMode mode;
-  const CarModel::Part& placed = impl_->contents.vehicles[car].layout().parts[part];
-  return pose_in_world(impl_->assembly(car), placed.wheel, placed.pose);
+  return part_pose_of(impl_->contents, car, part);
 }
 
 bool World::is_broken(std::size_t car, std::size_t part) const {
-  return impl_->contents.vehicles[car].state().broken[part] != 0;
+  return impl_->vehicle(car).state().parts[part].broken;
 }
 
-void World::set_throttle(std::size_t car, Throttle throttle) {
-  const auto bounded = [](double value) {
-    return value > 0 ? std::min(value, Vehicle::greatest_throttle) : 0;
-  };
-  throttle = {bounded(throttle.impulse), bounded(throttle.top_speed)};
-  const Throttle now = impl_->contents.vehicles[car].state().throttle;
-  if (throttle.impulse == now.impulse && throttle.top_speed == now.top_speed) return;
-  impl_->change_car(car, [&](VehicleState& state) { state.throttle = throttle; });
+double World::damage(std::size_t car, std::size_t part) const {
+  return impl_->vehicle(car).state().parts[part].damage;
+}
+
+void World::set_controls(std::size_t car, Controls controls) {
+  const StandardFloatMode mode;
+  for (double* factor : {&controls.impulse, &controls.top_speed}) {
+    *factor = *factor > 0 ? std::min(*factor, Vehicle::greatest_throttle) : 0;
+  }
+  impl_->vehicle(car).set_controls(controls, impl_->stage());
+}
+
+void World::push_car(std::size_t car, Vec3 velocity) {
+  const StandardFloatMode mode;
+  impl_->vehicle(car).push(velocity, impl_->stage());
+}
+
+void World::add_damage(std::size_t car, std::size_t part, double joules) {
+  const StandardFloatMode mode;
+  if (!(joules > 0)) return;
+  const double toughness = car_spec(car).parts[part].toughness_j;
+  const double total = std::min(damage(car, part) + joules, toughness);
+  impl_->vehicle(car).set_part(part, {is_broken(car, part) || total == toughness, total},
+                               impl_->stage());
 }
 
 void World::set_broken(std::size_t car, std::size_t part, bool broken) {
-  impl_->change_car(car, [&](VehicleState& state) { state.broken[part] = broken ? 1 : 0; });
+  const StandardFloatMode mode;
+  impl_->vehicle(car).set_part(part, {broken, broken ? damage(car, part) : 0}, impl_->stage());
 }
 
 void World::teleport_car(std::size_t car, const Pose& pose, Vec3 velocity) {
   const StandardFloatMode mode;
-  impl_->assembly(car).place(normalized(pose));
-  impl_->contents.vehicles[car].launch(velocity, impl_->assembly(car));
+  impl_->vehicle(car).place(normalized(pose), velocity, impl_->stage());
 }
 
 void World::freeze_car(std::size_t car, bool frozen) {
   const StandardFloatMode mode;
-  Assembly& assembly = impl_->assembly(car);
-  if (assembly.frozen == frozen) return;
-  assembly.frozen = frozen;
-  assembly.refresh();
-  impl_->contents.vehicles[car].launch({}, assembly);
+  impl_->vehicle(car).freeze(frozen, impl_->stage());
 }
 
 MaybeError World::scale_car(std::size_t car, double scale) {
+  const StandardFloatMode mode;
   if (auto error = check_scale(scale)) return error;
-  impl_->change_car(car, [&](VehicleState& state) { state.scale = scale; });
+  impl_->vehicle(car).set_scale(scale, impl_->stage());
   return std::nullopt;
 }
 
@@ -157,17 +192,25 @@ MaybeError World::load_state(std::span<const std::uint8_t> state) {
   for (const Vehicle& vehicle : vehicles) {
     transfer_vehicle(reader, cars.emplace_back(vehicle.state()), vehicle.layout());
     if (!reader.ok()) break;
-    if (auto error = check_vehicle_state(cars.back())) {
+    if (auto error = check_vehicle_state(cars.back(), vehicle)) {
       return error->within(item_path("state.cars", std::to_string(cars.size() - 1)));
     }
   }
-  if (auto error = impl_->loading.read(reader, impl_->contents.stage))
-    return error->within("state");
+  // The saved contacts are checked against the models that the cars had then.
+  Stage& stage = impl_->stage();
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    stage.assemblies[i].model = vehicles[i].model(cars[i].ram_out);
+  }
+  const MaybeError error = impl_->loading.read(reader, stage);
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    stage.assemblies[i].model = vehicles[i].model(vehicles[i].state().ram_out);
+  }
+  if (error) return error->within("state");
   if (!reader.rest().empty()) return Error{"state", "has bytes left over"};
 
-  for (std::size_t i = 0; i < cars.size(); ++i)
-    vehicles[i].set_state(std::move(cars[i]), impl_->assembly(i));
-  impl_->loading.apply(impl_->contents.stage);
+  for (std::size_t i = 0; i < cars.size(); ++i) vehicles[i].restore(std::move(cars[i]), stage);
+  impl_->loading.apply(stage);
+  impl_->blows.clear();
   return std::nullopt;
 }
 

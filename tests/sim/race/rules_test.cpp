@@ -67,8 +67,8 @@ TEST_CASE("Rolling back over the line and crossing it again gains no lap or rank
   CHECK(car.racer.progress.distance == Approx(lap - 0.4).margin(0.005));
   car.drive_to(lap + 0.1);
   CHECK(car.rulings == std::vector{Kind::lap});
-  const auto standings = rank_racers(std::array{first_time, car.racer},
-                                     std::array<std::uint8_t, 2>{0, 1}, car.checkpoints);
+  const auto standings = round_standings(std::array{first_time, car.racer},
+                                         std::array<std::uint8_t, 2>{0, 1}, car.checkpoints);
   CHECK(standings[1].rank == 1);
   CHECK(standings[1].laps == 1);
 }
@@ -153,11 +153,11 @@ TEST_CASE("Finishers rank by time, then runners by progress, then those who quit
                           racer(RacerStatus::finished, 5.5), racer(RacerStatus::finished, 5.499)};
   std::vector<std::pair<int, int>> seats_and_ranks;
   for (const Standing& standing :
-       rank_racers(racers, std::array<std::uint8_t, 6>{0, 1, 2, 3, 4, 5}, checkpoints)) {
+       round_standings(racers, std::array<std::uint8_t, 6>{0, 1, 2, 3, 4, 5}, checkpoints)) {
     seats_and_ranks.emplace_back(standing.seat, standing.rank);
   }
   CHECK(seats_and_ranks ==
-        std::vector<std::pair<int, int>>{{5, 1}, {2, 2}, {4, 2}, {3, 4}, {1, 5}, {0, 6}});
+        std::vector<std::pair<int, int>>{{0, 6}, {1, 5}, {2, 2}, {3, 4}, {4, 2}, {5, 1}});
 }
 
 TEST_CASE("Over many seeds every seat takes every slot about equally often") {

@@ -173,10 +173,10 @@ TEST_CASE("A fixture without tires is pushed on its primary body, up to its top 
 
 TEST_CASE("A car that has stood idle for 10 s moves on the next frame") {
   World world = make_world(without_rolling_resistance());
-  world.set_throttle(0, {0, 1});
+  world.set_controls(0, {0, 1});
   run(world, 600);
   REQUIRE(std::abs(speed_of(world)) < 1e-4);
-  world.set_throttle(0, {1, 1});
+  world.set_controls(0, {1, 1});
   world.step();
   CHECK(speed_of(world) == Approx(0.015 / rolling_mass).epsilon(0.02));
 }

@@ -52,6 +52,7 @@ struct MatchSetup {
   std::uint32_t laps = 1;
   ContentRef track;
   std::vector<SeatSetup> seats;
+  std::uint32_t rounds = 1;
   bool operator==(const MatchSetup&) const = default;
 };
 

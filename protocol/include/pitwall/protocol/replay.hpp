@@ -28,11 +28,17 @@ struct FrameCheck {
 
 std::uint32_t check_inputs(std::span<const AppliedInput> inputs);
 
+struct RecordedEvent {
+  std::uint32_t frame = 0;
+  RaceEvent event;
+};
+
 struct ReplayFrames {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
-  std::vector<AppliedInput> inputs;  ///< In order of frame.
-  std::vector<FrameCheck> checks;    ///< In order of frame.
+  std::vector<AppliedInput> inputs;   ///< In order of frame.
+  std::vector<FrameCheck> checks;     ///< In order of frame.
+  std::vector<RecordedEvent> events;  ///< In order of frame.
 };
 
 using ReplayRecord = std::variant<ReplayHeader, Content, ReplayFrames, MatchEnd>;

@@ -9,7 +9,8 @@
 
 namespace pitwall {
 
-/// A skill pressed on `frame`, and again whenever it is ready before `until`.
+/// A skill pressed on `frame`. A hold lasts to `until`, or else to the end. A press is made again
+/// whenever it is ready before `until`.
 struct SceneInput {
   std::uint32_t car = 0;  ///< Index into `WorldSpec::cars`.
   Skill skill = Skill::boost;
@@ -25,7 +26,7 @@ struct SceneSpec {
   std::vector<SceneInput> inputs;
 };
 
-/// Runs a scene: physics and skills, with no race rules.
+/// Runs a scene: physics, skills and damage, with no race rules.
 class Lab {
  public:
   static Result<Lab> create(const SceneSpec& scene, Simd simd = Simd::best);

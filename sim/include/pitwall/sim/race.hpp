@@ -13,10 +13,6 @@
 
 namespace pitwall {
 
-enum class Skill : std::uint8_t { boost };
-/// In the order of `Skill`.
-inline constexpr std::array<std::string_view, 1> skill_names{"boost"};
-
 /// `quit` is the server's word that a player has left for good, so it lands on one frame for all.
 enum class Action : std::uint8_t { press, release, quit };
 
@@ -27,6 +23,21 @@ struct Input {
   bool operator==(const Input&) const = default;
 };
 
+/// What an input did, or why it did nothing.
+enum class Effect : std::uint8_t {
+  acted,
+  no_such_skill,  ///< The car's chip lacks it, or the car lacks the part that it needs.
+  battery_empty,
+  part_broken,
+  race_not_started,
+  not_racing,  ///< The car is home, out, or waiting to respawn.
+  not_ready,   ///< The last press was too recent.
+  in_the_air,
+  already_held,
+  not_held,
+};
+std::string_view effect_name(Effect effect);
+
 /// With its inputs, this decides a race.
 struct RaceSetup {
   std::uint32_t physics_version = current_physics_version;
@@ -34,11 +45,13 @@ struct RaceSetup {
   std::vector<CarSpec> cars;  ///< By seat.
   std::uint64_t seed = 0;     ///< Draws the grid.
   std::uint32_t laps = 1;
+  std::uint32_t rounds = 1;
 };
 
 enum class RacerStatus : std::uint8_t { running, finished, disabled, quit };
 std::string_view status_name(RacerStatus status);
 
+/// `status`, `laps` and `progress` are those of the current round. The rest add up all rounds.
 struct Standing {
   std::uint8_t seat = 0;
   std::uint8_t rank = 0;  ///< From 1; a dead heat shares a rank.
@@ -47,14 +60,33 @@ struct Standing {
   std::uint32_t laps = 0;        ///< Completed.
   double progress = 0;           ///< From 0 at the start line to 1 at the finish.
   std::uint32_t respawns = 0;
+  std::uint32_t points = 0;
+  double damage_dealt_j = 0;
+  std::vector<std::uint8_t> round_ranks;  ///< Of each round so far.
   bool operator==(const Standing&) const = default;
 };
 
 /// A ruling on one car. Each kind from `fell` on is a respawn, with its penalty.
 struct RaceEvent {
-  enum class Kind : std::uint8_t { lap, finish, quit, fell, upturned, wrong_way, stuck };
+  enum class Kind : std::uint8_t {
+    lap,
+    finish,
+    quit,
+    hit,
+    broke,
+    disabled,
+    fell,
+    upturned,
+    wrong_way,
+    stuck
+  };
+  static constexpr std::uint8_t nobody = 255;
+
   std::uint8_t seat = 0;
   Kind kind = Kind::lap;
+  std::uint8_t by = nobody;  ///< `hit`, `broke` and `disabled`: the seat that dealt the blow.
+  std::uint8_t part = 0;     ///< `hit` and `broke`: an index into the car's `parts`.
+  float damage_j = 0;        ///< `hit`.
   bool operator==(const RaceEvent&) const = default;
 };
 std::string_view event_name(RaceEvent::Kind kind);
@@ -62,7 +94,13 @@ std::string_view event_name(RaceEvent::Kind kind);
 /// Refuses a car that cannot be simulated, or whose mass, size or parts the rules forbid.
 MaybeError check_race_limits(const CarSpec& car);
 
-/// Use a race on one thread at a time, even through its const members.
+struct SkillState {
+  std::uint32_t charge = 0;  ///< What is left in the battery.
+  SkillSet held = 0;
+};
+
+/// One to five rounds on one track. Use a race on one thread at a time, even through its const
+/// members.
 class Race {
  public:
   static Result<Race> create(const RaceSetup& setup, Simd simd = Simd::best);
@@ -70,24 +108,31 @@ class Race {
   Race& operator=(Race&&) noexcept;
   ~Race();
 
-  /// Runs frame number `frame()` with these inputs, in any order. Inputs that cannot act are
-  /// ignored. Once the race is over, only the frame number moves.
+  /// Runs frame number `frame()` with these inputs, in any order. Once the race is over, only the
+  /// frame number moves.
   void step(std::span<const Input> inputs);
 
   /// How many frames have been run.
   [[nodiscard]] std::uint32_t frame() const;
-  /// Whether the countdown has ended.
+  [[nodiscard]] std::size_t seats() const;
+  /// From 0.
+  [[nodiscard]] std::uint32_t round() const;
+  /// Whether this round's countdown has ended.
   [[nodiscard]] bool started() const;
-  /// Whether every car is home or out, or the time limit has passed.
+  /// Whether the last round has ended: every car is home or out, or the time limit has passed.
   [[nodiscard]] bool over() const;
   /// Whether a press by this seat would act on the next step.
   [[nodiscard]] bool can_use(std::uint8_t seat, Skill skill) const;
+  [[nodiscard]] SkillState skills(std::uint8_t seat) const;
   /// Best first.
   [[nodiscard]] std::vector<Standing> standings() const;
   /// What the last step ruled. Empty after `restore`.
   [[nodiscard]] std::span<const RaceEvent> events() const;
+  /// What each of the last step's inputs did. Empty after `restore`.
+  [[nodiscard]] std::span<const Effect> effects() const;
   [[nodiscard]] const World& world() const;
-  /// The seat's place on the grid, from 0 at the front, and so its car's index in `world()`.
+  /// The seat's place on the first round's grid, from 0 at the front, and its car's index in
+  /// `world()` in every round.
   [[nodiscard]] std::size_t grid_slot(std::uint8_t seat) const;
 
   void set_workers(Workers workers);

@@ -33,8 +33,9 @@ struct BodyState {
 /// Whose collider touched.
 struct ContactSide {
   std::string_view body;
-  int car = -1;   ///< Index into `WorldSpec::cars`, or -1.
-  int part = -1;  ///< Index into that car's `parts`, or -1.
+  int car = -1;       ///< Index into `WorldSpec::cars`, or -1.
+  int part = -1;      ///< Index into that car's `parts`, or -1.
+  bool dart = false;  ///< If so, `car` and `part` are what fired it.
 };
 
 struct ContactPoint {
@@ -50,10 +51,23 @@ struct Contact {
   std::vector<ContactPoint> points;
 };
 
-/// Scales on what a car's motor gives. They are state: they last until set again.
-struct Throttle {
-  double impulse = 1;
-  double top_speed = 1;
+/// An impact. A resting contact is never one.
+struct Blow {
+  ContactSide a;
+  ContactSide b;
+  double energy = 0;  ///< What it took from the motion along its normal.
+};
+
+/// What a car is told to do. It is state: it lasts until it is set again.
+struct Controls {
+  double impulse = 1;    ///< A factor on the motor's.
+  double top_speed = 1;  ///< A factor on the motor's.
+  bool brake = false;
+  bool swerve_left = false;
+  bool swerve_right = false;
+  bool stabilize = false;
+  bool weapon = false;  ///< The blade spins, the ram is pushed out, or each step fires a dart.
+  bool operator==(const Controls&) const = default;
 };
 
 /// The host's threads, lent to a world for work that is independent. They change no bit.
@@ -77,19 +91,32 @@ class World {
   void set_workers(Workers workers);
 
   [[nodiscard]] const WorldConfig& config() const;
-  /// Cars first, then the other bodies by name. Names live as long as the world.
+  /// Cars first, each with its darts in flight, then the other bodies by name. Names live as long
+  /// as the world.
   [[nodiscard]] std::vector<BodyState> bodies() const;
   /// What touched in the last substep. Empty before the first step.
   [[nodiscard]] std::vector<Contact> contacts() const;
+  /// Those of the last step.
+  [[nodiscard]] std::span<const Blow> blows() const;
 
   /// The car's primary body; its pose is the car's frame.
   [[nodiscard]] BodyState car(std::size_t car) const;
+  [[nodiscard]] const CarSpec& car_spec(std::size_t car) const;
+  /// Whether a tire touched anything in the last substep.
+  [[nodiscard]] bool on_ground(std::size_t car) const;
   [[nodiscard]] Pose part_pose(std::size_t car, std::size_t part) const;
   [[nodiscard]] bool is_broken(std::size_t car, std::size_t part) const;
+  /// In joules, up to the part's toughness.
+  [[nodiscard]] double damage(std::size_t car, std::size_t part) const;
 
-  void set_throttle(std::size_t car, Throttle throttle);
+  void set_controls(std::size_t car, Controls controls);
+  /// Adds to the velocity of every body of the car.
+  void push_car(std::size_t car, Vec3 velocity);
+  /// Breaks the part when its damage reaches its toughness.
+  void add_damage(std::size_t car, std::size_t part, double joules);
   void set_broken(std::size_t car, std::size_t part, bool broken);
-  /// Moves every body of the car, with its tires rolling to match `velocity`.
+  /// Moves every body of the car, with its tires rolling to match `velocity`. This and the next
+  /// two draw its ram in and take its darts out of the air.
   void teleport_car(std::size_t car, const Pose& pose, Vec3 velocity = {});
   /// A frozen car stops dead and stands like a fixed body until it is released.
   void freeze_car(std::size_t car, bool frozen);

@@ -1,0 +1,180 @@
+#include "sim/race/referee.hpp"
+
+#include <algorithm>
+
+namespace pitwall {
+namespace {
+
+constexpr std::uint32_t countdown_frames = race_count("RACE_COUNTDOWN_FRAMES");
+
+double distance_to_path(Vec3 place, Vec3 from, Vec3 path) {
+  const double share = dot(place - from, path) / std::max(dot(path, path), 1e-12);
+  return length(from + path * std::clamp(share, 0.0, 1.0) - place);
+}
+
+}  // namespace
+
+Referee::Referee(Course laid_out, World built)
+    : course(std::move(laid_out)), world(std::move(built)) {
+  world.save_state(fresh_world_);
+  events.reserve(8 * count());
+  state.racers.resize(count());
+  state.tallies.resize(count());
+  line_up();
+}
+
+void Referee::step(std::span<const Input> inputs) {
+  events.clear();
+  effects.assign(inputs.size(), Effect::not_racing);
+  if (!over()) {
+    apply(inputs);
+    if (state.frame == state.green_light) release_grid();
+    world.step();
+    if (started()) {
+      settle_damage();
+      judge();
+    }
+    respawn();
+  }
+  ++state.frame;
+  if (round_over() && !over()) next_round();
+}
+
+bool Referee::round_over() const {
+  return state.frame >= state.green_light + course.limit_frames ||
+         std::ranges::find(state.racers, RacerStatus::running, &Racer::status) ==
+             state.racers.end();
+}
+
+bool Referee::over() const {
+  return round_over() &&
+         (state.round + 1 == course.rounds || std::ranges::all_of(state.tallies, &Tally::left));
+}
+
+std::vector<Standing> Referee::standings() const {
+  std::vector<Standing> all = round_standings(state.racers, course.seats, course.checkpoints);
+  for (std::size_t slot = 0; slot < count(); ++slot)
+    state.tallies[slot].add_to(all[slot], state.round);
+  rank_standings(all);
+  std::ranges::sort(all, {}, [](const Standing& row) { return std::pair(row.rank, row.seat); });
+  return all;
+}
+
+bool Referee::valid(const RaceState& other) const {
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    if (!other.racers[slot].valid(course.checkpoints, world.car_spec(slot))) return false;
+  }
+  return other.round < course.rounds && other.green_light <= other.frame + countdown_frames;
+}
+
+void Referee::line_up() {
+  state.green_light = state.frame + countdown_frames;
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    Racer& racer = state.racers[slot] = {.skills = Skills(world.car_spec(slot))};
+    const Pose pose = course.grid_pose(slot, state.round);
+    const double distance = slot_distance(course.grid_place(slot, state.round), count());
+    racer.put_down(course.checkpoints.put_down(0, distance, pose * course.cars[slot].middle));
+    world.teleport_car(slot, pose);
+    world.freeze_car(slot, true);
+    if (!state.tallies[slot].left) continue;
+    racer.status = RacerStatus::quit;
+    racer.progress.distance = 0;
+    park(slot);
+  }
+}
+
+/// Cars are repaired and charged, and obstacles start again.
+void Referee::next_round() {
+  const auto results = round_standings(state.racers, course.seats, course.checkpoints);
+  const double limit_s = static_cast<double>(course.limit_frames) / frames_per_second;
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    state.tallies[slot].bank(results[slot], state.round, limit_s);
+  }
+  ++state.round;
+  // A world takes back whatever it has saved.
+  world.load_state(fresh_world_);
+  line_up();
+}
+
+void Referee::park(std::size_t slot) {
+  state.racers[slot].skills.let_go();
+  world.teleport_car(slot, course.parking_pose(slot));
+  world.freeze_car(slot, true);
+}
+
+void Referee::settle_damage() {
+  using Kind = RaceEvent::Kind;
+  for (const Hit& hit : damage_.settle(world)) {
+    const std::uint8_t seat = course.seats[hit.car];
+    const std::uint8_t by = hit.by < 0 ? RaceEvent::nobody : course.seats[hit.by];
+    const auto part = static_cast<std::uint8_t>(hit.part);
+    if (hit.by >= 0) state.tallies[hit.by].damage_dealt_j += hit.joules;
+    events.push_back({seat, Kind::hit, by, part, static_cast<float>(hit.joules)});
+    if (!hit.broke) continue;
+    events.push_back({seat, Kind::broke, by, part});
+    Racer& racer = state.racers[hit.car];
+    if (world.car_spec(hit.car).parts[part].type != PartType::chassis || !racer.on_course())
+      continue;
+    events.push_back({seat, Kind::disabled, by});
+    racer.status = RacerStatus::disabled;
+    park(hit.car);
+  }
+}
+
+void Referee::release_grid() {
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    if (state.racers[slot].on_course()) world.freeze_car(slot, false);
+  }
+}
+
+void Referee::judge() {
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    Racer& racer = state.racers[slot];
+    if (!racer.on_course()) continue;
+    const Pose pose = world.car(slot).pose;
+    const auto ruling =
+        racer.judge(course.checkpoints, pose * course.cars[slot].middle,
+                    rotate(pose.rotation, {0, 1, 0}), state.frame - state.green_light);
+    if (ruling) events.push_back({course.seats[slot], *ruling});
+    if (!racer.on_course()) park(slot);
+  }
+}
+
+bool Referee::is_clear(Vec3 place, double radius) const {
+  for (std::size_t other = 0; other < count(); ++other) {
+    if (!state.racers[other].on_course()) continue;
+    const Vec3 path = world.car(other).velocity * race_constant("RESPAWN_LOOK_AHEAD_S");
+    if (distance_to_path(place, state.racers[other].progress.place, path) <
+        radius + course.cars[other].radius() + race_constant("RESPAWN_GAP")) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Takes the first clear lane, if there is one. Each respawn tries another lane first, so that a
+/// car does not meet the same obstacle for ever.
+void Referee::try_respawn(std::size_t slot) {
+  Racer& racer = state.racers[slot];
+  const CarBox& car = course.cars[slot];
+  const std::uint32_t checkpoint = racer.respawn_checkpoint();
+  constexpr double past = race_constant("GRID_SETBACK");
+  const Section road = course.route.at(course.checkpoints.window(checkpoint).distance + past);
+  for (std::uint32_t lane = 0; lane < race_count("GRID_LANES"); ++lane) {
+    const Pose pose = stand_in_lane(road, racer.respawns + lane, car);
+    if (!is_clear(pose * car.middle, car.radius())) continue;
+    world.freeze_car(slot, false);
+    world.teleport_car(slot, pose);
+    racer.put_down(course.checkpoints.put_down(checkpoint, past, pose * car.middle));
+    return;
+  }
+}
+
+void Referee::respawn() {
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    const Racer& racer = state.racers[slot];
+    if (racer.status == RacerStatus::running && racer.awaits_respawn) try_respawn(slot);
+  }
+}
+
+}  // namespace pitwall

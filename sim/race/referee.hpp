@@ -1,0 +1,69 @@
+#pragma once
+
+#include "sim/race/course.hpp"
+#include "sim/race/damage.hpp"
+#include "sim/race/racer.hpp"
+#include "sim/race/tally.hpp"
+
+namespace pitwall {
+
+/// All that the rules remember. Cars are listed by their slot on the first round's grid.
+struct RaceState {
+  std::uint32_t frame = 0;
+  std::uint32_t round = 0;
+  std::uint32_t green_light = 0;  ///< The frame on which this round's countdown ends.
+  std::vector<Racer> racers;
+  std::vector<Tally> tallies;
+
+  template <class Io, class Self>
+  static void transfer(Io& io, Self& state) {
+    PITWALL_FIELDS(io, state.frame, state.round, state.green_light);
+    for (auto& racer : state.racers) Racer::transfer(io, racer);
+    for (auto& tally : state.tallies) Tally::transfer(io, tally);
+  }
+};
+
+/// Runs a world by the rules of a race.
+class Referee {
+ public:
+  Referee(Course laid_out, World built);
+
+  void step(std::span<const Input> inputs);
+
+  [[nodiscard]] std::size_t count() const { return course.cars.size(); }
+  [[nodiscard]] bool started() const { return state.frame >= state.green_light; }
+  [[nodiscard]] bool over() const;
+  [[nodiscard]] Effect try_press(std::size_t slot, Skill skill) const;
+  [[nodiscard]] std::vector<Standing> standings() const;
+  [[nodiscard]] bool valid(const RaceState& other) const;
+
+  Course course;
+  World world;
+  RaceState state;
+  std::vector<RaceEvent> events;
+  std::vector<Effect> effects;
+
+ private:
+  [[nodiscard]] bool round_over() const;
+  void line_up();
+  void next_round();
+  void park(std::size_t slot);
+  void release_grid();
+  void settle_damage();
+  void judge();
+  void respawn();
+  void try_respawn(std::size_t slot);
+  [[nodiscard]] bool is_clear(Vec3 place, double radius) const;
+
+  // In inputs.cpp.
+  /// Why the car can use no skill now, if it cannot.
+  [[nodiscard]] std::optional<Effect> bar(std::size_t slot) const;
+  void apply(std::span<const Input> inputs);
+  Effect quit(std::size_t slot);
+  void apply_skill(std::span<const Input> inputs, std::size_t slot, Skill skill);
+
+  std::vector<std::uint8_t> fresh_world_;  ///< Each round starts from it.
+  DamageSettler damage_;
+};
+
+}  // namespace pitwall

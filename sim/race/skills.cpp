@@ -1,0 +1,177 @@
+#include "sim/race/skills.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/vehicle/vehicle_constants.hpp"
+
+namespace pitwall {
+namespace {
+
+/// Of one use: a press, a frame of a hold, a stroke or a dart.
+struct Price {
+  std::uint32_t charge = 0;
+  std::uint16_t wait_frames = 0;
+};
+
+constexpr Price boost_price{vehicle_count("BOOST_COST"), vehicle_count("BOOST_RECHARGE_FRAMES")};
+constexpr Price ram_price{vehicle_count("RAM_COST"), vehicle_count("RAM_RELOAD_FRAMES")};
+constexpr std::uint16_t boost_ends_at = boost_price.wait_frames - vehicle_count("BOOST_FRAMES");
+
+Weapon weapon_of(const CarSpec& car) {
+  for (const PartSpec& part : car.parts) {
+    if (part.weapon.index() != 0) return part.weapon;
+  }
+  return {};
+}
+
+Price price_of(Skill skill, const CarSpec& car) {
+  switch (skill) {
+    case Skill::boost:
+      return boost_price;
+    case Skill::brake:
+      return {vehicle_count("BRAKE_COST"), vehicle_count("BRAKE_FRAMES")};
+    case Skill::jump:
+      return {vehicle_count("JUMP_COST"), vehicle_count("JUMP_RECHARGE_FRAMES")};
+    case Skill::slam:
+      return {vehicle_count("SLAM_COST"), vehicle_count("SLAM_RECHARGE_FRAMES")};
+    case Skill::swerve_left:
+    case Skill::swerve_right:
+      return {vehicle_count("SWERVE_COST")};
+    case Skill::stabilize:
+      return {vehicle_count("STABILIZE_COST")};
+    case Skill::weapon:
+      break;
+  }
+  const Weapon weapon = weapon_of(car);
+  if (std::holds_alternative<Blade>(weapon)) return {vehicle_count("BLADE_COST")};
+  if (std::holds_alternative<Ram>(weapon)) return ram_price;
+  return {vehicle_count("DART_COST"), vehicle_count("DART_RELOAD_FRAMES")};
+}
+
+/// A bit for each `PartType`.
+constexpr unsigned part_bit(PartType type) { return 1U << static_cast<unsigned>(type); }
+
+unsigned parts_needed(Skill skill) {
+  const unsigned always = part_bit(PartType::chassis) | part_bit(PartType::chip);
+  if (skill == Skill::boost) return always | part_bit(PartType::motor);
+  if (skill == Skill::weapon) return always | part_bit(PartType::weapon);
+  if (skill == Skill::slam || skill == Skill::stabilize) return always;
+  return always | part_bit(PartType::tire);
+}
+
+/// Whether the car has one unbroken part of each kind that the skill needs.
+Effect check_parts(Skill skill, const World& world, std::size_t car) {
+  const std::vector<PartSpec>& parts = world.car_spec(car).parts;
+  unsigned fitted = 0;
+  unsigned working = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const PartSpec& part = parts[i];
+    if (part.type == PartType::chip && (part.skills & skill_bit(skill)) == 0) continue;
+    if (part.type == PartType::weapon && part.weapon.index() == 0) continue;
+    fitted |= part_bit(part.type);
+    if (!world.is_broken(car, i)) working |= part_bit(part.type);
+  }
+  unsigned needed = parts_needed(skill);
+  if ((fitted & needed) != needed) return Effect::no_such_skill;
+  needed |= fitted & part_bit(PartType::battery);
+  if (skill == Skill::boost) needed |= fitted & part_bit(PartType::tire);
+  return (working & needed) == needed ? Effect::acted : Effect::part_broken;
+}
+
+}  // namespace
+
+Skills::Skills(const CarSpec& car) {
+  for (const PartSpec& part : car.parts) {
+    if (part.type == PartType::battery) charge_ += part.charge;
+  }
+}
+
+Effect Skills::try_press(Skill skill, const World& world, std::size_t car) const {
+  if (skill > Skill::weapon) return Effect::no_such_skill;
+  if (const Effect parts = check_parts(skill, world, car); parts != Effect::acted) return parts;
+  if (holds(skill)) return Effect::already_held;
+  if (charge_ < price_of(skill, world.car_spec(car)).charge) return Effect::battery_empty;
+  if (is_hold(skill)) return Effect::acted;
+  if (wait_frames_[static_cast<std::size_t>(skill)] > 0) return Effect::not_ready;
+  return skill == Skill::jump && !world.on_ground(car) ? Effect::in_the_air : Effect::acted;
+}
+
+Effect Skills::press(Skill skill, World& world, std::size_t car) {
+  const Effect effect = try_press(skill, world, car);
+  if (effect != Effect::acted) return effect;
+  if (is_hold(skill)) {
+    held_ |= skill_bit(skill);
+    pressed_ |= skill_bit(skill);
+    shot_owed_ = shot_owed_ || skill == Skill::weapon;
+    return effect;
+  }
+  spend(skill, world, car);
+  if (skill == Skill::jump) {
+    const Vec3 up = rotate(world.car(car).pose.rotation, {0, 1, 0});
+    world.push_car(car, up * vehicle_constant("JUMP_SPEED"));
+  } else if (skill == Skill::slam) {
+    world.push_car(car, {0, -vehicle_constant("SLAM_SPEED"), 0});
+  }
+  return effect;
+}
+
+Effect Skills::release(Skill skill) {
+  if (!holds(skill)) return Effect::not_held;
+  held_ &= ~skill_bit(skill);
+  return Effect::acted;
+}
+
+bool Skills::spend(Skill skill, const World& world, std::size_t car) {
+  const Price price = price_of(skill, world.car_spec(car));
+  if (charge_ < price.charge || check_parts(skill, world, car) != Effect::acted) {
+    release(skill);
+    return false;
+  }
+  charge_ -= price.charge;
+  wait(skill) = price.wait_frames;
+  return true;
+}
+
+bool Skills::work_weapon(bool wanted, const World& world, std::size_t car) {
+  if (wait(Skill::weapon) == 0) {
+    const bool owed = std::exchange(shot_owed_, false);
+    return (wanted || owed) && spend(Skill::weapon, world, car);
+  }
+  return wait(Skill::weapon) > ram_price.wait_frames - vehicle_count("RAM_PUSH_FRAMES") &&
+         std::holds_alternative<Ram>(weapon_of(world.car_spec(car)));
+}
+
+void Skills::act(World& world, std::size_t car) {
+  const SkillSet wanted = held_ | std::exchange(pressed_, 0);
+  const auto wants = [&](Skill skill) { return (wanted & skill_bit(skill)) != 0; };
+  const auto hold = [&](Skill skill) { return wants(skill) && spend(skill, world, car); };
+  const bool boosts = wait(Skill::boost) > boost_ends_at;
+  world.set_controls(car, {.impulse = boosts ? vehicle_constant("BOOST_IMPULSE") : 1,
+                           .top_speed = boosts ? vehicle_constant("BOOST_TOP_SPEED") : 1,
+                           .brake = wait(Skill::brake) > 0,
+                           .swerve_left = hold(Skill::swerve_left),
+                           .swerve_right = hold(Skill::swerve_right),
+                           .stabilize = hold(Skill::stabilize),
+                           .weapon = work_weapon(wants(Skill::weapon), world, car)});
+  for (std::uint16_t& frames : wait_frames_) frames -= frames > 0 ? 1 : 0;
+}
+
+void Skills::let_go() {
+  held_ = 0;
+  shot_owed_ = false;
+  wait(Skill::boost) = std::min(wait(Skill::boost), boost_ends_at);
+  wait(Skill::brake) = 0;
+  wait(Skill::weapon) = 0;
+}
+
+bool Skills::valid(const CarSpec& car) const {
+  for (std::size_t i = 0; i < wait_frames_.size(); ++i) {
+    const auto skill = static_cast<Skill>(i);
+    if (wait_frames_[i] > price_of(skill, car).wait_frames) return false;
+    if (holds(skill) && !is_hold(skill)) return false;
+  }
+  return charge_ <= Skills(car).charge_;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,142 @@
+// The bodies of a car that are assemblies of their own: its ram and its darts.
+#include "sim/vehicle/vehicle.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t slide_axis = 2;
+
+Vec3 velocity_at(const Assembly& assembly, Vec3 point) {
+  const Movement& movement = assembly.movement;
+  return movement.velocity + cross(movement.spin, point - movement.position);
+}
+
+/// Every part stays where it is, and moves as it did.
+void remodel(Assembly& assembly, std::shared_ptr<const Model> model) {
+  const Vec3 origin = assembly.frame() * (model->origin - assembly.model->origin);
+  assembly.movement.velocity = velocity_at(assembly, origin);
+  assembly.movement.position = origin;
+  assembly.model = std::move(model);
+  assembly.refresh();
+}
+
+/// At `pose`, moving with the car.
+void activate(Assembly& body, const Pose& pose, const Assembly& car) {
+  body.active = true;
+  body.frozen = car.frozen;
+  body.place(pose);
+  body.movement.velocity = velocity_at(car, body.movement.position);
+  body.movement.spin = car.movement.spin;
+}
+
+void deactivate(Assembly& body) {
+  body.active = false;
+  body.contacts.clear();
+}
+
+}  // namespace
+
+void Vehicle::arm(Stage& stage, std::vector<Joint>& joints, bool held) {
+  const Ram* ram = weapon<Ram>();
+  const std::size_t darts = weapon<Launcher>() != nullptr ? dart_pool : 0;
+  for (std::size_t dart = 0; dart < darts; ++dart) {
+    dart_names_.push_back(names_[*layout_.weapon] + "/dart" + std::to_string(dart));
+  }
+  while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
+    const auto body = static_cast<int>(stage.assemblies.size());
+    stage.assemblies.emplace_back().active = false;
+    stage.exempt.emplace_back(assembly_, body);
+    for (const int other : weapon_bodies_) stage.exempt.emplace_back(other, body);
+    weapon_bodies_.push_back(body);
+  }
+  build_models(stage);
+  if (ram == nullptr) return;
+
+  const int body = weapon_bodies_[0];
+  stage.assemblies[body].place(stage.assemblies[assembly_].design_pose());
+  std::array<AxisSpec, 6> axes;
+  axes[slide_axis] = {
+      .locked = false, .min = -ram->stroke, .max = 0, .drive = MotorDrive{0, ram->force_n}};
+  ram_joint_ = joints.size();
+  joints.push_back(
+      make_joint({JointEnd{assembly_, layout_.weapon_mount}, JointEnd{body, layout_.weapon_mount}},
+                 axes, stage.assemblies));
+  stage.joined.emplace_back(assembly_, body);
+  held_ = held;
+  if (held_) release_ram(stage);
+}
+
+bool Vehicle::attacks() const {
+  return layout_.weapon && state_.controls.weapon && works(*layout_.weapon);
+}
+
+void Vehicle::work_weapon(Stage& stage) {
+  if (const Ram* ram = weapon<Ram>()) {
+    if (attacks() && !state_.ram_out) release_ram(stage);
+    if (state_.ram_out) {
+      stage.command(ram_joint_, slide_axis, attacks() ? -ram->speed_mps : ram->speed_mps);
+    }
+  } else if (const auto* launcher = weapon<Launcher>(); launcher != nullptr && attacks()) {
+    fire_dart(*launcher, stage);
+  }
+}
+
+void Vehicle::after_step(Stage& stage) {
+  if (state_.ram_out && !attacks() && !held_) {
+    const Vec3 out = stage.assemblies[weapon_bodies_[0]].design_pose().position -
+                     stage.assemblies[assembly_].design_pose().position;
+    if (length(out) < vehicle_constant("RAM_LATCH_GAP")) latch_ram(stage);
+  }
+  for (std::size_t dart = 0; dart < dart_names_.size(); ++dart) {
+    std::uint8_t& frames = state_.dart_frames[dart];
+    if (frames == 0) continue;
+    const int body = weapon_bodies_[dart];
+    const bool spent = std::ranges::any_of(stage.impacts, [&](const Impact& impact) {
+      return impact.owner == body || impact.key.other == body;
+    });
+    frames = spent ? 0 : frames - 1;
+    if (frames == 0) deactivate(stage.assemblies[body]);
+  }
+}
+
+void Vehicle::put_weapon_away(Stage& stage) {
+  if (state_.ram_out) latch_ram(stage);
+  for (const int body : weapon_bodies_) deactivate(stage.assemblies[body]);
+  state_.dart_frames = {};
+}
+
+void Vehicle::release_ram(Stage& stage) {
+  Assembly& car = stage.assemblies[assembly_];
+  activate(stage.assemblies[weapon_bodies_[0]], car.design_pose(), car);
+  remodel(car, without_ram_);
+  state_.ram_out = true;
+}
+
+/// The car takes whatever momentum the ram has beyond its own.
+void Vehicle::latch_ram(Stage& stage) {
+  Assembly& car = stage.assemblies[assembly_];
+  Assembly& ram = stage.assemblies[weapon_bodies_[0]];
+  remodel(car, whole_);
+  const Vec3 centre = ram.movement.position;
+  car.push((ram.movement.velocity - velocity_at(car, centre)) * ram.model->mass, centre);
+  deactivate(ram);
+  state_.ram_out = false;
+}
+
+/// With the whole pool in flight, it takes the oldest.
+void Vehicle::fire_dart(const Launcher& launcher, Stage& stage) {
+  const auto oldest = std::ranges::min_element(state_.dart_frames) - state_.dart_frames.begin();
+  state_.dart_frames[oldest] = vehicle_count("DART_FRAMES");
+  Assembly& car = stage.assemblies[assembly_];
+  Assembly& dart = stage.assemblies[weapon_bodies_[oldest]];
+  const Pose pose = car.design_pose();
+  const Vec3 muzzle = pose * layout_.muzzle;
+  const Vec3 shot =
+      rotate(pose.rotation * layout_.weapon_mount.rotation, {0, 0, -launcher.muzzle_speed_mps});
+  dart.contacts.clear();
+  activate(dart, {muzzle, {}}, car);
+  dart.movement.velocity += shot;
+  car.push(shot * -launcher.dart_mass, muzzle);
+}
+
+}  // namespace pitwall
