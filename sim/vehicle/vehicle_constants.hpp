@@ -34,7 +34,7 @@ inline constexpr auto vehicle_constants = std::to_array<PinnedConstant>({
     {"RAM_PUSH_FRAMES", 5, "How long the ram is pushed out"},
     {"RAM_RELOAD_FRAMES", 30, "Frames from one stroke to the next"},
     {"RAM_LATCH_GAP", 0.0005, "m from home at which a returning ram is latched"},
-    {"DART_COST", 25, "Charge for each dart"},
+    {"DART_COST", 50, "Charge for each dart"},
     {"DART_RELOAD_FRAMES", 15, "Frames from one dart to the next"},
     {"DART_FRAMES", 45, "The longest that a dart flies"},
     {"DART_POOL", 3, "The most darts that a car has in flight"},

@@ -136,12 +136,11 @@ std::vector<Contact> contact_list(const Contents& contents) {
 }
 
 void name_bodies(const Contents& contents, StateLegend& legend) {
-  std::size_t assembly = 0;
-  const std::size_t cars = contents.vehicles.size();
+  int assembly = 0;
   for (StateLegend::Owner& owner : legend.owners) {
     if (!owner.is_body) continue;
-    const Vehicle* car = assembly < cars ? &contents.vehicles[assembly] : nullptr;
-    owner.name = car ? car->body_name(car->layout().chassis) : contents.body_names[assembly - cars];
+    owner.name = assembly < std::ssize(contents.vehicles) ? car_state(contents, assembly).name
+                                                          : side_of(contents, assembly, 0).body;
     ++assembly;
   }
 }

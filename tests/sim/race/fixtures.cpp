@@ -12,8 +12,6 @@ CarSpec sound_car(double top_speed) {
   add("motor", PartType::motor, "steel", 0.02, {}, {{}, Box{{0.02, 0.01, 0.02}}});
   car.parts.back().drive_impulse_ns = 0.015;
   car.parts.back().surface_top_speed_mps = top_speed;
-  car.parts.push_back({"battery", PartType::battery});
-  car.parts.push_back({"chip", PartType::chip});
   const Quat upright = rotation_by({0, 0, pi / 2});
   for (const double x : {-1, 1}) {
     for (const double z : {-1, 1}) {
@@ -24,6 +22,8 @@ CarSpec sound_car(double top_speed) {
           {{0.042 * x, 0.003, 0.075 * z}, upright}, {{}, Cylinder{0.008, 0.004}});
     }
   }
+  car.parts.push_back({"battery", PartType::battery});
+  car.parts.push_back({"chip", PartType::chip});
   return car;
 }
 
