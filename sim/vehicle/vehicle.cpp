@@ -8,14 +8,14 @@ namespace {
 /// A tire rolls the car nose first by turning about -X.
 double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
-/// A bounded torque that levels the car. It has no part about the car's own up, so it cannot steer.
+/// A bounded torque that levels the car and resists its turning. It seeks no heading.
 void stabilize(Assembly& car) {
   const Vec3 up = car.axes.y;
   const Vec3 tilt = cross(up, {0, 1, 0});
   const Vec3 wanted =
       (up.y > 0 ? tilt : normalized(tilt, car.axes.z)) * vehicle_constant("STABILIZE_RATE");
-  const Vec3 change = unrotate(car.axes, across(wanted - car.movement.spin, up));
-  const Vec3 impulse = across(car.axes * (car.model->primary.inertia * change), up);
+  const Vec3 change = unrotate(car.axes, wanted - car.movement.spin);
+  const Vec3 impulse = car.axes * (car.model->primary.inertia * change);
   constexpr double most = vehicle_constant("STABILIZE_TORQUE") / frames_per_second;
   car.twist(impulse * (most / std::max(most, length(impulse))));
 }
