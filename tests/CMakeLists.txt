@@ -28,7 +28,7 @@ function(pitwall_add_tests name)
   # One for each program: a shared one would be refused where the libraries add flags.
   target_precompile_headers(${name} PRIVATE <catch2/catch.hpp>)
   # Without the warning, a test whose name does not survive the command line passes unrun.
-  catch_discover_tests(${name} EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300)
+  catch_discover_tests(${name} EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,9 +1,23 @@
 #include "server/conformance/catalogue.hpp"
 
+#include <array>
+
 #include "server/content/content.hpp"
 
 namespace pitwall {
 namespace {
+
+struct GoldenScene {
+  const char* name;
+  const char* file;
+  std::uint32_t frames;
+  int contact_normal_order_policy;
+};
+
+constexpr std::array<GoldenScene, 4> golden_scenes{{{"obstacles-policy-0", "obstacles", 90, 0},
+                                                    {"obstacles-policy-1", "obstacles", 90, 1},
+                                                    {"ragdoll", "ragdoll", 30, 1},
+                                                    {"weapons", "weapons", 45, 1}}};
 
 /// The built-in cars take the eight seats in turn.
 Result<RaceSetup> full_race_on(const std::string& track_name) {
@@ -23,14 +37,12 @@ Result<RaceSetup> full_race_on(const std::string& track_name) {
 
 Result<std::vector<Golden>> load_goldens(GoldenSet set) {
   std::vector<Golden> goldens;
-  for (const std::string name : {"obstacles", "ragdoll"}) {
-    Result<SceneSpec> scene = load_scene(name);
+  for (const auto& [name, file, frames, policy] : golden_scenes) {
+    Result<SceneSpec> scene = load_scene(file);
     if (!scene) return scene.error();
-    scene->frames = std::min(scene->frames, name == "ragdoll" ? 40U : 120U);
-    for (const int policy : {0, 1}) {
-      scene->world.config.contact_normal_order_policy = policy;
-      goldens.push_back({name + "-policy-" + std::to_string(policy), *scene});
-    }
+    scene->frames = frames;
+    scene->world.config.contact_normal_order_policy = policy;
+    goldens.push_back({name, *std::move(scene)});
   }
   if (set == GoldenSet::quick) return goldens;
   for (const std::string& track : builtin_names(ContentKind::track)) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "pitwall/protocol/bytes.hpp"
+
+namespace pitwall::fuzz {
+
+struct Reader {
+  std::string_view name;
+  /// Reads the bytes, uses whatever is accepted, and aborts if a promise is broken. Gives whether
+  /// they were accepted.
+  bool (*read)(ByteView bytes);
+  /// Sound inputs to start from.
+  std::vector<Bytes> (*seeds)();
+};
+
+std::span<const Reader> binary_readers();
+std::span<const Reader> text_readers();
+
+inline std::vector<Reader> all_readers() {
+  std::vector<Reader> readers(binary_readers().begin(), binary_readers().end());
+  readers.insert(readers.end(), text_readers().begin(), text_readers().end());
+  return readers;
+}
+
+}  // namespace pitwall::fuzz

@@ -1,0 +1,107 @@
+#include <array>
+#include <cstdlib>
+#include <fstream>
+
+#include "server/content/content.hpp"
+#include "server/content/files.hpp"
+#include "tests/fuzz/exercise.hpp"
+#include "tests/fuzz/readers.hpp"
+
+namespace pitwall::fuzz {
+namespace {
+
+const std::filesystem::path checkout = PITWALL_SOURCE_DIR;
+
+/// Inputs go through real files, so that the reading of encodings is fuzzed too.
+class InputFolder {
+ public:
+  InputFolder() {
+    std::string pattern = std::filesystem::temp_directory_path() / "pitwall-fuzz-XXXXXX";
+    promise(mkdtemp(pattern.data()) != nullptr, "a folder can be made for the inputs");
+    path_ = pattern;
+    copy_file(checkout / "examples/plain.car.json", path_ / "plain.car.json");
+  }
+  ~InputFolder() {
+    std::error_code ignored;
+    remove_all(path_, ignored);
+  }
+  InputFolder(const InputFolder&) = delete;
+  InputFolder& operator=(const InputFolder&) = delete;
+
+  /// Gives the file's path.
+  static std::string write(const std::string& name, ByteView bytes) {
+    static const InputFolder folder;
+    std::ofstream(folder.path_ / name, std::ios::binary) << std::string(bytes.begin(), bytes.end());
+    return folder.path_ / name;
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+Bytes bytes_of_text(std::string_view text) { return {text.begin(), text.end()}; }
+
+std::vector<Bytes> seed_files(std::initializer_list<const char*> paths) {
+  std::vector<Bytes> seeds;
+  for (const char* path : paths) seeds.push_back(sound(read_file(checkout / path)));
+  return seeds;
+}
+
+bool read_car_file(ByteView bytes) {
+  Warnings warnings;
+  const Result<CarSpec> car = load_car(InputFolder::write("input.json", bytes), {}, &warnings);
+  return car && exercise(*car);
+}
+
+std::vector<Bytes> car_seeds() {
+  return seed_files({"examples/plain.car.json", "server/content/builtin/control.car.json",
+                     "server/content/builtin/heavy.car.json",
+                     "server/content/builtin/speed.car.json"});
+}
+
+bool read_track_file(ByteView bytes) {
+  Warnings warnings;
+  const Result<TrackSpec> track =
+      load_track(InputFolder::write("input.json", bytes), {}, &warnings);
+  return track && exercise(*track);
+}
+
+std::vector<Bytes> track_seeds() {
+  std::vector<Bytes> seeds = seed_files({"tests/protocol/content/sprint.track.json"});
+  seeds.push_back(bytes_of_text(R"({"name": "bend", "closed": false, "road": true, "route": [
+    {"position": [0, 0, 0], "width": 0.8, "wall_height": 0.1, "surface": "asphalt", "wall": "pe"},
+    {"position": [0, 0.1, -3], "bank_deg": 5, "surface": {"friction": 0.9}}, {"position": [1, 0, -7]}],
+    "bodies": [{"name": "ramp", "fixed": true, "shapes": [{"mesh":
+        {"vertices": [[0, 0, 0], [1, 0, 0], [0, 0.1, -1]], "triangles": [[0, 1, 2]]}}]},
+      {"name": "gate", "position": [0, 0.2, -2], "shapes": [{"box": [0.2, 0.1, 0.01]}]}],
+    "joints": [{"name": "post", "a": "world", "b": "gate", "frame_a": {"position": [0, 0.2, -2]},
+      "twist": {"drive": {"velocity": 2, "max_force": 1}}}]})"));
+  return seeds;
+}
+
+bool read_scene_file(ByteView bytes) {
+  Warnings warnings;
+  const Result<SceneSpec> scene =
+      load_scene(InputFolder::write("input.json", bytes), {}, &warnings);
+  return scene && exercise(*scene);
+}
+
+std::vector<Bytes> scene_seeds() {
+  return seed_files({"examples/arm.scene.json", "examples/door.scene.json",
+                     "examples/obstacles.scene.json", "examples/plate.scene.json",
+                     "examples/spring.scene.json", "examples/straight.scene.json",
+                     "examples/suspension.scene.json"});
+}
+
+}  // namespace
+
+std::span<const Reader> text_readers() {
+  static constexpr auto readers = std::to_array<Reader>({
+      {"car", read_car_file, car_seeds},
+      {"track", read_track_file, track_seeds},
+      {"scene", read_scene_file, scene_seeds},
+  });
+  return readers;
+}
+
+}  // namespace pitwall::fuzz
