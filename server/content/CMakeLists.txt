@@ -2,13 +2,14 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Qhull REQUIRED)
+find_package(TinyGLTF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pitwall_content STATIC ${sources})
 pitwall_configure(pitwall_content)
 target_link_libraries(pitwall_content
   PUBLIC pitwall::sim fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r)
+  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(pitwall_content PRIVATE ${generated})

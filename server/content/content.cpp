@@ -6,7 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "server/content/files.hpp"
 #include "server/content/readers.hpp"
+#include "server/content/sub_mesh.hpp"
 
 namespace pitwall {
 namespace {
@@ -36,8 +38,32 @@ Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warni
   }
 }
 
+/// Runs before the race limits, of which a mesh in millimetres would break the wrong one first.
+MaybeError check_meshes(const CarSpec& car) {
+  constexpr double largest_part = 1;
+  constexpr std::size_t max_look_triangles = 50'000;
+  std::size_t look_triangles = 0;
+  for (const PartSpec& part : car.parts) {
+    for (const Shape& shape : part.shapes) {
+      const auto* hull = std::get_if<Hull>(&shape.geometry);
+      if (const double extent = hull != nullptr ? extent_of(hull->vertices) : 0;
+          extent > largest_part) {
+        return Error{fmt::format("parts[{}]", part.name), wrong_units_advice(extent)};
+      }
+    }
+    for (const Shape& shape : part.look) {
+      const auto* mesh = std::get_if<Mesh>(&shape.geometry);
+      look_triangles += mesh != nullptr ? mesh->triangles().size() : 2 * Hull::max_vertices;
+    }
+  }
+  if (look_triangles <= max_look_triangles) return std::nullopt;
+  return Error{"parts", fmt::format("their looks count as {} triangles; the most is {}",
+                                    look_triangles, max_look_triangles)};
+}
+
 CarSpec read_race_car(const Field& root) {
   CarSpec car = read_car(root);
+  root.refuse_if(check_meshes(car));
   root.refuse_if(check_race_limits(car));
   return car;
 }
@@ -61,6 +87,12 @@ void expect_kind(const Field& field, ContentKind kind) {
 
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warnings* warnings) {
   return load_with(find_source(name, ContentKind::car, scope), warnings, read_race_car);
+}
+
+Result<CarSpec> load_car_text(std::string json, std::string label, Warnings* warnings) {
+  Result<std::string> text = decode_text(std::move(json));
+  if (!text) return Error{label, text.error().cause};
+  return load_with(Source{std::move(label), *std::move(text)}, warnings, read_race_car);
 }
 
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {

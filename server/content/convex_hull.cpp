@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <tuple>
 
 #include <fmt/core.h>
 #include <libqhull_r/qhull_ra.h>
@@ -122,7 +121,7 @@ Result<Hull> hull_with_options(std::vector<Vec3> points, std::string_view option
 }  // namespace
 
 std::vector<Vec3> distinct_points(std::vector<Vec3> points) {
-  std::ranges::sort(points, {}, [](Vec3 p) { return std::tuple(p.x, p.y, p.z); });
+  std::ranges::sort(points, [](Vec3 a, Vec3 b) { return precedes(a, b); });
   points.erase(std::unique(points.begin(), points.end()), points.end());
   return points;
 }

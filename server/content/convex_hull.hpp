@@ -1,12 +1,16 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "pitwall/sim/shape.hpp"
 
 namespace pitwall {
 
-/// Sorted by x, y, z, each point once.
+/// By x, then y, then z.
+inline bool precedes(Vec3 a, Vec3 b) { return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z); }
+
+/// Sorted, each point once.
 std::vector<Vec3> distinct_points(std::vector<Vec3> points);
 
 /// The same hull whatever the order of the points: its vertices are sorted, each face starts at its

@@ -36,6 +36,7 @@ struct Field::Document {
   Source source;
   Warnings* warnings;
   nlohmann::json root;
+  mutable std::size_t triangles_read = 0;
 };
 
 Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& value,
@@ -70,6 +71,7 @@ void Field::expect(bool holds, std::string_view what) const {
 
 const Source& Field::source() const { return document_->source; }
 Warnings* Field::warnings() const { return document_->warnings; }
+std::size_t& Field::triangles_read() const { return document_->triangles_read; }
 bool Field::is_object() const { return value_->is_object(); }
 bool Field::is_text() const { return value_->is_string(); }
 
@@ -96,10 +98,14 @@ Field Field::operator[](std::string_view key) const {
   return *std::move(member);
 }
 
-std::vector<Field> Field::items() const {
+std::size_t Field::size() const {
   expect(value_->is_array(), "a list");
+  return value_->size();
+}
+
+std::vector<Field> Field::items() const {
   std::vector<Field> all;
-  all.reserve(value_->size());
+  all.reserve(size());
   for (const nlohmann::json& item : *value_) {
     const auto label = item.find("name");
     const bool named =

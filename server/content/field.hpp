@@ -35,6 +35,8 @@ class Field {
 
   [[nodiscard]] const Source& source() const;
   [[nodiscard]] Warnings* warnings() const;
+  /// A count that all the file's meshes share, so that one limit covers them.
+  [[nodiscard]] std::size_t& triangles_read() const;
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text() const;
 
@@ -50,6 +52,8 @@ class Field {
     if (const auto member = find(key)) target = std::invoke(read, *member);
   }
 
+  /// Of a list.
+  [[nodiscard]] std::size_t size() const;
   /// An item that has a `name` goes by it in paths, as it does in the simulation's errors.
   [[nodiscard]] std::vector<Field> items() const;
   /// None if the key is left out.

@@ -73,16 +73,22 @@ Result<std::vector<std::uint8_t>> read_file(const std::filesystem::path& path,
   return bytes;
 }
 
+Result<std::string> decode_text(std::string bytes) {
+  if (const char* encoding = wide_encoding_of(bytes)) {
+    auto converted = to_utf8(std::move(bytes), encoding);
+    if (!converted) return Error{"", "is not text; save it as UTF-8"};
+    bytes = *std::move(converted);
+  }
+  std::size_t marks = 0;
+  while (bytes.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
+  return bytes.substr(marks);
+}
+
 Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {
   const auto bytes = read_file(path, max_bytes);
   if (!bytes) return bytes.error();
-  std::string text(bytes->begin(), bytes->end());
-  if (const char* encoding = wide_encoding_of(text)) {
-    auto converted = to_utf8(std::move(text), encoding);
-    if (!converted) return Error{path.string(), "is not text; save it as UTF-8"};
-    text = *std::move(converted);
-  }
-  while (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  Result<std::string> text = decode_text({bytes->begin(), bytes->end()});
+  if (!text) return Error{path.string(), text.error().cause};
   return text;
 }
 

@@ -17,8 +17,9 @@ inline constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
 Result<std::vector<std::uint8_t>> read_file(const std::filesystem::path& path,
                                             std::size_t max_bytes = max_file_bytes);
 
-/// The file as UTF-8, whether it was saved as UTF-8, UTF-16 or UTF-32, with a byte order mark or
-/// without.
+/// UTF-8, from text that was saved as UTF-8, UTF-16 or UTF-32, with a byte order mark or without.
+Result<std::string> decode_text(std::string bytes);
+
 Result<std::string> read_text_file(const std::filesystem::path& path,
                                    std::size_t max_bytes = max_file_bytes);
 

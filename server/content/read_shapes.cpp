@@ -9,23 +9,14 @@
 namespace pitwall {
 namespace {
 
-using Geometry = decltype(Shape::geometry);
+constexpr std::size_t max_hull_points = 50'000;
 
-std::vector<Vec3> read_points(const Field& list) {
-  std::vector<Vec3> points;
-  for (const Field& point : list.items()) points.push_back(point.vector());
-  return points;
-}
-
-template <class T>
-T value_or_refuse(Result<T> result, const Field& field) {
-  if (!result) field.refuse_if(result.error());
-  return *std::move(result);
-}
-
-Hull read_hull(const Field& field) {
-  const std::vector<Vec3> points = read_points(field);
-  Hull hull = value_or_refuse(convex_hull(points), field);
+Hull read_hull(const Field& field, double scale) {
+  std::vector<Vec3> points = read_points(field, max_hull_points);
+  for (Vec3& point : points) point = point * scale;
+  Result<Hull> found = convex_hull(points);
+  if (!found) field.refuse_if(found.error());
+  Hull hull = *std::move(found);
   if (hull.vertices.size() > Hull::max_vertices) {
     field.refuse(
         fmt::format("has {} corners; the most is {}", hull.vertices.size(), Hull::max_vertices));
@@ -36,83 +27,7 @@ Hull read_hull(const Field& field) {
   return hull;
 }
 
-std::vector<Mesh::Triangle> read_triangles(const Field& list, std::size_t vertices) {
-  std::vector<Mesh::Triangle> triangles;
-  for (const Field& item : list.items()) {
-    const std::vector<Field> corners = item.items();
-    if (corners.size() != 3) item.refuse("must be three vertex numbers, [i, j, k]");
-    const auto corner = [&](std::size_t i) {
-      return corners[i].whole(0, static_cast<std::uint32_t>(vertices - 1));
-    };
-    triangles.push_back({corner(0), corner(1), corner(2)});
-  }
-  if (triangles.empty()) list.refuse("is empty");
-  return triangles;
-}
-
-/// Whether the middle of some triangle lies well inside the hull.
-bool has_hollows(const Hull& hull, std::span<const Vec3> corners) {
-  double size = 0;
-  for (const Vec3 vertex : hull.vertices) size = std::max(size, length(vertex - hull.vertices[0]));
-  std::vector<std::pair<Vec3, Vec3>> planes;
-  for (const auto& face : hull.faces) {
-    const Vec3 first = hull.vertices[face[0]];
-    planes.emplace_back(
-        first, normalized(cross(hull.vertices[face[1]] - first, hull.vertices[face[2]] - first)));
-  }
-  for (std::size_t i = 0; i < corners.size(); i += 3) {
-    const Vec3 middle = (corners[i] + corners[i + 1] + corners[i + 2]) / 3;
-    const auto is_well_behind = [&](const auto& plane) {
-      return dot(middle - plane.first, plane.second) < -0.02 * size;
-    };
-    if (std::ranges::all_of(planes, is_well_behind)) return true;
-  }
-  return false;
-}
-
-Hull convex_proxy(const Field& field, std::span<const Vec3> vertices,
-                  std::span<const Mesh::Triangle> triangles) {
-  std::vector<Vec3> corners;
-  for (const Mesh::Triangle& triangle : triangles) {
-    for (const std::uint32_t corner : triangle) corners.push_back(vertices[corner]);
-  }
-  Hull hull = value_or_refuse(convex_hull(corners), field);
-  if (const std::size_t count = hull.vertices.size(); count > Hull::max_vertices) {
-    hull = value_or_refuse(simplified_hull(hull.vertices), field);
-    field.warn(fmt::format("its hull was cut from {} corners to {}", count, hull.vertices.size()));
-  }
-  if (has_hollows(hull, corners)) {
-    field.warn("it moves, so it collides as its convex hull; split it to keep its hollows");
-  }
-  return hull;
-}
-
-Geometry read_mesh(const Field& field, Motion motion) {
-  if (field.is_text()) {
-    field.refuse(
-        "this version cannot read GLB or other mesh files; write the mesh inline, as "
-        R"({"vertices": [[x, y, z], ...], "triangles": [[i, j, k], ...]})");
-  }
-  field.allow_keys({"vertices", "triangles"});
-  const std::vector<Vec3> vertices = read_points(field["vertices"]);
-  if (vertices.size() < 3) field["vertices"].refuse("needs at least 3 points");
-  const std::vector<Mesh::Triangle> triangles = read_triangles(field["triangles"], vertices.size());
-  if (motion == Motion::moving) return convex_proxy(field, vertices, triangles);
-
-  Mesh mesh = value_or_refuse(Mesh::build(vertices, triangles), field);
-  if (mesh.triangles().size() < triangles.size()) {
-    field.warn(fmt::format("triangles with no area of their own were dropped: {}",
-                           triangles.size() - mesh.triangles().size()));
-  }
-  return mesh;
-}
-
-Geometry read_geometry(const Field& shape, Motion motion) {
-  constexpr std::array<std::string_view, 6> kinds{"box",     "sphere", "cylinder",
-                                                  "capsule", "hull",   "mesh"};
-  if (std::ranges::count_if(kinds, [&](std::string_view key) { return shape.has(key); }) != 1) {
-    shape.refuse(fmt::format("needs exactly one of {}", fmt::join(kinds, ", ")));
-  }
+Geometry read_primitive(const Field& shape) {
   if (const auto box = shape.find("box")) {
     const Vec3 size = box->vector();
     if (std::min({size.x, size.y, size.z}) <= 0) box->refuse("each size must be above 0");
@@ -123,15 +38,35 @@ Geometry read_geometry(const Field& shape, Motion motion) {
     cylinder->allow_keys({"radius", "width"});
     return Cylinder{(*cylinder)["radius"].positive(), (*cylinder)["width"].positive()};
   }
-  if (const auto capsule = shape.find("capsule")) {
-    capsule->allow_keys({"radius", "length"});
-    return Capsule{(*capsule)["radius"].positive(), (*capsule)["length"].not_negative()};
+  const Field capsule = shape["capsule"];
+  capsule.allow_keys({"radius", "length"});
+  return Capsule{capsule["radius"].positive(), capsule["length"].not_negative()};
+}
+
+std::vector<Geometry> read_geometry(const Field& shape, Motion motion) {
+  constexpr std::array<std::string_view, 6> kinds{"box",     "sphere", "cylinder",
+                                                  "capsule", "hull",   "mesh"};
+  if (std::ranges::count_if(kinds, [&](std::string_view key) { return shape.has(key); }) != 1) {
+    shape.refuse(fmt::format("needs exactly one of {}", fmt::join(kinds, ", ")));
   }
-  if (const auto hull = shape.find("hull")) return read_hull(*hull);
-  return read_mesh(shape["mesh"], motion);
+  double scale = 1;
+  shape.read_into("scale", scale, &Field::positive);
+  if (const auto mesh = shape.find("mesh")) return read_mesh(*mesh, motion, scale);
+  if (const auto hull = shape.find("hull")) return {read_hull(*hull, scale)};
+  if (shape.has("scale")) shape["scale"].refuse("only a mesh or a hull has this");
+  return {read_primitive(shape)};
 }
 
 }  // namespace
+
+std::vector<Vec3> read_points(const Field& list, std::size_t most) {
+  if (list.size() > most) {
+    list.refuse(fmt::format("has {} points; the most is {}", list.size(), most));
+  }
+  std::vector<Vec3> points;
+  for (const Field& point : list.items()) points.push_back(point.vector());
+  return points;
+}
 
 Pose read_pose_keys(const Field& field) {
   Pose pose;
@@ -167,10 +102,18 @@ std::vector<Shape> read_shapes(const Field& list, Motion motion) {
   std::vector<Shape> shapes;
   for (const Field& shape : list.items()) {
     shape.allow_keys(
-        {"position", "rotation", "box", "sphere", "cylinder", "capsule", "hull", "mesh"});
-    shapes.push_back({read_pose_keys(shape), read_geometry(shape, motion)});
+        {"position", "rotation", "box", "sphere", "cylinder", "capsule", "hull", "mesh", "scale"});
+    const Pose pose = read_pose_keys(shape);
+    for (Geometry& geometry : read_geometry(shape, motion)) {
+      shapes.push_back({pose, std::move(geometry)});
+    }
   }
   return shapes;
+}
+
+std::vector<Shape> read_look(const Field& field) {
+  if (!field.is_text()) return read_shapes(field, Motion::drawn);
+  return {{{}, read_mesh(field, Motion::drawn, 1).front()}};
 }
 
 }  // namespace pitwall

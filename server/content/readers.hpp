@@ -13,8 +13,16 @@ Pose read_pose(const Field& field);
 Pose read_pose_keys(const Field& field);
 Material read_material(const Field& field);
 
-enum class Motion { fixed, moving };
+std::vector<Vec3> read_points(const Field& list, std::size_t most);
+
+/// A mesh that moves becomes a convex proxy for each sub-mesh. Any other keeps its triangles.
+enum class Motion { fixed, moving, drawn };
+using Geometry = decltype(Shape::geometry);
+std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale);
 std::vector<Shape> read_shapes(const Field& list, Motion motion);
+/// A list of shapes, or the path of a mesh.
+std::vector<Shape> read_look(const Field& field);
+std::string wrong_units_advice(double extent);
 
 /// The `bodies` and the `joints` of a track or a scene.
 std::vector<BodySpec> read_bodies(const Field& holder);

@@ -85,7 +85,31 @@ std::vector<std::string> builtin_names(ContentKind kind) {
 Result<Source> read_source(const fs::path& path) {
   Result<std::string> text = read_text_file(path);
   if (!text) return text.error();
-  return Source{path.string(), *std::move(text), path.parent_path()};
+  return Source{
+      .label = path.string(), .text = *std::move(text), .folder = path.parent_path(), .on_disk = true};
+}
+
+Result<fs::path> find_mesh_file(std::string name, const Source& holder) {
+  if (!holder.on_disk) {
+    return Error{"",
+                 "an upload cannot name a file; write the mesh inline, as "
+                 R"({"vertices": [[x, y, z], ...], "triangles": [[i, j, k], ...]})"};
+  }
+  if (name.empty() || name.find('\0') != std::string::npos) return Error{"", "is not a path"};
+  std::ranges::replace(name, '\\', '/');
+  const fs::path path = holder.folder / name;
+  std::error_code unreadable;
+  if (is_regular_file(path, unreadable)) return path;
+  if (is_present(path)) return Error{path.string(), "is not a file"};
+  // Windows and macOS ignore the case of a name, so such a path may have worked for its author.
+  for (fs::directory_iterator entry("." / path.parent_path(), unreadable), end;
+       !unreadable && entry != end; entry.increment(unreadable)) {
+    const std::string file = entry->path().filename();
+    if (lower_case(file) == lower_case(path.filename().string())) {
+      return Error{path.string(), fmt::format("does not exist; did you mean \"{}\"?", file)};
+    }
+  }
+  return Error{path.string(), "does not exist"};
 }
 
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,

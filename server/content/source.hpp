@@ -14,6 +14,7 @@ struct Source {
   std::string text;
   std::filesystem::path folder;  ///< What the paths inside it are relative to.
   bool builtin = false;          ///< If so, `folder` is inside the program.
+  bool on_disk = false;          ///< If not, no path inside it is ever opened.
 };
 
 Result<Source> read_source(const std::filesystem::path& path);
@@ -21,6 +22,9 @@ Result<Source> read_source(const std::filesystem::path& path);
 /// `holder` is the source that gave the name, if one did.
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,
                            const Source* holder = nullptr);
+
+/// The mesh file that `holder` names.
+Result<std::filesystem::path> find_mesh_file(std::string name, const Source& holder);
 
 /// `.car.json`, `.track.json` or `.scene.json`.
 std::string file_suffix(ContentKind kind);

@@ -117,7 +117,7 @@ TEST_CASE("A faulty shape is refused with its path") {
       {R"({"sphere": -1})", "sphere: must be above 0, not -1"},
       {R"({"sphere": 1, "rotation": [0, 0, 0, 0]})", "rotation: is a quaternion of length 0"},
       {R"({"cylinder": {"radius": 1}})", "cylinder.width: is missing"},
-      {R"({"mesh": "wheel.glb"})", "mesh: this version cannot read GLB"},
+      {R"({"mesh": "wheel.glb"})", "wheel.glb: does not exist"},
       {R"({"mesh": {"vertices": [[0,0,0], [1,0,0], [0,1,0]], "triangles": [[1, 2, 3]]}})",
        "triangles[0][2]: must be a whole number from 0 to 2, not 3"},
   }));
