@@ -14,7 +14,7 @@ namespace pitwall::cli {
 namespace {
 
 struct DriveOrder {
-  std::uint32_t starts = 0;  ///< 0 for no test drives.
+  std::uint32_t starts = 0;   ///< 0 for no test drives.
   std::vector<CarSpec> cars;  ///< That try a track.
 };
 

@@ -73,7 +73,8 @@ std::string DriveReport::text() const {
   if (mean_time_s) lines += fmt::format("; mean time: {:.2f} s", *mean_time_s);
   for (const auto& [at, seed, count] : spots) {
     lines += fmt::format(
-        "\n    {} x{} at {:.1f} m, after route[{}], at [{:.2f}, {:.2f}, {:.2f}], first with seed {}",
+        "\n    {} x{} at {:.1f} m, after route[{}], at [{:.2f}, {:.2f}, {:.2f}], first with seed "
+        "{}",
         at.kind, count, at.distance, at.point, at.position.x, at.position.y, at.position.z, seed);
   }
   return lines;

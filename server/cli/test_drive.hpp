@@ -19,8 +19,8 @@ struct Mishap {
 
 /// One lap by one car, alone and with no inputs, under the rules of a race.
 struct TestDrive {
-  std::optional<double> time_s;  ///< Only if it reached the line with no mishap.
-  std::uint32_t flips = 0;       ///< Times that it tipped past 90 deg from the road's normal.
+  std::optional<double> time_s;   ///< Only if it reached the line with no mishap.
+  std::uint32_t flips = 0;        ///< Times that it tipped past 90 deg from the road's normal.
   std::uint32_t turn_rounds = 0;  ///< Times that its nose turned past 90 deg from the route.
   std::vector<Mishap> mishaps;    ///< The drive is given up after a few.
 };

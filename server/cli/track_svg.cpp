@@ -112,7 +112,8 @@ class TrackDrawing {
   // Renderers round a font's size, so text is laid out large and scaled down.
   void label(Vec3 at, std::string_view text, std::string_view style) {
     body_ += fmt::format(
-        "<text class=\"{}\" transform=\"translate({:.3f} {:.3f}) scale({:.5f})\" y=\"4\">{}</text>\n",
+        "<text class=\"{}\" transform=\"translate({:.3f} {:.3f}) scale({:.5f})\" "
+        "y=\"4\">{}</text>\n",
         style, at.x, at.z, em_ / 12, xml_text(text));
   }
 
@@ -190,7 +191,8 @@ class TrackDrawing {
       dot_at(section.centre, em_ / 12, "point");
       if (section.distance < room_from) continue;
       room_from = section.distance + 5 * em_;
-      label(section.across(1) + section.right * (1.4 * em_), std::to_string(section.point), "point");
+      label(section.across(1) + section.right * (1.4 * em_), std::to_string(section.point),
+            "point");
     }
   }
 

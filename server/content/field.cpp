@@ -78,6 +78,7 @@ bool Field::is_text() const { return value_->is_string(); }
 void Field::allow_keys(std::initializer_list<std::string_view> known) const {
   expect(is_object(), "an object");
   for (const auto& member : value_->items()) {
+    if (path_.empty() && member.key() == "$schema") continue;  // For editors.
     if (std::ranges::find(known, member.key()) == known.end()) {
       refuse(fmt::format("unknown key \"{:.64}\"; {}", member.key(), suggest(member.key(), known)));
     }

@@ -65,9 +65,9 @@ gltf::Model parse_gltf(const GltfFile& file, const std::filesystem::path& folder
   std::string warning;
   const auto size = static_cast<unsigned>(file.bytes.size());
   const auto* bytes = reinterpret_cast<const unsigned char*>(file.bytes.data());
-  if (file.binary ? !parser.LoadBinaryFromMemory(&model, &error, &warning, bytes, size)
-                  : !parser.LoadASCIIFromString(&model, &error, &warning, file.bytes.data(), size,
-                                                "")) {
+  if (file.binary
+          ? !parser.LoadBinaryFromMemory(&model, &error, &warning, bytes, size)
+          : !parser.LoadASCIIFromString(&model, &error, &warning, file.bytes.data(), size, "")) {
     refuse_gltf(fmt::format("cannot be read: {:.200}", error.substr(0, error.find('\n'))));
   }
   return model;
@@ -83,13 +83,20 @@ double stored_number(const unsigned char* at, bool normalized) {
 
 auto number_reader(int component_type) {
   switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return &stored_number<std::int8_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return &stored_number<std::uint8_t>;
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return &stored_number<std::int16_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return &stored_number<std::uint16_t>;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return &stored_number<std::uint32_t>;
-    case TINYGLTF_COMPONENT_TYPE_FLOAT: return &stored_number<float>;
-    default: refuse_gltf(fmt::format("has numbers of the unknown type {}", component_type));
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return &stored_number<std::int8_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return &stored_number<std::uint8_t>;
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return &stored_number<std::int16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return &stored_number<std::uint16_t>;
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return &stored_number<std::uint32_t>;
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return &stored_number<float>;
+    default:
+      refuse_gltf(fmt::format("has numbers of the unknown type {}", component_type));
   }
 }
 
@@ -155,10 +162,9 @@ class AccessorReader {
     run.offset = sparse.values.byteOffset;
     run.count = checked_index(sparse.count - 1.0, accessor.count) + 1;
     const std::vector<double> values = read_run(model_, run);
-    const std::vector<double> places =
-        read_run(model_, {sparse.indices.bufferView,
-                          static_cast<std::size_t>(sparse.indices.byteOffset), run.count, 1,
-                          sparse.indices.componentType, false});
+    const std::vector<double> places = read_run(
+        model_, {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
+                 run.count, 1, sparse.indices.componentType, false});
     for (std::size_t i = 0; i < run.count; ++i) {
       std::copy_n(&values[i * run.width], run.width,
                   &numbers[checked_index(places[i], accessor.count) * run.width]);
@@ -256,7 +262,8 @@ std::size_t triangle_count(const gltf::Model& model, const gltf::Primitive& prim
 
 std::vector<Vec3> read_positions(AccessorReader& reader, const gltf::Primitive& primitive,
                                  const std::vector<double>& weights, const Affine& transform) {
-  std::vector<double> numbers = reader.read(primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
+  std::vector<double> numbers =
+      reader.read(primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
   for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
     if (weights[i] == 0 || !primitive.targets[i].contains("POSITION")) continue;
     const auto moves = reader.read(primitive.targets[i].at("POSITION"), TINYGLTF_TYPE_VEC3);
@@ -316,7 +323,8 @@ std::vector<SubMesh> sub_meshes_of(const gltf::Model& model, std::size_t max_tri
     for (const gltf::Primitive& primitive : mesh.primitives) {
       const std::size_t count = triangle_count(model, primitive);
       if (count == 0) continue;
-      SubMesh sub{node.name.empty() ? fmt::format("node {}", index) : node.name.substr(0, 64), index};
+      SubMesh sub{node.name.empty() ? fmt::format("node {}", index) : node.name.substr(0, 64),
+                  index};
       sub.vertices = read_positions(reader, primitive,
                                     node.weights.empty() ? mesh.weights : node.weights, transform);
       sub.triangles = read_faces(reader, primitive, count, sub.vertices.size());

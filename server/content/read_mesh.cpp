@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/content/convex_hull.hpp"
+#include "server/content/decimate.hpp"
 #include "server/content/gltf.hpp"
 #include "server/content/readers.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 /// Finding a hull takes far longer than sorting triangles.
 constexpr std::size_t max_moving_triangles = 50'000;
 constexpr std::size_t max_proxies = 256;
+/// A mesh with no more triangles than this is cheap as it is.
+constexpr std::size_t most_undecimated = 10'000;
 /// Above these a mesh was more likely modelled in millimetres than meant.
 constexpr double largest_likely_moving = 5;
 constexpr double largest_likely_fixed = 2'000;
@@ -35,9 +38,9 @@ SubMesh read_inline_mesh(const Field& field, std::size_t max_triangles) {
 
 std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double scale) {
   std::size_t& spent = field.triangles_read();
-  const std::size_t room = std::min(Mesh::max_triangles - spent, motion == Motion::moving
-                                                                     ? max_moving_triangles
-                                                                     : Mesh::max_triangles);
+  const std::size_t room =
+      std::min(Mesh::max_triangles - spent,
+               motion == Motion::moving ? max_moving_triangles : Mesh::max_triangles);
   std::vector<SubMesh> pieces;
   if (field.is_text()) {
     const auto path = find_mesh_file(field.text(), field.source());
@@ -70,8 +73,9 @@ bool has_hollows(const Hull& hull, const SubMesh& mesh) {
   }
   return std::ranges::any_of(mesh.triangles, [&](const Mesh::Triangle& t) {
     const Vec3 middle = (mesh.vertices[t[0]] + mesh.vertices[t[1]] + mesh.vertices[t[2]]) / 3;
-    return std::ranges::all_of(
-        planes, [&](const auto& plane) { return dot(middle - plane.first, plane.second) < -depth; });
+    return std::ranges::all_of(planes, [&](const auto& plane) {
+      return dot(middle - plane.first, plane.second) < -depth;
+    });
   });
 }
 
@@ -126,7 +130,10 @@ std::string wrong_units_advice(double extent) {
 std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale) {
   const std::vector<SubMesh> pieces = read_sub_meshes(field, motion, scale);
   if (motion == Motion::moving) return convex_proxies(field, pieces);
-  return {triangle_mesh(field, pieces)};
+  const Mesh mesh = triangle_mesh(field, pieces);
+  if (motion == Motion::drawn || mesh.triangles().size() <= most_undecimated) return {mesh};
+  const SubMesh fewer = decimated(mesh);
+  return {triangle_mesh(field, {&fewer, 1})};
 }
 
 }  // namespace pitwall

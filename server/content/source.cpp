@@ -85,8 +85,10 @@ std::vector<std::string> builtin_names(ContentKind kind) {
 Result<Source> read_source(const fs::path& path) {
   Result<std::string> text = read_text_file(path);
   if (!text) return text.error();
-  return Source{
-      .label = path.string(), .text = *std::move(text), .folder = path.parent_path(), .on_disk = true};
+  return Source{.label = path.string(),
+                .text = *std::move(text),
+                .folder = path.parent_path(),
+                .on_disk = true};
 }
 
 Result<fs::path> find_mesh_file(std::string name, const Source& holder) {

@@ -62,7 +62,8 @@ class Inspection {
       if (part(collider).type == PartType::weapon) continue;
       if (!collider.turns || std::ranges::any_of(colliders_, hides_it)) continue;
       warn(collider, collider.convex.has_corners()
-                         ? "is not round, so the car will hop and wander; use a cylinder, and keep any mesh as the part's \"look\""
+                         ? "is not round, so the car will hop and wander; use a cylinder, and keep "
+                           "any mesh as the part's \"look\""
                          : "is not round about its hinge, so the car will hop and wander; centre "
                            "it on its mount, along the mount's X");
     }
