@@ -113,13 +113,14 @@ Offset<wire::Part> Baker::table(const PartSpec& part) {
   const auto name = out_.CreateString(part.name);
   const auto shapes = tables(part.shapes);
   const auto [weapon_type, weapon_table] = weapon(part.weapon);
+  const auto look = part.look.empty() ? decltype(shapes)() : tables(part.look);
   const wire::Material made_of = material(part.material);
   const wire::Pose chassis_mount = pose(part.chassis_mount.value_or(Pose{}));
   const wire::Pose part_mount = pose(part.part_mount);
   return wire::CreatePart(out_, name, static_cast<wire::PartType>(part.type), &made_of, shapes,
                           part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
                           part.drive_impulse_ns, part.surface_top_speed_mps, part.toughness_j,
-                          part.charge, part.skills, weapon_type, weapon_table);
+                          part.charge, part.skills, weapon_type, weapon_table, look);
 }
 
 Offset<wire::Car> Baker::table(const CarSpec& car) {

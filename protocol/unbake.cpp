@@ -127,7 +127,8 @@ class Unbaker {
                   .toughness_j = finite(baked.toughness_j()),
                   .charge = baked.charge(),
                   .skills = baked.skills(),
-                  .weapon = read_weapon(baked)};
+                  .weapon = read_weapon(baked),
+                  .look = list(baked.look())};
     if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
     return part;
   }

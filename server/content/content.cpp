@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "server/content/files.hpp"
 #include "server/content/readers.hpp"
 #include "server/content/sub_mesh.hpp"
 
@@ -41,7 +40,7 @@ Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warni
 /// Runs before the race limits, of which a mesh in millimetres would break the wrong one first.
 MaybeError check_meshes(const CarSpec& car) {
   constexpr double largest_part = 1;
-  constexpr std::size_t max_look_triangles = 50'000;
+  constexpr std::size_t max_look_triangles = 20'000;
   std::size_t look_triangles = 0;
   for (const PartSpec& part : car.parts) {
     for (const Shape& shape : part.shapes) {
@@ -87,12 +86,6 @@ void expect_kind(const Field& field, ContentKind kind) {
 
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warnings* warnings) {
   return load_with(find_source(name, ContentKind::car, scope), warnings, read_race_car);
-}
-
-Result<CarSpec> load_car_text(std::string json, std::string label, Warnings* warnings) {
-  Result<std::string> text = decode_text(std::move(json));
-  if (!text) return Error{label, text.error().cause};
-  return load_with(Source{std::move(label), *std::move(text)}, warnings, read_race_car);
 }
 
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {

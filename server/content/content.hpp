@@ -26,8 +26,6 @@ using Warnings = std::vector<Error>;
 /// A car that may race: it is within the race limits.
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope = {},
                          Warnings* warnings = nullptr);
-/// The same for a car that a player sent. No path that it names is opened.
-Result<CarSpec> load_car_text(std::string json, std::string label, Warnings* warnings = nullptr);
 /// Its route is checked here; `Race::create` checks its bodies and joints.
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope = {},
                              Warnings* warnings = nullptr);

@@ -74,7 +74,7 @@ void read_workings(const Field& field, PartSpec& part) {
 PartSpec read_part(const Field& field) {
   field.allow_keys({"name", "type", "material", "shapes", "mass", "chassis_mount", "part_mount",
                     "drive_impulse_ns", "surface_top_speed_mps", "toughness_j", "charge", "skills",
-                    "blade", "ram", "launcher"});
+                    "blade", "ram", "launcher", "look"});
   PartSpec part{.name = field["name"].name(),
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);

@@ -93,9 +93,7 @@ Result<Source> read_source(const fs::path& path) {
 
 Result<fs::path> find_mesh_file(std::string name, const Source& holder) {
   if (!holder.on_disk) {
-    return Error{"",
-                 "an upload cannot name a file; write the mesh inline, as "
-                 R"({"vertices": [[x, y, z], ...], "triangles": [[i, j, k], ...]})"};
+    return Error{"", "only a file on disk can name a mesh file"};
   }
   if (name.empty() || name.find('\0') != std::string::npos) return Error{"", "is not a path"};
   std::ranges::replace(name, '\\', '/');

@@ -63,7 +63,7 @@ class Digest {
   void add(const Launcher& gun) { add_all(gun.dart_mass, gun.dart_radius, gun.muzzle_speed_mps); }
   void add(const PartSpec& part) {
     const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
-                 toughness, charge, skills, weapon] = part;
+                 toughness, charge, skills, weapon, look_which_no_step_reads] = part;
     add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
             toughness, charge, skills, std::uint64_t{weapon.index()});
     std::visit([this](const auto& kind) { this->add(kind); }, weapon);

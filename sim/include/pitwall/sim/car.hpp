@@ -73,6 +73,7 @@ struct PartSpec {
   std::uint32_t charge = 1000;       ///< Battery: what skills may spend in a round.
   SkillSet skills = all_skills;      ///< Chip.
   Weapon weapon;                     ///< Weapon: with none, it has only mass and shape.
+  std::vector<Shape> look;           ///< Drawn in place of `shapes`. It never collides.
 };
 
 struct CarSpec {
