@@ -50,16 +50,16 @@ std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double s
   } else {
     pieces.push_back(read_inline_mesh(field, room));
   }
-  double extent = 0;
   for (SubMesh& piece : pieces) {
     spent += piece.triangles.size();
     for (Vec3& vertex : piece.vertices) vertex = vertex * scale;
-    extent = std::max(extent, extent_of(piece.vertices));
-  }
-  if (extent > (motion == Motion::fixed ? largest_likely_fixed : largest_likely_moving)) {
-    field.warn(wrong_units_advice(extent));
   }
   return pieces;
+}
+
+void warn_of_units(const Field& field, std::span<const Vec3> vertices, double largest_likely) {
+  const double extent = extent_of(vertices);
+  if (extent > largest_likely) field.warn(wrong_units_advice(extent));
 }
 
 /// Whether the middle of some triangle lies well inside the hull.
@@ -88,6 +88,7 @@ Hull convex_proxy(const Field& field, const SubMesh& solid) {
     hull = simplified_hull(hull->vertices);
   }
   if (!hull) field.refuse(which + hull.error().cause);
+  warn_of_units(field, hull->vertices, largest_likely_moving);
   if (has_hollows(*hull, solid)) {
     field.warn(which + "it moves, so it collides as its convex hull; split it to keep its hollows");
   }
@@ -131,6 +132,8 @@ std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale)
   const std::vector<SubMesh> pieces = read_sub_meshes(field, motion, scale);
   if (motion == Motion::moving) return convex_proxies(field, pieces);
   const Mesh mesh = triangle_mesh(field, pieces);
+  warn_of_units(field, mesh.vertices(),
+                motion == Motion::fixed ? largest_likely_fixed : largest_likely_moving);
   if (motion == Motion::drawn || mesh.triangles().size() <= most_undecimated) return {mesh};
   const SubMesh fewer = decimated(mesh);
   return {triangle_mesh(field, {&fewer, 1})};
