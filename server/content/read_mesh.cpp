@@ -16,7 +16,7 @@ constexpr std::size_t max_proxies = 256;
 /// A mesh with no more triangles than this is cheap as it is.
 constexpr std::size_t most_undecimated = 10'000;
 /// Above these a mesh was more likely modelled in millimetres than meant.
-constexpr double largest_likely_moving = 5;
+constexpr double largest_likely_moving = 10;
 constexpr double largest_likely_fixed = 2'000;
 
 SubMesh read_inline_mesh(const Field& field, std::size_t max_triangles) {
