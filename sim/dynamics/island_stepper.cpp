@@ -68,6 +68,8 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
     stage.assemblies[member].contacts.clear();
   }
   solver_.begin(stage.assemblies, group.manifolds, step);
+ const bool guards_energy = group.outlook.impact && group.mechanisms.empty();
+ if (guards_energy) energy_guard_.begin(stage.assemblies, group.members, config_.gravity, step);
 
   solve_half(stage, group, Pass::biased, step);
   solver_.run(Pass::advance);
@@ -76,7 +78,9 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
   }
   for (Mechanism* mechanism : group.mechanisms) mechanism->project(stage.assemblies);
   solve_half(stage, group, Pass::relax, step);
-  if (group.outlook.impact) bounce(stage, group);
+  if (guards_energy) energy_guard_.before_bounce(stage.assemblies);
+if (group.outlook.impact) bounce(stage, group);
+if (guards_energy) energy_guard_.after_bounce(stage.assemblies);
 
   solver_.finish();
   for (const Manifold& manifold : group.manifolds) {
@@ -112,19 +116,20 @@ void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double ste
   solver_.store();
 }
 
-/// A light body that is struck between heavy ones passes the blow on a little at a time, so an
-/// impact among several bodies goes on being swept for as long as the sweeps do much.
+/// A light body between heavy ones passes a load on a little at a time, so bodies that press on each
+/// other go on being swept for as long as the sweeps do much.
 void IslandStepper::sweep(Stage& stage, const Group& group, Pass pass) {
-  const bool may_crush = group.outlook.impact && group.members.size() > 1;
   const int fewest = iterations(group);
-  double first_effort = 0;
-  for (int done = 0;
-       done < fewest || (may_crush && done < physics_constant("PHYSICS_CRUSH_ITERATIONS") &&
-                         solver_.effort() > 1e-3 * first_effort + 1e-12);
-       ++done) {
+  int most = fewest;
+  if (&group == &alone_ && group.members.size() > 1 && fewest > 0) {
+    most = static_cast<int>(group.outlook.impact ? physics_constant("PHYSICS_CRUSH_ITERATIONS")
+                                                 : physics_constant("PHYSICS_IMPACT_ITERATIONS"));
+  }
+  double enough = 0;
+  for (int done = 0; done < fewest || (done < most && solver_.effort() > enough); ++done) {
     solver_.run(pass);
     solve_joints(stage, group);
-    if (may_crush && done == 0) first_effort = solver_.effort();
+    if (done == 0 && most > fewest) enough = 1e-3 * solver_.effort() + 1e-12;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sim/dynamics/bounce_guard.hpp"
 #include "sim/dynamics/contact_finder.hpp"
 #include "sim/dynamics/contact_solver.hpp"
 #include "sim/dynamics/stage.hpp"
@@ -35,6 +36,7 @@ class IslandStepper {
   WorldConfig config_;
   ContactFinder finder_;
   ContactSolver solver_;
+ BounceGuard energy_guard_;
   Group calm_;
   Group alone_;
 };

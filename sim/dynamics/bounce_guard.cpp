@@ -1,0 +1,77 @@
+#include "sim/dynamics/bounce_guard.hpp"
+
+namespace pitwall {
+namespace {
+
+template <class T>
+T between(T from, T to, double share) {
+  return from + (to - from) * share;
+}
+
+}  // namespace
+
+double BounceGuard::kinetic_energy(std::span<const Assembly> assemblies, double share) const {
+  double twice = 0;
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    const Assembly& assembly = assemblies[members_[m]];
+    const Movement& from = before_[m];
+    const Movement& to = assembly.movement;
+    const Vec6 velocity = join(unrotate(assembly.axes, between(from.velocity, to.velocity, share)),
+                               unrotate(assembly.axes, between(from.spin, to.spin, share)));
+    const Vec6 unit = assembly.mobility.unit_velocity(velocity);
+    twice += dot(unit, unit);
+    for (std::size_t w = 0; w < to.wheels.size(); ++w) {
+      const Mobility::WheelTerms& terms = assembly.mobility.wheel(w);
+      const double rate = between(from.wheels[w].rate, to.wheels[w].rate, share);
+      twice += squared(terms.root_inertia * (rate + dot(terms.coupling, velocity)));
+    }
+  }
+  return twice / 2;
+}
+
+void BounceGuard::begin(std::span<const Assembly> assemblies, std::span<const int> members, Vec3 gravity,
+                        double step) {
+  members_ = members;
+  gravity_ = gravity;
+  if (before_.size() < members.size()) before_.resize(members.size());
+  double power = 0;
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    const Assembly& assembly = assemblies[members[m]];
+    before_[m] = assembly.movement;
+    for (const WheelDrive& drive : assembly.drives) power += drive.torque * drive.top_rate;
+    power += assembly.thrust.force * assembly.thrust.top_speed;
+  }
+  allowed_ = kinetic_energy(assemblies, 1) + power * step;
+}
+
+void BounceGuard::before_bounce(std::span<const Assembly> assemblies) {
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    const Assembly& assembly = assemblies[members_[m]];
+    allowed_ += assembly.model->mass * dot(gravity_, assembly.movement.position - before_[m].position);
+    before_[m] = assembly.movement;
+  }
+}
+
+void BounceGuard::after_bounce(std::span<Assembly> assemblies) {
+  const double full = kinetic_energy(assemblies, 1);
+  if (full <= allowed_) return;
+  const double unbounced = kinetic_energy(assemblies, 0);
+  if (full <= unbounced) return;
+  // The energy is a parabola in the share, and this is where it rises through the limit.
+  const double curve = 2 * (full + unbounced - 2 * kinetic_energy(assemblies, 0.5));
+  const double slope = full - unbounced - curve;
+  const double room = std::max(allowed_ - unbounced, 0.0);
+  if (!(curve > 0)) return;
+  const double share = std::min((std::sqrt(squared(slope) + 4 * curve * room) - slope) / (2 * curve), 1.0);
+  for (std::size_t m = 0; m < members_.size(); ++m) {
+    const Movement& from = before_[m];
+    Movement& to = assemblies[members_[m]].movement;
+    to.velocity = between(from.velocity, to.velocity, share);
+    to.spin = between(from.spin, to.spin, share);
+    for (std::size_t w = 0; w < to.wheels.size(); ++w) {
+      to.wheels[w].rate = between(from.wheels[w].rate, to.wheels[w].rate, share);
+    }
+  }
+}
+
+}  // namespace pitwall
