@@ -24,6 +24,7 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_IMPACT_ITERATIONS", 12, "The fewest sweeps in each pass of an impact"},
     {"PHYSICS_CRUSH_ITERATIONS", 96,
      "The most sweeps that an impact among several bodies asks for"},
+    {"PHYSICS_SWEEP_BUDGET", 768, "An island's sweeps times its manifolds, beyond 4 sweeps"},
     {"PHYSICS_SLICE_SPEED", 1, "m/s: a faster approach cuts the substep at the time of impact"},
     {"PHYSICS_SLICE_TURN", 0.2, "rad: the most that a shape near another turns in one slice"},
     {"PHYSICS_JOINT_ITERATIONS", 4, "The fewest sweeps in each pass where joints meet contacts"},

@@ -55,6 +55,7 @@ struct ContactBatch {
   Column bounce[4];
   LaneRow velocity;  ///< Before a pass.
   LaneRow change;    ///< What the pass adds to it.
+  Column effort;     ///< The square of that change.
 };
 
 enum class Pass {

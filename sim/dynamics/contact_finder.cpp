@@ -20,7 +20,7 @@ Material mean_material(const Patch& patch, const Scenery& scenery) {
 
 /// rad/s. Below this it is not worth asking how much of a spin a round shape hides.
 constexpr double slow_turn = 1;
-constexpr double tumbling_care = 4;
+constexpr double tumbling_care = 2;
 
 }  // namespace
 
@@ -220,8 +220,11 @@ Manifold ContactFinder::manifold_of(int owner, ContactKey key, const Patch& patc
     }
   }
   double turn_rate = std::max(mover.turn_rate, other.turn_rate);
-// A contact's row is straight, and a body that tumbles on it sinks by the square of its turn.
-if (collider.wheel == none && patch.gap() < seam_height) turn_rate = std::max(turn_rate, mover.turn_rate * tumbling_care);
+  // A contact's row is straight, and a body that tumbles on it sinks by the square of its turn.
+  if (collider.wheel == none && turn_rate > slow_turn && patch.gap() < seam_height) {
+    outlook_.tumbles = true;
+    turn_rate = std::max(turn_rate, mover.turn_rate * tumbling_care);
+  }
   if (turn_rate * outlook_.horizon > physics_constant("PHYSICS_SLICE_TURN")) {
     outlook_.horizon = physics_constant("PHYSICS_SLICE_TURN") / turn_rate;
   }

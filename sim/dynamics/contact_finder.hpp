@@ -11,6 +11,7 @@ namespace pitwall {
 /// What the contacts of an island ask of the step.
 struct Outlook {
   bool impact = false;
+  bool tumbles = false;   ///< A body turns on a contact.
   int leaning_pairs = 0;  ///< Pairs of assemblies that touch.
   /// How long the contacts can be trusted: until a violent hit, or until a shape has turned far.
   double horizon = 0;

@@ -29,8 +29,13 @@ class ContactLanes {
     if (pass == Pass::advance) return advance();
     if (pass != Pass::friction) solve_normals(pass);
     if (pass != Pass::restitution) solve_friction_and_hinge(pass == Pass::biased ? 0.5F : 1.0F);
-    for (int i = 0; i < Size; ++i)
-      put(batch_.change.at[i], velocity_[i] - get(batch_.velocity.at[i]));
+    Float effort{};
+    for (int i = 0; i < Size; ++i) {
+      const Float change = velocity_[i] - get(batch_.velocity.at[i]);
+      put(batch_.change.at[i], change);
+      effort += change * change;
+    }
+    put(batch_.effort, effort);
   }
 
  private:

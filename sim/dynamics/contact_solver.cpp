@@ -175,8 +175,8 @@ void ContactSolver::run(Pass pass) {
 double ContactSolver::effort() const {
   double sum = 0;
   for (const Batch& batch : std::span(batches_).first(batches_used_)) {
-    for (const Column& column : batch.numbers.change.at) {
-      for (int lane = 0; lane < batch.numbers.lanes; ++lane) sum += squared(column.lane[lane]);
+    for (int lane = 0; lane < batch.numbers.lanes; ++lane) {
+      sum += batch.numbers.effort.lane[lane];
     }
   }
   return sum;

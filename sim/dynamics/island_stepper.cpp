@@ -24,8 +24,8 @@ void IslandStepper::substep(Stage& stage, std::span<const Island> islands, doubl
       if (mechanism != nullptr && mechanism->members()[0] == member)
         alone_.mechanisms.push_back(mechanism);
     }
-    if (!outlook.impact && outlook.leaning_pairs == 0 && outlook.horizon >= step &&
-        alone_.mechanisms.empty()) {
+    if (!outlook.impact && !outlook.tumbles && outlook.leaning_pairs == 0 &&
+        outlook.horizon >= step && alone_.mechanisms.empty()) {
       calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
       continue;
     }
@@ -68,8 +68,9 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
     stage.assemblies[member].contacts.clear();
   }
   solver_.begin(stage.assemblies, group.manifolds, step);
- const bool guards_energy = group.outlook.impact && group.mechanisms.empty();
- if (guards_energy) energy_guard_.begin(stage.assemblies, group.members, config_.gravity, step);
+  const bool guards_energy =
+      (group.outlook.impact || group.outlook.tumbles) && group.mechanisms.empty();
+  if (guards_energy) energy_guard_.begin(stage.assemblies, group.members, config_.gravity, step);
 
   solve_half(stage, group, Pass::biased, step);
   solver_.run(Pass::advance);
@@ -79,8 +80,13 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
   for (Mechanism* mechanism : group.mechanisms) mechanism->project(stage.assemblies);
   solve_half(stage, group, Pass::relax, step);
   if (guards_energy) energy_guard_.before_bounce(stage.assemblies);
-if (group.outlook.impact) bounce(stage, group);
-if (guards_energy) energy_guard_.after_bounce(stage.assemblies);
+  if (group.outlook.impact) bounce(stage, group);
+  if (guards_energy) {
+    const auto on_scenery = [](const Manifold& manifold) {
+      return manifold.key.other == none && !manifold.patch.points.empty();
+    };
+    energy_guard_.end(stage.assemblies, std::ranges::any_of(group.manifolds, on_scenery));
+  }
 
   solver_.finish();
   for (const Manifold& manifold : group.manifolds) {
@@ -92,15 +98,24 @@ if (guards_energy) energy_guard_.after_bounce(stage.assemblies);
   }
 }
 
-int IslandStepper::iterations(const Group& group) const {
-  if (group.manifolds.empty()) return 0;
+IslandStepper::Sweeps IslandStepper::sweeps_for(const Group& group) const {
+  if (group.manifolds.empty()) return {0, 0};
+  if (&group == &calm_) return {config_.iterations, config_.iterations};
   constexpr auto for_impact = static_cast<int>(physics_constant("PHYSICS_IMPACT_ITERATIONS"));
+  constexpr auto for_crush = static_cast<int>(physics_constant("PHYSICS_CRUSH_ITERATIONS"));
   constexpr auto for_joints = static_cast<int>(physics_constant("PHYSICS_JOINT_ITERATIONS"));
+  const Outlook& outlook = group.outlook;
   // A load takes a sweep to pass each body of a pile; with fewer, the pile would ring and fall.
-  const int leaning = group.outlook.leaning_pairs;
-  return std::max({config_.iterations, group.outlook.impact ? for_impact : 0,
-                   group.mechanisms.empty() ? 0 : for_joints,
-                   leaning == 0 ? 0 : std::min(for_impact, 2 + leaning)});
+  const int for_pile =
+      outlook.leaning_pairs == 0 ? 1 : std::min(for_impact, 2 + outlook.leaning_pairs);
+  const int fewest = std::max(
+      {outlook.impact ? for_impact : 1, group.mechanisms.empty() ? 1 : for_joints, for_pile});
+  // A light body between heavy ones passes a load on a little at a time.
+  const int most = group.members.size() == 1 ? fewest : outlook.impact ? for_crush : for_impact;
+  const int affordable =
+      std::max(for_joints, static_cast<int>(physics_constant("PHYSICS_SWEEP_BUDGET") /
+                                            static_cast<double>(group.manifolds.size())));
+  return {std::max(config_.iterations, std::min(fewest, affordable)), std::min(most, affordable)};
 }
 
 void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double step) {
@@ -116,20 +131,17 @@ void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double ste
   solver_.store();
 }
 
-/// A light body between heavy ones passes a load on a little at a time, so bodies that press on each
-/// other go on being swept for as long as the sweeps do much.
 void IslandStepper::sweep(Stage& stage, const Group& group, Pass pass) {
-  const int fewest = iterations(group);
-  int most = fewest;
-  if (&group == &alone_ && group.members.size() > 1 && fewest > 0) {
-    most = static_cast<int>(group.outlook.impact ? physics_constant("PHYSICS_CRUSH_ITERATIONS")
-                                                 : physics_constant("PHYSICS_IMPACT_ITERATIONS"));
-  }
-  double enough = 0;
-  for (int done = 0; done < fewest || (done < most && solver_.effort() > enough); ++done) {
+  const auto [fewest, most] = sweeps_for(group);
+  double first_effort = 0;
+  for (int done = 1; done <= std::max(fewest, most); ++done) {
     solver_.run(pass);
     solve_joints(stage, group);
-    if (done == 0 && most > fewest) enough = 1e-3 * solver_.effort() + 1e-12;
+    if (done < config_.iterations || &group == &calm_) continue;
+    const double effort = solver_.effort();
+    if (first_effort == 0) first_effort = effort;
+    const bool settled = effort <= 1e-8 * first_effort;
+    if (settled || (done >= fewest && effort <= 1e-3 * first_effort + 1e-12)) return;
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "sim/dynamics/bounce_guard.hpp"
 #include "sim/dynamics/contact_finder.hpp"
 #include "sim/dynamics/contact_solver.hpp"
+#include "sim/dynamics/energy_guard.hpp"
 #include "sim/dynamics/stage.hpp"
 
 namespace pitwall {
@@ -25,18 +25,24 @@ class IslandStepper {
     Outlook outlook;
   };
 
+  /// Past `fewest`, a pass goes on only while its sweeps do much.
+  struct Sweeps {
+    int fewest = 0;
+    int most = 0;
+  };
+
   void advance_in_slices(Stage& stage, const Island& island, Outlook outlook, double step);
   void advance(Stage& stage, Group& group, double step);
   void solve_half(Stage& stage, Group& group, Pass pass, double step);
   void sweep(Stage& stage, const Group& group, Pass pass);
   void solve_joints(Stage& stage, const Group& group);
   void bounce(Stage& stage, const Group& group);
-  [[nodiscard]] int iterations(const Group& group) const;
+  [[nodiscard]] Sweeps sweeps_for(const Group& group) const;
 
   WorldConfig config_;
   ContactFinder finder_;
   ContactSolver solver_;
- BounceGuard energy_guard_;
+  EnergyGuard energy_guard_;
   Group calm_;
   Group alone_;
 };

@@ -288,6 +288,19 @@ TEST_CASE("A car tows a body that is jointed to its chassis") {
   CHECK(std::abs(coordinate(world, spec, z_axis)) < 1e-5);
 }
 
+TEST_CASE("A heavy body welded on a light one comes to rest on the ground") {
+  WorldSpec spec;
+  spec.ground = material("asphalt");
+  spec.bodies = {body("foot", box({0.02, 0.01, 0.02}), {{0, 0.006, 0}}),
+                 body("load", box({0.02, 0.02, 0.02}), {{0, 0.03, 0}})};
+  spec.bodies[0].mass = 0.005;
+  spec.bodies[1].mass = GENERATE(0.015, 0.05, 0.15, 0.5);
+  spec.joints.push_back({"weld", "foot", "load", {{0, 0.024, 0}}});
+  const BodyState load = state_of(run(spec, 180), "load");
+  CHECK(length(load.velocity) < 5e-4);
+  CHECK(load.pose.position.y == Approx(0.029).margin(0.001));
+}
+
 TEST_CASE("Jointed bodies touch only if the joint says so") {
   WorldSpec spec = hung(y_axis, free_axis());
   spec.bodies.push_back(fixed("shelf", box({0.1, 0.01, 0.1}, {{0, -0.03, 0}})));

@@ -121,6 +121,25 @@ TEST_CASE("With motors off, energy never rises by more than 0.5 percent of the p
   figure("Rise in energy, 100 heaps and crashes, % of the peak kinetic energy", rise * 100, 0.5);
 }
 
+TEST_CASE("A rolling coin and a perfectly elastic tumbler gain no energy") {
+  WorldSpec spec;
+  spec.ground = GENERATE(material("asphalt"), Material{0, 1});
+  spec.bodies.push_back(body("coin", cylinder(0.012, 0.002),
+                             {{0, GENERATE(0.0125, 0.2), 0}, turn_deg({0, 0, 1}, 20)},
+                             *spec.ground));
+  spec.bodies[0].spin = {3, 40, 1};
+  World world = make_world(spec);
+  double lowest = total_energy(world);
+  double peak = 0;
+  Worst gain;
+  run(world, 900, [&] {
+    lowest = std::min(lowest, total_energy(world));
+    gain.add(total_energy(world) - lowest);
+    peak = std::max(peak, kinetic_energy(world));
+  });
+  CHECK(gain < 0.005 * peak);
+}
+
 TEST_CASE("The scalar and the vector solvers give the same bits") {
   for (int seed = 0; seed < 8; ++seed) {
     WorldSpec spec = seed < 4 ? falling_heap(3 * seed) : crash(seed);

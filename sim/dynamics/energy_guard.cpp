@@ -1,4 +1,4 @@
-#include "sim/dynamics/bounce_guard.hpp"
+#include "sim/dynamics/energy_guard.hpp"
 
 namespace pitwall {
 namespace {
@@ -10,7 +10,7 @@ T between(T from, T to, double share) {
 
 }  // namespace
 
-double BounceGuard::kinetic_energy(std::span<const Assembly> assemblies, double share) const {
+double EnergyGuard::kinetic_energy(std::span<const Assembly> assemblies, double share) const {
   double twice = 0;
   for (std::size_t m = 0; m < members_.size(); ++m) {
     const Assembly& assembly = assemblies[members_[m]];
@@ -29,8 +29,8 @@ double BounceGuard::kinetic_energy(std::span<const Assembly> assemblies, double 
   return twice / 2;
 }
 
-void BounceGuard::begin(std::span<const Assembly> assemblies, std::span<const int> members, Vec3 gravity,
-                        double step) {
+void EnergyGuard::begin(std::span<const Assembly> assemblies, std::span<const int> members,
+                        Vec3 gravity, double step) {
   members_ = members;
   gravity_ = gravity;
   if (before_.size() < members.size()) before_.resize(members.size());
@@ -44,25 +44,48 @@ void BounceGuard::begin(std::span<const Assembly> assemblies, std::span<const in
   allowed_ = kinetic_energy(assemblies, 1) + power * step;
 }
 
-void BounceGuard::before_bounce(std::span<const Assembly> assemblies) {
+void EnergyGuard::before_bounce(std::span<const Assembly> assemblies) {
   for (std::size_t m = 0; m < members_.size(); ++m) {
     const Assembly& assembly = assemblies[members_[m]];
-    allowed_ += assembly.model->mass * dot(gravity_, assembly.movement.position - before_[m].position);
+    allowed_ +=
+        assembly.model->mass * dot(gravity_, assembly.movement.position - before_[m].position);
     before_[m] = assembly.movement;
   }
 }
 
-void BounceGuard::after_bounce(std::span<Assembly> assemblies) {
+void EnergyGuard::end(std::span<Assembly> assemblies, bool grounded) {
+  // The solver's rounding must not count as a gain, or it would wear a steady motion down.
+  if (kinetic_energy(assemblies, 1) <= allowed_ * (1 + 1e-6)) return;
+  take_back(assemblies);
+  Vec3 momentum;
+  double mass = 0;
+  for (const int member : members_) {
+    momentum += assemblies[member].movement.velocity * assemblies[member].model->mass;
+    mass += assemblies[member].model->mass;
+    grounded = grounded || assemblies[member].frozen;
+  }
+  for (Movement& rest : std::span(before_).first(members_.size())) {
+    rest.velocity = grounded ? Vec3{} : momentum / mass;
+    rest.spin = {};
+    for (WheelState& wheel : rest.wheels) wheel.rate = 0;
+  }
+  // A body that an overlap lifts may slow down for it, but only a little in one step.
+  allowed_ = std::max(allowed_, 0.98 * kinetic_energy(assemblies, 1));
+  take_back(assemblies);
+}
+
+void EnergyGuard::take_back(std::span<Assembly> assemblies) {
   const double full = kinetic_energy(assemblies, 1);
   if (full <= allowed_) return;
-  const double unbounced = kinetic_energy(assemblies, 0);
-  if (full <= unbounced) return;
+  const double least = kinetic_energy(assemblies, 0);
+  if (full <= least) return;
   // The energy is a parabola in the share, and this is where it rises through the limit.
-  const double curve = 2 * (full + unbounced - 2 * kinetic_energy(assemblies, 0.5));
-  const double slope = full - unbounced - curve;
-  const double room = std::max(allowed_ - unbounced, 0.0);
+  const double curve = 2 * (full + least - 2 * kinetic_energy(assemblies, 0.5));
+  const double slope = full - least - curve;
+  const double room = std::max(allowed_ - least, 0.0);
   if (!(curve > 0)) return;
-  const double share = std::min((std::sqrt(squared(slope) + 4 * curve * room) - slope) / (2 * curve), 1.0);
+  const double share =
+      std::min((std::sqrt(squared(slope) + 4 * curve * room) - slope) / (2 * curve), 1.0);
   for (std::size_t m = 0; m < members_.size(); ++m) {
     const Movement& from = before_[m];
     Movement& to = assemblies[members_[m]].movement;
