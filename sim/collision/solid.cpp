@@ -12,9 +12,11 @@ constexpr double toward(double direction, double size) { return direction < 0 ? 
 /// The unit direction from a cylinder's axis to the part of its rim that faces `d`.
 Vec3 radial(Vec3 d) { return normalized(Vec3{0, d.y, d.z}); }
 
-/// True where the far side of the cap is nearer to a plane than the far end of the side is.
+/// Within 45 deg, or where the far side of the cap is nearer to a plane than the far end of the
+/// side.
 bool cap_faces(const Convex& cylinder, Vec3 d) {
-  return squared(d.x * cylinder.half_length) > (d.y * d.y + d.z * d.z) * squared(cylinder.radius);
+  return squared(d.x * std::max(cylinder.half_length, cylinder.radius)) >
+         (d.y * d.y + d.z * d.z) * squared(cylinder.radius);
 }
 
 int main_axis(Vec3 d) {

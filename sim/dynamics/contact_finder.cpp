@@ -20,7 +20,7 @@ Material mean_material(const Patch& patch, const Scenery& scenery) {
 
 /// rad/s. Below this it is not worth asking how much of a spin a round shape hides.
 constexpr double slow_turn = 1;
-constexpr double tumbling_care = 2;
+constexpr double tumbling_care = 4;
 
 }  // namespace
 
