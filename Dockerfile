@@ -1,4 +1,4 @@
-FROM docker.io/library/debian:12-slim AS build
+FROM debian:12-slim AS build
 WORKDIR /src
 
 # The packages come first, so that a change to the code does not install them again.
@@ -11,7 +11,7 @@ RUN cmake --preset release -DPITWALL_BUILD_TESTS=OFF \
  && cmake --install build/release --component runtime --strip --prefix /out \
  && scripts/runtime-packages.sh /out/bin/pitwall > /runtime-packages.txt
 
-FROM docker.io/library/debian:12-slim
+FROM debian:12-slim
 COPY --from=build /runtime-packages.txt /tmp/
 RUN apt-get update \
  && xargs apt-get install --yes --no-install-recommends < /tmp/runtime-packages.txt \
