@@ -109,7 +109,8 @@ void walk_every_sample(SchemaWalk& schemas) {
       if (entry.path().extension() != ".json") continue;
       INFO(entry.path());
       schemas.walk(entry.path().stem().extension().string().substr(1), contents_of(entry.path()));
-      REQUIRE(schemas.faults == std::vector<std::string>{});
+      CAPTURE(schemas.faults);
+      REQUIRE(schemas.faults.empty());
     }
   }
 }
