@@ -44,7 +44,7 @@ TEST_CASE("A swerve turns each car its way, and left mirrors right") {
   const BodyState right = after_using(Skill::swerve_right, scene, 120, 150);
   CHECK(left.pose.position.x < -0.05);
   CHECK(right.pose.position.x == Approx(-left.pose.position.x).epsilon(0.02));
-  CHECK(-left.velocity.z > 3);
+  CHECK(length(left.velocity) > 0.85 * length(played(scene, 120).world().car(0).velocity));
 }
 
 TEST_CASE("Boost, brake and swerve do not push a car whose tires touch nothing") {

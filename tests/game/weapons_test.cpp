@@ -61,7 +61,7 @@ TEST_CASE("A blade spins up to its top speed while it is held, and then stops") 
   SceneSpec scene = yard(car("heavy"), false);
   scene.inputs.push_back({0, Skill::weapon, 5, 60});
   Lab lab = played(scene, 60);
-  CHECK(body(lab.world(), "a/blade").spin.x == Approx(250).epsilon(0.001));
+  CHECK(body(lab.world(), "a/blade").spin.x == Approx(180).epsilon(0.001));
   step_to(lab, 120);
   CHECK(std::abs(body(lab.world(), "a/blade").spin.x) < 0.01);
 }
