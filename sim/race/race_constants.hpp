@@ -61,6 +61,7 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CAR_MAX_HULL_VERTICES", 1024, "The most hull vertices in all"},
     {"CAR_MAX_DRIVE_IMPULSE_NS", 0.25, "The strongest motor"},
     {"CAR_MAX_TOP_SPEED_MPS", 12, "The fastest motor"},
+    {"CAR_MAX_FACETED_SPIN_RAD_S", 600, "Top speed over radius, for a wheel that is not round"},
     {"CAR_MAX_FRICTION", 1.5, "Of any part's material"},
     {"CAR_MAX_TOUGHNESS_J", 50, "Of any part"},
     {"CAR_MAX_CHARGE", 2000, "In all batteries"},

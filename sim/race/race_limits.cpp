@@ -5,6 +5,7 @@
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/skills.hpp"
+#include "sim/vehicle/car_model.hpp"
 
 namespace pitwall {
 namespace {
@@ -87,6 +88,24 @@ MaybeError check_part_limits(const PartSpec& part) {
   });
 }
 
+/// The step is cut finer the faster a corner turns, which every car nearby pays for.
+MaybeError check_faceted_wheels(const CarSpec& car) {
+  const CarModel built = *build_car_model(car);
+  const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps : 0;
+  for (const Collider& collider : built.model.colliders) {
+    const PartSpec& part = car.parts[collider.part];
+    if (!collider.turns || part.type == PartType::weapon) continue;
+    if (auto error = first_broken_limit(
+            {{"parts[" + part.name + "]", "it is not round, and its spin at top speed in rad/s",
+              top_speed / built.model.wheels[collider.wheel].radius, 0,
+              race_constant("CAR_MAX_FACETED_SPIN_RAD_S")}})) {
+      error->cause += "; a cylinder on its hinge may spin at any speed";
+      return error;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 MaybeError check_race_limits(const CarSpec& car) {
@@ -105,6 +124,7 @@ MaybeError check_race_limits(const CarSpec& car) {
       }
     }
   }
+  if (auto error = check_faceted_wheels(car)) return error;
   const auto count = [&](PartType type) {
     return static_cast<double>(std::ranges::count(car.parts, type, &PartSpec::type));
   };

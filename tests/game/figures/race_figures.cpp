@@ -113,10 +113,12 @@ Hull prism(int sides, Vec3 size) {
 }
 
 /// With all the shapes and hull corners that a race allows, and the fastest motor and blade.
-CarSpec car_at_the_limits(bool faceted_wheels) {
+CarSpec car_at_the_limits(bool faceted_tires) {
   CarSpec spec = car("heavy");
   part(spec, "motor").drive_impulse_ns = race_constant("CAR_MAX_DRIVE_IMPULSE_NS");
-  part(spec, "motor").surface_top_speed_mps = race_constant("CAR_MAX_TOP_SPEED_MPS");
+  part(spec, "motor").surface_top_speed_mps =
+      faceted_tires ? 0.016 * race_constant("CAR_MAX_FACETED_SPIN_RAD_S")
+                    : race_constant("CAR_MAX_TOP_SPEED_MPS");
   part(spec, "blade").weapon =
       Blade{race_constant("CAR_MAX_BLADE_TORQUE_NM"), race_constant("CAR_MAX_BLADE_SPIN_RAD_S")};
   part(spec, "chassis").shapes[0].geometry = prism(96, {0.052, 0.006, 0.174});
@@ -125,13 +127,13 @@ CarSpec car_at_the_limits(bool faceted_wheels) {
   for (int row = 0; row < 8; ++row) {
     for (const Vec3 corner : {Vec3{-1, -1, 0}, {-1, 1, 0}, {1, -1, 0}, {1, 1, 0}}) {
       const Vec3 place{0.022 * corner.x, 0.0075 * corner.y, 0.027 * (row - 3.5)};
-      tiles.push_back({{place}, prism(faceted_wheels ? 8 : 13, {0.044, 0.015, 0.027})});
+      tiles.push_back({{place}, prism(faceted_tires ? 11 : 13, {0.044, 0.015, 0.027})});
     }
   }
   for (PartSpec& each : spec.parts) {
-    const auto* round = std::get_if<Cylinder>(&each.shapes[0].geometry);
-    if (round == nullptr || !faceted_wheels) continue;
-    each.shapes[0].geometry = prism(16, {round->width, 2 * round->radius, 2 * round->radius});
+    if (each.type == PartType::tire && faceted_tires) {
+      each.shapes[0].geometry = prism(16, {0.014, 0.032, 0.032});
+    }
   }
   if (const MaybeError error = check_race_limits(spec)) return sure(Result<CarSpec>(*error));
   return spec;
@@ -169,8 +171,8 @@ bool piles_are_quick() {
   std::printf("Frame of 8 cars in a pile, ms    median    95%%\n");
   double slowest = 0;
   for (const char* name : car_names) slowest = std::max(slowest, time_pile(name, car(name)));
-  slowest = std::max(slowest, time_pile("at the limits, round wheels", car_at_the_limits(false)));
-  slowest = std::max(slowest, time_pile("at the limits, faceted wheels", car_at_the_limits(true)));
+  slowest = std::max(slowest, time_pile("at the limits, round tires", car_at_the_limits(false)));
+  slowest = std::max(slowest, time_pile("at the limits, faceted tires", car_at_the_limits(true)));
   return judge("The slowest median, ms", slowest, 250.0 / frames_per_second);
 }
 
