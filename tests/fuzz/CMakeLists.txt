@@ -7,7 +7,7 @@ target_compile_definitions(pitwall_fuzz_readers PRIVATE PITWALL_SOURCE_DIR="${PR
 target_link_libraries(pitwall_fuzz_readers PUBLIC pitwall_content pitwall::client)
 
 if(PITWALL_FUZZ)
-  add_executable(fuzz_reader main.cpp)
+  add_executable(fuzz_reader main.cpp mutator.cpp)
   pitwall_configure(fuzz_reader)
   target_link_options(fuzz_reader PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_reader PRIVATE pitwall_fuzz_readers)
