@@ -13,6 +13,8 @@ function(pitwall_configure target)
     $<$<NOT:$<PLATFORM_ID:WASI>>:-fno-semantic-interposition>
     -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
     $<$<BOOL:${PITWALL_WARNINGS_AS_ERRORS}>:-Werror>)
+  # clang 19 reports a deprecation inside the stable_sort of libstdc++ 12.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # One layer of the product: every source below this folder, as the library pitwall::<layer>.

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "server/cli/command.hpp"
+#include "server/conformance/check.hpp"
 #include "server/net/server.hpp"
 
 namespace pitwall::cli {
@@ -39,7 +40,13 @@ class ServeCommand : public Command {
     sources_.environment = read_environment();
     // A log collector that goes away, or a limit on file size, must not end the matches.
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-    const std::unique_ptr<Server> server = or_fail(Server::start(or_fail(load_config(sources_))));
+    const auto config = or_fail(load_config(sources_));
+    if (const MaybeError error = check_this_host()) {
+      throw Failure(
+          "refusing to serve, as this build on this host fails the golden " + error->message(),
+          Exit::refused);
+    }
+    const std::unique_ptr<Server> server = or_fail(Server::start(config));
     server->drain_on_signals();
     console.emit(JsonObject()
                      .add("event", "ready")

@@ -45,15 +45,15 @@ std::string text_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
 Bytes bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
 
-Process::Process(Strings arguments, Strings variables) {
-  arguments.insert(arguments.begin(), PITWALL_PROGRAM);
+Process::Process(Strings arguments, Strings variables, const std::string& program) {
+  arguments.insert(arguments.begin(), program);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, scratch.folder().c_str());
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "out", O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "err", O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  const int error = posix_spawn(&id_, PITWALL_PROGRAM, &actions, nullptr,
+  const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr,
                                 pointers_to(arguments).data(), pointers_to(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   REQUIRE(error == 0);

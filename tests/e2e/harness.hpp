@@ -21,7 +21,8 @@ void wait_until(const std::function<bool()>& condition);
 /// One run of the program, in a folder of its own, with only the given variables.
 class Process {
  public:
-  explicit Process(Strings arguments, Strings variables = {});
+  explicit Process(Strings arguments, Strings variables = {},
+                   const std::string& program = PITWALL_PROGRAM);
   ~Process();
 
   void signal(int number) const;

@@ -6,6 +6,7 @@
 #include "server/content/files.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
+#include "tests/server/content/glb_writer.hpp"
 
 namespace pitwall::fuzz {
 namespace {
@@ -93,6 +94,23 @@ std::vector<Bytes> scene_seeds() {
                      "examples/suspension.scene.json"});
 }
 
+/// As a fixed mesh, and as one that moves.
+bool read_mesh_file(ByteView bytes) {
+  InputFolder::write("input.glb", bytes);
+  return read_scene_file(bytes_of_text(R"({"frames": 1, "bodies": [
+    {"name": "fixed", "fixed": true, "shapes": [{"mesh": "input.glb"}]},
+    {"name": "moving", "position": [0, 0.09, 0], "shapes": [{"mesh": "input.glb"}]}]})"));
+}
+
+std::vector<Bytes> mesh_seeds() {
+  const SubMesh pyramid{.vertices = {{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {0, 0, 0.1}},
+                        .triangles = {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+  const std::string nested = R"({"children":[1],"scale":[1,2,1],"rotation":[0,0,0,1]},)"
+                             R"({"mesh":0,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0.1,0,0,1]})";
+  return {bytes_of_text(testing::GlbWriter::glb_of(pyramid)),
+          bytes_of_text(testing::GlbWriter::glb_of(pyramid, nested))};
+}
+
 }  // namespace
 
 std::span<const Reader> text_readers() {
@@ -100,6 +118,7 @@ std::span<const Reader> text_readers() {
       {"car", read_car_file, car_seeds},
       {"track", read_track_file, track_seeds},
       {"scene", read_scene_file, scene_seeds},
+      {"mesh", read_mesh_file, mesh_seeds},
   });
   return readers;
 }
