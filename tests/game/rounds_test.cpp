@@ -39,10 +39,10 @@ TEST_CASE("A new round has a countdown and full batteries, and restores like any
   Race race = two_equals(2);
   step_to(race, 190);
   race.step(std::array{Input{0}});
-  CHECK(race.skills(0).charge < 1600);
+  CHECK(race.skills(0).charge < 1000);
   step_to_round(race, 1);
   CHECK_FALSE(race.started());
-  CHECK(race.skills(0).charge == 1600);
+  CHECK(race.skills(0).charge == 1000);
   Race restored = two_equals(2);
   REQUIRE_FALSE(restored.restore(race.snapshot()));
   step_to(race, UINT32_MAX);

@@ -100,14 +100,14 @@ TEST_CASE("An input that does nothing says why, and costs nothing") {
   CHECK(effect_of(race, Skill::jump) == "no_such_skill");
   CHECK(effect_of(race, Skill{200}) == "no_such_skill");
   CHECK(effect_of(race, Skill::boost, Action::release) == "not_held");
-  CHECK(race.skills(0).charge == 1600);
+  CHECK(race.skills(0).charge == 1000);
   CHECK(effect_of(race, Skill::boost) == "acted");
   CHECK(effect_of(race, Skill::boost) == "not_ready");
   CHECK(effect_of(race, Skill::stabilize) == "acted");
   CHECK(effect_of(race, Skill::stabilize) == "already_held");
   CHECK(effect_of(race, Skill::boost, Action::quit) == "acted");
   CHECK(effect_of(race, Skill::boost) == "not_racing");
-  CHECK(race.skills(0).charge == 1600 - 120 - 2);
+  CHECK(race.skills(0).charge == 1000 - 120 - 2);
 }
 
 TEST_CASE("A car cannot jump from the air, or attack with a weapon that it lacks") {
@@ -129,7 +129,7 @@ TEST_CASE("A press and a release in one frame give one frame of a hold, in eithe
   race.step(inputs);
   CHECK(std::ranges::count(race.effects(), Effect::acted) == 2);
   race.step({});
-  CHECK(race.skills(0).charge == 1599);
+  CHECK(race.skills(0).charge == 999);
   CHECK(effect_of(race, Skill::stabilize) == "acted");
   race.step(inputs);
   CHECK(race.skills(0).held == skill_bit(Skill::stabilize));
