@@ -4,42 +4,30 @@
 source "$(dirname "$0")/../common.sh"
 cd "$root"
 
-# run_suites PRESET [SUITE...]: a suite is a test program, such as race_tests. None means all.
-run_suites() {
-  local suites=("${@:2}") labels
-  labels=$(IFS='|' && echo "${suites[*]:-.*_tests}")
-  build "$1" "${suites[@]:-all}"
-  ctest --test-dir "build/$1" --label-regex "^($labels)\$" --parallel "$jobs" \
-    --output-on-failure --no-tests=error "${only[@]}"
+sanitizers=${1:-asan tsan}
+suites=("${@:2}") # Test programs, such as race_tests.
+if (($# > 0)) && [[ $1 != [at]san ]]; then
+  say "there is no sanitizer '$1'; give asan or tsan"
+  exit 2
+fi
+
+# run_tests PRESET SUITE NAME_PATTERN
+run_tests() {
+  ctest --test-dir "build/$1" --label-regex "^$2\$" --tests-regex "$3" --parallel "$jobs" \
+    --output-on-failure --no-tests=error
 }
 
-asan() {
-  only=()
-  run_suites asan "$@"
-}
-
-tsan() {
-  only=()
-  if (($# == 0)); then
-    run_suites tsan e2e_tests
-    set -- determinism_tests server_tests
-  fi
-  [[ $* == e2e_tests ]] || only=(--tests-regex '[Tt]hread|[Jj]ournal')
-  run_suites tsan "$@"
-}
-
-case ${1:-both} in
-  asan | tsan)
-    need sanitize
-    "$@"
-    ;;
-  both)
-    need sanitize
-    asan
-    tsan
-    ;;
-  *)
-    say "there is no sanitizer '$1'; give asan or tsan"
-    exit 2
-    ;;
-esac
+need sanitize
+if [[ $sanitizers == *asan* ]]; then
+  build asan "${suites[@]:-all}"
+  for suite in "${suites[@]:-.*_tests}"; do run_tests asan "$suite" .; done
+fi
+if [[ $sanitizers == *tsan* ]]; then
+  ((${#suites[@]} > 0)) || suites=(determinism_tests server_tests e2e_tests)
+  build tsan "${suites[@]}"
+  for suite in "${suites[@]}"; do
+    pattern='[Tt]hread|[Jj]ournal'
+    [[ $suite != e2e_tests ]] || pattern=.
+    run_tests tsan "$suite" "$pattern"
+  done
+fi

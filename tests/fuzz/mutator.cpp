@@ -14,8 +14,8 @@
 namespace {
 
 double odd_number(double old, std::mt19937& random) {
-  constexpr std::array edges{0.0, 5e-324, 1e-300, 1e-40, 1e-12, 1e-9, 1e-6, 1e-4, 1e-3, 1.0, 90.0,
-                             1e3, 1e4, 1e6, 1e8, 1e12, 1e39, 1e308};
+  constexpr std::array edges{0.0, 5e-324, 1e-300, 1e-40, 1e-12, 1e-9, 1e-6, 1e-4, 1e-3,
+                             1.0, 90.0,   1e3,    1e4,   1e6,   1e8,  1e12, 1e39, 1e308};
   constexpr std::array factors{-1.0, 1e-3, 0.1, 0.5, 2.0, 10.0, 1e3};
   if (random() % 2 == 0) return old * factors[random() % factors.size()];
   return edges[random() % edges.size()] * (random() % 4 == 0 ? -1 : 1);
