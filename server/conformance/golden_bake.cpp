@@ -97,8 +97,11 @@ struct GoldenReader {
     Bytes baked;
     get_list(baked);
     Result<Spec> unbaked = unbake(baked);
-    if (unbaked) spec = *std::move(unbaked);
-    if (!unbaked) error = unbaked.error();
+    if (unbaked) {
+      spec = *std::move(unbaked);
+    } else {
+      error = unbaked.error();
+    }
   }
   template <class Item>
   void get(std::vector<Item>& items) {
