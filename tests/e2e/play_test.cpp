@@ -65,6 +65,19 @@ TEST_CASE("Bots without tickets share the open lobby, and overflow into another 
   CHECK(server.metric("pitwall_tick_lateness_seconds_count") > 0);
 }
 
+TEST_CASE("A player races a car of its own through two rounds") {
+  const TestServer server;
+  const Json match = server.create({{"seats", 2}, {"bots", 1}, {"rounds", 2}, {"pace", "fast"}});
+  const std::string own_car = PITWALL_SOURCE_DIR "/examples/plain.car.json";
+  const Json played = server.bot({"--ticket", match["tickets"][0], "--car", own_car}).json();
+  CHECK(played["desyncs"] == 0);
+  const Json results = server.wait_for_end(match)["results"];
+  CHECK(results == played["results"]);
+  const Json& own = results[results[0]["seat"] == 0 ? 0 : 1];
+  CHECK(own["car"] == "plain");
+  CHECK(own["round_ranks"].size() == 2);
+}
+
 TEST_CASE("A bot that is refused says why and exits with 1") {
   const TestServer server({"--max-car-bytes", "100"});
   const auto [flag, value, reason, message] =

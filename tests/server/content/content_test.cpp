@@ -37,6 +37,9 @@ TEST_CASE("A faulty car is refused with its file, its field and the cause") {
       {"\"type\": \"motor\"", "\"type\": \"body\"", "only a part of type motor"},
       {R"("chassis_mount": {"position": [-0.034, 0, -0.048]}, )", "",
        "parts[tire-fl].chassis_mount"},
+      {R"("type": "chip")", R"("type": "chip", "skills": ["bost"])", R"(did you mean "boost"?)"},
+      {R"("type": "chip")", R"("type": "chip", "ram": {})", "only a part of type weapon"},
+      {R"("type": "chip")", R"("type": "weapon", "ram": {}, "blade": {})", "only one of"},
       {"\"plain\"", R"("a\nb")", "c.json: name: must be 1 to 64 bytes"},
   }));
   const std::string json = edited(contents_of(example_path("plain.car.json")), from, to);
