@@ -11,7 +11,7 @@ namespace {
 /// Of one use: a press, a frame of a hold, a stroke or a dart.
 struct Price {
   std::uint32_t charge = 0;
-  std::uint16_t wait_frames = 0;
+  std::uint32_t wait_frames = 0;
 };
 
 constexpr Price boost_price{vehicle_count("BOOST_COST"), vehicle_count("BOOST_RECHARGE_FRAMES")};

@@ -39,7 +39,8 @@ inline RaceSetup brawl_setup(std::uint64_t seed) {
 inline std::vector<Input> brawl_inputs(const Race& race, std::uint64_t seed) {
   std::mt19937_64 random(seed << 32 | race.frame());
   std::vector<Input> inputs;
-  for (std::uint8_t seat = 0; seat < race.seats(); ++seat) {
+  const auto seats = static_cast<std::uint8_t>(race.seats());
+  for (std::uint8_t seat = 0; seat < seats; ++seat) {
     if (random() % 5 == 0) inputs.push_back({seat, Action::press, Skill::weapon});
     if (random() % 20 != 0) continue;
     inputs.push_back({seat, random() % 3 == 0 ? Action::press : Action::release,

@@ -22,7 +22,8 @@ std::string without_subscripts(std::string path) {
 }
 
 /// Whether a refusal names the changed field, a hashed piece that holds it, or a piece of it.
-bool names_field(const std::string& refused, std::string path) {
+bool names_field(const std::string& refused, const std::string& changed) {
+  std::string path = changed;
   for (const std::string_view holder : {".car.", ".pose."}) {
     const std::size_t at = path.find(holder);
     if (at != std::string::npos) path.replace(at, holder.size(), ".");
@@ -66,7 +67,7 @@ SceneSpec scene_of_everything() {
 /// then the world must go on as the unchanged one does.
 template <class Spec, class Build, class Step>
 void check_every_field(Spec& spec, Build build, Step step, bool (*is_free)(const std::string&),
-                       bool (*is_named)(const std::string& refused, std::string path)) {
+                       bool (*is_named)(const std::string& refused, const std::string& path)) {
   auto original = must(build());
   step(original);
   const Snapshot snapshot = original.snapshot();
@@ -133,7 +134,7 @@ TEST_CASE("A change to any field of a race's setup is refused") {
                matches_any(path, {"track.route\\[2\\].surface.*", "track.route\\[2\\].wall.*"});
       },
       // The world knows a car by its place on the grid, and a route's walls as a body.
-      [](const std::string& refused, std::string path) {
+      [](const std::string& refused, const std::string& path) {
         if (path == "cars.count") return refused == "seats";
         if (path.starts_with("cars[")) return refused.starts_with("cars[");
         if (path.starts_with("track.")) return matches_any(refused, {"track.*", "bodies*"});

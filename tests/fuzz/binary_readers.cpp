@@ -71,9 +71,8 @@ const std::vector<Snapshot>& sound_snapshots() {
     std::vector taken{race.labelled_snapshot()};
     while (!race.started()) race.step({});
     for (std::size_t skill = skill_names.size(); skill-- > 0;) {
-      std::vector<Input> presses;
-      for (std::uint8_t seat = 0; seat < 3; ++seat)
-        presses.push_back({seat, Action::press, static_cast<Skill>(skill)});
+      std::array<Input, 3> presses{{{0}, {1}, {2}}};
+      for (Input& press : presses) press.skill = static_cast<Skill>(skill);
       race.step(presses);
       race.step({});
       taken.push_back(race.labelled_snapshot());

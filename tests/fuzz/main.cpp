@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   const std::span arguments(*argv, static_cast<std::size_t>(*argc));
   const bool list = arguments.back() == std::string_view("--list");
   for (const fuzz::Reader& reader : fuzz::all_readers()) {
-    if (list) std::puts(reader.name.data());
+    if (list) std::puts(std::string(reader.name).c_str());
     if (reader.name == value_of(arguments, "--reader=")) chosen = reader;
   }
   if (list) std::exit(0);
