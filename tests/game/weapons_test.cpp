@@ -191,12 +191,12 @@ TEST_CASE("A snapshot of 8 cars that all have their darts in the air is within 3
   part(spec, "launcher").chassis_mount = Pose{{0, 0.03, 0}, rotation_by({1, 0, 0})};
   Race race = sure(Race::create({.track = sure(load_track("oval")), .cars = std::vector(8, spec)}));
   step_to(race, 300);
-  std::vector<Input> inputs;
+  std::array<Input, 8> inputs;
   for (std::uint8_t seat = 0; seat < 8; ++seat)
-    inputs.push_back({seat, Action::press, Skill::weapon});
+    inputs.at(seat) = {seat, Action::press, Skill::weapon};
   race.step(inputs);
   step_to(race, 335);
-  CHECK(race.world().bodies().size() == 8 * (11 + 3));
+  CHECK(race.world().bodies().size() == inputs.size() * (11 + 3));
   const std::size_t size = encode_snapshot(race.snapshot()).size();
   std::printf("figure: a snapshot of 8 cars and 24 darts takes %zu bytes\n", size);
   CHECK(size <= 32'000);
