@@ -51,7 +51,7 @@ struct Bench {
   }
 };
 
-auto near(const Numbers& expected, double tolerance = 1e-5) {
+auto near(const Numbers& expected, float tolerance = 1e-5F) {
   return Catch::Approx(expected).margin(tolerance);
 }
 
@@ -77,8 +77,8 @@ TEST_CASE("Two points are solved one by one when the determinant is at most a hu
   const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution)};
   // The determinant over k11 k22 is 1 - 1 / (1 + own^2)^2, which is 0.01 at own = 0.07098.
   const auto solve = [&](float own) { return bench.solve({{{-1, -1}, 1, {own, own}}}); };
-  CHECK_THAT(solve(0.0712F), near({0.49874F, 0.49874F}, 1e-4));
-  CHECK_THAT(solve(0.0708F), near({0.99501F, 0.00496F}, 1e-4));
+  CHECK_THAT(solve(0.0712F), near({0.49874F, 0.49874F}, 1e-4F));
+  CHECK_THAT(solve(0.0708F), near({0.99501F, 0.00496F}, 1e-4F));
 }
 
 TEST_CASE("Softness is on the diagonal, and counts toward the determinant") {
