@@ -54,8 +54,8 @@ void EnergyGuard::before_bounce(std::span<const Assembly> assemblies) {
 }
 
 void EnergyGuard::end(std::span<Assembly> assemblies, bool grounded) {
-  // The solver's rounding must not count as a gain, or it would wear a steady motion down.
-  if (kinetic_energy(assemblies, 1) <= allowed_ * (1 + 1e-6)) return;
+  // No tolerance: whatever it let through would add up over thousands of slices a second.
+  if (kinetic_energy(assemblies, 1) <= allowed_) return;
   take_back(assemblies);
   Vec3 momentum;
   double mass = 0;
