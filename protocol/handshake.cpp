@@ -45,7 +45,7 @@ std::string offered_versions(std::span<const PhysicsOffer> offers) {
 
 Hello make_hello() {
   Hello hello{.protocol_version = protocol_version};
-  for (std::uint32_t version = 1; version <= current_physics_version; ++version) {
+  for (const std::uint32_t version : physics_versions()) {
     hello.offers.push_back({version, offer_constants(version)});
   }
   return hello;

@@ -61,10 +61,21 @@ constexpr auto version_1 = [] {
   return all;
 }();
 
+constexpr auto control_version = [] {
+  auto all = version_1;
+  std::ranges::find(all, "PHYSICS_CONTACT_NORMAL_ORDER_POLICY", &PinnedConstant::name)->value = 0;
+  return all;
+}();
+
+constexpr std::array versions{control_physics_version, current_physics_version};
+
 }  // namespace
+
+std::span<const std::uint32_t> physics_versions() { return versions; }
 
 std::span<const PinnedConstant> pinned_constants(std::uint32_t physics_version) {
   if (physics_version == 1) return version_1;
+  if (physics_version == control_physics_version) return control_version;
   return {};
 }
 

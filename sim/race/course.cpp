@@ -99,6 +99,10 @@ Pose Course::parking_pose(std::size_t slot) const {
 Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
   WorldSpec spec;
   spec.config.physics_version = setup.physics_version;
+  spec.config.contact_normal_order_policy = static_cast<int>(
+      std::ranges::find(pinned_constants(setup.physics_version),
+                        "PHYSICS_CONTACT_NORMAL_ORDER_POLICY", &PinnedConstant::name)
+          ->value);
   if (auto error = add_track(setup.track, route, spec)) return error->within("track");
   for (std::size_t slot = 0; slot < seats.size(); ++slot) {
     spec.cars.push_back(

@@ -100,6 +100,14 @@ std::vector<Contact> World::contacts() const {
   return contact_list(impl_->contents);
 }
 
+std::size_t World::contact_count() const {
+  std::size_t count = 0;
+  for (const Assembly& assembly : impl_->stage().assemblies) {
+    count += std::ranges::count_if(assembly.contacts, &ContactRecord::touches);
+  }
+  return count;
+}
+
 std::span<const Blow> World::blows() const { return impl_->blows; }
 
 BodyState World::car(std::size_t car) const {

@@ -9,7 +9,13 @@
 namespace pitwall {
 
 inline constexpr std::uint32_t current_physics_version = 1;
+/// Version 1 under contact order policy 0: a control for fairness, and a second version with which
+/// to rehearse an upgrade.
+inline constexpr std::uint32_t control_physics_version = 1001;
 inline constexpr int frames_per_second = 60;
+
+/// Every version that this build can run. The current one is last.
+std::span<const std::uint32_t> physics_versions();
 
 /// One row of the table that a physics version pins.
 struct PinnedConstant {

@@ -96,6 +96,8 @@ class World {
   [[nodiscard]] std::vector<BodyState> bodies() const;
   /// What touched in the last substep. Empty before the first step.
   [[nodiscard]] std::vector<Contact> contacts() const;
+  /// How many those are, without the cost of listing them.
+  [[nodiscard]] std::size_t contact_count() const;
   /// Those of the last step.
   [[nodiscard]] std::span<const Blow> blows() const;
 
