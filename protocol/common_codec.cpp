@@ -50,7 +50,8 @@ Offset<wire::MatchSetup> pack(Builder& out, const MatchSetup& setup) {
   const auto id = out.CreateString(setup.match_id);
   const auto seats = out.tables(setup.seats, [&](const SeatSetup& seat) {
     const wire::ContentRef car = pack(seat.car);
-    return wire::CreateSeat(out, &car, out.CreateString(seat.player_id), seat.server_bot);
+    return wire::CreateSeat(out, &car, out.CreateString(seat.player_id), seat.server_bot,
+                            seat.no_show);
   });
   const wire::ContentRef track = pack(setup.track);
   return wire::CreateMatchSetup(out, id, setup.physics_version, setup.seed, setup.laps, &track,
@@ -67,7 +68,7 @@ MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
           .seats = in.tables(setup.seats(),
                              [&](const wire::Seat& seat) {
                                return SeatSetup{unpack(*seat.car()), in.text(seat.player_id()),
-                                                seat.server_bot()};
+                                                seat.server_bot(), seat.no_show()};
                              }),
           .rounds = setup.rounds()};
 }

@@ -10,6 +10,9 @@ Lobby::Lobby(MatchPlan plan) : plan_(std::move(plan)), places_(plan_.seats.size(
 
 std::optional<std::uint8_t> Lobby::seat_for(const Entrant& entrant) const {
   if (entrant.walk_in) return plan_.open && !closed_ ? first_free_seat() : std::nullopt;
+  if (entrant.seat) {
+    return *entrant.seat < size() && !plan_.seats[*entrant.seat].bot ? entrant.seat : std::nullopt;
+  }
   for (std::uint8_t seat = 0; seat < size(); ++seat) {
     const SeatPlan& planned = plan_.seats[seat];
     if (!planned.bot && same_secret(planned.ticket, entrant.ticket)) return seat;

@@ -11,6 +11,8 @@ struct Entrant {
   std::string ticket;
   bool walk_in = false;  ///< Wants any free seat, which `ticket` then stands for.
   std::optional<NamedContent> car;
+  std::optional<std::uint8_t> seat;  ///< One that a signed ticket has proved.
+  bool spectator = false;
 };
 
 inline Rejection unknown_ticket() { return {"ticket", "no seat of a live match has this ticket"}; }

@@ -11,7 +11,7 @@ Lineup lineup_of(const MatchPlan& plan) {
                           .rounds = plan.rounds},
                 .content = {plan.track.content}};
   for (const SeatPlan& seat : plan.seats) {
-    lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot});
+    lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot, seat.no_show});
     lineup.content.push_back(seat.car.content);
   }
   return lineup;

@@ -19,17 +19,24 @@ inline double to_seconds(Duration time) { return std::chrono::duration<double>(t
 /// By `Pace`.
 inline constexpr std::array<std::string_view, 2> pace_names{"real", "fast"};
 
+inline constexpr Duration max_spectator_delay = std::chrono::minutes(2);
+
 struct NamedContent {
   std::string name;
   Content content;
 };
 
+/// What a lobby does that is not full at its deadline. If nobody came, it always aborts.
+enum class LobbyPolicy : std::uint8_t { abort, fill_with_bots, start_short };
+inline constexpr std::array<std::string_view, 3> lobby_policy_names{"abort", "bots", "short"};
+
 struct SeatPlan {
   bool bot = false;
-  std::string ticket;
+  std::string ticket;  ///< A secret that takes the seat. Each who sits down is given a new one.
   std::string player_id;
   NamedContent car;
   bool car_is_fixed = false;  ///< Else `car` is for a player who brings none.
+  bool no_show = false;       ///< Set at the lobby's deadline.
 };
 
 /// A match as it was ordered.
@@ -46,6 +53,9 @@ struct MatchPlan {
   bool open = false;
   Duration lobby_time = std::chrono::minutes(5);
   Duration load_time = std::chrono::seconds(30);
+  LobbyPolicy when_not_full = LobbyPolicy::abort;
+  Duration spectator_delay{};  ///< At most `max_spectator_delay`.
+  std::uint32_t max_spectators = 50;
 };
 
 /// Who races what, once the lobby has closed.

@@ -41,6 +41,7 @@ struct SeatSetup {
   ContentRef car;
   std::string player_id;    ///< Opaque; may be empty.
   bool server_bot = false;  ///< Played by the server.
+  bool no_show = false;     ///< Its player never came: a bot plays, or it quits on frame 0.
   bool operator==(const SeatSetup&) const = default;
 };
 
@@ -67,6 +68,7 @@ struct AppliedInput {
   std::uint32_t frame = 0;
   std::uint32_t asked_frame = 0;  ///< Earlier than `frame` if it came late.
   Input input;
+  std::uint32_t sequence = 0;  ///< Its player's number for it; 0 for the server's own inputs.
   bool operator==(const AppliedInput&) const = default;
 };
 
