@@ -1,42 +1,24 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "server/ops/address.hpp"
+#include "server/ops/access_config.hpp"
+#include "server/ops/evidence_config.hpp"
+#include "server/ops/match_config.hpp"
+#include "server/ops/operations_config.hpp"
 
 namespace pitwall {
 
 /// The server's settings. `settings()` says what each means.
-struct Config {
-  Address listen{"127.0.0.1", 7777};
-  Address web{"127.0.0.1", 7780};
-  Address admin{"127.0.0.1", 9777};
-  std::filesystem::path replays = "replays";
-  std::filesystem::path content;
-  std::string admin_token;
-  std::string log_level = "info";
+struct Config : AccessConfig, MatchConfig, EvidenceConfig, OperationsConfig {
+  /// By key, for each that was given: `--listen`, `PITWALL_LISTEN` or `F.toml: line 3: listen`.
+  std::map<std::string, std::string, std::less<>> origins;
 
-  std::optional<bool> open_lobby;  ///< If left out: only while the player ports are on loopback.
-  std::string open_track = "oval";
-  std::uint32_t open_seats = 8;
-  std::uint32_t open_laps = 1;
-  std::uint32_t open_rounds = 1;
-  double open_wait_s = 3;
-
-  double handshake_timeout_s = 5;
-  double lobby_timeout_s = 300;
-  double load_timeout_s = 30;
-  double drain_grace_s = 25;
-  std::uint32_t tick_threads = 0;  ///< 0 for one a core, up to 8.
-  std::uint32_t max_matches = 256;
-  std::uint32_t max_car_bytes = 4U << 20;
-  std::uint32_t max_verify_bytes = 64U << 20;
-  std::uint32_t max_queue_bytes = 1U << 20;
+  /// For a value that fails only in use. Names the key, and where its value came from.
+  [[nodiscard]] Error blame(std::string_view key, std::string cause) const;
 };
 
 struct SettingHelp {

@@ -3,6 +3,8 @@
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "server/content/json_writer.hpp"
+
 namespace pitwall {
 
 struct Log::Impl {
@@ -14,23 +16,47 @@ struct Log::Impl {
       "pitwall", std::make_shared<spdlog::sinks::stderr_sink_mt>(), writer,
       spdlog::async_overflow_policy::overrun_oldest);
 
-  void write(spdlog::level::level_enum level, std::string_view text) const {
-    if (logger->should_log(level)) logger->log(level, spdlog::string_view_t(printable(text)));
+  bool json = false;
+
+  // The writer goes first: it writes what is still queued, and its thread ends.
+  ~Impl() { writer.reset(); }
+
+  void write(spdlog::level::level_enum level, const std::string& match,
+             std::string_view text) const {
+    if (!logger->should_log(level)) return;
+    logger->log(level, spdlog::string_view_t(json ? members(match, text) : words(match, text)));
+  }
+  static std::string words(const std::string& match, std::string_view text) {
+    return printable(match.empty() ? std::string(text) : fmt::format("match {}: {}", match, text));
+  }
+  static std::string members(const std::string& match, std::string_view text) {
+    return (match.empty() ? "" : "\"match\":" + json_text(match) + ",") +
+           "\"message\":" + json_text(text);
   }
 };
 
-Log::Log(std::string_view level) : impl_(std::make_unique<Impl>()) {
-  impl_->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
+Log::Log(std::string_view level, std::string_view format) : impl_(std::make_shared<Impl>()) {
+  impl_->json = format == "json";
+  impl_->logger->set_pattern(impl_->json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
+                                         : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
+                             spdlog::pattern_time_type::utc);
   impl_->logger->set_level(spdlog::level::from_str(std::string(level)));
 }
 
-// The writer goes first: it writes what is still queued, and its thread ends.
-Log::~Log() { impl_->writer.reset(); }
+Log Log::for_match(std::string id) const {
+  Log log = *this;
+  log.match_ = std::move(id);
+  return log;
+}
 
-void Log::debug(std::string_view text) const { impl_->write(spdlog::level::debug, text); }
-void Log::info(std::string_view text) const { impl_->write(spdlog::level::info, text); }
-void Log::warn(std::string_view text) const { impl_->write(spdlog::level::warn, text); }
-void Log::error(std::string_view text) const { impl_->write(spdlog::level::err, text); }
+bool Log::wants_debug() const { return impl_->logger->should_log(spdlog::level::debug); }
+
+std::size_t Log::dropped_lines() const { return impl_->writer->overrun_counter(); }
+
+void Log::debug(std::string_view text) const { impl_->write(spdlog::level::debug, match_, text); }
+void Log::info(std::string_view text) const { impl_->write(spdlog::level::info, match_, text); }
+void Log::warn(std::string_view text) const { impl_->write(spdlog::level::warn, match_, text); }
+void Log::error(std::string_view text) const { impl_->write(spdlog::level::err, match_, text); }
 
 std::string printable(std::string_view text) {
   std::string safe;

@@ -1,100 +1,215 @@
 #include "server/ops/metrics.hpp"
 
-#include <prometheus/counter.h>
-#include <prometheus/gauge.h>
-#include <prometheus/histogram.h>
-#include <prometheus/registry.h>
+#include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
-#include <map>
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <limits>
+#include <vector>
 
 #include "pitwall/protocol/message.hpp"
 #include "pitwall/sim/world.hpp"
+#include "server/ops/metric_table.hpp"
+#include "server/ops/process.hpp"
 #include "server/ops/version.hpp"
 
 namespace pitwall {
+namespace {
+
+using Tally = std::atomic<std::uint64_t>;
+using Labels = std::vector<prometheus::ClientMetric::Label>;
+using prometheus::MetricType;
+
+/// The library's own histogram takes a lock, which a scrape would hold against a tick.
+class Buckets {
+ public:
+  explicit Buckets(std::span<const double> bounds) : bounds_(bounds), counts_(bounds.size() + 1) {}
+
+  void observe(double value) {
+    const auto bucket = std::ranges::lower_bound(bounds_, value) - bounds_.begin();
+    counts_[static_cast<std::size_t>(bucket)].fetch_add(1, std::memory_order_relaxed);
+    sum_.fetch_add(value, std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] prometheus::ClientMetric::Histogram collect() const {
+    prometheus::ClientMetric::Histogram histogram{.sample_sum = sum_};
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      histogram.sample_count += counts_[i];
+      const double bound =
+          i < bounds_.size() ? bounds_[i] : std::numeric_limits<double>::infinity();
+      histogram.bucket.push_back({histogram.sample_count, bound});
+    }
+    return histogram;
+  }
+
+ private:
+  std::span<const double> bounds_;
+  std::vector<Tally> counts_;
+  std::atomic<double> sum_ = 0;
+};
+
+class Exposition {
+ public:
+  prometheus::ClientMetric& add(MetricType type, const std::string& name, std::string_view help,
+                                Labels labels = {}, double value = 0) {
+    auto family = std::ranges::find(families_, name, &prometheus::MetricFamily::name);
+    if (family == families_.end())
+      family = families_.insert(family, {name, std::string(help), type});
+    prometheus::ClientMetric& series = family->metric.emplace_back();
+    series.label = std::move(labels);
+    series.counter.value = series.gauge.value = value;
+    return series;
+  }
+  template <class Id>
+  void add(MetricType type, const MetricRow<Id>& row, double value) {
+    add(type, "pitwall_" + std::string(row.name), row.help,
+        row.label.empty() ? Labels() : one_label(row.label, row.label_value), value);
+  }
+  static Labels one_label(std::string_view name, std::string_view value) {
+    return {{std::string(name), std::string(value)}};
+  }
+
+  [[nodiscard]] std::string text() const {
+    return prometheus::TextSerializer().Serialize(families_);
+  }
+
+ private:
+  std::vector<prometheus::MetricFamily> families_;
+};
+
+/// A counter for each of a fixed list of reasons.
+struct ReasonCounts {
+  std::span<const std::string_view> reasons;
+  std::vector<Tally> counts = std::vector<Tally>(reasons.size());
+
+  void count(std::string_view reason) {
+    const auto found = std::find(reasons.begin(), reasons.end() - 1, reason);
+    ++counts[static_cast<std::size_t>(found - reasons.begin())];
+  }
+  void expose(Exposition& page, const std::string& name, std::string_view help) const {
+    for (std::size_t i = 0; i < reasons.size(); ++i) {
+      page.add(MetricType::Counter, name, help, Exposition::one_label("reason", reasons[i]),
+               static_cast<double>(counts[i]));
+    }
+  }
+};
+
+void expose_census(Exposition& page, const Census& census) {
+  for (std::size_t state = 0; state < match_state_names.size(); ++state) {
+    page.add(MetricType::Gauge, "pitwall_matches", "Matches that the server lists",
+             Exposition::one_label("state", match_state_names[state]),
+             static_cast<double>(census.matches[state]));
+  }
+  page.add(MetricType::Gauge, "pitwall_players", "Connected players with a seat", {},
+           static_cast<double>(census.players));
+}
+
+void expose_process(Exposition& page, double start_time_s) {
+  const auto gauge = [&](const char* name, const char* help, double value) {
+    page.add(MetricType::Gauge, name, help, {}, value);
+  };
+  page.add(MetricType::Gauge, "pitwall_build_info", "Always 1; the labels describe the build",
+           {{"physics_version", std::to_string(current_physics_version)},
+            {"protocol_version", std::to_string(protocol_version)},
+            {"simd", std::string(simd_name(Simd::best))},
+            {"version", std::string(program_version())}},
+           1);
+  const ProcessUsage usage = process_usage();
+  gauge("pitwall_cpu_cores", "Cores that the process may use, by affinity and quota",
+        usable_cores());
+  page.add(MetricType::Counter, "pitwall_cpu_throttled_seconds_total",
+           "Time for which the CPU quota held the cgroup back", {}, usage.throttled_s);
+  page.add(MetricType::Counter, "process_cpu_seconds_total", "User and system time", {},
+           usage.cpu_s);
+  gauge("process_resident_memory_bytes", "Memory in use", usage.resident_bytes);
+  gauge("process_virtual_memory_bytes", "Address space in use", usage.virtual_bytes);
+  gauge("process_threads", "Threads", usage.threads);
+  gauge("process_open_fds", "Open descriptors", usage.open_descriptors);
+  gauge("process_max_fds", "The limit on descriptors", usage.descriptor_limit);
+  gauge("process_start_time_seconds", "When the server started, in Unix time", start_time_s);
+}
+
+template <class Id>
+constexpr std::size_t place_of(Id id) {
+  return static_cast<std::size_t>(id);
+}
+
+}  // namespace
 
 struct Metrics::Impl {
-  prometheus::Registry registry;
-
-  prometheus::Family<prometheus::Counter>& counters(const char* name, const char* help) {
-    return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
-  }
-  prometheus::Family<prometheus::Gauge>& gauges(const char* name, const char* help) {
-    return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
-  }
-  prometheus::Counter* counter(const char* name, const char* help) {
-    return &counters(name, help).Add({});
-  }
-  prometheus::Histogram& histogram(const char* name, const char* help) {
-    const prometheus::Histogram::BucketBoundaries seconds{
-        20e-6, 50e-6, 100e-6, 200e-6, 350e-6, 500e-6, 750e-6, 1e-3,   1.5e-3,
-        2e-3,  4e-3,  8e-3,   16e-3,  33e-3,  50e-3,  100e-3, 500e-3, 5};
-    return prometheus::BuildHistogram().Name(name).Help(help).Register(registry).Add({}, seconds);
-  }
-
-  prometheus::Histogram& frame_seconds =
-      histogram("pitwall_frame_seconds", "The work of one frame of one match");
-  prometheus::Histogram& lateness_seconds =
-      histogram("pitwall_tick_lateness_seconds", "How long after its time a paced frame began");
-  prometheus::Counter* frames = counter("pitwall_frames_total", "Frames closed");
-  prometheus::Counter* overruns =
-      counter("pitwall_frame_overruns_total", "Frames whose work took longer than 1/60 s");
-  /// By `Count`.
-  std::array<prometheus::Counter*, 5> counts{
-      counter("pitwall_late_inputs_total", "Inputs applied after the frame that they asked for"),
-      counter("pitwall_desyncs_total", "Connections whose hash differed from the server's"),
-      counter("pitwall_slow_clients_total", "Connections cut because their queue was full"),
-      counter("pitwall_accept_failures_total", "Failed attempts to accept a connection"),
-      counter("pitwall_replay_failures_total", "Replays that could not be written in full")};
-  std::map<std::string, prometheus::Counter*, std::less<>> rejections;
-  prometheus::Family<prometheus::Gauge>& matches =
-      gauges("pitwall_matches", "Matches that the server lists");
-  prometheus::Gauge& players = gauges("pitwall_players", "Connected players with a seat").Add({});
+  std::array<Tally, place_of(Count::kinds)> counts{};
+  std::array<std::atomic<double>, place_of(Level::kinds)> levels{};
+  std::deque<Buckets> samples;
+  std::deque<Buckets> stages;
+  ReasonCounts handshakes{handshake_rejection_reasons()};
+  ReasonCounts snapshots{snapshot_rejection_reasons()};
+  std::time_t started = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
 };
 
 Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
-  auto& rejections =
-      impl_->counters("pitwall_handshake_rejections_total", "Clients turned away before a seat");
-  for (const char* reason : {"protocol_version", "physics_version", "constants", "ticket", "car",
-                             "full", "draining", "timeout", "bad_message"}) {
-    impl_->rejections[reason] = &rejections.Add({{"reason", reason}});
-  }
-  // No route or message hands the server a snapshot, so these stay at 0.
-  auto& snapshots = impl_->counters("pitwall_snapshot_rejections_total", "Snapshots refused");
-  for (const char* reason : {"damaged", "config", "state"}) snapshots.Add({{"reason", reason}});
-  impl_->gauges("pitwall_build_info", "Always 1; the labels describe the build")
-      .Add({{"version", std::string(program_version())},
-            {"protocol_version", std::to_string(protocol_version)},
-            {"physics_version", std::to_string(current_physics_version)},
-            {"simd", std::string(simd_name(Simd::best))}})
-      .Set(1);
+  for (const HistogramRow& row : histogram_rows()) impl_->samples.emplace_back(row.bounds);
+  while (impl_->stages.size() < frame_stage_names.size())
+    impl_->stages.emplace_back(stage_bounds());
 }
 
 Metrics::~Metrics() = default;
 
-void Metrics::count(Count what) { impl_->counts[static_cast<std::size_t>(what)]->Increment(); }
-
-void Metrics::count_rejection(std::string_view reason) {
-  const auto found = impl_->rejections.find(reason);
-  if (found != impl_->rejections.end()) found->second->Increment();
+void Metrics::count(Count what, std::uint64_t amount) {
+  impl_->counts[place_of(what)].fetch_add(amount, std::memory_order_relaxed);
 }
+
+void Metrics::set(Level what, double value) { impl_->levels[place_of(what)] = value; }
+
+void Metrics::adjust(Level what, double change) {
+  impl_->levels[place_of(what)].fetch_add(change, std::memory_order_relaxed);
+}
+
+void Metrics::observe(Sample what, double value) { impl_->samples[place_of(what)].observe(value); }
+
+void Metrics::count_rejection(std::string_view reason) { impl_->handshakes.count(reason); }
+
+void Metrics::count_snapshot_rejection(std::string_view reason) { impl_->snapshots.count(reason); }
 
 void Metrics::observe_frame(double work_s) {
-  impl_->frame_seconds.Observe(work_s);
-  impl_->frames->Increment();
-  if (work_s * frames_per_second > 1) impl_->overruns->Increment();
+  observe(Sample::frame_s, work_s);
+  count(Count::frame);
+  if (work_s * frames_per_second > 1) count(Count::overrun);
 }
 
-void Metrics::observe_lateness(double lateness_s) { impl_->lateness_seconds.Observe(lateness_s); }
+void Metrics::observe_lateness(double lateness_s) { observe(Sample::lateness_s, lateness_s); }
+
+void Metrics::observe_stage(FrameStage stage, double work_s) {
+  impl_->stages[place_of(stage)].observe(work_s);
+}
+
+std::uint64_t Metrics::total(Count what) const { return impl_->counts[place_of(what)]; }
+
+double Metrics::level(Level what) const { return impl_->levels[place_of(what)]; }
 
 std::string Metrics::scrape(const Census& census) {
-  for (std::size_t state = 0; state < match_state_names.size(); ++state) {
-    impl_->matches.Add({{"state", std::string(match_state_names[state])}})
-        .Set(static_cast<double>(census.matches[state]));
+  Exposition page;
+  for (const HistogramRow& row : histogram_rows()) {
+    page.add(MetricType::Histogram, "pitwall_" + std::string(row.name), row.help).histogram =
+        impl_->samples[place_of(row.id)].collect();
   }
-  impl_->players.Set(static_cast<double>(census.players));
-  return prometheus::TextSerializer().Serialize(impl_->registry.Collect());
+  for (std::size_t stage = 0; stage < frame_stage_names.size(); ++stage) {
+    page.add(MetricType::Histogram, "pitwall_frame_stage_seconds", "One stage of one frame",
+             Exposition::one_label("stage", frame_stage_names[stage]))
+        .histogram = impl_->stages[stage].collect();
+  }
+  for (const auto& row : counter_rows()) {
+    page.add(MetricType::Counter, row, static_cast<double>(total(row.id)));
+  }
+  impl_->handshakes.expose(page, "pitwall_handshake_rejections_total",
+                           "Clients turned away before a seat");
+  impl_->snapshots.expose(page, "pitwall_snapshot_rejections_total", "Snapshots refused");
+  for (const auto& row : gauge_rows()) page.add(MetricType::Gauge, row, level(row.id));
+  expose_census(page, census);
+  expose_process(page, static_cast<double>(impl_->started));
+  return page.text();
 }
 
 }  // namespace pitwall

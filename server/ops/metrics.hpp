@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,20 +18,119 @@ struct Census {
   std::size_t players = 0;
 };
 
-/// Every series exists from the start, and no more are ever made. Thread-safe.
+/// The parts of one frame's work.
+enum class FrameStage { inputs, bots, simulate, hash, record, send };
+inline constexpr std::array<std::string_view, 6> frame_stage_names{"inputs", "bots",   "simulate",
+                                                                   "hash",   "record", "send"};
+
+/// Every series exists from the start, and no more are ever made. Thread-safe, and only `scrape`
+/// allocates or waits. metric_table.cpp gives each its name and meaning.
 class Metrics {
  public:
-  enum class Count { late_input, desync, slow_client, accept_failure, replay_failure };
+  enum class Count {
+    frame,
+    overrun,
+    late_input,
+    applied_input,
+    input_too_far_ahead,
+    input_for_another_seat,
+    input_over_rate,
+    desync,
+    desynced_match,
+    resync,
+    rejoin,
+    player_drop,
+    clock_slip,
+    slow_client,
+    accept_failure,
+    connection_over_limit,
+    tls_failure,
+    tcp_bytes_in,
+    tcp_bytes_out,
+    websocket_bytes_in,
+    websocket_bytes_out,
+    udp_bytes_in,
+    udp_bytes_out,
+    datagram_in,
+    datagram_out,
+    datagram_refused,
+    match_finished,
+    match_aborted,
+    internal_error,
+    match_refused_full,
+    match_refused_load,
+    match_refused_draining,
+    admin_unauthorized,
+    replay_verified,
+    journal_bytes,
+    replay_failure,
+    replay_recovered,
+    replay_expired,
+    webhook_delivered,
+    webhook_retried,
+    webhook_abandoned,
+    upload_delivered,
+    upload_retried,
+    upload_abandoned,
+    agones_failure,
+    log_line_dropped,
+    kinds,
+  };
+  enum class Level {
+    connections,
+    spectators,
+    udp_players,
+    send_queue_bytes,
+    journal_queue_bytes,
+    work_queue,
+    verify_queue,
+    webhook_queue,
+    upload_queue,
+    webhook_oldest_s,
+    upload_oldest_s,
+    disk_full,
+    disk_stalled,
+    disk_read_only,
+    disk_failing,
+    disk_free_bytes,
+    replay_folder_bytes,
+    draining,
+    match_limit,
+    tick_threads,
+    hung_threads,
+    tick_load,
+    tick_load_limit,
+    kinds,
+  };
+  enum class Sample {
+    frame_s,
+    lateness_s,
+    contacts,
+    round_trip_s,
+    input_lead_frames,
+    journal_lag_s,
+    bake_s,
+    verify_s,
+    kinds,
+  };
 
   Metrics();
   ~Metrics();
 
-  void count(Count what);
-  /// `reason` is a `Rejection`'s.
+  void count(Count what, std::uint64_t amount = 1);
+  void set(Level what, double value);
+  void adjust(Level what, double change);
+  void observe(Sample what, double value);
+  /// `reason` is a `Rejection`'s. One that the table lacks counts as `other`.
   void count_rejection(std::string_view reason);
+  /// `damaged`, `config` or `state`.
+  void count_snapshot_rejection(std::string_view reason);
   void observe_frame(double work_s);
   void observe_lateness(double lateness_s);
+  void observe_stage(FrameStage stage, double work_s);
 
+  [[nodiscard]] std::uint64_t total(Count what) const;
+  [[nodiscard]] double level(Level what) const;
   /// Prometheus's text format.
   [[nodiscard]] std::string scrape(const Census& census);
 

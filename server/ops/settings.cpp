@@ -4,53 +4,22 @@
 
 #include <algorithm>
 
+#include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
-#include "server/ops/log.hpp"
 #include "server/ops/numbers.hpp"
 
 namespace pitwall {
 namespace {
 
-constexpr double day_s = 86'400;
-constexpr double kibibyte = 1024;
-constexpr double mebibyte = kibibyte * kibibyte;
+using Cause = Setting::Cause;
 
-constexpr auto all_settings = std::to_array<Setting>({
-    {"listen", &Config::listen, "HOST:PORT", "Players on TCP; port 0 picks one"},
-    {"web", &Config::web, "HOST:PORT", "Players on WebSocket, at /play"},
-    {"admin", &Config::admin, "HOST:PORT", "/metrics, /healthz, /readyz and /v1"},
-    {"replays", &Config::replays, "DIR", "Where each match is recorded"},
-    {"content", &Config::content, "DIR", "More cars and tracks, as NAME.car.json, NAME.track.json"},
-    {"admin_token", &Config::admin_token, "TOKEN", "The bearer token for /v1"},
-    {"log_level", &Config::log_level, "LEVEL", "debug, info, warn, error or off"},
-    {"open_lobby", &Config::open_lobby, "BOOL",
-     "Admit players without a ticket; by default only on loopback"},
-    {"open_track", &Config::open_track, "NAME", "The open lobby's track"},
-    {"open_seats", &Config::open_seats, "N", "The open lobby's seats", 1, 64},
-    {"open_laps", &Config::open_laps, "N", "The open lobby's laps", 1, 1000},
-    {"open_rounds", &Config::open_rounds, "N", "The open lobby's rounds", 1, 5},
-    {"open_wait_s", &Config::open_wait_s, "SECONDS",
-     "From the open lobby's first player until bots fill it", 0, day_s},
-    {"handshake_timeout_s", &Config::handshake_timeout_s, "SECONDS",
-     "From connecting until the client's Hello", 0.01, day_s},
-    {"lobby_timeout_s", &Config::lobby_timeout_s, "SECONDS",
-     "Until a match with a free seat is aborted", 0.01, day_s},
-    {"load_timeout_s", &Config::load_timeout_s, "SECONDS",
-     "Until a match starts without a player who is still loading", 0.01, day_s},
-    {"drain_grace_s", &Config::drain_grace_s, "SECONDS",
-     "Until a drain aborts the matches that still run", 0, day_s},
-    {"tick_threads", &Config::tick_threads, "N",
-     "Threads for paced matches, and as many for unpaced; 0 is one a core, up to 8", 0, 256},
-    {"max_matches", &Config::max_matches, "N", "Live matches at once", 1, 100'000},
-    {"max_car_bytes", &Config::max_car_bytes, "BYTES", "A car that a player brings, baked", 0,
-     48 * mebibyte},
-    {"max_verify_bytes", &Config::max_verify_bytes, "BYTES", "A replay sent to /v1/verify", 0,
-     1024 * mebibyte},
-    {"max_queue_bytes", &Config::max_queue_bytes, "BYTES",
-     "Unsent to one player, past which the player is cut off", 128 * kibibyte, 1024 * mebibyte},
-});
+constexpr std::size_t max_secret_bytes = 1 << 16;
 
-using Cause = std::optional<std::string>;
+std::string_view without_margins(std::string_view text) {
+  constexpr std::string_view blank = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blank)));
+  return text.substr(0, text.find_last_not_of(blank) + 1);
+}
 
 struct SettingReader {
   const Setting& setting;
@@ -64,27 +33,38 @@ struct SettingReader {
     return std::nullopt;
   }
   Cause operator()(std::filesystem::path& target) const {
-    if (text.empty() && setting.key == "replays") return "must name a folder";
     target = text.empty() ? std::filesystem::path() : folder / text;
     return std::nullopt;
   }
   Cause operator()(std::string& target) const {
-    target = setting.key == "log_level" ? lower_case(text) : text;
-    if (setting.key == "log_level" && std::ranges::find(log_levels, target) == log_levels.end()) {
-      return fmt::format("unknown level \"{}\"; {}", text, suggest(text, log_levels));
-    }
-    return std::nullopt;
+    target = setting.choices.empty() ? std::string(text) : lower_case(text);
+    if (setting.choices.empty() || std::ranges::count(setting.choices, target) > 0) return {};
+    return fmt::format("unknown value \"{}\"; {}", text, suggest(text, setting.choices));
   }
-  Cause operator()(std::optional<bool>& target) const {
+  Cause operator()(bool& target) const {
     const std::string word = lower_case(text);
     target = word == "true" || word == "1";
-    if (*target || word == "false" || word == "0") return std::nullopt;
+    if (target || word == "false" || word == "0") return std::nullopt;
     return fmt::format("\"{}\" is neither true nor false", text);
+  }
+  Cause operator()(std::optional<bool>& target) const { return (*this)(target.emplace()); }
+  template <class Item>
+  Cause operator()(std::vector<Item>& target) const {
+    target.clear();
+    for (std::size_t from = 0; from < text.size();) {
+      const std::size_t comma = std::min(text.find(',', from), text.size());
+      const SettingReader item{setting, without_margins(text.substr(from, comma - from)), folder};
+      from = comma + 1;
+      if (item.text.empty()) continue;
+      if (Cause cause = item(target.emplace_back())) return cause;
+    }
+    return std::nullopt;
   }
   template <class Number>
   Cause operator()(Number& target) const {
     const std::optional<Number> number = parse_number<Number>(text);
-    if (!number || !(*number >= setting.least && *number <= setting.most)) {
+    const auto value = static_cast<double>(number.value_or(0));
+    if (!number || !(value >= setting.least && value <= setting.most)) {
       return fmt::format("\"{}\" is not a {}number from {} to {}", text,
                          std::is_integral_v<Number> ? "whole " : "", setting.least, setting.most);
     }
@@ -97,47 +77,110 @@ struct SettingPrinter {
   std::string operator()(const Address& address) const { return address.text(); }
   std::string operator()(const std::filesystem::path& path) const { return path.string(); }
   std::string operator()(const std::optional<bool>&) const { return {}; }
+  template <class Item>
+  std::string operator()(const std::vector<Item>& items) const {
+    std::string text;
+    for (const Item& item : items) text += (text.empty() ? "" : ",") + (*this)(item);
+    return text;
+  }
   std::string operator()(const auto& value) const { return fmt::to_string(value); }
 };
 
-std::string_view without_margins(std::string_view text) {
-  constexpr std::string_view blank = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blank)));
-  return text.substr(0, text.find_last_not_of(blank) + 1);
+Setting file_twin(Setting secret) {
+  secret.kind = Setting::Kind::secret_file;
+  secret.value_name = "FILE";
+  secret.meaning = "A file that holds " + secret.key;
+  secret.key += "_file";
+  return secret;
+}
+
+std::vector<Setting> gather_settings() {
+  std::vector<Setting> table;
+  for (const auto area :
+       {access_settings, match_settings, evidence_settings, operations_settings}) {
+    for (const Setting& setting : area()) {
+      table.push_back(setting);
+      if (setting.kind == Setting::Kind::secret) table.push_back(file_twin(setting));
+    }
+  }
+  return table;
 }
 
 }  // namespace
 
-std::span<const Setting> setting_table() { return all_settings; }
+Setting secret_setting(std::string key, std::string Config::* member, std::string meaning,
+                       Setting::Check check) {
+  Setting setting = checked_setting(std::move(key), member, "SECRET", std::move(meaning), check);
+  setting.kind = Setting::Kind::secret;
+  return setting;
+}
+
+Setting choice_setting(std::string key, std::string Config::* member,
+                       std::span<const std::string_view> choices, std::string meaning) {
+  Setting setting{std::move(key), member, "WORD", std::move(meaning)};
+  setting.choices = choices;
+  return setting;
+}
+
+Setting checked_setting(std::string key, Setting::Member member, std::string_view value_name,
+                        std::string meaning, Setting::Check check) {
+  Setting setting{std::move(key), member, value_name, std::move(meaning)};
+  setting.check = check;
+  return setting;
+}
+
+Cause must_be_given(std::string_view text) {
+  return text.empty() ? Cause("must not be empty") : std::nullopt;
+}
+
+std::span<const Setting> setting_table() {
+  static const std::vector<Setting> table = gather_settings();
+  return table;
+}
 
 std::string Setting::flag() const {
-  std::string name = "--" + std::string(key);
+  std::string name = "--" + key;
   std::ranges::replace(name, '_', '-');
   return name;
 }
 
 std::string Setting::variable() const {
   std::string name = "PITWALL_";
-  for (const char c : key) name += c == '_' ? c : static_cast<char>(c - 'a' + 'A');
+  for (const char c : key) name += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return name;
 }
 
-// Margins go because variables that are read from files often end in a newline.
+bool Setting::is_list() const {
+  return std::holds_alternative<std::vector<std::string> Config::*>(member) ||
+         std::holds_alternative<std::vector<std::filesystem::path> Config::*>(member);
+}
+
+// Margins go because values that are read from files often end in a newline.
 Cause Setting::assign(Config& config, std::string_view text,
                       const std::filesystem::path& folder) const {
-  const SettingReader reader{*this, without_margins(text), folder};
+  std::string value(without_margins(text));
+  if (kind == Kind::secret_file) {
+    if (Cause cause = must_be_given(value)) return cause;
+    const std::filesystem::path file = folder / value;
+    const Result<std::string> held = read_text_file(file, max_secret_bytes);
+    if (!held) return held.error().message();
+    value = without_margins(*held);
+    if (value.empty()) return file.string() + " is empty";
+  }
+  if (Cause cause = check != nullptr ? check(value) : std::nullopt) return cause;
+  const SettingReader reader{*this, value, folder};
   return std::visit([&](auto pointer) { return reader(config.*pointer); }, member);
 }
 
 std::vector<SettingHelp> settings() {
   const Config defaults;
   std::vector<SettingHelp> rows;
-  for (const Setting& setting : all_settings) {
+  for (const Setting& setting : setting_table()) {
     const std::string value = std::visit(
         [&](auto pointer) { return SettingPrinter()(defaults.*pointer); }, setting.member);
-    rows.push_back({std::string(setting.key), setting.flag(), setting.variable(),
+    rows.push_back({setting.key, setting.flag(), setting.variable(),
                     std::string(setting.value_name),
-                    std::string(setting.meaning) + (value.empty() ? "" : " [" + value + "]")});
+                    setting.meaning + (value.empty() ? "" : " [" + value + "]")});
   }
   return rows;
 }

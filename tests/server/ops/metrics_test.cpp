@@ -40,9 +40,13 @@ TEST_CASE("Metrics are the same bytes in a locale with decimal commas") {
   };
   Metrics metrics;
   for (int i = 0; i < 1234; ++i) metrics.observe_frame(0.25);
-  const std::string plain = metrics.scrape({});
+  const auto steady_part = [&] {
+    const std::string text = metrics.scrape({});
+    return text.substr(0, text.find("pitwall_cpu_throttled"));
+  };
+  const std::string plain = steady_part();
   const std::locale before = std::locale::global({std::locale(), new Continental});
-  const std::string local = metrics.scrape({});
+  const std::string local = steady_part();
   std::locale::global(before);
   CHECK(local == plain);
 }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pitwall {
+
+/// Settings of matches and their players' connections. match_settings.cpp says what each means.
+struct MatchConfig {
+  double handshake_timeout_s = 5;
+  double lobby_timeout_s = 300;
+  double load_timeout_s = 30;
+  std::uint32_t max_car_bytes = 4U << 20;
+  std::uint32_t max_queue_bytes = 1U << 20;
+};
+
+}  // namespace pitwall

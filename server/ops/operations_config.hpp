@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace pitwall {
+
+/// Settings of logs, threads and the fleet. operations_settings.cpp says what each means.
+struct OperationsConfig {
+  std::string log_level = "info";
+  std::string log_format = "text";
+  std::uint32_t tick_threads = 0;  ///< 0 for one a core, up to 8.
+  double max_tick_load = 0.8;      ///< 0 for no limit.
+  double hang_timeout_s = 10;
+
+  bool agones = false;
+  std::string agones_counter = "matches";
+  double agones_idle_s = 60;
+  std::uint32_t agones_port = 9358;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+// What Linux says of this process.
+namespace pitwall {
+
+struct ProcessUsage {
+  double cpu_s = 0;
+  double resident_bytes = 0;
+  double virtual_bytes = 0;
+  double threads = 0;
+  double open_descriptors = 0;
+  double descriptor_limit = 0;
+  double throttled_s = 0;  ///< By its cgroup's CPU quota.
+};
+
+ProcessUsage process_usage();
+/// The CPU time of the calling thread.
+double thread_cpu_s();
+
+/// In cores: the tightest quota of this process's cgroup and those above it, in version 1 or 2.
+/// `root` holds proc/ and sys/.
+std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
+/// The cores that it may run on, or its quota if that is less.
+double usable_cores();
+/// What a `tick_threads` of 0 means. Half a core more is not worth a thread that is throttled.
+unsigned default_tick_threads(double cores = usable_cores());
+
+/// Lifts the soft limit on descriptors to the hard one.
+void raise_descriptor_limit();
+
+}  // namespace pitwall
