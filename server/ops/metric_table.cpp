@@ -120,9 +120,9 @@ constexpr bool follows_its_enumeration(const std::array<Row, Size>& rows) {
 static_assert(follows_its_enumeration(all_counters) && follows_its_enumeration(all_gauges) &&
               follows_its_enumeration(all_histograms));
 
-constexpr auto handshake_reasons =
-    std::to_array<std::string_view>({"protocol_version", "physics_version", "constants", "ticket",
-                                     "car", "full", "draining", "timeout", "bad_message", "other"});
+constexpr auto handshake_reasons = std::to_array<std::string_view>(
+    {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "draining",
+     "connections", "timeout", "bad_message", "replaced", "other"});
 constexpr auto snapshot_reasons = std::to_array<std::string_view>({"config", "state", "damaged"});
 
 }  // namespace

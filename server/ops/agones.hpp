@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/ops/log.hpp"
+#include "server/ops/metrics.hpp"
+#include "server/ops/operations_config.hpp"
+
+namespace pitwall {
+
+/// What the fleet needs to know of a server.
+struct Occupancy {
+  std::size_t live_matches = 0;
+  std::uint64_t ended_matches = 0;  ///< Since the start.
+  std::size_t max_matches = 0;
+  bool healthy = true;       ///< As /healthz says.
+  bool accepting = true;     ///< As /readyz says, and not at its limit of tick load.
+  bool undelivered = false;  ///< A webhook or an upload still waits.
+};
+
+/// Keeps the Agones sidecar told, from a thread of its own, and tries again for as long as the
+/// sidecar does not answer. Make it once the ports are open.
+class Agones {
+ public:
+  /// `look` is called on that thread.
+  Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
+         std::function<Occupancy()> look);
+  /// Tells Agones to delete the pod, so destroy it only when all is delivered.
+  ~Agones();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace pitwall
