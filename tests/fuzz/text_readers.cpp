@@ -1,7 +1,10 @@
 #include <array>
 #include <cstdlib>
 #include <fstream>
+#include <sstream>
 
+#include "server/cli/command.hpp"
+#include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
 #include "tests/fuzz/exercise.hpp"
@@ -111,6 +114,33 @@ std::vector<Bytes> mesh_seeds() {
           bytes_of_text(testing::GlbWriter::glb_of(pyramid, nested))};
 }
 
+constexpr std::string_view sound_trace =
+    R"({"frame":0,"hash":"9f2c","bodies":[{"name":"a","mass":0.1,"p":[0,1,0]}],"contacts":[]}
+{"frame":6,"hash":"01ab","bodies":[{"name":"a","mass":0.1,"p":[0,0.01,0]}],)"
+    R"("contacts":[{"a":"a","b":"ground","points":[{"p":[0,0,0],"force":0.24}]}]}
+)";
+
+cli::TraceComparison compare_traces(std::string_view a, std::string_view b) {
+  std::istringstream first{std::string(a)};
+  std::istringstream second{std::string(b)};
+  return cli::diff_traces({"a", first}, {"b", second});
+}
+
+bool read_trace(ByteView bytes) {
+  const std::string text(bytes.begin(), bytes.end());
+  try {
+    promise(!compare_traces(text, text).difference, "a trace is the same as itself");
+    promise(compare_traces(text, sound_trace).difference.has_value() ==
+                compare_traces(sound_trace, text).difference.has_value(),
+            "two traces differ in either order or in neither");
+    return true;
+  } catch (const cli::Failure&) {
+    return false;
+  }
+}
+
+std::vector<Bytes> trace_seeds() { return {bytes_of_text(sound_trace)}; }
+
 }  // namespace
 
 std::span<const Reader> text_readers() {
@@ -119,6 +149,7 @@ std::span<const Reader> text_readers() {
       {"track", read_track_file, track_seeds},
       {"scene", read_scene_file, scene_seeds},
       {"mesh", read_mesh_file, mesh_seeds},
+      {"trace", read_trace, trace_seeds},
   });
   return readers;
 }
