@@ -38,6 +38,12 @@ void Race::step(std::span<const Input> inputs) {
 std::uint32_t Race::frame() const { return impl_->state.frame; }
 std::size_t Race::seats() const { return impl_->count(); }
 std::uint32_t Race::round() const { return impl_->state.round; }
+std::int32_t Race::clock_frames() const {
+  return static_cast<std::int32_t>(impl_->state.frame - impl_->state.green_light);
+}
+bool Race::on_course(std::uint8_t seat) const {
+  return impl_->state.racers[grid_slot(seat)].on_course();
+}
 bool Race::started() const { return impl_->started(); }
 bool Race::over() const { return impl_->over(); }
 

@@ -119,6 +119,10 @@ class Race {
   [[nodiscard]] std::uint32_t round() const;
   /// Whether this round's countdown has ended.
   [[nodiscard]] bool started() const;
+  /// Frames since this round's green light. Negative in the countdown.
+  [[nodiscard]] std::int32_t clock_frames() const;
+  /// False while the car is parked: it is home, out, or waiting to respawn.
+  [[nodiscard]] bool on_course(std::uint8_t seat) const;
   /// Whether the last round has ended: every car is home or out, or the time limit has passed.
   [[nodiscard]] bool over() const;
   /// Whether a press by this seat would act on the next step.
