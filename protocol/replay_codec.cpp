@@ -99,7 +99,7 @@ std::optional<ReplayRecord> decode_record(ByteView body) {
 
 std::uint32_t check_inputs(std::span<const AppliedInput> inputs) {
   Bytes bytes;
-  for (const auto& [frame, asked_frame, input] : inputs) {
+  for (const auto& [frame, asked_frame, input, sequence] : inputs) {
     flat::append_u32(bytes, frame);
     flat::append_u32(bytes, asked_frame);
     bytes.push_back(input.seat);
