@@ -56,7 +56,7 @@ std::optional<HttpResponse> AdminApi::check_token(const HttpRequest& request,
   const std::string& token = services_.config.admin_token;
   if (!request.path.starts_with("/v1") || (token.empty() && on_loopback)) return std::nullopt;
   constexpr std::string_view scheme = "bearer ";
-  const std::string_view given = request.authorization;
+  const std::string_view given = request.header("Authorization");
   if (lower_case(given.substr(0, scheme.size())) == scheme &&
       same_secret(token, given.substr(scheme.size()))) {
     return std::nullopt;
@@ -114,15 +114,16 @@ void AdminApi::create_match(Call&& call) {
 }
 
 HttpResponse AdminApi::create_match_once(const HttpRequest& request) {
-  if (request.idempotency_key.empty()) return place_order(request.body);
+  const std::string key(request.header("Idempotency-Key"));
+  if (key.empty()) return place_order(request.body);
   const Digest body = sha256(bytes_of(request.body));
-  const auto earlier = std::ranges::find(orders_, request.idempotency_key, &RememberedOrder::key);
+  const auto earlier = std::ranges::find(orders_, key, &RememberedOrder::key);
   if (earlier != orders_.end()) {
     if (earlier->body == body) return earlier->response;
     return error_response(409, "this Idempotency-Key was used with another body");
   }
   HttpResponse response = place_order(request.body);
-  if (response.status == 201) orders_.push_back({request.idempotency_key, body, response});
+  if (response.status == 201) orders_.push_back({key, body, response});
   if (orders_.size() > Directory::remembered_matches) orders_.pop_front();
   return response;
 }
@@ -140,7 +141,10 @@ HttpResponse AdminApi::place_order(std::string_view body) {
   JsonArray list;
   for (const std::string& ticket : tickets) list.add(ticket);
   HttpResponse response =
-      json_response(201, JsonObject().add("id", match->id()).add("tickets", list));
+      json_response(201, JsonObject()
+                             .add("id", match->id())
+                             .add("tickets", list)
+                             .add("spectator_ticket", directory_.issue_ticket(match->id(), {})));
   response.headers = {{"Location", "/v1/matches/" + match->id()}};
   return response;
 }

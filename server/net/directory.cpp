@@ -1,5 +1,7 @@
 #include "server/net/directory.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,32 +10,46 @@
 namespace pitwall {
 namespace {
 
-/// A ticket begins with its match's id, so that finding the match needs no look-up by secret.
-std::string new_ticket(const std::string& match_id) { return match_id + "." + random_hex(16); }
+/// The time in milliseconds, so that ids sort by age, and 80 random bits, so that a whole fleet
+/// never makes one twice.
+std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_hex(10)); }
 
 }  // namespace
 
 std::variant<Directory::Created, Rejection> Directory::create(MatchPlan plan) {
-  const std::lock_guard lock(mutex_);
-  return create_locked(std::move(plan));
+  const std::vector<SeatPlan> seats = plan.seats;
+  std::unique_lock lock(mutex_);
+  const Placed placed = create_locked(std::move(plan));
+  lock.unlock();
+  if (const auto* rejection = std::get_if<Rejection>(&placed)) return *rejection;
+  Created created{std::get<0>(placed)};
+  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+    if (!seats[seat].bot) created.tickets.push_back(issue_ticket(created.match->id(), seat));
+  }
+  return created;
 }
 
-std::variant<Directory::Created, Rejection> Directory::create_locked(MatchPlan plan) {
-  if (draining_) return Rejection{"draining", "the server is shutting down"};
+std::string Directory::issue_ticket(const std::string& id, std::optional<std::uint8_t> seat) const {
+  const auto lifetime_ms = static_cast<std::int64_t>(1000 * services_.config.ticket_ttl_s);
+  return tickets_.issue({id, seat, unix_ms() + lifetime_ms});
+}
+
+Directory::Placed Directory::create_locked(MatchPlan plan) {
+  if (draining_) {
+    services_.metrics.count(Metrics::Count::match_refused_draining);
+    return Rejection{"draining", "the server is shutting down"};
+  }
   if (live_.size() >= services_.config.max_matches) {
-    return Rejection{"full", "the server has its limit of " + std::to_string(live_.size()) +
-                                 " matches (max_matches)"};
+    services_.metrics.count(Metrics::Count::match_refused_full);
+    return Rejection{
+        "full", fmt::format("the server has its limit of {} matches (max_matches)", live_.size())};
   }
-  Created created;
-  plan.id = random_hex(8);
-  for (SeatPlan& seat : plan.seats) {
-    if (!seat.bot && !plan.open) seat.ticket = created.tickets.emplace_back(new_ticket(plan.id));
-  }
-  services_.log.info("match " + plan.id + ": created on " + plan.track.name);
-  created.match = std::make_shared<HostedMatch>(services_, std::move(plan));
-  live_[created.match->id()] = created.match;
-  created.match->when_over([this](const MatchStatus& status) { retire(status); });
-  return created;
+  plan.id = new_match_id();
+  services_.log.for_match(plan.id).info("created on " + plan.track.name);
+  const auto match = std::make_shared<HostedMatch>(services_, std::move(plan));
+  live_[match->id()] = match;
+  match->when_over([this](const MatchStatus& status) { retire(status); });
+  return match;
 }
 
 void Directory::open_lobby(MatchPlan plan) {
@@ -41,17 +57,16 @@ void Directory::open_lobby(MatchPlan plan) {
   open_plan_ = std::move(plan);
 }
 
-std::variant<Directory::Created, Rejection> Directory::walk_in(
-    const std::shared_ptr<HostedMatch>& full) {
+Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
   const std::lock_guard lock(mutex_);
   if (!open_plan_) return Rejection{"ticket", "this server admits only players with a ticket"};
   if (!open_match_ || open_match_ == full) {
     open_plan_->seed = random_seed();
     auto created = create_locked(*open_plan_);
     if (std::holds_alternative<Rejection>(created)) return created;
-    open_match_ = std::get<Created>(created).match;
+    open_match_ = std::get<0>(created);
   }
-  return Created{open_match_, {new_ticket(open_match_->id())}};
+  return open_match_;
 }
 
 void Directory::retire(const MatchStatus& status) {
@@ -69,8 +84,23 @@ std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {
   return found == live_.end() ? nullptr : found->second;
 }
 
-std::shared_ptr<HostedMatch> Directory::find_by_ticket(const std::string& ticket) const {
-  return find(ticket.substr(0, ticket.find('.')));
+std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket) const {
+  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
+  const Claim& claim = std::get<Claim>(checked);
+  const std::shared_ptr<HostedMatch> match = find(claim.match_id);
+  if (!match) return Rejection{"ticket", "this ticket's match is over"};
+  return Pass{match, claim.seat};
+}
+
+std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  if (!open_plan_ || live_.empty()) return nullptr;
+  if (!id.empty()) return live_.contains(id) ? live_.at(id) : nullptr;
+  const auto running = std::find_if(live_.rbegin(), live_.rend(), [](const auto& entry) {
+    return entry.second->status().state == MatchState::running;
+  });
+  return (running == live_.rend() ? live_.rbegin() : running)->second;
 }
 
 std::optional<MatchStatus> Directory::status(const std::string& id) const {

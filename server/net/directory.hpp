@@ -4,8 +4,15 @@
 #include <map>
 
 #include "server/net/hosted_match.hpp"
+#include "server/net/tickets.hpp"
 
 namespace pitwall {
+
+/// What a good ticket proves.
+struct Pass {
+  std::shared_ptr<HostedMatch> match;
+  std::optional<std::uint8_t> seat;  ///< Empty for a spectator.
+};
 
 /// The server's matches: those that live, and the statuses of the latest that are over.
 /// Thread-safe.
@@ -17,6 +24,7 @@ class Directory {
     std::shared_ptr<HostedMatch> match;
     std::vector<std::string> tickets;  ///< For the players' seats, in order.
   };
+  using Placed = std::variant<std::shared_ptr<HostedMatch>, Rejection>;
 
   explicit Directory(Services& services) : services_(services) {}
 
@@ -24,16 +32,23 @@ class Directory {
   std::variant<Created, Rejection> create(MatchPlan plan);
   /// From now on players need no ticket: they share matches like this one.
   void open_lobby(MatchPlan plan);
-  /// Where a player without a ticket goes, with a new ticket. `full` is a match that had no room.
-  std::variant<Created, Rejection> walk_in(const std::shared_ptr<HostedMatch>& full);
+  /// Where a player without a ticket goes. `full` is a match that had no room.
+  Placed walk_in(const std::shared_ptr<HostedMatch>& full);
 
   /// Null unless it lives.
   [[nodiscard]] std::shared_ptr<HostedMatch> find(const std::string& id) const;
-  [[nodiscard]] std::shared_ptr<HostedMatch> find_by_ticket(const std::string& ticket) const;
+  [[nodiscard]] std::variant<Pass, Rejection> check_ticket(const std::string& ticket) const;
+  /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
+  /// that runs, or else the newest.
+  [[nodiscard]] std::shared_ptr<HostedMatch> watch(const std::string& id) const;
   [[nodiscard]] std::optional<MatchStatus> status(const std::string& id) const;
   /// Those that are over in the order of their ends, then the rest.
   [[nodiscard]] std::vector<MatchStatus> statuses() const;
   [[nodiscard]] Census census() const;
+
+  /// Good for `ticket_ttl_s` from now. No seat means a spectator.
+  [[nodiscard]] std::string issue_ticket(const std::string& id,
+                                         std::optional<std::uint8_t> seat) const;
 
   /// Refuses new matches and aborts those that wait for players. False if it was already draining.
   bool drain();
@@ -43,10 +58,11 @@ class Directory {
   void wait_until_drained() const;
 
  private:
-  std::variant<Created, Rejection> create_locked(MatchPlan plan);
+  Placed create_locked(MatchPlan plan);
   void retire(const MatchStatus& status);
 
   Services& services_;
+  const TicketOffice tickets_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   std::map<std::string, std::shared_ptr<HostedMatch>> live_;

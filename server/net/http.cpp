@@ -1,132 +1,174 @@
 #include "server/net/http.hpp"
 
-#include <boost/asio/write.hpp>
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/write.hpp>
-#include <boost/beast/websocket/rfc6455.hpp>
+#include <fmt/core.h>
 
+#include <utility>
+
+#include "server/content/spelling.hpp"
+#include "server/net/http_parser.hpp"
 #include "server/net/websocket.hpp"
 
 namespace pitwall {
 namespace {
 
-constexpr Duration head_time_limit = std::chrono::seconds(30);
+/// Longer than a proxy keeps an idle connection, which is a minute.
+constexpr Duration idle_time_limit = std::chrono::seconds(75);
 constexpr Duration body_time_limit = std::chrono::minutes(2);
-/// For the client to read an answer that came before the whole of its request.
-constexpr Duration parting_time_limit = std::chrono::seconds(2);
 
 /// One connection: requests and their answers, strictly in turn.
 class HttpSession : public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(Loop& loop, Tcp::socket socket, const HttpSite& site)
-      : loop_(loop), socket_(std::move(socket)), site_(site), time_limit_(loop) {}
+  HttpSession(Loop& loop, Arrival arrival, const HttpSite& site)
+      : loop_(loop), arrival_(std::move(arrival)), site_(site), time_limit_(loop) {}
 
-  void read_head() {
-    parser_.emplace().body_limit(std::numeric_limits<std::uint64_t>::max());
-    http::async_read_header(socket_, buffer_, *parser_,
-                            then(&HttpSession::screen, head_time_limit));
+  void start() {
+    parser_.emplace(HttpParser::Side::request);
+    allow_until(stream().remote.since + site_.head_limit);
+    read();
   }
 
  private:
-  using Step = void (HttpSession::*)(ErrorCode);
+  using Progress = HttpParser::Progress;
 
-  /// Where an operation goes on. One type for all of them keeps Beast's templates few.
-  std::function<void(ErrorCode, std::size_t)> then(Step step, std::optional<Duration> limit) {
-    if (limit) time_limit_.set(clock_now() + *limit, [this] { close_socket(socket_); });
-    return [self = shared_from_this(), step](ErrorCode error, std::size_t) {
-      (self.get()->*step)(error);
-    };
+  Stream& stream() { return *arrival_.stream; }
+
+  /// A client that is slow to ask is told so. One that is slow to read, or idle, is just cut off.
+  void allow_until(Instant limit) {
+    time_limit_.set(limit, [this] {
+      if (writing_ || idle_) return stream().cut();
+      timed_out_ = true;
+      write(error_response(408, "the request took too long to arrive"));
+    });
   }
 
-  void screen(ErrorCode error) {
-    if (error) return refuse(error);
-    const auto& head = parser_->get();
-    const std::string target(head.target());
-    request_ = {.method = head.method() == http::verb::head ? "GET" : head.method_string(),
-                .path = target.substr(0, target.find('?')),
-                .authorization = head[http::field::authorization],
-                .idempotency_key = head["Idempotency-Key"]};
-    if (site_.play && request_.path == "/play" && boost::beast::websocket::is_upgrade(head)) {
-      time_limit_.cancel();
-      return open_websocket(std::move(socket_), head, site_.play);
+  void read() {
+    stream().read([this, self = shared_from_this()](ByteView bytes) {
+      if (bytes.empty()) return time_limit_.cancel();
+      if (timed_out_) return read();
+      if (std::exchange(idle_, false)) allow_until(clock_now() + site_.head_limit);
+      received_.append(text_in(bytes));
+      parse();
+    });
+  }
+
+  void parse() {
+    std::string_view unread = std::string_view(received_).substr(parsed_);
+    const Progress progress = parser_->take(unread);
+    parsed_ = received_.size() - unread.size();
+    // The head is kept, as a WebSocket reads it again.
+    if (request_) received_.erase(0, std::exchange(parsed_, 0));
+    switch (progress) {
+      case Progress::more:
+        return read();
+      case Progress::head:
+        return screen();
+      case Progress::whole:
+        return answer();
+      case Progress::too_large:
+        return refuse_size();
+      case Progress::malformed:
+        return write(error_response(400, "not an HTTP request: " + parser_->fault()));
     }
-    std::variant<std::size_t, HttpResponse> screened = site_.screen(request_);
+  }
+
+  void screen() {
+    request_ = parser_->request();
+    HttpSite::Screened screened = site_.screen(*request_);
     if (auto* rejection = std::get_if<HttpResponse>(&screened)) return write(std::move(*rejection));
+    if (site_.play && request_->path == "/play" && parser_->wants_websocket()) return upgrade();
+    if (arrival_.refusal) return write(error_response(429, *arrival_.refusal));
     body_limit_ = std::get<std::size_t>(screened);
-    if (parser_->content_length().value_or(0) > body_limit_) return refuse(http::error::body_limit);
-    parser_->body_limit(body_limit_);
-    if (!boost::beast::iequals(head[http::field::expect], "100-continue")) return read_body({});
-    constexpr std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
-    asio::async_write(socket_, asio::buffer(go_on), then(&HttpSession::read_body, head_time_limit));
+    if (!parser_->limit_body(body_limit_)) return refuse_size();
+    allow_until(clock_now() + body_time_limit);
+    if (lower_case(request_->header("Expect")) != "100-continue") return parse();
+    send("HTTP/1.1 100 Continue\r\n\r\n", &HttpSession::parse);
   }
 
-  void read_body(ErrorCode error) {
-    if (error) return;
-    http::async_read(socket_, buffer_, *parser_, then(&HttpSession::answer, body_time_limit));
+  void upgrade() {
+    writing_ = true;
+    accept_websocket(loop_.context(), arrival_.stream, bytes_in(received_),
+                     [this, self = shared_from_this()](Result<std::shared_ptr<Stream>> opened) {
+                       time_limit_.cancel();
+                       if (opened) site_.play({*std::move(opened), arrival_.refusal}, *request_);
+                     });
   }
 
-  void answer(ErrorCode error) {
-    if (error) return refuse(error);
+  void answer() {
     time_limit_.cancel();
-    request_.body = std::move(parser_->get().body());
-    site_.answer(std::move(request_), [self = shared_from_this()](HttpResponse response) {
+    request_->body = parser_->take_body();
+    site_.answer(*std::move(request_), [self = shared_from_this()](HttpResponse response) {
       self->loop_.post(
           [self, response = std::move(response)]() mutable { self->write(std::move(response)); });
     });
   }
 
-  void refuse(ErrorCode error) {
-    const bool unreadable = error.category() == ErrorCode(http::error::bad_method).category();
-    if (error == http::error::body_limit) {
-      write(error_response(
-          413, "the body is larger than the limit of " + std::to_string(body_limit_) + " bytes"));
-    } else if (unreadable && error != http::error::end_of_stream) {
-      write(error_response(400, "not an HTTP request: " + error.message()));
-    }
+  void refuse_size() {
+    write(error_response(
+        413, fmt::format("the body is larger than the limit of {} bytes", body_limit_)));
   }
 
   void write(HttpResponse response) {
-    const auto& asked = parser_->get();
-    response_ = {};
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.content_type);
-    for (const auto& [name, value] : response.headers) response_.set(name, value);
-    response_.keep_alive(parser_->is_done() && asked.keep_alive() && asked.version() == 11);
-    response_.content_length(response.body.size());
-    if (asked.method() != http::verb::head) response_.body() = std::move(response.body);
-    http::async_write(socket_, response_, then(&HttpSession::go_on, body_time_limit));
+    const bool goes_on = parser_->keeps_alive() && !arrival_.refusal;
+    HttpHeaders& headers = response.headers;
+    if (response.status != 204 && response.status != 304) {
+      headers.emplace_back("Content-Type", response.content_type);
+      headers.emplace_back("Content-Length", std::to_string(response.body.size()));
+    }
+    if (find_header(headers, "X-Content-Type-Options").empty()) {
+      headers.emplace_back("X-Content-Type-Options", "nosniff");
+    }
+    if (!goes_on) headers.emplace_back("Connection", "close");
+    if (parser_->is_head_request()) response.body.clear();
+    response.body.insert(0, status_line(response.status) + header_block(headers));
+    allow_until(clock_now() + body_time_limit);
+    send(std::move(response.body), goes_on ? &HttpSession::await_next : &HttpSession::part);
   }
 
-  void go_on(ErrorCode error) {
-    if (error) return;
-    if (response_.keep_alive()) return read_head();
-    stop_sending(socket_);
-    socket_.async_read_some(buffer_.prepare(socket_read_bytes),
-                            then(&HttpSession::discard, parting_time_limit));
+  void send(std::string text, void (HttpSession::*next)()) {
+    writing_ = true;
+    const auto held = std::make_shared<const std::string>(std::move(text));
+    stream().write(bytes_in(*held), [this, self = shared_from_this(), held, next](bool written) {
+      writing_ = false;
+      written ? (this->*next)() : stream().cut();
+    });
   }
 
-  void discard(ErrorCode error) {
-    if (error) return;
-    socket_.async_read_some(buffer_.prepare(socket_read_bytes),
-                            then(&HttpSession::discard, std::nullopt));
+  void await_next() {
+    received_.erase(0, std::exchange(parsed_, 0));
+    request_.reset();
+    parser_.emplace(HttpParser::Side::request);
+    idle_ = received_.empty();
+    allow_until(clock_now() + (idle_ ? idle_time_limit : site_.head_limit));
+    parse();
+  }
+
+  void part() {
+    if (!timed_out_) {
+      time_limit_.cancel();
+      return part_from(loop_, arrival_.stream);
+    }
+    // A read is under way, and nothing is owed to so slow a client.
+    stream().cut();
   }
 
   Loop& loop_;
-  Tcp::socket socket_;
+  Arrival arrival_;
   const HttpSite& site_;
   Alarm time_limit_;
-  boost::beast::flat_buffer buffer_;
-  std::optional<http::request_parser<http::string_body>> parser_;
+  std::string received_;
+  std::size_t parsed_ = 0;  ///< Of `received_`.
+  std::optional<HttpParser> parser_;
+  std::optional<HttpRequest> request_;  ///< Once its head is whole.
   std::size_t body_limit_ = 0;
-  HttpRequest request_;
-  http::response<http::string_body> response_;
+  bool idle_ = false;
+  bool writing_ = false;
+  bool timed_out_ = false;
 };
 
 }  // namespace
 
-void serve_http(Loop& loop, Socket& socket, const HttpSite& site) {
-  std::make_shared<HttpSession>(loop, std::move(socket.tcp), site)->read_head();
+void serve_http(Loop& loop, Arrival arrival, const HttpSite& site) {
+  std::make_shared<HttpSession>(loop, std::move(arrival), site)->start();
 }
 
 }  // namespace pitwall

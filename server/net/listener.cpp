@@ -2,8 +2,8 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/v6_only.hpp>
-#include <boost/asio/write.hpp>
 
+#include "server/net/crowd.hpp"
 #include "server/net/socket.hpp"
 
 namespace pitwall {
@@ -11,28 +11,7 @@ namespace {
 
 constexpr Duration first_accept_pause = std::chrono::milliseconds(10);
 constexpr Duration longest_accept_pause = std::chrono::milliseconds(500);
-
-class TcpStream : public Stream {
- public:
-  explicit TcpStream(Tcp::socket socket) : socket_(std::move(socket)) {}
-
-  void read(ReadDone done) override {
-    socket_.async_read_some(asio::buffer(buffer_),
-                            [this, done = std::move(done)](ErrorCode, std::size_t size) {
-                              done(ByteView(buffer_).first(size));
-                            });
-  }
-  void write(ByteView message, WriteDone done) override {
-    asio::async_write(socket_, asio::buffer(message.data(), message.size()),
-                      [done = std::move(done)](ErrorCode error, std::size_t) { done(!error); });
-  }
-  void finish(WriteDone done) override { done(stop_sending(socket_)); }
-  void cut() override { close_socket(socket_); }
-
- private:
-  Tcp::socket socket_;
-  std::array<std::uint8_t, socket_read_bytes> buffer_{};
-};
+constexpr Duration parting_time_limit = std::chrono::seconds(2);
 
 bool host_has_ipv6(asio::io_context& context) {
   Tcp::acceptor probe(context);
@@ -54,48 +33,75 @@ Tcp::endpoint local_endpoint(asio::io_context& context, const Address& address) 
   return found.begin()->endpoint();
 }
 
+/// An IPv4 client of an IPv6 socket is still an IPv4 client.
+asio::ip::address unmapped(const asio::ip::address& address) {
+  if (!address.is_v6() || !address.to_v6().is_v4_mapped()) return address;
+  return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+}
+
+void read_to_end(const std::shared_ptr<Stream>& stream, const std::shared_ptr<Alarm>& limit) {
+  stream->read([=](ByteView bytes) {
+    if (!bytes.empty()) read_to_end(stream, limit);
+  });
+}
+
 }  // namespace
 
 struct Listener::Impl {
-  Services& services;
   Loop& loop;
+  const Log& log;
   Tcp::acceptor acceptor{loop.context()};
+  Tcp::endpoint caller;
   Alarm retry{loop};
   Duration pause = first_accept_pause;
   Address address;
   bool loopback = false;
-  std::function<void(Socket&)> accepted;
+  Rules rules;
+  std::function<void(Arrival)> arrived;
 
   void accept() {
-    acceptor.async_accept([this](ErrorCode error, Tcp::socket tcp) {
+    acceptor.async_accept(caller, [this](ErrorCode error, Tcp::socket socket) {
       if (error) return back_off(error);
       pause = first_accept_pause;
+      const asio::ip::address peer = unmapped(caller.address());
       accept();
-      tune_socket(tcp);
-      Socket socket{std::move(tcp)};
-      accepted(socket);
+      auto place = rules.crowd ? rules.crowd->enter(peer.to_string()) : Crowd::Place();
+      if (!place) return;
+      Arrival arrival{make_tcp_stream(std::move(socket), peer, std::move(place->held)),
+                      std::move(place->refusal)};
+      rules.tls ? secure(arrival) : arrived(std::move(arrival));
     });
   }
 
+  void secure(const Arrival& plain) {
+    const auto limit = std::make_shared<Alarm>(loop);
+    limit->set(clock_now() + rules.tls_limit, [stream = plain.stream] { stream->cut(); });
+    rules.tls->accept(loop.context(), plain.stream,
+                      [this, limit, plain](Result<std::shared_ptr<Stream>> secured) {
+                        limit->cancel();
+                        if (secured) return arrived({*std::move(secured), plain.refusal});
+                        log.debug("refused a client: " + secured.error().message());
+                      });
+  }
+
   void back_off(ErrorCode error) {
-    services.metrics.count(Metrics::Count::accept_failure);
+    if (rules.accept_failed) rules.accept_failed();
     if (pause == first_accept_pause) {
-      services.log.warn("cannot accept on " + address.text() +
-                        ", and will keep trying: " + error.message());
+      log.warn("cannot accept on " + address.text() + ", and will keep trying: " + error.message());
     }
     retry.set(clock_now() + pause, [this] { accept(); });
     pause = std::min(2 * pause, longest_accept_pause);
   }
 };
 
-Listener::Listener(Services& services, Loop& loop)
-    : impl_(std::make_unique<Impl>(services, loop)) {}
+Listener::Listener(Loop& loop, const Log& log) : impl_(std::make_unique<Impl>(loop, log)) {}
 
 Listener::~Listener() = default;
 
 MaybeError Listener::bind(const Address& address) {
   Tcp::acceptor& acceptor = impl_->acceptor;
   try {
+    acceptor.close();
     const Tcp::endpoint wanted = local_endpoint(impl_->loop.context(), address);
     acceptor.open(wanted.protocol());
     acceptor.set_option(Tcp::acceptor::reuse_address(true));
@@ -110,17 +116,32 @@ MaybeError Listener::bind(const Address& address) {
   return std::nullopt;
 }
 
-void Listener::start(std::function<void(Socket&)> accepted) {
-  impl_->accepted = std::move(accepted);
+void Listener::start(std::function<void(Arrival)> arrived) { start(std::move(arrived), Rules()); }
+
+void Listener::start(std::function<void(Arrival)> arrived, Rules rules) {
+  impl_->arrived = std::move(arrived);
+  impl_->rules = std::move(rules);
   impl_->loop.post([this] { impl_->accept(); });
+}
+
+void Listener::renew(const TlsIdentity& identity) {
+  impl_->loop.post([this, identity] {
+    if (impl_->rules.tls) impl_->rules.tls = identity;
+  });
 }
 
 const Address& Listener::address() const { return impl_->address; }
 
 bool Listener::is_loopback() const { return impl_->loopback; }
 
-std::shared_ptr<Stream> make_tcp_stream(Socket& socket) {
-  return std::make_shared<TcpStream>(std::move(socket.tcp));
+void part_from(Loop& loop, std::shared_ptr<Stream> stream, Bytes last_words) {
+  const auto limit = std::make_shared<Alarm>(loop);
+  limit->set(clock_now() + parting_time_limit, [stream] { stream->cut(); });
+  const auto words = std::make_shared<const Bytes>(std::move(last_words));
+  const auto finish = [stream, limit, words](bool) {
+    stream->finish([=](bool) { read_to_end(stream, limit); });
+  };
+  words->empty() ? finish(true) : stream->write(*words, finish);
 }
 
 }  // namespace pitwall

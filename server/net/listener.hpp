@@ -1,22 +1,39 @@
 #pragma once
 
-#include "server/net/services.hpp"
-#include "server/net/stream.hpp"
+#include "server/net/loop.hpp"
+#include "server/net/tls.hpp"
+#include "server/ops/address.hpp"
 
 namespace pitwall {
 
-struct Socket;
+class Crowd;
+
+/// A new connection, above TLS if the port has it.
+struct Arrival {
+  std::shared_ptr<Stream> stream;
+  std::optional<std::string> refusal;  ///< If it is one too many: tell it this, and part.
+};
 
 /// A TCP port. It must outlive its loop's thread.
 class Listener {
  public:
-  Listener(Services& services, Loop& loop);
+  struct Rules {
+    std::optional<TlsIdentity> tls;
+    Duration tls_limit = std::chrono::seconds(5);
+    std::shared_ptr<Crowd> crowd;  ///< Null for no limit on connections.
+    Task accept_failed;
+  };
+
+  Listener(Loop& loop, const Log& log);
   ~Listener();
 
   MaybeError bind(const Address& address);
-  /// `accepted` runs on the loop, and takes the socket. When accepting fails, as when descriptors
-  /// run out, the listener waits and tries again.
-  void start(std::function<void(Socket&)> accepted);
+  /// `arrived` runs on the loop. When accepting fails, as when descriptors run out, the listener
+  /// waits and tries again.
+  void start(std::function<void(Arrival)> arrived);
+  void start(std::function<void(Arrival)> arrived, Rules rules);
+  /// For connections from now on, if the port has TLS. From any thread.
+  void renew(const TlsIdentity& identity);
 
   /// With the port that it was given.
   [[nodiscard]] const Address& address() const;
@@ -27,6 +44,8 @@ class Listener {
   std::unique_ptr<Impl> impl_;
 };
 
-std::shared_ptr<Stream> make_tcp_stream(Socket& socket);
+/// Writes `last_words` and ends a stream that has nothing under way. It reads on for a moment, as
+/// closing a socket with unread bytes would reset it, and the client might lose what it was told.
+void part_from(Loop& loop, std::shared_ptr<Stream> stream, Bytes last_words = {});
 
 }  // namespace pitwall

@@ -17,6 +17,12 @@ using Task = std::function<void()>;
 
 inline Instant clock_now() { return std::chrono::steady_clock::now(); }
 
+/// The wall clock, for what other machines read.
+inline std::int64_t unix_ms() {
+  const auto time = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(time).count();
+}
+
 /// One thread that runs tasks in order. What belongs to a loop is touched only by its tasks.
 class Loop {
  public:

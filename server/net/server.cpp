@@ -62,14 +62,21 @@ MaybeError Server::prepare_open_lobby() {
 }
 
 void Server::serve() {
-  const auto play = [this](std::shared_ptr<Stream> stream) {
-    serve_player(services_, directory_, std::move(stream));
+  const auto play = [this](Arrival arrival) {
+    serve_player(services_, directory_, std::move(arrival.stream));
   };
-  web_site_ = {.screen = refuse_plain_request, .play = play};
+  web_site_ = {.screen = refuse_plain_request,
+               .play = [play](Arrival arrival, const HttpRequest&) { play(std::move(arrival)); }};
   admin_site_ = api_.site(admin_.is_loopback());
-  listen_.start([play](Socket& socket) { play(make_tcp_stream(socket)); });
-  web_.start([this](Socket& socket) { serve_http(services_.network, socket, web_site_); });
-  admin_.start([this](Socket& socket) { serve_http(services_.admin, socket, admin_site_); });
+  const Listener::Rules rules{
+      .accept_failed = [this] { services_.metrics.count(Metrics::Count::accept_failure); }};
+  listen_.start(play, rules);
+  web_.start(
+      [this](Arrival arrival) { serve_http(services_.network, std::move(arrival), web_site_); },
+      rules);
+  admin_.start(
+      [this](Arrival arrival) { serve_http(services_.admin, std::move(arrival), admin_site_); },
+      rules);
   services_.log.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
                                  listen_address().text(), web_address().text(),
                                  admin_address().text(), services_.config.replays.string()));

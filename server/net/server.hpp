@@ -36,9 +36,9 @@ class Server {
   AdminApi api_{services_, directory_, [this] { drain(); }};
   HttpSite admin_site_;
   HttpSite web_site_;
-  Listener listen_{services_, services_.network};
-  Listener web_{services_, services_.network};
-  Listener admin_{services_, services_.admin};
+  Listener listen_{services_.network, services_.log};
+  Listener web_{services_.network, services_.log};
+  Listener admin_{services_.admin, services_.log};
   Alarm grace_{services_.admin};
   bool signalled_ = false;
 };

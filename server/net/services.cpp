@@ -5,7 +5,8 @@
 
 namespace pitwall {
 
-Services::Services(Config settings) : config(std::move(settings)), log(config.log_level) {
+Services::Services(Config settings)
+    : config(std::move(settings)), log(config.log_level, config.log_format) {
   const unsigned cores = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   for (unsigned i = 0; i < (config.tick_threads > 0 ? config.tick_threads : cores); ++i) {
     paced_.emplace_back("paced", log);

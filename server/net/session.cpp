@@ -6,6 +6,7 @@
 #include "pitwall/protocol/transfer.hpp"
 #include "server/net/connection.hpp"
 #include "server/net/match_order.hpp"
+#include "server/ops/secrets.hpp"
 
 namespace pitwall {
 namespace {
@@ -67,12 +68,21 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void greet(Hello hello) {
-    const std::shared_ptr<HostedMatch> match = directory_.find_by_ticket(hello.ticket);
+    std::variant<Pass, Rejection> pass;
+    if (const std::shared_ptr<HostedMatch> known = hello.ticket.starts_with("rejoin.")
+                                                       ? directory_.find(hello.ticket.substr(7, 32))
+                                                       : nullptr) {
+      pass = Pass{known};
+    } else if (!hello.ticket.empty()) {
+      pass = directory_.check_ticket(hello.ticket);
+    }
+    if (const auto* rejection = std::get_if<Rejection>(&pass)) return refuse(*rejection);
+    const std::shared_ptr<HostedMatch> match = wanted_ = std::get<Pass>(pass).match;
     const std::uint32_t version = match ? match->physics_version() : current_physics_version;
     if (const std::optional<Rejection> rejection = check_hello(hello, version))
       return refuse(*rejection);
-    if (!match && !hello.ticket.empty()) return refuse(unknown_ticket());
     entrant_ = {connection_, std::move(hello.ticket), !match};
+    entrant_.seat = std::get<Pass>(pass).seat;
     time_limit_.cancel();
     if (hello.car_upload) return request_car(*hello.car_upload);
     if (hello.car_name.empty()) return enter(match);
@@ -107,7 +117,7 @@ class Session : public std::enable_shared_from_this<Session> {
       resume([this, car = get_car()] {
         if (!car) return refuse({"car", car.error().message()});
         entrant_.car = *car;
-        enter(directory_.find_by_ticket(entrant_.ticket));
+        enter(wanted_);
       });
     });
   }
@@ -117,8 +127,8 @@ class Session : public std::enable_shared_from_this<Session> {
     if (entrant_.walk_in) {
       const auto found = directory_.walk_in(match);
       if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
-      match = std::get<Directory::Created>(found).match;
-      entrant_.ticket = std::get<Directory::Created>(found).tickets[0];
+      match = std::get<0>(found);
+      entrant_.ticket = "rejoin." + match->id() + "." + random_hex(16);
     }
     if (!match) return refuse(unknown_ticket());
     match->join(entrant_,
@@ -163,6 +173,7 @@ class Session : public std::enable_shared_from_this<Session> {
   MessageReader reader_;
   Entrant entrant_;
   std::optional<ContentDownload> upload_;
+  std::shared_ptr<HostedMatch> wanted_;
   std::shared_ptr<HostedMatch> match_;
 };
 

@@ -3,17 +3,14 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <tuple>
 
+#include "server/net/stream.hpp"
+
 // For the few files that speak to Asio.
 namespace pitwall {
 
 namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
 using Tcp = asio::ip::tcp;
-
-/// So that other headers can name a socket without including Asio.
-struct Socket {
-  Tcp::socket tcp;
-};
 
 inline constexpr std::size_t socket_read_bytes = 16 << 10;
 
@@ -29,10 +26,8 @@ inline void close_socket(Tcp::socket& socket) {
   std::ignore = socket.close(ignored);
 }
 
-/// Gives whether the peer could be told.
-inline bool stop_sending(Tcp::socket& socket) {
-  ErrorCode error;
-  return !socket.shutdown(Tcp::socket::shutdown_send, error);
-}
+/// `held` lives until the socket is closed.
+std::shared_ptr<Stream> make_tcp_stream(Tcp::socket socket, const asio::ip::address& peer,
+                                        std::shared_ptr<void> held = nullptr);
 
 }  // namespace pitwall

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 
 #include "pitwall/protocol/bytes.hpp"
@@ -14,6 +15,11 @@ class Stream {
   using ReadDone = std::function<void(ByteView)>;
   using WriteDone = std::function<void(bool written)>;
 
+  struct Remote {
+    std::string host;  ///< An IP address.
+    std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
+  };
+
   virtual ~Stream() = default;
   virtual void read(ReadDone done) = 0;
   virtual void write(ByteView message, WriteDone done) = 0;
@@ -21,6 +27,19 @@ class Stream {
   virtual void finish(WriteDone done) = 0;
   /// Ends the stream at once, with whatever is under way.
   virtual void cut() = 0;
+  /// Why reading ended. Empty if the other side just closed.
+  [[nodiscard]] virtual std::string fault() const { return {}; }
+
+  /// Who is at the other end of the TCP connection, and since when.
+  Remote remote;
 };
+
+inline ByteView bytes_in(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view text_in(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 }  // namespace pitwall

@@ -2,25 +2,50 @@
 
 #include <boost/beast/websocket/stream.hpp>
 
-#include "pitwall/protocol/message.hpp"
+#include "server/net/stream_socket.hpp"
 
 namespace pitwall {
+
+// Beast finds these two by their names.
+static void beast_close_socket(StreamSocket& socket) { socket.close(); }
+
+template <class Handler>
+void async_teardown(boost::beast::role_type, StreamSocket& socket, Handler&& handler) {
+  const auto held = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler));
+  socket.stream().finish([held, executor = socket.get_executor()](bool) {
+    asio::post(executor, [held] { (*held)(ErrorCode()); });
+  });
+}
+
 namespace {
 
 namespace websocket = boost::beast::websocket;
 
-class WebSocketStream : public Stream {
+class WebSocketStream : public Stream, public std::enable_shared_from_this<WebSocketStream> {
  public:
-  explicit WebSocketStream(Tcp::socket socket) : socket_(std::move(socket)) {
-    socket_.set_option(websocket::stream_base::timeout::suggested(boost::beast::role_type::server));
+  WebSocketStream(asio::io_context& context, std::shared_ptr<Stream> beneath)
+      : socket_(context, std::move(beneath)) {
+    remote = socket_.next_layer().stream().remote;
     socket_.binary(true);
     socket_.auto_fragment(false);
-    socket_.read_message_max(max_message_bytes);
+    // A message is never gathered here, and its reader can say why one is too large.
+    socket_.read_message_max(0);
   }
 
-  void accept(const http::request<http::string_body>& request,
-              std::function<void(ErrorCode)> done) {
-    socket_.async_accept(request, std::move(done));
+  void accept(ByteView received, Opened opened) {
+    // Pings keep a quiet lobby's connection open through proxies.
+    socket_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(),
+                                                       std::chrono::seconds(100), true});
+    socket_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
+      response.set(boost::beast::http::field::server, "pitwall");
+    }));
+    socket_.next_layer().put_back(received);
+    socket_.async_accept(then(std::move(opened)));
+  }
+
+  void connect(const Url& url, Opened opened) {
+    answer_ = std::make_unique<websocket::response_type>();
+    socket_.async_handshake(*answer_, url.authority(), url.target, then(std::move(opened)));
   }
 
   void read(ReadDone done) override {
@@ -39,22 +64,39 @@ class WebSocketStream : public Stream {
     socket_.async_close(websocket::close_code::normal,
                         [done = std::move(done)](ErrorCode error) { done(!error); });
   }
-  void cut() override { close_socket(socket_.next_layer()); }
+  void cut() override { socket_.next_layer().close(); }
+  [[nodiscard]] std::string fault() const override { return socket_.next_layer().stream().fault(); }
 
  private:
+  std::function<void(ErrorCode)> then(Opened opened) {
+    return [this, self = shared_from_this(), opened = std::move(opened)](ErrorCode error) {
+      if (!error) return opened(std::shared_ptr<Stream>(self));
+      if (error != websocket::error::upgrade_declined) {
+        return opened(Error{"WebSocket", error.message()});
+      }
+      const std::string& body = answer_->body();
+      opened(Error{"WebSocket", "refused with " + std::to_string(answer_->result_int()) + " " +
+                                    printable(body.substr(0, std::min(body.find('\n'), 200UL)))});
+    };
+  }
+
   /// Without compression, which gains nothing on short messages.
-  websocket::stream<Tcp::socket, false> socket_;
-  std::array<std::uint8_t, socket_read_bytes> buffer_{};
+  websocket::stream<StreamSocket, false> socket_;
+  std::unique_ptr<websocket::response_type> answer_;
+  std::array<std::uint8_t, socket_read_bytes> buffer_;
 };
 
 }  // namespace
 
-void open_websocket(Tcp::socket socket, const http::request<http::string_body>& request,
-                    std::function<void(std::shared_ptr<Stream>)> opened) {
-  const auto stream = std::make_shared<WebSocketStream>(std::move(socket));
-  stream->accept(request, [stream, opened = std::move(opened)](ErrorCode error) {
-    if (!error) opened(stream);
-  });
+void accept_websocket(asio::io_context& context, std::shared_ptr<Stream> stream, ByteView received,
+                      Opened opened) {
+  std::make_shared<WebSocketStream>(context, std::move(stream))
+      ->accept(received, std::move(opened));
+}
+
+void connect_websocket(asio::io_context& context, std::shared_ptr<Stream> stream, const Url& url,
+                       Opened opened) {
+  std::make_shared<WebSocketStream>(context, std::move(stream))->connect(url, std::move(opened));
 }
 
 }  // namespace pitwall

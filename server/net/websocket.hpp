@@ -1,18 +1,17 @@
 #pragma once
 
-#include <boost/beast/http/message.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include "server/net/tls.hpp"
+#include "server/ops/url.hpp"
 
-#include "server/net/socket.hpp"
-#include "server/net/stream.hpp"
-
+// Streams that write each message as one binary WebSocket message.
 namespace pitwall {
 
-namespace http = boost::beast::http;
+/// Answers an upgrade request. `received` is all that has been read from the stream, from the
+/// request's first byte on.
+void accept_websocket(boost::asio::io_context& context, std::shared_ptr<Stream> stream,
+                      ByteView received, Opened opened);
 
-/// Answers an upgrade request. If that succeeds, `opened` gets a stream that writes each message as
-/// one binary WebSocket message.
-void open_websocket(Tcp::socket socket, const http::request<http::string_body>& request,
-                    std::function<void(std::shared_ptr<Stream>)> opened);
+void connect_websocket(boost::asio::io_context& context, std::shared_ptr<Stream> stream,
+                       const Url& url, Opened opened);
 
 }  // namespace pitwall

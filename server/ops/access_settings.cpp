@@ -1,6 +1,26 @@
+#include "server/ops/secrets.hpp"
 #include "server/ops/settings.hpp"
+#include "server/ops/url.hpp"
 
 namespace pitwall {
+namespace {
+
+template <auto parse>
+Setting::Cause must_parse(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const auto parsed = parse(text);
+  return parsed ? Setting::Cause() : parsed.error().message();
+}
+
+Setting::Cause must_be_host(std::string_view text) {
+  if (text.empty() || text.find_first_not_of("0123456789abcdefABCDEF:") == std::string_view::npos ||
+      text.find_first_of(":/ ") == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return "must be a name or an IP address, with no scheme, brackets or port";
+}
+
+}  // namespace
 
 std::vector<Setting> access_settings() {
   return {
@@ -9,7 +29,24 @@ std::vector<Setting> access_settings() {
       {"admin", &Config::admin, "HOST:PORT", "/metrics, /healthz, /readyz and /v1"},
       {"content", &Config::content, "DIR",
        "More cars and tracks, as NAME.car.json, NAME.track.json"},
+      checked_setting("public_host", &Config::public_host, "HOST",
+                      "The name or address at which players reach this server", must_be_host),
+      checked_setting("public_listen", &Config::public_listen, "URL",
+                      "Where players reach the listen port, if a proxy or a mapping is between",
+                      must_parse<Url::parse_game>),
+      checked_setting("public_web", &Config::public_web, "URL",
+                      "Where players reach the web port, as wss://play.example/play",
+                      must_parse<Url::parse_game>),
+      {"tls_cert", &Config::tls_cert, "FILE", "A PEM certificate chain, which turns TLS on"},
+      {"tls_key", &Config::tls_key, "FILE", "Its PEM key, if that is not in the same file"},
+      {"tls_ports", &Config::tls_ports, "LIST", "Which of listen, web and admin then have TLS"},
       secret_setting("admin_token", &Config::admin_token, "The bearer token for /v1"),
+      {"ticket_ttl_s", &Config::ticket_ttl_s, "SECONDS", "Until a ticket expires", 0.001,
+       7 * day_s},
+      {"allowed_hosts", &Config::allowed_hosts, "LIST",
+       "More names for this server in a Host header, where no token or ticket is needed"},
+      {"allowed_origins", &Config::allowed_origins, "LIST",
+       "More pages that may use it there, as https://game.example"},
       {"open_lobby", &Config::open_lobby, "BOOL",
        "Admit players without a ticket; by default only on loopback"},
       {"open_track", &Config::open_track, "NAME", "The open lobby's track"},
@@ -23,6 +60,38 @@ std::vector<Setting> access_settings() {
       {"max_matches", &Config::max_matches, "N", "Live matches at once", 1, 100'000},
       {"max_verify_bytes", &Config::max_verify_bytes, "BYTES", "A replay sent to /v1/verify", 0,
        1024 * mebibyte},
+      {"max_order_bytes", &Config::max_order_bytes, "BYTES",
+       "The body of POST /v1/matches, with its inline cars and track", kibibyte, 256 * mebibyte},
+      {"max_message_bytes", &Config::max_message_bytes, "BYTES", "One message from a player",
+       kibibyte, 64 * kibibyte},
+      {"max_connections_per_address", &Config::max_connections_per_address, "N",
+       "On the listen and web ports together; loopback is exempt, and 0 is no limit", 0, 1'000'000},
+      {"paced_first", &Config::paced_first, "BOOL",
+       "While a paced match runs, give other matches, bakes and verifies only idle time"},
+      secret_setting("webhook_url", &Config::webhook_url, "Where to POST each match's ending",
+                     must_parse<Url::parse_http>),
+      secret_setting("webhook_secret", &Config::webhook_secret,
+                     "Signs webhooks: whsec_ and base64; several with spaces between",
+                     must_parse<parse_webhook_secrets>),
+      secret_setting("upload_url", &Config::upload_url,
+                     "Each sealed replay is PUT below this URL, as ID.pwr",
+                     must_parse<Url::parse_http>),
+      secret_setting("upload_token", &Config::upload_token, "A bearer token for uploads"),
+      {"s3_access_key_id", &Config::s3_access_key_id, "ID", "Signs uploads for an S3 store"},
+      secret_setting("s3_secret_access_key", &Config::s3_secret_access_key, "Its secret key"),
+      secret_setting("s3_session_token", &Config::s3_session_token, "For a temporary key"),
+      {"s3_region", &Config::s3_region, "NAME", "The bucket's region"},
+      {"delivery_ca", &Config::delivery_ca, "FILE",
+       "PEM authorities to trust for webhooks and uploads, in place of the system's"},
+      {"delivery_retry_s", &Config::delivery_retry_s, "SECONDS",
+       "The first pause after a failed webhook or upload; it doubles, up to 300 times this", 0.001,
+       3600},
+      {"delivery_timeout_s", &Config::delivery_timeout_s, "SECONDS",
+       "For one attempt, beside a second for each 100 KB", 0.01, 3600},
+      {"delivery_give_up_s", &Config::delivery_give_up_s, "SECONDS",
+       "From a match's end until its webhook or upload is abandoned", 0, 365 * day_s},
+      {"delivery_wait_s", &Config::delivery_wait_s, "SECONDS",
+       "How long a shutdown waits for webhooks and uploads, after the last match", 0, day_s},
   };
 }
 

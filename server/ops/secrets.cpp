@@ -2,9 +2,8 @@
 
 #include <sodium.h>
 
+#include <sstream>
 #include <stdexcept>
-
-#include "pitwall/protocol/bytes.hpp"
 
 namespace pitwall {
 namespace {
@@ -31,6 +30,47 @@ std::uint32_t random_seed() {
 bool same_secret(std::string_view secret, std::string_view guess) {
   return !secret.empty() && secret.size() == guess.size() &&
          sodium_memcmp(secret.data(), guess.data(), secret.size()) == 0;
+}
+
+Digest hmac_sha256(ByteView key, std::string_view message) {
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+  crypto_auth_hmacsha256_update(&state, reinterpret_cast<const unsigned char*>(message.data()),
+                                message.size());
+  Digest mac{};
+  crypto_auth_hmacsha256_final(&state, mac.data());
+  return mac;
+}
+
+std::string to_base64(ByteView bytes) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+  sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(),
+                    sodium_base64_VARIANT_ORIGINAL);
+  text.pop_back();
+  return text;
+}
+
+Result<std::vector<Bytes>> parse_webhook_secrets(std::string_view text) {
+  constexpr std::string_view prefix = "whsec_";
+  constexpr std::size_t least_bytes = 24;
+  constexpr std::size_t most_bytes = 64;
+  const Error unfit{"",
+                    "must be whsec_ and 24 to 64 random bytes in base64, as from: "
+                    "echo whsec_$(openssl rand -base64 32)"};
+  std::vector<Bytes> keys;
+  std::istringstream words{std::string(text)};
+  for (std::string word; words >> word;) {
+    if (word.starts_with(prefix)) word.erase(0, prefix.size());
+    Bytes& key = keys.emplace_back(most_bytes);
+    std::size_t size = 0;
+    if (sodium_base642bin(key.data(), key.size(), word.data(), word.size(), "=", &size, nullptr,
+                          sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0 ||
+        size < least_bytes) {
+      return unfit;
+    }
+    key.resize(size);
+  }
+  return keys;
 }
 
 }  // namespace pitwall

@@ -4,6 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "pitwall/protocol/bytes.hpp"
+#include "pitwall/sim/result.hpp"
+
 namespace pitwall {
 
 /// From the system's generator, two digits a byte.
@@ -12,5 +15,11 @@ std::uint32_t random_seed();
 
 /// Takes the same time wherever they differ. An empty secret matches nothing.
 bool same_secret(std::string_view secret, std::string_view guess);
+
+Digest hmac_sha256(ByteView key, std::string_view message);
+std::string to_base64(ByteView bytes);
+
+/// The keys in `whsec_BASE64 ...`, as Standard Webhooks writes them. An error leaves the text out.
+Result<std::vector<Bytes>> parse_webhook_secrets(std::string_view text);
 
 }  // namespace pitwall

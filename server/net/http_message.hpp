@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "server/content/json_writer.hpp"
+
+namespace pitwall {
+
+using HttpHeaders = std::vector<std::pair<std::string, std::string>>;
+
+/// The first with that name, in any case. Empty if there is none.
+std::string_view find_header(const HttpHeaders& headers, std::string_view name);
+
+struct HttpRequest {
+  std::string method;  ///< HEAD is given as GET.
+  std::string path;
+  std::string query;  ///< Without its `?`.
+  HttpHeaders headers;
+  std::string body;
+
+  [[nodiscard]] std::string_view header(std::string_view name) const {
+    return find_header(headers, name);
+  }
+};
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  HttpHeaders headers;
+
+  [[nodiscard]] bool succeeded() const { return status / 100 == 2; }
+};
+
+inline HttpResponse json_response(unsigned status, const JsonObject& object) {
+  return {status, object.text() + '\n'};
+}
+
+inline HttpResponse error_response(unsigned status, std::string_view message) {
+  return json_response(status, JsonObject().add("error", message));
+}
+
+}  // namespace pitwall
