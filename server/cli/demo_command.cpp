@@ -95,17 +95,16 @@ class DemoCommand : public Command {
 
  private:
   [[nodiscard]] Config demo_config() const {
-    const Address any_port{"127.0.0.1", 0};
-    return {.listen = any_port,
-            .web = any_port,
-            .admin = any_port,
-            .replays = replays_.empty() ? std::filesystem::temp_directory_path() /
-                                              ("pitwall-demo-" + random_hex(4))
-                                        : std::filesystem::path(replays_),
-            .log_level = "warn",
-            .open_lobby = false,
-            .drain_grace_s = 0,
-            .tick_threads = 1};
+    Config config;
+    config.listen = config.web = config.admin = {"127.0.0.1", 0};
+    config.replays = replays_.empty() ? std::filesystem::temp_directory_path() /
+                                            ("pitwall-demo-" + random_hex(4))
+                                      : std::filesystem::path(replays_);
+    config.log_level = "warn";
+    config.open_lobby = false;
+    config.drain_grace_s = 0;
+    config.tick_threads = 1;
+    return config;
   }
 
   [[nodiscard]] Directory::Created create_match(Server& server, const Config& config) const {

@@ -75,7 +75,10 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     request_ = parser_->request();
     HttpSite::Screened screened = site_.screen(*request_);
     if (auto* rejection = std::get_if<HttpResponse>(&screened)) return write(std::move(*rejection));
-    if (site_.play && request_->path == "/play" && parser_->wants_websocket()) return upgrade();
+    if (site_.play && request_->path == "/play") {
+      if (parser_->wants_websocket()) return upgrade();
+      return write(error_response(426, "/play is a WebSocket"));
+    }
     if (arrival_.refusal) return write(error_response(429, *arrival_.refusal));
     body_limit_ = std::get<std::size_t>(screened);
     if (!parser_->limit_body(body_limit_)) return refuse_size();

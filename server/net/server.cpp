@@ -15,7 +15,7 @@ namespace {
 constexpr Duration farewell_time = std::chrono::seconds(2);
 
 std::variant<std::size_t, HttpResponse> refuse_plain_request(const HttpRequest& request) {
-  if (request.path == "/play") return error_response(426, "/play is a WebSocket");
+  if (request.path == "/play") return std::size_t{0};
   return error_response(404, "this port serves only the WebSocket at /play");
 }
 

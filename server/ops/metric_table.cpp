@@ -59,7 +59,7 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
 });
 
 constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
-    {Level::connections, "connections", "Open connections on the player ports"},
+    {Level::connections, "connections", "origin", "Open connections on the player ports"},
     {Level::spectators, "spectators", "Connected spectators"},
     {Level::udp_players, "udp_players", "Players whose UDP path works"},
     {Level::send_queue_bytes, "queued_bytes", "Bytes that wait to be written", "queue", "send"},
