@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: lint [FILE...]
-# Checks the layers' rules, format, clang-tidy and shellcheck.
+# Checks the layers' rules, format, clang-tidy, shellcheck, ESLint and tsc.
 source "$(dirname "$0")/../common.sh"
 
 # Configures a preset and makes its generated headers, without compiling anything.
@@ -37,9 +37,17 @@ tidy_everything() {
 }
 
 need build develop format lint
-select_files "$@"
 
 failed=()
+web_files=()
+for file in "$@"; do
+  if [[ $file =~ \.([cm]?js|ts)$ ]]; then web_files+=("$file"); fi
+done
+if (($# == 0 || ${#web_files[@]} > 0)); then
+  "$root/dev" lint-web "${web_files[@]}" || failed+=("ESLint or tsc")
+fi
+
+select_files "$@"
 if ((${#shell_files[@]} > 0)); then
   shellcheck --external-sources --source-path=scripts/commands "${shell_files[@]}" ||
     failed+=(shellcheck)

@@ -1,6 +1,6 @@
 // The heavy-ended chain of tests/sim/dynamics/joint_test.cpp, in Rapier.
-"use strict";
-const rapier = require("@dimforge/rapier3d-deterministic-compat");
+'use strict';
+const rapier = require('@dimforge/rapier3d-deterministic-compat');
 
 const links = 10;
 const half = 0.015;

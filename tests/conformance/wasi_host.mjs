@@ -12,7 +12,6 @@ export async function runProgram(wasm, args, input) {
   const module = await WebAssembly.compile(wasm);
   const argv = ['play_goldens', ...args].map((arg) => new TextEncoder().encode(`${arg}\0`));
   const decoder = new TextDecoder();
-  let memory;
   let output = '';
   const store = (at, value) => new DataView(memory.buffer).setUint32(at, value, true);
   const load = (at) => new DataView(memory.buffer).getUint32(at, true);
@@ -58,7 +57,7 @@ export async function runProgram(wasm, args, input) {
   const wasi = new Proxy(calls, { get: (known, name) => known[name] ?? badDescriptor });
 
   const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: wasi });
-  memory = instance.exports.memory;
+  const { memory } = instance.exports;
   try {
     instance.exports._start();
   } catch (thrown) {

@@ -1,0 +1,158 @@
+// Reads the structs of the C headers, field by field and in their order.
+import { skills } from './types.js';
+import type * as T from './types.js';
+
+/** As in `enum PitwallNames`. */
+const nameLists = [
+  'skill', 'action', 'effect', 'event', 'status', 'piece', 'material', 'certainty', 'phase',
+  'verdict',
+] as const;
+export type Namer = (list: number, value: number) => string;
+
+export class Fields {
+  constructor(private view: DataView, private at: number, private namer: Namer) {}
+
+  private next(bytes: number): number {
+    return (this.at += bytes) - bytes;
+  }
+
+  u32(): number {
+    return this.view.getUint32(this.next(4), true);
+  }
+
+  i32(): number {
+    return this.view.getInt32(this.next(4), true);
+  }
+
+  f32(): number {
+    return this.view.getFloat32(this.next(4), true);
+  }
+
+  f64(): number {
+    return this.view.getFloat64(this.next(8), true);
+  }
+
+  flag(): boolean {
+    return this.u32() !== 0;
+  }
+
+  hash(): string {
+    return this.view.getBigUint64(this.next(8), true).toString(16).padStart(16, '0');
+  }
+
+  index(): number | null {
+    return unlessNegative(this.i32());
+  }
+
+  vector(): T.Vector {
+    return [this.f32(), this.f32(), this.f32()];
+  }
+
+  rotation(): T.Rotation {
+    return [this.f32(), this.f32(), this.f32(), this.f32()];
+  }
+
+  skillSet(): T.Skill[] {
+    const bits = this.u32();
+    return skills.filter((_, skill) => bits & (1 << skill));
+  }
+
+  name(list: (typeof nameLists)[number]): string {
+    return this.namer(nameLists.indexOf(list), this.i32());
+  }
+}
+
+function unlessNegative(value: number): number | null {
+  return value < 0 ? null : value;
+}
+
+export interface Layout<Item> {
+  size: number;
+  read(fields: Fields): Item;
+}
+
+export const raceState: Layout<T.RaceState> = {
+  size: 40,
+  read: (f) => ({
+    hash: f.hash(), frame: f.u32(), clockFrames: f.i32(), round: f.u32(), rounds: f.u32(),
+    laps: f.u32(), closed: f.flag(), over: f.flag(), predicted: f.flag(),
+  }),
+};
+
+export const car: Layout<T.Car> = {
+  size: 96,
+  read: (f) => ({
+    timeS: unlessNegative(f.f64()), position: f.vector(), rotation: f.rotation(),
+    velocity: f.vector(), onCourse: f.flag(), rank: f.u32(),
+    status: f.name('status') as T.Car['status'], laps: f.u32(), progress: f.f32(),
+    respawns: f.u32(), points: f.u32(), charge: f.u32(), fullCharge: f.u32(),
+    held: f.skillSet(), ready: f.skillSet(), damage: f.f32(),
+  }),
+};
+
+export const piece: Layout<Omit<T.Piece, 'name'>> = {
+  size: 20,
+  read: (f) => ({
+    kind: f.name('piece') as T.Piece['kind'], material: f.name('material') as T.Material,
+    seat: f.index(), part: f.index(), hasLook: f.flag(),
+  }),
+};
+
+export const pieceState: Layout<T.PieceState> = {
+  size: 36,
+  read: (f) => ({ position: f.vector(), rotation: f.rotation(), visible: f.flag(), damage: f.f32() }),
+};
+
+export const section: Layout<T.Section> = {
+  size: 56,
+  read: (f) => ({
+    centre: f.vector(), right: f.vector(), up: f.vector(), width: f.f32(), wallHeight: f.f32(),
+    distance: f.f32(), surface: f.name('material') as T.Material,
+    wall: f.name('material') as T.Material,
+  }),
+};
+
+export const contact: Layout<T.Contact> = {
+  size: 36,
+  read: (f) => ({
+    position: f.vector(), normal: f.vector(), force: f.f32(), seatA: f.index(), seatB: f.index(),
+  }),
+};
+
+export const event: Layout<T.RaceEvent> = {
+  size: 28,
+  read: (f) => ({
+    frame: f.u32(), seat: f.i32(), kind: f.name('event') as T.RaceEvent['kind'], by: f.index(),
+    part: f.index(), damageJ: f.f32(),
+    certainty: f.name('certainty') as T.RaceEvent['certainty'],
+  }),
+};
+
+export const input: Layout<T.Input> = {
+  size: 24,
+  read: (f) => ({
+    frame: f.u32(), askedFrame: f.u32(), seat: f.i32(),
+    action: f.name('action') as T.Input['action'], skill: f.name('skill') as T.Skill,
+    effect: f.name('effect') as T.Input['effect'],
+  }),
+};
+
+/** Without the fields for UDP, which come last. */
+export const clientStatus: Layout<Omit<T.ClientStatus, 'refusal' | 'problem'>> = {
+  size: 64,
+  read: (f) => ({
+    endHash: f.hash(), phase: f.name('phase') as T.ClientStatus['phase'], done: f.flag(),
+    aborted: f.flag(), seat: f.index(), frame: f.u32(), inputFrame: f.u32(), blend: f.f32(),
+    roundTripS: f.f32(), hashesChecked: f.u32(), desyncs: f.u32(), rollbacks: f.u32(),
+    inputsApplied: f.u32(), inputsLate: f.u32(), inputsRefused: f.u32(),
+  }),
+};
+
+type ReplayNumbers = Omit<T.ReplayStatus, 'reason' | 'abortReason' | 'signerIds'>;
+export const replayStatus: Layout<ReplayNumbers & { signers: number }> = {
+  size: 32,
+  read: (f) => ({
+    hash: f.hash(), verdict: f.name('verdict') as T.ReplayStatus['verdict'], frames: f.u32(),
+    verifiedFrames: f.u32(), failedFrame: f.index(), signers: f.u32(), signerChecked: f.flag(),
+  }),
+};

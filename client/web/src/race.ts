@@ -1,0 +1,77 @@
+import * as layouts from './layouts.js';
+import type { Car, Contact, Mesh, Piece, PieceState, RaceState, Section } from './types.js';
+import type { Wasm } from './wasm.js';
+
+/** As in `enum PitwallRaceText`. */
+const text = { matchId: 0, trackName: 1, carName: 2, playerId: 3, pieceName: 4 };
+const floatsInVertex = 6;
+
+/** One frame of a race. It is a compact copy, so it may be kept; each method decodes afresh. */
+export interface Frame {
+  state: RaceState;
+  /** By seat. */
+  cars(): Car[];
+  /** By piece. */
+  pieces(): PieceState[];
+  contacts(): Contact[];
+}
+
+/** A race to draw. It follows the client or the replay that lent it. */
+export class Race {
+  readonly matchId: string;
+  readonly trackName: string;
+  /** Names come from other players: show them as text, never as markup. */
+  readonly seats: { carName: string; playerId: string }[];
+  readonly pieces: Piece[];
+  readonly route: Section[];
+
+  /** @internal */
+  constructor(private wasm: Wasm, private handle: number) {
+    this.matchId = this.text(text.matchId);
+    this.trackName = this.text(text.trackName);
+    this.seats = this.cars().map((_, seat) => ({
+      carName: this.text(text.carName, seat),
+      playerId: this.text(text.playerId, seat),
+    }));
+    this.pieces = wasm.list(layouts.piece, 'race_pieces', handle)
+      .map((piece, index) => ({ name: this.text(text.pieceName, index), ...piece }));
+    this.route = wasm.list(layouts.section, 'race_route', handle);
+  }
+
+  /** A piece's triangles, in its own frame. */
+  mesh(piece: number, kind: 'look' | 'colliders' = 'look'): Mesh {
+    const vertices = new Float32Array(this.wasm.listBytes(
+      4 * floatsInVertex, 'race_mesh', this.handle, piece, kind === 'look' ? 0 : 1));
+    return {
+      positions: vertices.filter((_, index) => index % floatsInVertex < 3),
+      normals: vertices.filter((_, index) => index % floatsInVertex >= 3),
+    };
+  }
+
+  state(): RaceState {
+    return this.wasm.struct(layouts.raceState, 'race_state', this.handle);
+  }
+
+  /** By seat. */
+  cars(): Car[] {
+    return this.wasm.list(layouts.car, 'race_cars', this.handle);
+  }
+
+  /** Everything about the current frame. */
+  frame(): Frame {
+    const keep = <Item>(layout: layouts.Layout<Item>, name: string) => {
+      const bytes = this.wasm.listBytes(layout.size, name, this.handle);
+      return () => this.wasm.decode(layout, bytes);
+    };
+    return {
+      state: this.state(),
+      cars: keep(layouts.car, 'race_cars'),
+      pieces: keep(layouts.pieceState, 'race_piece_states'),
+      contacts: keep(layouts.contact, 'race_contacts'),
+    };
+  }
+
+  private text(kind: number, index = 0): string {
+    return this.wasm.text('race_text', this.handle, kind, index);
+  }
+}

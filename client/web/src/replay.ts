@@ -1,0 +1,82 @@
+import * as layouts from './layouts.js';
+import { Race } from './race.js';
+import type { Input, RaceEvent, ReplayStatus } from './types.js';
+import { Wasm } from './wasm.js';
+import type { WasmSource } from './wasm.js';
+
+/** As in `enum PitwallReplayText`. */
+const text = { reason: 0, abortReason: 1, signerId: 2 };
+const keyBytes = 32;
+
+export interface ReplayOptions {
+  /** The public keys that may have signed it, each as a PEM file's text or 64 hexadecimal digits. */
+  keys?: string[];
+  wasm?: WasmSource;
+}
+
+const hexKey = /^\s*([0-9a-f]{64})\s*$/i;
+/** The DER of an Ed25519 public key has a fixed beginning. */
+const pemKey = /MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)/;
+
+/** @internal */
+export function isPublicKey(key: string): boolean {
+  return hexKey.test(key) || pemKey.test(key);
+}
+
+function readKey(key: string): number[] {
+  const [hex, base64] = [hexKey.exec(key)?.[1], pemKey.exec(key)?.[1]];
+  if (hex) return Array.from(hex.matchAll(/../g), ([pair]) => parseInt(pair, 16));
+  if (base64) return Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  throw new TypeError('keys: give each Ed25519 public key as PEM or as 64 hexadecimal digits');
+}
+
+/** Verifies a replay a little at a time, and shows any frame that has been verified. */
+export class Replay {
+  /** Null if the file describes no race that this build can run. */
+  readonly race: Race | null;
+
+  private constructor(private wasm: Wasm, private handle: number) {
+    const race = wasm.call('replay_race', handle);
+    this.race = race === 0 ? null : new Race(wasm, race);
+  }
+
+  /** A file that cannot be read opens too, and gets its verdict. */
+  static async open(file: Uint8Array, options: ReplayOptions = {}): Promise<Replay> {
+    const keys = new Uint8Array((options.keys ?? []).flatMap(readKey));
+    const wasm = await Wasm.load(options.wasm);
+    return new Replay(wasm, wasm.lend(file, (fileAt) => wasm.lend(keys, (keysAt) =>
+      wasm.call('replay_open', fileAt, file.length, keysAt, keys.length / keyBytes))));
+  }
+
+  /** Goes on verifying for about this long, or by default until there is a verdict. */
+  verify(budgetMs = Infinity): ReplayStatus {
+    const deadline = performance.now() + budgetMs;
+    while (this.wasm.call('replay_verify', this.handle) === 0 && performance.now() < deadline);
+    return this.status();
+  }
+
+  status(): ReplayStatus {
+    const { signers, ...status } = this.wasm.struct(layouts.replayStatus, 'replay_status', this.handle);
+    const read = (which: number, index = 0) => this.wasm.text('replay_text', this.handle, which, index);
+    return {
+      ...status,
+      reason: read(text.reason),
+      abortReason: read(text.abortReason),
+      signerIds: Array.from({ length: signers }, (_, index) => read(text.signerId, index)),
+    };
+  }
+
+  /** Moves `race` to that frame, or to the last that is verified. Gives the frame shown. */
+  seek(frame: number): number {
+    return this.wasm.call('replay_seek', this.handle, Math.min(Math.max(frame, 0), 2 ** 31));
+  }
+
+  /** In order of frame. From `verifiedFrames` on, they are only the file's claims. */
+  events(): RaceEvent[] {
+    return this.wasm.list(layouts.event, 'replay_events', this.handle);
+  }
+
+  inputs(): Input[] {
+    return this.wasm.list(layouts.input, 'replay_inputs', this.handle);
+  }
+}

@@ -1,0 +1,188 @@
+// Units are SI. Axes are right-handed with +Y up, as in three.js; a car's nose is -Z.
+
+export type Vector = [x: number, y: number, z: number];
+export type Rotation = [x: number, y: number, z: number, w: number];
+
+export const framesPerSecond = 60;
+
+/** The first four are presses. The others are holds, which last until they are released. */
+export const skills = [
+  'boost', 'brake', 'jump', 'slam', 'swerve_left', 'swerve_right', 'stabilize', 'weapon',
+] as const;
+export type Skill = (typeof skills)[number];
+
+export function isHold(skill: Skill): boolean {
+  return skills.indexOf(skill) >= skills.indexOf('swerve_left');
+}
+
+export type Material =
+  | 'custom' | 'rubber' | 'pe' | 'abs' | 'aluminium' | 'steel' | 'carbon'
+  | 'asphalt' | 'concrete' | 'dirt' | 'grass' | 'snow' | 'ice';
+
+export interface RaceState {
+  /** 16 hexadecimal digits, as the server prints it. */
+  hash: string;
+  /** How many frames have been run. */
+  frame: number;
+  /** Since this round's green light; negative in the countdown. */
+  clockFrames: number;
+  /** From 0. */
+  round: number;
+  rounds: number;
+  laps: number;
+  closed: boolean;
+  over: boolean;
+  /** Whether this is a guess that the server has yet to confirm. */
+  predicted: boolean;
+}
+
+export interface Car {
+  /** With penalties; null until it has finished. */
+  timeS: number | null;
+  position: Vector;
+  rotation: Rotation;
+  velocity: Vector;
+  /** False while it is home, out, or waiting to respawn. */
+  onCourse: boolean;
+  rank: number;
+  status: 'running' | 'finished' | 'disabled' | 'quit';
+  /** Completed. */
+  laps: number;
+  /** From 0 at the start line to 1 at the finish. */
+  progress: number;
+  respawns: number;
+  points: number;
+  charge: number;
+  fullCharge: number;
+  held: Skill[];
+  /** The skills whose press would act now. */
+  ready: Skill[];
+  /** Of its most damaged part, from 0 to 1. */
+  damage: number;
+}
+
+/** One rigid thing to draw. It keeps its index for the whole race. */
+export interface Piece {
+  name: string;
+  /** The first three never move. */
+  kind:
+    | 'road' | 'wall' | 'scenery' | 'obstacle' | 'dart'
+    | 'chassis' | 'body' | 'tire' | 'motor' | 'battery' | 'roller' | 'chip' | 'weapon';
+  material: Material;
+  seat: number | null;
+  /** Its index among its car's parts. */
+  part: number | null;
+  /** Whether its designer gave it a look apart from its colliders. */
+  hasLook: boolean;
+}
+
+export interface PieceState {
+  position: Vector;
+  rotation: Rotation;
+  visible: boolean;
+  /** From 0 to 1, at which it is broken. */
+  damage: number;
+}
+
+/** Each three vertices are a triangle, anticlockwise as seen from outside. */
+export interface Mesh {
+  positions: Float32Array;
+  normals: Float32Array;
+}
+
+/** A straight cut across the road. A loop's last lies on its first. */
+export interface Section {
+  centre: Vector;
+  right: Vector;
+  up: Vector;
+  width: number;
+  wallHeight: number;
+  distance: number;
+  surface: Material;
+  wall: Material;
+}
+
+export interface Contact {
+  position: Vector;
+  /** From b to a. */
+  normal: Vector;
+  force: number;
+  /** Null for the track. */
+  seatA: number | null;
+  seatB: number | null;
+}
+
+export interface RaceEvent {
+  frame: number;
+  seat: number;
+  /** The last four are respawns. */
+  kind:
+    | 'lap' | 'finish' | 'quit' | 'hit' | 'broke' | 'disabled'
+    | 'fell' | 'upturned' | 'wrong_way' | 'stuck';
+  /** The seat that dealt the blow. */
+  by: number | null;
+  part: number | null;
+  damageJ: number;
+  /** One that is predicted comes again later: `foreseen` if it happened, else `withdrawn`. */
+  certainty: 'confirmed' | 'predicted' | 'foreseen' | 'withdrawn';
+}
+
+/** An input that the server applied. */
+export interface Input {
+  frame: number;
+  /** Earlier than `frame` if it came late. */
+  askedFrame: number;
+  seat: number;
+  action: 'press' | 'release' | 'quit';
+  skill: Skill;
+  effect:
+    | 'acted' | 'no_such_skill' | 'battery_empty' | 'part_broken' | 'race_not_started'
+    | 'not_racing' | 'not_ready' | 'in_the_air' | 'already_held' | 'not_held';
+}
+
+export interface ClientStatus {
+  /** The server's, once the match has ended. */
+  endHash: string;
+  phase: 'greeting' | 'lobby' | 'loading' | 'racing' | 'ended' | 'refused' | 'failed';
+  /** Whether the phase is final. */
+  done: boolean;
+  /** Whether the match ended before its race did. */
+  aborted: boolean;
+  /** Null for a spectator, and until it is seated. */
+  seat: number | null;
+  /** How many confirmed frames it has run. */
+  frame: number;
+  /** The frame that a press would ask for. */
+  inputFrame: number;
+  /** From 0 to 1: how far the clock is between the last two frames. */
+  blend: number;
+  roundTripS: number;
+  hashesChecked: number;
+  desyncs: number;
+  rollbacks: number;
+  inputsApplied: number;
+  inputsLate: number;
+  inputsRefused: number;
+  /** For programs, as in `update_required`. */
+  refusal: string;
+  /** For people: why it was refused, failed or was aborted. */
+  problem: string;
+}
+
+export interface ReplayStatus {
+  /** Where the simulation stopped, once there is a verdict. */
+  hash: string;
+  verdict: 'pending' | 'holds' | 'mismatch' | 'incomplete' | 'unusable';
+  /** That the file claims. */
+  frames: number;
+  /** The last frame that can be shown. */
+  verifiedFrames: number;
+  failedFrame: number | null;
+  /** Whether keys were given, and only they signed it. */
+  signerChecked: boolean;
+  signerIds: string[];
+  /** Why it does not hold. */
+  reason: string;
+  /** Why its match was aborted, if it was. */
+  abortReason: string;
+}

@@ -1,0 +1,35 @@
+import { framesPerSecond } from '../../src/index.js';
+import type { Car, Race, RaceState } from '../../src/index.js';
+import { find, make, setText } from '../dom.js';
+import type { Badge } from '../source.js';
+import { frameTimeText } from '../words.js';
+
+const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };
+
+export function showTitle({ trackName, matchId }: Race): void {
+  text('track', trackName);
+  text('match', matchId);
+  document.title = `${trackName} · Pitwall`;
+}
+
+export function showBadge({ tone, label, details }: Badge): void {
+  find('badge', HTMLElement).dataset.tone = tone;
+  text('badge', label);
+  text('verdict-label', label);
+  const list = find('verdict-details', HTMLElement);
+  if (list.textContent !== details.join('')) list.replaceChildren(...details.map((line) => make('p', '', line)));
+}
+
+export function showClock(state: RaceState, followed?: Car): void {
+  const { clockFrames, frame, round, rounds, laps, hash } = state;
+  const parts = [
+    rounds > 1 && `round ${round + 1}/${rounds}`,
+    laps > 1 && followed && `lap ${Math.min(followed.laps + 1, laps)}/${laps}`,
+    followed?.onCourse && `${Math.hypot(...followed.velocity).toFixed(2)} m/s`,
+  ];
+  text('clock', frameTimeText(Math.max(clockFrames, 0)));
+  text('pace', parts.filter(Boolean).join(' · '));
+  text('frame', String(frame));
+  text('hash', hash);
+  text('countdown', clockFrames < 0 ? String(Math.ceil(-clockFrames / framesPerSecond)) : '');
+}

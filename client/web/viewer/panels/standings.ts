@@ -1,0 +1,57 @@
+import type { Car, Race, RaceState } from '../../src/index.js';
+import { find, make, setText } from '../dom.js';
+import type { Follow } from '../link.js';
+import { seatColour } from '../palette.js';
+import { clockText, seatName } from '../words.js';
+
+export function seatChip(seat: number): HTMLElement {
+  const chip = make('span', 'seat', String(seat));
+  chip.style.background = seatColour(seat);
+  return chip;
+}
+
+function gapText(car: Car, leader: Car, raceLength: number): string {
+  if (car.timeS !== null) return clockText(car.timeS);
+  if (car.status !== 'running') return car.status;
+  if (!car.onCourse) return 'respawn';
+  return car === leader ? 'leader' : `+${((leader.progress - car.progress) * raceLength).toFixed(2)} m`;
+}
+
+function makeRow(race: Race, seat: number) {
+  const [rank, gap] = [make('span', 'rank'), make('span', 'gap')];
+  const [charge, health] = [make('i', 'charge'), make('i', 'health')];
+  const button = make('button', 'row', rank, seatChip(seat),
+    make('span', 'who', make('span', 'name', seatName(race, seat)), make('span', 'bars', charge, health)), gap);
+  return { button, rank, gap, charge, health };
+}
+
+/** The cars in order. A click on one follows it. */
+export class Standings {
+  private readonly rows: ReturnType<typeof makeRow>[];
+
+  constructor(private race: Race, onFollow: (seat: number) => void) {
+    this.rows = race.seats.map((_, seat) => makeRow(race, seat));
+    this.rows.forEach(({ button }, seat) => { button.onclick = () => { onFollow(seat); }; });
+    find('standings', HTMLElement).replaceChildren(...this.rows.map(({ button }) => button));
+  }
+
+  show(state: RaceState, cars: Car[], follow: Follow): void {
+    const order = [...cars].sort((a, b) => a.rank - b.rank);
+    const leader = cars.reduce((best, car) => (car.progress > best.progress ? car : best));
+    const raceLength = state.laps * (this.race.route.at(-1)?.distance ?? 0);
+    cars.forEach((car, seat) => {
+      const row = this.rows[seat];
+      if (!row) return;
+      const points = state.rounds > 1 ? `${car.points} pt · ` : '';
+      setText(row.rank, String(car.rank));
+      setText(row.gap, points + gapText(car, leader, raceLength));
+      row.charge.style.setProperty('--level', String(car.charge / Math.max(car.fullCharge, 1)));
+      row.health.style.setProperty('--level', String(1 - car.damage));
+      row.button.style.order = String(order.indexOf(car));
+      row.button.dataset.status = car.status;
+      row.button.ariaPressed = String(follow === seat);
+      row.button.title = `${this.race.seats[seat]?.carName ?? ''}: charge ${car.charge} of ${car.fullCharge}, ` +
+        `worst part ${Math.round(100 * car.damage)}% damaged, ${car.respawns} respawns`;
+    });
+  }
+}

@@ -1,0 +1,129 @@
+import { Replay } from '../src/index.js';
+import type { Frame, Input, Race, RaceEvent, ReplayStatus } from '../src/index.js';
+import type { Badge, Source } from './source.js';
+
+const sliceMs = 12;
+const framesKept = 4;
+
+function signerSentence({ signerIds, signerChecked }: ReplayStatus): string {
+  if (signerIds.length === 0) return 'It is not signed, so anyone could have made it.';
+  const signed = `It is signed by key ${signerIds.join(' and ')}`;
+  return signerChecked
+    ? `${signed}, which is among the keys that you gave.`
+    : `${signed}. The signer was not checked: give the server's public key to do so.`;
+}
+
+function badgeOf(status: ReplayStatus): Badge {
+  const { verdict, verifiedFrames, frames, hash, reason, abortReason, failedFrame } = status;
+  const simulated = `This browser simulated ${verifiedFrames} frames from the inputs, to hash ${hash}.`;
+  switch (verdict) {
+    case 'pending':
+      return {
+        tone: 'busy',
+        label: `Verifying ${Math.floor((100 * verifiedFrames) / Math.max(frames, 1))}%`,
+        details: ['This browser is simulating the race from its inputs. Only checked frames are shown.'],
+      };
+    case 'holds':
+      return {
+        tone: 'good',
+        label: status.signerChecked ? 'Holds, signer checked' : 'Holds, signer not checked',
+        details: [simulated, 'Every recorded hash and the results agree.', signerSentence(status),
+          ...(abortReason ? [`The match was aborted: ${abortReason}.`] : [])],
+      };
+    case 'incomplete':
+      return {
+        tone: 'warning',
+        label: 'Incomplete',
+        details: [simulated, `It holds so far, but ${reason}.`, signerSentence(status)],
+      };
+    default:
+      return {
+        tone: 'bad',
+        label: verdict === 'mismatch' ? 'Mismatch' : 'Unusable',
+        details: [`It does not hold${failedFrame === null ? '' : ` at frame ${failedFrame}`}: ${reason}.`,
+          'Only the frames before the fault are shown.'],
+      };
+  }
+}
+
+/** A replay file, which is verified in slices while it is shown. */
+export class ReplaySource implements Source {
+  readonly first = 0;
+  readonly live = false;
+  inputs: Input[];
+  events: RaceEvent[];
+  private status: ReplayStatus;
+  private changed = true;
+  private timer?: ReturnType<typeof setTimeout>;
+  private readonly recent = new Map<number, Frame>();
+
+  private constructor(private replay: Replay, readonly race: Race) {
+    this.status = replay.status();
+    this.inputs = replay.inputs();
+    this.events = replay.events();
+    this.verifySlice();
+  }
+
+  /** Fails if there is no race to show. */
+  static async open(file: Uint8Array, keys: string[]): Promise<ReplaySource> {
+    const replay = await Replay.open(file, { keys });
+    if (replay.race) return new ReplaySource(replay, replay.race);
+    const { verdict, reason } = replay.verify();
+    throw new Error(`${verdict}: ${reason}`);
+  }
+
+  get last(): number {
+    return this.status.verifiedFrames;
+  }
+
+  get length(): number {
+    return this.status.frames;
+  }
+
+  get growing(): boolean {
+    return this.status.verdict === 'pending';
+  }
+
+  around(position: number): [Frame, Frame] {
+    return [this.frame(Math.floor(position)), this.frame(Math.ceil(position))];
+  }
+
+  poll(): boolean {
+    const { changed } = this;
+    this.changed = false;
+    return changed;
+  }
+
+  badge(): Badge {
+    return badgeOf(this.status);
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+
+  private frame(number: number): Frame {
+    const known = this.recent.get(number);
+    if (known) return known;
+    this.replay.seek(number);
+    const frame = this.race.frame();
+    this.recent.set(frame.state.frame, frame);
+    for (const old of [...this.recent.keys()].slice(0, -framesKept)) this.recent.delete(old);
+    return frame;
+  }
+
+  /** Where drawing is slow the slices grow, so that verifying keeps half of the time. */
+  private verifySlice(budgetMs = sliceMs): void {
+    this.status = this.replay.verify(budgetMs);
+    this.changed = true;
+    if (this.growing) {
+      const pausedAt = performance.now();
+      this.timer = setTimeout(() => {
+        this.verifySlice(Math.min(Math.max(performance.now() - pausedAt, sliceMs), 250));
+      });
+      return;
+    }
+    this.inputs = this.inputs.filter(({ frame }) => frame < this.last);
+    this.events = this.events.filter(({ frame }) => frame < this.last);
+  }
+}

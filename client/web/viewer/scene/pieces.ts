@@ -1,0 +1,102 @@
+import {
+  Box3, BufferAttribute, BufferGeometry, Color, DoubleSide, EdgesGeometry, FrontSide, Group,
+  LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial, MeshLambertMaterial,
+  MeshStandardMaterial, Quaternion, Vector3,
+} from 'three';
+import type { Object3D } from 'three';
+
+import type { Mesh as Triangles, Piece, PieceState, Race } from '../../src/index.js';
+import { materialColours, seatColour } from '../palette.js';
+import { racingBody, rims } from './bodywork.js';
+import { grain } from './textures.js';
+
+/** A piece that moves further than this in a frame was put there, and did not travel. */
+const longestMove = 0.6;
+const scorched = new Color('#1c1a1a');
+
+function geometryOf({ positions, normals }: Triangles): BufferGeometry {
+  return new BufferGeometry()
+    .setAttribute('position', new BufferAttribute(positions, 3))
+    .setAttribute('normal', new BufferAttribute(normals, 3));
+}
+
+function trackLook(piece: Piece, triangles: Triangles): Mesh {
+  const geometry = geometryOf(triangles);
+  const color = piece.kind === 'obstacle' ? '#ff9d1f' : materialColours[piece.material];
+  const material = new MeshLambertMaterial({ color, side: DoubleSide });
+  if (piece.kind === 'road') {
+    const fromAbove = triangles.positions.filter((_, index) => index % 3 !== 1);
+    geometry.setAttribute('uv', new BufferAttribute(fromAbove, 2));
+    material.map = grain(0.3);
+    material.map.repeat.setScalar(1.5);
+  }
+  return new Mesh(geometry, material);
+}
+
+function partLook(piece: Piece, triangles: Triangles, paint: MeshStandardMaterial): Object3D {
+  const geometry = geometryOf(triangles);
+  const box = new Box3().setFromArray(triangles.positions);
+  const size = box.getSize(new Vector3());
+  const isPlainBox = !piece.hasLook && triangles.positions.length === 12 * 9;
+  if (piece.kind === 'body' && isPlainBox && size.z > 1.5 * size.x && size.x > 1.5 * size.y) {
+    paint.flatShading = true;
+    return racingBody(box, paint);
+  }
+  const mesh = new Mesh(geometry, paint);
+  if (piece.kind !== 'tire' || piece.hasLook) return mesh;
+  return mesh.add(rims(box, new MeshStandardMaterial({ color: seatColour(piece.seat ?? 0) })));
+}
+
+function colliderLook(triangles: Triangles, color: string): Object3D {
+  const geometry = geometryOf(triangles);
+  return new Mesh(geometry,
+    new MeshBasicMaterial({ color, transparent: true, opacity: 0.13, depthWrite: false }))
+    .add(new LineSegments(new EdgesGeometry(geometry, 30), new LineBasicMaterial({ color })));
+}
+
+/** One piece of the race, as it looks and as it collides. */
+export class PieceModel extends Group {
+  private readonly look: Object3D;
+  private readonly colliders?: Object3D;
+  private readonly paint?: MeshStandardMaterial;
+  private readonly colour = new Color();
+
+  constructor(race: Race, piece: Piece, index: number) {
+    super();
+    if (piece.seat === null) {
+      this.look = trackLook(piece, race.mesh(index));
+    } else {
+      const wearsLivery = piece.kind === 'body' || piece.kind === 'roller' || piece.kind === 'dart';
+      const isMetal = piece.material === 'steel' || piece.material === 'aluminium';
+      this.colour.set(wearsLivery ? seatColour(piece.seat) : materialColours[piece.material]);
+      this.paint = new MeshStandardMaterial({
+        roughness: piece.material === 'rubber' ? 0.9 : 0.32, metalness: isMetal ? 0.6 : 0.1,
+        side: piece.hasLook ? DoubleSide : FrontSide,
+      });
+      this.look = partLook(piece, race.mesh(index), this.paint);
+      this.colliders = colliderLook(race.mesh(index, 'colliders'), seatColour(piece.seat));
+      this.add(this.colliders);
+    }
+    this.look.traverse((part) => {
+      part.castShadow = piece.kind !== 'road';
+      part.receiveShadow = piece.seat === null;
+    });
+    this.add(this.look);
+  }
+
+  /** Stands `share` of the way from one frame's state to the next one's. */
+  show(from: PieceState, to: PieceState, share: number, asColliders: boolean): void {
+    this.visible = from.visible;
+    this.position.fromArray(from.position);
+    this.quaternion.fromArray(from.rotation);
+    const target = new Vector3(...to.position);
+    if (to.visible && this.position.distanceTo(target) < longestMove) {
+      this.position.lerp(target, share);
+      this.quaternion.slerp(new Quaternion(...to.rotation), share);
+    }
+    this.paint?.color.lerpColors(this.colour, scorched, 0.85 * from.damage);
+    if (!this.colliders) return;
+    this.colliders.visible = asColliders;
+    this.look.visible = !asColliders;
+  }
+}

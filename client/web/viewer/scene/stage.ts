@@ -1,0 +1,148 @@
+import {
+  DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, PMREMGenerator, Scene, Sprite,
+  SpriteMaterial, Vector3, WebGLRenderer,
+} from 'three';
+
+import type { Car, Frame, Race } from '../../src/index.js';
+import type { Follow } from '../link.js';
+import { seatColour } from '../palette.js';
+import { CameraRig } from './camera.js';
+import { ForceArrows } from './forces.js';
+import { climateOf, landscape, sky } from './landscape.js';
+import type { Climate } from './landscape.js';
+import { PieceModel } from './pieces.js';
+import { across, Route } from './route.js';
+import { numberDisc } from './textures.js';
+import { trackside } from './trackside.js';
+
+const towardsSun = new Vector3(-0.5, 0.75, 0.42).normalize();
+
+export interface Shot {
+  from: Frame;
+  to: Frame;
+  /** How far from one frame to the other. */
+  share: number;
+  follow: Follow;
+  forces: boolean;
+}
+
+/** The best-placed car that is on the road, or else the winner. */
+export function leaderOf(cars: Car[]): number {
+  const order = (car: Car) => car.rank + (car.onCourse ? 0 : cars.length);
+  return cars.map(order).indexOf(Math.min(...cars.map(order)));
+}
+
+/** Draws one race in 3D. */
+export class Stage {
+  private readonly renderer: WebGLRenderer;
+  private readonly scene = new Scene();
+  private readonly sun = new DirectionalLight('#fff3df', 2.3);
+  private readonly fog: Fog;
+  private readonly sky: Mesh;
+  private readonly route: Route;
+  private readonly rig: CameraRig;
+  private readonly models: PieceModel[];
+  private readonly arrows = new ForceArrows();
+  /** By seat. */
+  private readonly tags: Sprite[];
+
+  constructor(private canvas: HTMLCanvasElement, race: Race, onMove: () => void) {
+    this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.renderer.shadowMap.enabled = true;
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.route = new Route(race);
+    this.rig = new CameraRig(canvas, this.route, onMove);
+
+    const climate = climateOf(this.route);
+    const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
+    const groundY = this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
+    this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
+    this.tags = race.seats.map((_, seat) => new Sprite(new SpriteMaterial({
+      map: numberDisc(seat, seatColour(seat)), sizeAttenuation: false, fog: false, toneMapped: false,
+    })));
+    this.sky = sky(climate);
+    this.scene.fog = this.fog = new Fog(climate.horizon);
+    this.light(climate);
+    this.scene.add(this.sky, this.arrows, ...this.models, ...this.tags,
+      landscape(climate, this.route, groundY), trackside(this.route, hasRoad, groundY, climate.kerb));
+  }
+
+  draw(shot: Shot): void {
+    const [from, to] = [shot.from.pieces(), shot.to.pieces()];
+    this.models.forEach((model, index) => {
+      const [start, end] = [from[index], to[index]];
+      if (start && end) model.show(start, end, shot.share, shot.forces);
+    });
+    this.arrows.show(shot.forces ? shot.from.contacts() : []);
+    this.placeCars(shot);
+    this.fit();
+    this.renderer.render(this.scene, this.rig.camera);
+  }
+
+  dispose(): void {
+    this.rig.dispose();
+    this.renderer.dispose();
+    this.renderer.forceContextLoss();
+  }
+
+  private light(climate: Climate): void {
+    this.sun.castShadow = true;
+    this.sun.shadow.mapSize.setScalar(2048);
+    this.sun.shadow.radius = 2;
+    this.scene.add(this.sun, this.sun.target, new HemisphereLight('#dbe9ff', climate.ground, 0.9));
+    // Paint and metal need something to mirror.
+    const mirrors = new PMREMGenerator(this.renderer);
+    this.scene.environment = mirrors.fromScene(new Scene().add(sky(climate)), 0, 0.1, 10, { size: 32 }).texture;
+    this.scene.environmentIntensity = 0.45;
+    mirrors.dispose();
+  }
+
+  private placeCars({ from, to, share, follow }: Shot): void {
+    const [cars, next] = [from.cars(), to.cars()];
+    const followed = follow === 'leader' ? leaderOf(cars) : follow;
+    if (followed === 'track') this.look(follow, this.route.bounds.getCenter(new Vector3()), 0);
+    cars.forEach((car, seat) => {
+      const after = next[seat]?.onCourse && from.state.round === to.state.round ? next[seat] : car;
+      const progress = car.progress + (after.progress - car.progress) * share;
+      const distance = progress * from.state.laps * this.route.length;
+      const place = car.onCourse
+        ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
+        : across(this.route.at(distance), 0);
+      if (seat === followed) this.look(follow, place, this.route.heading(distance, 0.8));
+      const tag = this.tags[seat];
+      if (!tag) return;
+      tag.visible = car.onCourse;
+      tag.position.copy(place).y += 0.045;
+      tag.center.set(0.5, -0.25);
+      tag.scale.setScalar(0.026);
+    });
+  }
+
+  /** The haze and the shadows reach as far as the camera stands back. */
+  private look(follow: Follow, target: Vector3, heading: number): void {
+    this.rig.aim(follow, target, heading);
+    const { camera, distance } = this.rig;
+    this.sky.position.copy(camera.position);
+    this.sky.scale.setScalar(camera.far / 2);
+    Object.assign(this.fog, { near: 5 + distance, far: 75 + 3 * distance });
+
+    const reach = 3.5 + 0.6 * distance;
+    this.sun.target.position.copy(target);
+    this.sun.position.copy(target).addScaledVector(towardsSun, 2 * reach);
+    this.sun.shadow.normalBias = reach / 700;
+    Object.assign(this.sun.shadow.camera, {
+      left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 4 * reach,
+    }).updateProjectionMatrix();
+  }
+
+  private fit(): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    const scale = Math.min(devicePixelRatio, 2);
+    const [width, height] = [Math.round(clientWidth * scale), Math.round(clientHeight * scale)];
+    if (width !== this.canvas.width || height !== this.canvas.height) {
+      this.renderer.setSize(width, height, false);
+    }
+    this.rig.camera.aspect = clientWidth / clientHeight;
+    this.rig.camera.updateProjectionMatrix();
+  }
+}

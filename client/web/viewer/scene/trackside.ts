@@ -1,0 +1,97 @@
+// What dresses the road: kerbs, lines, gantries and stilts. Nothing collides with any of it.
+import {
+  BoxGeometry, BufferGeometry, DoubleSide, Float32BufferAttribute, Group, InstancedMesh, Matrix4,
+  Mesh, MeshLambertMaterial, PlaneGeometry,
+} from 'three';
+import type { Material, Vector3 } from 'three';
+
+import type { Section } from '../../src/index.js';
+import { across } from './route.js';
+import type { Route } from './route.js';
+import { checkers, stripes } from './textures.js';
+
+const wallThickness = 0.03;
+const deckThickness = 0.03;
+/** Paint lies this far above the road. */
+const coat = 0.0006;
+
+type Edge = (section: Section) => Vector3;
+
+/** A band between two edges, whose texture repeats each `period` metres. */
+function ribbon(sections: Section[], edges: [Edge, Edge], material: Material, period = 1): Mesh {
+  const geometry = new BufferGeometry()
+    .setFromPoints(sections.flatMap((section) => edges.map((edge) => edge(section))))
+    .setAttribute('uv', new Float32BufferAttribute(
+      sections.flatMap(({ distance }) => [0, distance / period, 1, distance / period]), 2))
+    .setIndex(sections.slice(1).flatMap((_, i) => [0, 1, 2, 2, 1, 3].map((corner) => 2 * i + corner)));
+  geometry.computeVertexNormals();
+  return Object.assign(new Mesh(geometry, material), { receiveShadow: true });
+}
+
+function edging({ sections }: Route, accent: string): Mesh[] {
+  const kerb = new MeshLambertMaterial({ map: stripes(accent, '#f5f6f8'), side: DoubleSide });
+  const casing = new MeshLambertMaterial({ color: '#39404d', side: DoubleSide });
+  const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide });
+  const outside = (side: number, up: (section: Section) => number): Edge =>
+    (section) => across(section, side * (section.width / 2 + wallThickness), up(section));
+  const inside = (side: number, inset: number): Edge =>
+    (section) => across(section, side * (section.width / 2 - inset), coat);
+  const foot = (side: number) => outside(side, () => -deckThickness);
+  return [-1, 1].flatMap((side) => {
+    const top = outside(side, (section) => section.wallHeight);
+    const lip: Edge = (section) => across(section, (side * section.width) / 2, section.wallHeight);
+    return [
+      ribbon(sections, [lip, top], kerb, 0.5),
+      Object.assign(ribbon(sections, [top, foot(side)], casing), { castShadow: true }),
+      ribbon(sections, [inside(side, 0.014), inside(side, 0.02)], line),
+    ];
+  }).concat(ribbon(sections, [foot(-1), foot(1)], casing));
+}
+
+function gantry(route: Route, distance: number): Group {
+  const section = route.at(distance);
+  const span = section.width + 4 * wallThickness;
+  const height = 0.55;
+  const steel = new MeshLambertMaterial({ color: '#232833' });
+  const flag = (width: number, rows: number) =>
+    new MeshLambertMaterial({ map: checkers(Math.ceil(width / 0.035), rows) });
+
+  const banner = new Mesh(new BoxGeometry(span, 0.105, 0.01), flag(span, 3)).translateY(height);
+  const posts = [-1, 1].map((side) => new Mesh(new BoxGeometry(0.025, height + 0.12, 0.025), steel)
+    .translateX((side * span) / 2).translateY(height / 2));
+  const line = new Mesh(new PlaneGeometry(section.width, 0.105), flag(section.width, 3))
+    .translateY(2 * coat).rotateX(-Math.PI / 2);
+  line.receiveShadow = true;
+  for (const part of [banner, ...posts]) part.castShadow = true;
+
+  const group = new Group().add(banner, line, ...posts);
+  const [right, up] = [section.right, section.up].map(
+    (axis) => across(section, 0).fromArray(axis)) as [Vector3, Vector3];
+  group.applyMatrix4(
+    new Matrix4().makeBasis(right, up, right.clone().cross(up)).setPosition(...section.centre));
+  return group;
+}
+
+function stilts(route: Route, groundY: number): InstancedMesh {
+  const samples = route.every(0.25);
+  const isOverRoad = (top: Vector3) => samples.some(({ centre: [x, y, z], width }) =>
+    y < top.y - 0.1 && Math.hypot(x - top.x, z - top.z) < width / 2 + 0.15);
+  const tops = route.every(1.2, 500)
+    .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -deckThickness)))
+    .filter((top) => top.y > groundY + 0.02 && !isOverRoad(top));
+  const mesh = new InstancedMesh(new BoxGeometry(0.04, 1, 0.04).translate(0, -0.5, 0),
+    new MeshLambertMaterial({ color: '#4a5261' }), tops.length);
+  tops.forEach((top, index) => {
+    mesh.setMatrixAt(index, new Matrix4().makeScale(1, top.y - groundY, 1).setPosition(top));
+  });
+  mesh.castShadow = true;
+  return mesh;
+}
+
+/** `hasRoad` is false for a course that is modelled as scenery. */
+export function trackside(route: Route, hasRoad: boolean, groundY: number, accent: string): Group {
+  const group = new Group().add(gantry(route, 0));
+  if (!route.closed) group.add(gantry(route, route.length));
+  if (hasRoad) group.add(...edging(route, accent), stilts(route, groundY));
+  return group;
+}
