@@ -17,9 +17,12 @@ std::span<const Item> take_frame(std::span<const Item>& list, std::uint32_t fram
   return taken;
 }
 
-inline void step_race(Race& race, std::span<const AppliedInput> applied) {
-  std::vector<Input> inputs(applied.size());
-  std::ranges::transform(applied, inputs.begin(), &AppliedInput::input);
+/// Runs a frame with the `input` of each item.
+template <class Items>
+void step_race(Race& race, const Items& items) {
+  std::vector<Input> inputs;
+  inputs.reserve(items.size());
+  for (const auto& item : items) inputs.push_back(item.input);
   race.step(inputs);
 }
 

@@ -3,55 +3,85 @@
 #include <array>
 
 #include "client/frame_steps.hpp"
+#include "client/receipt_audit.hpp"
+#include "client/replay_outline.hpp"
 
 namespace pitwall {
-namespace {
-
-struct Finding {
-  Verdict verdict;
-  std::string reason;
-  std::optional<std::uint32_t> frame;
-};
-using MaybeFinding = std::optional<Finding>;
 
 /// Takes a replay's records in order, and runs its race beside them.
-class Rerun {
+class Verifier::Rerun {
  public:
+  Rerun(ByteView file, Expectations expected)
+      : reader_(ReplayReader::open(file)), size_(file.size()), expected_(std::move(expected)) {}
+
+  std::optional<Verification> advance() {
+    if (!finding_) {
+      finding_ =
+          reader_ ? take(reader_->next()) : Finding{Verdict::unusable, reader_.error().message()};
+    }
+    return finding_ ? std::optional(conclude()) : std::nullopt;
+  }
+
+  [[nodiscard]] const Race* race() const { return race_ ? &*race_ : nullptr; }
+  [[nodiscard]] double progress() const {
+    return finding_ || size_ == 0 ? 1 : static_cast<double>(offset_) / static_cast<double>(size_);
+  }
+
+ private:
+  using Status = ReplayReader::Status;
+
+  [[nodiscard]] std::uint32_t frames() const { return race_ ? race_->frame() : 0; }
+
   MaybeFinding take(const ReplayReader::Entry& entry) {
-    using Status = ReplayReader::Status;
+    offset_ = entry.offset;
+    if (entry.status == Status::intact) return take(*entry.record);
     const std::string place = "byte " + std::to_string(entry.offset);
-    if (ended_ && entry.status == Status::finished) return Finding{Verdict::holds};
-    if (ended_) return differs("there is more after the end, at " + place);
+    if (outline_.ended() && entry.status == Status::finished) {
+      // A crash cannot have lost the frames of a race that was over.
+      const bool crashed = result_.recovered && !race_->over();
+      return audit_.check_end(frames(), crashed).value_or(Finding{Verdict::holds});
+    }
+    if (outline_.ended()) return differs("there is more after the end, at " + place);
     switch (entry.status) {
-      case Status::intact:
-        return std::visit([this](const auto& record) { return apply(record); }, *entry.record);
       case Status::changed:
         return trace_change(entry, differs("the record at " + place + " was changed"));
+      case Status::forged:
+        return trace_change(
+            entry, differs("the signature of the record at " + place + " is not its signer's"));
       case Status::unknown:
         return Finding{Verdict::unusable, "this build cannot read the record at " + place};
       case Status::cut_off:
         return stops("is cut off in the record at " + place);
-      case Status::finished:
-        break;
+      default:
+        return stops("stops at " + place + ", with no end");
     }
-    return stops("stops at " + place + ", with no end");
   }
 
-  Verification conclude(Finding finding) {
-    result_.verdict = finding.verdict;
-    result_.reason = std::move(finding.reason);
-    result_.frame = finding.frame;
+  MaybeFinding take(const ReplayRecord& record) {
+    if (auto fault = outline_.take(record)) {
+      return fault->is_unusable ? Finding{Verdict::unusable, fault->reason}
+                                : differs(fault->reason);
+    }
+    return std::visit([this](const auto& each) { return apply(each); }, record);
+  }
+
+  [[nodiscard]] Verification conclude() const {
+    Verification result = result_;
+    result.verdict = finding_->verdict;
+    result.reason = finding_->reason;
+    result.frame = finding_->frame;
+    if (reader_) result.signers = reader_->sound_part().signers;
+    if (expected_.receipts) result.receipts = audit_.borne_out();
     if (race_) {
-      result_.frames = race_->frame();
-      result_.hash = race_->hash();
-      result_.standings = race_->standings();
+      result.frames = race_->frame();
+      result.hash = race_->hash();
+      result.standings = race_->standings();
     }
-    return std::move(result_);
+    return result;
   }
 
- private:
   [[nodiscard]] Finding differs(std::string reason) const {
-    return {Verdict::mismatch, std::move(reason), race_ ? race_->frame() : 0};
+    return {Verdict::mismatch, std::move(reason), frames()};
   }
 
   [[nodiscard]] Finding stops(const std::string& how) const {
@@ -60,118 +90,142 @@ class Rerun {
   }
 
   /// A changed run of frames can often say which of its frames is wrong.
-  Finding trace_change(const ReplayReader::Entry& entry, Finding broken_chain) {
-    const auto* frames = entry.record ? std::get_if<ReplayFrames>(&*entry.record) : nullptr;
-    if (const MaybeFinding exact = frames != nullptr ? apply(*frames) : std::nullopt) {
-      broken_chain.reason += ": " + exact->reason;
-      broken_chain.frame = exact->frame;
+  Finding trace_change(const ReplayReader::Entry& entry, Finding broken) {
+    if (!entry.record || !std::holds_alternative<ReplayFrames>(*entry.record)) return broken;
+    if (const MaybeFinding exact = take(*entry.record)) {
+      broken.reason += ": " + exact->reason;
+      broken.frame = exact->frame;
     }
-    return broken_chain;
+    return broken;
+  }
+
+  MaybeFinding check_signers() {
+    const ReplayReader::SoundPart& sound = reader_->sound_part();
+    if (expected_.keys.empty()) return std::nullopt;
+    if (sound.signers.empty()) return Finding{Verdict::mismatch, "the replay is not signed"};
+    for (const PublicKey& signer : sound.signers) {
+      if (std::ranges::find(expected_.keys, signer) != expected_.keys.end()) continue;
+      return Finding{Verdict::mismatch, "the replay is signed by key " + key_id(signer) +
+                                            ", which is not among those given"};
+    }
+    result_.signer_checked = sound.then == Status::finished || sound.then == Status::cut_off;
+    return std::nullopt;
   }
 
   MaybeFinding apply(const ReplayHeader& header) {
-    if (!wanted_.empty()) return differs("there is a second header");
     result_.setup = header.setup;
-    const std::uint32_t version = header.setup.physics_version;
-    if (pinned_constants(version).empty()) {
-      return Finding{Verdict::unusable,
-                     "this build lacks physics_version " + std::to_string(version)};
+    if (MaybeFinding finding = check_signers()) return finding;
+    if (const MaybeError error = check_replay_physics(header)) {
+      return Finding{Verdict::unusable, error->message()};
     }
-    if (const auto rows = compare_constants(version, header.constants); !rows.empty()) {
-      return Finding{Verdict::unusable, rows[0].name + " is " + rows[0].theirs +
-                                            " in the replay and " + rows[0].ours +
-                                            " in this build"};
-    }
-    wanted_ = content_of(header.setup);
-    return std::nullopt;
+    if (!expected_.receipts) return std::nullopt;
+    return audit_.begin(*expected_.receipts, header.setup,
+                        expected_.keys.empty() ? reader_->sound_part().signers : expected_.keys);
   }
 
-  MaybeFinding apply(const Content& content) {
-    if (content_.size() == wanted_.size() || content.ref() != wanted_[content_.size()]) {
-      return differs("a car or track is not the one that the header names");
-    }
-    content_.push_back(content);
-    if (content_.size() < wanted_.size()) return std::nullopt;
-    const Result<RaceSetup> setup = unbake_setup(result_.setup, content_);
-    if (!setup) return Finding{Verdict::unusable, setup.error().message()};
-    Result<Race> race = Race::create(*setup);
+  MaybeFinding apply(const Content&) {
+    if (!outline_.setup()) return std::nullopt;
+    Result<Race> race = Race::create(*outline_.setup());
     if (!race) return Finding{Verdict::unusable, race.error().message()};
     race_.emplace(*std::move(race));
-    for (const CarSpec& car : setup->cars) result_.car_names.push_back(car.name);
+    for (const CarSpec& car : outline_.setup()->cars) result_.car_names.push_back(car.name);
     return std::nullopt;
   }
 
-  MaybeFinding apply(const ReplayFrames& frames) {
-    if (!race_ || frames.first != race_->frame() || frames.count == 0 ||
-        frames.count > frames_per_record) {
-      return differs("frames are missing or out of order");
-    }
-    std::span<const AppliedInput> inputs = frames.inputs;
-    std::span<const FrameCheck> checks = frames.checks;
-    std::span<const RecordedEvent> events = frames.events;
-    for (std::uint32_t i = 0; i < frames.count; ++i) {
+  MaybeFinding apply(const ReplayFrames& record) {
+    std::span<const RecordedInput> inputs = record.inputs;
+    std::span<const std::uint32_t> checks = record.checks;
+    std::span<const RecordedEvent> events = record.events;
+    for (std::uint32_t frame = record.first; frame < record.first + record.count; ++frame) {
       if (race_->over()) return differs("frames go on after the race is over");
-      const std::uint32_t frame = race_->frame();
-      const bool last = i + 1 == frames.count;
-      if (const char* fault = run(take_frame(inputs, frame), take_frame(checks, frame), last)) {
+      const std::span<const RecordedInput> own = take_frame(inputs, frame);
+      if (const char* fault = run(own, checks, take_frame(events, frame))) {
         return Finding{Verdict::mismatch, fault, frame};
       }
-      if (!std::ranges::equal(take_frame(events, frame), race_->events(), {},
-                              &RecordedEvent::event)) {
-        return Finding{Verdict::mismatch, "the inputs do not give the recorded events", frame};
-      }
+      if (MaybeFinding finding = audit_.check_frame(*race_, own)) return finding;
     }
-    if (inputs.empty() && checks.empty() && events.empty()) return std::nullopt;
-    return Finding{Verdict::mismatch, "a record lists a frame that it lacks", frames.first};
+    if (checks.empty() && record.hash == race_->hash()) return std::nullopt;
+    return Finding{Verdict::mismatch, "the inputs do not give the recorded hash",
+                   std::max(frames(), 1U) - 1};
   }
 
-  /// Runs one frame. Gives what is wrong with it, or null.
-  const char* run(std::span<const AppliedInput> inputs, std::span<const FrameCheck> checks,
-                  bool last) {
+  /// Runs one frame, and takes its check off `checks`. Gives what is wrong with it, or null.
+  const char* run(std::span<const RecordedInput> inputs, std::span<const std::uint32_t>& checks,
+                  std::span<const RecordedEvent> events) {
     step_race(*race_, inputs);
-    if (checks.empty() && inputs.empty()) return last ? "a hash is missing" : nullptr;
-    if (checks.size() != 1 || checks[0].inputs_check != check_inputs(inputs)) {
-      return "the inputs are not those that were recorded";
+    if (!inputs.empty()) {
+      if (checks.empty() || checks[0] != check_frame(inputs, race_->hash())) {
+        return "the inputs do not give the recorded hash";
+      }
+      checks = checks.subspan(1);
     }
-    return checks[0].hash == race_->hash() ? nullptr : "the inputs do not give the recorded hash";
+    for (const RecordedInput& each : inputs) {
+      if (each.asked_frame > each.frame || (each.arrival && each.arrival->frame > each.frame)) {
+        return "an input acts before it was sent";
+      }
+    }
+    if (!std::ranges::equal(inputs, race_->effects(), {}, &RecordedInput::effect)) {
+      return "the inputs do not have the recorded effects";
+    }
+    if (!std::ranges::equal(events, race_->events(), {}, &RecordedEvent::event)) {
+      return "the inputs do not give the recorded events";
+    }
+    return nullptr;
+  }
+
+  MaybeFinding apply(const Keyframe& keyframe) {
+    if (keyframe.state == race_->snapshot().state) return std::nullopt;
+    return differs("a keyframe is not the state that the inputs give");
+  }
+
+  MaybeFinding apply(const ReplayRecovery&) {
+    result_.recovered = true;
+    return std::nullopt;
   }
 
   MaybeFinding apply(const MatchEnd& end) {
-    if (!race_ || end.frames != race_->frame()) return differs("frames are missing before the end");
     if (end.hash != race_->hash()) return differs("the inputs do not give the final hash");
     if (end.standings != race_->standings() ||
         (end.outcome == Outcome::finished) != race_->over()) {
       return differs("the inputs do not give the recorded results");
     }
     if (end.outcome == Outcome::aborted) result_.abort_reason = end.reason;
-    ended_ = true;
     return std::nullopt;
   }
 
-  Verification result_;
-  std::vector<ContentRef> wanted_;
-  std::vector<Content> content_;
+  Result<ReplayReader> reader_;
+  std::size_t size_;
+  std::size_t offset_ = 0;
+  Expectations expected_;
+  ReplayOutline outline_;
+  ReceiptAudit audit_;
   std::optional<Race> race_;
-  bool ended_ = false;
+  Verification result_;
+  MaybeFinding finding_;
 };
 
-}  // namespace
+Verifier::Verifier(ByteView file, Expectations expected)
+    : rerun_(std::make_unique<Rerun>(file, std::move(expected))) {}
+Verifier::Verifier(Verifier&&) noexcept = default;
+Verifier& Verifier::operator=(Verifier&&) noexcept = default;
+Verifier::~Verifier() = default;
+
+std::optional<Verification> Verifier::advance() { return rerun_->advance(); }
+const Race* Verifier::race() const { return rerun_->race(); }
+double Verifier::progress() const { return rerun_->progress(); }
 
 std::string_view verdict_name(Verdict verdict) {
   constexpr std::array names{"holds", "mismatch", "incomplete", "unusable"};
   return names[static_cast<std::size_t>(verdict)];
 }
 
-Verification verify_replay(ByteView file, const std::function<bool()>& cancelled) {
-  Result<ReplayReader> reader = ReplayReader::open(file);
-  if (!reader) return {.reason = reader.error().message()};
-  Rerun rerun;
+Verification verify_replay(ByteView file, const std::function<bool()>& cancelled,
+                           Expectations expected) {
+  Verifier verifier(file, std::move(expected));
   while (!cancelled || !cancelled()) {
-    if (MaybeFinding finding = rerun.take(reader->next())) {
-      return rerun.conclude(*std::move(finding));
-    }
+    if (std::optional<Verification> result = verifier.advance()) return *std::move(result);
   }
-  return rerun.conclude({Verdict::unusable, "the check was cancelled"});
+  return {.reason = "the check was cancelled"};
 }
 
 }  // namespace pitwall

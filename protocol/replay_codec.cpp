@@ -1,59 +1,120 @@
-// file   = "PWREPLAY" version:u32 ~version:u32 record*
-// record = size:u32 ~size:u32 body[size] link[32]
-// link   = SHA-256(previous link, body); the first follows the SHA-256 of the file's 16 bytes.
-// The complements tell a changed number from a later version or a file that was cut off.
 #include <replay_generated.h>
 
-#include <algorithm>
-
-#include "pitwall/protocol/replay.hpp"
 #include "protocol/common_codec.hpp"
+#include "protocol/replay_format.hpp"
 
 namespace pitwall {
 namespace {
 
-constexpr std::string_view replay_magic = "PWREPLAY";
-constexpr std::size_t guarded_size = 8;
-constexpr std::size_t preamble_size = replay_magic.size() + guarded_size;
-
-void append_guarded(Bytes& out, std::uint32_t value) {
-  flat::append_u32(out, value);
-  flat::append_u32(out, ~value);
-}
-
-std::optional<std::uint32_t> read_guarded(ByteView bytes) {
-  const std::uint32_t value = flat::read_u32(bytes);
-  if (value != ~flat::read_u32(bytes.subspan(4))) return std::nullopt;
-  return value;
-}
-
 struct RecordPacker {
   flat::Builder& out;
 
+  /// An empty list is left out, since most records have nothing in most of theirs.
+  template <class Item, class Pack>
+  auto list(const std::vector<Item>& items, Pack pack) const {
+    return items.empty() ? decltype(out.structs(items, pack))() : out.structs(items, pack);
+  }
+
   auto operator()(const ReplayHeader& header) const {
     const auto setup = flat::pack(out, header.setup);
-    return wire::CreateReplayHeader(out, setup, flat::pack(out, header.constants));
+    return wire::CreateReplayHeader(out, setup, flat::pack(out, header.constants),
+                                    header.started_unix_ms);
   }
   auto operator()(const Content& content) const {
     const ByteView baked = content.bytes();
     return wire::CreateReplayContent(out, out.CreateVector(baked.data(), baked.size()));
   }
   auto operator()(const ReplayFrames& frames) const {
-    const auto inputs = flat::pack(out, frames.inputs);
-    const auto checks = out.structs(frames.checks, [](const FrameCheck& check) {
-      return wire::FrameCheck(check.frame, check.inputs_check, check.hash);
+    const auto at = [&](const auto& item) {
+      return static_cast<std::uint8_t>(item.frame - frames.first);
+    };
+    const auto inputs = list(frames.inputs, [&](const RecordedInput& each) {
+      const InputArrival arrival = each.arrival.value_or(InputArrival{each.frame});
+      return wire::ReplayInput(
+          at(each), each.input.seat, static_cast<wire::Action>(each.input.action),
+          static_cast<wire::Skill>(each.input.skill), static_cast<wire::ReplayEffect>(each.effect),
+          each.arrival.has_value(), arrival.after_ms, each.frame - arrival.frame,
+          each.frame - each.asked_frame);
     });
-    const auto events = out.structs(frames.events, [](const RecordedEvent& recorded) {
-      const auto& [seat, kind, by, part, damage_j] = recorded.event;
-      return wire::Event(recorded.frame, seat, static_cast<wire::EventKind>(kind), by, part,
-                         damage_j);
+    const auto checks = frames.checks.empty() ? 0 : out.CreateVector(frames.checks);
+    const auto events = list(frames.events, [&](const RecordedEvent& each) {
+      const auto& [seat, kind, by, part, damage_j] = each.event;
+      return wire::ReplayEvent(at(each), seat, static_cast<wire::ReplayEventKind>(kind), by, part,
+                               damage_j);
     });
-    return wire::CreateReplayFrames(out, frames.first, frames.count, inputs, checks, events);
+    const auto notes = list(frames.notes, [&](const SeatNote& note) {
+      return wire::ReplayNote(at(note), note.seat, static_cast<wire::ReplayNoteKind>(note.kind),
+                              static_cast<wire::Action>(note.action),
+                              static_cast<wire::Skill>(note.skill), note.value);
+    });
+    return wire::CreateReplayFrames(out, frames.first, static_cast<std::uint8_t>(frames.count),
+                                    frames.hash, inputs, checks, events, notes);
+  }
+  auto operator()(const Keyframe& keyframe) const {
+    return wire::CreateReplayKeyframe(out, keyframe.frame, out.CreateVector(keyframe.state));
+  }
+  auto operator()(const ReplayRecovery& recovery) const {
+    return wire::CreateReplayRecovery(out, recovery.unix_ms);
   }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };
 
-Bytes encode_record(const ReplayRecord& record) {
+ReplayFrames unpack_replay_frames(flat::Unpacker& in, const wire::ReplayFrames& frames) {
+  const std::uint32_t first = frames.first();
+  const auto input = [&](const wire::ReplayInput& each) {
+    const std::uint32_t frame = first + each.at();
+    return RecordedInput{
+        frame,
+        frame - each.late(),
+        {each.seat(), in.choice<Action>(each.action()), in.choice<Skill>(each.skill())},
+        in.choice<Effect>(each.effect()),
+        each.arrived() != 0 ? std::optional(InputArrival{frame - each.waited(), each.after_ms()})
+                            : std::nullopt};
+  };
+  const auto event = [&](const wire::ReplayEvent& each) {
+    return RecordedEvent{first + each.at(),
+                         {each.seat(), in.choice<RaceEvent::Kind>(each.kind()), each.by(),
+                          each.part(), each.damage_j()}};
+  };
+  const auto note = [&](const wire::ReplayNote& each) {
+    return SeatNote{first + each.at(),
+                    each.seat(),
+                    in.choice<SeatNote::Kind>(each.kind()),
+                    each.value(),
+                    in.choice<Action>(each.action()),
+                    in.choice<Skill>(each.skill())};
+  };
+  return {first,
+          frames.count(),
+          frames.hash(),
+          in.structs(frames.inputs(), input),
+          in.numbers(frames.checks()),
+          in.structs(frames.events(), event),
+          in.structs(frames.notes(), note)};
+}
+
+std::optional<ReplayRecord> unpack_record(flat::Unpacker& in, const wire::Record& root) {
+  if (const auto* header = root.body_as_ReplayHeader()) {
+    return ReplayHeader{flat::unpack(in, *header->setup()), flat::unpack(in, header->constants()),
+                        header->started_unix_ms()};
+  }
+  if (const auto* content = root.body_as_ReplayContent()) {
+    return Content(in.numbers(content->baked()));
+  }
+  if (const auto* frames = root.body_as_ReplayFrames()) return unpack_replay_frames(in, *frames);
+  if (const auto* keyframe = root.body_as_ReplayKeyframe()) {
+    return Keyframe{keyframe->frame(), in.numbers(keyframe->state())};
+  }
+  if (const auto* recovery = root.body_as_ReplayRecovery()) {
+    return ReplayRecovery{recovery->unix_ms()};
+  }
+  if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Bytes replay_format::encode_record(const ReplayRecord& record) {
   flat::Builder out;
   const auto finish = [&]<class Table>(flat::Offset<Table> body) {
     out.Finish(wire::CreateRecord(out, wire::RecordBodyTraits<Table>::enum_value, body.Union()));
@@ -62,32 +123,8 @@ Bytes encode_record(const ReplayRecord& record) {
   return out.bytes();
 }
 
-std::optional<ReplayRecord> unpack_record(flat::Unpacker& in, const wire::Record& root) {
-  if (const auto* header = root.body_as_ReplayHeader()) {
-    return ReplayHeader{flat::unpack(in, *header->setup()), flat::unpack(in, header->constants())};
-  }
-  if (const auto* content = root.body_as_ReplayContent()) {
-    return Content(in.numbers(content->baked()));
-  }
-  if (const auto* frames = root.body_as_ReplayFrames()) {
-    return ReplayFrames{
-        frames->first(), frames->count(), flat::unpack(in, frames->inputs()),
-        in.structs(frames->checks(),
-                   [](const wire::FrameCheck& check) {
-                     return FrameCheck{check.frame(), check.inputs_check(), check.hash()};
-                   }),
-        in.structs(frames->events(), [&](const wire::Event& event) {
-          return RecordedEvent{event.frame(),
-                               {event.seat(), in.choice<RaceEvent::Kind>(event.kind()), event.by(),
-                                event.part(), event.damage_j()}};
-        })};
-  }
-  if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
-  return std::nullopt;
-}
-
-std::optional<ReplayRecord> decode_record(ByteView body) {
-  flat::Unpacker in(body);
+std::optional<ReplayRecord> replay_format::decode_record(ByteView bytes) {
+  flat::Unpacker in(bytes);
   const auto* root = in.root<wire::Record>(nullptr);
   if (root == nullptr) return std::nullopt;
   std::optional<ReplayRecord> record = unpack_record(in, *root);
@@ -95,80 +132,23 @@ std::optional<ReplayRecord> decode_record(ByteView body) {
   return record;
 }
 
-}  // namespace
+void replay_format::put_input(Bytes& out, const RecordedInput& recorded) {
+  const InputArrival arrival = recorded.arrival.value_or(InputArrival{});
+  put(out, recorded.frame);
+  put(out, recorded.asked_frame);
+  put(out, recorded.input.seat);
+  put(out, recorded.input.action);
+  put(out, recorded.input.skill);
+  put(out, recorded.effect);
+  put(out, arrival.frame);
+  put(out, arrival.after_ms);
+}
 
-std::uint32_t check_inputs(std::span<const AppliedInput> inputs) {
+std::uint32_t check_frame(std::span<const RecordedInput> inputs, std::uint64_t hash) {
   Bytes bytes;
-  for (const auto& [frame, asked_frame, input, sequence] : inputs) {
-    flat::append_u32(bytes, frame);
-    flat::append_u32(bytes, asked_frame);
-    bytes.push_back(input.seat);
-    bytes.push_back(static_cast<std::uint8_t>(input.action));
-    bytes.push_back(static_cast<std::uint8_t>(input.skill));
-  }
+  for (const RecordedInput& input : inputs) replay_format::put_input(bytes, input);
+  put(bytes, hash);
   return static_cast<std::uint32_t>(hash_bytes(bytes));
-}
-
-Bytes ReplayWriter::write(std::span<const ReplayRecord> records) {
-  Bytes bytes;
-  if (!link_) {
-    bytes.assign(replay_magic.begin(), replay_magic.end());
-    append_guarded(bytes, replay_format_version);
-    link_ = sha256(bytes);
-  }
-  for (const ReplayRecord& record : records) {
-    const Bytes body = encode_record(record);
-    link_ = sha256(*link_, body);
-    append_guarded(bytes, static_cast<std::uint32_t>(body.size()));
-    bytes.insert(bytes.end(), body.begin(), body.end());
-    bytes.insert(bytes.end(), link_->begin(), link_->end());
-  }
-  return bytes;
-}
-
-ReplayReader::ReplayReader(ByteView file)
-    : file_(file), offset_(preamble_size), link_(sha256(file.first(preamble_size))) {}
-
-Result<ReplayReader> ReplayReader::open(ByteView file) {
-  if (file.empty()) return Error{"", "the file is empty"};
-  if (file.size() < preamble_size ||
-      !std::equal(replay_magic.begin(), replay_magic.end(), file.begin())) {
-    return Error{"", "not a Pitwall replay"};
-  }
-  const std::optional<std::uint32_t> version = read_guarded(file.subspan(replay_magic.size()));
-  if (!version) return Error{"format_version", "is damaged"};
-  if (*version != replay_format_version) {
-    return Error{"format_version", "the replay has " + std::to_string(*version) +
-                                       ", this build reads " +
-                                       std::to_string(replay_format_version)};
-  }
-  return ReplayReader(file);
-}
-
-ReplayReader::Entry ReplayReader::next() {
-  const std::size_t start = offset_;
-  const ByteView rest = file_.subspan(start);
-  if (rest.empty()) return {Status::finished, start};
-  if (rest.size() < guarded_size) return {Status::cut_off, start};
-  const std::optional<std::uint32_t> size = read_guarded(rest);
-  if (!size) {
-    // After a power cut a file system may give the file's last blocks as zeros.
-    const bool blank = std::ranges::all_of(rest, [](std::uint8_t byte) { return byte == 0; });
-    return {blank ? Status::cut_off : Status::changed, start};
-  }
-  if (rest.size() - guarded_size < std::uint64_t{*size} + sizeof(Digest)) {
-    return {Status::cut_off, start};
-  }
-  const ByteView body = rest.subspan(guarded_size, *size);
-  link_ = sha256(link_, body);
-  offset_ += guarded_size + *size + sizeof(Digest);
-  Entry entry{Status::intact, start, decode_record(body)};
-  if (!std::ranges::equal(link_, rest.subspan(guarded_size + *size, sizeof(Digest)))) {
-    entry.status = Status::changed;
-  } else if (!entry.record) {
-    entry.status = Status::unknown;
-  }
-  return entry;
 }
 
 }  // namespace pitwall

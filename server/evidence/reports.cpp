@@ -24,22 +24,31 @@ JsonArray match_results_json(std::span<const Standing> standings,
     if (!seats.empty() && !seats[standing.seat].player_id.empty()) {
       row.add("player_id", seats[standing.seat].player_id);
     }
+    if (!seats.empty() && seats[standing.seat].no_show) row.add("no_show", true);
     results.add(row);
   }
   return results;
 }
 
+JsonArray key_ids_json(std::span<const PublicKey> keys) {
+  JsonArray ids;
+  for (const PublicKey& key : keys) ids.add(key_id(key));
+  return ids;
+}
+
 JsonObject verification_json(const Verification& verification, JsonObject object) {
-  const auto& [verdict, reason, frame, frames, hash, standings, setup, car_names, abort_reason] =
-      verification;
-  object.add("verdict", verdict_name(verdict));
-  if (!reason.empty()) object.add("reason", reason);
-  if (frame) object.add("frame", *frame);
-  if (!setup.match_id.empty()) object.add("match", setup.match_id);
-  if (abort_reason) object.add("aborted", *abort_reason);
-  return object.add("frames", frames)
-      .add("hash", hash ? std::optional(hash_to_hex(*hash)) : std::nullopt)
-      .add("results", match_results_json(standings, car_names, setup.seats));
+  const Verification& v = verification;
+  object.add("verdict", verdict_name(v.verdict));
+  if (!v.reason.empty()) object.add("reason", v.reason);
+  if (v.frame) object.add("frame", *v.frame);
+  if (!v.setup.match_id.empty()) object.add("match", v.setup.match_id);
+  if (v.abort_reason) object.add("aborted", *v.abort_reason);
+  if (v.recovered) object.add("recovered", true);
+  object.add("signers", key_ids_json(v.signers)).add("signer_checked", v.signer_checked);
+  if (v.receipts) object.add("receipts", *v.receipts);
+  return object.add("frames", v.frames)
+      .add("hash", v.hash ? std::optional(hash_to_hex(*v.hash)) : std::nullopt)
+      .add("results", match_results_json(v.standings, v.car_names, v.setup.seats));
 }
 
 }  // namespace pitwall

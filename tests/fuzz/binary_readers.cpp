@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "pitwall/client/client.hpp"
-#include "pitwall/client/verifier.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
@@ -15,8 +14,6 @@ namespace {
 using Seeds = std::vector<Bytes>;
 
 Bytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
-
-RaceSetup lone_race() { return {.track = small_race().track, .cars = {small_race().cars[0]}}; }
 
 const std::vector<Content>& lone_content() {
   static const std::vector content{bake_track(small_race().track), bake_car(small_race().cars[0])};
@@ -126,45 +123,6 @@ Seeds state_seeds() {
   return seeds;
 }
 
-/// Mends the chain of hashes, as a forger would.
-Bytes rechained(ByteView bytes) {
-  const std::size_t preamble = encode_replay({}).size();
-  constexpr std::size_t guarded_size = 8;
-  Bytes file = copy_of(bytes);
-  if (file.size() < preamble) return file;
-  Digest link = sha256(bytes.first(preamble));
-  for (std::size_t at = preamble; file.size() - at >= guarded_size;) {
-    std::uint32_t size = 0;
-    std::memcpy(&size, &file[at], sizeof size);
-    at += guarded_size;
-    if (file.size() - at < std::uint64_t{size} + link.size()) break;
-    link = sha256(link, bytes.subspan(at, size));
-    std::ranges::copy(link, &file[at + size]);
-    at += size + link.size();
-  }
-  return file;
-}
-
-bool read_replay(ByteView bytes) {
-  const Bytes file = rechained(bytes);
-  if (!std::ranges::equal(file, bytes)) {
-    promise(verify_replay(bytes).verdict != Verdict::holds, "a broken chain never holds");
-  }
-  return verify_replay(file).verdict == Verdict::holds;
-}
-
-Seeds replay_seeds() {
-  Race race = sound(Race::create(lone_race()));
-  ReplayRecorder recorder(lone_race());
-  while (race.frame() <= frames_per_record) {
-    const std::vector<Input> inputs(race.frame() % 10 == 1 ? 1 : 0);
-    race.step(inputs);
-    recorder.record_frame(race, inputs);
-  }
-  recorder.finish(race, "stopped");
-  return {encode_replay(recorder.take_records())};
-}
-
 bool read_baked_car(ByteView bytes) {
   const Result<CarSpec> car = unbake_car(bytes);
   return car && exercise(*car);
@@ -200,7 +158,6 @@ std::span<const Reader> binary_readers() {
       {"message", read_messages, message_seeds},
       {"snapshot", read_snapshot, snapshot_seeds},
       {"state", read_state, state_seeds},
-      {"replay", read_replay, replay_seeds},
       {"baked-car", read_baked_car, baked_car_seeds},
       {"baked-track", read_baked_track, baked_track_seeds},
   });

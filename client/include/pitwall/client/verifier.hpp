@@ -8,14 +8,22 @@ namespace pitwall {
 
 enum class Verdict {
   holds,       ///< The inputs give every recorded hash, and the recorded results.
-  mismatch,    ///< The file was changed, or its inputs give another race.
+  mismatch,    ///< The file was changed, its inputs give another race, or its signer is another.
   incomplete,  ///< It holds as far as it goes, but has no end.
   unusable,    ///< This build cannot judge it.
 };
 std::string_view verdict_name(Verdict verdict);
 
+/// What a replay must agree with, beside its own simulation.
+struct Expectations {
+  /// If there are any, each key that signed the replay must be among them.
+  std::vector<PublicKey> keys;
+  /// Those of other matches are ignored, but one at least must be of this one.
+  std::optional<std::vector<SignedReceipt>> receipts;
+};
+
 /// What the simulation gave, up to where it stopped. None of it is the file's own claim, except
-/// `setup` and `abort_reason`.
+/// `setup`, `abort_reason` and `recovered`.
 struct Verification {
   Verdict verdict = Verdict::unusable;
   std::string reason;                  ///< Unless it holds.
@@ -26,9 +34,36 @@ struct Verification {
   MatchSetup setup;
   std::vector<std::string> car_names;       ///< By seat.
   std::optional<std::string> abort_reason;  ///< If the replay ends before its race did.
+  bool recovered = false;                   ///< Its end was written after a crash.
+  std::vector<PublicKey> signers;           ///< None if it is unsigned.
+  bool signer_checked = false;              ///< Its signatures are sound, and by expected keys.
+  std::optional<std::size_t> receipts;      ///< How many it bore out, if any were given.
 };
 
-/// Simulates a replay again from its inputs. `cancelled` is asked before each record.
-Verification verify_replay(ByteView file, const std::function<bool()>& cancelled = {});
+/// Simulates a replay again from its inputs, a little at a time.
+class Verifier {
+ public:
+  /// `file` must outlive the verifier.
+  explicit Verifier(ByteView file, Expectations expected = {});
+  Verifier(Verifier&&) noexcept;
+  Verifier& operator=(Verifier&&) noexcept;
+  ~Verifier();
+
+  /// Checks one more record, which is `frames_per_record` frames at most. Gives the verdict once
+  /// there is one.
+  std::optional<Verification> advance();
+  /// As far as it has been checked. Null until the replay has described it.
+  [[nodiscard]] const Race* race() const;
+  /// The share of the file that has been checked, from 0 to 1.
+  [[nodiscard]] double progress() const;
+
+ private:
+  class Rerun;
+  std::unique_ptr<Rerun> rerun_;
+};
+
+/// All at once. `cancelled` is asked before each record.
+Verification verify_replay(ByteView file, const std::function<bool()>& cancelled = {},
+                           Expectations expected = {});
 
 }  // namespace pitwall

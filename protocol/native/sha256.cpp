@@ -1,4 +1,3 @@
-// The only file of this layer that needs a native library.
 #include <sodium/crypto_hash_sha256.h>
 
 #include "pitwall/protocol/bytes.hpp"

@@ -1,0 +1,96 @@
+#include "server/evidence/recovery.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "pitwall/client/replay_player.hpp"
+#include "server/content/files.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr const char* crash_reason = "the server stopped before the match ended";
+
+StoredMatch stored_match(const Replay& replay, MatchEnd end) {
+  StoredMatch match{replay.header.setup, replay.setup.track.name, {}, std::move(end), true};
+  for (const CarSpec& car : replay.setup.cars) match.car_names.push_back(car.name);
+  return match;
+}
+
+/// Drops the record that the crash cut, if there is one, and appends these.
+std::error_code append_ending(const std::filesystem::path& path, ByteView file,
+                              std::span<const ReplayRecord> records, const SigningKey& key,
+                              Disk& disk) {
+  const ReplayReader::SoundPart sound = ReplayReader::open(file)->sound_part();
+  const Descriptor opened(path, O_WRONLY | O_APPEND);
+  if (!opened || ::ftruncate(opened.number(), static_cast<off_t>(sound.size)) != 0) {
+    return last_system_error();
+  }
+  const std::error_code error = disk.store(opened, ReplayWriter(key, file, sound).write(records));
+  return error ? error : disk.sync_folder(path.parent_path());
+}
+
+/// Gives why not, if it cannot.
+std::string seal_replay(const std::filesystem::path& path, const SigningKey& key, Disk& disk,
+                        Recovery& recovery) {
+  const Result<Bytes> file = read_file(path, max_replay_file_bytes);
+  if (!file) return file.error().cause;
+  Result<Replay> replay = load_replay(*file);
+  if (!replay) return replay.error().message();
+  // A new signature would vouch for every byte before it. Where an earlier key signed those, that
+  // key stays in the file, and a verifier asks for both.
+  if (!replay->fault.empty()) return replay->fault;
+  if (replay->signers.empty()) return "it is not signed";
+  if (replay->header.setup.match_id != recovery.match.setup.match_id)
+    return "it is another match's";
+
+  std::vector<ReplayRecord> ending;
+  recovery.match = stored_match(*replay, replay->end.value_or(recovery.match.end));
+  if (!replay->end) {
+    if (!replay->recovery) ending.emplace_back(ReplayRecovery{unix_time_ms()});
+    Result<ReplayPlayer> player = ReplayPlayer::create(*std::move(replay));
+    if (!player) return player.error().message();
+    player->seek(UINT32_MAX);
+    recovery.match.end = end_of(player->race(), crash_reason);
+    ending.emplace_back(recovery.match.end);
+  }
+  // One that has its end may still never have reached the disk itself.
+  const std::error_code error = ending.empty() ? disk.sync(Descriptor(path, O_RDONLY))
+                                               : append_ending(path, *file, ending, key, disk);
+  if (error) return error.message();
+  recovery.match.durable = true;
+  recovery.sealed_now = !ending.empty();
+  return {};
+}
+
+}  // namespace
+
+std::uint64_t unix_time_ms() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return static_cast<std::uint64_t>(now / std::chrono::milliseconds(1));
+}
+
+std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file) {
+  const Result<Bytes> bytes = read_file(file, max_replay_file_bytes);
+  if (!bytes) return std::nullopt;
+  const Result<Replay> replay = load_replay(*bytes);
+  if (!replay || !replay->end || !replay->fault.empty()) return std::nullopt;
+  StoredMatch match = stored_match(*replay, *replay->end);
+  match.durable = true;
+  return match;
+}
+
+Recovery recover_match(const ReplayFolder& folder, const std::string& id, const SigningKey& key,
+                       Disk& disk) {
+  Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, crash_reason}}};
+  std::error_code ignored;
+  remove(folder.draft(id), ignored);
+  if (exists(folder.replay(id), ignored)) {
+    recovery.fault = seal_replay(folder.replay(id), key, disk, recovery);
+  }
+  return recovery;
+}
+
+}  // namespace pitwall

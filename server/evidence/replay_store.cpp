@@ -1,0 +1,225 @@
+#include "server/evidence/replay_store.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <set>
+
+#include "server/evidence/journals.hpp"
+#include "server/evidence/keys.hpp"
+#include "server/evidence/recovery.hpp"
+#include "server/evidence/retention.hpp"
+#include "server/ops/evidence_config.hpp"
+
+namespace pitwall {
+namespace {
+
+class QueuedJournal : public MatchJournal {
+ public:
+  QueuedJournal(std::shared_ptr<Journals> journals, std::string id)
+      : journals_(std::move(journals)), id_(std::move(id)) {
+    journals_->begin(id_);
+  }
+  ~QueuedJournal() override {
+    if (!sealed_) journals_->seal(id_, [](bool) {});
+  }
+
+  void append(std::vector<ReplayRecord> records) override {
+    journals_->append(id_, std::move(records));
+  }
+  void seal(std::function<void(bool)> done) override {
+    sealed_ = true;
+    journals_->seal(id_, std::move(done));
+  }
+
+ private:
+  std::shared_ptr<Journals> journals_;
+  std::string id_;
+  bool sealed_ = false;
+};
+
+class ThreadedStore : public ReplayStore {
+ public:
+  ThreadedStore(StoreOptions options, SigningKey key, Log log, Metrics& metrics)
+      : options_(std::move(options)),
+        folder_(options_.folder),
+        key_(std::move(key)),
+        log_(std::move(log)),
+        metrics_(metrics),
+        journals_(std::make_shared<Journals>(options_, key_, log_, metrics, [this] { wake(); })),
+        retention_(
+            options_, [this](const std::string& id) { return must_spare(id); }, log_, metrics),
+        watcher_([this] { watch(); }) {}
+
+  ~ThreadedStore() override {
+    stopping_ = true;
+    wake();
+    watcher_.join();
+    journals_->stop();
+  }
+
+  [[nodiscard]] const SigningKey& key() const override { return key_; }
+  [[nodiscard]] std::filesystem::path path_of(const std::string& id) const override {
+    return folder_.replay(id);
+  }
+  [[nodiscard]] StoreHealth health() const override {
+    const std::lock_guard lock(mutex_);
+    return health_;
+  }
+
+  std::shared_ptr<MatchJournal> begin(const std::string& id) override {
+    take_charge_of(id);
+    return std::make_shared<QueuedJournal>(journals_, id);
+  }
+
+  void release(const std::string& id) override {
+    if (!is_plain_id(id)) return;
+    journals_->release(id);
+    retention_.note_growth();
+    const std::lock_guard lock(mutex_);
+    unreleased_.erase(id);
+  }
+
+  std::vector<StoredMatch> recover() override {
+    std::vector<StoredMatch> matches;
+    for (const std::string& id : folder_.claimed_ids()) {
+      const Descriptor claim(folder_.claim(id), O_WRONLY);
+      // One that is locked is of another server, which shares the folder and still runs.
+      if (!claim || !claim.try_lock() || !take_charge_of(id)) continue;
+      Recovery recovery = recover_match(folder_, id, key_, *options_.disk);
+      report(recovery);
+      matches.push_back(std::move(recovery.match));
+    }
+    return matches;
+  }
+
+  [[nodiscard]] std::optional<StoredMatch> find(const std::string& id) const override {
+    return is_plain_id(id) ? read_sealed_match(folder_.replay(id)) : std::nullopt;
+  }
+
+ private:
+  bool take_charge_of(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    return unreleased_.insert(id).second;
+  }
+
+  bool must_spare(const std::string& id) const {
+    if (journals_->holds(id) || (options_.spare && options_.spare(id))) return true;
+    const std::lock_guard lock(mutex_);
+    return unreleased_.contains(id);
+  }
+
+  void report(const Recovery& recovery) {
+    const Log log = log_.for_match(recovery.match.setup.match_id);
+    if (!recovery.fault.empty()) {
+      metrics_.count(Metrics::Count::replay_failure);
+      log.error("the replay that an earlier run left is not sealed: " + recovery.fault);
+    } else if (recovery.sealed_now) {
+      metrics_.count(Metrics::Count::replay_recovered);
+      log.warn(fmt::format("sealed the replay that an earlier run left at frame {}",
+                           recovery.match.end.frames));
+    }
+  }
+
+  void wake() {
+    const std::lock_guard lock(mutex_);
+    woken_ = true;
+    alarm_.notify_one();
+  }
+
+  /// This thread never touches the disk, so it can tell when the others hang.
+  void watch() {
+    pthread_setname_np(pthread_self(), "disk-watch");
+    const std::chrono::duration<double> period(std::min(0.25, options_.timeout_s / 4));
+    while (!stopping_) {
+      publish(journals_->review());
+      retention_.sweep_if_due();
+      std::unique_lock lock(mutex_);
+      alarm_.wait_for(lock, period, [&] { return std::exchange(woken_, false); });
+    }
+  }
+
+  void publish(const Journals::Fault& fault) {
+    using Level = Metrics::Level;
+    const int code = fault.error.value();
+    const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    const bool read_only = code == EROFS || code == EACCES || code == EPERM;
+    metrics_.set(Level::disk_stalled, fault.stalled ? 1 : 0);
+    metrics_.set(Level::disk_full, full ? 1 : 0);
+    metrics_.set(Level::disk_read_only, read_only ? 1 : 0);
+    metrics_.set(Level::disk_failing, fault.error && !full && !read_only ? 1 : 0);
+
+    std::string problem;
+    if (fault.error) {
+      const char* state = full ? "is full" : read_only ? "is read-only" : "fails";
+      problem = fmt::format("the replay disk {}: {}", state, fault.error.message());
+    }
+    if (fault.stalled) problem = "the replay disk has stalled";
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(health_.problem, problem) == problem) return;
+    problem.empty() ? log_.info("the replay disk works again") : log_.error(problem);
+  }
+
+  const StoreOptions options_;
+  const ReplayFolder folder_;
+  const SigningKey key_;
+  const Log log_;
+  Metrics& metrics_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable alarm_;
+  bool woken_ = false;
+  std::atomic<bool> stopping_ = false;
+  StoreHealth health_;
+  std::set<std::string> unreleased_;
+
+  std::shared_ptr<Journals> journals_;
+  Retention retention_;
+  std::thread watcher_;
+};
+
+Result<SigningKey> load_or_make_key(const std::filesystem::path& file, const Log& log) {
+  std::error_code ignored;
+  if (exists(file, ignored)) return load_signing_key(file);
+  Result<SigningKey> made = make_signing_key(file);
+  if (made) log.info("made a signing key in " + file.string());
+  // Another server may have made it in the meantime.
+  return made || !exists(file, ignored) ? made : load_signing_key(file);
+}
+
+}  // namespace
+
+StoreOptions store_options(const EvidenceConfig& config) {
+  return {.folder = config.replays,
+          .key_file = config.signing_key,
+          .timeout_s = config.disk_timeout_s,
+          .buffer_bytes = config.journal_buffer_bytes,
+          .keep_s = config.keep_replays_days * 86'400,
+          .keep_bytes = config.keep_replays_bytes};
+}
+
+Result<std::unique_ptr<ReplayStore>> ReplayStore::open(StoreOptions options, const Log& log,
+                                                       Metrics& metrics) {
+  if (!options.disk) options.disk = std::make_shared<Disk>();
+  const ReplayFolder folder(options.folder);
+  std::error_code error = folder.probe(*options.disk);
+  if (error == std::errc::no_space_on_device) {
+    // Only a server that runs can make room, so this one starts, and says that it is not ready.
+    log.error("the replay disk is full");
+  } else if (error) {
+    return Error{"replays", fmt::format("{}: cannot write a replay there: {}",
+                                        options.folder.string(), error.message())};
+  }
+  const Result<SigningKey> key =
+      load_or_make_key(options.key_file.empty() ? folder.default_key() : options.key_file, log);
+  if (!key) return Error{"signing_key", key.error().message()};
+  log.info(fmt::format("signing with key {}, whose public half is {}", key_id(key->public_key()),
+                       to_hex(key->public_key())));
+  return std::unique_ptr<ReplayStore>(
+      std::make_unique<ThreadedStore>(std::move(options), *key, log, metrics));
+}
+
+}  // namespace pitwall

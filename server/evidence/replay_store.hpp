@@ -1,0 +1,82 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "pitwall/protocol/replay.hpp"
+
+namespace pitwall {
+
+class Disk;
+class Log;
+class Metrics;
+struct EvidenceConfig;
+
+struct StoreOptions {
+  std::filesystem::path folder;
+  std::filesystem::path key_file;          ///< If empty, one in the folder. Made if it is missing.
+  double timeout_s = 5;                    ///< A disk that takes longer over one call has stalled.
+  std::uint64_t buffer_bytes = 64U << 20;  ///< For all records that wait for the disk.
+  double keep_s = 0;                       ///< 0 for ever.
+  std::uint64_t keep_bytes = 0;            ///< 0 for no limit.
+  /// Whether retention must spare a match that has been released. Called on a thread of the store.
+  std::function<bool(const std::string& match_id)> spare;
+  std::shared_ptr<Disk> disk;  ///< If null, the real one.
+};
+
+StoreOptions store_options(const EvidenceConfig& config);
+
+struct StoreHealth {
+  std::string problem;  ///< Empty while the disk works. Else the server is not ready.
+};
+
+/// A match as its replay tells it.
+struct StoredMatch {
+  MatchSetup setup;  ///< Only the id, if it has no replay.
+  std::string track_name;
+  std::vector<std::string> car_names;
+  MatchEnd end;
+  bool has_replay = false;  ///< Else it died in its lobby, and `end` has only outcome and reason.
+  bool durable = false;     ///< Its replay is whole and sealed.
+};
+
+/// One match's replay, appended as it runs. No call waits for the disk.
+class MatchJournal {
+ public:
+  virtual ~MatchJournal() = default;
+  virtual void append(std::vector<ReplayRecord> records) = 0;
+  /// Call once, after the last record. `done` runs once, on a thread of the store: with true when
+  /// the whole replay is on the disk itself, with false when that fails or takes too long.
+  virtual void seal(std::function<void(bool durable)> done) = 0;
+};
+
+/// The folder of replays, the key that signs them, and the threads that write them. Thread-safe.
+class ReplayStore {
+ public:
+  /// Makes the folder and the key if they are missing, and proves that a replay can be written.
+  /// An error's field is the setting at fault: `replays` or `signing_key`.
+  static Result<std::unique_ptr<ReplayStore>> open(StoreOptions options, const Log& log,
+                                                   Metrics& metrics);
+  /// Writes what is queued, unless the disk fails. No `done` runs afterwards.
+  virtual ~ReplayStore() = default;
+
+  [[nodiscard]] virtual const SigningKey& key() const = 0;
+  [[nodiscard]] virtual std::filesystem::path path_of(const std::string& match_id) const = 0;
+  [[nodiscard]] virtual StoreHealth health() const = 0;
+
+  /// Call it when the match is created. From now until `release`, retention spares the match, and
+  /// `recover` gives it after a crash.
+  virtual std::shared_ptr<MatchJournal> begin(const std::string& match_id) = 0;
+  /// The match's ending has been delivered, or is safe elsewhere. It does not wait for the disk.
+  virtual void release(const std::string& match_id) = 0;
+
+  // These two wait for the disk.
+
+  /// The matches that an earlier process began and never released. It seals as aborted each that
+  /// has no end. Report each, then release it.
+  virtual std::vector<StoredMatch> recover() = 0;
+  /// Empty unless the match has a sealed replay here.
+  [[nodiscard]] virtual std::optional<StoredMatch> find(const std::string& match_id) const = 0;
+};
+
+}  // namespace pitwall
