@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <csignal>
 
 #include "server/cli/command.hpp"
@@ -8,17 +6,6 @@
 
 namespace pitwall::cli {
 namespace {
-
-std::map<std::string, std::string> read_environment() {
-  std::map<std::string, std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos) continue;
-    variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  return variables;
-}
 
 class ServeCommand : public Command {
  public:

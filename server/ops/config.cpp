@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -14,6 +15,7 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t max_config_bytes = 1 << 20;
+constexpr const char* backslash_advice = "; a path with backslashes goes in 'single quotes'";
 
 /// A value as it would be typed after its flag, and where it was found.
 struct GivenValue {
@@ -58,6 +60,10 @@ Result<GivenValue> read_toml_key(std::string_view key, const toml::node& node) {
   }
   const bool list = setting->is_list() && node.is_array();
   const auto text = list ? toml_list_text(*node.as_array()) : toml_value_text(node);
+  // "D:\replays" is good TOML, with a carriage return in it.
+  if (text && text->find_first_of("\b\t\n\f\r") < text->find_last_not_of("\n\r")) {
+    return Error{"", fmt::format("holds a control character{}", backslash_advice)};
+  }
   if (text) return GivenValue{setting, *text};
   return Error{"",
                list ? "must be strings without commas" : "must be one string, number or boolean"};
@@ -75,8 +81,7 @@ std::string describe_syntax_error(const toml::parse_error& error, std::string_vi
     }
   }
   const bool backslash = text.find('\\') != std::string::npos;
-  return std::string(error.description()) +
-         (backslash ? "; a path with backslashes goes in 'single quotes'" : "");
+  return std::string(error.description()) + (backslash ? backslash_advice : "");
 }
 
 /// Each origin, like each error's field, begins with `prefix`.
@@ -102,7 +107,29 @@ Result<GivenValues> read_config_file(const std::filesystem::path& file, const st
 /// Empty counts as unset, as it does for a compose file's `${NAME}`.
 const std::string* find_variable(const ConfigSources& sources, const std::string& name) {
   const auto found = sources.environment.find(name);
-  return found == sources.environment.end() || found->second.empty() ? nullptr : &found->second;
+  if (found == sources.environment.end() || found->second.empty()) return nullptr;
+  // Kubernetes sets NAME_PORT to a URL for each Service, and one may well be named pitwall-agones.
+  return name.ends_with("_PORT") && found->second.find("://") == 3 ? nullptr : &found->second;
+}
+
+/// Other tools use the prefix too, so only a near miss is an error.
+MaybeError find_misspelt_variable(const ConfigSources& sources) {
+  constexpr std::string_view prefix = "PITWALL_";
+  std::vector<std::string_view> keys{"config"};
+  for (const Setting& setting : setting_table()) keys.emplace_back(setting.key);
+  for (const auto& [name, value] : sources.environment) {
+    if (!name.starts_with(prefix) || find_variable(sources, name) == nullptr) continue;
+    const std::string key = lower_case(name.substr(prefix.size()));
+    const std::string advice = suggest(key, keys);
+    const auto meant = std::ranges::find_if(keys, [&](std::string_view known) {
+      return advice == fmt::format("did you mean \"{}\"?", known);
+    });
+    if (meant == keys.end()) continue;
+    const std::string variable = Setting{std::string(*meant)}.variable();
+    if (variable == name) continue;
+    return Error{name, fmt::format("unknown variable; did you mean \"{}\"?", variable)};
+  }
+  return std::nullopt;
 }
 
 GivenValues read_variables(const ConfigSources& sources) {
@@ -158,7 +185,19 @@ Error Config::blame(std::string_view key, std::string cause) const {
   return {fmt::format("{} (from {})", key, origin->second), std::move(cause)};
 }
 
+std::map<std::string, std::string> read_environment() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) continue;
+    variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return variables;
+}
+
 Result<Config> load_config(const ConfigSources& sources) {
+  if (MaybeError error = find_misspelt_variable(sources)) return *error;
   Config config;
   if (MaybeError error = apply_values(config, read_flags(sources))) return *error;
   if (MaybeError error = apply_values(config, read_variables(sources))) return *error;

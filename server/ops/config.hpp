@@ -37,6 +37,9 @@ struct ConfigSources {
   std::filesystem::path file;                      ///< If empty, `PITWALL_CONFIG` may name one.
 };
 
+/// This process's, for `ConfigSources`.
+std::map<std::string, std::string> read_environment();
+
 /// Flag beats variable beats file. An error names the setting and where its value came from.
 Result<Config> load_config(const ConfigSources& sources);
 

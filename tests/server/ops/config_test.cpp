@@ -1,5 +1,7 @@
 #include "server/ops/config.hpp"
 
+#include <regex>
+
 #include "server/content/files.hpp"
 #include "tests/protocol/samples.hpp"
 
@@ -59,6 +61,68 @@ TEST_CASE_METHOD(ConfigFile, "A bad setting is named, with where it came from") 
         "PITWALL_OPEN_LOBBY");
 }
 
+TEST_CASE_METHOD(ConfigFile, "A secret may come from a file and is never quoted back") {
+  const std::string token = Scratch::write("token", "\xef\xbb\xbfhunter2\r\n");
+  const std::string file = write("admin_token_file = 'token'");
+  CHECK(must(load_config({.file = file})).admin_token == "hunter2");
+  CHECK(must(load_config({.flags = {{"admin_token", "own"}}, .file = file})).admin_token == "own");
+  CHECK(load_config(
+            {.environment = {{"PITWALL_ADMIN_TOKEN", "own"}, {"PITWALL_ADMIN_TOKEN_FILE", token}}})
+            .error()
+            .message() == "PITWALL_ADMIN_TOKEN_FILE: give this or PITWALL_ADMIN_TOKEN, not both");
+  CHECK_THAT(load_config({.flags = {{"admin_token_file", Scratch::write("empty", "\n")}}})
+                 .error()
+                 .message(),
+             Contains("empty is empty"));
+  CHECK_THAT(check_config_file(write("\nadmin_token = thunter2"))->message(),
+             Contains("line 2") && !Contains("'th"));
+}
+
+TEST_CASE_METHOD(ConfigFile, "A value that fails in use is traced to where it came from") {
+  const std::string file = write("\nweb = ':1'");
+  const Config config = must(load_config(
+      {.flags = {{"listen", ":2"}}, .environment = {{"PITWALL_ADMIN", ":3"}}, .file = file}));
+  CHECK(config.blame("listen", "busy").message() == "listen (from --listen): busy");
+  CHECK(config.blame("admin", "busy").message() == "admin (from PITWALL_ADMIN): busy");
+  CHECK(config.blame("web", "busy").message() == file + ": line 2: web: busy");
+  CHECK(config.blame("replays", "busy").message() == "replays (by default): busy");
+}
+
+TEST_CASE("A misspelt variable stops the start and those of Kubernetes do not") {
+  CHECK(load_config({.environment = {{"PITWALL_ADMIN_TOKN", "x"}}}).error().message() ==
+        "PITWALL_ADMIN_TOKN: unknown variable; did you mean \"PITWALL_ADMIN_TOKEN\"?");
+  CHECK(load_config({.environment = {{"PITWALL_PORT", "tcp://10.0.0.1:9777"},
+                                     {"PITWALL_WEB_PORT", "tcp://10.0.0.1:7780"},
+                                     {"PITWALL_AGONES_PORT", "tcp://10.0.0.1:7777"},
+                                     {"PITWALL_SERVICE_HOST", "10.0.0.1"},
+                                     {"PITWALL_IMAGE", "pitwall"}}}));
+}
+
+TEST_CASE_METHOD(ConfigFile, "A Windows path in double quotes is refused with the cure") {
+  for (const char* path : {R"("C:\Users\me")", R"("D:\replays\new")"}) {
+    CHECK_THAT(check_config_file(write(std::string("replays = ") + path)).value().message(),
+               Contains("line 1") && Contains("'single quotes'"));
+  }
+}
+
+TEST_CASE("Every variable in the image and the manifests is a setting with a good value") {
+  const std::regex assignment(R"re((PITWALL_\w+)(?:=|: |, value: )"?([^"$\s}]+))re");
+  for (const std::string file :
+       {"Dockerfile", "deploy/compose.yaml", "deploy/kubernetes/agones/fleet.yaml",
+        "deploy/kubernetes/statefulset/statefulset.yaml"}) {
+    const std::string text = must(read_text_file(PITWALL_SOURCE_DIR "/" + file));
+    ConfigSources sources;
+    for (std::sregex_iterator found(text.begin(), text.end(), assignment), end; found != end;
+         ++found) {
+      sources.environment[found->str(1)] = found->str(2);
+    }
+    sources.environment.erase("PITWALL_BUILD_TESTS");
+    INFO(file);
+    CHECK(sources.environment.size() >= 3);
+    CHECK(must(load_config(sources)).origins.size() == sources.environment.size());
+  }
+}
+
 TEST_CASE("An address is a host and a port, with IPv6 in brackets") {
   for (const char* text : {"localhost:0", "[::1]:65535", ":7777"}) {
     CHECK(must(Address::parse(text)).text() == text);
@@ -70,10 +134,10 @@ TEST_CASE("An address is a host and a port, with IPv6 in brackets") {
 }
 
 TEST_CASE("The manual lists every setting") {
-  const std::string manual = must(read_text_file(PITWALL_SOURCE_DIR "/docs/server.md"));
+  const std::string manual = must(read_text_file(PITWALL_SOURCE_DIR "/docs/settings.md"));
   for (const SettingHelp& setting : settings()) {
     INFO(setting.key);
-    CHECK(manual.find("| `" + setting.key + "` |") != std::string::npos);
+    CHECK(manual.find("`" + setting.key + "`") != std::string::npos);
   }
 }
 

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <locale>
+#include <sstream>
 
+#include "server/content/files.hpp"
+#include "server/content/json_writer.hpp"
 #include "server/ops/log.hpp"
+#include "server/ops/match_meter.hpp"
 
 namespace pitwall {
 namespace {
@@ -49,6 +53,50 @@ TEST_CASE("Metrics are the same bytes in a locale with decimal commas") {
   const std::string local = steady_part();
   std::locale::global(before);
   CHECK(local == plain);
+}
+
+TEST_CASE("The manual lists every metric") {
+  const std::string manual = *read_text_file(PITWALL_SOURCE_DIR "/docs/metrics.md");
+  std::istringstream page(Metrics().scrape({}));
+  int listed = 0;
+  for (std::string word; page >> word;) {
+    if (word != "TYPE" || !(page >> word)) continue;
+    INFO(word);
+    CHECK(manual.find("`" + word) != std::string::npos);
+    ++listed;
+  }
+  CHECK(listed > 0);
+}
+
+TEST_CASE("A match's figures name its worst frame and the stage that took most of it") {
+  Metrics metrics;
+  MatchMeter meter(metrics);
+  const auto at = [](int us) {
+    return MatchMeter::Clock::time_point(std::chrono::microseconds(us));
+  };
+  for (const int send_us : {100, 900, 200}) {
+    meter.begin_frame(at(0));
+    meter.end_stage(FrameStage::simulate, at(300));
+    meter.end_stage(FrameStage::send, at(300 + send_us));
+    meter.end_frame(static_cast<std::uint32_t>(send_us), 40, at(300 + send_us));
+  }
+  meter.round_trip(2, 0.03);
+  meter.round_trip(5, 0.01);
+  JsonObject json;
+  add_figures(json, meter.figures());
+  CHECK_THAT(json.text(), Contains(R"({"ms":1.2,"frame":900,"stage":"send","contacts":40})"));
+  CHECK_THAT(json.text(), Contains(R"({"mean":20,"worst":30,"worst_seat":2})"));
+  CHECK_THAT(metrics.scrape({}), Contains("pitwall_frame_stage_seconds_count{stage=\"send\"} 3\n"));
+}
+
+TEST_CASE("One seat that lies never makes a desynced match and a second seat makes one") {
+  Metrics metrics;
+  MatchMeter meter(metrics);
+  for (int i = 0; i < 100; ++i) meter.desync(3);
+  CHECK(metrics.total(Metrics::Count::desync) == 100);
+  CHECK(metrics.total(Metrics::Count::desynced_match) == 0);
+  for (const int seat : {4, 4, 5}) meter.desync(static_cast<std::uint8_t>(seat));
+  CHECK(metrics.total(Metrics::Count::desynced_match) == 1);
 }
 
 TEST_CASE("A client's words cannot start a new line in the log") {

@@ -1,0 +1,63 @@
+#include <algorithm>
+
+#include "server/cli/command.hpp"
+#include "server/net/http_client.hpp"
+#include "server/ops/config.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+class HealthCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Ask a running server whether it is healthy, as a container's health check";
+  }
+
+  void declare(Flags& flags) override {
+    flags.toggle("--ready", ready_, "Ask whether it takes new matches");
+    flags.text("--url", "URL", url_, "Its admin port [the admin setting, as serve would find it]");
+    flags.text("--config", "F.toml", config_file_, "The server's settings");
+    flags.text("--ca", "FILE", authorities_, "PEM authorities to trust, for an https URL");
+  }
+
+  Exit run(Console& console) override {
+    const Url url = admin_url().below(ready_ ? "/readyz" : "/healthz");
+    const Result<HttpResponse> response = fetch({.url = url,
+                                                 .limit = std::chrono::seconds(4),
+                                                 .trust = or_fail(TlsTrust::load(authorities_))});
+    if (!response) throw Failure(response.error().message(), Exit::refused);
+    const std::string answer = response->body.substr(0, response->body.find('\n'));
+    console.report(JsonObject().add("status", response->status).add("answer", answer),
+                   printable(answer));
+    return response->succeeded() ? Exit::done : Exit::refused;
+  }
+
+ private:
+  [[nodiscard]] Url admin_url() const {
+    if (!url_.empty()) {
+      const Result<Url> url = Url::parse_http(url_);
+      if (!url) throw Failure(url.error().within("--url").message());
+      return *url;
+    }
+    const Config config =
+        or_fail(load_config({.environment = read_environment(), .file = config_file_}));
+    if (!config.tls_cert.empty() && std::ranges::count(config.tls_ports, "admin") > 0) {
+      throw Failure("the admin port has TLS: give --url, with a name from its certificate");
+    }
+    Address address = config.admin;
+    if (address.host.empty() || address.host == "0.0.0.0") address.host = "127.0.0.1";
+    if (address.host == "::") address.host = "::1";
+    return {Url::Scheme::http, address};
+  }
+
+  bool ready_ = false;
+  std::string url_;
+  std::string config_file_;
+  std::string authorities_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_health_command() { return std::make_unique<HealthCommand>(); }
+
+}  // namespace pitwall::cli

@@ -1,0 +1,159 @@
+#include "server/ops/agones.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "server/content/json_writer.hpp"
+#include "server/net/http_client.hpp"
+#include "server/ops/numbers.hpp"
+#include "server/ops/periodic.hpp"
+#include "server/ops/slot_ledger.hpp"
+
+namespace pitwall {
+namespace {
+
+/// The SDK's REST API.
+class Sidecar {
+ public:
+  explicit Sidecar(std::uint32_t port) : port_(static_cast<std::uint16_t>(port)) {}
+
+  [[nodiscard]] MaybeError tell(const std::string& path) const {
+    const Result<nlohmann::json> answer = call("POST", path, "{}");
+    return answer ? MaybeError() : answer.error();
+  }
+
+  [[nodiscard]] Result<std::string> state() const {
+    const Result<nlohmann::json> answer = call("GET", "/gameserver");
+    if (!answer) return answer.error();
+    return text_at(answer->value("status", nlohmann::json()), "state");
+  }
+
+  [[nodiscard]] Result<SlotCounter> counter(const std::string& name) const {
+    const Result<nlohmann::json> answer = call("GET", "/v1beta1/counters/" + name);
+    if (!answer) return answer.error();
+    // Protobuf's JSON holds 64 bits in a string, and may leave a 0 out.
+    return SlotCounter{parse_number<std::int64_t>(text_at(*answer, "count")).value_or(0),
+                       parse_number<std::int64_t>(text_at(*answer, "capacity")).value_or(0)};
+  }
+
+  /// By a difference, which does not undo an allocation that is made meanwhile.
+  [[nodiscard]] MaybeError change_counter(const std::string& name, SlotCounter from,
+                                          SlotCounter to) const {
+    JsonObject change;
+    if (to.count != from.count) change.add("countDiff", std::to_string(to.count - from.count));
+    if (to.capacity != from.capacity) change.add("capacity", std::to_string(to.capacity));
+    const Result<nlohmann::json> answer = call("PATCH", "/v1beta1/counters/" + name, change.text());
+    return answer ? MaybeError() : answer.error();
+  }
+
+ private:
+  static std::string text_at(const nlohmann::json& object, const char* key) {
+    const auto found = object.find(key);
+    return found != object.end() && found->is_string() ? found->get<std::string>() : "";
+  }
+
+  [[nodiscard]] Result<nlohmann::json> call(const std::string& method, const std::string& path,
+                                            std::string body = {}) const {
+    const Result<HttpResponse> response =
+        fetch({.method = method,
+               .url = {Url::Scheme::http, {"127.0.0.1", port_}, path},
+               .body = std::move(body),
+               .limit = std::chrono::seconds(2)});
+    const std::string what = method + " " + path;
+    if (!response) return Error{what, response.error().message()};
+    auto answer = nlohmann::json::parse(response->body, nullptr, false);
+    if (response->status == 200 && answer.is_object()) return answer;
+    return Error{what, fmt::format("status {}: {:.200}", response->status, response->body)};
+  }
+
+  std::uint16_t port_;
+};
+
+}  // namespace
+
+struct Agones::Impl {
+  Sidecar sidecar;
+  std::string counter_name;
+  Metrics& metrics;
+  Log log;
+  std::function<Occupancy()> look;
+  SlotLedger ledger;
+  bool announced = false;
+  std::string last_failure;
+  std::optional<Periodic> reporter;
+
+  void report() {
+    MaybeError error;
+    try {
+      error = report_once();
+    } catch (const std::exception& thrown) {
+      error = Error{"", thrown.what()};
+    }
+    const std::string failure = error ? error->message() : "";
+    if (error) metrics.count(Metrics::Count::agones_failure);
+    if (std::exchange(last_failure, failure) == failure) return;
+    error ? log.warn("agones: " + failure + "; trying again")
+          : log.info("agones: the sidecar answers");
+  }
+
+  MaybeError report_once() {
+    if (!look().healthy) return std::nullopt;
+    if (MaybeError error = sidecar.tell("/health")) return error;
+    const Result<std::string> state = sidecar.state();
+    if (!state) return state.error();
+    const Result<SlotCounter> seen = sidecar.counter(counter_name);
+    if (!seen) return seen.error();
+
+    const Occupancy server = look();
+    const double now_s = to_seconds(clock_now().time_since_epoch());
+    const SlotCounter wanted = ledger.reconcile(*seen, server, now_s);
+    if (wanted != *seen) {
+      if (MaybeError error = sidecar.change_counter(counter_name, *seen, wanted)) return error;
+    }
+    return move_state(*state, server, now_s);
+  }
+
+  /// Agones may delete a Ready server at any time, and never an Allocated one.
+  MaybeError move_state(const std::string& state, const Occupancy& server, double now_s) {
+    if (state == "Allocated") {
+      announced = true;
+      return ledger.idle(now_s) ? announce("/ready", "idle, so Ready again") : std::nullopt;
+    }
+    if (!announced) return server.accepting ? announce("/ready", "Ready") : std::nullopt;
+    if (state == "Ready" && (server.live_matches > 0 || server.undelivered)) {
+      return announce("/allocate", "in use, so Allocated");
+    }
+    return std::nullopt;
+  }
+
+  MaybeError announce(const std::string& path, const std::string& news) {
+    if (MaybeError error = sidecar.tell(path)) return error;
+    announced = true;
+    log.info("agones: " + news);
+    return std::nullopt;
+  }
+};
+
+Agones::Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
+               std::function<Occupancy()> look)
+    : impl_(new Impl{Sidecar(config.agones_port), config.agones_counter, metrics, log,
+                     std::move(look), SlotLedger(config.agones_idle_s)}) {
+  const std::chrono::duration<double> pause(std::min(1.0, config.agones_idle_s / 10));
+  impl_->reporter.emplace("agones", pause, [impl = impl_.get()] { impl->report(); });
+}
+
+// If the sidecar never hears it, Agones sees the container end and deletes the pod all the same.
+Agones::~Agones() {
+  impl_->reporter.reset();
+  MaybeError error;
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    error = impl_->announce("/shutdown", "Shutdown");
+    if (!error) return;
+  }
+  impl_->log.warn("agones: " + error->message());
+}
+
+}  // namespace pitwall
