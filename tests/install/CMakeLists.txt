@@ -1,7 +1,19 @@
+function(pitwall_add_install_test name script)
+  add_test(NAME "${name}" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${PROJECT_BINARY_DIR} ${ARGN})
+  # Installing and packing both write their manifests into the build folder.
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 600 RESOURCE_LOCK install LABELS install)
+endfunction()
+
 get_property(layers GLOBAL PROPERTY PITWALL_INSTALLED_LAYERS)
-set(name "another project builds against the installed package")
-add_test(NAME "${name}"
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR}
-    "-DLAYERS=${layers}" -DWANTED_VERSION=${PROJECT_VERSION} -G ${CMAKE_GENERATOR}
-    -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
-set_tests_properties("${name}" PROPERTIES TIMEOUT 300)
+list(JOIN layers "$<SEMICOLON>" layers)
+set(toolchain -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+  "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+
+pitwall_add_install_test("The installed program runs the demo and another project finds the package"
+  install_test.sh -DLAYERS=${layers} -DWANTED_VERSION=${PROJECT_VERSION} ${toolchain})
+pitwall_add_install_test("Another project fetches the simulation from a git URL"
+  fetch_test.sh ${toolchain})
+find_program(PITWALL_SHLIBDEPS dpkg-shlibdeps)
+if(PITWALL_SHLIBDEPS)
+  pitwall_add_install_test("The program in the Debian package runs the demo" deb_test.sh)
+endif()

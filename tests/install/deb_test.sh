@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Usage: deb_test.sh BUILD_FOLDER
+# shellcheck source=tests/install/scratch.sh
+source "$(dirname "$0")/scratch.sh"
+
+cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_COMPONENTS_ALL=runtime
+dpkg-deb --field pitwall_*.deb Depends | grep libsodium
+dpkg-deb --extract pitwall_*.deb root
+runs_the_demo root/usr/bin/pitwall

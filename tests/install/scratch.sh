@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Moves a test to an empty folder outside the checkout.
+set -euo pipefail
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+checkout=${here%/tests/install}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# runs_the_demo PROGRAM
+runs_the_demo() {
+  "$1" demo --pace fast --json --replays replays | grep -F '"verdict":"holds"' >/dev/null
+}
+
+# runs_the_consumer PROGRAM
+runs_the_consumer() { "$1" | grep -x 'PHYSICS_CONTACT_NORMAL_ORDER_POLICY = 1'; }
+
+export checkout
