@@ -3,6 +3,7 @@
 # Builds everything and runs the tests; -R PATTERN picks some by name.
 source "$(dirname "$0")/../common.sh"
 
+need web package monitoring
 build release all
 cd "$root"
 exec ctest --preset release --parallel "$jobs" "$@"

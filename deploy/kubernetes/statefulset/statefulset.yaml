@@ -1,0 +1,88 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: pitwall
+spec:
+  serviceName: pitwall
+  replicas: 2
+  podManagementPolicy: Parallel
+  selector:
+    matchLabels: &labels
+      app.kubernetes.io/name: pitwall
+      app.kubernetes.io/component: statefulset
+  template:
+    metadata:
+      labels: *labels
+    spec:
+      # Longer than drain_grace_s and delivery_wait_s together.
+      terminationGracePeriodSeconds: 600
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: pitwall
+          image: pitwall
+          envFrom:
+            - secretRef: {name: pitwall-settings}
+          env:
+            - name: PITWALL_PUBLIC_HOST
+              valueFrom:
+                fieldRef: {fieldPath: status.hostIP}
+            - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
+            - {name: PITWALL_LOG_FORMAT, value: json}
+            - {name: PITWALL_DRAIN_GRACE_S, value: "480"}
+            - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
+            - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "16000000000"}
+          # A ticket is for one server, so players go straight to its node: one pod to a node.
+          ports:
+            - {name: game-tcp, containerPort: 7777, hostPort: 7777, protocol: TCP}
+            - {name: game-udp, containerPort: 7777, hostPort: 7777, protocol: UDP}
+            - {name: web, containerPort: 7780, hostPort: 7780}
+            - {name: admin, containerPort: 9777}
+          startupProbe:
+            httpGet: {path: /healthz, port: admin}
+            periodSeconds: 2
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: {path: /healthz, port: admin}
+            timeoutSeconds: 3
+            # A hung thread never ends a drain.
+            terminationGracePeriodSeconds: 30
+          readinessProbe:
+            httpGet: {path: /readyz, port: admin}
+            periodSeconds: 2
+          resources:
+            requests: {cpu: "2", memory: 1Gi}
+            limits: {cpu: "2", memory: 1Gi}
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: data, mountPath: /var/lib/pitwall}
+            - {name: keys, mountPath: /etc/pitwall/keys, readOnly: true}
+      volumes:
+        - name: keys
+          secret: {secretName: pitwall-keys, defaultMode: 0440}
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 20Gi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: pitwall
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: pitwall
+      app.kubernetes.io/component: statefulset
