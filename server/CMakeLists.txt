@@ -7,6 +7,7 @@ target_link_libraries(pitwall_server
   PUBLIC pitwall::client pitwall_content pitwall_goldens fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 include(${CMAKE_CURRENT_SOURCE_DIR}/services.cmake)
+include(${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(pitwall_server PRIVATE ${generated})

@@ -1,9 +1,11 @@
 # shellcheck shell=bash
 # Usage: test [CTEST_ARGUMENT...]
 # Builds everything and runs the tests; -R PATTERN picks some by name.
-source "$(dirname "$0")/../common.sh"
+source "$(dirname "$0")/../web.sh"
 
 need web package monitoring
+need chromium mono
+build_web
 build release all
 cd "$root"
 exec ctest --preset release --parallel "$jobs" "$@"

@@ -3,10 +3,6 @@ import { find } from './dom.js';
 import { speeds } from './playback.js';
 import type { Show } from './show.js';
 
-function speedText(speed: number): string {
-  return speed < 0.1 ? '1 frame/s' : `${speed}×`;
-}
-
 function changeSpeed({ playback }: Show, steps: number): void {
   playback.setSpeed(speeds[speeds.indexOf(playback.speed) + steps] ?? playback.speed);
 }
@@ -62,7 +58,7 @@ export function bindControls(show: Show, signal: AbortSignal): void {
     find(id, HTMLButtonElement).addEventListener('click', (click) => { run(show, click.shiftKey); }, { signal });
   }
   const speed = find('speed', HTMLSelectElement);
-  speed.replaceChildren(...speeds.map((value) => new Option(speedText(value), String(value))));
+  speed.replaceChildren(...speeds.map((value) => new Option(`${value}×`, String(value))));
   speed.addEventListener('change', () => {
     show.playback.setSpeed(Number(speed.value));
     speed.blur();

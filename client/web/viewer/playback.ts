@@ -1,7 +1,7 @@
 import { framesPerSecond } from '../src/index.js';
 import type { Source } from './source.js';
 
-export const speeds = [1 / 60, 0.1, 0.25, 0.5, 1, 2, 4];
+export const speeds = [0.02, 0.1, 0.25, 0.5, 1, 2, 4];
 /** A live picture runs this far behind the newest frame, so that jitter does not show. */
 const liveMarginFrames = 6;
 

@@ -21,7 +21,7 @@ function makeStage(source: Source, onMove: () => void): Stage | undefined {
   const canvas = document.createElement('canvas');
   const holder = find('stage', HTMLElement);
   holder.replaceChildren(canvas);
-  if (canvas.getContext('webgl2', { antialias: true })) return new Stage(canvas, source.race, onMove);
+  if (canvas.getContext('webgl2', { antialias: true })) return new Stage(canvas, source, onMove);
   holder.replaceChildren('This browser has no WebGL 2, so it cannot draw the race.');
   return undefined;
 }

@@ -7,7 +7,7 @@ import { eventText, inputText } from '../words.js';
 /** An input or an event, as the timeline and the log show it. */
 export interface Mark {
   frame: number;
-  /** A hold lasts until this frame. */
+  /** A hold was released on this frame, or at Infinity if it has not been. */
   until?: number;
   seat: number;
   shape: 'press' | 'release' | 'refused' | 'hit' | 'mishap' | 'line';
@@ -26,8 +26,8 @@ function inputMarks(inputs: readonly Input[]): Mark[] {
     };
     const hold = `${seat} ${skill}`;
     const begun = held.get(hold);
-    if (acted && action === 'press' && isHold(skill)) held.set(hold, mark);
-    if (acted && action === 'release' && begun) begun.until ??= frame;
+    if (begun && (action === 'release' || acted)) begun.until = Math.min(begun.until ?? frame, frame);
+    if (acted && action === 'press' && isHold(skill)) held.set(hold, Object.assign(mark, { until: Infinity }));
     return mark;
   });
 }

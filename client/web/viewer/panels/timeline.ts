@@ -59,7 +59,7 @@ export class Timeline {
     for (const mark of marks) {
       const x = this.x(mark.frame);
       context.globalAlpha = mark.frame > this.source.last ? 0.25 : 1;
-      drawMark(context, mark, x, this.y(mark.seat), this.x(mark.until ?? mark.frame) - x);
+      drawMark(context, mark, x, this.y(mark.seat), this.x(Math.min(mark.until ?? 0, this.source.last)) - x);
     }
   }
 
@@ -90,7 +90,7 @@ export class Timeline {
       context.fillStyle = '#ffffff1c';
       context.fillRect(x, 2, 1, this.canvas.clientHeight);
       context.fillStyle = '#8f9aad';
-      context.fillText(String(second * framesPerSecond), x + 4, 11);
+      if (x < this.canvas.clientWidth - 36) context.fillText(String(second * framesPerSecond), x + 4, 11);
     }
   }
 

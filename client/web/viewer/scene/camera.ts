@@ -30,8 +30,8 @@ export class CameraRig {
     this.frameShot(follow);
     const { camera } = this;
     camera.position.copy(this.boom.position).applyAxisAngle(up, heading).add(target);
-    // The panels cover the bottom of the picture, so the target stands only a little low.
-    camera.lookAt(follow === 'track' ? target : target.clone().addScaledVector(up, 0.06 * this.distance));
+    // A car stands low in the picture, to leave room for the road beyond it.
+    camera.lookAt(follow === 'track' ? target : target.clone().addScaledVector(up, 0.11 * this.distance));
     camera.near = this.distance / 12;
     camera.far = 20 * this.reach() + 400;
     camera.updateProjectionMatrix();
@@ -50,9 +50,9 @@ export class CameraRig {
     const shot = typeof follow === 'number' ? 'chase' : follow;
     if (shot === this.shot) return;
     this.shot = shot;
-    if (shot === 'track') this.boom.position.set(0.55, 0.9, 0.8).multiplyScalar(this.reach());
-    else if (shot === 'leader') this.boom.position.set(-0.2, 0.25, -0.68);
-    else this.boom.position.set(-0.13, 0.22, 0.62);
+    if (shot === 'track') this.boom.position.set(0.5, 0.8, 0.7).multiplyScalar(this.reach());
+    else if (shot === 'leader') this.boom.position.set(-0.16, 0.19, -0.56);
+    else this.boom.position.set(-0.1, 0.17, 0.52);
     this.controls.update();
   }
 }

@@ -10,7 +10,7 @@ const mostArrows = 1024;
 /** An arrow's length goes with the root of its force, so a tire and a crash both fit the picture. */
 const metresAtOneNewton = 0.06;
 const longestArrow = 0.5;
-const againstTrack = new Color('#ffe14d');
+const againstTrack = new Color('#ffffff');
 const againstCar = new Color('#ff2e63');
 
 /** An arrow for each contact point, along the push that a car gets there. */

@@ -51,7 +51,8 @@ function colliderLook(triangles: Triangles, color: string): Object3D {
   const geometry = geometryOf(triangles);
   return new Mesh(geometry,
     new MeshBasicMaterial({ color, transparent: true, opacity: 0.13, depthWrite: false }))
-    .add(new LineSegments(new EdgesGeometry(geometry, 30), new LineBasicMaterial({ color })));
+    .add(new LineSegments(new EdgesGeometry(geometry, 30),
+      new LineBasicMaterial({ color, transparent: true, opacity: 0.6 })));
 }
 
 /** One piece of the race, as it looks and as it collides. */
@@ -79,7 +80,7 @@ export class PieceModel extends Group {
     }
     this.look.traverse((part) => {
       part.castShadow = piece.kind !== 'road';
-      part.receiveShadow = piece.seat === null;
+      part.receiveShadow = piece.seat === null && piece.kind !== 'wall';
     });
     this.add(this.look);
   }

@@ -1,12 +1,14 @@
 import {
-  DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, PMREMGenerator, Scene, Sprite,
-  SpriteMaterial, Vector3, WebGLRenderer,
+  Box3, DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, PMREMGenerator, Scene,
+  Sprite, SpriteMaterial, Vector3, WebGLRenderer,
 } from 'three';
 
 import type { Car, Frame, Race } from '../../src/index.js';
 import type { Follow } from '../link.js';
 import { seatColour } from '../palette.js';
+import type { Source } from '../source.js';
 import { CameraRig } from './camera.js';
+import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { climateOf, landscape, sky } from './landscape.js';
 import type { Climate } from './landscape.js';
@@ -32,6 +34,21 @@ export function leaderOf(cars: Car[]): number {
   return cars.map(order).indexOf(Math.min(...cars.map(order)));
 }
 
+function numberTag(seat: number): Sprite {
+  const tag = new Sprite(new SpriteMaterial({
+    map: numberDisc(seat, seatColour(seat)), sizeAttenuation: false, fog: false, toneMapped: false,
+  }));
+  tag.center.set(0.5, -0.25);
+  tag.scale.setScalar(0.028);
+  return tag;
+}
+
+/** How far the chassis reaches back from the car's origin. */
+function tailOf(race: Race, seat: number): number {
+  const chassis = race.pieces.findIndex((piece) => piece.seat === seat && piece.kind === 'chassis');
+  return new Box3().setFromArray(race.mesh(chassis, 'colliders').positions).max.z + 0.02;
+}
+
 /** Draws one race in 3D. */
 export class Stage {
   private readonly renderer: WebGLRenderer;
@@ -45,8 +62,10 @@ export class Stage {
   private readonly arrows = new ForceArrows();
   /** By seat. */
   private readonly tags: Sprite[];
+  private readonly effects: CarEffects[];
 
-  constructor(private canvas: HTMLCanvasElement, race: Race, onMove: () => void) {
+  constructor(private canvas: HTMLCanvasElement, private source: Source, onMove: () => void) {
+    const { race } = source;
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
@@ -57,13 +76,12 @@ export class Stage {
     const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
     const groundY = this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
-    this.tags = race.seats.map((_, seat) => new Sprite(new SpriteMaterial({
-      map: numberDisc(seat, seatColour(seat)), sizeAttenuation: false, fog: false, toneMapped: false,
-    })));
+    this.tags = race.seats.map((_, seat) => numberTag(seat));
+    this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat)));
     this.sky = sky(climate);
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light(climate);
-    this.scene.add(this.sky, this.arrows, ...this.models, ...this.tags,
+    this.scene.add(this.sky, this.arrows, ...this.models, ...this.tags, ...this.effects,
       landscape(climate, this.route, groundY), trackside(this.route, hasRoad, groundY, climate.kerb));
   }
 
@@ -89,15 +107,15 @@ export class Stage {
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(2048);
     this.sun.shadow.radius = 2;
-    this.scene.add(this.sun, this.sun.target, new HemisphereLight('#dbe9ff', climate.ground, 0.9));
+    this.scene.add(this.sun, this.sun.target, new HemisphereLight('#fff6ea', '#b9b4a6', 1.15));
     // Paint and metal need something to mirror.
     const mirrors = new PMREMGenerator(this.renderer);
     this.scene.environment = mirrors.fromScene(new Scene().add(sky(climate)), 0, 0.1, 10, { size: 32 }).texture;
-    this.scene.environmentIntensity = 0.45;
+    this.scene.environmentIntensity = 0.3;
     mirrors.dispose();
   }
 
-  private placeCars({ from, to, share, follow }: Shot): void {
+  private placeCars({ from, to, share, follow, forces }: Shot): void {
     const [cars, next] = [from.cars(), to.cars()];
     const followed = follow === 'leader' ? leaderOf(cars) : follow;
     if (followed === 'track') this.look(follow, this.route.bounds.getCenter(new Vector3()), 0);
@@ -109,12 +127,14 @@ export class Stage {
         ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
         : across(this.route.at(distance), 0);
       if (seat === followed) this.look(follow, place, this.route.heading(distance, 0.8));
-      const tag = this.tags[seat];
-      if (!tag) return;
+      const [tag, effects] = [this.tags[seat], this.effects[seat]];
+      if (!tag || !effects) return;
+      effects.visible = car.onCourse && !forces;
+      effects.position.copy(place);
+      effects.quaternion.fromArray(car.rotation);
+      effects.show(this.source, from.state.frame + share);
       tag.visible = car.onCourse;
       tag.position.copy(place).y += 0.045;
-      tag.center.set(0.5, -0.25);
-      tag.scale.setScalar(0.026);
     });
   }
 
@@ -126,7 +146,7 @@ export class Stage {
     this.sky.scale.setScalar(camera.far / 2);
     Object.assign(this.fog, { near: 5 + distance, far: 75 + 3 * distance });
 
-    const reach = 3.5 + 0.6 * distance;
+    const reach = 2.6 + 0.6 * distance;
     this.sun.target.position.copy(target);
     this.sun.position.copy(target).addScaledVector(towardsSun, 2 * reach);
     this.sun.shadow.normalBias = reach / 700;

@@ -30,7 +30,7 @@ function ribbon(sections: Section[], edges: [Edge, Edge], material: Material, pe
 
 function edging({ sections }: Route, accent: string): Mesh[] {
   const kerb = new MeshLambertMaterial({ map: stripes(accent, '#f5f6f8'), side: DoubleSide });
-  const casing = new MeshLambertMaterial({ color: '#39404d', side: DoubleSide });
+  const casing = new MeshLambertMaterial({ color: '#59606c', side: DoubleSide });
   const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide });
   const outside = (side: number, up: (section: Section) => number): Edge =>
     (section) => across(section, side * (section.width / 2 + wallThickness), up(section));
@@ -42,7 +42,7 @@ function edging({ sections }: Route, accent: string): Mesh[] {
     const lip: Edge = (section) => across(section, (side * section.width) / 2, section.wallHeight);
     return [
       ribbon(sections, [lip, top], kerb, 0.5),
-      Object.assign(ribbon(sections, [top, foot(side)], casing), { castShadow: true }),
+      Object.assign(ribbon(sections, [top, foot(side)], casing), { receiveShadow: false }),
       ribbon(sections, [inside(side, 0.014), inside(side, 0.02)], line),
     ];
   }).concat(ribbon(sections, [foot(-1), foot(1)], casing));
@@ -80,7 +80,7 @@ function stilts(route: Route, groundY: number): InstancedMesh {
     .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -deckThickness)))
     .filter((top) => top.y > groundY + 0.02 && !isOverRoad(top));
   const mesh = new InstancedMesh(new BoxGeometry(0.04, 1, 0.04).translate(0, -0.5, 0),
-    new MeshLambertMaterial({ color: '#4a5261' }), tops.length);
+    new MeshLambertMaterial({ color: '#8a919c' }), tops.length);
   tops.forEach((top, index) => {
     mesh.setMatrixAt(index, new Matrix4().makeScale(1, top.y - groundY, 1).setPosition(top));
   });

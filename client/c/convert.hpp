@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pitwall/c/race.h"
+#include "pitwall/protocol/content.hpp"
+
+// The simulation's values as the ABI gives them.
+namespace pitwall::abi {
+
+inline PitwallVector to_c(Vec3 v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+inline PitwallRotation to_c(Quat q) {
+  return {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z),
+          static_cast<float>(q.w)};
+}
+
+PitwallMaterial to_c(const Material& material);
+PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty);
+
+/// Of an `AppliedInput` or a `RecordedInput`.
+template <class Applied>
+PitwallInput to_c(const Applied& applied, Effect effect) {
+  return {.frame = applied.frame,
+          .asked_frame = applied.asked_frame,
+          .seat = applied.input.seat,
+          .action = static_cast<std::int32_t>(applied.input.action),
+          .skill = static_cast<std::int32_t>(applied.input.skill),
+          .effect = static_cast<std::int32_t>(effect)};
+}
+
+}  // namespace pitwall::abi

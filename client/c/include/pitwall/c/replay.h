@@ -1,0 +1,58 @@
+/* Verifies a replay a little at a time, and shows any frame that has been verified. */
+#ifndef PITWALL_C_REPLAY_H
+#define PITWALL_C_REPLAY_H
+
+#include "pitwall/c/race.h"
+
+typedef struct PitwallReplay PitwallReplay;
+
+enum { PITWALL_KEY_BYTES = 32 };
+
+enum PitwallVerdict {
+  PITWALL_VERDICT_PENDING,
+  PITWALL_VERDICT_HOLDS,
+  PITWALL_VERDICT_MISMATCH,
+  PITWALL_VERDICT_INCOMPLETE,
+  PITWALL_VERDICT_UNUSABLE
+};
+
+typedef struct PitwallReplayStatus {
+  uint64_t hash;            /* Where the simulation stopped, once there is a verdict. */
+  int32_t verdict;          /* PitwallVerdict */
+  uint32_t frames;          /* That the file claims. */
+  uint32_t verified_frames; /* The last frame that can be shown. */
+  int32_t failed_frame;     /* Where it fails, or PITWALL_NONE. */
+  uint32_t signers;         /* How many keys signed it. */
+  uint32_t signer_checked;  /* 1 if keys were given, and only they signed it. */
+} PitwallReplayStatus;
+
+enum PitwallReplayText {
+  PITWALL_TEXT_REASON,       /* Why it does not hold. */
+  PITWALL_TEXT_ABORT_REASON, /* Why its match was aborted, if it was. */
+  PITWALL_TEXT_SIGNER_ID     /* By index. */
+};
+
+/* Copies the file. `keys` are the Ed25519 public keys that may have signed it, end to end; with
+ * none, the signer is not checked. Never null: a file that cannot be read gets its verdict. */
+PITWALL_API PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t size,
+                                               const uint8_t* keys, uint32_t key_count);
+PITWALL_API void pitwall_replay_free(PitwallReplay* replay);
+
+/* Verifies up to 30 more frames, and gives the verdict. Call it until that is no longer pending. */
+PITWALL_API int32_t pitwall_replay_verify(PitwallReplay* replay);
+/* Shows that frame, or the last that is verified. Gives the frame shown. */
+PITWALL_API uint32_t pitwall_replay_seek(PitwallReplay* replay, uint32_t frame);
+
+/* Null if the file describes no race that this library can run. */
+PITWALL_API const PitwallRace* pitwall_replay_race(const PitwallReplay* replay);
+PITWALL_API void pitwall_replay_status(const PitwallReplay* replay, PitwallReplayStatus* out,
+                                       uint32_t size);
+PITWALL_API const char* pitwall_replay_text(const PitwallReplay* replay, int32_t text,
+                                            uint32_t index);
+/* In order of frame. From `verified_frames` on, they are only the file's claims. */
+PITWALL_API uint32_t pitwall_replay_events(const PitwallReplay* replay, PitwallEvent* out,
+                                           uint32_t size, uint32_t capacity);
+PITWALL_API uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out,
+                                           uint32_t size, uint32_t capacity);
+
+#endif

@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include "client/c/convert.hpp"
+#include "client/c/scene.hpp"
+#include "client/c/triangles.hpp"
+
+namespace pitwall::abi {
+namespace {
+
+bool is_running(const PitwallRace* race) { return race != nullptr && race->current != nullptr; }
+
+float damage_share(const World& world, std::size_t slot, std::size_t part) {
+  if (world.is_broken(slot, part)) return 1;
+  return static_cast<float>(world.damage(slot, part) /
+                            world.car_spec(slot).parts[part].toughness_j);
+}
+
+PitwallCar car_of(const Race& race, const Standing& row) {
+  const std::size_t slot = race.grid_slot(row.seat);
+  const BodyState body = race.world().car(slot);
+  const SkillState skills = race.skills(row.seat);
+  PitwallCar car{.time_s = row.time_s.value_or(-1),
+                 .position = to_c(body.pose.position),
+                 .rotation = to_c(body.pose.rotation),
+                 .velocity = to_c(body.velocity),
+                 .on_course = race.on_course(row.seat),
+                 .rank = row.rank,
+                 .status = static_cast<std::int32_t>(row.status),
+                 .laps = row.laps,
+                 .progress = static_cast<float>(row.progress),
+                 .respawns = row.respawns,
+                 .points = row.points,
+                 .charge = skills.charge,
+                 .held = skills.held};
+  for (unsigned skill = 0; skill < skill_names.size(); ++skill) {
+    if (race.can_use(row.seat, static_cast<Skill>(skill))) car.ready |= 1U << skill;
+  }
+  const std::vector<PartSpec>& parts = race.world().car_spec(slot).parts;
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    if (parts[part].type == PartType::battery) car.full_charge += parts[part].charge;
+    car.damage = std::max(car.damage, damage_share(race.world(), slot, part));
+  }
+  return car;
+}
+
+PitwallPieceState state_of(const Piece& piece, const Race& race,
+                           std::span<const BodyState> bodies) {
+  const auto at = [](const Pose& pose, bool visible, float damage = 0) {
+    return PitwallPieceState{to_c(pose.position), to_c(pose.rotation), visible, damage};
+  };
+  if (piece.facts.part != PITWALL_NONE) {
+    const auto seat = static_cast<std::uint8_t>(piece.facts.seat);
+    const std::size_t slot = race.grid_slot(seat);
+    return at(race.world().part_pose(slot, piece.facts.part), race.on_course(seat),
+              damage_share(race.world(), slot, piece.facts.part));
+  }
+  if (piece.body.empty()) return at(piece.fixed_pose, true);
+  const auto body = std::ranges::find(bodies, piece.body, &BodyState::name);
+  return body == bodies.end() ? at({}, false) : at(body->pose, true);
+}
+
+std::int32_t seat_of(const Race& race, const ContactSide& side) {
+  for (std::size_t seat = 0; seat < race.seats(); ++seat) {
+    if (static_cast<int>(race.grid_slot(static_cast<std::uint8_t>(seat))) == side.car) {
+      return static_cast<std::int32_t>(seat);
+    }
+  }
+  return PITWALL_NONE;
+}
+
+}  // namespace
+}  // namespace pitwall::abi
+
+using namespace pitwall;
+using namespace pitwall::abi;
+
+uint32_t pitwall_race_pieces(const PitwallRace* race, PitwallPiece* out, uint32_t size,
+                             uint32_t capacity) {
+  if (race == nullptr) return 0;
+  Listing pieces(out, size, capacity);
+  for (const Piece& piece : race->scene->pieces) pieces.add(piece.facts);
+  return pieces.count();
+}
+
+uint32_t pitwall_race_mesh(const PitwallRace* race, uint32_t piece, int32_t mesh_kind,
+                           PitwallVertex* out, uint32_t size, uint32_t capacity) {
+  if (race == nullptr || piece >= race->scene->pieces.size()) return 0;
+  const Piece& drawn = race->scene->pieces[piece];
+  const bool use_look = mesh_kind == PITWALL_MESH_LOOK && !drawn.look.empty();
+  Listing vertices(out, size, capacity);
+  for (const Shape& shape : use_look ? drawn.look : drawn.colliders)
+    list_triangles(shape, vertices);
+  return vertices.count();
+}
+
+uint32_t pitwall_race_route(const PitwallRace* race, PitwallSection* out, uint32_t size,
+                            uint32_t capacity) {
+  if (race == nullptr) return 0;
+  Listing sections(out, size, capacity);
+  for (const PitwallSection& section : race->scene->route) sections.add(section);
+  return sections.count();
+}
+
+const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index) {
+  if (race == nullptr) return "";
+  const Scene& scene = *race->scene;
+  const bool is_seat = index < scene.match.seats.size();
+  switch (text) {
+    case PITWALL_TEXT_MATCH_ID:
+      return scene.match.match_id.c_str();
+    case PITWALL_TEXT_TRACK_NAME:
+      return scene.track_name.c_str();
+    case PITWALL_TEXT_CAR_NAME:
+      return is_seat ? scene.car_names[index].c_str() : "";
+    case PITWALL_TEXT_PLAYER_ID:
+      return is_seat ? scene.match.seats[index].player_id.c_str() : "";
+    case PITWALL_TEXT_PIECE_NAME:
+      return index < scene.pieces.size() ? scene.pieces[index].name.c_str() : "";
+    default:
+      return "";
+  }
+}
+
+void pitwall_race_state(const PitwallRace* race, PitwallRaceState* out, uint32_t size) {
+  if (!is_running(race)) return write_struct(PitwallRaceState{}, out, size);
+  const Race& now = *race->current;
+  write_struct(PitwallRaceState{.hash = now.hash(),
+                                .frame = now.frame(),
+                                .clock_frames = now.clock_frames(),
+                                .round = now.round(),
+                                .rounds = race->scene->match.rounds,
+                                .laps = race->scene->match.laps,
+                                .closed = race->scene->closed,
+                                .over = now.over(),
+                                .predicted = race->predicted},
+               out, size);
+}
+
+uint32_t pitwall_race_cars(const PitwallRace* race, PitwallCar* out, uint32_t size,
+                           uint32_t capacity) {
+  if (!is_running(race)) return 0;
+  const Race& now = *race->current;
+  std::vector<Standing> rows = now.standings();
+  std::ranges::sort(rows, {}, &Standing::seat);
+  Listing cars(out, size, capacity);
+  for (const Standing& row : rows) cars.add(car_of(now, row));
+  return cars.count();
+}
+
+uint32_t pitwall_race_piece_states(const PitwallRace* race, PitwallPieceState* out, uint32_t size,
+                                   uint32_t capacity) {
+  if (!is_running(race)) return 0;
+  const Race& now = *race->current;
+  const std::vector<BodyState> bodies = now.world().bodies();
+  Listing states(out, size, capacity);
+  for (const Piece& piece : race->scene->pieces) states.add(state_of(piece, now, bodies));
+  return states.count();
+}
+
+uint32_t pitwall_race_contacts(const PitwallRace* race, PitwallContact* out, uint32_t size,
+                               uint32_t capacity) {
+  if (!is_running(race)) return 0;
+  const Race& now = *race->current;
+  Listing points(out, size, capacity);
+  for (const Contact& contact : now.world().contacts()) {
+    for (const ContactPoint& point : contact.points) {
+      points.add({to_c(point.position), to_c(contact.normal), static_cast<float>(point.force),
+                  seat_of(now, contact.a), seat_of(now, contact.b)});
+    }
+  }
+  return points.count();
+}

@@ -1,0 +1,133 @@
+#include "client/c/convert.hpp"
+#include "client/c/listing.hpp"
+#include "client/c/scene.hpp"
+#include "pitwall/c/replay.h"
+#include "pitwall/client/replay_player.hpp"
+#include "pitwall/client/verifier.hpp"
+#include "pitwall/protocol/signing.hpp"
+
+using namespace pitwall;
+using namespace pitwall::abi;
+
+static_assert(PITWALL_KEY_BYTES == PublicKey{}.size());
+static_assert(PITWALL_VERDICT_UNUSABLE ==
+              PITWALL_VERDICT_HOLDS + static_cast<int>(Verdict::unusable));
+
+struct PitwallReplay {
+  PitwallReplay(ByteView bytes, Expectations expected)
+      : file(bytes.begin(), bytes.end()), verifier(file, std::move(expected)) {
+    Result<Replay> replay = load_replay(file);
+    if (!replay) return;
+    for (const PublicKey& key : replay->signers) signer_ids.push_back(key_id(key));
+    Result<ReplayPlayer> created = ReplayPlayer::create(*std::move(replay));
+    if (!created) return;
+    player.emplace(*std::move(created));
+    scene.emplace(player->replay().header.setup, player->replay().setup, player->race());
+    race = {&*scene, &player->race()};
+  }
+
+  [[nodiscard]] std::int32_t verdict() const {
+    if (!verification) return PITWALL_VERDICT_PENDING;
+    return PITWALL_VERDICT_HOLDS + static_cast<std::int32_t>(verification->verdict);
+  }
+
+  /// The player starts from keyframes, so it may go no further than those that were checked.
+  [[nodiscard]] std::uint32_t verified_frames() const {
+    if (!player || verifier.race() == nullptr) return 0;
+    const std::uint32_t failed =
+        verification ? verification->frame.value_or(UINT32_MAX) : UINT32_MAX;
+    return std::min({verifier.race()->frame(), failed, player->replay().frames});
+  }
+
+  Bytes file;
+  Verifier verifier;
+  std::optional<Verification> verification;
+  std::vector<std::string> signer_ids;
+  std::optional<ReplayPlayer> player;
+  std::optional<Scene> scene;
+  PitwallRace race;
+};
+
+PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t size, const uint8_t* keys,
+                                   uint32_t key_count) {
+  Expectations expected;
+  for (std::size_t key = 0; keys != nullptr && key < key_count; ++key) {
+    std::copy_n(keys + key * PITWALL_KEY_BYTES, PITWALL_KEY_BYTES,
+                expected.keys.emplace_back().begin());
+  }
+  return new PitwallReplay(view_of(file, size), std::move(expected));
+}
+
+void pitwall_replay_free(PitwallReplay* replay) { delete replay; }
+
+int32_t pitwall_replay_verify(PitwallReplay* replay) {
+  if (replay == nullptr) return PITWALL_VERDICT_UNUSABLE;
+  if (replay->verification) return replay->verdict();
+  replay->verification = replay->verifier.advance();
+  const Race* checked = replay->verifier.race();
+  // Keyframes are too far apart for a quick seek.
+  if (!replay->verification && checked != nullptr && replay->player) {
+    replay->player->remember(*checked);
+  }
+  return replay->verdict();
+}
+
+uint32_t pitwall_replay_seek(PitwallReplay* replay, uint32_t frame) {
+  if (replay == nullptr || !replay->player) return 0;
+  replay->player->seek(std::min(frame, replay->verified_frames()));
+  return replay->player->race().frame();
+}
+
+const PitwallRace* pitwall_replay_race(const PitwallReplay* replay) {
+  return replay != nullptr && replay->player ? &replay->race : nullptr;
+}
+
+void pitwall_replay_status(const PitwallReplay* replay, PitwallReplayStatus* out, uint32_t size) {
+  if (replay == nullptr) return write_struct(PitwallReplayStatus{}, out, size);
+  PitwallReplayStatus status{.verdict = replay->verdict(),
+                             .frames = replay->player ? replay->player->replay().frames : 0,
+                             .verified_frames = replay->verified_frames(),
+                             .failed_frame = PITWALL_NONE,
+                             .signers = static_cast<uint32_t>(replay->signer_ids.size())};
+  if (const std::optional<Verification>& verification = replay->verification) {
+    status.hash = verification->hash.value_or(0);
+    status.signer_checked = verification->signer_checked;
+    if (verification->frame) status.failed_frame = static_cast<int32_t>(*verification->frame);
+  }
+  write_struct(status, out, size);
+}
+
+const char* pitwall_replay_text(const PitwallReplay* replay, int32_t text, uint32_t index) {
+  if (replay == nullptr) return "";
+  const std::optional<Verification>& verification = replay->verification;
+  switch (text) {
+    case PITWALL_TEXT_REASON:
+      return verification ? verification->reason.c_str() : "";
+    case PITWALL_TEXT_ABORT_REASON:
+      return verification && verification->abort_reason ? verification->abort_reason->c_str() : "";
+    case PITWALL_TEXT_SIGNER_ID:
+      return index < replay->signer_ids.size() ? replay->signer_ids[index].c_str() : "";
+    default:
+      return "";
+  }
+}
+
+uint32_t pitwall_replay_events(const PitwallReplay* replay, PitwallEvent* out, uint32_t size,
+                               uint32_t capacity) {
+  if (replay == nullptr || !replay->player) return 0;
+  Listing events(out, size, capacity);
+  for (const RecordedEvent& recorded : replay->player->replay().events) {
+    events.add(to_c(recorded.frame, recorded.event, PITWALL_CONFIRMED));
+  }
+  return events.count();
+}
+
+uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out, uint32_t size,
+                               uint32_t capacity) {
+  if (replay == nullptr || !replay->player) return 0;
+  Listing inputs(out, size, capacity);
+  for (const RecordedInput& recorded : replay->player->replay().inputs) {
+    inputs.add(to_c(recorded, recorded.effect));
+  }
+  return inputs.count();
+}

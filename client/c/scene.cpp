@@ -1,0 +1,76 @@
+#include "client/c/scene.hpp"
+
+#include <algorithm>
+
+#include "client/c/convert.hpp"
+#include "sim/race/road.hpp"
+
+namespace pitwall::abi {
+namespace {
+
+Piece track_piece(const BodySpec& body, bool is_built) {
+  PitwallPieceKind kind = body.fixed ? PITWALL_PIECE_SCENERY : PITWALL_PIECE_OBSTACLE;
+  if (is_built)
+    kind = body.name.starts_with("track:road") ? PITWALL_PIECE_ROAD : PITWALL_PIECE_WALL;
+  return {.facts = {kind, to_c(body.material), PITWALL_NONE, PITWALL_NONE, 0},
+          .name = body.name,
+          .colliders = body.shapes,
+          .fixed_pose = body.pose,
+          .body = body.fixed ? "" : body.name};
+}
+
+void add_darts(const Race& race, std::uint8_t seat, const PartSpec& part, const Launcher& launcher,
+               std::vector<Piece>& pieces) {
+  const World& world = race.world();
+  const auto constants = pinned_constants(world.config().physics_version);
+  const auto pool = std::ranges::find(constants, "DART_POOL", &PinnedConstant::name);
+  const std::string_view chassis = world.car(race.grid_slot(seat)).name;
+  const std::string car(chassis.substr(0, chassis.find('/') + 1));
+  for (int dart = 0; pool != constants.end() && dart < static_cast<int>(pool->value); ++dart) {
+    const std::string name = part.name + "/dart" + std::to_string(dart);
+    pieces.push_back({.facts = {PITWALL_PIECE_DART, PITWALL_MATERIAL_STEEL, seat, PITWALL_NONE, 0},
+                      .name = name,
+                      .colliders = {{{}, Sphere{launcher.dart_radius}}},
+                      .body = car + name});
+  }
+}
+
+void add_car(const Race& race, std::uint8_t seat, std::vector<Piece>& pieces) {
+  std::int32_t index = 0;
+  for (const PartSpec& part : race.world().car_spec(race.grid_slot(seat)).parts) {
+    const std::int32_t kind = PITWALL_PIECE_CHASSIS + static_cast<std::int32_t>(part.type);
+    pieces.push_back({.facts = {kind, to_c(part.material), seat, index++, !part.look.empty()},
+                      .name = part.name,
+                      .colliders = part.shapes,
+                      .look = part.look});
+    if (const auto* launcher = std::get_if<Launcher>(&part.weapon)) {
+      add_darts(race, seat, part, *launcher, pieces);
+    }
+  }
+}
+
+}  // namespace
+
+Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
+    : match(std::move(match_setup)), track_name(setup.track.name), closed(setup.track.closed) {
+  // The race has built this route and road already, so neither can fail.
+  const Route built = *Route::build(setup.track);
+  WorldSpec world;
+  add_track(setup.track, built, world);
+
+  for (const Section& cut : built.sections()) {
+    const RoutePoint& point = setup.track.route[cut.point];
+    route.push_back({to_c(cut.centre), to_c(cut.right), to_c(cut.up), static_cast<float>(cut.width),
+                     static_cast<float>(cut.wall_height), static_cast<float>(cut.distance),
+                     to_c(point.surface), to_c(point.wall)});
+  }
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+    pieces.push_back(track_piece(world.bodies[i], i >= setup.track.bodies.size()));
+  }
+  for (std::size_t seat = 0; seat < race.seats(); ++seat) {
+    car_names.push_back(setup.cars[seat].name);
+    add_car(race, static_cast<std::uint8_t>(seat), pieces);
+  }
+}
+
+}  // namespace pitwall::abi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pitwall/c/race.h"
+#include "pitwall/protocol/content.hpp"
+
+namespace pitwall::abi {
+
+struct Piece {
+  PitwallPiece facts;
+  std::string name;
+  std::vector<Shape> colliders;
+  std::vector<Shape> look;
+  Pose fixed_pose;
+  /// What the world calls an obstacle or a dart.
+  std::string body;
+};
+
+/// What there is to draw of a race, and never changes.
+struct Scene {
+  /// `race` was created from `setup`.
+  Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race);
+
+  MatchSetup match;
+  std::string track_name;
+  std::vector<std::string> car_names;
+  bool closed;
+  std::vector<PitwallSection> route;
+  std::vector<Piece> pieces;
+};
+
+}  // namespace pitwall::abi
+
+struct PitwallRace {
+  const pitwall::abi::Scene* scene = nullptr;
+  /// The owner sets these after each change. Without a race, the handle acts as a null one.
+  const pitwall::Race* current = nullptr;
+  bool predicted = false;
+};

@@ -1,0 +1,107 @@
+#include <future>
+#include <utility>
+
+#include "pitwall/client/replay_player.hpp"
+#include "server/cli/command.hpp"
+#include "server/content/files.hpp"
+#include "server/evidence/keys.hpp"
+#include "server/net/host_check.hpp"
+#include "server/net/http.hpp"
+#include "server/viewer/files.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+/// What the page takes.
+constexpr std::size_t max_viewed_bytes = std::size_t{512} << 20;
+
+/// The viewer with one replay. Nothing else on the disk can be reached through it.
+struct ViewSite {
+  JsonObject description;
+  std::string replay;
+
+  [[nodiscard]] HttpResponse answer(const HttpRequest& request) const {
+    if (request.method != "GET") return viewer_response(request);
+    if (request.path == "/site.json") return json_response(200, description);
+    if (request.path == "/replay.pwr" && !replay.empty()) {
+      return {200, replay, "application/octet-stream", {{"Cache-Control", "no-store"}}};
+    }
+    return viewer_response(request);
+  }
+};
+
+class ViewCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Serve the viewer, to see and verify a replay in a browser";
+  }
+
+  void declare(Flags& flags) override {
+    flags.text("file", "FILE", file_, "A replay [none: drop one on the page]");
+    flags.text("--web", "A", address_, "Where to serve it, as host:port [127.0.0.1:0]");
+    flags.list("--key", "PUBLIC_KEY", keys_, "A key that may have signed it; may be repeated");
+  }
+
+  Exit run(Console& console) override {
+    const ViewSite content = read_site();
+    if (viewer_files().empty()) throw Failure(std::string(how_to_get_the_viewer));
+    const HttpSite site{
+        .screen = [](const HttpRequest& request) -> HttpSite::Screened {
+          if (auto refusal = refuse_foreign(request, {})) return *std::move(refusal);
+          return std::size_t{0};
+        },
+        .answer = [&](const HttpRequest& request,
+                      const Respond& respond) { respond(content.answer(request)); }};
+    serve(console, site);
+    return Exit::done;
+  }
+
+ private:
+  [[nodiscard]] ViewSite read_site() const {
+    JsonArray keys;
+    for (const std::string& argument : keys_) {
+      for (const PublicKey& key : or_fail(load_public_keys(argument))) keys.add(to_hex(key));
+    }
+    ViewSite site{JsonObject().add("keys", keys)};
+    if (!file_) return site;
+    const Bytes bytes = or_fail(read_file(*file_, max_viewed_bytes));
+    if (const auto replay = load_replay(bytes); !replay) {
+      throw Failure(*file_ + ": " + replay.error().message());
+    }
+    site.description.add("replay", std::filesystem::path(*file_).filename().string());
+    site.replay.assign(bytes.begin(), bytes.end());
+    return site;
+  }
+
+  void serve(Console& console, const HttpSite& site) const {
+    const Log log("warn");
+    std::promise<void> stopped;
+    Loop loop("viewer", log);
+    Listener listener(loop, log);
+    const Result<Address> address = Address::parse(address_);
+    if (const MaybeError error = address ? listener.bind(*address) : address.error()) {
+      throw Failure("--web: " + error->message());
+    }
+    on_stop_signals(loop, [&stopped, first = true]() mutable {
+      if (std::exchange(first, false)) stopped.set_value();
+    });
+    listener.start([&](Arrival arrival) { serve_http(loop, std::move(arrival), site); });
+
+    const std::string url = "http://" + listener.address().text() + "/";
+    console.report(JsonObject().add("event", "ready").add("url", url),
+                   "The viewer is at " + url + " (Ctrl-C stops it)");
+    stopped.get_future().wait();
+    loop.stop();
+    loop.discard_tasks();
+  }
+
+  std::optional<std::string> file_;
+  std::string address_ = "127.0.0.1:0";
+  std::vector<std::string> keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_view_command() { return std::make_unique<ViewCommand>(); }
+
+}  // namespace pitwall::cli
