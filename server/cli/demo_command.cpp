@@ -82,7 +82,7 @@ class DemoCommand : public Command {
     console.say("\n" + results_table(status.standings, status.car_names));
     console.say(fmt::format("\nThe bots checked {} hashes, with {} desyncs", checked, desyncs));
 
-    const std::string replay = replay_path(config.replays, match->id());
+    const std::string replay = server->replay_path(match->id());
     const Verification verification = verify_file(replay);
     console.report(status_json(status)
                        .add("frames", status.frame)

@@ -60,14 +60,14 @@ MaybeError check_meshes(const CarSpec& car) {
                                     look_triangles, max_look_triangles)};
 }
 
+}  // namespace
+
 CarSpec read_race_car(const Field& root) {
   CarSpec car = read_car(root);
   root.refuse_if(check_meshes(car));
   root.refuse_if(check_race_limits(car));
   return car;
 }
-
-}  // namespace
 
 std::optional<ContentKind> kind_by_keys(const Field& field) {
   if (field.has("parts")) return ContentKind::car;

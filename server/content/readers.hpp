@@ -29,6 +29,8 @@ std::vector<BodySpec> read_bodies(const Field& holder);
 std::vector<JointSpec> read_joints(const Field& holder);
 
 CarSpec read_car(const Field& field);
+/// Refuses one that is outside the race limits.
+CarSpec read_race_car(const Field& root);
 TrackSpec read_track(const Field& field);
 SceneSpec read_scene(const Field& field, const ContentScope& scope);
 

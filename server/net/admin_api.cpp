@@ -2,64 +2,89 @@
 
 #include <algorithm>
 
-#include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
 #include "server/evidence/reports.hpp"
-#include "server/net/match_order.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
 namespace {
 
-constexpr std::size_t max_order_bytes = 64 << 10;
-constexpr std::size_t max_replay_download_bytes = std::size_t{1} << 30;
+constexpr std::size_t max_plain_body_bytes = 64 << 10;
 /// Each holds its whole file in memory while it waits.
 constexpr int max_verifications = 4;
 
-ByteView bytes_of(const std::string& text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
-}
-
-/// What stands at the pattern's `*`, if the path fits.
+/// What stands at the pattern's `{id}`, if the path fits.
 std::optional<std::string> fit_path(std::string_view pattern, std::string_view path) {
-  const std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return path == pattern ? std::optional("") : std::nullopt;
-  if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
-      !path.ends_with(pattern.substr(star + 1))) {
+  constexpr std::string_view mark = "{id}";
+  const std::size_t at = pattern.find(mark);
+  if (at == std::string_view::npos) return path == pattern ? std::optional("") : std::nullopt;
+  const std::string_view tail = pattern.substr(at + mark.size());
+  if (path.size() <= at + tail.size() || !path.starts_with(pattern.substr(0, at)) ||
+      !path.ends_with(tail)) {
     return std::nullopt;
   }
-  const std::string_view id = path.substr(star, path.size() - pattern.size() + 1);
+  const std::string_view id = path.substr(at, path.size() - at - tail.size());
   return id.find('/') == std::string_view::npos ? std::optional(std::string(id)) : std::nullopt;
 }
 
-HttpResponse unknown_match(const std::string& id) {
-  return error_response(404, "there is no match \"" + id + "\"");
+bool bears_token(const HttpRequest& request, const std::string& token) {
+  constexpr std::string_view scheme = "bearer ";
+  const std::string_view given = request.header("Authorization");
+  return lower_case(given.substr(0, scheme.size())) == scheme &&
+         same_secret(token, given.substr(scheme.size()));
 }
 
-HttpResponse status_response(const std::optional<MatchStatus>& status, const std::string& id) {
-  return status ? json_response(200, status_json(*status)) : unknown_match(id);
+HttpResponse probe_response(const std::optional<std::string>& problem, const char* well) {
+  return {problem ? 503U : 200U, problem.value_or(well) + '\n', "text/plain; charset=utf-8"};
+}
+
+HttpResponse too_many_verifications() {
+  return busy_response("too many replays are waiting to be verified");
 }
 
 }  // namespace
 
-HttpSite AdminApi::site(bool on_loopback) {
-  const auto screen = [=,
-                       this](const HttpRequest& head) -> std::variant<std::size_t, HttpResponse> {
-    if (std::optional<HttpResponse> rejection = check_token(head, on_loopback)) return *rejection;
-    return head.path == "/v1/verify" ? services_.config.max_verify_bytes : max_order_bytes;
-  };
-  return {screen, std::bind_front(&AdminApi::route, this)};
+std::span<const AdminApi::Route> AdminApi::routes() {
+  static constexpr auto all = std::to_array<Route>({
+      {"GET", "/healthz", &AdminApi::health},
+      {"GET", "/readyz", &AdminApi::readiness},
+      {"GET", "/metrics", &AdminApi::metrics},
+      {"GET", "/v1/matches", &AdminApi::list_matches},
+      {"POST", "/v1/matches", &AdminApi::create_match},
+      {"GET", "/v1/matches/{id}", &AdminApi::show_match},
+      {"DELETE", "/v1/matches/{id}", &AdminApi::abort_match},
+      {"POST", "/v1/matches/{id}/tickets", &AdminApi::issue_tickets},
+      {"GET", "/v1/matches/{id}/replay", &AdminApi::send_replay},
+      {"GET", "/v1/key", &AdminApi::show_key},
+      {"POST", "/v1/verify", &AdminApi::verify},
+      {"POST", "/v1/drain", &AdminApi::drain},
+  });
+  return all;
 }
 
-std::optional<HttpResponse> AdminApi::check_token(const HttpRequest& request,
-                                                  bool on_loopback) const {
+HttpSite AdminApi::site() {
+  return {std::bind_front(&AdminApi::screen, this), std::bind_front(&AdminApi::route, this)};
+}
+
+HttpSite::Screened AdminApi::screen(const HttpRequest& request) {
+  if (std::optional<HttpResponse> rejection = check_access(request)) {
+    services_.metrics.count(Metrics::Count::admin_unauthorized);
+    return *rejection;
+  }
+  const Config& config = services_.config;
+  if (request.method != "POST") return BodyLimit{max_plain_body_bytes};
+  if (request.path == "/v1/matches") return BodyLimit{config.max_order_bytes, "max_order_bytes"};
+  if (request.path != "/v1/verify") return BodyLimit{max_plain_body_bytes};
+  if (verifications_ >= max_verifications) return too_many_verifications();
+  return BodyLimit{config.max_verify_bytes, "max_verify_bytes"};
+}
+
+/// `/v1` needs the token if one is set. Without one it is only for programs on this host.
+std::optional<HttpResponse> AdminApi::check_access(const HttpRequest& request) const {
   const std::string& token = services_.config.admin_token;
-  if (!request.path.starts_with("/v1") || (token.empty() && on_loopback)) return std::nullopt;
-  constexpr std::string_view scheme = "bearer ";
-  const std::string_view given = request.header("Authorization");
-  if (lower_case(given.substr(0, scheme.size())) == scheme &&
-      same_secret(token, given.substr(scheme.size()))) {
-    return std::nullopt;
+  if (!request.path.starts_with("/v1") || bears_token(request, token)) return std::nullopt;
+  if (token.empty() && ports_.admin().is_loopback()) {
+    return refuse_foreign(request, ports_.familiar());
   }
   HttpResponse rejection = error_response(
       401, token.empty() ? "/v1 is shut: off loopback, the server needs an admin_token"
@@ -70,20 +95,8 @@ std::optional<HttpResponse> AdminApi::check_token(const HttpRequest& request,
 }
 
 void AdminApi::route(HttpRequest request, Respond respond) {
-  static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/healthz", &AdminApi::health},
-      {"GET", "/readyz", &AdminApi::readiness},
-      {"GET", "/metrics", &AdminApi::metrics},
-      {"GET", "/v1/matches", &AdminApi::list_matches},
-      {"POST", "/v1/matches", &AdminApi::create_match},
-      {"GET", "/v1/matches/*", &AdminApi::show_match},
-      {"DELETE", "/v1/matches/*", &AdminApi::abort_match},
-      {"GET", "/v1/matches/*/replay", &AdminApi::send_replay},
-      {"POST", "/v1/verify", &AdminApi::verify},
-      {"POST", "/v1/drain", &AdminApi::drain},
-  });
   std::string allowed;
-  for (const Route& route : routes) {
+  for (const Route& route : routes()) {
     std::optional<std::string> id = fit_path(route.path, request.path);
     if (id && route.method == request.method) {
       return (this->*route.handle)({std::move(request), *std::move(id), std::move(respond)});
@@ -96,11 +109,10 @@ void AdminApi::route(HttpRequest request, Respond respond) {
   respond(std::move(rejection));
 }
 
-void AdminApi::health(Call&& call) { call.respond({200, "ok\n", "text/plain"}); }
+void AdminApi::health(Call&& call) { call.respond(probe_response(services_.watch->hang(), "ok")); }
 
 void AdminApi::readiness(Call&& call) {
-  if (directory_.draining()) return call.respond({503, "draining\n", "text/plain"});
-  call.respond({200, "ready\n", "text/plain"});
+  call.respond(probe_response(directory_.why_not_ready(), "ready"));
 }
 
 void AdminApi::metrics(Call&& call) {
@@ -108,93 +120,26 @@ void AdminApi::metrics(Call&& call) {
                 "text/plain; version=0.0.4; charset=utf-8"});
 }
 
-void AdminApi::create_match(Call&& call) {
-  services_.work.post(
-      [this, call = std::move(call)] { call.respond(create_match_once(call.request)); });
-}
-
-HttpResponse AdminApi::create_match_once(const HttpRequest& request) {
-  const std::string key(request.header("Idempotency-Key"));
-  if (key.empty()) return place_order(request.body);
-  const Digest body = sha256(bytes_of(request.body));
-  const auto earlier = std::ranges::find(orders_, key, &RememberedOrder::key);
-  if (earlier != orders_.end()) {
-    if (earlier->body == body) return earlier->response;
-    return error_response(409, "this Idempotency-Key was used with another body");
-  }
-  HttpResponse response = place_order(request.body);
-  if (response.status == 201) orders_.push_back({key, body, response});
-  if (orders_.size() > Directory::remembered_matches) orders_.pop_front();
-  return response;
-}
-
-HttpResponse AdminApi::place_order(std::string_view body) {
-  const Result<MatchOrder> order = parse_match_order(body);
-  if (!order) return error_response(400, order.error().message());
-  Result<MatchPlan> plan = plan_match(*order, services_.config);
-  if (!plan) return error_response(400, plan.error().message());
-  const auto outcome = directory_.create(*std::move(plan));
-  if (const auto* rejection = std::get_if<Rejection>(&outcome)) {
-    return error_response(rejection->reason == "full" ? 429 : 409, rejection->detail);
-  }
-  const auto& [match, tickets] = std::get<Directory::Created>(outcome);
-  JsonArray list;
-  for (const std::string& ticket : tickets) list.add(ticket);
-  HttpResponse response =
-      json_response(201, JsonObject()
-                             .add("id", match->id())
-                             .add("tickets", list)
-                             .add("spectator_ticket", directory_.issue_ticket(match->id(), {})));
-  response.headers = {{"Location", "/v1/matches/" + match->id()}};
-  return response;
-}
-
-void AdminApi::list_matches(Call&& call) {
-  JsonArray matches;
-  for (const MatchStatus& status : directory_.statuses()) matches.add(status_json(status));
-  call.respond(json_response(200, JsonObject().add("matches", matches)));
-}
-
-void AdminApi::show_match(Call&& call) {
-  call.respond(status_response(directory_.status(call.match_id), call.match_id));
-}
-
-void AdminApi::abort_match(Call&& call) {
-  const std::shared_ptr<HostedMatch> match = directory_.find(call.match_id);
-  if (!match) return show_match(std::move(call));
-  match->abort("it was deleted through the API");
-  match->when_over([respond = std::move(call.respond)](const MatchStatus& status) {
-    respond(json_response(200, status_json(status)));
-  });
-}
-
-// By its file, so that replays outlast the list of matches and the process.
-void AdminApi::send_replay(Call&& call) {
-  const std::string id = call.match_id;
-  if (id.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    return call.respond(unknown_match(id));
-  }
-  if (const auto status = directory_.status(id); status && !status->over()) {
-    return call.respond(error_response(409, "the match is not over"));
-  }
-  services_.work.post([this, id, respond = std::move(call.respond)] {
-    const auto file =
-        read_file(replay_path(services_.config.replays, id), max_replay_download_bytes);
-    if (!file)
-      return respond(error_response(404, "no replay of " + id + ": " + file.error().cause));
-    respond({200, {file->begin(), file->end()}, "application/octet-stream"});
-  });
+void AdminApi::show_key(Call&& call) {
+  const PublicKey& key = services_.store->key().public_key();
+  call.respond(
+      json_response(200, JsonObject().add("key_id", key_id(key)).add("public_key", to_hex(key))));
 }
 
 void AdminApi::verify(Call&& call) {
-  if (verifications_ >= max_verifications) {
-    return call.respond(error_response(429, "too many replays are waiting to be verified"));
-  }
+  if (verifications_ >= max_verifications) return call.respond(too_many_verifications());
   ++verifications_;
+  services_.metrics.adjust(Metrics::Level::verify_queue, 1);
   services_.verify.post([this, call = std::move(call)] {
-    const Verification verification =
-        verify_replay(bytes_of(call.request.body), [this] { return services_.stopping.load(); });
+    const Instant began = clock_now();
+    const Verification verification = verify_replay(bytes_in(call.request.body), [this] {
+      services_.spare_time.give_way();
+      return services_.stopping.load();
+    });
     --verifications_;
+    services_.metrics.adjust(Metrics::Level::verify_queue, -1);
+    services_.metrics.count(Metrics::Count::replay_verified);
+    services_.metrics.observe(Metrics::Sample::verify_s, to_seconds(clock_now() - began));
     call.respond(json_response(200, verification_json(verification)));
   });
 }

@@ -1,20 +1,13 @@
 #pragma once
 
-#include "server/net/directory.hpp"
-#include "server/net/http.hpp"
+#include "server/net/order_desk.hpp"
+#include "server/net/ports.hpp"
 
 namespace pitwall {
 
 /// The routes of the admin port. Slow ones leave the port's thread, so that a probe never waits.
 class AdminApi {
  public:
-  AdminApi(Services& services, Directory& directory, Task drain)
-      : services_(services), directory_(directory), drain_(std::move(drain)) {}
-
-  /// `/v1` needs the token if one is set, and is shut without one unless the port is on loopback.
-  [[nodiscard]] HttpSite site(bool on_loopback);
-
- private:
   struct Call {
     HttpRequest request;
     std::string match_id;
@@ -22,37 +15,45 @@ class AdminApi {
   };
   struct Route {
     std::string_view method;
-    std::string_view path;  ///< A `*` stands for a match's id.
+    std::string_view path;  ///< As in the OpenAPI file.
     void (AdminApi::*handle)(Call&&);
   };
-  struct RememberedOrder {
-    std::string key;
-    Digest body;
-    HttpResponse response;
-  };
 
-  [[nodiscard]] std::optional<HttpResponse> check_token(const HttpRequest& request,
-                                                        bool on_loopback) const;
+  AdminApi(Services& services, Directory& directory, Ports& ports, Task drain)
+      : services_(services), directory_(directory), ports_(ports), drain_(std::move(drain)) {}
+
+  static std::span<const Route> routes();
+  [[nodiscard]] HttpSite site();
+
+ private:
+  HttpSite::Screened screen(const HttpRequest& request);
+  [[nodiscard]] std::optional<HttpResponse> check_access(const HttpRequest& request) const;
   void route(HttpRequest request, Respond respond);
 
   void health(Call&& call);
   void readiness(Call&& call);
   void metrics(Call&& call);
-  void create_match(Call&& call);
-  HttpResponse create_match_once(const HttpRequest& request);
-  HttpResponse place_order(std::string_view body);
-  void list_matches(Call&& call);
-  void show_match(Call&& call);
-  void abort_match(Call&& call);
-  void send_replay(Call&& call);
+  void show_key(Call&& call);
   void verify(Call&& call);
   void drain(Call&& call);
 
+  // In admin_matches.cpp.
+  void create_match(Call&& call);
+  void list_matches(Call&& call);
+  void show_match(Call&& call);
+  void abort_match(Call&& call);
+  void issue_tickets(Call&& call);
+  void send_replay(Call&& call);
+  /// Runs `answer` on the disk's thread, unless too many wait for it.
+  void ask_disk(Respond respond, std::function<HttpResponse()> answer);
+
   Services& services_;
   Directory& directory_;
+  Ports& ports_;
   Task drain_;
-  std::deque<RememberedOrder> orders_;  ///< The work loop owns these.
+  OrderDesk desk_{services_, directory_, ports_.public_address()};
   std::atomic<int> verifications_ = 0;
+  std::atomic<int> disk_reads_ = 0;
 };
 
 }  // namespace pitwall

@@ -15,8 +15,8 @@ namespace {
 
 class TcpStream : public Stream {
  public:
-  TcpStream(Tcp::socket socket, std::shared_ptr<void> held)
-      : socket_(std::move(socket)), held_(std::move(held)) {
+  TcpStream(Tcp::socket socket, std::unique_ptr<SocketWatcher> watcher)
+      : socket_(std::move(socket)), watcher_(std::move(watcher)) {
     tune_socket(socket_);
   }
 
@@ -24,10 +24,12 @@ class TcpStream : public Stream {
     socket_.async_read_some(asio::buffer(buffer_),
                             [this, done = std::move(done)](ErrorCode error, std::size_t size) {
                               if (error != asio::error::eof) fault_ = error;
+                              if (watcher_) watcher_->received(size);
                               done(ByteView(buffer_).first(size));
                             });
   }
   void write(ByteView message, WriteDone done) override {
+    if (watcher_) watcher_->sent(message.size());
     asio::async_write(socket_, asio::buffer(message.data(), message.size()),
                       [done = std::move(done)](ErrorCode error, std::size_t) { done(!error); });
   }
@@ -37,13 +39,13 @@ class TcpStream : public Stream {
   }
   void cut() override {
     close_socket(socket_);
-    held_.reset();
+    watcher_.reset();
   }
   [[nodiscard]] std::string fault() const override { return fault_ ? fault_.message() : ""; }
 
  private:
   Tcp::socket socket_;
-  std::shared_ptr<void> held_;
+  std::unique_ptr<SocketWatcher> watcher_;
   ErrorCode fault_;
   /// Left as it comes, so that a connection that says little touches little memory.
   std::array<std::uint8_t, socket_read_bytes> buffer_;
@@ -112,8 +114,8 @@ class Dialing : public std::enable_shared_from_this<Dialing> {
 }  // namespace
 
 std::shared_ptr<Stream> make_tcp_stream(Tcp::socket socket, const asio::ip::address& peer,
-                                        std::shared_ptr<void> held) {
-  auto stream = std::make_shared<TcpStream>(std::move(socket), std::move(held));
+                                        std::unique_ptr<SocketWatcher> watcher) {
+  auto stream = std::make_shared<TcpStream>(std::move(socket), std::move(watcher));
   stream->remote.host = peer.to_string();
   return stream;
 }

@@ -17,39 +17,59 @@ std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_h
 }  // namespace
 
 std::variant<Directory::Created, Rejection> Directory::create(MatchPlan plan) {
-  const std::vector<SeatPlan> seats = plan.seats;
   std::unique_lock lock(mutex_);
   const Placed placed = create_locked(std::move(plan));
   lock.unlock();
   if (const auto* rejection = std::get_if<Rejection>(&placed)) return *rejection;
-  Created created{std::get<0>(placed)};
-  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
-    if (!seats[seat].bot) created.tickets.push_back(issue_ticket(created.match->id(), seat));
-  }
-  return created;
-}
-
-std::string Directory::issue_ticket(const std::string& id, std::optional<std::uint8_t> seat) const {
-  const auto lifetime_ms = static_cast<std::int64_t>(1000 * services_.config.ticket_ttl_s);
-  return tickets_.issue({id, seat, unix_ms() + lifetime_ms});
+  const std::shared_ptr<HostedMatch>& match = std::get<0>(placed);
+  return Created{match, issue_tickets(match->id()).seats};
 }
 
 Directory::Placed Directory::create_locked(MatchPlan plan) {
+  using Count = Metrics::Count;
   if (draining_) {
-    services_.metrics.count(Metrics::Count::match_refused_draining);
-    return Rejection{"draining", "the server is shutting down"};
+    return refuse(Count::match_refused_draining, {"draining", "the server is shutting down"});
   }
   if (live_.size() >= services_.config.max_matches) {
-    services_.metrics.count(Metrics::Count::match_refused_full);
-    return Rejection{
-        "full", fmt::format("the server has its limit of {} matches (max_matches)", live_.size())};
+    return refuse(Count::match_refused_full,
+                  {"full", fmt::format("the server has its limit of {} matches (max_matches)",
+                                       live_.size())});
+  }
+  std::unique_ptr<TickSlot> slot;
+  if (plan.pace == Pace::real) slot = services_.watch->book(plan.seats.size());
+  if (plan.pace == Pace::real && !slot) {
+    return refuse(Count::match_refused_load,
+                  {"load", "another match would slow those that the server has (max_tick_load)"});
   }
   plan.id = new_match_id();
   services_.log.for_match(plan.id).info("created on " + plan.track.name);
-  const auto match = std::make_shared<HostedMatch>(services_, std::move(plan));
-  live_[match->id()] = match;
-  match->when_over([this](const MatchStatus& status) { retire(status); });
-  return match;
+  Live live{.pace = plan.pace};
+  for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
+    if (!plan.seats[seat].bot && !plan.open) live.ticketed_seats.push_back(seat);
+  }
+  live.match = std::make_shared<HostedMatch>(services_, std::move(plan), std::move(slot));
+  live.match->when_over([this](const MatchStatus& status) { retire(status); });
+  live_[live.match->id()] = live;
+  return live.match;
+}
+
+Rejection Directory::refuse(Metrics::Count count, Rejection rejection) const {
+  services_.metrics.count(count);
+  return rejection;
+}
+
+void Directory::adopt(const MatchStatus& status) { retire(status); }
+
+void Directory::retire(const MatchStatus& status) {
+  ended_(status);
+  const std::string& id = status.setup.match_id;
+  auto kept = std::make_shared<const MatchStatus>(status);
+  const std::lock_guard lock(mutex_);
+  if (open_match_ && open_match_->id() == id) open_match_.reset();
+  ended_count_ += live_.erase(id);
+  over_.push_back(std::move(kept));
+  if (over_.size() > remembered_matches) over_.pop_front();
+  changed_.notify_all();
 }
 
 void Directory::open_lobby(MatchPlan plan) {
@@ -62,26 +82,23 @@ Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
   if (!open_plan_) return Rejection{"ticket", "this server admits only players with a ticket"};
   if (!open_match_ || open_match_ == full) {
     open_plan_->seed = random_seed();
-    auto created = create_locked(*open_plan_);
+    Placed created = create_locked(*open_plan_);
     if (std::holds_alternative<Rejection>(created)) return created;
     open_match_ = std::get<0>(created);
   }
   return open_match_;
 }
 
-void Directory::retire(const MatchStatus& status) {
+Directory::Tickets Directory::issue_tickets(const std::string& id) const {
+  const auto lifetime_ms = static_cast<std::int64_t>(1000 * services_.config.ticket_ttl_s);
+  Tickets issued{.expires_ms = unix_ms() + lifetime_ms};
+  issued.spectator = tickets_.issue({id, std::nullopt, issued.expires_ms});
   const std::lock_guard lock(mutex_);
-  if (open_match_ && open_match_->id() == status.setup.match_id) open_match_.reset();
-  live_.erase(status.setup.match_id);
-  over_.push_back(status);
-  if (over_.size() > remembered_matches) over_.pop_front();
-  changed_.notify_all();
-}
-
-std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {
-  const std::lock_guard lock(mutex_);
-  const auto found = live_.find(id);
-  return found == live_.end() ? nullptr : found->second;
+  if (!live_.contains(id)) return issued;
+  for (const std::uint8_t seat : live_.at(id).ticketed_seats) {
+    issued.seats.push_back(tickets_.issue({id, seat, issued.expires_ms}));
+  }
+  return issued;
 }
 
 std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket) const {
@@ -96,56 +113,82 @@ std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket)
 std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   if (!open_plan_ || live_.empty()) return nullptr;
-  if (!id.empty()) return live_.contains(id) ? live_.at(id) : nullptr;
+  if (!id.empty()) return live_.contains(id) ? live_.at(id).match : nullptr;
   const auto running = std::find_if(live_.rbegin(), live_.rend(), [](const auto& entry) {
-    return entry.second->status().state == MatchState::running;
+    return entry.second.match->status().state == MatchState::running;
   });
-  return (running == live_.rend() ? live_.rbegin() : running)->second;
+  return (running == live_.rend() ? live_.rbegin() : running)->second.match;
+}
+
+std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = live_.find(id);
+  return found == live_.end() ? nullptr : found->second.match;
 }
 
 std::optional<MatchStatus> Directory::status(const std::string& id) const {
   if (const std::shared_ptr<HostedMatch> match = find(id)) return match->status();
   const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find_if(
-      over_, [&](const MatchStatus& status) { return status.setup.match_id == id; });
-  return found == over_.end() ? std::nullopt : std::optional(*found);
+  const auto found =
+      std::ranges::find_if(over_, [&](const auto& status) { return status->setup.match_id == id; });
+  return found == over_.end() ? std::nullopt : std::optional(**found);
 }
 
-std::vector<MatchStatus> Directory::statuses() const {
-  const std::lock_guard lock(mutex_);
-  std::vector<MatchStatus> all(over_.begin(), over_.end());
-  for (const auto& [id, match] : live_) all.push_back(match->status());
-  return all;
+void Directory::for_each(const Visitor& visit) const {
+  std::unique_lock lock(mutex_);
+  const auto over = over_;
+  std::vector<std::shared_ptr<HostedMatch>> matches;
+  matches.reserve(live_.size());
+  for (const auto& [id, live] : live_) matches.push_back(live.match);
+  lock.unlock();
+  for (const auto& status : over) visit(*status);
+  for (const auto& match : matches) visit(match->status());
 }
 
 Census Directory::census() const {
   Census census;
-  const auto count = [&](const MatchStatus& status) {
+  for_each([&](const MatchStatus& status) {
     ++census.matches[static_cast<std::size_t>(status.state)];
     census.players += status.players;
-  };
-  const std::lock_guard lock(mutex_);
-  std::ranges::for_each(over_, count);
-  for (const auto& [id, match] : live_) count(match->status());
+  });
   return census;
+}
+
+std::size_t Directory::live_count() const {
+  const std::lock_guard lock(mutex_);
+  return live_.size();
+}
+
+std::uint64_t Directory::ended_count() const {
+  const std::lock_guard lock(mutex_);
+  return ended_count_;
+}
+
+bool Directory::runs_paced_match() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(live_, [](const auto& entry) {
+    const Live& live = entry.second;
+    return live.pace == Pace::real && live.match->status().state == MatchState::running;
+  });
+}
+
+std::optional<std::string> Directory::why_not_ready() const {
+  if (const std::lock_guard lock(mutex_); draining_) return "draining";
+  const std::string problem = services_.store->health().problem;
+  return problem.empty() ? std::nullopt : std::optional(problem);
 }
 
 bool Directory::drain() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(draining_, true)) return false;
-  for (const auto& [id, match] : live_) match->abort_if_waiting("the server is shutting down");
+  for (const auto& [id, live] : live_) live.match->abort_if_waiting("the server is shutting down");
   changed_.notify_all();
   return true;
 }
 
-bool Directory::draining() const {
-  const std::lock_guard lock(mutex_);
-  return draining_;
-}
-
 void Directory::abort_all(const std::string& reason) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [id, match] : live_) match->abort(reason);
+  for (const auto& [id, live] : live_) live.match->abort(reason);
 }
 
 void Directory::wait_until_drained() const {

@@ -24,49 +24,71 @@ class Directory {
     std::shared_ptr<HostedMatch> match;
     std::vector<std::string> tickets;  ///< For the players' seats, in order.
   };
+  struct Tickets {
+    std::vector<std::string> seats;
+    std::string spectator;
+    std::int64_t expires_ms = 0;
+  };
   using Placed = std::variant<std::shared_ptr<HostedMatch>, Rejection>;
+  using Visitor = std::function<void(const MatchStatus&)>;
 
-  explicit Directory(Services& services) : services_(services) {}
+  /// `ended` hears of each match once, before the match stops counting as live.
+  Directory(Services& services, Visitor ended) : services_(services), ended_(std::move(ended)) {}
 
   /// Gives the match its id and tickets, and starts its lobby.
   std::variant<Created, Rejection> create(MatchPlan plan);
+  /// A match that an earlier process left, and that is over.
+  void adopt(const MatchStatus& status);
   /// From now on players need no ticket: they share matches like this one.
   void open_lobby(MatchPlan plan);
   /// Where a player without a ticket goes. `full` is a match that had no room.
   Placed walk_in(const std::shared_ptr<HostedMatch>& full);
 
-  /// Null unless it lives.
-  [[nodiscard]] std::shared_ptr<HostedMatch> find(const std::string& id) const;
+  /// Good for `ticket_ttl_s` from now.
+  [[nodiscard]] Tickets issue_tickets(const std::string& id) const;
   [[nodiscard]] std::variant<Pass, Rejection> check_ticket(const std::string& ticket) const;
   /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
   /// that runs, or else the newest.
   [[nodiscard]] std::shared_ptr<HostedMatch> watch(const std::string& id) const;
-  [[nodiscard]] std::optional<MatchStatus> status(const std::string& id) const;
-  /// Those that are over in the order of their ends, then the rest.
-  [[nodiscard]] std::vector<MatchStatus> statuses() const;
-  [[nodiscard]] Census census() const;
 
-  /// Good for `ticket_ttl_s` from now. No seat means a spectator.
-  [[nodiscard]] std::string issue_ticket(const std::string& id,
-                                         std::optional<std::uint8_t> seat) const;
+  /// Null unless it lives.
+  [[nodiscard]] std::shared_ptr<HostedMatch> find(const std::string& id) const;
+  [[nodiscard]] std::optional<MatchStatus> status(const std::string& id) const;
+  /// Those that are over in the order of their ends, then the rest from the oldest. No lock is
+  /// held.
+  void for_each(const Visitor& visit) const;
+  [[nodiscard]] Census census() const;
+  [[nodiscard]] std::size_t live_count() const;
+  [[nodiscard]] std::uint64_t ended_count() const;
+  [[nodiscard]] bool runs_paced_match() const;
+  /// Empty while the server should be sent new matches.
+  [[nodiscard]] std::optional<std::string> why_not_ready() const;
 
   /// Refuses new matches and aborts those that wait for players. False if it was already draining.
   bool drain();
-  [[nodiscard]] bool draining() const;
   void abort_all(const std::string& reason);
   /// Blocks until it is draining and no match lives.
   void wait_until_drained() const;
 
  private:
+  struct Live {
+    std::shared_ptr<HostedMatch> match;
+    Pace pace;
+    std::vector<std::uint8_t> ticketed_seats;
+  };
+
   Placed create_locked(MatchPlan plan);
+  Rejection refuse(Metrics::Count count, Rejection rejection) const;
   void retire(const MatchStatus& status);
 
   Services& services_;
+  const Visitor ended_;
   const TicketOffice tickets_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
-  std::map<std::string, std::shared_ptr<HostedMatch>> live_;
-  std::deque<MatchStatus> over_;
+  std::map<std::string, Live> live_;
+  std::deque<std::shared_ptr<const MatchStatus>> over_;
+  std::uint64_t ended_count_ = 0;
   std::optional<MatchPlan> open_plan_;
   std::shared_ptr<HostedMatch> open_match_;
   bool draining_ = false;

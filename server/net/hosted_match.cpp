@@ -6,14 +6,15 @@
 
 namespace pitwall {
 
-HostedMatch::HostedMatch(Services& services, MatchPlan plan)
+HostedMatch::HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot)
     : services_(services),
       id_(plan.id),
       physics_version_(plan.physics_version),
-      loop_(services.tick_loop(plan.pace)),
+      loop_(services.tick_loop(slot.get())),
       match_(std::move(plan), clock_now()),
       alarm_(loop_),
-      journal_(replay_path(services.config.replays, id_)) {
+      slot_(std::move(slot)),
+      journal_(services.store->begin(id_)) {
   describe_lineup();
 }
 
@@ -107,27 +108,15 @@ void HostedMatch::build() {
 }
 
 void HostedMatch::record(std::vector<ReplayRecord> records) {
-  if (records.empty()) return;
-  services_.disk.post([this, self = shared_from_this(), records = std::move(records)] {
-    if (const MaybeError error = journal_.append(records)) note_disk_failure(*error);
-  });
+  if (!records.empty()) journal_->append(std::move(records));
 }
 
 void HostedMatch::seal() {
+  slot_.reset();
   if (match_.race() == nullptr) return post([this] { conclude(std::nullopt); });
-  services_.disk.post([this, self = shared_from_this()] {
-    const MaybeError error = journal_.seal();
-    if (error) {
-      note_disk_failure(*error);
-      services_.metrics.count(Metrics::Count::replay_failure);
-    }
-    post([this, durable = !error] { conclude(durable); });
+  journal_->seal([this, self = shared_from_this()](bool durable) {
+    post([this, durable] { conclude(durable); });
   });
-}
-
-void HostedMatch::note_disk_failure(const Error& error) {
-  if (std::exchange(disk_failure_logged_, true)) return;
-  services_.log.error(fmt::format("match {}: {}", id_, error.message()));
 }
 
 /// Nobody hears the result before the replay is on disk and the API can give both.
@@ -173,6 +162,7 @@ void HostedMatch::report(const MatchEvent& event) {
       services_.metrics.count(Metrics::Count::desync);
       return log.warn(line("reports another hash"));
     case Kind::started:
+      if (slot_) slot_->start();
       return log.info(fmt::format("match {}: started", id_));
   }
 }

@@ -2,7 +2,6 @@
 
 #include <mutex>
 
-#include "server/evidence/journal.hpp"
 #include "server/match/match.hpp"
 #include "server/net/match_status.hpp"
 #include "server/net/services.hpp"
@@ -17,7 +16,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   using Over = std::function<void(const MatchStatus&)>;
 
   /// Its clock runs from the first call that is made on it.
-  HostedMatch(Services& services, MatchPlan plan);
+  HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
 
   void join(Entrant entrant, Joined joined);
   /// `fault` is what was wrong with the bytes after `messages`.
@@ -42,7 +41,6 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void build();
   void record(std::vector<ReplayRecord> records);
   void seal();
-  void note_disk_failure(const Error& error);
   void conclude(std::optional<bool> durable);
   void report(const MatchEvent& event);
   void describe_lineup();
@@ -60,9 +58,8 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   std::optional<Instant> alarm_time_;
   std::vector<Over> waiting_for_end_;
 
-  // the disk's loop these,
-  Journal journal_;
-  bool disk_failure_logged_ = false;
+  std::unique_ptr<TickSlot> slot_;
+  std::shared_ptr<MatchJournal> journal_;
 
   // and all share this.
   mutable std::mutex status_mutex_;

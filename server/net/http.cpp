@@ -79,9 +79,9 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       if (parser_->wants_websocket()) return upgrade();
       return write(error_response(426, "/play is a WebSocket"));
     }
-    if (arrival_.refusal) return write(error_response(429, *arrival_.refusal));
-    body_limit_ = std::get<std::size_t>(screened);
-    if (!parser_->limit_body(body_limit_)) return refuse_size();
+    if (arrival_.refusal) return write(busy_response(*arrival_.refusal));
+    body_limit_ = std::get<BodyLimit>(screened);
+    if (!parser_->limit_body(body_limit_.bytes)) return refuse_size();
     allow_until(clock_now() + body_time_limit);
     if (lower_case(request_->header("Expect")) != "100-continue") return parse();
     send("HTTP/1.1 100 Continue\r\n\r\n", &HttpSession::parse);
@@ -106,8 +106,9 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void refuse_size() {
-    write(error_response(
-        413, fmt::format("the body is larger than the limit of {} bytes", body_limit_)));
+    const auto [bytes, setting] = body_limit_;
+    write(error_response(413, fmt::format("the body is larger than the limit of {} bytes{}", bytes,
+                                          setting.empty() ? "" : fmt::format(" ({})", setting))));
   }
 
   void write(HttpResponse response) {
@@ -162,7 +163,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   std::size_t parsed_ = 0;  ///< Of `received_`.
   std::optional<HttpParser> parser_;
   std::optional<HttpRequest> request_;  ///< Once its head is whole.
-  std::size_t body_limit_ = 0;
+  BodyLimit body_limit_;
   bool idle_ = false;
   bool writing_ = false;
   bool timed_out_ = false;

@@ -10,12 +10,18 @@ namespace pitwall {
 /// Call it once, from any thread.
 using Respond = std::function<void(HttpResponse)>;
 
+/// The most that a request's body may hold.
+struct BodyLimit {
+  BodyLimit(std::size_t most = 0, std::string_view key = {}) : bytes(most), setting(key) {}
+  std::size_t bytes;
+  std::string_view setting;  ///< For the refusal to name.
+};
+
 /// What one port serves. Each runs on the port's loop.
 struct HttpSite {
-  /// The most that a request's body may hold, or a rejection.
-  using Screened = std::variant<std::size_t, HttpResponse>;
+  using Screened = std::variant<BodyLimit, HttpResponse>;
 
-  /// Sees each request before its body is read, and before a WebSocket is opened.
+  /// Sees each request before its body is read, and before a WebSocket is opened. It may refuse.
   std::function<Screened(const HttpRequest&)> screen;
   std::function<void(HttpRequest, Respond)> answer;
   /// If set, takes each WebSocket that is opened at `/play`, with the request that opened it.

@@ -40,4 +40,11 @@ inline HttpResponse error_response(unsigned status, std::string_view message) {
   return json_response(status, JsonObject().add("error", message));
 }
 
+/// The same request may succeed soon.
+inline HttpResponse busy_response(std::string_view message) {
+  HttpResponse response = error_response(429, message);
+  response.headers = {{"Retry-After", "1"}};
+  return response;
+}
+
 }  // namespace pitwall

@@ -39,6 +39,24 @@ asio::ip::address unmapped(const asio::ip::address& address) {
   return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
 }
 
+/// Counts one connection to a players' port.
+class ConnectionMeter : public SocketWatcher {
+ public:
+  ConnectionMeter(const Listener::Rules& rules, std::shared_ptr<void> place)
+      : metrics_(*rules.metrics), traffic_(*rules.traffic), place_(std::move(place)) {
+    metrics_.adjust(Metrics::Level::connections, 1);
+  }
+  ~ConnectionMeter() override { metrics_.adjust(Metrics::Level::connections, -1); }
+
+  void received(std::size_t bytes) override { metrics_.count(traffic_.first, bytes); }
+  void sent(std::size_t bytes) override { metrics_.count(traffic_.second, bytes); }
+
+ private:
+  Metrics& metrics_;
+  std::pair<Metrics::Count, Metrics::Count> traffic_;
+  std::shared_ptr<void> place_;
+};
+
 void read_to_end(const std::shared_ptr<Stream>& stream, const std::shared_ptr<Alarm>& limit) {
   stream->read([=](ByteView bytes) {
     if (!bytes.empty()) read_to_end(stream, limit);
@@ -65,12 +83,21 @@ struct Listener::Impl {
       pause = first_accept_pause;
       const asio::ip::address peer = unmapped(caller.address());
       accept();
-      auto place = rules.crowd ? rules.crowd->enter(peer.to_string()) : Crowd::Place();
-      if (!place) return;
-      Arrival arrival{make_tcp_stream(std::move(socket), peer, std::move(place->held)),
-                      std::move(place->refusal)};
-      rules.tls ? secure(arrival) : arrived(std::move(arrival));
+      admit(std::move(socket), peer);
     });
+  }
+
+  void admit(Tcp::socket socket, const asio::ip::address& peer) {
+    auto place = rules.crowd ? rules.crowd->enter(peer.to_string()) : Crowd::Place();
+    if (!place || place->refusal) count(Metrics::Count::connection_over_limit);
+    if (!place) return;
+    auto meter = rules.traffic ? std::make_unique<ConnectionMeter>(rules, place->held) : nullptr;
+    Arrival arrival{make_tcp_stream(std::move(socket), peer, std::move(meter)), place->refusal};
+    rules.tls ? secure(arrival) : arrived(std::move(arrival));
+  }
+
+  void count(Metrics::Count what) const {
+    if (rules.metrics != nullptr) rules.metrics->count(what);
   }
 
   void secure(const Arrival& plain) {
@@ -80,12 +107,13 @@ struct Listener::Impl {
                       [this, limit, plain](Result<std::shared_ptr<Stream>> secured) {
                         limit->cancel();
                         if (secured) return arrived({*std::move(secured), plain.refusal});
+                        count(Metrics::Count::tls_failure);
                         log.debug("refused a client: " + secured.error().message());
                       });
   }
 
   void back_off(ErrorCode error) {
-    if (rules.accept_failed) rules.accept_failed();
+    count(Metrics::Count::accept_failure);
     if (pause == first_accept_pause) {
       log.warn("cannot accept on " + address.text() + ", and will keep trying: " + error.message());
     }

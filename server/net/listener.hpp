@@ -3,6 +3,7 @@
 #include "server/net/loop.hpp"
 #include "server/net/tls.hpp"
 #include "server/ops/address.hpp"
+#include "server/ops/metrics.hpp"
 
 namespace pitwall {
 
@@ -20,8 +21,10 @@ class Listener {
   struct Rules {
     std::optional<TlsIdentity> tls;
     Duration tls_limit = std::chrono::seconds(5);
-    std::shared_ptr<Crowd> crowd;  ///< Null for no limit on connections.
-    Task accept_failed;
+    Metrics* metrics = nullptr;
+    // A players' port has these two: who is connected, and where it counts bytes in and out.
+    std::shared_ptr<Crowd> crowd;
+    std::optional<std::pair<Metrics::Count, Metrics::Count>> traffic;
   };
 
   Listener(Loop& loop, const Log& log);

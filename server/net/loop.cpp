@@ -7,21 +7,45 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 namespace pitwall {
 
 namespace asio = boost::asio;
 
 struct Loop::Impl : asio::io_context {
-  using asio::io_context::shutdown;
-  std::thread thread;
+  /// A task throws this to end its thread, and the next thread takes over the rest.
+  struct Relieved {};
 
-  void serve(const Log& log) {
-    const auto keep_running = asio::make_work_guard(*this);
+  using asio::io_context::shutdown;
+  Impl(const char* thread_name, const Log& errors, Task between)
+      : name(thread_name), log(errors), rest(std::move(between)) {}
+
+  const char* name;
+  const Log& log;
+  const Task rest;
+  asio::executor_work_guard<executor_type> keep_running{get_executor()};
+  std::mutex mutex;
+  std::thread thread;
+  bool idle_only = false;
+
+  void start_thread() {
+    thread = std::thread([this, earlier = std::move(thread)]() mutable {
+      pthread_setname_np(pthread_self(), name);
+      if (earlier.joinable()) earlier.join();
+      serve();
+    });
+  }
+
+  void serve() {
     while (!stopped()) {
       try {
-        run();
+        if (!rest) run();
+        while (run_one() > 0) rest();
+      } catch (const Relieved&) {
+        return;
       } catch (const std::exception& error) {
         log.error(std::string("internal error: ") + error.what());
       }
@@ -29,21 +53,37 @@ struct Loop::Impl : asio::io_context {
   }
 };
 
-Loop::Loop(const char* name, const Log& log) : impl_(std::make_unique<Impl>()) {
+Loop::Loop(const char* name, const Log& log, Task rest)
+    : impl_(std::make_unique<Impl>(name, log, std::move(rest))) {
   // Asio opens its descriptors at the first timer, which might be when there are none to be had.
   const asio::steady_timer first_timer(*impl_);
-  impl_->thread = std::thread([this, &log] { impl_->serve(log); });
-  pthread_setname_np(impl_->thread.native_handle(), name);
+  impl_->start_thread();
 }
 
 Loop::~Loop() { stop(); }
 
 void Loop::post(Task task) { asio::post(*impl_, std::move(task)); }
 
+void Loop::set_idle_only(bool idle_only) {
+  const std::lock_guard lock(impl_->mutex);
+  if (!impl_->thread.joinable() || std::exchange(impl_->idle_only, idle_only) == idle_only) return;
+  if (idle_only) {
+    const sched_param none{};
+    pthread_setschedparam(impl_->thread.native_handle(), SCHED_IDLE, &none);
+    return;
+  }
+  // Only a privileged thread may take its priority back, but a new one has its maker's.
+  post([] { throw Impl::Relieved(); });
+  impl_->start_thread();
+}
+
 void Loop::stop() {
-  if (!impl_->thread.joinable()) return;
+  std::unique_lock lock(impl_->mutex);
+  std::thread last = std::move(impl_->thread);
+  lock.unlock();
+  if (!last.joinable()) return;
   post([this] { impl_->stop(); });
-  impl_->thread.join();
+  last.join();
 }
 
 void Loop::discard_tasks() { impl_->shutdown(); }

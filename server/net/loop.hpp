@@ -26,12 +26,14 @@ inline std::int64_t unix_ms() {
 /// One thread that runs tasks in order. What belongs to a loop is touched only by its tasks.
 class Loop {
  public:
-  /// A task that throws is logged, and the loop goes on.
-  Loop(const char* name, const Log& log);
+  /// A task that throws is logged, and the loop goes on. `rest` runs after each task.
+  Loop(const char* name, const Log& log, Task rest = {});
   ~Loop();
 
   /// From any thread.
   void post(Task task);
+  /// Whether it runs only on a core that nothing else wants. Call it from a thread that does not.
+  void set_idle_only(bool idle_only);
   /// Runs what has been posted so far, then ends the thread.
   void stop();
   /// Destroys the tasks that never ran. They may own sockets and alarms of other loops, so stop

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/content/content.hpp"
+#include "server/ops/log.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
@@ -12,12 +13,27 @@ constexpr std::size_t max_car_name = 64;
 
 ContentScope served_content(const Config& config) { return {config.content, false}; }
 
+Result<NamedContent> bake_ordered_car(const CarSpec& car, const Config& config) {
+  const Content baked = bake_car(car);
+  if (baked.bytes().size() <= config.max_car_bytes) return NamedContent{car.name, baked};
+  return Error{"", fmt::format("is {} bytes once baked, and the limit is {} (max_car_bytes)",
+                               baked.bytes().size(), config.max_car_bytes)};
+}
+
+/// It will stand in logs, terminals and pages.
+MaybeError check_player_name(const std::string& field, const std::string& name) {
+  if (name.size() <= max_car_name && printable(name) == name) return std::nullopt;
+  return Error{field, fmt::format("must be up to {} bytes of printable text", max_car_name)};
+}
+
 Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config) {
   const MatchOrder::Player player =
       seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
-  const bool fixed = !player.car.empty();
+  const bool fixed = player.inline_car || !player.car.empty();
   const Result<NamedContent> car =
-      find_car(fixed ? player.car : stock_cars[seat % stock_cars.size()], config);
+      player.inline_car
+          ? bake_ordered_car(*player.inline_car, config)
+          : find_car(fixed ? player.car : stock_cars[seat % stock_cars.size()], config);
   if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
   return SeatPlan{.bot = seat >= order.seats - order.bots,
                   .player_id = player.player_id,
@@ -28,7 +44,8 @@ Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Conf
 }  // namespace
 
 Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config) {
-  const Result<TrackSpec> track = load_track(order.track, served_content(config));
+  const Result<TrackSpec> track =
+      order.inline_track ? *order.inline_track : load_track(order.track, served_content(config));
   if (!track) return Error{"track", track.error().message()};
   MatchPlan plan{.physics_version = order.physics_version,
                  .track = {track->name, bake_track(*track)},
@@ -36,8 +53,11 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config) {
                  .laps = order.laps,
                  .rounds = order.rounds,
                  .pace = order.pace,
-                 .lobby_time = from_seconds(config.lobby_timeout_s),
-                 .load_time = from_seconds(config.load_timeout_s)};
+                 .lobby_time = from_seconds(order.lobby_timeout_s.value_or(config.lobby_timeout_s)),
+                 .load_time = from_seconds(config.load_timeout_s),
+                 .when_not_full = order.when_not_full,
+                 .spectator_delay = from_seconds(order.spectator_delay_s),
+                 .max_spectators = order.max_spectators};
   for (std::size_t seat = 0; seat < order.seats; ++seat) {
     Result<SeatPlan> planned = plan_seat(order, seat, config);
     if (!planned) return planned.error();
@@ -57,8 +77,9 @@ Result<NamedContent> find_car(const std::string& name, const Config& config) {
 Result<NamedContent> inspect_car(const Content& baked) {
   const Result<CarSpec> car = unbake_car(baked.bytes());
   if (!car) return car.error();
-  if (car->name.size() > max_car_name) {
-    return Error{"name", fmt::format("is longer than {} bytes", max_car_name)};
+  if (MaybeError error = check_player_name("name", car->name)) return *error;
+  for (const PartSpec& part : car->parts) {
+    if (MaybeError error = check_player_name("parts: a name", part.name)) return *error;
   }
   if (const MaybeError error = check_race_limits(*car)) return *error;
   return NamedContent{car->name, baked};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pitwall/sim/track.hpp"
 #include "server/match/plan.hpp"
 #include "server/ops/config.hpp"
 
@@ -13,6 +14,7 @@ struct MatchOrder {
   struct Player {
     std::string player_id;
     std::string car;  ///< Empty to let the player choose.
+    std::optional<CarSpec> inline_car;
   };
 
   std::string track = "oval";
@@ -24,8 +26,14 @@ struct MatchOrder {
   Pace pace = Pace::real;
   std::uint32_t physics_version = current_physics_version;
   std::vector<Player> players;  ///< Empty, or one for each seat that is not a bot's.
+  std::optional<TrackSpec> inline_track;
+  LobbyPolicy when_not_full = LobbyPolicy::abort;
+  std::optional<double> lobby_timeout_s;  ///< The setting of that name if left out.
+  double spectator_delay_s = 0;
+  std::uint32_t max_spectators = MatchPlan().max_spectators;
 };
 
+/// Bakes what is inline, so it may be slow. Nothing in `json` can open a file.
 Result<MatchOrder> parse_match_order(std::string_view json);
 
 /// Loads what the order names, and proves that the race can be built. Slow. The plan has no id or

@@ -1,9 +1,44 @@
 #include "server/net/match_status.hpp"
 
+#include "server/evidence/replay_store.hpp"
 #include "server/evidence/reports.hpp"
 #include "server/match/plan.hpp"
 
 namespace pitwall {
+
+namespace {
+
+JsonArray seats_json(const MatchStatus& status) {
+  JsonArray seats;
+  for (std::size_t i = 0; i < status.setup.seats.size(); ++i) {
+    const SeatSetup& seat = status.setup.seats[i];
+    JsonObject json;
+    json.add("seat", i).add("bot", seat.server_bot).add("no_show", seat.no_show);
+    if (!seat.player_id.empty()) json.add("player_id", seat.player_id);
+    if (i < status.car_names.size()) json.add("car", status.car_names[i]);
+    seats.add(json);
+  }
+  return seats;
+}
+
+}  // namespace
+
+MatchStatus status_of(const StoredMatch& stored) {
+  const bool finished = stored.end.outcome == Outcome::finished;
+  MatchStatus status{.setup = stored.setup,
+                     .track_name = stored.track_name,
+                     .car_names = stored.car_names,
+                     .state = finished ? MatchState::finished : MatchState::aborted,
+                     .frame = stored.end.frames,
+                     .standings = stored.end.standings,
+                     .abort_reason = stored.end.reason,
+                     .from_disk = true};
+  if (stored.has_replay) {
+    status.final_hash = stored.end.hash;
+    status.durable = stored.durable;
+  }
+  return status;
+}
 
 JsonObject status_json(const MatchStatus& status) {
   const MatchSetup& setup = status.setup;
@@ -11,14 +46,21 @@ JsonObject status_json(const MatchStatus& status) {
   json.add("id", setup.match_id)
       .add("state", match_state_names[static_cast<std::size_t>(status.state)])
       .add("frame", status.frame)
-      .add("track", status.track_name)
-      .add("seats", setup.seats.size())
       .add("connected", status.players)
-      .add("laps", setup.laps)
-      .add("rounds", setup.rounds)
-      .add("seed", setup.seed)
-      .add("pace", pace_names[static_cast<std::size_t>(status.pace)])
-      .add("physics_version", setup.physics_version);
+      .add("spectators", status.spectators);
+  if (!setup.seats.empty()) {
+    json.add("track", status.track_name)
+        .add("seats", setup.seats.size())
+        .add("laps", setup.laps)
+        .add("rounds", setup.rounds)
+        .add("seed", setup.seed)
+        .add("physics_version", setup.physics_version)
+        .add("lineup", seats_json(status));
+  }
+  if (!status.from_disk) {
+    json.add("pace", pace_names[static_cast<std::size_t>(status.pace)]);
+    add_figures(json, status.figures);
+  }
   if (status.state == MatchState::aborted) json.add("reason", status.abort_reason);
   if (status.durable) json.add("durable", *status.durable);
   if (status.final_hash) {

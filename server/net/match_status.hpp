@@ -2,9 +2,11 @@
 
 #include "pitwall/protocol/message.hpp"
 #include "server/content/json_writer.hpp"
-#include "server/ops/metrics.hpp"
+#include "server/ops/match_meter.hpp"
 
 namespace pitwall {
+
+struct StoredMatch;
 
 /// What other threads may know of a match.
 struct MatchStatus {
@@ -14,15 +16,19 @@ struct MatchStatus {
   Pace pace = Pace::real;
   MatchState state = MatchState::lobby;
   std::uint32_t frame = 0;
-  std::uint32_t players = 0;        ///< Connected now.
+  std::uint32_t players = 0;  ///< Connected now.
+  std::uint32_t spectators = 0;
   std::vector<Standing> standings;  ///< A few frames old while it runs.
   std::optional<std::uint64_t> final_hash;
   std::string abort_reason;
   std::optional<bool> durable;  ///< Whether its whole replay is on disk, once it has one.
+  MatchFigures figures;
+  bool from_disk = false;  ///< Only its replay is left, which has no pace or figures.
 
   [[nodiscard]] bool over() const { return state >= MatchState::finished; }
 };
 
+MatchStatus status_of(const StoredMatch& stored);
 JsonObject status_json(const MatchStatus& status);
 
 }  // namespace pitwall

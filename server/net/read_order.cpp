@@ -1,6 +1,8 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include "server/content/field.hpp"
+#include "server/content/readers.hpp"
 #include "server/net/match_order.hpp"
 
 namespace pitwall {
@@ -31,13 +33,44 @@ MatchOrder::Player read_player(const Field& field) {
   if (player.player_id.size() > max_player_id_bytes) {
     field["player_id"].refuse("is longer than " + std::to_string(max_player_id_bytes) + " bytes");
   }
-  field.read_into("car", player.car, &Field::name);
+  if (const auto car = field.find("car")) {
+    if (car->is_object()) {
+      player.inline_car = read_race_car(*car);
+    } else {
+      player.car = car->name();
+    }
+  }
   return player;
 }
 
+double read_seconds(const Field& field, double least, double most) {
+  const double seconds = field.number();
+  if (seconds < least || seconds > most) {
+    field.refuse(fmt::format("must be from {} to {} seconds", least, most));
+  }
+  return seconds;
+}
+
+void read_lobby(const Field& root, MatchOrder& order) {
+  constexpr std::uint32_t most_spectators = 1000;
+  if (const auto policy = root.find("when_not_full")) {
+    order.when_not_full = static_cast<LobbyPolicy>(policy->one_of(lobby_policy_names));
+  }
+  if (const auto timeout = root.find("lobby_timeout_s")) {
+    order.lobby_timeout_s = read_seconds(*timeout, 0.01, 86'400);
+  }
+  if (const auto delay = root.find("spectator_delay_s")) {
+    order.spectator_delay_s = read_seconds(*delay, 0, to_seconds(max_spectator_delay));
+  }
+  if (const auto most = root.find("max_spectators")) {
+    order.max_spectators = most->whole(0, most_spectators);
+  }
+}
+
 MatchOrder read_order(const Field& root) {
-  root.allow_keys(
-      {"track", "seats", "bots", "laps", "rounds", "seed", "pace", "physics_version", "players"});
+  root.allow_keys({"track", "seats", "bots", "laps", "rounds", "seed", "pace", "physics_version",
+                   "players", "when_not_full", "lobby_timeout_s", "spectator_delay_s",
+                   "max_spectators"});
   MatchOrder order;
   const auto read_count = [&](std::string_view key, std::uint32_t& target, std::uint32_t least,
                               std::uint32_t most) {
@@ -47,17 +80,22 @@ MatchOrder read_order(const Field& root) {
   if (pinned_constants(order.physics_version).empty()) {
     root["physics_version"].refuse("this build lacks " + std::to_string(order.physics_version));
   }
-  root.read_into("track", order.track, &Field::name);
   read_count("seats", order.seats, 1, pinned_count(order.physics_version, "RACE_MAX_SEATS"));
   read_count("bots", order.bots, 0, order.seats);
   read_count("laps", order.laps, 1, pinned_count(order.physics_version, "RACE_MAX_LAPS"));
   read_count("rounds", order.rounds, 1, pinned_count(order.physics_version, "RACE_MAX_ROUNDS"));
   root.read_into("seed", order.seed, read_seed);
   if (const auto pace = root.find("pace")) order.pace = static_cast<Pace>(pace->one_of(pace_names));
+  read_lobby(root, order);
+  if (const auto list = root.find("players"); list && list->size() != order.seats - order.bots) {
+    list->refuse(fmt::format("lists {}, but {} seats are for players", list->size(),
+                             order.seats - order.bots));
+  }
   for (const Field& player : root.items_of("players")) order.players.push_back(read_player(player));
-  if (root.has("players") && order.players.size() != order.seats - order.bots) {
-    root["players"].refuse("lists " + std::to_string(order.players.size()) + ", but " +
-                           std::to_string(order.seats - order.bots) + " seats are for players");
+  if (const auto track = root.find("track"); track && track->is_object()) {
+    order.inline_track = read_track(*track);
+  } else if (track) {
+    order.track = track->name();
   }
   return order;
 }

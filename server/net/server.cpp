@@ -6,17 +6,21 @@
 #include <utility>
 
 #include "server/net/match_order.hpp"
-#include "server/net/session.hpp"
+#include "server/ops/process.hpp"
 
 namespace pitwall {
 namespace {
 
 /// After the last match, for players to read their results.
 constexpr Duration farewell_time = std::chrono::seconds(2);
+constexpr Duration housekeeping_period = std::chrono::milliseconds(100);
+constexpr unsigned rounds_per_second = 10;
+constexpr const char* shutdown_reason = "the server shut down";
 
-std::variant<std::size_t, HttpResponse> refuse_plain_request(const HttpRequest& request) {
-  if (request.path == "/play") return std::size_t{0};
-  return error_response(404, "this port serves only the WebSocket at /play");
+void wait_while(const std::function<bool()>& condition, Instant limit) {
+  while (condition() && clock_now() < limit) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
 }
 
 }  // namespace
@@ -24,96 +28,138 @@ std::variant<std::size_t, HttpResponse> refuse_plain_request(const HttpRequest& 
 Server::Server(Config config) : services_(std::move(config)) {}
 
 Result<std::unique_ptr<Server>> Server::start(Config config) {
-  std::error_code ignored;
-  if (!config.content.empty() && !std::filesystem::is_directory(config.content, ignored)) {
-    return Error{"content", config.content.string() + " is not a folder"};
-  }
+  raise_descriptor_limit();
   std::unique_ptr<Server> server(new Server(std::move(config)));
-  if (MaybeError error = server->bind_ports()) return *error;
-  if (MaybeError error = server->prepare_open_lobby()) return *error;
-  if (const MaybeError error = prepare_replay_folder(server->services_.config.replays)) {
-    return Error{"replays", error->message()};
-  }
+  if (MaybeError error = server->prepare()) return *error;
   server->serve();
   return server;
 }
 
-MaybeError Server::bind_ports() {
+MaybeError Server::prepare() {
   const Config& config = services_.config;
-  if (const MaybeError error = listen_.bind(config.listen)) return error->within("listen");
-  if (const MaybeError error = web_.bind(config.web)) return error->within("web");
-  if (const MaybeError error = admin_.bind(config.admin)) return error->within("admin");
-  return std::nullopt;
+  std::error_code ignored;
+  if (!config.content.empty() && !std::filesystem::is_directory(config.content, ignored)) {
+    return config.blame("content", config.content.string() + " is not a folder");
+  }
+  if (MaybeError error = ports_.bind()) return error;
+  if (MaybeError error = prepare_open_lobby()) return error;
+  // Before the store, whose retention must know what to spare.
+  if (MaybeError error = outbox_.open()) return error;
+  return open_store();
 }
 
 MaybeError Server::prepare_open_lobby() {
   const Config& config = services_.config;
-  if (!config.open_lobby.value_or(listen_.is_loopback() && web_.is_loopback())) return std::nullopt;
+  const bool local = ports_.listen().is_loopback() && ports_.web().is_loopback();
+  if (!config.open_lobby.value_or(local)) return std::nullopt;
   Result<MatchPlan> plan = plan_match({.track = config.open_track,
                                        .seats = config.open_seats,
                                        .laps = config.open_laps,
                                        .rounds = config.open_rounds},
                                       config);
-  if (!plan) return Error{"open_track, open_seats or open_laps", plan.error().message()};
+  if (!plan) {
+    const std::string key = "open_" + plan.error().field;
+    return config.blame(config.origins.contains(key) ? key : "open_track", plan.error().message());
+  }
   plan->open = true;
   plan->lobby_time = from_seconds(config.open_wait_s);
+  plan->when_not_full = LobbyPolicy::fill_with_bots;
   directory_.open_lobby(*std::move(plan));
   return std::nullopt;
 }
 
+MaybeError Server::open_store() {
+  StoreOptions options = store_options(services_.config);
+  options.spare = [this](const std::string& match_id) { return outbox_.holds(match_id); };
+  auto store = ReplayStore::open(std::move(options), services_.log, services_.metrics);
+  if (!store) return services_.config.blame(store.error().field, store.error().cause);
+  services_.store = *std::move(store);
+  return std::nullopt;
+}
+
 void Server::serve() {
-  const auto play = [this](Arrival arrival) {
-    serve_player(services_, directory_, std::move(arrival.stream));
-  };
-  web_site_ = {.screen = refuse_plain_request,
-               .play = [play](Arrival arrival, const HttpRequest&) { play(std::move(arrival)); }};
-  admin_site_ = api_.site(admin_.is_loopback());
-  const Listener::Rules rules{
-      .accept_failed = [this] { services_.metrics.count(Metrics::Count::accept_failure); }};
-  listen_.start(play, rules);
-  web_.start(
-      [this](Arrival arrival) { serve_http(services_.network, std::move(arrival), web_site_); },
-      rules);
-  admin_.start(
-      [this](Arrival arrival) { serve_http(services_.admin, std::move(arrival), admin_site_); },
-      rules);
+  const Config& config = services_.config;
+  outbox_.resume();
+  for (const StoredMatch& match : services_.store->recover()) directory_.adopt(status_of(match));
+  ports_.start(api_.site());
+  services_.admin.post([this] { keep_house(0); });
   services_.log.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
                                  listen_address().text(), web_address().text(),
-                                 admin_address().text(), services_.config.replays.string()));
-  if (!admin_.is_loopback() && services_.config.admin_token.empty()) {
+                                 admin_address().text(), config.replays.string()));
+  if (!ports_.admin().is_loopback() && config.admin_token.empty()) {
     services_.log.warn("/v1 is shut: off loopback it needs an admin_token (PITWALL_ADMIN_TOKEN)");
   }
+  if (config.agones) {
+    agones_.emplace(config, services_.metrics, services_.log, [this] { return occupancy(); });
+  }
+}
+
+void Server::keep_house(unsigned round) {
+  services_.put_paced_first(services_.config.paced_first && directory_.runs_paced_match());
+  if (round % rounds_per_second == 0) {
+    outbox_.publish_levels();
+    if (!services_.config.tls_cert.empty() && !renewing_.exchange(true)) {
+      services_.disk.post([this] {
+        ports_.renew_certificate();
+        renewing_ = false;
+      });
+    }
+  }
+  housekeeping_.set(clock_now() + housekeeping_period, [this, round] { keep_house(round + 1); });
+}
+
+Occupancy Server::occupancy() const {
+  return {.live_matches = directory_.live_count(),
+          .ended_matches = directory_.ended_count(),
+          .max_matches = services_.config.max_matches,
+          .healthy = !services_.watch->hang(),
+          .accepting = !directory_.why_not_ready() && !services_.watch->at_limit(),
+          .undelivered = outbox_.pending() > 0};
 }
 
 void Server::drain() {
   if (!directory_.drain()) return;
   const double grace_s = services_.config.drain_grace_s;
+  services_.metrics.set(Metrics::Level::draining, 1);
   services_.log.info(fmt::format("draining: running matches have {:g} s to end", grace_s));
+  outbox_.hurry();
   services_.admin.post([this, grace_s] {
     grace_.set(clock_now() + from_seconds(grace_s),
-               [this] { directory_.abort_all("the server shut down"); });
+               [this] { directory_.abort_all(shutdown_reason); });
   });
 }
 
 void Server::drain_on_signals() {
   on_stop_signals(services_.admin, [this] {
-    drain();
-    if (std::exchange(signalled_, true)) directory_.abort_all("the server shut down");
+    if (++signals_ == 1) return drain();
+    if (directory_.live_count() == 0) impatient_ = true;
+    directory_.abort_all(shutdown_reason);
   });
 }
 
 void Server::wait() {
   directory_.wait_until_drained();
-  const Instant limit = clock_now() + farewell_time;
-  while (services_.open_connections > 0 && clock_now() < limit) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  const Instant farewell = clock_now() + farewell_time;
+  wait_for_deliveries();
+  wait_while([this] { return services_.open_connections > 0; }, farewell);
+}
+
+void Server::wait_for_deliveries() {
+  const double limit_s = services_.config.delivery_wait_s;
+  if (outbox_.pending() == 0) return;
+  services_.log.info(fmt::format("waiting up to {:g} s for webhooks and uploads", limit_s));
+  wait_while([this] { return outbox_.pending() > 0 && !impatient_; },
+             clock_now() + from_seconds(limit_s));
+  if (const std::size_t left = outbox_.pending(); left > 0) {
+    services_.log.warn(fmt::format("undelivered: {}, kept in the outbox for the next start", left));
   }
 }
 
 Server::~Server() {
   directory_.drain();
-  directory_.abort_all("the server shut down");
+  directory_.abort_all(shutdown_reason);
   directory_.wait_until_drained();
+  agones_.reset();
   services_.stop();
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "server/delivery/outbox.hpp"
 #include "server/net/admin_api.hpp"
-#include "server/net/listener.hpp"
+#include "server/net/ports.hpp"
+#include "server/ops/agones.hpp"
 
 namespace pitwall {
 
@@ -15,32 +17,41 @@ class Server {
 
   /// Takes no new match, and gives those that run `drain_grace_s` to end. From any thread.
   void drain();
-  /// The first SIGTERM or SIGINT drains, and the second aborts every match.
+  /// The first SIGTERM or SIGINT drains, the second aborts every match, and any that finds nothing
+  /// left but webhooks and uploads after that stops the wait for them.
   void drain_on_signals();
-  /// Blocks until a drain has ended.
+  /// Blocks until a drain has ended, and its webhooks and uploads have gone or had their time.
   void wait();
 
-  [[nodiscard]] const Address& listen_address() const { return listen_.address(); }
-  [[nodiscard]] const Address& web_address() const { return web_.address(); }
-  [[nodiscard]] const Address& admin_address() const { return admin_.address(); }
+  [[nodiscard]] const Address& listen_address() const { return ports_.listen().address(); }
+  [[nodiscard]] const Address& web_address() const { return ports_.web().address(); }
+  [[nodiscard]] const Address& admin_address() const { return ports_.admin().address(); }
   [[nodiscard]] Directory& directory() { return directory_; }
+  [[nodiscard]] std::filesystem::path replay_path(const std::string& match_id) const {
+    return services_.store->path_of(match_id);
+  }
 
  private:
   explicit Server(Config config);
-  MaybeError bind_ports();
+  MaybeError prepare();
   MaybeError prepare_open_lobby();
+  MaybeError open_store();
   void serve();
+  void keep_house(unsigned round);
+  void wait_for_deliveries();
+  [[nodiscard]] Occupancy occupancy() const;
 
   Services services_;
-  Directory directory_{services_};
-  AdminApi api_{services_, directory_, [this] { drain(); }};
-  HttpSite admin_site_;
-  HttpSite web_site_;
-  Listener listen_{services_.network, services_.log};
-  Listener web_{services_.network, services_.log};
-  Listener admin_{services_.admin, services_.log};
+  Outbox outbox_{services_};
+  Directory directory_{services_, [this](const MatchStatus& status) { outbox_.report(status); }};
+  Ports ports_{services_, directory_};
+  AdminApi api_{services_, directory_, ports_, [this] { drain(); }};
+  std::optional<Agones> agones_;
   Alarm grace_{services_.admin};
-  bool signalled_ = false;
+  Alarm housekeeping_{services_.admin};
+  std::atomic<bool> renewing_ = false;
+  unsigned signals_ = 0;
+  std::atomic<bool> impatient_ = false;
 };
 
 }  // namespace pitwall

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
+#include <memory>
 #include <tuple>
 
 #include "server/net/stream.hpp"
@@ -26,8 +27,15 @@ inline void close_socket(Tcp::socket& socket) {
   std::ignore = socket.close(ignored);
 }
 
-/// `held` lives until the socket is closed.
+/// Lives until its socket is closed.
+class SocketWatcher {
+ public:
+  virtual ~SocketWatcher() = default;
+  virtual void received(std::size_t bytes) = 0;
+  virtual void sent(std::size_t bytes) = 0;
+};
+
 std::shared_ptr<Stream> make_tcp_stream(Tcp::socket socket, const asio::ip::address& peer,
-                                        std::shared_ptr<void> held = nullptr);
+                                        std::unique_ptr<SocketWatcher> watcher = nullptr);
 
 }  // namespace pitwall

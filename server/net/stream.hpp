@@ -18,6 +18,7 @@ class Stream {
   struct Remote {
     std::string host;  ///< An IP address.
     std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
+    std::string foreign;  ///< Why a WebSocket may come from a page that is not ours, if it may.
   };
 
   virtual ~Stream() = default;

@@ -27,6 +27,10 @@ Strings serve_arguments(const Strings& flags) {
     if (std::ranges::count(flags, port) == 0)
       arguments.insert(arguments.end(), {port, "127.0.0.1:0"});
   }
+  // A busy machine has no idle time to give.
+  if (std::ranges::count(flags, "--paced-first") == 0) {
+    arguments.insert(arguments.end(), {"--paced-first", "false"});
+  }
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   return arguments;
 }

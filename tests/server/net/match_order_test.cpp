@@ -10,7 +10,9 @@ using samples::must;
 Result<MatchPlan> plan_from(std::string_view json) {
   const Result<MatchOrder> order = parse_match_order(json);
   if (!order) return order.error();
-  return plan_match(*order, {.content = samples::content_folder});
+  Config config;
+  config.content = samples::content_folder;
+  return plan_match(*order, config);
 }
 
 TEST_CASE("An order seats its players first and the server's bots after them") {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "server/delivery/courier.hpp"
+#include "server/net/match_status.hpp"
+
+namespace pitwall {
+
+inline constexpr std::string_view webhook_noun = "webhook";
+inline constexpr std::string_view upload_noun = "upload";
+
+/// One for each receiver in the settings, without its `done`. An error names the setting.
+Result<std::vector<Courier::Route>> plan_routes(Services& services);
+
+/// The body of a match's webhook.
+std::string ending_event(const MatchStatus& status, std::int64_t now_ms);
+
+}  // namespace pitwall

@@ -1,0 +1,131 @@
+#include "server/net/ports.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "server/content/files.hpp"
+#include "server/content/spelling.hpp"
+#include "server/net/crowd.hpp"
+#include "server/net/session.hpp"
+#include "server/viewer/files.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::array<std::string_view, 3> port_names{"listen", "web", "admin"};
+
+const std::filesystem::path& key_file_of(const Config& config) {
+  return config.tls_key.empty() ? config.tls_cert : config.tls_key;
+}
+
+MaybeError check_tls_settings(const Config& config) {
+  for (const std::string& port : config.tls_ports) {
+    if (std::ranges::find(port_names, port) != port_names.end()) continue;
+    return config.blame("tls_ports",
+                        fmt::format("\"{}\" is unknown; {}", port, suggest(port, port_names)));
+  }
+  for (const char* key : {"tls_key", "tls_ports"}) {
+    if (config.tls_cert.empty() && config.origins.contains(key)) {
+      return config.blame(key, "needs tls_cert");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+MaybeError Ports::bind() {
+  const Config& config = services_.config;
+  if (MaybeError error = check_tls_settings(config)) return error;
+  stamp_ = certificate_stamp();
+  if (MaybeError error = load_certificate()) return error;
+  if (const MaybeError error = bind_listen()) return config.blame("listen", error->cause);
+  if (const MaybeError error = web_.bind(config.web)) return config.blame("web", error->cause);
+  if (const MaybeError error = admin_.bind(config.admin))
+    return config.blame("admin", error->cause);
+  using Scheme = Url::Scheme;
+  public_address_.set_bound({has_tls("listen") ? Scheme::tls : Scheme::tcp, listen_.address()},
+                            {has_tls("web") ? Scheme::wss : Scheme::ws, web_.address(), "/play"});
+  familiar_ = {public_address_.names(), config.allowed_origins};
+  std::ranges::copy(config.allowed_hosts, std::back_inserter(familiar_.hosts));
+  return std::nullopt;
+}
+
+MaybeError Ports::bind_listen() { return listen_.bind(services_.config.listen); }
+
+void Ports::start(HttpSite admin_site) {
+  const Config& config = services_.config;
+  const Duration handshake_limit = from_seconds(config.handshake_timeout_s);
+  admin_site_ = std::move(admin_site);
+  admin_site_.head_limit = handshake_limit;
+  web_site_ = {.screen = [](const HttpRequest&) { return std::size_t{0}; },
+               .answer = [](const HttpRequest& request,
+                            const Respond& respond) { respond(viewer_response(request)); },
+               .play =
+                   [this](Arrival arrival, const HttpRequest& request) {
+                     arrival.stream->remote.foreign = find_foreign(request, familiar_).value_or("");
+                     welcome(std::move(arrival));
+                   },
+               .head_limit = handshake_limit};
+
+  Listener::Rules listen_rules = rules_of("listen");
+  Listener::Rules web_rules = rules_of("web");
+  listen_rules.crowd = web_rules.crowd =
+      std::make_shared<Crowd>(config.max_connections_per_address);
+  listen_rules.traffic = {Metrics::Count::tcp_bytes_in, Metrics::Count::tcp_bytes_out};
+  web_rules.traffic = {Metrics::Count::websocket_bytes_in, Metrics::Count::websocket_bytes_out};
+  const auto serving = [](Loop& loop, const HttpSite& site) {
+    return [&loop, &site](Arrival arrival) { serve_http(loop, std::move(arrival), site); };
+  };
+  listen_.start(std::bind_front(&Ports::welcome, this), listen_rules);
+  web_.start(serving(services_.network, web_site_), web_rules);
+  admin_.start(serving(services_.admin, admin_site_), rules_of("admin"));
+}
+
+void Ports::welcome(Arrival arrival) {
+  if (!arrival.refusal) return serve_player(services_, directory_, std::move(arrival.stream));
+  const Rejection rejection{"connections", *arrival.refusal};
+  services_.metrics.count_rejection(rejection.reason);
+  part_from(services_.network, arrival.stream, encode_message(rejection));
+}
+
+Listener::Rules Ports::rules_of(std::string_view port) const {
+  return {.tls = has_tls(port) ? identity_ : std::nullopt,
+          .tls_limit = from_seconds(services_.config.handshake_timeout_s),
+          .metrics = &services_.metrics};
+}
+
+bool Ports::has_tls(std::string_view port) const {
+  return identity_ && std::ranges::count(services_.config.tls_ports, port) > 0;
+}
+
+MaybeError Ports::load_certificate() {
+  const Config& config = services_.config;
+  if (config.tls_cert.empty()) return std::nullopt;
+  const Result<TlsIdentity> loaded = TlsIdentity::load(config.tls_cert, key_file_of(config));
+  if (!loaded) return config.blame(loaded.error().field, loaded.error().cause);
+  identity_ = *loaded;
+  return std::nullopt;
+}
+
+/// By their bytes, since a mounted Secret changes by a link and not by a write.
+std::string Ports::certificate_stamp() const {
+  const auto chain = read_file(services_.config.tls_cert);
+  const auto key = read_file(key_file_of(services_.config));
+  return chain && key ? to_hex(sha256(*chain, *key)) : "";
+}
+
+void Ports::renew_certificate() {
+  if (!identity_) return;
+  const std::string stamp = certificate_stamp();
+  if (std::exchange(stamp_, stamp) == stamp) return;
+  if (const MaybeError error = load_certificate()) {
+    return services_.log.warn("keeping the old certificate: " + error->message());
+  }
+  for (Listener* port : {&listen_, &web_, &admin_}) port->renew(*identity_);
+  services_.log.info("took up the new certificate");
+}
+
+}  // namespace pitwall
