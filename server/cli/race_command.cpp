@@ -8,7 +8,9 @@
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
+#include "server/evidence/keys.hpp"
 #include "server/evidence/reports.hpp"
+#include "server/evidence/wording.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -28,17 +30,6 @@ std::vector<std::string> split_car_list(std::string_view list) {
   return names;
 }
 
-JsonObject event_json(std::uint32_t frame, const RaceEvent& event, const CarSpec& car) {
-  using Kind = RaceEvent::Kind;
-  JsonObject json;
-  json.add("frame", frame).add("seat", event.seat).add("event", event_name(event.kind));
-  if (event.by != RaceEvent::nobody) json.add("by", event.by);
-  if (event.kind == Kind::hit || event.kind == Kind::broke)
-    json.add("part", car.parts[event.part].name);
-  if (event.kind == Kind::hit) json.add("damage_j", static_cast<double>(event.damage_j));
-  return json;
-}
-
 class RaceCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
@@ -53,9 +44,13 @@ class RaceCommand : public Command {
     flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each (1)");
     flags.toggle("--no-skills", no_skills_, "The bots press nothing");
     flags.text("--record", "FILE", record_, "Write a replay");
+    flags.text("--signing-key", "FILE", key_file_, "Sign the replay with this key");
   }
 
   Exit run(Console& console) override {
+    if (key_file_ && !record_) throw Failure("--signing-key goes with --record");
+    std::optional<SigningKey> key;
+    if (key_file_) key = or_fail(load_signing_key(*key_file_));
     const RaceSetup setup = load_setup(console);
     Race race = start(setup);
     std::optional<ReplayRecorder> recorder;
@@ -65,13 +60,14 @@ class RaceCommand : public Command {
       const std::vector<Input> inputs = play(race, setup.cars.size());
       race.step(inputs);
       for (const RaceEvent& event : race.events()) {
-        events.add(event_json(race.frame() - 1, event, setup.cars[event.seat]));
+        events.add(
+            event_json(event, setup.cars[event.seat], JsonObject().add("frame", race.frame() - 1)));
       }
       if (recorder) recorder->record_frame(race, inputs);
     }
     if (recorder) {
       recorder->finish(race);
-      or_fail(write_file(*record_, encode_replay(recorder->take_records())));
+      or_fail(write_file(*record_, encode_replay(recorder->take_records(), key)));
     }
 
     const std::vector<Standing> standings = race.standings();
@@ -124,6 +120,7 @@ class RaceCommand : public Command {
   std::uint32_t rounds_ = 1;
   bool no_skills_ = false;
   std::optional<std::string> record_;
+  std::optional<std::string> key_file_;
 };
 
 }  // namespace

@@ -3,23 +3,59 @@
 #include <fmt/core.h>
 
 #include "server/content/files.hpp"
+#include "server/evidence/keys.hpp"
+#include "server/evidence/replay_folder.hpp"
+#include "server/evidence/reports.hpp"
+#include "server/evidence/wording.hpp"
 #include "server/ops/log.hpp"
 
 namespace pitwall::cli {
 
-Verification verify_file(const std::string& path) {
-  constexpr std::size_t max_replay_bytes = std::size_t{1} << 30;
-  const Result<Bytes> file = read_file(path, max_replay_bytes);
+void TrustFlags::declare(Flags& flags) {
+  flags.list("--key", "PUBLIC_KEY", keys_,
+             "A key that may have signed it, in hexadecimal, or a file of keys; may be repeated");
+  flags.list("--receipts", "FILE", receipts_,
+             "Receipts that a player's client kept, which it must bear out; may be repeated");
+}
+
+Expectations TrustFlags::load() const {
+  Expectations expected;
+  for (const std::string& argument : keys_) {
+    // An unset variable in a script must not turn the check off.
+    if (argument.empty()) throw Failure("--key is empty");
+    const Result<std::vector<PublicKey>> keys = load_public_keys(argument);
+    if (!keys) throw Failure("--key " + keys.error().message());
+    expected.keys.insert(expected.keys.end(), keys->begin(), keys->end());
+  }
+  if (!receipts_.empty()) expected.receipts.emplace();
+  for (const std::string& path : receipts_) {
+    const Result<Bytes> file = read_file(path);
+    if (!file) throw Failure("--receipts " + file.error().message());
+    const Result<std::vector<SignedReceipt>> kept = read_receipts(*file);
+    if (!kept) throw Failure(fmt::format("--receipts {}: {}", path, kept.error().cause));
+    expected.receipts->insert(expected.receipts->end(), kept->begin(), kept->end());
+  }
+  return expected;
+}
+
+Verification verify_file(const std::string& path, const Expectations& expected) {
+  const Result<Bytes> file = read_replay_file(path);
   if (!file) return {.reason = file.error().cause};
-  return verify_replay(*file);
+  return verify_replay(*file, {}, expected);
 }
 
 std::string describe_verdict(const std::string& path, const Verification& verification) {
-  std::string line = fmt::format("{}: {}", path, verdict_name(verification.verdict));
-  if (verification.frame) line += fmt::format(" at frame {}", *verification.frame);
-  if (verification.verdict != Verdict::holds) return printable(line + ": " + verification.reason);
-  line += fmt::format(": {} frames, hash {}", verification.frames, hash_to_hex(*verification.hash));
-  if (verification.abort_reason) line += "; the match was aborted: " + *verification.abort_reason;
+  const Verification& v = verification;
+  std::string line = fmt::format("{}: {}", path, verdict_name(v.verdict));
+  if (v.frame) line += fmt::format(" at frame {}", *v.frame);
+  line += v.verdict == Verdict::holds
+              ? fmt::format(": {} frames, hash {}", v.frames, hash_to_hex(*v.hash))
+              : ": " + v.reason;
+  if (v.verdict == Verdict::mismatch || v.verdict == Verdict::unusable) return printable(line);
+  line += "; " + signer_words(v);
+  if (v.receipts) line += "; it bears out " + counted(*v.receipts, "receipt");
+  if (v.recovered) line += "; sealed after a crash";
+  if (v.abort_reason) line += "; the match was aborted: " + *v.abort_reason;
   return printable(line);
 }
 

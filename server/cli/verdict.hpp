@@ -5,8 +5,20 @@
 
 namespace pitwall::cli {
 
+/// `--key` and `--receipts`.
+class TrustFlags {
+ public:
+  void declare(Flags& flags);
+  /// Reads the files that they name.
+  [[nodiscard]] Expectations load() const;
+
+ private:
+  std::vector<std::string> keys_;
+  std::vector<std::string> receipts_;
+};
+
 /// A file that cannot be read is `unusable`.
-Verification verify_file(const std::string& path);
+Verification verify_file(const std::string& path, const Expectations& expected = {});
 /// One line for people.
 std::string describe_verdict(const std::string& path, const Verification& verification);
 Exit exit_for(Verdict verdict);

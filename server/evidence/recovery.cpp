@@ -6,7 +6,6 @@
 #include <chrono>
 
 #include "pitwall/client/replay_player.hpp"
-#include "server/content/files.hpp"
 
 namespace pitwall {
 namespace {
@@ -35,7 +34,7 @@ std::error_code append_ending(const std::filesystem::path& path, ByteView file,
 /// Gives why not, if it cannot.
 std::string seal_replay(const std::filesystem::path& path, const SigningKey& key, Disk& disk,
                         Recovery& recovery) {
-  const Result<Bytes> file = read_file(path, max_replay_file_bytes);
+  const Result<Bytes> file = read_replay_file(path);
   if (!file) return file.error().cause;
   Result<Replay> replay = load_replay(*file);
   if (!replay) return replay.error().message();
@@ -73,7 +72,7 @@ std::uint64_t unix_time_ms() {
 }
 
 std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file) {
-  const Result<Bytes> bytes = read_file(file, max_replay_file_bytes);
+  const Result<Bytes> bytes = read_replay_file(file);
   if (!bytes) return std::nullopt;
   const Result<Replay> replay = load_replay(*bytes);
   if (!replay || !replay->end || !replay->fault.empty()) return std::nullopt;

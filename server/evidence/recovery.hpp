@@ -5,8 +5,6 @@
 
 namespace pitwall {
 
-inline constexpr std::size_t max_replay_file_bytes = std::size_t{1} << 30;
-
 std::uint64_t unix_time_ms();
 
 /// Empty unless the file is whole.

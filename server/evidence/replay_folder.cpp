@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include "pitwall/protocol/replay.hpp"
+#include "server/content/files.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
@@ -29,12 +31,11 @@ struct KeptReplay {
   std::uint64_t bytes;
 };
 
-std::vector<KeptReplay> oldest_first(const std::filesystem::path& folder) {
+std::vector<KeptReplay> oldest_first(const std::vector<std::filesystem::path>& paths) {
   std::vector<KeptReplay> replays;
-  for (const std::filesystem::path& path : paths_in(folder)) {
+  for (const std::filesystem::path& path : paths) {
     struct stat status{};
-    if (path.extension() != ".pwr" || ::lstat(path.c_str(), &status) != 0) continue;
-    if (!S_ISREG(status.st_mode)) continue;
+    if (::lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
     const double written_s = static_cast<double>(status.st_mtim.tv_sec) +
                              1e-9 * static_cast<double>(status.st_mtim.tv_nsec);
     replays.push_back(
@@ -45,6 +46,24 @@ std::vector<KeptReplay> oldest_first(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+Result<Bytes> read_replay_file(const std::filesystem::path& path) {
+  constexpr std::size_t max_bytes = std::size_t{256} << 20;
+  std::error_code is_no_plain_file;
+  const std::uintmax_t size = file_size(path, is_no_plain_file);
+  if (is_no_plain_file) return read_file(path, max_bytes);
+  if (size > max_bytes) {
+    return Error{path.string(),
+                 "is larger than the limit of " + std::to_string(max_bytes) + " bytes"};
+  }
+  std::array<std::uint8_t, 16> start{};
+  const Descriptor file(path, O_RDONLY);
+  if (file && ::read(file.number(), start.data(), start.size()) == std::ssize(start)) {
+    const Result<ReplayReader> reader = ReplayReader::open(start);
+    if (!reader) return Error{path.string(), reader.error().message()};
+  }
+  return read_file(path, max_bytes);
+}
 
 bool is_plain_id(std::string_view id) {
   constexpr std::string_view allowed =
@@ -76,13 +95,21 @@ std::vector<std::string> ReplayFolder::claimed_ids() const {
   return ids;
 }
 
+std::vector<std::filesystem::path> ReplayFolder::replays() const {
+  std::vector<std::filesystem::path> paths = paths_in(root_);
+  std::erase_if(paths,
+                [](const std::filesystem::path& path) { return path.extension() != ".pwr"; });
+  std::ranges::sort(paths);
+  return paths;
+}
+
 ReplayFolder::Swept ReplayFolder::sweep(const Retention& retention) const {
-  const std::vector<KeptReplay> replays = oldest_first(root_);
+  const std::vector<KeptReplay> kept = oldest_first(replays());
   const double now_s =
       std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
   Swept swept;
-  for (const KeptReplay& each : replays) swept.kept_bytes += each.bytes;
-  for (const auto& [written_s, id, bytes] : replays) {
+  for (const KeptReplay& each : kept) swept.kept_bytes += each.bytes;
+  for (const auto& [written_s, id, bytes] : kept) {
     const bool too_old = retention.keep_s > 0 && now_s - written_s > retention.keep_s;
     const bool too_many = retention.keep_bytes > 0 && swept.kept_bytes > retention.keep_bytes;
     if (!too_old && !too_many) break;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "pitwall/sim/result.hpp"
 #include "server/evidence/disk.hpp"
 
 namespace pitwall {
@@ -30,6 +31,8 @@ class ReplayFolder {
   /// Proves that a file can be stored.
   [[nodiscard]] std::error_code probe(Disk& disk) const;
   [[nodiscard]] std::vector<std::string> claimed_ids() const;
+  /// In order of name.
+  [[nodiscard]] std::vector<std::filesystem::path> replays() const;
 
   struct Retention {
     double keep_s = 0;
@@ -49,6 +52,9 @@ class ReplayFolder {
 
   std::filesystem::path root_;
 };
+
+/// Refuses a file that is too large, or does not begin as a replay does, without reading it.
+Result<Bytes> read_replay_file(const std::filesystem::path& path);
 
 /// Whether it could be a match's id, and so cannot lead out of the folder.
 bool is_plain_id(std::string_view id);

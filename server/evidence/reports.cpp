@@ -30,10 +30,14 @@ JsonArray match_results_json(std::span<const Standing> standings,
   return results;
 }
 
-JsonArray key_ids_json(std::span<const PublicKey> keys) {
-  JsonArray ids;
-  for (const PublicKey& key : keys) ids.add(key_id(key));
-  return ids;
+std::string signer_words(const Verification& verification) {
+  if (verification.signers.empty()) return "not signed, so the signer was not checked";
+  std::string words;
+  for (const PublicKey& key : verification.signers) {
+    words += (words.empty() ? "signed by key " : " and key ") + key_id(key);
+  }
+  return words + (verification.signer_checked ? ", as expected"
+                                              : ", but the signer was not checked (give --key)");
 }
 
 JsonObject verification_json(const Verification& verification, JsonObject object) {
@@ -44,7 +48,9 @@ JsonObject verification_json(const Verification& verification, JsonObject object
   if (!v.setup.match_id.empty()) object.add("match", v.setup.match_id);
   if (v.abort_reason) object.add("aborted", *v.abort_reason);
   if (v.recovered) object.add("recovered", true);
-  object.add("signers", key_ids_json(v.signers)).add("signer_checked", v.signer_checked);
+  JsonArray signers;
+  for (const PublicKey& key : v.signers) signers.add(key_id(key));
+  object.add("signers", signers).add("signer_checked", v.signer_checked);
   if (v.receipts) object.add("receipts", *v.receipts);
   return object.add("frames", v.frames)
       .add("hash", v.hash ? std::optional(hash_to_hex(*v.hash)) : std::nullopt)

@@ -11,7 +11,8 @@ JsonArray match_results_json(std::span<const Standing> standings,
                              std::span<const std::string> car_names,
                              std::span<const SeatSetup> seats = {});
 
-JsonArray key_ids_json(std::span<const PublicKey> keys);
+/// `signed by key 0123456789abcdef`, and whether that was checked.
+std::string signer_words(const Verification& verification);
 
 /// Adds its keys to `object`.
 JsonObject verification_json(const Verification& verification, JsonObject object = {});

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pitwall/client/replay_player.hpp"
+#include "server/content/json_writer.hpp"
+
+// What a replay records, in plain words and as JSON.
+namespace pitwall {
+
+/// `1 frame`, `2 frames`.
+std::string counted(std::size_t count, std::string_view noun);
+/// `1st`, `2nd`.
+std::string ordinal(unsigned rank);
+/// `seat 2 (heavy)`.
+std::string seat_words(const RaceSetup& setup, std::uint8_t seat);
+/// `press of boost`.
+std::string input_words(Action action, Skill skill);
+/// `it acted`, or why it did not.
+std::string effect_words(Effect effect);
+std::string arrival_words(const RecordedInput& input);
+std::string note_words(const SeatNote& note);
+/// Told to the car that it befell.
+std::string event_words(const Replay& replay, const RaceEvent& event);
+
+double respawn_penalty_s(const Replay& replay);
+bool is_respawn(const RaceEvent& event);
+
+// Each adds its keys to `object`, but for the frame.
+JsonObject input_json(const RecordedInput& input, JsonObject object);
+JsonObject note_json(const SeatNote& note, JsonObject object);
+JsonObject event_json(const RaceEvent& event, const CarSpec& car, JsonObject object);
+
+}  // namespace pitwall
