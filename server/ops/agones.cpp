@@ -15,6 +15,13 @@
 namespace pitwall {
 namespace {
 
+struct GameServerStatus {
+  std::string state;
+  std::string address;
+  std::uint16_t listen_port = 0;
+  std::uint16_t web_port = 0;
+};
+
 /// The SDK's REST API.
 class Sidecar {
  public:
@@ -25,10 +32,18 @@ class Sidecar {
     return answer ? MaybeError() : answer.error();
   }
 
-  [[nodiscard]] Result<std::string> state() const {
+  [[nodiscard]] Result<GameServerStatus> status() const {
     const Result<nlohmann::json> answer = call("GET", "/gameserver");
     if (!answer) return answer.error();
-    return text_at(answer->value("status", nlohmann::json()), "state");
+    const nlohmann::json& given = answer->at("status");
+    GameServerStatus status{text_at(given, "state"), text_at(given, "address")};
+    for (const nlohmann::json& port : given.value("ports", nlohmann::json::array())) {
+      const std::string name = text_at(port, "name");
+      const auto number = port.value<std::uint16_t>("port", 0);
+      if (name == "game" || name == "game-tcp") status.listen_port = number;
+      if (name == "web") status.web_port = number;
+    }
+    return status;
   }
 
   [[nodiscard]] Result<SlotCounter> counter(const std::string& name) const {
@@ -80,6 +95,7 @@ struct Agones::Impl {
   Metrics& metrics;
   Log log;
   std::function<Occupancy()> look;
+  Placed placed;
   SlotLedger ledger;
   bool announced = false;
   std::string last_failure;
@@ -102,8 +118,9 @@ struct Agones::Impl {
   MaybeError report_once() {
     if (!look().healthy) return std::nullopt;
     if (MaybeError error = sidecar.tell("/health")) return error;
-    const Result<std::string> state = sidecar.state();
-    if (!state) return state.error();
+    const Result<GameServerStatus> status = sidecar.status();
+    if (!status) return status.error();
+    if (placed) placed(status->address, status->listen_port, status->web_port);
     const Result<SlotCounter> seen = sidecar.counter(counter_name);
     if (!seen) return seen.error();
 
@@ -113,7 +130,7 @@ struct Agones::Impl {
     if (wanted != *seen) {
       if (MaybeError error = sidecar.change_counter(counter_name, *seen, wanted)) return error;
     }
-    return move_state(*state, server, now_s);
+    return move_state(status->state, server, now_s);
   }
 
   /// Agones may delete a Ready server at any time, and never an Allocated one.
@@ -138,9 +155,9 @@ struct Agones::Impl {
 };
 
 Agones::Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
-               std::function<Occupancy()> look)
+               std::function<Occupancy()> look, Placed placed)
     : impl_(new Impl{Sidecar(config.agones_port), config.agones_counter, metrics, log,
-                     std::move(look), SlotLedger(config.agones_idle_s)}) {
+                     std::move(look), std::move(placed), SlotLedger(config.agones_idle_s)}) {
   const std::chrono::duration<double> pause(std::min(1.0, config.agones_idle_s / 10));
   impl_->reporter.emplace("agones", pause, [impl = impl_.get()] { impl->report(); });
 }

@@ -23,9 +23,12 @@ struct Occupancy {
 /// sidecar does not answer. Make it once the ports are open.
 class Agones {
  public:
-  /// `look` is called on that thread.
+  /// The node's address, and its ports that lead to `listen` and `web`. A port of 0 is not mapped.
+  using Placed = std::function<void(std::string host, std::uint16_t listen, std::uint16_t web)>;
+
+  /// `look` and `placed` are called on that thread.
   Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
-         std::function<Occupancy()> look);
+         std::function<Occupancy()> look, Placed placed = {});
   /// Tells Agones to delete the pod, so destroy it only when all is delivered.
   ~Agones();
 

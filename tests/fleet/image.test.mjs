@@ -12,6 +12,8 @@ const env = { ...Object.fromEntries(config.Env.map((entry) => entry.split('=')))
 const [volumePath] = Object.keys(config.Volumes);
 const sh = (script, ...args) => execFileSync('sh', ['-c', script, 'sh', ...args], { encoding: 'utf8' });
 
+const pidInside = ({ child: { pid } }) => parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+
 /** As PID 1 and as the image's user, on a read-only root. */
 function contain(t, Kind, volume, command) {
   const script = `set -e
@@ -19,8 +21,12 @@ function contain(t, Kind, volume, command) {
     mount -o remount,bind,ro "$1"; shift 2; exec "$@"`;
   const [user, group] = config.User.split(':');
   const enter = ['unshare', `--root=${root}`, `--wd=${config.WorkingDir}`, `--setuid=${user}`, `--setgid=${group}`];
-  const namespaces = ['--mount', '--pid', '--fork', '--kill-child'];
-  return new Kind(t, 'unshare', [...namespaces, 'sh', '-c', script, 'sh', root, volume, ...enter, ...command], env);
+  const namespaces = ['--mount', '--pid', '--fork'];
+  const args = [...namespaces, 'sh', '-c', script, 'sh', root, volume, ...enter, ...command];
+  // `unshare` passes no signal on.
+  t.after(() => run.status === undefined && process.kill(pidInside(run), 'SIGKILL'));
+  const run = new Kind(t, 'unshare', args, env);
+  return run;
 }
 
 test('The image is under 60 MB unpacked', (t) => {
@@ -38,8 +44,7 @@ test('The image serves a match and drains as PID 1 and keeps its key on the volu
   const serve = async () => {
     const server = contain(t, Server, volume, [...config.Entrypoint, ...config.Cmd]);
     await server.firstLine();
-    const pid = Number(readFileSync(`/proc/${server.child.pid}/task/${server.child.pid}/children`));
-    return Object.assign(server, { admin: '127.0.0.1:9777', token, pid });
+    return Object.assign(server, { admin: '127.0.0.1:9777', token, pid: pidInside(server) });
   };
   const race = async (server) => {
     const match = await server.create({ track: 'oval', seats: 2, bots: 1 });
