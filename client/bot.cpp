@@ -1,31 +1,35 @@
 #include "pitwall/client/bot.hpp"
 
+#include <array>
+
 #include "pitwall/client/bot_policy.hpp"
 
 namespace pitwall {
-namespace {
 
-/// Time for an input to reach a server that keeps to its clock.
-constexpr std::uint32_t bot_lead_frames = 6;
-
-}  // namespace
-
-Bytes Bot::respond(ByteView received) {
-  client_.receive(received);
-  if (client_.phase() == Client::Phase::racing) play();
-  return client_.take_output();
+void Bot::update(double now_s) {
+  if (client_.race() == nullptr) play_blind();
+  client_.update(now_s, [this](const Race& race) {
+    // An input on its way has not changed the race yet, so the policy would ask for it again.
+    if (client_.welcome().spectator || client_.stats().inputs_waiting > 0) return;
+    const std::uint64_t seed = seed_.value_or(client_.setup().seed);
+    for (const Input& input : bot_inputs(race, client_.welcome().seat, seed)) {
+      if (input.action == Action::press) client_.press(input.skill);
+      if (input.action == Action::release) client_.release(input.skill);
+    }
+  });
 }
 
-void Bot::play() {
-  const Race& race = *client_.race();
-  // An input on its way has not changed the race yet, so the policy would ask for it again.
-  if (race.frame() < idle_until_) return;
-  const Welcome& welcome = client_.welcome();
-  const std::uint32_t frame = race.frame() + (welcome.pace == Pace::real ? bot_lead_frames : 0);
-  for (const Input& input : bot_inputs(race, welcome.seat, seed_.value_or(client_.setup().seed))) {
-    client_.ask(frame, input.action, input.skill);
-    idle_until_ = frame + 1;
-  }
+void Bot::play_blind() {
+  if (client_.phase() != Client::Phase::racing || client_.frame() < blind_frame_) return;
+  const std::array<std::uint64_t, 3> moment{seed_.value_or(client_.setup().seed),
+                                            client_.welcome().seat, client_.frame()};
+  const std::uint64_t draw =
+      hash_bytes({reinterpret_cast<const std::uint8_t*>(moment.data()), sizeof moment});
+  blind_frame_ =
+      client_.frame() + 1 + static_cast<std::uint32_t>(draw % (2ULL * frames_per_second));
+  const bool boosts = (draw >> 32) % 2 == 0;
+  client_.press(boosts ? Skill::boost : Skill::weapon);
+  if (!boosts) client_.release(Skill::weapon);
 }
 
 }  // namespace pitwall

@@ -33,7 +33,7 @@ Offset<AppliedInputs> pack(Builder& out, const std::vector<AppliedInput>& inputs
   return out.structs(inputs, [](const AppliedInput& applied) {
     return wire::AppliedInput(applied.frame, applied.asked_frame, applied.input.seat,
                               static_cast<wire::Action>(applied.input.action),
-                              static_cast<wire::Skill>(applied.input.skill));
+                              static_cast<wire::Skill>(applied.input.skill), applied.sequence);
   });
 }
 
@@ -42,7 +42,8 @@ std::vector<AppliedInput> unpack(Unpacker& in, const AppliedInputs* inputs) {
     return AppliedInput{
         applied.frame(),
         applied.asked_frame(),
-        {applied.seat(), in.choice<Action>(applied.action()), in.choice<Skill>(applied.skill())}};
+        {applied.seat(), in.choice<Action>(applied.action()), in.choice<Skill>(applied.skill())},
+        applied.sequence()};
   });
 }
 

@@ -29,7 +29,8 @@ Rejection refuse_constants(std::vector<ConstantMismatch> mismatches) {
 
 Rejection refuse_version(const std::string& name, std::uint32_t server, const std::string& client) {
   Rejection rejection = refuse_constants({{name, std::to_string(server), client}});
-  rejection.reason = name;
+  rejection.reason = "update_required";
+  rejection.detail = "update required: " + rejection.detail;
   return rejection;
 }
 

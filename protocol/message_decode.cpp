@@ -1,5 +1,7 @@
 #include <message_generated.h>
 
+#include <algorithm>
+
 #include "pitwall/protocol/message.hpp"
 #include "protocol/common_codec.hpp"
 
@@ -13,7 +15,11 @@ constexpr std::size_t message_head_bytes = 12;
 Hello unpack_hello(flat::Unpacker& in, const wire::Hello& hello) {
   Hello ours{.protocol_version = hello.protocol_version(),
              .ticket = in.text(hello.ticket()),
-             .car_name = in.text(hello.car_name())};
+             .car_name = in.text(hello.car_name()),
+             .spectate = hello.spectate(),
+             .match_id = in.text(hello.match_id()),
+             .datagrams = hello.datagrams(),
+             .light = hello.light()};
   ours.offers = in.tables(hello.offers(), [&](const wire::PhysicsOffer& offer) {
     return PhysicsOffer{offer.physics_version(), flat::unpack(in, offer.constants())};
   });
@@ -29,23 +35,56 @@ Rejection unpack_rejection(flat::Unpacker& in, const wire::Rejection& rejection)
           })};
 }
 
+Welcome unpack_welcome(flat::Unpacker& in, const wire::Welcome& welcome) {
+  Welcome ours{in.text(welcome.match_id()),     welcome.seat(),
+               in.choice<Pace>(welcome.pace()), in.text(welcome.ticket()),
+               welcome.next_sequence(),         welcome.spectator(),
+               welcome.delay_frames()};
+  if (const wire::DatagramOffer* offer = welcome.datagrams()) {
+    ours.datagrams = {in.text(offer->host()), offer->port(), offer->listen_port(),
+                      offer->connection()};
+    std::copy_n(offer->key()->bytes()->data(), sizeof(DatagramKey), ours.datagrams->key.begin());
+  }
+  return ours;
+}
+
+FrameHash unpack_hash(const wire::FrameHash& state) { return {state.frame(), state.hash()}; }
+
 Inputs unpack_inputs(flat::Unpacker& in, const wire::Inputs& inputs) {
   const auto unpack_input = [&](const wire::AskedInput& input) {
     return AskedInput{input.sequence(), input.frame(), in.choice<Action>(input.action()),
                       in.choice<Skill>(input.skill())};
   };
-  return {in.structs(inputs.inputs(), unpack_input), inputs.before_frame()};
+  Inputs ours{in.structs(inputs.inputs(), unpack_input), inputs.before_frame(), inputs.seat(),
+              inputs.frames_received(), in.structs(inputs.hashes(), unpack_hash)};
+  if (const wire::Ping* ping = inputs.ping()) {
+    ours.ping = {ping->client_us(), ping->server_us(), ping->held_us()};
+  }
+  return ours;
 }
 
-FrameHash unpack_hash(const wire::FrameHash& state) { return {state.frame(), state.hash()}; }
+Frames unpack_frames(flat::Unpacker& in, const wire::Frames& frames) {
+  const auto unpack_change = [](const wire::SeatChange& change) {
+    return SeatChange{change.frame(), change.seat(), change.present()};
+  };
+  in.require(frames.count() <= Frames::max_count);
+  Frames ours{frames.first(),
+              frames.count(),
+              flat::unpack(in, frames.inputs()),
+              in.structs(frames.hashes(), unpack_hash),
+              in.structs(frames.seat_changes(), unpack_change),
+              frames.next_sequence()};
+  if (const wire::Pong* pong = frames.pong()) {
+    ours.pong = {pong->client_us(), pong->held_us(), pong->server_us(), pong->open_frame(),
+                 pong->due_us()};
+  }
+  return ours;
+}
 
 std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& root) {
   if (const auto* hello = root.body_as_Hello()) return unpack_hello(in, *hello);
   if (const auto* rejection = root.body_as_Rejection()) return unpack_rejection(in, *rejection);
-  if (const auto* welcome = root.body_as_Welcome()) {
-    return Welcome{in.text(welcome->match_id()), welcome->seat(), in.choice<Pace>(welcome->pace()),
-                   in.text(welcome->ticket()), welcome->next_sequence()};
-  }
+  if (const auto* welcome = root.body_as_Welcome()) return unpack_welcome(in, *welcome);
   if (const auto* setup = root.body_as_MatchSetup()) return flat::unpack(in, *setup);
   if (const auto* request = root.body_as_ContentRequest()) {
     return ContentRequest{flat::unpack(*request->content()), request->offset()};
@@ -54,15 +93,24 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
     return ContentChunk{flat::unpack(*chunk->content()), chunk->offset(),
                         in.numbers(chunk->bytes())};
   }
-  if (const auto* loaded = root.body_as_Loaded()) return Loaded{loaded->hash()};
+  if (const auto* loaded = root.body_as_Loaded())
+    return Loaded{loaded->hash(), loaded->frames_received()};
   if (const auto* inputs = root.body_as_Inputs()) return unpack_inputs(in, *inputs);
-  if (const auto* frames = root.body_as_Frames()) {
-    in.require(frames->count() <= Frames::max_count);
-    return Frames{frames->first(), frames->count(), flat::unpack(in, frames->inputs()),
-                  in.structs(frames->hashes(), unpack_hash)};
+  if (const auto* frames = root.body_as_Frames()) return unpack_frames(in, *frames);
+  if (const auto* refused = root.body_as_InputRefused()) {
+    return InputRefused{refused->sequence(), in.choice<RefusalReason>(refused->reason())};
   }
-  if (const auto* report = root.body_as_HashReport()) {
-    return HashReport{unpack_hash(*report->state())};
+  if (const auto* receipt = root.body_as_InputReceipt()) {
+    return InputReceipt{receipt->sequence(), in.numbers(receipt->signed_receipt())};
+  }
+  if (const auto* chunk = root.body_as_StateChunk()) {
+    in.require(chunk->size() <= StateChunk::max_size);
+    return StateChunk{
+        chunk->frame(),   chunk->size(),         chunk->offset(),      in.numbers(chunk->bytes()),
+        chunk->present(), chunk->next_applied(), chunk->after_desync()};
+  }
+  if (const auto* restored = root.body_as_Restored()) {
+    return Restored{in.text(restored->refusal()), in.text(restored->detail())};
   }
   if (root.body_as_Leave() != nullptr) return Leave{};
   if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
@@ -70,15 +118,15 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
 }
 
 /// Judges a message by as much of its head as has come, so that noise is refused at once.
-MaybeError check_message_head(ByteView bytes) {
+MaybeError check_message_head(ByteView bytes, std::uint32_t limit) {
   if (bytes.size() >= message_head_bytes &&
       !flatbuffers::BufferHasIdentifier(bytes.data(), wire::MessageIdentifier(), true)) {
     return Error{"", "not a Pitwall message"};
   }
   if (bytes.size() >= size_prefix_bytes &&
-      flat::read_u32(bytes) > max_message_bytes - size_prefix_bytes) {
+      flat::read_u32(bytes) + std::uint64_t{size_prefix_bytes} > limit) {
     return Error{"", "a message claims " + std::to_string(flat::read_u32(bytes)) +
-                         " bytes, and the limit is " + std::to_string(max_message_bytes)};
+                         " bytes, and the limit is " + std::to_string(limit)};
   }
   return std::nullopt;
 }
@@ -86,7 +134,7 @@ MaybeError check_message_head(ByteView bytes) {
 }  // namespace
 
 Result<Message> decode_message(ByteView bytes) {
-  if (MaybeError error = check_message_head(bytes)) return *error;
+  if (MaybeError error = check_message_head(bytes, max_message_bytes)) return *error;
   flat::Unpacker in(bytes);
   const auto* root = in.root<wire::Message>(wire::MessageIdentifier(), true);
   if (root == nullptr) return Error{"", "a message is damaged"};
@@ -104,7 +152,7 @@ void MessageReader::feed(ByteView bytes) {
 
 Result<std::optional<Message>> MessageReader::next() {
   const ByteView rest = ByteView(buffer_).subspan(start_);
-  if (MaybeError error = check_message_head(rest)) return *error;
+  if (MaybeError error = check_message_head(rest, limit_)) return *error;
   if (rest.size() < size_prefix_bytes) return std::optional<Message>();
   const std::size_t size = size_prefix_bytes + flat::read_u32(rest);
   if (rest.size() < size) return std::optional<Message>();

@@ -32,4 +32,28 @@ Result<std::optional<Content>> ContentDownload::accept(const ContentChunk& chunk
   return std::optional(content);
 }
 
+std::vector<StateChunk> split_state(const StateChunk& head, ByteView snapshot) {
+  std::vector<StateChunk> chunks;
+  std::size_t offset = 0;
+  do {
+    const ByteView part = snapshot.subspan(
+        offset, std::min<std::size_t>(content_chunk_bytes, snapshot.size() - offset));
+    StateChunk& chunk = chunks.emplace_back(head);
+    chunk.size = static_cast<std::uint32_t>(snapshot.size());
+    chunk.offset = static_cast<std::uint32_t>(offset);
+    chunk.bytes.assign(part.begin(), part.end());
+    offset += part.size();
+  } while (offset < snapshot.size());
+  return chunks;
+}
+
+Result<std::optional<Bytes>> StateDownload::accept(const StateChunk& chunk) {
+  if (chunk.offset != received_.size() || received_.size() + chunk.bytes.size() > chunk.size) {
+    return Error{"StateChunk", "is not the next part of the snapshot"};
+  }
+  received_.insert(received_.end(), chunk.bytes.begin(), chunk.bytes.end());
+  if (received_.size() < chunk.size) return std::optional<Bytes>();
+  return std::optional(std::exchange(received_, {}));
+}
+
 }  // namespace pitwall

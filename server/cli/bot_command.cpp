@@ -1,17 +1,73 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+#include <fstream>
 #include <utility>
 
 #include "server/cli/command.hpp"
 #include "server/cli/pins.hpp"
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
+#include "server/content/files.hpp"
 #include "server/evidence/reports.hpp"
+#include "server/net/desync_folder.hpp"
 #include "server/net/remote_bot.hpp"
 #include "server/ops/log.hpp"
 
 namespace pitwall::cli {
 namespace {
+
+/// What is seen of a bot while it plays.
+struct BotWatch {
+  bool seated = false;
+  bool racing = false;
+  double longest_lead_frames = 0;
+  BotTraffic traffic;
+
+  void look(Console& console, const Client& client) {
+    const Welcome& welcome = client.welcome();
+    if (!welcome.match_id.empty() && !std::exchange(seated, true)) {
+      const std::string role =
+          welcome.spectator ? "Watching" : fmt::format("Seat {} in", welcome.seat);
+      console.say(role + " match " + printable(welcome.match_id));
+    }
+    if (client.phase() == Client::Phase::racing && !std::exchange(racing, true))
+      console.say("Racing");
+    longest_lead_frames = std::max(longest_lead_frames, client.stats().lead_frames);
+  }
+};
+
+/// A cache that cannot be read or written only costs a download.
+void cache_content_in(const std::filesystem::path& folder, ClientOptions& options) {
+  options.load_cached = [folder](const ContentRef& ref) {
+    const Result<Bytes> bytes = read_file(folder / to_hex(ref.id));
+    return bytes ? *bytes : Bytes();
+  };
+  options.store_cached = [folder](const Content& content) {
+    std::error_code ignored;
+    std::filesystem::create_directories(folder, ignored);
+    std::ignore = write_file(folder / to_hex(content.ref().id), content.bytes());
+  };
+}
+
+/// The id is the server's word, and must not choose a folder.
+std::string match_file_name(std::string id) {
+  std::ranges::replace_if(id, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return id;
+}
+
+void keep_desync_states(Console& console, const Client& client,
+                        const std::filesystem::path& folder) {
+  const std::optional<DesyncStates>& states = client.desync_states();
+  if (!states) return;
+  const auto stem = keep_parted_states(
+      folder, match_file_name(client.welcome().match_id),
+      {client.welcome().seat, states->frame, states->client, states->server}, SIZE_MAX);
+  console.note(stem ? "pitwall: to see where the states parted: pitwall diff " + stem->string() +
+                          ".*"
+                    : "pitwall: " + stem.error().message());
+}
 
 Exit report_rejection(Console& console, const Rejection& rejection) {
   const std::string message = "the server refused: " + rejection.detail;
@@ -29,22 +85,40 @@ Exit report_rejection(Console& console, const Rejection& rejection) {
   return Exit::refused;
 }
 
+JsonObject network_json(const Client& client, const BotWatch& watch) {
+  const ClientStats& stats = client.stats();
+  JsonObject json;
+  return json.add("udp", stats.datagrams_work)
+      .add("round_trip_ms", stats.round_trip_s * 1000)
+      .add("longest_lead_frames", watch.longest_lead_frames)
+      .add("inputs", stats.inputs_applied)
+      .add("late_inputs", stats.inputs_late)
+      .add("refused_inputs", stats.inputs_refused)
+      .add("rollbacks", stats.rollbacks)
+      .add("snapshots", stats.snapshots)
+      .add("rejoins", watch.traffic.rejoins)
+      .add("longest_rejoin_ms", to_seconds(watch.traffic.longest_rejoin) * 1000)
+      .add("bytes_received", watch.traffic.bytes_received)
+      .add("bytes_sent", watch.traffic.bytes_sent);
+}
+
 /// The results are those of the bot's own simulation.
-Exit report_play(Console& console, const Client& client) {
+Exit report_play(Console& console, const Client& client, const BotWatch& watch) {
   const Race* race = client.race();
   const bool finished = client.end().outcome == Outcome::finished;
   if (!finished) console.note("pitwall: the match was aborted: " + printable(client.end().reason));
   JsonObject json;
   json.add("match", client.welcome().match_id)
-      .add("seat", client.welcome().seat)
+      .add("seat", client.welcome().spectator ? std::nullopt : std::optional(client.welcome().seat))
       .add("state", finished ? "finished" : "aborted");
   if (!finished) json.add("reason", client.end().reason);
   json.add("frames", race != nullptr ? race->frame() : 0)
       .add("hash", race != nullptr ? std::optional(hash_to_hex(race->hash())) : std::nullopt)
       .add("hashes_checked", client.hashes_checked())
-      .add("desyncs", client.desyncs());
+      .add("desyncs", client.desyncs())
+      .add("network", network_json(client, watch));
   if (race != nullptr) {
-    const auto names = car_names(or_fail(unbake_setup(client.setup(), client.content())));
+    const auto names = car_names(*client.race_setup());
     json.add("results", match_results_json(race->standings(), names, client.setup().seats));
     console.say(results_table(race->standings(), names));
     console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", race->frame(),
@@ -61,54 +135,115 @@ class BotCommand : public Command {
   }
 
   void declare(Flags& flags) override {
-    flags.text("--connect", "HOST:PORT", server_, "The server's player port").required();
-    flags.text("--ticket", "TICKET", ticket_, "For a seat; without one, join the open lobby");
+    flags.text("--connect", "ADDRESS", server_, "HOST:PORT, or a tls://, ws:// or wss:// URL")
+        .required();
+    flags.text("--ca", "FILE", authorities_, "The certificates to believe, as PEM [the system's]");
+    flags.text("--ticket", "TICKET", ticket_,
+               "A seat's or a spectator's; without one, join the open lobby");
+    flags.toggle("--spectate", spectate_,
+                 "Watch; without a ticket, a match of a server whose lobby is open");
+    flags.text("--match", "ID", match_, "The match to watch without a ticket [the newest]");
     flags.text("--car", "CAR", car_, "The name of a car that the server has, or a file to send");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the bot's play [the match's seed]");
     flags.list("--pin", "KEY=VALUE", pins_, "Offer another value for a constant, or `absent`");
+    flags.toggle("--no-udp", no_udp_, "Use the stream alone");
+    flags.toggle("--predict", predict_, "Run ahead of the server and roll back, as a game does");
+    flags.number("--rejoin-s", rejoin_s_, 0, 86'400,
+                 "How long to try to come back after a drop [10]");
+    flags.text("--receipts", "FILE", receipts_, "Write the server's signed receipts here");
+    flags.text("--cache", "DIR", cache_, "Keep cars and tracks here between matches");
+    flags.text("--desyncs", "DIR", desyncs_, "Where both states go if a hash differs [.]");
   }
 
   Exit run(Console& console) override {
-    const Result<Address> server = Address::parse(server_);
-    if (!server) throw Failure(server.error().within("--connect").message());
+    if (!match_.empty() && !spectate_) throw Failure("--match: needs --spectate");
+    const BotTarget target = make_target();
     Bot bot(make_client(), seed_);
     const Client& client = bot.client();
-    bool seated = false;
-    or_fail(play_remotely(bot, *server, [&](Client::Phase phase) {
-      if (!client.welcome().match_id.empty() && !std::exchange(seated, true)) {
-        console.say(fmt::format("Seat {} in match {}", client.welcome().seat,
-                                printable(client.welcome().match_id)));
-      }
-      if (phase == Client::Phase::racing) console.say("Racing");
-    }));
+    save_receipts(client);
+    BotWatch watch;
+    const MaybeError error = play(console, bot, target, watch);
+    keep_desync_states(console, client, desyncs_);
+    or_fail(error, client.error().field == "snapshot" ? Exit::refused : Exit::unusable);
     if (client.phase() == Client::Phase::refused) {
       return report_rejection(console, client.rejection());
     }
-    return report_play(console, client);
+    return report_play(console, client, watch);
   }
 
  private:
+  MaybeError play(Console& console, Bot& bot, const BotTarget& target, BotWatch& watch) {
+    BotRunner runner;
+    MaybeError outcome;
+    runner.add(bot, target, [&](MaybeError error, const BotTraffic& traffic) {
+      outcome = std::move(error);
+      watch.traffic = traffic;
+    });
+    while (runner.playing() > 0) {
+      runner.run_for(std::chrono::milliseconds(15));
+      watch.look(console, bot.client());
+      save_receipts(bot.client());
+    }
+    return outcome;
+  }
+
+  /// As they come, so that a bot which is killed has kept them.
+  void save_receipts(const Client& client) {
+    if (receipts_.empty()) return;
+    if (!receipts_file_.is_open()) receipts_file_.open(receipts_, std::ios::binary);
+    const ByteView fresh = client.receipts().subspan(receipt_bytes_);
+    receipt_bytes_ += fresh.size();
+    if (!(receipts_file_ << text_in(fresh) << std::flush)) {
+      throw Failure("--receipts: cannot write " + receipts_ + ": " +
+                    std::generic_category().message(errno));
+    }
+  }
+
+  [[nodiscard]] BotTarget make_target() const {
+    const Result<Url> url = Url::parse_game(server_);
+    if (!url) throw Failure(url.error().within("--connect").message());
+    const Result<TlsTrust> trust = TlsTrust::load(authorities_);
+    if (!trust) throw Failure("--ca: " + trust.error().message());
+    return {*url, *trust, std::chrono::seconds(rejoin_s_)};
+  }
+
   [[nodiscard]] Client make_client() const {
+    ClientOptions options{
+        .mode = predict_ ? ClientOptions::Mode::predict : ClientOptions::Mode::confirm,
+        .datagrams = !no_udp_};
+    if (!cache_.empty()) cache_content_in(cache_, options);
     Hello hello = make_hello();
     for (const std::string& pin : pins_) or_fail(apply_pin(hello, pin));
     hello.ticket = ticket_;
+    hello.spectate = spectate_;
+    hello.match_id = match_;
     std::error_code unreadable;
     const bool is_file = car_.find_first_of("./") != std::string::npos ||
                          std::filesystem::is_regular_file(car_, unreadable);
-    if (!is_file) {
+    if (is_file) {
+      hello.car_upload = options.known.emplace_back(bake_car(or_fail(load_car(car_)))).ref();
+    } else {
       hello.car_name = car_;
-      return Client(hello);
     }
-    const Content car = bake_car(or_fail(load_car(car_)));
-    hello.car_upload = car.ref();
-    return Client(hello, {car});
+    return Client(hello, std::move(options));
   }
 
   std::string server_;
+  std::string authorities_;
   std::string ticket_;
+  bool spectate_ = false;
+  std::string match_;
   std::string car_;
   std::optional<std::uint64_t> seed_;
   std::vector<std::string> pins_;
+  bool no_udp_ = false;
+  bool predict_ = false;
+  std::uint32_t rejoin_s_ = 10;
+  std::string cache_;
+  std::string desyncs_ = ".";
+  std::string receipts_;
+  std::ofstream receipts_file_;
+  std::size_t receipt_bytes_ = 0;
 };
 
 }  // namespace

@@ -18,6 +18,11 @@ class FrameClock {
 
   [[nodiscard]] Instant due() const { return due_; }
 
+  /// Whether a frame so late moves the grid.
+  static constexpr bool slips(Duration lateness) {
+    return lateness > max_catch_up_frames * frame_period;
+  }
+
   /// Notes that the frame closed at `now`, and gives how late that was.
   Duration tick(Instant now) {
     const Duration lateness = now - due_;

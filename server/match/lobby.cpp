@@ -1,6 +1,6 @@
 #include "server/match/lobby.hpp"
 
-#include <algorithm>
+#include <bit>
 
 #include "server/ops/secrets.hpp"
 
@@ -10,12 +10,9 @@ Lobby::Lobby(MatchPlan plan) : plan_(std::move(plan)), places_(plan_.seats.size(
 
 std::optional<std::uint8_t> Lobby::seat_for(const Entrant& entrant) const {
   if (entrant.walk_in) return plan_.open && !closed_ ? first_free_seat() : std::nullopt;
-  if (entrant.seat) {
-    return *entrant.seat < size() && !plan_.seats[*entrant.seat].bot ? entrant.seat : std::nullopt;
-  }
+  if (entrant.seat) return *entrant.seat < size() ? entrant.seat : std::nullopt;
   for (std::uint8_t seat = 0; seat < size(); ++seat) {
-    const SeatPlan& planned = plan_.seats[seat];
-    if (!planned.bot && same_secret(planned.ticket, entrant.ticket)) return seat;
+    if (same_secret(plan_.seats[seat].ticket, entrant.ticket)) return seat;
   }
   return std::nullopt;
 }
@@ -26,46 +23,55 @@ std::variant<std::uint8_t, Rejection> Lobby::admit(const Entrant& entrant) {
   if (!seat) return unknown_ticket();
   Place& place = places_[*seat];
   SeatPlan& planned = plan_.seats[*seat];
+  if (planned.no_show) return Rejection{"ticket", "the match began without this seat's player"};
+  if (planned.bot) return unknown_ticket();
   if (place.left) return Rejection{"ticket", "this seat was given up"};
   if (entrant.car && planned.car_is_fixed &&
       entrant.car->content.ref() != planned.car.content.ref()) {
     return Rejection{"car", "this seat must race the car \"" + planned.car.name + "\""};
   }
-  if (place.link) place.link->refuse({"replaced", "another connection has taken this seat"});
-  place = {entrant.link, entrant.car};
+  place.car = entrant.car;
+  place.came = true;
+  present_ |= std::uint64_t{1} << *seat;
   planned.ticket = entrant.ticket;
   return *seat;
 }
 
 void Lobby::vacate(std::uint8_t seat, bool for_good) {
-  places_[seat] = {.left = for_good && closed_};
+  present_ &= ~(std::uint64_t{1} << seat);
+  if (for_good || (plan_.open && !closed_)) places_[seat] = {.left = closed_};
+}
+
+std::optional<std::uint8_t> Lobby::mark_no_shows() {
+  std::optional<std::uint8_t> first;
+  for (std::uint8_t seat = 0; seat < size() && !plan_.open; ++seat) {
+    SeatPlan& planned = plan_.seats[seat];
+    planned.no_show = !planned.bot && !places_[seat].came;
+    if (planned.no_show && !first) first = seat;
+  }
+  return first;
 }
 
 void Lobby::close() {
   closed_ = true;
   for (std::uint8_t seat = 0; seat < size(); ++seat) {
     SeatPlan& planned = plan_.seats[seat];
-    planned.bot = places_[seat].link == nullptr;
-    planned.car = places_[seat].car.value_or(planned.car);
+    Place& place = places_[seat];
+    place.left = planned.no_show && plan_.when_not_full == LobbyPolicy::start_short;
+    place.expected = taken(seat);
+    planned.bot = !place.came && !place.left;
+    planned.car = place.car.value_or(planned.car);
     planned.car_is_fixed = true;
   }
 }
 
-std::optional<std::uint8_t> Lobby::seat_of(const Link& link) const {
-  for (std::uint8_t seat = 0; seat < size(); ++seat) {
-    if (places_[seat].link.get() == &link) return seat;
-  }
-  return std::nullopt;
-}
-
 std::uint32_t Lobby::connected() const {
-  return static_cast<std::uint32_t>(
-      std::ranges::count_if(places_, [](const Place& place) { return place.link != nullptr; }));
+  return static_cast<std::uint32_t>(std::popcount(present_));
 }
 
 std::optional<std::uint8_t> Lobby::first_free_seat() const {
   for (std::uint8_t seat = 0; seat < size(); ++seat) {
-    if (!plan_.seats[seat].bot && !places_[seat].link) return seat;
+    if (!plan_.seats[seat].bot && !taken(seat)) return seat;
   }
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/match/datagram_path.hpp"
 #include "server/match/link.hpp"
 #include "server/match/plan.hpp"
 
@@ -8,48 +9,57 @@ namespace pitwall {
 /// A client that has passed the handshake.
 struct Entrant {
   std::shared_ptr<Link> link;
+  /// What brings it back after a drop. Without `walk_in` or `seat`, it is doing so now.
   std::string ticket;
-  bool walk_in = false;  ///< Wants any free seat, which `ticket` then stands for.
+  bool walk_in = false;  ///< Wants any free seat.
   std::optional<NamedContent> car;
   std::optional<std::uint8_t> seat;  ///< One that a signed ticket has proved.
   bool spectator = false;
+  bool light = false;
+  std::optional<DatagramGrant> datagrams;
 };
 
 inline Rejection unknown_ticket() { return {"ticket", "no seat of a live match has this ticket"}; }
 
-/// Who sits where. Until it closes, a seat is free again when its player goes. Afterwards the seat
-/// and its car stay, for the ticket's holder to come back to.
+/// Who sits where. A player who drops keeps the seat and its car, except that an open lobby gives
+/// the seat to the next who comes.
 class Lobby {
  public:
   explicit Lobby(MatchPlan plan);
 
-  /// Gives the seat. An earlier link to that seat is refused in favour of this one.
+  /// Gives the seat, even if it is taken: the newer connection has it.
   std::variant<std::uint8_t, Rejection> admit(const Entrant& entrant);
-  /// `for_good` bars the ticket, once the lobby has closed.
+  /// `for_good` bars the seat, once the lobby has closed.
   void vacate(std::uint8_t seat, bool for_good);
-  /// Fixes each seat's car, and gives the free seats to bots.
+  /// Marks the seats whose players never came, and gives the first.
+  std::optional<std::uint8_t> mark_no_shows();
+  /// Fixes each seat's car, and deals with the empty seats as the plan says.
   void close();
 
   [[nodiscard]] const MatchPlan& plan() const { return plan_; }
   [[nodiscard]] std::uint8_t size() const { return static_cast<std::uint8_t>(places_.size()); }
-  [[nodiscard]] std::optional<std::uint8_t> seat_of(const Link& link) const;
-  /// Null if nobody is connected.
-  [[nodiscard]] Link* link(std::uint8_t seat) const { return places_[seat].link.get(); }
   [[nodiscard]] bool has_left(std::uint8_t seat) const { return places_[seat].left; }
+  /// Whether the start should wait for this seat to load.
+  [[nodiscard]] bool expects(std::uint8_t seat) const { return places_[seat].expected; }
+  /// A bit for each seat whose player is connected.
+  [[nodiscard]] std::uint64_t present() const { return present_; }
   [[nodiscard]] std::uint32_t connected() const;
   [[nodiscard]] std::optional<std::uint8_t> first_free_seat() const;
 
  private:
   struct Place {
-    std::shared_ptr<Link> link;
     std::optional<NamedContent> car;
+    bool came = false;
+    bool expected = false;
     bool left = false;
   };
 
   [[nodiscard]] std::optional<std::uint8_t> seat_for(const Entrant& entrant) const;
+  [[nodiscard]] bool taken(std::uint8_t seat) const { return (present_ >> seat & 1) != 0; }
 
   MatchPlan plan_;
   std::vector<Place> places_;
+  std::uint64_t present_ = 0;
   bool closed_ = false;
 };
 

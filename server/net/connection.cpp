@@ -14,7 +14,15 @@ Connection::Connection(Services& services, std::shared_ptr<Stream> stream)
   ++services_.open_connections;
 }
 
-Connection::~Connection() { --services_.open_connections; }
+Connection::~Connection() {
+  count_queued(-queued_bytes_);
+  --services_.open_connections;
+}
+
+void Connection::count_queued(std::ptrdiff_t bytes) {
+  queued_bytes_ += bytes;
+  services_.metrics.adjust(Metrics::Level::send_queue_bytes, static_cast<double>(bytes));
+}
 
 void Connection::send(Packet packet) {
   services_.network.post(
@@ -40,7 +48,7 @@ void Connection::read(Stream::ReadDone done) {
 
 void Connection::enqueue(Packet packet) {
   if (closing_) return;
-  queued_bytes_ += packet->size();
+  count_queued(std::ssize(*packet));
   if (queued_bytes_ > services_.config.max_queue_bytes) {
     services_.metrics.count(Metrics::Count::slow_client);
     services_.log.warn("cut off a client that does not read what it is sent");
@@ -59,7 +67,7 @@ void Connection::write_next() {
   stream_->write(*packet, [this, self = shared_from_this(), packet](bool written) {
     if (!written) return cut();
     writing_ = false;
-    queued_bytes_ -= packet->size();
+    count_queued(-std::ssize(*packet));
     write_next();
   });
 }

@@ -21,13 +21,14 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
  private:
   void enqueue(Packet packet);
   void write_next();
+  void count_queued(std::ptrdiff_t bytes);
   void cut();
 
   Services& services_;
   std::shared_ptr<Stream> stream_;
   Alarm linger_;
   std::deque<Packet> queue_;
-  std::size_t queued_bytes_ = 0;
+  std::ptrdiff_t queued_bytes_ = 0;
   bool writing_ = false;
   bool closing_ = false;
 };

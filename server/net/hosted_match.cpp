@@ -4,18 +4,32 @@
 
 #include <utility>
 
+#include "server/net/desync_folder.hpp"
+
 namespace pitwall {
 
 HostedMatch::HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot)
     : services_(services),
       id_(plan.id),
       physics_version_(plan.physics_version),
+      inbox_(plan.pace == Pace::real ? std::make_shared<DatagramInbox>() : nullptr),
+      journal_(services.store->begin(id_)),
       loop_(services.tick_loop(slot.get())),
-      match_(std::move(plan), clock_now()),
-      alarm_(loop_),
       slot_(std::move(slot)),
-      journal_(services.store->begin(id_)) {
+      reporter_(services.metrics, services.log.for_match(id_)),
+      match_(std::move(plan), options(), clock_now()),
+      alarm_(loop_) {
   describe_lineup();
+}
+
+MatchOptions HostedMatch::options() {
+  const Config& config = services_.config;
+  return {
+      .frames_per_send = config.frames_per_send,
+      .max_presses_per_s = config.max_presses_per_s,
+      .max_silent_frames = static_cast<std::uint32_t>(config.silence_timeout_s * frames_per_second),
+      .receipt_key = services_.store->key(),
+      .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
 void HostedMatch::join(Entrant entrant, Joined joined) {
@@ -27,8 +41,8 @@ void HostedMatch::join(Entrant entrant, Joined joined) {
 void HostedMatch::deliver(std::shared_ptr<Link> link, std::vector<Message> messages,
                           MaybeError fault, Task done) {
   post([this, link = std::move(link), messages = std::move(messages), fault = std::move(fault),
-        done = std::move(done)] {
-    for (const Message& message : messages) match_.receive(*link, message);
+        done = std::move(done), arrived = clock_now()] {
+    for (const Message& message : messages) match_.receive(*link, message, arrived);
     if (fault) match_.expel(*link, *fault);
     done();
   });
@@ -68,6 +82,7 @@ void HostedMatch::apply(const Task& change) {
   try {
     change();
   } catch (const std::exception& error) {
+    services_.metrics.count(Metrics::Count::internal_error);
     match_.abort(std::string("internal error: ") + error.what());
   }
   settle();
@@ -75,12 +90,13 @@ void HostedMatch::apply(const Task& change) {
 
 /// Does what the match's new state calls for.
 void HostedMatch::settle() {
-  for (const MatchEvent& event : match_.take_events()) report(event);
-  record(match_.take_records());
-  if (std::exchange(settled_phase_, match_.phase()) != match_.phase()) {
-    if (match_.phase() == Match::Phase::building) build();
-    if (match_.phase() == Match::Phase::sealing) seal();
+  for (const MatchEvent& event : match_.take_events()) reporter_.report(event);
+  for (PartedStates& states : match_.take_parted_states()) keep(std::move(states));
+  if (std::vector<ReplayRecord> records = match_.take_records(); !records.empty()) {
+    journal_->append(std::move(records));
   }
+  if (std::exchange(settled_phase_, match_.phase()) != match_.phase()) enter_phase();
+  reporter_.count_clients(match_, clock_now());
   publish_progress();
   const std::optional<Instant> deadline = match_.deadline();
   if (std::exchange(alarm_time_, deadline) == deadline) return;
@@ -88,83 +104,77 @@ void HostedMatch::settle() {
   alarm_.set(*deadline, [self = shared_from_this()] { self->apply([&] { self->tick(); }); });
 }
 
-void HostedMatch::tick() {
-  alarm_time_.reset();
-  const Instant began = clock_now();
-  const std::optional<Duration> lateness = match_.advance(began);
-  if (!lateness) return;
-  services_.metrics.observe_frame(to_seconds(clock_now() - began));
-  if (match_.lobby().plan().pace == Pace::real) {
-    services_.metrics.observe_lateness(to_seconds(*lateness));
-  }
-}
-
-void HostedMatch::build() {
-  describe_lineup();
-  services_.work.post([this, self = shared_from_this(), lineup = match_.lineup()] {
-    const auto race = std::make_shared<Result<Race>>(build_race(lineup));
-    post([this, race] { match_.install(std::move(*race), clock_now()); });
-  });
-}
-
-void HostedMatch::record(std::vector<ReplayRecord> records) {
-  if (!records.empty()) journal_->append(std::move(records));
-}
-
-void HostedMatch::seal() {
+void HostedMatch::enter_phase() {
+  if (match_.phase() == Match::Phase::building) build();
+  if (match_.phase() == Match::Phase::running && slot_) slot_->start();
+  if (match_.phase() != Match::Phase::sealing) return;
   slot_.reset();
-  if (match_.race() == nullptr) return post([this] { conclude(std::nullopt); });
   journal_->seal([this, self = shared_from_this()](bool durable) {
     post([this, durable] { conclude(durable); });
   });
 }
 
+void HostedMatch::tick() {
+  alarm_time_.reset();
+  MatchMeter& meter = reporter_.meter;
+  if (inbox_) inbox_->take(arrivals_);
+  const Instant began = clock_now();
+  meter.begin_frame(began);
+  for (const DatagramInbox::Entry& entry : arrivals_) match_.receive(entry.datagram, entry.arrived);
+  const std::optional<Duration> lateness = match_.advance(began);
+  services_.udp.send(match_.datagrams());
+  match_.datagrams().clear();
+  if (!lateness) return;
+  meter.end_stage(FrameStage::send);
+  meter.end_frame(match_.race()->frame() - 1, match_.race()->world().contact_count());
+  if (match_.lobby().plan().pace == Pace::real) meter.lateness(to_seconds(*lateness));
+}
+
+void HostedMatch::build() {
+  describe_lineup();
+  services_.work.post([this, self = shared_from_this(), lineup = match_.lineup()] {
+    const Instant began = clock_now();
+    const auto race = std::make_shared<Result<Race>>(build_race(lineup));
+    services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
+    post([this, race] { match_.install(std::move(*race), clock_now()); });
+  });
+}
+
+void HostedMatch::keep(PartedStates states) {
+  const Config& config = services_.config;
+  if (config.max_desync_states == 0) return;
+  services_.disk.post([&config, id = id_, log = reporter_.log, states = std::move(states)] {
+    const auto stem =
+        keep_parted_states(config.replays / "desyncs", id, states, config.max_desync_states);
+    log.warn(stem ? fmt::format("to see where seat {} parted: pitwall diff {}.*", states.seat,
+                                stem->string())
+                  : fmt::format("cannot keep the state of seat {}: {}", states.seat,
+                                stem.error().message()));
+  });
+}
+
 /// Nobody hears the result before the replay is on disk and the API can give both.
-void HostedMatch::conclude(std::optional<bool> durable) {
+void HostedMatch::conclude(bool durable) {
   const MatchEnd& end = match_.end();
   const bool finished = end.outcome == Outcome::finished;
+  describe_lineup();
+  services_.metrics.count(finished ? Metrics::Count::match_finished
+                                   : Metrics::Count::match_aborted);
   {
     const std::lock_guard lock(status_mutex_);
     status_.state = finished ? MatchState::finished : MatchState::aborted;
-    status_.players = 0;
+    status_.players = status_.spectators = 0;
     status_.abort_reason = end.reason;
     status_.standings = end.standings;
-    status_.durable = durable;
-    if (match_.race() != nullptr) status_.final_hash = end.hash;
+    if (match_.race() != nullptr) {
+      status_.durable = durable;
+      status_.final_hash = end.hash;
+    }
   }
-  services_.log.info(fmt::format("match {}: {} at frame {}{}", id_,
-                                 finished ? "finished" : "aborted", end.frames,
+  reporter_.log.info(fmt::format("{} at frame {}{}", finished ? "finished" : "aborted", end.frames,
                                  finished ? "" : ": " + end.reason));
   match_.announce();
   for (const Over& over : std::exchange(waiting_for_end_, {})) over(status());
-}
-
-void HostedMatch::report(const MatchEvent& event) {
-  using Kind = MatchEvent::Kind;
-  const auto line = [&](std::string_view what) {
-    return fmt::format("match {}: frame {}: seat {} {}{}", id_, event.frame, event.seat, what,
-                       event.detail);
-  };
-  const Log& log = services_.log;
-  switch (event.kind) {
-    case Kind::joined:
-      return log.info(line("joined"));
-    case Kind::dropped:
-      return log.info(line("dropped"));
-    case Kind::left:
-      return log.info(line("left"));
-    case Kind::expelled:
-      return log.warn(line("was turned away: "));
-    case Kind::late_input:
-      services_.metrics.count(Metrics::Count::late_input);
-      return log.debug(line("has a late input"));
-    case Kind::desync:
-      services_.metrics.count(Metrics::Count::desync);
-      return log.warn(line("reports another hash"));
-    case Kind::started:
-      if (slot_) slot_->start();
-      return log.info(fmt::format("match {}: started", id_));
-  }
 }
 
 void HostedMatch::describe_lineup() {
@@ -182,6 +192,8 @@ void HostedMatch::publish_progress() {
   const Race* race = match_.race();
   const std::lock_guard lock(status_mutex_);
   status_.players = match_.lobby().connected();
+  status_.spectators = match_.spectators();
+  status_.figures = reporter_.meter.figures();
   if (race == nullptr) return;
   status_.state = MatchState::running;
   const bool moved = std::exchange(status_.frame, race->frame()) != race->frame();

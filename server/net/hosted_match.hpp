@@ -2,9 +2,11 @@
 
 #include <mutex>
 
-#include "server/match/match.hpp"
+#include "server/evidence/replay_store.hpp"
+#include "server/net/match_reporter.hpp"
 #include "server/net/match_status.hpp"
 #include "server/net/services.hpp"
+#include "server/ops/tick_watch.hpp"
 
 namespace pitwall {
 
@@ -15,7 +17,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   using Joined = std::function<void(std::optional<Rejection>)>;
   using Over = std::function<void(const MatchStatus&)>;
 
-  /// Its clock runs from the first call that is made on it.
+  /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
   HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
 
   void join(Entrant entrant, Joined joined);
@@ -32,34 +34,38 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   [[nodiscard]] MatchStatus status() const;
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint32_t physics_version() const { return physics_version_; }
+  /// Null for an unpaced match, which has no use for UDP.
+  [[nodiscard]] const std::shared_ptr<DatagramInbox>& inbox() const { return inbox_; }
 
  private:
+  MatchOptions options();
   void post(Task change);
   void apply(const Task& change);
   void settle();
+  void enter_phase();
   void tick();
   void build();
-  void record(std::vector<ReplayRecord> records);
-  void seal();
-  void conclude(std::optional<bool> durable);
-  void report(const MatchEvent& event);
+  void keep(PartedStates states);
+  void conclude(bool durable);
   void describe_lineup();
   void publish_progress();
 
   Services& services_;
   const std::string id_;
   const std::uint32_t physics_version_;
+  const std::shared_ptr<DatagramInbox> inbox_;
+  const std::shared_ptr<MatchJournal> journal_;
   Loop& loop_;
 
   // The match's loop owns these,
+  std::unique_ptr<TickSlot> slot_;
+  MatchReporter reporter_;
   Match match_;
   Match::Phase settled_phase_ = Match::Phase::lobby;
   Alarm alarm_;
   std::optional<Instant> alarm_time_;
+  std::vector<DatagramInbox::Entry> arrivals_;
   std::vector<Over> waiting_for_end_;
-
-  std::unique_ptr<TickSlot> slot_;
-  std::shared_ptr<MatchJournal> journal_;
 
   // and all share this.
   mutable std::mutex status_mutex_;

@@ -53,7 +53,15 @@ MaybeError Ports::bind() {
   return std::nullopt;
 }
 
-MaybeError Ports::bind_listen() { return listen_.bind(services_.config.listen); }
+/// The number that the system picks for TCP may be taken for UDP.
+MaybeError Ports::bind_listen() {
+  const Config& config = services_.config;
+  for (int tries_left = config.listen.port == 0 ? 16 : 1;; --tries_left) {
+    if (MaybeError error = listen_.bind(config.listen)) return error;
+    MaybeError error = config.udp ? services_.udp.bind(listen_.address()) : std::nullopt;
+    if (!error || tries_left == 1) return error;
+  }
+}
 
 void Ports::start(HttpSite admin_site) {
   const Config& config = services_.config;

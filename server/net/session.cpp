@@ -11,6 +11,10 @@
 namespace pitwall {
 namespace {
 
+/// Begins the secret that takes a seat again. Unlike a signed ticket, it lasts as long as the
+/// match.
+constexpr std::string_view rejoin_prefix = "rejoin.";
+
 /// One step at a time: nothing more is read until another thread has dealt with what came before,
 /// so a client that floods only fills its own socket.
 class Session : public std::enable_shared_from_this<Session> {
@@ -18,19 +22,21 @@ class Session : public std::enable_shared_from_this<Session> {
   Session(Services& services, Directory& directory, std::shared_ptr<Stream> stream)
       : services_(services),
         directory_(directory),
+        foreign_(stream->remote.foreign),
         connection_(std::make_shared<Connection>(services, std::move(stream))),
-        time_limit_(services.network) {}
+        time_limit_(services.network),
+        reader_(services.config.max_message_bytes) {}
 
-  void start() {
-    allow(services_.config.handshake_timeout_s, "the handshake");
+  void start(Instant connected) {
+    allow(services_.config.handshake_timeout_s, "the handshake", connected);
     read();
   }
 
  private:
   enum class State { greeting, uploading, seated, dismissed };
 
-  void allow(double seconds, const char* what) {
-    time_limit_.set(clock_now() + from_seconds(seconds), [=, this, self = shared_from_this()] {
+  void allow(double seconds, const char* what, Instant from = clock_now()) {
+    time_limit_.set(from + from_seconds(seconds), [=, this, self = shared_from_this()] {
       dismiss({"timeout", fmt::format("{} took more than {:g} s", what, seconds)});
     });
   }
@@ -44,6 +50,7 @@ class Session : public std::enable_shared_from_this<Session> {
     connection_->read([this, self = shared_from_this()](ByteView bytes) {
       if (bytes.empty()) {
         time_limit_.cancel();
+        udp_.reset();
         if (match_) match_->drop(connection_);
         return;
       }
@@ -67,25 +74,44 @@ class Session : public std::enable_shared_from_this<Session> {
     refuse({"bad_message", std::string(message_name(**message)) + ": came out of turn"});
   }
 
-  void greet(Hello hello) {
-    std::variant<Pass, Rejection> pass;
-    if (const std::shared_ptr<HostedMatch> known = hello.ticket.starts_with("rejoin.")
-                                                       ? directory_.find(hello.ticket.substr(7, 32))
-                                                       : nullptr) {
-      pass = Pass{known};
-    } else if (!hello.ticket.empty()) {
-      pass = directory_.check_ticket(hello.ticket);
+  /// No match means any that the open lobby has.
+  [[nodiscard]] std::variant<Pass, Rejection> find_match(const Hello& hello) const {
+    if (hello.ticket.starts_with(rejoin_prefix)) {
+      const std::string rest = hello.ticket.substr(rejoin_prefix.size());
+      if (auto match = directory_.find(rest.substr(0, rest.find('.')))) return Pass{match};
+      return unknown_ticket();
     }
-    if (const auto* rejection = std::get_if<Rejection>(&pass)) return refuse(*rejection);
-    const std::shared_ptr<HostedMatch> match = wanted_ = std::get<Pass>(pass).match;
-    const std::uint32_t version = match ? match->physics_version() : current_physics_version;
-    if (const std::optional<Rejection> rejection = check_hello(hello, version))
-      return refuse(*rejection);
-    entrant_ = {connection_, std::move(hello.ticket), !match};
-    entrant_.seat = std::get<Pass>(pass).seat;
+    if (!hello.ticket.empty()) return directory_.check_ticket(hello.ticket);
+    if (!foreign_.empty()) return Rejection{"origin", foreign_};
+    if (!hello.spectate) return Pass{};
+    if (auto match = directory_.watch(hello.match_id)) return Pass{match};
+    return Rejection{"ticket", "no such match can be watched without a ticket"};
+  }
+
+  void greet(Hello hello) {
+    const std::variant<Pass, Rejection> found = find_match(hello);
+    const auto* pass = std::get_if<Pass>(&found);
+    // A client of another protocol version may have meant anything by its ticket.
+    if (pass == nullptr && hello.protocol_version == protocol_version)
+      return refuse(std::get<Rejection>(found));
+    wanted_ = pass != nullptr ? pass->match : nullptr;
+    const std::uint32_t version = wanted_ ? wanted_->physics_version() : current_physics_version;
+    if (const auto rejection = check_hello(hello, version); rejection || pass == nullptr) {
+      return refuse(rejection.value_or(unknown_ticket()));
+    }
+    const bool spectator = wanted_ && !pass->seat && !hello.ticket.starts_with(rejoin_prefix);
+    if (hello.spectate && !spectator) return refuse({"ticket", "this ticket is a player's"});
+    entrant_ = {.link = connection_,
+                .ticket = std::move(hello.ticket),
+                .walk_in = !wanted_,
+                .seat = pass->seat,
+                .spectator = spectator,
+                .light = hello.light};
+    wants_udp_ = hello.datagrams && services_.udp.is_bound();
     time_limit_.cancel();
+    if (spectator) return enter(wanted_);
     if (hello.car_upload) return request_car(*hello.car_upload);
-    if (hello.car_name.empty()) return enter(match);
+    if (hello.car_name.empty()) return enter(wanted_);
     enter_with(
         [this, name = std::move(hello.car_name)] { return find_car(name, services_.config); });
   }
@@ -128,9 +154,14 @@ class Session : public std::enable_shared_from_this<Session> {
       const auto found = directory_.walk_in(match);
       if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
       match = std::get<0>(found);
-      entrant_.ticket = "rejoin." + match->id() + "." + random_hex(16);
     }
-    if (!match) return refuse(unknown_ticket());
+    if (entrant_.walk_in || entrant_.seat) {
+      entrant_.ticket = fmt::format("{}{}.{}", rejoin_prefix, match->id(), random_hex(16));
+    }
+    if (wants_udp_ && match->inbox()) {
+      entrant_.datagrams =
+          udp_.emplace(services_.udp, match->inbox(), services_.config.udp_advertise).grant();
+    }
     match->join(entrant_,
                 [this, self = shared_from_this(), match](std::optional<Rejection> rejection) {
                   resume([this, match, rejection = std::move(rejection)] {
@@ -167,12 +198,15 @@ class Session : public std::enable_shared_from_this<Session> {
 
   Services& services_;
   Directory& directory_;
+  std::string foreign_;
   std::shared_ptr<Connection> connection_;
   Alarm time_limit_;
   State state_ = State::greeting;
   MessageReader reader_;
   Entrant entrant_;
   std::optional<ContentDownload> upload_;
+  bool wants_udp_ = false;
+  std::optional<DatagramPort::Booking> udp_;
   std::shared_ptr<HostedMatch> wanted_;
   std::shared_ptr<HostedMatch> match_;
 };
@@ -180,7 +214,8 @@ class Session : public std::enable_shared_from_this<Session> {
 }  // namespace
 
 void serve_player(Services& services, Directory& directory, std::shared_ptr<Stream> stream) {
-  std::make_shared<Session>(services, directory, std::move(stream))->start();
+  const Instant connected = stream->remote.since;
+  std::make_shared<Session>(services, directory, std::move(stream))->start(connected);
 }
 
 }  // namespace pitwall

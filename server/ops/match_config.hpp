@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "server/ops/address.hpp"
+
 namespace pitwall {
 
 /// Settings of matches and their players' connections. match_settings.cpp says what each means.
@@ -11,6 +13,12 @@ struct MatchConfig {
   double load_timeout_s = 30;
   std::uint32_t max_car_bytes = 4U << 20;
   std::uint32_t max_queue_bytes = 1U << 20;
+  double silence_timeout_s = 30;
+  std::uint32_t max_presses_per_s = 20;
+  std::uint32_t frames_per_send = 2;
+  std::uint32_t max_desync_states = 32;
+  bool udp = true;
+  Address udp_advertise;
 };
 
 }  // namespace pitwall

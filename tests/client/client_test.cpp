@@ -1,5 +1,7 @@
 #include "pitwall/client/client.hpp"
 
+#include "pitwall/protocol/snapshot_codec.hpp"
+#include "pitwall/protocol/transfer.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -14,10 +16,12 @@ struct ScriptedServer {
   std::vector<Content> content{bake_track(race_setup.track), bake_car(race_setup.cars[0])};
   MatchSetup setup{
       .seed = race_setup.seed, .track = content[0].ref(), .seats = {{content[1].ref()}}};
-  Client client{make_hello(), {content[0]}};
+  Client client{make_hello(), {.known = {content[0]}}};
+  double now_s = 0;
 
   std::vector<Message> say(const Message& message) {
     client.receive(encode_message(message));
+    client.update(now_s += 1);
     MessageReader reader;
     reader.feed(client.take_output());
     std::vector<Message> answers;
@@ -39,23 +43,71 @@ TEST_CASE_METHOD(ScriptedServer, "A client fetches only the content that it lack
   CHECK(client.phase() == Client::Phase::loading);
 }
 
-TEST_CASE_METHOD(ScriptedServer, "A client counts each hash that differs and reports its own") {
+TEST_CASE_METHOD(ScriptedServer, "A client uses its cache unless the bytes there are damaged") {
+  std::vector<ContentRef> stored;
+  const auto cached = [&](const ContentRef& ref) {
+    Bytes bytes(content[0].bytes().begin(), content[0].bytes().end());
+    return ref == content[0].ref() ? bytes : Bytes(ref.size);
+  };
+  client =
+      Client(make_hello(), {.load_cached = cached, .store_cached = [&](const Content& fetched) {
+                              stored.push_back(fetched.ref());
+                            }});
+  load();
+  CHECK(stored == std::vector{content[1].ref()});
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A client counts a hash that differs and reports its own") {
   load();
   race.step({});
   say(Frames{0, 1, {}, {{0, race.hash()}}});
   CHECK(client.desyncs() == 0);
   race.step({});
-  const std::vector<Message> answers = say(Frames{1, 1, {}, {{1, race.hash() + 1}}});
-  CHECK(std::get<HashReport>(answers.at(0)).state == FrameHash{1, race.hash()});
-  CHECK(std::get<Inputs>(answers.at(1)).before_frame == 3);
+  const auto answer = std::get<Inputs>(say(Frames{1, 1, {}, {{1, race.hash() + 1}}}).at(0));
+  CHECK(answer.hashes == std::vector<FrameHash>{{1, race.hash()}});
+  CHECK(answer.frames_received == 2);
   CHECK(client.desyncs() == 1);
+}
 
-  MatchEnd end{Outcome::aborted, "", 2, race.hash(), race.standings()};
+TEST_CASE_METHOD(ScriptedServer, "A client counts a result that is not its own race's") {
+  load();
+  race.step({});
+  say(Frames{0, 1});
+  MatchEnd end{Outcome::aborted, "", 1, race.hash(), race.standings()};
   end.standings[0].laps = 5;
   say(end);
   CHECK(client.phase() == Client::Phase::ended);
-  CHECK(client.hashes_checked() == 3);
-  CHECK(client.desyncs() == 2);
+  CHECK(client.desyncs() == 1);
+  CHECK_FALSE(client.reconnect());
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A client tells the server why it refuses a snapshot") {
+  load();
+  const std::uint64_t before = race.hash();
+  race.step({});
+  Snapshot snapshot = race.snapshot();
+  const std::string reason = GENERATE("config", "state", "damaged");
+  if (reason == "config") snapshot.constants.at(0).value += 1;
+  if (reason == "state") snapshot.state.pop_back();
+  Bytes bytes = encode_snapshot(snapshot);
+  if (reason == "damaged") bytes[bytes.size() / 2] ^= 1;
+  CHECK(std::get<Restored>(say(split_state({1}, bytes).at(0)).at(0)).refusal == reason);
+  CHECK(client.error().field == "snapshot");
+  CHECK(client.race()->hash() == before);
+}
+
+TEST_CASE("A snapshot larger than a message travels in parts") {
+  Bytes snapshot(200'000);
+  snapshot[123'456] = 1;
+  StateDownload download;
+  std::optional<Bytes> whole;
+  for (const StateChunk& chunk : split_state({}, snapshot)) {
+    REQUIRE_FALSE(whole);
+    whole =
+        must(download.accept(std::get<StateChunk>(must(decode_message(encode_message(chunk))))));
+  }
+  CHECK(whole == snapshot);
+  CHECK_FALSE(download.accept({.size = 9, .offset = 1}));
 }
 
 TEST_CASE_METHOD(ScriptedServer, "A client names what is wrong with a senseless server") {

@@ -85,8 +85,8 @@ TEST_CASE("A bot that is refused says why and exits with 1") {
           {"--pin", "contact_normal_order_policy=0", "constants",
            "PHYSICS_CONTACT_NORMAL_ORDER_POLICY is 1 on the server and 0 on the client"},
           {"--pin", "PHYSICS_CONTACT_NORMAL_ORDER_POLICY=absent", "constants", "absent on the"},
-          {"--pin", "physics_version=7", "physics_version", "is 1 on the server and 7 on"},
-          {"--pin", "protocol_version=7", "protocol_version", "is 1 on the server and 7 on"},
+          {"--pin", "physics_version=7", "update_required", "is 1 on the server and 7 on"},
+          {"--pin", "protocol_version=7", "update_required", "is 1 on the server and 7 on"},
           {"--ticket", "stale", "ticket", "no seat of a live match"},
           {"--car", "sped", "car", "did you mean \"speed\"?"},
           {"--car", PITWALL_SOURCE_DIR "/examples/plain.car.json", "car", "the limit is 100"},
@@ -147,8 +147,10 @@ TEST_CASE("A client plays a whole match over the WebSocket") {
   Hello hello = make_hello();
   hello.ticket = match["tickets"][0];
   Bot bot(Client(hello), std::nullopt);
-  for (Bytes output = bot.respond({}); !bot.client().done(); output = bot.respond(receive())) {
-    send(output);
+  while (!bot.client().done()) {
+    send(bot.client().take_output());
+    bot.client().receive(receive());
+    bot.update(0);
   }
   REQUIRE(bot.client().phase() == Client::Phase::ended);
   CHECK(server.status(match)["hash"] == hash_to_hex(bot.client().race()->hash()));

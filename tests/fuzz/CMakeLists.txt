@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 # Every build has the readers, so that a test can keep their seeds sound.
 add_library(pitwall_fuzz_readers STATIC binary_readers.cpp exercise.cpp text_readers.cpp
-  evidence_readers.cpp
+  evidence_readers.cpp network_readers.cpp
   ${PROJECT_SOURCE_DIR}/server/cli/diff_snapshots.cpp
   ${PROJECT_SOURCE_DIR}/server/cli/diff_traces.cpp)
 pitwall_configure(pitwall_fuzz_readers)

@@ -1,7 +1,7 @@
 #include <array>
 #include <cstring>
 
-#include "pitwall/client/client.hpp"
+#include "pitwall/protocol/content.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
@@ -14,52 +14,6 @@ namespace {
 using Seeds = std::vector<Bytes>;
 
 Bytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
-
-const std::vector<Content>& lone_content() {
-  static const std::vector content{bake_track(small_race().track), bake_car(small_race().cars[0])};
-  return content;
-}
-
-/// A stream of messages: to the decoder, to the handshake, and to a client as if from its server.
-bool read_messages(ByteView bytes) {
-  Client client(make_hello(), lone_content());
-  client.receive(bytes);
-  std::ignore = client.take_output();
-
-  MessageReader reader;
-  reader.feed(bytes);
-  for (bool any = false;; any = true) {
-    const Result<std::optional<Message>> next = reader.next();
-    if (!next || !*next) return any && next;
-    if (const auto* hello = std::get_if<Hello>(&**next))
-      std::ignore = check_hello(*hello, current_physics_version);
-    if (const auto* request = std::get_if<ContentRequest>(&**next))
-      std::ignore = serve_chunk(*request, lone_content());
-    const Bytes again = encode_message(**next);
-    if (again.size() > max_message_bytes) continue;
-    promise(encode_message(sound(decode_message(again))) == again, "a message survives the wire");
-  }
-}
-
-Seeds message_seeds() {
-  const ContentRef car = lone_content()[1].ref();
-  const MatchSetup setup{.track = lone_content()[0].ref(), .seats = {{car}}};
-  const MatchSetup unknown{.track = {.size = 4}, .seats = {{car}}};
-  const std::vector<std::vector<Message>> streams{
-      {make_hello()},
-      {ContentRequest{car}, Loaded{1}, Inputs{{{}, {1, 2}}, 3}, HashReport{}, Leave{}},
-      {Rejection{"constants", "detail", {{"A", "1", "2"}}}},
-      {Welcome{"match"}, unknown, ContentChunk{unknown.track, 0, {1, 2}}},
-      {Welcome{"match"}, setup, Frames{0, 2, {{1, 0, {}}}, {{1, 2}}},
-       MatchEnd{.frames = 2, .standings = {{}}}}};
-  Seeds seeds;
-  for (const std::vector<Message>& stream : streams) {
-    Bytes& seed = seeds.emplace_back();
-    for (const Message& message : stream)
-      std::ranges::copy(encode_message(message), std::back_inserter(seed));
-  }
-  return seeds;
-}
 
 /// From the countdown, and from the race with every skill in use.
 const std::vector<Snapshot>& sound_snapshots() {
@@ -148,14 +102,13 @@ Seeds baked_track_seeds() {
   const std::array<Mesh::Triangle, 1> triangles{{{0, 1, 2}}};
   track.bodies.push_back(
       {.name = "ramp", .shapes = {{{}, sound(Mesh::build(corners, triangles))}}, .fixed = true});
-  return {copy_of(lone_content()[0].bytes()), copy_of(bake_track(track).bytes())};
+  return {copy_of(bake_track(small_race().track).bytes()), copy_of(bake_track(track).bytes())};
 }
 
 }  // namespace
 
 std::span<const Reader> binary_readers() {
   static constexpr auto readers = std::to_array<Reader>({
-      {"message", read_messages, message_seeds},
       {"snapshot", read_snapshot, snapshot_seeds},
       {"state", read_state, state_seeds},
       {"baked-car", read_baked_car, baked_car_seeds},

@@ -66,12 +66,13 @@ TEST_CASE("A constant of 0, of -0 and without a value are three different things
 TEST_CASE("Another protocol or physics version is refused with both numbers") {
   Hello hello = make_hello();
   hello.offers.back().physics_version = 99;
-  CHECK(answer_to(hello).value().reason == "physics_version");
+  CHECK(answer_to(hello).value().reason == "update_required");
+  CHECK(answer_to(hello).value().mismatches.at(0).name == "physics_version");
   CHECK(answer_to(hello).value().detail ==
-        "physics_version is 1 on the server and 99 on the client");
+        "update required: physics_version is 1 on the server and 1001, 99 on the client");
   hello.protocol_version = 0;
   CHECK(answer_to(hello).value().detail ==
-        "protocol_version is 1 on the server and 0 on the client");
+        "update required: protocol_version is 1 on the server and 0 on the client");
 }
 
 TEST_CASE("A rejection fits one message however many long names the client invents") {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "pitwall/protocol/handshake.hpp"
+#include "tests/protocol/race_messages.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -13,18 +14,24 @@ using samples::must;
 const ContentRef some_ref{{1, 2, 3}, 77};
 
 std::vector<Message> one_of_each() {
-  return {Hello{1, {{1, {{"A", 0.1}, {"B", -0.0}}}}, "ticket", "speed", some_ref},
-          Rejection{"constants", "detail", {{"A", "1", "absent"}}},
-          Welcome{"match", 3, Pace::fast, "ticket", 9},
-          MatchSetup{"match", 1, UINT64_MAX, 2, some_ref, {{some_ref, "player", true}}},
-          ContentRequest{some_ref, 5},
-          ContentChunk{some_ref, 5, {1, 2, 3}},
-          Loaded{0x0123456789abcdef},
-          Inputs{{{4, 100, Action::release, Skill::boost}}, 101},
-          Frames{10, 2, {{11, 9, {3, Action::quit}}}, {{11, 42}}},
-          HashReport{{11, 42}},
-          Leave{},
-          MatchEnd{Outcome::aborted, "why", 12, 42, {{1, 2, RacerStatus::quit, 0.0, 1, 0.5, 3}}}};
+  return {
+      Hello{
+          1, {{1, {{"A", 0.1}, {"B", -0.0}}}}, "ticket", "speed", some_ref, true, "id", true, true},
+      Rejection{"constants", "detail", {{"A", "1", "absent"}}},
+      Welcome{"match", 3, Pace::fast, "ticket", 9, true, 60,
+              DatagramOffer{"host", 1, 2, 3, {4, 5}}},
+      MatchSetup{"match", 1, UINT64_MAX, 2, some_ref, {{some_ref, "player", true, true}}},
+      ContentRequest{some_ref, 5},
+      ContentChunk{some_ref, 5, {1, 2, 3}},
+      Loaded{0x0123456789abcdef, 7},
+      samples::full_inputs(),
+      samples::full_frames(),
+      Leave{},
+      InputRefused{5, RefusalReason::too_fast},
+      InputReceipt{6, {1, 2}},
+      StateChunk{1, 9, 3, {4}, UINT64_MAX, 6, true},
+      Restored{"config", "detail"},
+      MatchEnd{Outcome::aborted, "why", 12, 42, {{1, 2, RacerStatus::quit, 0.0, 1, 0.5, 3}}}};
 }
 
 template <class Kind>
@@ -49,11 +56,21 @@ TEST_CASE("Every kind of message comes back with its fields") {
   CHECK(sent_and_received<MatchSetup>() == std::get<MatchSetup>(one_of_each()[3]));
   CHECK(sent_and_received<ContentChunk>().bytes == Bytes{1, 2, 3});
   CHECK(sent_and_received<Loaded>().hash == 0x0123456789abcdef);
-  const AskedInput asked = sent_and_received<Inputs>().inputs.at(0);
-  CHECK(std::tuple(asked.sequence, asked.frame, asked.action) ==
-        std::tuple(4U, 100U, Action::release));
-  CHECK(sent_and_received<Frames>().inputs.at(0) == AppliedInput{11, 9, {3, Action::quit}});
-  CHECK(sent_and_received<HashReport>().state == FrameHash{11, 42});
+  CHECK(sent_and_received<Loaded>().frames_received == 7);
+  CHECK(std::tuple(hello.spectate, hello.match_id, hello.datagrams, hello.light) ==
+        std::tuple(true, "id", true, true));
+  const DatagramOffer offer = welcome.datagrams.value();
+  CHECK(std::tuple(welcome.spectator, welcome.delay_frames, offer.host, offer.port,
+                   offer.listen_port, offer.connection,
+                   offer.key) == std::tuple(true, 60U, "host", 1, 2, 3U, DatagramKey{4, 5}));
+  CHECK(sent_and_received<Inputs>() == samples::full_inputs());
+  CHECK(sent_and_received<Frames>() == samples::full_frames());
+  CHECK(sent_and_received<InputRefused>() == InputRefused{5, RefusalReason::too_fast});
+  CHECK(sent_and_received<InputReceipt>().signed_receipt == Bytes{1, 2});
+  const auto chunk = sent_and_received<StateChunk>();
+  CHECK(std::tuple(chunk.frame, chunk.size, chunk.offset, chunk.present, chunk.next_applied,
+                   chunk.after_desync) == std::tuple(1U, 9U, 3U, UINT64_MAX, 6U, true));
+  CHECK(sent_and_received<Restored>().refusal == "config");
   CHECK(sent_and_received<MatchEnd>() == std::get<MatchEnd>(one_of_each().back()));
   CHECK(message_name(Leave{}) == "Leave");
 }
@@ -89,6 +106,12 @@ TEST_CASE("Noise and oversized messages are refused from their first bytes") {
   CHECK(error_for("\x40\0\0\0........"sv) == "not a Pitwall message");
   CHECK(error_for("\0\0\1\0"sv) == "a message claims 65536 bytes, and the limit is 65536");
   CHECK(error_for("\0\0\0\0"sv) == "a message is damaged");
+}
+
+TEST_CASE("A reader with a lower limit refuses a longer message from its size alone") {
+  MessageReader reader(1024);
+  reader.feed(Bytes{0xfd, 3, 0, 0});
+  CHECK(reader.next().error().cause == "a message claims 1021 bytes, and the limit is 1024");
 }
 
 TEST_CASE("A message that is cut short or has a field out of range is refused") {

@@ -40,6 +40,39 @@ TEST_CASE("A lobby that does not fill in time is aborted, and leaves no replay")
   CHECK(player.client.end().reason == "seat 1 was not taken in time");
   CHECK(player.wire->closed);
   CHECK(rig.records.empty());
+  CHECK_FALSE(rig.match.lobby().plan().seats[0].no_show);
+  CHECK(rig.match.lobby().plan().seats[1].no_show);
+}
+
+TEST_CASE("At its deadline a lobby fills with bots or starts short and marks who never came") {
+  MatchPlan plan = sprint_plan({.seats = 3});
+  plan.when_not_full = GENERATE(LobbyPolicy::fill_with_bots, LobbyPolicy::start_short);
+  const bool filled = plan.when_not_full == LobbyPolicy::fill_with_bots;
+  Rig rig(plan);
+  const Player& player = rig.join(0);
+  Player& dropped = rig.join(2);
+  rig.cut(dropped);
+  rig.run_to(10);
+  CHECK(rig.now == Instant() + 300s + 10 * frame_period);
+  CHECK(rig.join(1).client.rejection().detail == "the match began without this seat's player");
+  rig.rejoin(dropped);
+  rig.run_to_end();
+  for (const Standing& row : rig.match.end().standings) {
+    const SeatSetup& seat = player.client.setup().seats.at(row.seat);
+    CHECK(seat.no_show == (row.seat == 1));
+    CHECK(seat.server_bot == (seat.no_show && filled));
+    CHECK((row.status == RacerStatus::quit) == (seat.no_show && !filled));
+  }
+  rig.check_agreement({&player.client, &dropped.client});
+}
+
+TEST_CASE("A lobby that nobody came to is aborted whatever its policy") {
+  MatchPlan plan = sprint_plan({.seats = 2});
+  plan.when_not_full = LobbyPolicy::fill_with_bots;
+  Rig rig(plan);
+  rig.watch();
+  rig.tick();
+  CHECK(rig.match.end().outcome == Outcome::aborted);
 }
 
 TEST_CASE("Only a player's own ticket takes a seat") {

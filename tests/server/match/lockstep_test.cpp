@@ -1,5 +1,3 @@
-#include <random>
-
 #include "tests/server/match/rig.hpp"
 
 namespace pitwall::rig {
@@ -33,9 +31,10 @@ TEST_CASE("A late press takes the next open frame, once, and the replay says so"
   Rig rig({.seats = 1});
   const Player& player = rig.join(0);
   rig.run_to(205);
-  for (int sent = 0; sent < 2; ++sent) rig.match.receive(*player.wire, Inputs{{{0, 200}}});
+  for (int sent = 0; sent < 2; ++sent) rig.say(player, Inputs{{{0, 200}}});
   rig.run_to_end();
   CHECK(rig.recorded_inputs() == std::vector<AppliedInput>{{205, 200, {0}}});
+  CHECK(inputs_in(rig.records).at(0).arrival == InputArrival{205, 0});
   CHECK(rig.count(Kind::late_input) == 1);
 }
 
@@ -83,10 +82,7 @@ TEST_CASE("Networked bots in an unpaced match race exactly as the server's own d
   Rig served({.seats = 4, .bots = 4, .seed = 1, .pace = Pace::fast});
   served.run_to_end();
   Rig networked({.seats = 4, .seed = 1, .pace = Pace::fast});
-  for (int seat = 0; seat < 4; ++seat) {
-    Player& player = networked.join(seat);
-    player.bot.emplace(std::move(player.client), std::nullopt);
-  }
+  for (int seat = 0; seat < 4; ++seat) networked.join(seat).plays = true;
   networked.run_to_end();
   CHECK_FALSE(served.recorded_inputs().empty());
   CHECK(networked.recorded_inputs() == served.recorded_inputs());
@@ -107,41 +103,73 @@ TEST_CASE("A player who leaves quits on one frame for everybody, and cannot come
   rig.check_agreement({&stayer.client});
 }
 
-TEST_CASE("A player who drops races on, and rejoins with the same hashes") {
+TEST_CASE("Inputs too far ahead or for another seat are refused and the next one acts") {
   Rig rig({.seats = 2});
-  const Player& stayer = rig.join(0);
-  Player& dropped = rig.join(1);
-  rig.run_to(10);
-  // More inputs than one message holds, so that the history comes in several.
-  for (std::uint32_t frame = 10; frame < 150; ++frame) {
-    for (Player& player : rig.players) {
-      for (int i = 0; i < 4; ++i) boost(player, frame);
-    }
-    rig.tick();
-  }
-  rig.match.drop(*dropped.wire);
+  Player& player = rig.join(0);
+  rig.join(1);
   rig.run_to(200);
-  Player& returned = rig.join(1);
-  rig.run_to(205);
-  boost(returned, 210);
+  boost(player, 801);
+  rig.tick();
+  rig.say(player, Inputs{.inputs = {{1, 205}}, .seat = 1});
+  rig.say(player, Inputs{{{2, 206}}});
   rig.run_to_end();
-  CHECK(rig.recorded_inputs().back() == AppliedInput{210, 210, {1}});
-  CHECK(rig.match.end().standings.at(1).status == RacerStatus::finished);
-  rig.check_agreement({&stayer.client, &returned.client});
+  CHECK(
+      player.client.take_news().refusals ==
+      std::vector<InputRefused>{{0, RefusalReason::too_far_ahead}, {1, RefusalReason::other_seat}});
+  CHECK(rig.recorded_inputs() == std::vector<AppliedInput>{{206, 206, {0}}});
+  CHECK(rig.recorded_notes(SeatNote::Kind::too_far_ahead).at(0).value == 801);
+  CHECK(rig.recorded_notes(SeatNote::Kind::other_seat).at(0).frame == 201);
 }
 
-TEST_CASE("A wrong hash is counted once and changes no result") {
+TEST_CASE("Presses above the rate limit are refused but never the release of a hold") {
   Rig rig({.seats = 1});
-  const Player& liar = rig.join(0);
-  rig.run_to(30);
-  CHECK(rig.count(Kind::desync) == 0);
-  for (const std::uint32_t frame : {9U, 19U, UINT32_MAX}) {
-    rig.match.receive(*liar.wire, HashReport{{frame, 1}});
-  }
+  Player& player = rig.join(0);
+  rig.run_to(190);
+  player.client.press(Skill::weapon);
+  rig.run_to(210);
+  REQUIRE(rig.match.race()->skills(0).held == skill_bit(Skill::weapon));
+  for (int i = 0; i < 100; ++i) player.client.press(Skill::brake);
+  player.client.release(Skill::weapon);
+  rig.run_to(230);
+  CHECK(player.client.stats().inputs_refused == 60);
+  CHECK(rig.match.race()->skills(0).held == 0);
+  player.client.press(Skill::brake);
+  rig.run_to(240);
+  CHECK(player.client.stats().inputs_applied == 43);
+  CHECK(player.client.stats().inputs_waiting == 0);
+}
+
+TEST_CASE("Presses that piled up while the server was paused are all taken") {
+  const bool read_before_the_frame = GENERATE(true, false);
+  Rig rig({.seats = 1});
+  Player& player = rig.join(0);
+  rig.run_to(10);
+  rig.now += std::chrono::seconds(5);
+  if (!read_before_the_frame) rig.match.advance(rig.now);
+  for (int i = 0; i < 90; ++i) player.client.press(Skill::brake);
+  rig.run_to(150);
+  CHECK(player.client.stats().inputs_applied == 90);
+}
+
+TEST_CASE("A player keeps a signed receipt of each input across a drop") {
+  const SigningKey key({1});
+  Rig rig(sprint_plan({.seats = 1}), {.frames_per_send = 1, .receipt_key = key});
+  Player& player = rig.join(0);
+  rig.run_to(190);
+  boost(player, 191);
+  boost(player, 200);
+  rig.run_to(195);
+  rig.cut(player);
+  rig.run_to(205);
+  rig.rejoin(player);
   rig.run_to_end();
-  CHECK(rig.count(Kind::desync) == 1);
-  CHECK(rig.match.end().outcome == Outcome::finished);
-  rig.check_agreement({&liar.client});
+  std::vector<RecordedInput> acknowledged;
+  for (const SignedReceipt& kept : samples::must(read_receipts(player.client.receipts()))) {
+    CHECK(kept.signer == key.public_key());
+    acknowledged.push_back(kept.receipt.input);
+  }
+  CHECK(acknowledged.size() == 2);
+  CHECK(acknowledged == inputs_in(rig.records));
 }
 
 TEST_CASE("A client that breaks the protocol is turned away, and the race goes on") {
@@ -150,41 +178,19 @@ TEST_CASE("A client that breaks the protocol is turned away, and the race goes o
   const Player& broken = rig.join(1);
   rig.run_to(5);
   Inputs flood;
-  for (std::uint32_t i = 0; i <= InputQueue::max_waiting; ++i) flood.inputs.push_back({i, 100});
+  for (std::uint32_t i = 0; i < 1000; ++i) flood.inputs.push_back({i, 100});
   const std::vector<std::pair<Message, std::string>> faults{
       {Frames{}, "Frames: came out of turn"},
       {Loaded{}, "Loaded: came out of turn"},
-      {Inputs{{{0, 606}}}, "Inputs: frame 606 is more than 600 frames ahead"},
+      {StateChunk{}, "StateChunk: came out of turn"},
       {Inputs{{{0, 6, Action::quit}}}, "Inputs: quit is the server's: send Leave"},
-      {flood, "Inputs: more than 128 are waiting"}};
+      {flood, "Inputs: far too many"}};
   const auto& [message, detail] = faults.at(GENERATE(range(0, 5)));
-  rig.match.receive(*broken.wire, message);
+  rig.say(broken, message);
   rig.run_to_end();
   CHECK(broken.client.rejection().detail == detail);
   CHECK(broken.wire->closed);
   rig.check_agreement({&sound.client});
-}
-
-TEST_CASE("Through seeded stalls no press is lost or doubled, and nobody desyncs") {
-  std::mt19937 random(GENERATE(1, 2, 3));
-  Rig rig({.seats = 3});
-  for (int seat = 0; seat < 3; ++seat) rig.join(seat);
-  rig.run_to(1);
-  std::size_t presses = 0;
-  for (int frame = 0; frame < 220; ++frame) {
-    for (Player& player : rig.players) {
-      if (random() % 10 == 0) player.silent = !player.silent;
-      if (random() % 20 != 0) continue;
-      boost(player, player.client.race()->frame() + 3);
-      ++presses;
-    }
-    rig.tick();
-  }
-  for (Player& player : rig.players) player.silent = false;
-  rig.run_to_end();
-  CHECK(rig.recorded_inputs().size() == presses);
-  CHECK(rig.count(Kind::late_input) > 0);
-  rig.check_agreement({&rig.players[0].client, &rig.players[1].client, &rig.players[2].client});
 }
 
 TEST_CASE("After a pause a match runs a few frames at once, and then keeps its pace") {

@@ -9,8 +9,10 @@
 #include "server/net/match_order.hpp"
 #include "tests/protocol/samples.hpp"
 
-// A match and real clients, on a clock and a network that the test turns by hand.
+// A match and real clients, on a clock and a stream that the test turns by hand.
 namespace pitwall::rig {
+
+using Mode = ClientOptions::Mode;
 
 struct Wire : Link {
   void send(Packet packet) override {
@@ -24,17 +26,22 @@ struct Wire : Link {
 };
 
 struct Player {
+  explicit Player(Mode mode) : bot(Client(make_hello(), {.mode = mode}), std::nullopt) {}
+
   std::shared_ptr<Wire> wire = std::make_shared<Wire>();
-  Client client{make_hello()};
-  std::optional<Bot> bot;  ///< Plays in the client's place.
-  bool silent = false;     ///< Neither reads nor writes.
+  Bot bot;
+  Client& client = bot.client();
+  bool plays = false;   ///< Whether the bot presses for it.
+  bool silent = false;  ///< Neither reads nor writes.
 };
 
 /// Seat N's ticket is `ticket-N`.
 inline MatchPlan sprint_plan(MatchOrder order) {
   order.track = "sprint";
   order.seed = order.seed.value_or(7);
-  MatchPlan plan = samples::must(plan_match(order, {.content = samples::content_folder}));
+  Config config;
+  config.content = samples::content_folder;
+  MatchPlan plan = samples::must(plan_match(order, config));
   plan.id = "match";
   for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
     plan.seats[seat].ticket = "ticket-" + std::to_string(seat);
@@ -42,20 +49,43 @@ inline MatchPlan sprint_plan(MatchOrder order) {
   return plan;
 }
 
+inline std::vector<RecordedInput> inputs_in(const std::vector<ReplayRecord>& records) {
+  std::vector<RecordedInput> inputs;
+  for (const ReplayRecord& record : records) {
+    if (const auto* frames = std::get_if<ReplayFrames>(&record)) {
+      inputs.insert(inputs.end(), frames->inputs.begin(), frames->inputs.end());
+    }
+  }
+  return inputs;
+}
+
 class Rig {
  public:
-  explicit Rig(MatchPlan plan) : match(std::move(plan), now) {}
+  explicit Rig(MatchPlan plan, MatchOptions options = {.frames_per_send = 1})
+      : match(std::move(plan), std::move(options), now) {}
   explicit Rig(const MatchOrder& order) : Rig(sprint_plan(order)) {}
 
-  Player& enter(Entrant entrant) {
-    Player& player = players.emplace_back();
-    player.client.take_output();
-    entrant.link = player.wire;
-    if (const auto rejection = match.join(entrant)) player.wire->refuse(*rejection);
-    player.client.receive(std::exchange(player.wire->unread, {}));
-    return player;
+  Player& enter(Entrant entrant, Mode mode = Mode::confirm) {
+    entrant.light = mode == Mode::light;
+    return connect(players.emplace_back(mode), std::move(entrant));
   }
-  Player& join(int seat) { return enter({.ticket = "ticket-" + std::to_string(seat)}); }
+  Player& join(int seat, Mode mode = Mode::confirm) {
+    return enter({.ticket = "ticket-" + std::to_string(seat)}, mode);
+  }
+  Player& watch(Mode mode = Mode::confirm) { return enter({.spectator = true}, mode); }
+
+  void cut(Player& player) {
+    match.drop(*player.wire);
+    player.silent = true;
+  }
+  /// The same client, on a new connection.
+  void rejoin(Player& player) {
+    REQUIRE(player.client.reconnect());
+    player.wire = std::make_shared<Wire>();
+    player.silent = false;
+    const Welcome& welcome = player.client.welcome();
+    connect(player, {.ticket = welcome.ticket, .spectator = welcome.spectator});
+  }
 
   /// Carries bytes both ways, and does the host's work, until nothing more moves.
   void settle() {
@@ -72,7 +102,7 @@ class Rig {
   /// Moves the clock to the next deadline.
   void tick() {
     settle();
-    if (const std::optional<Instant> due = match.deadline()) now = std::max(now, *due);
+    now = std::max(now, match.deadline().value_or(now + frame_period));
     match.advance(now);
     settle();
   }
@@ -83,18 +113,29 @@ class Rig {
     }
   }
   void run_to_end() { run_to(UINT32_MAX); }
+  void say(const Player& player, const Message& message) {
+    match.receive(*player.wire, message, now);
+  }
 
   [[nodiscard]] auto count(MatchEvent::Kind kind) const {
     return std::ranges::count(events, kind, &MatchEvent::kind);
   }
+  /// Without their sequence numbers, which a replay does not keep.
   [[nodiscard]] std::vector<AppliedInput> recorded_inputs() const {
     std::vector<AppliedInput> inputs;
+    for (const RecordedInput& input : inputs_in(records))
+      inputs.push_back({input.frame, input.asked_frame, input.input});
+    return inputs;
+  }
+  [[nodiscard]] std::vector<SeatNote> recorded_notes(SeatNote::Kind kind) const {
+    std::vector<SeatNote> notes;
     for (const ReplayRecord& record : records) {
       if (const auto* frames = std::get_if<ReplayFrames>(&record)) {
-        inputs.insert(inputs.end(), frames->inputs.begin(), frames->inputs.end());
+        std::ranges::copy_if(frames->notes, std::back_inserter(notes),
+                             [&](const SeatNote& note) { return note.kind == kind; });
       }
     }
-    return inputs;
+    return notes;
   }
 
   /// The server, the replay and these clients all ended on the same bits.
@@ -103,10 +144,12 @@ class Rig {
     CHECK(verification.verdict == Verdict::holds);
     CHECK(verification.hash == match.end().hash);
     for (const Client* client : clients) {
+      INFO(client->error().message());
       REQUIRE(client->phase() == Client::Phase::ended);
       CHECK(client->race()->hash() == match.end().hash);
-      CHECK(client->hashes_checked() == match.end().frames / Lockstep::frames_per_hash + 1);
       CHECK(client->desyncs() == 0);
+      if (client->stats().snapshots > 0) continue;
+      CHECK(client->hashes_checked() == match.end().frames / Lockstep::frames_per_hash + 1);
     }
   }
 
@@ -117,14 +160,26 @@ class Rig {
   std::vector<ReplayRecord> records;
 
  private:
+  Player& connect(Player& player, Entrant entrant) {
+    player.client.take_output();
+    entrant.link = player.wire;
+    if (const auto rejection = match.join(entrant)) player.wire->refuse(*rejection);
+    read(player);
+    return player;
+  }
+
+  void read(Player& player) const {
+    player.client.receive(std::exchange(player.wire->unread, {}));
+    const double now_s = to_seconds(now.time_since_epoch());
+    player.plays ? player.bot.update(now_s) : player.client.update(now_s);
+  }
+
   bool exchange(Player& player) {
-    const Bytes received = std::exchange(player.wire->unread, {});
-    if (!player.bot) player.client.receive(received);
+    read(player);
     MessageReader reader;
-    reader.feed(player.bot ? player.bot->respond(received) : player.client.take_output());
-    while (const std::optional<Message> message = samples::must(reader.next())) {
-      match.receive(*player.wire, *message);
-    }
+    reader.feed(player.client.take_output());
+    while (const std::optional<Message> message = samples::must(reader.next()))
+      say(player, *message);
     return !player.wire->unread.empty();
   }
 };

@@ -1,12 +1,77 @@
 #pragma once
 
+#include <functional>
+
+#include "pitwall/client/race_view.hpp"
 #include "pitwall/protocol/handshake.hpp"
-#include "pitwall/protocol/transfer.hpp"
 
 namespace pitwall {
 
-/// One player's side of one connection: it joins, loads the race, simulates each closed frame and
-/// checks every hash. The host moves the bytes, over any ordered stream.
+struct ClientOptions {
+  enum class Mode : std::uint8_t {
+    predict,  ///< Also runs ahead of the server, so that the player's input shows at once.
+    confirm,  ///< Simulates closed frames only.
+    light,    ///< Fetches and simulates nothing: for load tests.
+  };
+  Mode mode = Mode::predict;
+  /// Whether the host carries UDP. If so, see `Welcome::datagrams`.
+  bool datagrams = false;
+  /// Need not be fetched. It must hold the car that the `Hello` uploads.
+  std::vector<Content> known;
+  /// Asked for the baked bytes before they are fetched. Any with another hash are ignored.
+  std::function<Bytes(const ContentRef&)> load_cached;
+  /// Told of each content that was fetched.
+  std::function<void(const Content&)> store_cached;
+};
+
+/// A ruling of the race. One that is predicted comes again later, confirmed or withdrawn.
+struct ClientEvent {
+  std::uint32_t frame = 0;
+  RaceEvent event;
+  Certainty certainty = Certainty::confirmed;
+  bool foreseen = false;   ///< It is confirmed, and was given before as predicted.
+  bool withdrawn = false;  ///< It was given before as predicted, and did not happen.
+};
+
+/// An input of any seat that a closed frame ran with.
+struct ConfirmedInput {
+  AppliedInput applied;
+  Effect effect = Effect::acted;  ///< A light client cannot tell, and leaves it so.
+};
+
+/// What has happened since the host last asked. Each list keeps its latest few thousand.
+struct ClientNews {
+  std::vector<ClientEvent> events;
+  std::vector<ConfirmedInput> inputs;
+  std::vector<InputRefused> refusals;  ///< Of this player's inputs.
+  std::vector<SeatChange> seat_changes;
+};
+
+struct ClientStats {
+  double round_trip_s = 0;
+  double lead_frames = 0;  ///< From the last input until its frame was due to close.
+  bool datagrams_work = false;
+  std::uint32_t hashes_checked = 0;
+  std::uint32_t desyncs = 0;    ///< How often the hashes parted.
+  std::uint32_t snapshots = 0;  ///< Restored, after a late join or a desync.
+  std::uint32_t rollbacks = 0;
+  std::uint32_t inputs_sent = 0;
+  std::uint32_t inputs_applied = 0;
+  std::uint32_t inputs_late = 0;  ///< Applied after the frame that they asked for.
+  std::uint32_t inputs_refused = 0;
+  std::uint32_t inputs_waiting = 0;  ///< Neither applied nor refused yet.
+};
+
+/// Both sides' states on one frame after a desync, as files for `pitwall diff`.
+struct DesyncStates {
+  std::uint32_t frame = 0;
+  Bytes client;
+  Bytes server;
+};
+
+/// One player or spectator of one match. It has no I/O and no clock. Each time round its loop, the
+/// host hands over what has arrived and the player's input, calls `update`, and sends what there
+/// is.
 class Client {
  public:
   enum class Phase {
@@ -18,59 +83,75 @@ class Client {
     refused,  ///< See `rejection()`.
     failed,   ///< The server's bytes made no sense. See `error()`.
   };
+  using FrameObserver = std::function<void(const Race& confirmed)>;
 
-  /// `known` is content that need not be fetched. It must hold the car that `hello` uploads.
-  explicit Client(const Hello& hello, std::vector<Content> known = {});
+  explicit Client(const Hello& hello, ClientOptions options = {});
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
 
-  /// Takes bytes from the server, split anywhere.
+  /// Bytes from the stream, split anywhere.
   void receive(ByteView bytes);
-  /// The bytes to send since the last call. While racing, they also tell the server that this
-  /// player has decided on the next frame, so `ask` first.
+  /// One whole datagram. What the server did not send is ignored.
+  void receive_datagram(ByteView datagram);
+  /// Acts on what was received, and moves the race on to `now_s`: seconds on any steady clock. Call
+  /// it at least 60 times a second. `observer` sees the race after each closed frame.
+  void update(double now_s, const FrameObserver& observer = {});
+  /// For the stream.
   Bytes take_output();
+  /// Empty if there is none. There is at most one for each `update`.
+  Bytes take_datagram();
 
-  /// Asks for a press or a release on `frame`. If that has closed, it takes the next open one.
+  /// Call it when the stream ends. If true, connect again and go on as before: the client greets
+  /// anew, and keeps its seat and its inputs. If false, only go on with `update` until `done`.
+  bool reconnect();
+
+  /// The next `update` sends it, for the first frame that it can reach in time. A skill that is
+  /// held lasts until its release. Ignored unless this is a player who has begun to race.
+  void press(Skill skill);
+  void release(Skill skill);
+  /// For a frame of the caller's choice. If that has closed, it takes the next open one.
   void ask(std::uint32_t frame, Action action, Skill skill);
-  /// Gives up the seat for good.
+  /// Gives up the seat for good, and is `done`. Send the output once more.
   void leave();
 
-  [[nodiscard]] Phase phase() const { return phase_; }
-  [[nodiscard]] bool done() const { return phase_ >= Phase::ended; }
-  [[nodiscard]] const Welcome& welcome() const { return welcome_; }
-  [[nodiscard]] const MatchSetup& setup() const { return setup_; }
+  /// Null until it is loaded. Without prediction both are the confirmed race.
+  [[nodiscard]] const Race* race(Certainty certainty = Certainty::confirmed) const;
+  /// The same as plain data, and empty until it is loaded. Its `certainty` says which it is.
+  [[nodiscard]] RaceView view(Certainty certainty = Certainty::predicted) const;
+  /// How far the clock has come between the last two frames shown, from 0 to 1, to blend them.
+  [[nodiscard]] double blend() const;
+  ClientNews take_news();
+
+  [[nodiscard]] Phase phase() const;
+  [[nodiscard]] bool done() const { return phase() >= Phase::ended; }
+  /// How many closed frames it has run.
+  [[nodiscard]] std::uint32_t frame() const;
+  /// The frame that a press would have asked for at the last `update`.
+  [[nodiscard]] std::uint32_t input_frame() const;
+  /// Whether the seat's player is connected, as of `frame()`.
+  [[nodiscard]] bool present(std::uint8_t seat) const;
+  /// Its `datagrams` says where to send those, if the match has UDP.
+  [[nodiscard]] const Welcome& welcome() const;
+  [[nodiscard]] const MatchSetup& setup() const;
+  /// The track and the cars, to build what is drawn. Null until it is loaded.
+  [[nodiscard]] const RaceSetup* race_setup() const;
   /// Everything known or fetched, for the host to keep.
-  [[nodiscard]] std::span<const Content> content() const { return content_; }
-  /// Null until it is loaded.
-  [[nodiscard]] const Race* race() const { return race_ ? &*race_ : nullptr; }
-  [[nodiscard]] std::uint32_t hashes_checked() const { return hashes_checked_; }
-  /// How many of those differed from the server's.
-  [[nodiscard]] std::uint32_t desyncs() const { return desyncs_; }
-  [[nodiscard]] const MatchEnd& end() const { return end_; }
-  [[nodiscard]] const Rejection& rejection() const { return rejection_; }
-  [[nodiscard]] const Error& error() const { return error_; }
+  [[nodiscard]] std::span<const Content> content() const;
+  [[nodiscard]] const ClientStats& stats() const;
+  [[nodiscard]] std::uint32_t hashes_checked() const { return stats().hashes_checked; }
+  [[nodiscard]] std::uint32_t desyncs() const { return stats().desyncs; }
+  /// The server's signed word on this player's inputs: a file for `pitwall verify --receipts`.
+  [[nodiscard]] ByteView receipts() const;
+  /// Of the first desync, once the server's snapshot has come.
+  [[nodiscard]] const std::optional<DesyncStates>& desync_states() const;
+  [[nodiscard]] const MatchEnd& end() const;
+  [[nodiscard]] const Rejection& rejection() const;
+  [[nodiscard]] const Error& error() const;
 
  private:
-  MaybeError handle(const Message& message);
-  MaybeError take_chunk(const ContentChunk& chunk);
-  MaybeError load();
-  MaybeError run(const Frames& frames);
-  void check(bool agrees);
-  void send(const Message& message);
-
-  Phase phase_ = Phase::greeting;
-  MessageReader reader_;
-  Bytes output_;
-  std::vector<Content> content_;
-  Welcome welcome_;
-  MatchSetup setup_;
-  std::optional<ContentDownload> download_;
-  std::optional<Race> race_;
-  Inputs unsent_;
-  std::uint32_t next_sequence_ = 0;
-  std::uint32_t hashes_checked_ = 0;
-  std::uint32_t desyncs_ = 0;
-  MatchEnd end_;
-  Rejection rejection_;
-  Error error_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace pitwall

@@ -12,6 +12,8 @@ namespace pitwall {
 inline constexpr std::uint32_t protocol_version = 1;
 /// With its size prefix.
 inline constexpr std::uint32_t max_message_bytes = 64U << 10;
+/// Of one seat. More wait for the next frame, which bounds what one player makes the others read.
+inline constexpr std::size_t max_inputs_per_frame = 4;
 
 struct PhysicsOffer {
   std::uint32_t physics_version = 0;
@@ -24,6 +26,10 @@ struct Hello {
   std::string ticket;
   std::string car_name;
   std::optional<ContentRef> car_upload;
+  bool spectate = false;  ///< Without a ticket: watch `match_id`, or else the newest match.
+  std::string match_id;
+  bool datagrams = false;  ///< `Client` sets this and the next from its options.
+  bool light = false;
 };
 
 struct Rejection {
@@ -34,12 +40,25 @@ struct Rejection {
 
 enum class Pace : std::uint8_t { real, fast };
 
+using DatagramKey = std::array<std::uint8_t, 32>;
+
+struct DatagramOffer {
+  std::string host;               ///< Empty for the one that was dialled.
+  std::uint16_t port = 0;         ///< 0 for the one that was dialled, if that was the TCP port;
+  std::uint16_t listen_port = 0;  ///< if it was the web port, this one.
+  std::uint64_t connection = 0;
+  DatagramKey key{};
+};
+
 struct Welcome {
   std::string match_id;
   std::uint8_t seat = 0;
   Pace pace = Pace::real;
   std::string ticket;
   std::uint32_t next_sequence = 0;
+  bool spectator = false;
+  std::uint32_t delay_frames = 0;
+  std::optional<DatagramOffer> datagrams;
 };
 
 struct ContentRequest {
@@ -55,6 +74,7 @@ struct ContentChunk {
 
 struct Loaded {
   std::uint64_t hash = 0;
+  std::uint32_t frames_received = 0;
 };
 
 struct AskedInput {
@@ -62,11 +82,7 @@ struct AskedInput {
   std::uint32_t frame = 0;
   Action action = Action::press;
   Skill skill = Skill::boost;
-};
-
-struct Inputs {
-  std::vector<AskedInput> inputs;
-  std::uint32_t before_frame = 0;
+  bool operator==(const AskedInput&) const = default;
 };
 
 /// The hash of the state once `frame` has run.
@@ -76,25 +92,96 @@ struct FrameHash {
   bool operator==(const FrameHash&) const = default;
 };
 
+/// Times are microseconds on the clock of whoever read them, and wrap.
+struct Ping {
+  std::uint32_t client_us = 0;
+  std::uint32_t server_us = 0;  ///< Of the last `Pong`, or 0,
+  std::uint32_t held_us = 0;    ///< and how long ago that came.
+  bool operator==(const Ping&) const = default;
+};
+
+struct Pong {
+  std::uint32_t client_us = 0;  ///< Of the `Ping`,
+  std::uint32_t held_us = 0;    ///< and how long ago that came.
+  std::uint32_t server_us = 0;
+  std::uint32_t open_frame = 0;
+  /// When `open_frame` is due to close. Empty unless a paced race runs.
+  std::optional<std::uint32_t> due_us;
+  bool operator==(const Pong&) const = default;
+};
+
+/// All that a client says while it races, on the stream or in a datagram.
+struct Inputs {
+  std::vector<AskedInput> inputs;
+  std::uint32_t before_frame = 0;
+  std::uint8_t seat = 0;
+  std::uint32_t frames_received = 0;
+  std::vector<FrameHash> hashes;
+  std::optional<Ping> ping;
+  bool operator==(const Inputs&) const = default;
+};
+
+/// A player came or went while `frame` was open.
+struct SeatChange {
+  std::uint32_t frame = 0;
+  std::uint8_t seat = 0;
+  bool present = false;
+  bool operator==(const SeatChange&) const = default;
+};
+
+/// All that the server says while it races, on the stream or in a datagram.
 struct Frames {
   /// So that a short message cannot ask for a long simulation.
   static constexpr std::uint32_t max_count = 600;
 
   std::uint32_t first = 0;
   std::uint32_t count = 0;
-  std::vector<AppliedInput> inputs;  ///< In order of frame.
-  std::vector<FrameHash> hashes;     ///< In order of frame.
+  std::vector<AppliedInput> inputs;      ///< In order of frame.
+  std::vector<FrameHash> hashes;         ///< In order of frame.
+  std::vector<SeatChange> seat_changes;  ///< In order of frame.
+  std::uint32_t next_sequence = 0;
+  std::optional<Pong> pong;
+  bool operator==(const Frames&) const = default;
 };
 
-struct HashReport {
-  FrameHash state;
+enum class RefusalReason : std::uint8_t { too_far_ahead, other_seat, too_fast };
+std::string_view refusal_name(RefusalReason refusal);
+
+struct InputRefused {
+  std::uint32_t sequence = 0;
+  RefusalReason reason = RefusalReason::too_far_ahead;
+  bool operator==(const InputRefused&) const = default;
+};
+
+struct InputReceipt {
+  std::uint32_t sequence = 0;
+  Bytes signed_receipt;
+};
+
+/// Part of a snapshot: the server's, to go on from, or in answer that of a client which differed.
+struct StateChunk {
+  static constexpr std::uint32_t max_size = 768U << 10;
+
+  std::uint32_t frame = 0;
+  std::uint32_t size = 0;
+  std::uint32_t offset = 0;
+  Bytes bytes;
+  std::uint64_t present = 0;
+  std::uint32_t next_applied = 0;
+  bool after_desync = false;
+};
+
+struct Restored {
+  std::string refusal;  ///< Empty, `damaged`, `config` or `state`.
+  std::string detail;
 };
 
 struct Leave {};
 
 /// In the order of the schema's union.
-using Message = std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk,
-                             Loaded, Inputs, Frames, HashReport, Leave, MatchEnd>;
+using Message =
+    std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk, Loaded,
+                 Inputs, Frames, Leave, MatchEnd, InputRefused, InputReceipt, StateChunk, Restored>;
 
 /// The name of its table in the schema.
 std::string_view message_name(const Message& message);
@@ -107,11 +194,15 @@ Result<Message> decode_message(ByteView bytes);
 /// Splits a stream into messages, however its bytes arrive.
 class MessageReader {
  public:
+  /// A longer message is an error.
+  explicit MessageReader(std::uint32_t limit = max_message_bytes) : limit_(limit) {}
+
   void feed(ByteView bytes);
   /// The next whole message, if there is one. A stream that has given an error is beyond repair.
   Result<std::optional<Message>> next();
 
  private:
+  std::uint32_t limit_;
   Bytes buffer_;
   std::size_t start_ = 0;
 };

@@ -24,4 +24,16 @@ class ContentDownload {
   Bytes received_;
 };
 
+/// A snapshot, as messages that each repeat `head`. It is pushed whole, since a race will not wait.
+std::vector<StateChunk> split_state(const StateChunk& head, ByteView snapshot);
+
+class StateDownload {
+ public:
+  /// Gives the snapshot with its last chunk.
+  Result<std::optional<Bytes>> accept(const StateChunk& chunk);
+
+ private:
+  Bytes received_;
+};
+
 }  // namespace pitwall

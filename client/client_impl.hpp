@@ -1,0 +1,98 @@
+#pragma once
+
+#include "client/closed_frames.hpp"
+#include "client/loader.hpp"
+#include "client/predictor.hpp"
+#include "client/uplink.hpp"
+
+namespace pitwall {
+
+/// client_messages.cpp has what it does when the server speaks, and client_race.cpp what it does as
+/// time passes.
+class Client::Impl {
+ public:
+  Impl(const Hello& first_hello, ClientOptions options);
+
+  void update(double time_s, const FrameObserver& observer);
+  bool reconnect();
+  void ask(std::optional<std::uint32_t> frame, Action action, Skill skill);
+  void leave();
+
+  Phase phase = Phase::greeting;
+  MessageReader reader;
+  std::vector<Bytes> datagrams_in;
+  Bytes output;
+  Bytes datagram_out;
+  Welcome welcome;
+  MatchSetup setup;
+  Loader loader;
+  std::optional<RaceSetup> race_setup;
+  std::optional<Race> race;
+  std::optional<Predictor> predictor;
+  ClosedFrames frames;
+  std::uint64_t present = 0;
+  std::uint32_t input_frame = 0;
+  double blend = 1;
+  ClientNews news;
+  ClientStats stats;
+  Bytes receipts;
+  std::optional<DesyncStates> desync_states;
+  bool result_known = false;  ///< A spectator may still have frames to show.
+  MatchEnd result;
+  Rejection rejection;
+  Error error;
+
+ private:
+  struct Wish {
+    std::optional<std::uint32_t> frame;
+    Action action;
+    Skill skill;
+  };
+
+  void read_stream();
+  void read_datagrams();
+  MaybeError handle(const Message& message);
+  MaybeError take_welcome(const Welcome& given);
+  MaybeError take_setup(const MatchSetup& given);
+  MaybeError load();
+  MaybeError build();
+  MaybeError take_frames(const Frames& given);
+  MaybeError take_state(const StateChunk& chunk);
+  MaybeError restore(const StateChunk& chunk, ByteView bytes);
+  void take_refusal(const InputRefused& refused);
+  void take_receipt(const InputReceipt& receipt);
+  void fail(const Error& why);
+  void send(const Message& message);
+
+  void run_closed_frames(const FrameObserver& observer);
+  void run_frame();
+  void note_inputs(std::span<const AppliedInput> inputs);
+  void check(bool agrees);
+  void aim();
+  void send_wishes();
+  void predict();
+  void flush();
+  void finish();
+
+  [[nodiscard]] bool plays() const { return began_ && !welcome.spectator; }
+  [[nodiscard]] bool paced() const { return welcome.pace == Pace::real; }
+
+  Hello hello_;
+  ClientOptions::Mode mode_;
+  double now_s_ = 0;
+  bool welcomed_ = false;
+  bool loaded_ = false;  ///< On this connection.
+  bool began_ = false;   ///< On any connection.
+  bool differs_ = false;
+  std::uint64_t initial_hash_ = 0;
+  std::uint32_t next_refusal_ = 0;
+  std::uint32_t next_receipt_ = 0;
+  std::uint32_t shown_frames_ = 0;
+  std::vector<Wish> wishes_;
+  StateDownload state_;
+  ClockSync clock_;
+  Playout playout_;
+  Uplink uplink_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "client/client_impl.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t kept_news = 4096;
+/// Until the first answer to a ping.
+constexpr std::uint32_t guessed_lead_frames = 4;
+/// When the server's clock slips by less, the picture waits for it. By more, it goes back.
+constexpr std::uint32_t longest_wait_frames = 8;
+
+template <class Item>
+void keep_latest(std::vector<Item>& items) {
+  if (items.size() > 2 * kept_news) items.erase(items.begin(), items.end() - kept_news);
+}
+
+}  // namespace
+
+void Client::Impl::update(double time_s, const FrameObserver& observer) {
+  if (std::isfinite(time_s)) now_s_ = time_s;
+  read_stream();
+  read_datagrams();
+  if (phase >= Phase::ended) return;
+  run_closed_frames(observer);
+  if (result_known && frames.taken() == frames.received()) return finish();
+  if (plays()) {
+    aim();
+    send_wishes();
+    predict();
+  }
+  if (phase == Phase::racing && !result_known) flush();
+  stats.round_trip_s = clock_.round_trip_s();
+  stats.datagrams_work = phase == Phase::racing && uplink_.hearing(now_s_);
+  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size());
+  keep_latest(news.events);
+  keep_latest(news.inputs);
+  keep_latest(news.refusals);
+  keep_latest(news.seat_changes);
+}
+
+void Client::Impl::ask(std::optional<std::uint32_t> frame, Action action, Skill skill) {
+  if (!plays() || phase >= Phase::ended || action > Action::release || skill > Skill::weapon)
+    return;
+  if (wishes_.size() < Uplink::max_waiting) wishes_.push_back({frame, action, skill});
+  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size() + wishes_.size());
+}
+
+void Client::Impl::run_closed_frames(const FrameObserver& observer) {
+  std::uint32_t until = frames.received();
+  if (welcome.spectator && paced() && mode_ == ClientOptions::Mode::predict) {
+    until = playout_.advance(now_s_, frames, welcome.delay_frames, result_known);
+    blend = playout_.position() - until;
+  }
+  while (frames.taken() < until) {
+    run_frame();
+    if (race && observer) observer(*race);
+  }
+}
+
+void Client::Impl::run_frame() {
+  const std::uint32_t frame = frames.taken();
+  const ClosedFrames::Frame closed = frames.take();
+  for (const SeatChange& change : closed.seat_changes) {
+    const std::uint64_t bit = std::uint64_t{1} << change.seat % max_seats;
+    present = change.present ? present | bit : present & ~bit;
+    news.seat_changes.push_back(change);
+  }
+  if (!race) return note_inputs(closed.inputs);
+  std::vector<Input> inputs(closed.inputs.size());
+  std::ranges::transform(closed.inputs, inputs.begin(), &AppliedInput::input);
+  race->step(inputs);
+  note_inputs(closed.inputs);
+  if (predictor) predictor->confirm(closed.inputs);
+  for (const RaceEvent& event : race->events()) {
+    const bool foreseen = predictor && predictor->claim(frame, event);
+    news.events.push_back({frame, event, Certainty::confirmed, foreseen});
+  }
+  for (const FrameHash& theirs : closed.hashes) {
+    const FrameHash ours{frame, race->hash()};
+    check(ours == theirs);
+    uplink_.report(ours);
+  }
+}
+
+void Client::Impl::note_inputs(std::span<const AppliedInput> inputs) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const AppliedInput& applied = inputs[i];
+    const bool judged = race && i < race->effects().size();
+    news.inputs.push_back({applied, judged ? race->effects()[i] : Effect::acted});
+    if (!plays() || applied.input.seat != welcome.seat || applied.input.action == Action::quit)
+      continue;
+    uplink_.settle_before(applied.sequence + 1);
+    ++stats.inputs_applied;
+    if (applied.frame != applied.asked_frame) ++stats.inputs_late;
+  }
+  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size() + wishes_.size());
+}
+
+/// Every hash after the first that differs follows from it, until a snapshot comes.
+void Client::Impl::check(bool agrees) {
+  ++stats.hashes_checked;
+  if (!agrees && !differs_) ++stats.desyncs;
+  differs_ = !agrees;
+}
+
+/// Chooses the frame that an input asks for now, and how far to show the race.
+void Client::Impl::aim() {
+  const double received = frames.received();
+  const double wanted =
+      paced() ? clock_.input_position(now_s_).value_or(received + guessed_lead_frames) : received;
+  const double position = std::clamp(wanted, received, received + Predictor::max_frames_ahead - 1);
+  input_frame = static_cast<std::uint32_t>(std::min<double>(position, UINT32_MAX - 1));
+  const bool waits =
+      shown_frames_ > input_frame + 1 && shown_frames_ <= input_frame + longest_wait_frames;
+  if (!waits) shown_frames_ = input_frame + 1;
+  if (predictor) blend = waits || position != wanted ? 1 : position - input_frame;
+}
+
+void Client::Impl::send_wishes() {
+  std::size_t sent = 0;
+  for (const Wish& wish : wishes_) {
+    const std::uint32_t frame = wish.frame.value_or(input_frame);
+    if (!uplink_.ask(frame, wish.action, wish.skill)) break;
+    stats.lead_frames = clock_.lead_frames(frame, now_s_);
+    ++stats.inputs_sent;
+    ++sent;
+  }
+  wishes_.erase(wishes_.begin(), wishes_.begin() + static_cast<std::ptrdiff_t>(sent));
+}
+
+void Client::Impl::predict() {
+  if (!predictor) return;
+  predictor->withdraw(frames.taken(), news.events);
+  if (predictor->advance(*race, shown_frames_, uplink_.waiting(), news.events)) ++stats.rollbacks;
+}
+
+void Client::Impl::flush() {
+  Uplink::Output next = uplink_.flush(frames.received(), clock_, now_s_);
+  if (next.message) send(*std::move(next.message));
+  if (!next.datagram.empty()) datagram_out = std::move(next.datagram);
+}
+
+void Client::Impl::finish() {
+  if (race && phase == Phase::racing) {
+    check(result.frames == race->frame() && result.hash == race->hash() &&
+          result.standings == race->standings());
+  }
+  if (predictor) predictor->withdraw(UINT32_MAX, news.events);
+  blend = 1;
+  phase = Phase::ended;
+}
+
+}  // namespace pitwall

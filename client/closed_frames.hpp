@@ -1,0 +1,44 @@
+#pragma once
+
+#include "pitwall/protocol/message.hpp"
+
+namespace pitwall {
+
+/// The frames that have been received and not yet run. They may come twice, and by two ways.
+class ClosedFrames {
+ public:
+  struct Frame {
+    std::vector<AppliedInput> inputs;
+    std::vector<FrameHash> hashes;
+    std::vector<SeatChange> seat_changes;
+  };
+
+  /// Keeps those that are new. `frames` must not begin past `received()`.
+  MaybeError add(const Frames& frames);
+  /// Gives frame `taken()`, which must have been received.
+  Frame take();
+  void jump_to(std::uint32_t frame) { queued_ = {.first = frame}; }
+
+  [[nodiscard]] std::uint32_t taken() const { return queued_.first; }
+  [[nodiscard]] std::uint32_t received() const { return queued_.first + queued_.count; }
+
+ private:
+  Frames queued_;
+};
+
+/// Paces a spectator's frames, which come in bursts, at 60 a second.
+class Playout {
+ public:
+  /// How many frames should have run by now. Once `complete`, no more will come.
+  std::uint32_t advance(double now_s, const ClosedFrames& frames, std::uint32_t delay_frames,
+                        bool complete);
+  /// The next frames to come are history, to be run at once.
+  void restart() { last_s_.reset(); }
+  [[nodiscard]] double position() const { return position_; }
+
+ private:
+  double position_ = 0;
+  std::optional<double> last_s_;
+};
+
+}  // namespace pitwall

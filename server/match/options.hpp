@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "pitwall/protocol/signing.hpp"
+#include "server/ops/metrics.hpp"
+
+namespace pitwall {
+
+/// What a match takes from the server that hosts it, and not from its order.
+struct MatchOptions {
+  /// A frame without inputs may wait to go with the next ones, up to this many together.
+  std::uint32_t frames_per_send = 2;
+  std::uint32_t max_presses_per_s = 20;
+  /// A paced match drops a client that acknowledges nothing for this long.
+  std::uint32_t max_silent_frames = 1800;
+  std::optional<SigningKey> receipt_key;
+  /// Told when each part of a frame's work is done.
+  std::function<void(FrameStage)> end_stage = [](FrameStage) {};
+};
+
+}  // namespace pitwall

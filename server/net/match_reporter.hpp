@@ -1,0 +1,31 @@
+#pragma once
+
+#include "server/match/match.hpp"
+#include "server/ops/log.hpp"
+#include "server/ops/match_meter.hpp"
+
+namespace pitwall {
+
+/// Tells the log and the metrics what one match does. Use it on the match's thread.
+class MatchReporter {
+ public:
+  MatchReporter(Metrics& metrics, Log match_log)
+      : log(std::move(match_log)), meter(metrics), metrics_(metrics) {}
+
+  void report(const MatchEvent& event);
+  /// Keeps this match's share of the server's gauges.
+  void count_clients(const Match& match, Instant now);
+
+  const Log log;
+  MatchMeter meter;
+
+ private:
+  void count(const MatchEvent& event);
+  void write(const MatchEvent& event) const;
+
+  Metrics& metrics_;
+  double spectators_ = 0;
+  double players_on_datagrams_ = 0;
+};
+
+}  // namespace pitwall
