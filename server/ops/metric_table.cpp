@@ -59,7 +59,7 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
 });
 
 constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
-    {Level::connections, "connections", "origin", "Open connections on the player ports"},
+    {Level::connections, "connections", "Open connections on the player ports"},
     {Level::spectators, "spectators", "Connected spectators"},
     {Level::udp_players, "udp_players", "Players whose UDP path works"},
     {Level::send_queue_bytes, "queued_bytes", "Bytes that wait to be written", "queue", "send"},
@@ -122,7 +122,7 @@ static_assert(follows_its_enumeration(all_counters) && follows_its_enumeration(a
 
 constexpr auto handshake_reasons = std::to_array<std::string_view>(
     {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "draining",
-     "connections", "timeout", "bad_message", "replaced", "other"});
+     "connections", "timeout", "bad_message", "replaced", "origin", "other"});
 constexpr auto snapshot_reasons = std::to_array<std::string_view>({"config", "state", "damaged"});
 
 }  // namespace
