@@ -14,5 +14,6 @@ module=build/wasm/client/c/pitwall.wasm
 stamp=build/web/stamp
 if [[ ! -f $stamp || -n $(find $module client/web -name node_modules -prune -o -newer $stamp -print) ]]; then
   node client/web/build.mjs $module build/web
+  (cd build/web && npm pack --silent ./package >/dev/null)
   touch $stamp
 fi

@@ -11,6 +11,7 @@
 #include "server/net/remote_bot.hpp"
 #include "server/net/server.hpp"
 #include "server/ops/secrets.hpp"
+#include "server/viewer/files.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -21,7 +22,7 @@ constexpr std::uint32_t demo_laps = 1;
 Bot play_demo_seat(const Address& server, const std::string& ticket) {
   Hello hello = make_hello();
   hello.ticket = ticket;
-  Bot bot(Client(hello), std::nullopt);
+  Bot bot(Client(hello, {.mode = ClientOptions::Mode::confirm, .datagrams = true}), std::nullopt);
   or_fail(play_remotely(bot, server));
   if (bot.client().phase() == Client::Phase::refused) {
     throw Failure("the server refused a bot: " + bot.client().rejection().detail, Exit::refused);
@@ -40,6 +41,19 @@ std::string draw_progress(const MatchStatus& status) {
   const Standing& leader = status.standings.front();
   return fmt::format("frame {:4}  |{}|  seat {} ({}) leads", status.frame, road, leader.seat,
                      status.car_names[leader.seat]);
+}
+
+std::string invitation(Server& server, const std::string& match_id) {
+  if (viewer_files().empty()) return "There is no picture: " + std::string(how_to_get_the_viewer);
+  return fmt::format("Watch it in the viewer: http://{}/#watch={}", server.web_address().text(),
+                     server.directory().issue_tickets(match_id).spectator);
+}
+
+/// By the program's path, because after ./dev run it is not on the PATH.
+std::string view_command_line(const std::string& replay) {
+  std::error_code failure;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", failure);
+  return fmt::format("{} view {}", failure ? "pitwall" : program.string(), replay);
 }
 
 class DemoCommand : public Command {
@@ -63,6 +77,7 @@ class DemoCommand : public Command {
     const auto [match, tickets] = create_match(*server, config);
     console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
                             demo_laps, server->listen_address().text()));
+    if (pace_ == "real") console.say(invitation(*server, match->id()));
     bots.reserve(tickets.size());
     for (const std::string& ticket : tickets) {
       bots.push_back(
@@ -90,6 +105,7 @@ class DemoCommand : public Command {
                        .add("replay", replay)
                        .add("verdict", verdict_name(verification.verdict)),
                    describe_verdict(replay, verification));
+    if (!viewer_files().empty()) console.say("See it again: " + view_command_line(replay));
     return desyncs > 0 ? Exit::refused : exit_for(verification.verdict);
   }
 
@@ -104,6 +120,7 @@ class DemoCommand : public Command {
     config.open_lobby = false;
     config.drain_grace_s = 0;
     config.tick_threads = 1;
+    config.paced_first = false;
     return config;
   }
 

@@ -5,6 +5,8 @@ import type { ClientStatus } from './types.js';
 const updateEveryMs = 8;
 const firstRetryMs = 100;
 const longestRetryMs = 2000;
+/** A race that is silent for this long has lost its socket, whatever the socket says. */
+const longestSilenceMs = 5000;
 
 export interface ConnectOptions extends ClientOptions {
   /** Runs after each update. */
@@ -81,7 +83,14 @@ export class Connection {
     socket.onclose = () => { this.dropped(); };
   }
 
+  private hangUp(): void {
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
+    this.socket.close();
+  }
+
   private dropped(): void {
+    this.hangUp();
     if (!this.heard) {
       this.stop()?.reject(new ConnectionError('connection', `could not connect to ${this.url}`));
     } else if (this.settle && this.client.reconnect()) {
@@ -106,26 +115,25 @@ export class Connection {
   }
 
   private judge(status: ClientStatus): void {
-    const silentS = (performance.now() - this.lastHeardMs) / 1000;
+    const silentMs = performance.now() - this.lastHeardMs;
     const isOpen = this.socket?.readyState === this.Socket.OPEN;
     if (status.phase === 'ended') {
       this.stop()?.resolve(status);
     } else if (status.done) {
       this.stop()?.reject(new ConnectionError(status.refusal || 'connection', status.problem));
-    } else if (silentS > (this.options.patienceS ?? 30) && (!isOpen || status.phase === 'racing')) {
+    } else if (isOpen && status.phase === 'racing' && silentMs > longestSilenceMs) {
+      this.dropped();
+    } else if (!isOpen && silentMs > 1000 * (this.options.patienceS ?? 30)) {
       this.stop()?.reject(new ConnectionError('connection', `lost the connection to ${this.url}`));
     }
   }
 
   private stop(): Connection['settle'] {
-    const { settle, socket } = this;
+    const { settle } = this;
     this.settle = undefined;
     clearInterval(this.ticker);
     clearTimeout(this.retry);
-    if (socket) {
-      socket.onmessage = socket.onclose = null;
-      socket.close();
-    }
+    this.hangUp();
     return settle;
   }
 }

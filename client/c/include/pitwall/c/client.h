@@ -1,0 +1,118 @@
+/* One player or spectator of one match. The host owns the socket and the clock. Each time round its
+ * loop it hands over what has arrived and the player's input, calls `pitwall_client_update`, and
+ * sends what `pitwall_client_take_output` gives. */
+#ifndef PITWALL_C_CLIENT_H
+#define PITWALL_C_CLIENT_H
+
+#include "pitwall/c/race.h"
+
+typedef struct PitwallClient PitwallClient;
+
+enum PitwallClientFlags {
+  PITWALL_SPECTATE = 1,      /* Watch without a ticket, where the server has an open lobby. */
+  PITWALL_NO_PREDICTION = 2, /* Simulate confirmed frames only. */
+  PITWALL_DATAGRAMS = 4      /* The host also carries UDP. */
+};
+
+enum PitwallClientOption {
+  PITWALL_OPTION_MATCH_ID,  /* Text: the match to spectate, if not the newest. */
+  PITWALL_OPTION_BAKED_CAR, /* The player's own car, from `pitwall bake`. */
+  PITWALL_OPTION_CONTENT    /* One PITWALL_FILE_CONTENT of an earlier match, to save fetching it. */
+};
+
+enum PitwallPhase {
+  PITWALL_PHASE_GREETING,
+  PITWALL_PHASE_LOBBY,
+  PITWALL_PHASE_LOADING,
+  PITWALL_PHASE_RACING,
+  PITWALL_PHASE_ENDED,
+  PITWALL_PHASE_REFUSED,
+  PITWALL_PHASE_FAILED /* The connection is lost for good, or the server's bytes made no sense. */
+};
+
+typedef struct PitwallClientStatus {
+  uint64_t end_hash;    /* The server's, once the match has ended. */
+  int32_t phase;        /* PitwallPhase */
+  uint32_t done;        /* 1 in a phase that is final. */
+  uint32_t aborted;     /* 1 if the match ended before its race did. */
+  int32_t seat;         /* PITWALL_NONE for a spectator, and until it is seated. */
+  uint32_t frame;       /* How many confirmed frames it has run. */
+  uint32_t input_frame; /* The frame that a press would ask for. */
+  float blend;          /* From 0 to 1: how far the clock is between the last two frames. */
+  float round_trip_s;
+  uint32_t hashes_checked;
+  uint32_t desyncs;
+  uint32_t rollbacks;
+  uint32_t inputs_applied;
+  uint32_t inputs_late;
+  uint32_t inputs_refused;
+  uint32_t datagrams_offered;
+  uint32_t datagrams_work;
+  uint32_t datagram_port; /* 0 for the port that was dialled, if that was the TCP one; */
+  uint32_t listen_port;   /* if it was the web port, this one. */
+} PitwallClientStatus;
+
+enum PitwallClientText {
+  PITWALL_TEXT_REFUSAL,       /* For programs, as in `update_required`. */
+  PITWALL_TEXT_PROBLEM,       /* For people: why it was refused, failed or was aborted. */
+  PITWALL_TEXT_REJOIN_TICKET, /* A secret with which a new client takes this seat again. */
+  PITWALL_TEXT_DATAGRAM_HOST  /* Empty for the host that was dialled. */
+};
+
+enum PitwallClientFile {
+  PITWALL_FILE_RECEIPTS,      /* For `pitwall verify --receipts`. */
+  PITWALL_FILE_CONTENT,       /* By index, until one is empty: each baked car and track. */
+  PITWALL_FILE_DESYNC_CLIENT, /* After a desync, this and the next are for `pitwall diff`. */
+  PITWALL_FILE_DESYNC_SERVER
+};
+
+/* Without a `ticket` it joins the open lobby, and without a `car` the server picks one. Either may
+ * be null. Gives null for a flag that this library lacks. */
+PITWALL_API PitwallClient* pitwall_client_new(const char* ticket, const char* car, uint32_t flags);
+/* Call it straight after `pitwall_client_new`. Gives 0 if it is too late, the option is unknown, or
+ * a baked car is not one. */
+PITWALL_API uint32_t pitwall_client_set(PitwallClient* client, int32_t option, const uint8_t* bytes,
+                                        uint32_t size);
+PITWALL_API void pitwall_client_free(PitwallClient* client);
+
+/* Bytes from the TCP stream or the WebSocket, split anywhere. */
+PITWALL_API void pitwall_client_receive(PitwallClient* client, const uint8_t* bytes, uint32_t size);
+PITWALL_API void pitwall_client_receive_datagram(PitwallClient* client, const uint8_t* bytes,
+                                                 uint32_t size);
+/* Moves the race on to `now_s`, in seconds on any steady clock. Call it at least 60 times a second.
+ */
+PITWALL_API void pitwall_client_update(PitwallClient* client, double now_s);
+PITWALL_API uint32_t pitwall_client_take_output(PitwallClient* client, uint8_t* out,
+                                                uint32_t capacity);
+/* At most one for each update. One that does not fit is dropped; 1,500 bytes hold any. */
+PITWALL_API uint32_t pitwall_client_take_datagram(PitwallClient* client, uint8_t* out,
+                                                  uint32_t capacity);
+/* Call it when the stream ends. If it gives 1, connect again and go on: the client keeps its seat
+ * and its inputs. If 0, go on with updates until it is done. */
+PITWALL_API uint32_t pitwall_client_reconnect(PitwallClient* client);
+
+/* A hold lasts until its release. Both are ignored before the race begins. */
+PITWALL_API void pitwall_client_press(PitwallClient* client, int32_t skill);
+PITWALL_API void pitwall_client_release(PitwallClient* client, int32_t skill);
+/* Gives up the seat for good, and is done. Send the output once more. */
+PITWALL_API void pitwall_client_leave(PitwallClient* client);
+
+/* Null until it is loaded. PITWALL_PREDICTED is the race to draw, in which the player's input shows
+ * at once. PITWALL_CONFIRMED is the one to trust. */
+PITWALL_API const PitwallRace* pitwall_client_race(const PitwallClient* client, int32_t certainty);
+PITWALL_API void pitwall_client_status(const PitwallClient* client, PitwallClientStatus* out,
+                                       uint32_t size);
+/* 1 if that seat's player is connected. */
+PITWALL_API uint32_t pitwall_client_present(const PitwallClient* client, int32_t seat);
+PITWALL_API const char* pitwall_client_text(const PitwallClient* client, int32_t text);
+/* Copies what fits, and gives the file's whole size. */
+PITWALL_API uint32_t pitwall_client_file(const PitwallClient* client, int32_t file, uint32_t index,
+                                         uint8_t* out, uint32_t capacity);
+
+/* Each keeps the latest 4,096 that have not been taken. The inputs are those of every seat. */
+PITWALL_API uint32_t pitwall_client_take_events(PitwallClient* client, PitwallEvent* out,
+                                                uint32_t size, uint32_t capacity);
+PITWALL_API uint32_t pitwall_client_take_inputs(PitwallClient* client, PitwallInput* out,
+                                                uint32_t size, uint32_t capacity);
+
+#endif

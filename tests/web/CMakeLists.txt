@@ -1,0 +1,18 @@
+pitwall_add_tests(web_tests FOLDERS . LIBRARIES pitwall::c pitwall::server)
+
+# The rest need what ./dev web makes, and a library that Mono can load, which a sanitizer's is not.
+file(GLOB packed CONFIGURE_DEPENDS ${PITWALL_WEB_DIR}/pitwall-*.tgz)
+if(NOT packed OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  return()
+endif()
+
+function(pitwall_add_web_test name file)
+  add_test(NAME "${name}" COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 600 LABELS web
+    ENVIRONMENT "PITWALL=$<TARGET_FILE:pitwall>;PITWALL_WEB_DIR=${PITWALL_WEB_DIR}")
+endfunction()
+
+pitwall_add_web_test("The C ABI keeps its promises" abi.test.mjs)
+pitwall_add_web_test("The TypeScript package plays and verifies" package.test.mjs)
+pitwall_add_web_test("Each example client builds outside the tree and finishes a match" examples.test.mjs)
+pitwall_add_web_test("The viewer works in Chromium" viewer.test.mjs)

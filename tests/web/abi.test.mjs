@@ -1,0 +1,83 @@
+// abi.txt lists all that the C headers have promised. Add to it, and never change or remove a line.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { inTree, readTree } from '../fleet/harness.mjs';
+import { buildFolder, run, webFolder } from './harness.mjs';
+
+const includes = inTree('client/c/include');
+const headers = readdirSync(join(includes, 'pitwall/c')).map((name) => join(includes, 'pitwall/c', name));
+const source = headers.map((path) => readFileSync(path, 'utf8')).join('\n').replace(/\/\*.*?\*\/|^#.*?$/gms, '');
+const tidy = (text) => text.trim().replace(/\s+/g, ' ');
+
+/** Each field of `type a, b; type c;` as its type and name. */
+const fieldsOf = (body) => body.split(';').map(tidy).filter(Boolean).flatMap((line) => {
+  const [type, ...names] = line.replace('public ', '').split(/,? /);
+  return names.map((name) => ({ type, name }));
+});
+
+function valuesOf(body) {
+  let next = 0;
+  return body.split(',').map(tidy).map((entry) => {
+    const [name, given = next] = entry.split(' = ');
+    next = Number(given) + 1;
+    return { name, value: Number(given) };
+  });
+}
+
+const all = (text, pattern, read) =>
+  new Map([...text.matchAll(pattern)].map(([, name, body]) => [name, read(body)]));
+const structs = all(source, /struct (\w+) \{(.*?)\}/gs, fieldsOf);
+const enums = all(source, /enum (\w+) \{(.*?)\}/gs, valuesOf);
+const functions = [...source.matchAll(/PITWALL_API ([^;]*?(\w+)\([^;]*);/g)]
+  .map(([, declaration, name]) => ({ name, declaration: tidy(declaration) }));
+const names = functions.map(({ name }) => name).sort();
+
+test('the headers declare exactly what has been promised', () => {
+  const declared = [
+    ...[...enums].flatMap(([owner, values]) => values.map(({ name, value }) => `${owner}: ${name} = ${value}`)),
+    ...[...structs].flatMap(([owner, fields]) => fields.map(({ type, name }, at) => `${owner}[${at}]: ${type} ${name}`)),
+    ...functions.map(({ declaration }) => declaration),
+  ];
+  assert.deepEqual(declared.sort(), readTree('tests/web/abi.txt').trim().split('\n').sort());
+});
+
+test('each header is plain C whose structs have no padding', async () => {
+  await run('.', 'cc', '-std=c99', '-pedantic', '-Wall', '-Wextra', '-Wpadded', '-Werror', '-fsyntax-only',
+    '-I', includes, '-x', 'c', ...headers);
+});
+
+test('the shared library exports those functions and nothing else', async () => {
+  const symbols = await run(buildFolder, 'nm', '--dynamic', '--defined-only', '--just-symbols', 'client/c/libpitwall.so.1');
+  assert.deepEqual(symbols.trim().split('\n').sort(), names);
+});
+
+test('the WebAssembly module exports the same functions', () => {
+  const module = new WebAssembly.Module(readFileSync(join(webFolder, 'package/pitwall.wasm')));
+  assert.deepEqual(WebAssembly.Module.exports(module).map(({ name }) => name).sort(),
+    ['_initialize', 'free', 'malloc', 'memory', ...names]);
+});
+
+test('the C# binding has the same fields and values in the same order', () => {
+  const binding = readTree('client/c/csharp/Pitwall.cs');
+  const renamed = { InputAction: 'Action', PieceMaterial: 'Material', RaceEvent: 'Event', RaceInput: 'Input' };
+  const inC = (name) => `Pitwall${renamed[name] ?? name}`;
+  const plain = (name) => name.replaceAll('_', '').toLowerCase();
+  const theirEnums = all(binding, /enum (\w+) \{(.*?)\}/gs, valuesOf);
+  const numbers = { ulong: 'uint64_t', uint: 'uint32_t', int: 'int32_t', float: 'float', double: 'double' };
+  const typeInC = (type) => numbers[type] ?? (theirEnums.has(type) ? 'int32_t' : inC(type));
+
+  const theirStructs = all(binding, /struct (\w+) \{(.*?)\}/gs, fieldsOf);
+  assert(theirStructs.size > 0 && theirEnums.size > 0);
+  for (const [owner, fields] of theirStructs) {
+    assert.deepEqual(fields.map(({ type, name }) => `${typeInC(type)} ${plain(name)}`),
+      structs.get(inC(owner)).map(({ type, name }) => `${type} ${plain(name)}`));
+  }
+  for (const [owner, values] of theirEnums) {
+    const ours = enums.get(inC(owner));
+    assert.deepEqual(values.map(({ value }) => value), ours.map(({ value }) => value), owner);
+    values.forEach(({ name }, at) => assert(plain(ours[at].name).endsWith(plain(name)), `${owner}.${name}`));
+  }
+});

@@ -1,0 +1,216 @@
+#include <catch2/catch.hpp>
+#include <memory>
+
+#include "pitwall/c/client.h"
+#include "pitwall/c/replay.h"
+#include "pitwall/client/client.hpp"
+#include "pitwall/client/verifier.hpp"
+#include "tests/protocol/samples.hpp"
+
+namespace pitwall {
+namespace {
+
+using ReplayHandle = std::unique_ptr<PitwallReplay, decltype(&pitwall_replay_free)>;
+using ClientHandle = std::unique_ptr<PitwallClient, decltype(&pitwall_client_free)>;
+
+ReplayHandle open_replay(const Bytes& file) {
+  return {pitwall_replay_open(file.data(), file.size(), nullptr, 0), pitwall_replay_free};
+}
+
+ReplayHandle verified(const Bytes& file) {
+  ReplayHandle replay = open_replay(file);
+  while (pitwall_replay_verify(replay.get()) == PITWALL_VERDICT_PENDING) continue;
+  return replay;
+}
+
+ClientHandle new_client() {
+  return {pitwall_client_new("ticket", nullptr, 0), pitwall_client_free};
+}
+
+template <class Item, class Handle, class... Leading>
+std::vector<Item> list_all(auto list, Handle handle, Leading... leading) {
+  std::vector<Item> items(list(handle, leading..., nullptr, sizeof(Item), 0));
+  list(handle, leading..., items.data(), sizeof(Item), items.size());
+  return items;
+}
+
+Vec3 from_c(PitwallVector v) { return {v.x, v.y, v.z}; }
+
+/// Runs `race` for some frames, with these inputs on the green light.
+Bytes record_race(const RaceSetup& setup, Race& race, std::uint32_t frames,
+                  const std::vector<Input>& opening = {}) {
+  ReplayRecorder recorder(setup);
+  while (race.frame() < frames) {
+    const std::vector<Input> inputs =
+        race.frame() == samples::green_light ? opening : std::vector<Input>{};
+    race.step(inputs);
+    recorder.record_frame(race, inputs);
+  }
+  recorder.finish(race, "stopped");
+  return encode_replay(recorder.take_records());
+}
+
+TEST_CASE("the C ABI gives each seat's parts and darts where the simulation has them") {
+  RaceSetup setup = samples::sprint_setup(3);
+  setup.cars[0] = samples::must(load_car("heavy"));
+  Race race = samples::must(Race::create(setup));
+  const ReplayHandle replay = verified(
+      record_race(setup, race, samples::green_light + 1, {{2, Action::press, Skill::weapon}}));
+  REQUIRE(pitwall_replay_seek(replay.get(), UINT32_MAX) == race.frame());
+
+  const PitwallRace* shown = pitwall_replay_race(replay.get());
+  const auto pieces = list_all<PitwallPiece>(pitwall_race_pieces, shown);
+  const auto states = list_all<PitwallPieceState>(pitwall_race_piece_states, shown);
+  std::vector<int> shooters;
+  std::size_t parts = 0;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].kind == PITWALL_PIECE_DART && states[i].visible)
+      shooters.push_back(pieces[i].seat);
+    if (pieces[i].part == PITWALL_NONE) continue;
+    const Pose pose = race.world().part_pose(race.grid_slot(pieces[i].seat), pieces[i].part);
+    CHECK(length(from_c(states[i].position) - pose.position) < 1e-6);
+    CHECK(pitwall_race_text(shown, PITWALL_TEXT_PIECE_NAME, i) ==
+          setup.cars[pieces[i].seat].parts[pieces[i].part].name);
+    ++parts;
+  }
+  CHECK(parts == setup.cars[0].parts.size() + 2 * setup.cars[1].parts.size());
+  CHECK(shooters == std::vector{2});
+
+  const auto cars = list_all<PitwallCar>(pitwall_race_cars, shown);
+  CHECK(cars[2].held == 1U << PITWALL_WEAPON);
+  CHECK(cars[2].charge == race.skills(2).charge);
+  CHECK(cars[0].charge == cars[0].full_charge);
+}
+
+TEST_CASE("each shape's triangles face outwards and enclose its volume") {
+  const auto [shape, volume] = GENERATE(
+      table<Shape, double>({{{{}, Box{{1, 2, 3}}}, 6},
+                            {{{}, Sphere{1}}, 4 * pi / 3},
+                            {{{{0, 1, 0}, rotation_by({0, 1, 0})}, Cylinder{1, 2}}, 2 * pi},
+                            {{{}, Capsule{1, 2}}, 10 * pi / 3},
+                            {{{},
+                              Hull{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                   {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}}},
+                             1.0 / 6}}));
+  RaceSetup setup = samples::sprint_setup(1);
+  setup.track.bodies = {{.name = "rock", .pose = {{9, 0, 0}}, .shapes = {shape}, .fixed = true}};
+  Race race = samples::must(Race::create(setup));
+  const ReplayHandle replay = open_replay(record_race(setup, race, 0));
+  const auto vertices = list_all<PitwallVertex>(
+      pitwall_race_mesh, pitwall_replay_race(replay.get()), 0U, PITWALL_MESH_LOOK);
+
+  double enclosed = 0;
+  double least_agreement = 1;
+  for (std::size_t i = 0; i < vertices.size(); i += 3) {
+    const Vec3 a = from_c(vertices[i].position);
+    const Vec3 area =
+        cross(from_c(vertices[i + 1].position) - a, from_c(vertices[i + 2].position) - a);
+    enclosed += dot(a, area) / 6;
+    least_agreement = std::min(least_agreement, dot(normalized(area), from_c(vertices[i].normal)));
+  }
+  CHECK(enclosed == Approx(volume).epsilon(0.03));
+  CHECK(least_agreement > 0.9);
+}
+
+TEST_CASE("a caller's struct may be shorter or longer than the library's") {
+  const ReplayHandle replay = open_replay(encode_replay(samples::record_sprint(0, 1)));
+  const PitwallRace* race = pitwall_replay_race(replay.get());
+  const auto cars = list_all<PitwallCar>(pitwall_race_cars, race);
+
+  const std::size_t size = GENERATE(std::size_t{16}, sizeof(PitwallCar) + 16);
+  Bytes memory(3 * size, 0xee);
+  Bytes expected = memory;
+  const std::uint32_t capacity = GENERATE(1, 3);
+  for (std::size_t seat = 0; seat < std::min<std::size_t>(capacity, cars.size()); ++seat) {
+    std::fill_n(&expected[seat * size], size, 0);
+    std::copy_n(reinterpret_cast<const std::uint8_t*>(&cars[seat]),
+                std::min(size, sizeof(PitwallCar)), &expected[seat * size]);
+  }
+  CHECK(pitwall_race_cars(race, reinterpret_cast<PitwallCar*>(memory.data()), size, capacity) == 2);
+  CHECK(memory == expected);
+}
+
+TEST_CASE("a replay shows no frame that it has not verified") {
+  std::vector<ReplayRecord> records = samples::record_sprint(200);
+  CHECK(pitwall_replay_seek(open_replay(encode_replay(records)).get(), 100) == 0);
+  CHECK(pitwall_replay_seek(verified(encode_replay(records)).get(), 250) == 250);
+
+  for (ReplayRecord& record : records) {
+    auto* frames = std::get_if<ReplayFrames>(&record);
+    if (frames != nullptr && !frames->inputs.empty()) frames->inputs[0].input.skill = Skill::jump;
+  }
+  const ReplayHandle forged = verified(encode_replay(records));
+  CHECK(pitwall_replay_verify(forged.get()) == PITWALL_VERDICT_MISMATCH);
+  CHECK(pitwall_replay_seek(forged.get(), 250) == 200);
+}
+
+TEST_CASE("null handles and values out of range do no harm across the C ABI") {
+  PitwallRaceState state{.frame = 7};
+  pitwall_race_state(pitwall_client_race(nullptr, PITWALL_PREDICTED), &state, sizeof state);
+  CHECK(state.frame == 0);
+  CHECK(pitwall_client_new(nullptr, nullptr, 1U << 20) == nullptr);
+
+  const ReplayHandle nothing = verified({});
+  CHECK(pitwall_replay_verify(nothing.get()) == PITWALL_VERDICT_UNUSABLE);
+  CHECK(pitwall_replay_race(nothing.get()) == nullptr);
+  CHECK(*pitwall_replay_text(nothing.get(), PITWALL_TEXT_REASON, 0) != '\0');
+
+  const ReplayHandle replay = open_replay(encode_replay(samples::record_sprint(0, 1)));
+  const PitwallRace* race = pitwall_replay_race(replay.get());
+  for (const std::int32_t wild : {-1, 256, INT32_MAX}) {
+    CHECK(pitwall_race_mesh(race, wild, PITWALL_MESH_LOOK, nullptr, 0, 0) == 0);
+    CHECK(*pitwall_race_text(race, PITWALL_TEXT_CAR_NAME, wild) == '\0');
+    CHECK(*pitwall_race_text(race, wild, 0) == '\0');
+    CHECK(*pitwall_name(wild, 0) == '\0');
+    CHECK(*pitwall_name(PITWALL_NAMES_SKILL, wild) == '\0');
+    CHECK(pitwall_client_set(new_client().get(), wild, nullptr, 0) == 0);
+  }
+}
+
+TEST_CASE("a C client gives its output in pieces of any size and fails on nonsense") {
+  const ClientHandle client = new_client();
+  const Bytes nonsense(64, 0xff);
+  CHECK(pitwall_client_set(client.get(), PITWALL_OPTION_BAKED_CAR, nonsense.data(), 64) == 0);
+
+  Bytes output;
+  std::array<std::uint8_t, 7> piece{};
+  while (const std::uint32_t size = pitwall_client_take_output(client.get(), piece.data(), 7)) {
+    output.insert(output.end(), piece.begin(), piece.begin() + size);
+  }
+  Hello hello = make_hello();
+  hello.ticket = "ticket";
+  CHECK(output == Client(hello).take_output());
+  CHECK(pitwall_client_set(client.get(), PITWALL_OPTION_MATCH_ID, nonsense.data(), 1) == 0);
+
+  pitwall_client_receive(client.get(), nonsense.data(), 64);
+  pitwall_client_update(client.get(), 0);
+  PitwallClientStatus status{};
+  pitwall_client_status(client.get(), &status, sizeof status);
+  CHECK(status.phase == PITWALL_PHASE_FAILED);
+  CHECK(status.seat == PITWALL_NONE);
+  CHECK(*pitwall_client_text(client.get(), PITWALL_TEXT_PROBLEM) != '\0');
+}
+
+template <class Enum>
+void check_names(PitwallNames names, Enum last, std::string_view (*name_of)(Enum)) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    CHECK(pitwall_name(names, value) == name_of(static_cast<Enum>(value)));
+  }
+}
+
+TEST_CASE("the C ABI names each value as the JSON does") {
+  check_names(PITWALL_NAMES_EFFECT, Effect::not_held, effect_name);
+  check_names(PITWALL_NAMES_EVENT, RaceEvent::Kind::stuck, event_name);
+  check_names(PITWALL_NAMES_STATUS, RacerStatus::quit, status_name);
+  check_names(
+      PITWALL_NAMES_SKILL, Skill::weapon,
+      +[](Skill skill) { return skill_names[static_cast<std::size_t>(skill)]; });
+  std::vector<std::string_view> materials;
+  for (int value = PITWALL_MATERIAL_RUBBER; value <= PITWALL_MATERIAL_ICE; ++value) {
+    materials.emplace_back(pitwall_name(PITWALL_NAMES_MATERIAL, value));
+  }
+  CHECK_THAT(materials, Catch::UnorderedEquals(material_names()));
+}
+
+}  // namespace
+}  // namespace pitwall

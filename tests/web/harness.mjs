@@ -1,0 +1,72 @@
+// What the web tests need beside real servers: a browser, the built package and replays.
+import { execFile } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+
+import { inTree, pitwall } from '../fleet/harness.mjs';
+
+export const buildFolder = dirname(pitwall);
+export const webFolder = process.env.PITWALL_WEB_DIR ?? inTree('build/web');
+export const packageUrl = pathToFileURL(join(webFolder, 'package/index.js'));
+export const requireTool = createRequire(inTree('client/web/'));
+
+/** Settings of a server that waits for its clients however busy the machine is. */
+export const patient = {
+  PITWALL_HANDSHAKE_TIMEOUT_S: '200',
+  PITWALL_LOBBY_TIMEOUT_S: '200',
+  PITWALL_LOAD_TIMEOUT_S: '200',
+  PITWALL_SILENCE_TIMEOUT_S: '200',
+  PITWALL_PACED_FIRST: 'false',
+};
+
+/** Gives stdout. A failure's message holds all that the program printed. */
+export async function run(folder, program, ...args) {
+  try {
+    return (await promisify(execFile)(program, args, { cwd: folder })).stdout;
+  } catch (error) {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  }
+}
+
+export function scratch(owner) {
+  const folder = mkdtempSync(join(tmpdir(), 'pitwall-'));
+  owner.after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Races offline, and gives the command's JSON with the replay's `path` and `bytes`. */
+export async function recordRace(folder, ...args) {
+  const path = join(folder, 'race.pwr');
+  const report = JSON.parse(await run(folder, pitwall, 'race', '--json', '--record', path, ...args));
+  return { ...report, path, bytes: readFileSync(path) };
+}
+
+/** Chromium, kept off the network, with WebGL in software. */
+export async function launchBrowser(owner) {
+  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
+  if (!executablePath) throw new Error('chromium is not on PATH');
+  const browser = await requireTool('playwright-core').chromium.launch({
+    executablePath,
+    args: ['--enable-unsafe-swiftshader', '--disable-quic', '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  owner.after(() => browser.close());
+  return browser;
+}
+
+/** A page that notes each error, and each address that it asks for. */
+export async function openPage(owner, browser, options) {
+  const page = await browser.newPage(options);
+  owner.after(() => page.close());
+  page.setDefaultTimeout(120_000);
+  const seen = { errors: [], requests: [] };
+  page.on('pageerror', (error) => seen.errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && seen.errors.push(message.text()));
+  page.on('request', (request) => seen.requests.push(request.url()));
+  page.on('websocket', (socket) => seen.requests.push(socket.url()));
+  return Object.assign(page, { seen });
+}

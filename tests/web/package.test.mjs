@@ -1,0 +1,139 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { connect as dial, createServer } from 'node:net';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { freePort, inTree, listen, pitwall, Run, Server, until } from '../fleet/harness.mjs';
+import { packageUrl, patient, recordRace, run, scratch } from './harness.mjs';
+
+const { connect, Replay } = await import(packageUrl);
+const sprint = inTree('tests/protocol/content/sprint.track.json');
+
+async function joinMatch(t, order, options = {}) {
+  const server = await Server.start(t, patient);
+  const match = await server.create(order);
+  const connection = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0], ...options });
+  t.after(() => connection.close());
+  return { server, match, connection, client: connection.client };
+}
+
+async function saveReplay(server, match, path) {
+  const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
+  writeFileSync(path, new Uint8Array(await response.arrayBuffer()));
+}
+
+test('a press shows in the predicted race before the server confirms it', async (t) => {
+  const { client, connection } = await joinMatch(t, { track: 'oval', seats: 1, laps: 99 });
+  await until(() => client.race('confirmed')?.cars()[0].ready.includes('boost') && client.status().roundTripS > 0);
+  client.press('boost');
+  // Nothing is sent or received between these lines.
+  for (let ahead = 0; ahead < 3; ++ahead) client.update(performance.now() / 1000 + ahead / 60);
+  const [guess, known] = [client.race('predicted'), client.race('confirmed')];
+  assert.deepEqual([guess.state().predicted, known.state().predicted], [true, false]);
+  assert(guess.cars()[0].charge < known.cars()[0].charge);
+
+  const [input] = await until(() => ((inputs) => inputs.length > 0 && inputs)(client.takeInputs()));
+  assert.deepEqual([input.seat, input.skill, input.action, input.effect], [0, 'boost', 'press', 'acted']);
+  assert.throws(() => client.press('bost'), /no skill 'bost'/);
+  client.leave();
+  assert.equal((await connection.ended).aborted, true);
+});
+
+test('a client with its own car keeps its seat through a cut, and its receipts verify', async (t) => {
+  const folder = scratch(t);
+  await run(folder, pitwall, 'bake', inTree('examples/plain.car.json'), 'plain.baked');
+  const server = await Server.start(t, patient);
+  const match = await server.create({ track: 'oval', seats: 1, pace: 'fast' });
+  const sockets = [];
+  const port = await listen(t, createServer((near) => {
+    const far = dial(Number(server.web.split(':')[1]), '127.0.0.1');
+    for (const [from, to] of [[near, far], [far, near]]) {
+      from.setNoDelay().on('error', () => {}).on('close', () => to.destroy()).pipe(to);
+    }
+    sockets.push(near);
+  }));
+
+  let cut = false;
+  const { client, ended } = await connect(`ws://127.0.0.1:${port}/play`, {
+    ticket: match.tickets[0],
+    car: readFileSync(join(folder, 'plain.baked')),
+    onUpdate(player) {
+      const { frame, inputsApplied } = player.status();
+      if (frame > 0 && inputsApplied === 0) player.press('jump');
+      if (frame > 100 && !cut) cut = sockets[0].destroy();
+    },
+  });
+  const { endHash, desyncs, aborted } = await ended;
+  assert.deepEqual([sockets.length, desyncs, aborted], [2, 0, false]);
+  assert.equal(client.race().state().hash, endHash);
+  assert.equal(client.race().seats[0].carName, 'plain');
+  assert.equal(client.content().length, 2);
+
+  await saveReplay(server, match, join(folder, 'match.pwr'));
+  writeFileSync(join(folder, 'receipts'), client.receipts());
+  const verdict = JSON.parse(await run(folder, pitwall, 'verify', '--json', 'match.pwr', '--receipts', 'receipts'));
+  assert.deepEqual([verdict.verdict, verdict.hash], ['holds', endHash]);
+});
+
+test('a refusal and a server that is not there each give their reason', async (t) => {
+  const { connection } = await joinMatch(t, { seats: 1 }, { ticket: 'forged' });
+  await assert.rejects(connection.ended, { name: 'ConnectionError', reason: 'ticket' });
+  const nobody = await connect(`ws://127.0.0.1:${await freePort()}/play`);
+  await assert.rejects(nobody.ended, { reason: 'connection', message: /could not connect/ });
+  await assert.rejects(connect('ws://127.0.0.1/play', { car: new Uint8Array(9) }), /not a baked car/);
+});
+
+test('a replay gets the verdict that the program gives it, whole or damaged', async (t) => {
+  const folder = scratch(t);
+  const { bytes } = await recordRace(folder, '--track', sprint, '--cars', 'heavy,control,speed');
+  const flipped = (at) => bytes.map((byte, index) => (index === at ? byte ^ 1 : byte));
+  const files = [bytes, bytes.subarray(0, bytes.length - 50), bytes.subarray(0, 40), Buffer.from('no replay'),
+    ...[0.01, 0.3, 0.6, 0.9, 0.999].map((share) => flipped(Math.floor(share * bytes.length)))];
+  const verdicts = new Set();
+  for (const file of files) {
+    writeFileSync(join(folder, 'file.pwr'), file);
+    const native = await new Run(t, pitwall, ['verify', '--json', join(folder, 'file.pwr')]).firstLine();
+    const { verdict, reason, hash } = (await Replay.open(file)).verify();
+    assert.deepEqual([verdict, reason, hash], [native.verdict, native.reason ?? '', native.hash ?? '0'.repeat(16)]);
+    verdicts.add(verdict);
+  }
+  assert.equal(verdicts.size, 4);
+});
+
+test('a seek gives the same frame from any other', async (t) => {
+  const race = await recordRace(scratch(t), '--track', sprint, '--cars', 'heavy,control,speed');
+  const replay = await Replay.open(race.bytes);
+  replay.verify();
+  const look = (frame) => {
+    assert.equal(replay.seek(frame), frame);
+    const { state, pieces, contacts } = replay.race.frame();
+    return [state, pieces(), contacts()];
+  };
+  const inOrder = Array.from({ length: race.frames + 1 }, (_, frame) => look(frame));
+  assert.equal(inOrder.at(-1)[0].hash, race.hash);
+  assert(inOrder[200][2].some(({ force }) => force > 0));
+  for (const frame of [240, 0, 241, 239, race.frames, 210, 1]) assert.deepEqual(look(frame), inOrder[frame]);
+});
+
+test("only the signer's key vouches for a replay", async (t) => {
+  const folder = scratch(t);
+  for (const name of ['ours', 'theirs']) await run(folder, pitwall, 'keygen', name);
+  const server = await Server.start(t, { ...patient, PITWALL_SIGNING_KEY: join(folder, 'ours') });
+  const match = await server.create({ seats: 1, bots: 1, pace: 'fast' });
+  await until(async () => (await server.show(match)).state === 'finished');
+  await saveReplay(server, match, join(folder, 'match.pwr'));
+  const file = readFileSync(join(folder, 'match.pwr'));
+
+  const judge = async (bytes, ...names) => {
+    const keys = names.map((name) => readFileSync(join(folder, `${name}.pub`), 'utf8'));
+    const { verdict, signerChecked } = (await Replay.open(bytes, { keys })).verify();
+    return [verdict, signerChecked];
+  };
+  assert.deepEqual(await judge(file), ['holds', false]);
+  assert.deepEqual(await judge(file, 'theirs', 'ours'), ['holds', true]);
+  assert.deepEqual(await judge(file, 'theirs'), ['mismatch', false]);
+  file[file.length - 40] ^= 1; // In the last signature.
+  assert.equal((await judge(file, 'ours'))[0], 'mismatch');
+  await assert.rejects(Replay.open(file, { keys: ['a1b2'] }), /public key/);
+});

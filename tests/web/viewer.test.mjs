@@ -1,0 +1,191 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { inTree, pitwall, readTree, Run, Server, until } from '../fleet/harness.mjs';
+import { launchBrowser, openPage, packageUrl, patient, recordRace, run, scratch } from './harness.mjs';
+
+const { connect, Replay } = await import(packageUrl);
+const sprint = inTree('tests/protocol/content/sprint.track.json');
+const viewport = { width: 800, height: 420 };
+const markup = '<img src=x>';
+
+const shows = (page, id, text) => page.waitForFunction(
+  ([which, wanted]) => document.getElementById(which).textContent.includes(wanted), [id, text]);
+const showsFrame = (page, frame) => page.waitForFunction(
+  (wanted) => document.getElementById('frame').textContent === wanted, String(frame));
+
+/** Drawing in software is slow, so only the test of the picture does. */
+async function openPlainPage(t, browser) {
+  const page = await openPage(t, browser, { viewport });
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+      return kind === '2d' ? getContext.call(this, kind, ...rest) : null;
+    };
+  });
+  return page;
+}
+
+function drop(page, bytes) {
+  return page.evaluate((numbers) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(numbers)], 'dropped.pwr'));
+    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+  }, [...bytes]);
+}
+
+function assertWellBehaved({ seen }, host) {
+  assert.deepEqual(seen.errors, []);
+  assert.deepEqual([...new Set(seen.requests.map((url) => new URL(url).host))], [host]);
+}
+
+/** How many pixels of the 3D picture are near to white, and how many to seat 0's red. */
+async function countPixels(page) {
+  const shot = await page.screenshot({ clip: { x: 160, y: 90, width: 80, height: 90 } });
+  return page.evaluate(async (numbers) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(numbers)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const counts = { white: 0, red: 0 };
+    for (let at = 0; at < data.length; at += 4) {
+      const [red, green, blue] = data.subarray(at);
+      if (Math.min(red, green, blue) > 250) ++counts.white;
+      if (red > 150 && green < 110 && blue < 110) ++counts.red;
+    }
+    return counts;
+  }, [...shot]);
+}
+
+test('the viewer', async (suite) => {
+  const browser = await launchBrowser(suite);
+  const folder = scratch(suite);
+  const car = { ...JSON.parse(readTree('server/content/builtin/control.car.json')), name: markup };
+  writeFileSync(join(folder, 'odd.car.json'), JSON.stringify(car));
+  const race = await recordRace(folder, '--track', sprint, '--cars', 'heavy,odd.car.json,speed');
+  const replay = await Replay.open(race.bytes);
+  replay.verify();
+  const hashAt = (frame) => (replay.seek(frame), replay.race.state().hash);
+  const viewing = new Run(suite, pitwall, ['view', '--json', race.path]);
+  const { url } = await viewing.firstLine();
+
+  await suite.test('draws the followed car, and the forces on it', async (t) => {
+    const page = await openPage(t, browser, { viewport: { width: 400, height: 360 } });
+    await page.goto(`${url}#frame=190&follow=0`);
+    await showsFrame(page, 190);
+    await page.evaluate(() => {
+      for (const panel of document.querySelectorAll('#picture > :not(#stage)')) panel.style.opacity = 0;
+    });
+    const plain = await countPixels(page);
+    await page.keyboard.press('f');
+    await page.waitForSelector('#force-key');
+    const withForces = await countPixels(page);
+    assert(plain.red > 100 && withForces.white > plain.white, JSON.stringify([plain, withForces]));
+    assertWellBehaved(page, new URL(url).host);
+  });
+
+  await suite.test('verifies its file, steps, scrubs, plays slowly and links to a frame', async (t) => {
+    const page = await openPlainPage(t, browser);
+    await page.goto(`${url}#frame=200&follow=1`);
+    await shows(page, 'badge', 'Holds, signer not checked');
+    await showsFrame(page, 200);
+    assert.equal(await page.textContent('#standings [aria-pressed=true] .name'), markup);
+
+    for (const [key, frame] of [['ArrowRight', 201], ['Shift+ArrowLeft', 141], ['End', race.frames], ['Home', 0]]) {
+      await page.keyboard.press(key);
+      await showsFrame(page, frame);
+      assert.equal(await page.textContent('#hash'), hashAt(frame));
+    }
+
+    const lanes = await page.locator('#timeline').boundingBox();
+    await page.mouse.move(lanes.x + 40, lanes.y + 4);
+    await page.mouse.down();
+    await page.mouse.move(lanes.x + lanes.width, lanes.y + 4);
+    await page.mouse.up();
+    await showsFrame(page, race.frames);
+    for (const { seat, rank, time_s: time } of race.results) {
+      const row = page.locator('#standings .row').nth(seat);
+      assert.equal(await row.locator('.rank').textContent(), String(rank));
+      assert.equal(await row.locator('.gap').textContent(), `0:0${time.toFixed(3)}`);
+    }
+
+    const finish = replay.events().find(({ kind, seat }) => kind === 'finish' && seat === 1);
+    await page.click('#log .line:has-text("finished")');
+    await showsFrame(page, finish.frame + 1);
+    await page.click('#forces');
+    await page.click('#link');
+    assert.equal(new URL(page.url()).hash, `#frame=${finish.frame + 1}&follow=1&forces=1`);
+
+    await page.keyboard.press('Home');
+    await page.selectOption('#speed', '0.02');
+    const began = performance.now();
+    await page.click('#play');
+    await page.waitForFunction(() => document.getElementById('frame').textContent === '0');
+    await page.waitForFunction(() => document.getElementById('frame').textContent !== '0');
+    assert(performance.now() - began > 800, 'at a fiftieth of the speed, a frame lasts 833 ms');
+    assertWellBehaved(page, new URL(url).host);
+  });
+
+  await suite.test('says what is wrong with a dropped file', async (t) => {
+    const page = await openPlainPage(t, browser);
+    await page.goto(url);
+    await shows(page, 'badge', 'Holds');
+    await drop(page, race.bytes.subarray(0, race.bytes.length - 50));
+    await shows(page, 'badge', 'Incomplete');
+    await drop(page, race.bytes.map((byte, at) => (at === race.bytes.length - 50 ? byte ^ 1 : byte)));
+    await shows(page, 'badge', 'Mismatch');
+    await drop(page, Buffer.from('not a replay'));
+    await shows(page, 'notice', 'Cannot show dropped.pwr: unusable');
+    assertWellBehaved(page, new URL(url).host);
+  });
+
+  await suite.test("watches a match at the server's web port, then checks its replay's signer", async (t) => {
+    await run(folder, pitwall, 'keygen', 'key');
+    const server = await Server.start(t, { ...patient, PITWALL_SIGNING_KEY: join(folder, 'key') });
+    const match = await server.create({ seats: 2, bots: 1, pace: 'fast' });
+    const page = await openPlainPage(t, browser);
+    await page.goto(`http://${server.web}/#watch=forged`);
+    await shows(page, 'notice', 'Cannot show the match');
+    await page.fill('#ticket', match.spectator_ticket);
+    await page.click('#watch button');
+    await shows(page, 'notice', 'Waiting for the race');
+
+    // The unpaced match waits for this player, who waits in mid-race for the page.
+    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0] });
+    t.after(() => player.close());
+    const takeOutput = player.client.takeOutput.bind(player.client);
+    player.client.takeOutput = () => (player.client.status().frame < 60 ? takeOutput() : []);
+    await shows(page, 'badge', 'Live');
+    player.client.takeOutput = takeOutput;
+    const { endHash, frame } = await player.ended;
+    await shows(page, 'badge', 'Finished');
+    await page.keyboard.press('End');
+    await showsFrame(page, frame);
+    assert.equal(await page.textContent('#hash'), endHash);
+    await shows(page, 'log', 'finished');
+
+    await page.goto(`http://${server.web}/#match=${match.id}&frame=200`);
+    const file = await until(async () => {
+      const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
+      return response.ok && new Uint8Array(await response.arrayBuffer());
+    });
+    await drop(page, file);
+    await shows(page, 'badge', 'Holds, signer not checked');
+    await showsFrame(page, 200);
+    await page.click('#badge');
+    await page.fill('#keys', readFileSync(join(folder, 'key.pub'), 'utf8'));
+    await page.click('#check');
+    await shows(page, 'badge', 'Holds, signer checked');
+    assertWellBehaved(page, server.web);
+  });
+
+  await suite.test('is stopped by a signal, and refuses what is no replay', async (t) => {
+    viewing.child.kill('SIGINT');
+    assert.equal(await viewing.ended, 0);
+    const refused = new Run(t, pitwall, ['view', join(folder, 'odd.car.json')]);
+    assert.equal(await refused.ended, 2);
+    assert.match(refused.err, /odd\.car\.json: /);
+  });
+});

@@ -1,0 +1,42 @@
+#include <catch2/catch.hpp>
+
+#include "server/viewer/files.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::array<ViewerFile, 2> sample_files{{{"index.html", "<p>"}, {"pitwall.wasm", "bits"}}};
+
+TEST_CASE("a server without the viewer says how to get it") {
+  const HttpResponse page = viewer_response({"GET", "/"}, {});
+  CHECK_THAT(page.body, Catch::Contains("./dev web"));
+  CHECK(viewer_response({"GET", "/viewer.js"}, {}).status == 404);
+}
+
+TEST_CASE("the viewer's files come with their type and a policy that bars other hosts") {
+  const HttpResponse page = viewer_response({"GET", "/"}, sample_files);
+  CHECK(page.body == "<p>");
+  CHECK_THAT(page.content_type, Catch::StartsWith("text/html"));
+  CHECK(find_header(page.headers, "Content-Security-Policy").starts_with("default-src 'self';"));
+  CHECK(viewer_response({"GET", "/pitwall.wasm"}, sample_files).content_type == "application/wasm");
+}
+
+TEST_CASE("a file of the viewer is sent again only when it has changed") {
+  const HttpResponse first = viewer_response({"GET", "/"}, sample_files);
+  const HttpRequest again{
+      "GET", "/", "", {{"If-None-Match", std::string(find_header(first.headers, "ETag"))}}};
+  CHECK(viewer_response(again, sample_files).status == 304);
+  CHECK(viewer_response(again, sample_files).body.empty());
+  const std::array<ViewerFile, 1> changed{{{"index.html", "<b>"}}};
+  CHECK(viewer_response(again, changed).body == "<b>");
+}
+
+TEST_CASE("the web port has nothing but the viewer's files") {
+  for (const char* path : {"/../index.html", "//index.html", "/index.html/", "index.html", ""}) {
+    CHECK(viewer_response({"GET", path}, sample_files).status == 404);
+  }
+  CHECK(viewer_response({"POST", "/"}, sample_files).status == 405);
+}
+
+}  // namespace
+}  // namespace pitwall
