@@ -12,7 +12,9 @@ import { inTree, pitwall } from '../fleet/harness.mjs';
 export const buildFolder = dirname(pitwall);
 export const webFolder = process.env.PITWALL_WEB_DIR ?? inTree('build/web');
 export const packageUrl = pathToFileURL(join(webFolder, 'package/index.js'));
-export const requireTool = createRequire(inTree('client/web/'));
+const requireTool = createRequire(inTree('client/web/'));
+// The package is not installed here, so it cannot find its own dependency.
+globalThis.WebSocket ??= requireTool('ws');
 
 /** Settings of a server that waits for its clients however busy the machine is. */
 export const patient = {
