@@ -22,6 +22,7 @@ namespace {
 struct BotWatch {
   bool seated = false;
   bool racing = false;
+  bool used_udp = false;
   double longest_lead_frames = 0;
   BotTraffic traffic;
 
@@ -34,6 +35,7 @@ struct BotWatch {
     }
     if (client.phase() == Client::Phase::racing && !std::exchange(racing, true))
       console.say("Racing");
+    used_udp = used_udp || client.stats().datagrams_work;
     longest_lead_frames = std::max(longest_lead_frames, client.stats().lead_frames);
   }
 };
@@ -88,7 +90,7 @@ Exit report_rejection(Console& console, const Rejection& rejection) {
 JsonObject network_json(const Client& client, const BotWatch& watch) {
   const ClientStats& stats = client.stats();
   JsonObject json;
-  return json.add("udp", stats.datagrams_work)
+  return json.add("udp", watch.used_udp)
       .add("round_trip_ms", stats.round_trip_s * 1000)
       .add("longest_lead_frames", watch.longest_lead_frames)
       .add("inputs", stats.inputs_applied)

@@ -29,7 +29,7 @@ std::optional<Instant> Match::deadline() const {
   if (paced()) return clock_.due();
   const bool waits =
       std::ranges::any_of(peers_, [&](const MatchPeer& peer) { return awaits(peer); });
-  return waits ? wait_began_ + patience : wait_began_;
+  return waits ? wait_began_ + options_.patience : wait_began_;
 }
 
 std::optional<Duration> Match::advance(Instant now) {

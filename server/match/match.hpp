@@ -23,8 +23,6 @@ class Match {
     sealing,  ///< The host stores the last records and calls `announce`.
     over,
   };
-  /// How long an unpaced frame waits for a player.
-  static constexpr Duration patience = std::chrono::seconds(1);
 
   Match(MatchPlan plan, MatchOptions options, Instant now);
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "pitwall/protocol/signing.hpp"
+#include "server/match/plan.hpp"
 #include "server/ops/metrics.hpp"
 
 namespace pitwall {
@@ -14,6 +15,8 @@ struct MatchOptions {
   std::uint32_t max_presses_per_s = 20;
   /// A paced match drops a client that acknowledges nothing for this long.
   std::uint32_t max_silent_frames = 1800;
+  /// How long an unpaced frame waits for a player.
+  Duration patience = std::chrono::seconds(1);
   std::optional<SigningKey> receipt_key;
   /// Told when each part of a frame's work is done.
   std::function<void(FrameStage)> end_stage = [](FrameStage) {};

@@ -28,6 +28,7 @@ MatchOptions HostedMatch::options() {
       .frames_per_send = config.frames_per_send,
       .max_presses_per_s = config.max_presses_per_s,
       .max_silent_frames = static_cast<std::uint32_t>(config.silence_timeout_s * frames_per_second),
+      .patience = from_seconds(config.fast_timeout_s),
       .receipt_key = services_.store->key(),
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }

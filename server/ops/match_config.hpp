@@ -13,6 +13,7 @@ struct MatchConfig {
   double load_timeout_s = 30;
   std::uint32_t max_car_bytes = 4U << 20;
   std::uint32_t max_queue_bytes = 1U << 20;
+  double fast_timeout_s = 1;
   double silence_timeout_s = 30;
   std::uint32_t max_presses_per_s = 20;
   std::uint32_t frames_per_send = 2;

@@ -14,6 +14,8 @@ std::vector<Setting> match_settings() {
        48 * mebibyte},
       {"max_queue_bytes", &Config::max_queue_bytes, "BYTES",
        "Unsent to one player, past which the player is cut off", 128 * kibibyte, 1024 * mebibyte},
+      {"fast_timeout_s", &Config::fast_timeout_s, "SECONDS",
+       "Until an unpaced frame closes without a player", 0.01, day_s},
       {"silence_timeout_s", &Config::silence_timeout_s, "SECONDS",
        "Until a paced match drops a client that acknowledges nothing", 1, day_s},
       {"max_presses_per_s", &Config::max_presses_per_s, "N",

@@ -72,7 +72,7 @@ TEST_CASE("An unpaced match waits for a silent player once, and again only when 
   for (const int times : {1, 2}) {
     slow.silent = true;
     rig.run_to(100 * times);
-    CHECK(rig.now == Instant() + times * Match::patience);
+    CHECK(rig.now == Instant() + times * MatchOptions().patience);
     slow.silent = false;
     rig.settle();
   }
