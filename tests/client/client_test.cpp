@@ -133,6 +133,7 @@ TEST_CASE_METHOD(ScriptedServer, "A client names what is wrong with a senseless 
   }
   SECTION("noise") {
     client.receive(Bytes(20, 'x'));
+    client.update(0);
     expected = "not a Pitwall message";
   }
   CHECK(client.phase() == Client::Phase::failed);

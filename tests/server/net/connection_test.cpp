@@ -15,14 +15,20 @@ namespace {
 
 constexpr Duration long_enough = std::chrono::minutes(1);
 
+Config quiet_config(std::uint32_t max_queue_bytes) {
+  Config config;
+  config.log_level = "off";
+  config.max_queue_bytes = max_queue_bytes;
+  return config;
+}
+
 /// Both ends of one TCP connection on loopback.
 struct SocketPair {
-  explicit SocketPair(std::uint32_t max_queue_bytes)
-      : services({.log_level = "off", .max_queue_bytes = max_queue_bytes}) {
+  explicit SocketPair(std::uint32_t max_queue_bytes) : services(quiet_config(max_queue_bytes)) {
     std::promise<std::shared_ptr<Connection>> accepted;
     REQUIRE_FALSE(listener.bind({"127.0.0.1", 0}));
-    listener.start([&](Socket& socket) {
-      accepted.set_value(std::make_shared<Connection>(services, make_tcp_stream(socket)));
+    listener.start([&](Arrival arrival) {
+      accepted.set_value(std::make_shared<Connection>(services, std::move(arrival.stream)));
     });
     REQUIRE_FALSE(client.connect(listener.address(), long_enough));
     server = accepted.get_future().get();
@@ -39,7 +45,7 @@ struct SocketPair {
   }
 
   Services services;
-  Listener listener{services, services.network};
+  Listener listener{services.network, services.log};
   Dialer client;
   std::shared_ptr<Connection> server;
 };
