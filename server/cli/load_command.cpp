@@ -1,0 +1,198 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "server/cli/command.hpp"
+#include "server/load/child_server.hpp"
+#include "server/load/load_driver.hpp"
+#include "server/load/load_figures.hpp"
+#include "server/ops/config.hpp"
+#include "server/ops/process.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+constexpr std::string_view load_heading =
+    "matches  under 2 ms late  mean frame  tick load  server cores  memory  generator cores";
+
+std::string load_row(const LoadFigures& step) {
+  return fmt::format("{:>7}  {:>14.2f}%  {:>7.3f} ms  {:>9.2f}  {:>12.2f}  {:>3.0f} MB  {:>15.2f}",
+                     step.matches, 100 * step.on_time, 1e3 * step.frame_mean_s, step.tick_load,
+                     step.server_cores, step.memory_bytes / 1e6, step.generator_cores);
+}
+
+std::string load_costs(const LoadFigures& step) {
+  return fmt::format(
+      "A match takes {:.1f} ms of CPU a second, so a core's time is {:.0f} matches. Each player is "
+      "sent {:.1f} KB/s.{}",
+      1e3 / step.matches_per_core(), step.matches_per_core(), step.sent_bytes_per_player_s / 1e3,
+      step.bytes_per_match
+          ? fmt::format(" Each further match takes {:.2f} MB.", *step.bytes_per_match / 1e6)
+          : "");
+}
+
+/// Doubles while the server is far from its limit, then adds an eighth.
+std::size_t next_load(const LoadFigures& step) {
+  return step.matches +
+         (step.tick_load < 0.3 ? step.matches : std::max<std::size_t>(1, step.matches / 8));
+}
+
+/// One server under one driver, measured at one load after another.
+class LoadTrial {
+ public:
+  LoadTrial(const AdminClient& admin, const LoadPlan& plan) : admin_(admin), driver_(admin, plan) {
+    on_stop_signals(signals_, [this] { interrupted_ = true; });
+    settle(1);
+    one_match_ = or_fail(admin_.scrape());
+  }
+
+  LoadFigures measure(std::size_t matches, Duration time) {
+    const std::size_t failures_before = driver_.failures();
+    settle(matches);
+    std::string refusal = driver_.refusal();
+    const MetricsPage before = or_fail(admin_.scrape());
+    const Instant began = clock_now();
+    const double cpu_before_s = thread_cpu_s();
+    play(matches, time, [&] {
+      if (refusal.empty()) refusal = driver_.refusal();
+      return false;
+    });
+    const MetricsPage after = or_fail(admin_.scrape());
+    const double seconds = to_seconds(clock_now() - began);
+    LoadFigures figures = load_figures(matches, one_match_, before, after, seconds);
+    figures.generator_cores = (thread_cpu_s() - cpu_before_s) / seconds;
+    figures.refusal = refusal;
+    figures.failed_clients = driver_.failures() - failures_before;
+    return figures;
+  }
+
+  [[nodiscard]] const std::string& last_failure() const { return driver_.last_failure(); }
+
+ private:
+  /// Until the matches run and their cars have left the grid, where they cost less.
+  void settle(std::size_t matches) {
+    const std::size_t failures_before = driver_.failures();
+    play(matches, std::chrono::minutes(2), [&] {
+      return driver_.racing() >= matches || !driver_.refusal().empty() ||
+             driver_.failures() > failures_before;
+    });
+    if (driver_.racing() == 0 && driver_.failures() > 0) {
+      throw Failure("the clients cannot play: " + last_failure() + "; see --connect");
+    }
+    if (matches > 1) play(matches, std::chrono::seconds(3), [] { return false; });
+  }
+
+  void play(std::size_t matches, Duration time, const std::function<bool()>& done) {
+    for (const Instant end = clock_now() + time; clock_now() < end && !done();) {
+      if (interrupted_) throw Failure("interrupted", Exit::refused);
+      or_fail(driver_.turn(matches));
+    }
+  }
+
+  std::atomic<bool> interrupted_ = false;
+  const Log log_{"error"};
+  Loop signals_{"signals", log_};
+  AdminClient admin_;
+  LoadDriver driver_;
+  MetricsPage one_match_;
+};
+
+class LoadCommand : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Drive many matches with light clients, and report how many a host holds";
+  }
+
+  void declare(Flags& flags) override {
+    flags.number("--matches", matches_, 1, 100'000,
+                 "Hold this many [more and more, until ticks are late]");
+    flags.number("--seconds", seconds_, 1, 1'000'000, "How long to measure each load [10]");
+    flags.text("--track", "NAME", plan_.track, "One that the server has [oval]");
+    flags.number("--seats", plan_.seats, 1, 8, "Players in a match [8]");
+    flags.number("--laps", plan_.laps, 1, 99, "A match that ends is replaced [5]");
+    flags.number("--drops", plan_.drops_per_minute, 0, 6000,
+                 "Cut this many clients a minute; three in four rejoin [0]");
+    flags.toggle("--no-udp", no_udp_, "Play on the stream alone");
+    flags.number("--cores", cores_, 1, 1024, "Confine its own server to this many cores [all]");
+    flags.text("--content", "DIR", content_, "More tracks for its own server");
+    flags.text("--admin", "URL", admin_,
+               "Load this server, with the token in PITWALL_ADMIN_TOKEN [start its own]");
+    flags.text("--connect", "URL", connect_, "Its player port [the address that it gives]");
+    flags.text("--ca", "FILE", authorities_, "PEM authorities to trust for its TLS");
+  }
+
+  Exit run(Console& console) override {
+    raise_descriptor_limit();
+    plan_.datagrams = !no_udp_;
+    if (!connect_.empty()) plan_.connect = read_url("--connect", Url::parse_game(connect_));
+    if (!admin_.empty() && (cores_ > 0 || !content_.empty())) {
+      throw Failure("--cores and --content are for its own server, so not with --admin");
+    }
+    const auto child = admin_.empty() ? or_fail(ChildServer::start(cores_, content_)) : nullptr;
+    LoadTrial trial(child ? AdminClient{child->admin()} : given_admin(), plan_);
+
+    console.say(load_heading);
+    std::vector<LoadFigures> steps;
+    for (std::size_t load = matches_.value_or(1);; load = next_load(steps.back())) {
+      steps.push_back(trial.measure(load, std::chrono::seconds(seconds_)));
+      console.say(load_row(steps.back()));
+      if (matches_ || !steps.back().fault().empty()) break;
+    }
+    if (steps.back().failed_clients > 0)
+      console.note("the last client to fail: " + trial.last_failure());
+    return conclude(console, steps);
+  }
+
+ private:
+  static Url read_url(const std::string& flag, const Result<Url>& url) {
+    if (!url) throw Failure(url.error().within(flag).message());
+    return *url;
+  }
+
+  [[nodiscard]] AdminClient given_admin() const {
+    const bool has_scheme = admin_.find("://") != std::string::npos;
+    return {read_url("--admin", Url::parse_http(has_scheme ? admin_ : "http://" + admin_)),
+            or_fail(load_config({.environment = read_environment()})).admin_token,
+            or_fail(TlsTrust::load(authorities_))};
+  }
+
+  Exit conclude(Console& console, const std::vector<LoadFigures>& steps) const {
+    JsonArray rows;
+    const LoadFigures* best = nullptr;
+    for (const LoadFigures& step : steps) {
+      rows.add(step.json());
+      if (step.fault().empty()) best = &step;
+    }
+    const LoadFigures& last = steps.back();
+    if (best != nullptr) {
+      console.say(fmt::format("It holds {} matches of {} players on {}.", best->matches,
+                              plan_.seats, plan_.track));
+    }
+    if (best != &last) console.say(fmt::format("At {}, {}.", last.matches, last.fault()));
+    if (last.running > 0) console.say(load_costs(best != nullptr ? *best : last));
+    if (last.generator_cores > 0.8)
+      console.note("this generator was near its own limit: run several");
+    if (console.json()) {
+      console.emit(
+          JsonObject().add("holds", best != nullptr ? best->matches : 0).add("steps", rows));
+    }
+    return best != nullptr ? Exit::done : Exit::refused;
+  }
+
+  LoadPlan plan_;
+  std::optional<std::size_t> matches_;
+  std::uint32_t seconds_ = 10;
+  unsigned cores_ = 0;
+  bool no_udp_ = false;
+  std::string content_;
+  std::string admin_;
+  std::string connect_;
+  std::string authorities_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_load_command() { return std::make_unique<LoadCommand>(); }
+
+}  // namespace pitwall::cli
