@@ -35,7 +35,8 @@ class Log {
   std::string match_;
 };
 
-/// With each control character as `\xNN`, for a stranger's text on a terminal.
+/// For a stranger's text on a terminal: each byte of a control character, of a mark that turns the
+/// direction of text, or of broken UTF-8 becomes `\xNN`.
 std::string printable(std::string_view text);
 
 }  // namespace pitwall

@@ -101,6 +101,10 @@ TEST_CASE("One seat that lies never makes a desynced match and a second seat mak
 
 TEST_CASE("A client's words cannot start a new line in the log") {
   CHECK(printable("a\nb\x1b[2J") == "a\\x0ab\\x1b[2J");
+  CHECK(printable("\u009b\u2028") == R"(\xc2\x9b\xe2\x80\xa8)");
+  CHECK(printable("\xc0\x8a \xed\xa0\x80 \xff \xe2\x80") ==
+        R"(\xc0\x8a \xed\xa0\x80 \xff \xe2\x80)");
+  CHECK(printable("Zo\u00eb \u8eca \U0001f3c1") == "Zo\u00eb \u8eca \U0001f3c1");
 }
 
 }  // namespace
