@@ -116,10 +116,12 @@ TEST_CASE("A server that cannot start names the setting and exits with 2") {
   const TestServer other;
   const std::vector<std::pair<std::string, std::string>> faults{
       {"PITWALL_ADMIN=" + other.admin.text(),
-       "admin: cannot listen on " + other.admin.text() + ": Address already in use"},
-      {"PITWALL_REPLAYS=out/replays", "replays: out/replays: cannot make the folder"},
-      {"PITWALL_CONTENT=nowhere", "content: nowhere is not a folder"},
+       "admin (from PITWALL_ADMIN): cannot listen on " + other.admin.text()},
+      {"PITWALL_REPLAYS=out/replays", "replays (from PITWALL_REPLAYS): out/replays"},
+      {"PITWALL_CONTENT=nowhere", "content (from PITWALL_CONTENT): nowhere is not a folder"},
       {"PITWALL_OPEN_TRACK=ovel", "did you mean \"oval\"?"},
+      {"PITWALL_OPEN_SEATS=9", "PITWALL_OPEN_SEATS"},
+      {"PITWALL_SIGNING_KEY=out", "signing_key (from PITWALL_SIGNING_KEY)"},
       {"PITWALL_MAX_MATCHES=many", "PITWALL_MAX_MATCHES: \"many\" is not a whole number"}};
   for (const auto& [variable, message] : faults) {
     Process server({"serve", "--listen", "127.0.0.1:0", "--web", "127.0.0.1:0"},

@@ -1,0 +1,167 @@
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "tests/e2e/harness.hpp"
+
+namespace pitwall::e2e {
+namespace {
+
+pid_t thread_named(const Process& process, const std::string& name) {
+  const std::string tasks = "/proc/" + std::to_string(process.id()) + "/task";
+  for (const auto& task : std::filesystem::directory_iterator(tasks)) {
+    std::string found;
+    std::ifstream(task.path() / "comm") >> found;
+    if (found == name) return std::stoi(task.path().filename());
+  }
+  FAIL("no thread is named " << name);
+  return 0;
+}
+
+/// Holds one thread still, as a debugger would.
+class FrozenThread {
+ public:
+  explicit FrozenThread(pid_t id) : id_(id) {
+    REQUIRE(ptrace(PTRACE_SEIZE, id, nullptr, nullptr) == 0);
+    ptrace(PTRACE_INTERRUPT, id, nullptr, nullptr);
+    waitpid(id, nullptr, __WALL);
+  }
+  ~FrozenThread() { ptrace(PTRACE_DETACH, id_, nullptr, nullptr); }
+
+ private:
+  pid_t id_;
+};
+
+/// Each line of /metrics without its value.
+Strings series_names(const TestServer& server) {
+  std::istringstream page(server.http("GET /metrics").body);
+  Strings names;
+  for (std::string line; std::getline(page, line);)
+    names.push_back(line.substr(0, line.rfind(' ')));
+  return names;
+}
+
+void delete_match(const TestServer& server, const Json& match) {
+  REQUIRE(server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).status == 200);
+}
+
+TEST_CASE("The health check fails while a tick thread hangs") {
+  const TestServer server({"--hang-timeout-s", "0.2"});
+  const auto health = [&] {
+    return Process({"health"}, {"PITWALL_ADMIN=:" + std::to_string(server.admin.port)}).wait();
+  };
+  wait_until([&] { return health() == 0; });
+  {
+    const FrozenThread frozen(thread_named(server, "paced"));
+    wait_until(
+        [&] { return server.http("GET /healthz").body.find("(paced)") != std::string::npos; });
+    CHECK(server.http("GET /healthz").status == 503);
+    CHECK(health() == 1);
+  }
+  wait_until([&] { return health() == 0; });
+}
+
+TEST_CASE("A server at its limit of tick load refuses a match until one has ended") {
+  const TestServer server({"--tick-threads", "1", "--max-tick-load", "0.0001"});
+  const Json match = server.create({{"bots", 2}});
+  server.wait_for_frame(match, 1);
+  wait_until([&] { return server.metric("pitwall_tick_load") > 0.0001; });
+  const Reply refusal = server.http("POST /v1/matches", "{}");
+  CHECK(refusal.status == 429);
+  CHECK_THAT(refusal.body, Contains("max_tick_load"));
+  CHECK(server.metric("pitwall_match_refusals_total{reason=\"load\"}") == 1);
+  delete_match(server, match);
+  wait_until([&] { return server.http("POST /v1/matches", "{}").status == 201; });
+}
+
+TEST_CASE("A thousand matches add no series") {
+  const TestServer server({"--log-level", "off"});
+  const Strings before = series_names(server);
+  for (int i = 0; i < 1000; ++i) delete_match(server, server.create({{"seats", 1}}));
+  CHECK(server.metric("pitwall_matches_ended_total{outcome=\"aborted\"}") == 1000);
+  CHECK(series_names(server) == before);
+}
+
+TEST_CASE("Each line of the JSON log is an object and names its match") {
+  TestServer server({"--log-format", "json", "--log-level", "debug"});
+  const Json match = server.create({{"seats", 1}, {"pace", "fast"}});
+  CHECK(server.bot({"--ticket", match["tickets"][0]}).wait() == 0);
+  server.signal(SIGTERM);
+  REQUIRE(server.wait() == 0);
+  std::istringstream log(server.err());
+  std::string story;
+  for (std::string line; std::getline(log, line);) {
+    const Json entry = Json::parse(line);
+    CHECK((entry.contains("time") && entry.contains("level")));
+    if (entry.value("match", "") == match["id"])
+      story += entry["message"].get<std::string>() + '\n';
+  }
+  CHECK_THAT(story, Contains("created") && Contains("joined") && Contains("finished"));
+}
+
+TEST_CASE("The list of matches gives each one's worst frame and round trips") {
+  const TestServer server;
+  const Json match = server.create({{"seats", 1}});
+  const Process bot = server.bot({"--ticket", match["tickets"][0]});
+  const auto listed = [&] { return server.http("GET /v1/matches").json()["matches"][0]; };
+  wait_until(
+      [&] { return !listed()["round_trip_ms"].is_null() && !listed()["worst_frame"].is_null(); });
+  const Json status = listed();
+  CHECK(status["worst_frame"]["ms"] > 0);
+  CHECK(status["worst_frame"]["frame"] <= status["frame"]);
+  CHECK(status["round_trip_ms"]["worst"] >= status["round_trip_ms"]["mean"]);
+  CHECK(status["desyncs"] == 0);
+}
+
+TEST_CASE("A locale with decimal commas changes no byte of metrics or JSON or CSV") {
+  const testing::Scratch locales;
+  Process({"-i", "de_DE", "-f", "ISO-8859-1", locales.folder() / "de"}, {}, "/usr/bin/localedef")
+      .wait();
+  const Strings german{"LOCPATH=" + locales.folder().string(), "LC_ALL=de", "LANG=de"};
+  const auto printed = [](const Strings& arguments, const Strings& variables, const char* program) {
+    Process process(arguments, variables, program);
+    CHECK(process.wait() == 0);
+    return process.out();
+  };
+  REQUIRE(printed({"%.1f", "1"}, german, "/usr/bin/printf") == "1,0");
+
+  const TestServer server({}, german);
+  const Json match = server.create({{"bots", 2}, {"pace", "fast"}});
+  CHECK(server.wait_for_end(match)["results"][0]["time_s"].is_number_float());
+  CHECK(series_names(server) == series_names(TestServer()));
+  CHECK_THAT(server.http("GET /metrics").body, Contains("\npitwall_max_tick_load 0.8"));
+  for (const char* format : {"--json", "--csv"}) {
+    const Strings inspect{"inspect", format, server.replay(match)};
+    CHECK(printed(inspect, german, PITWALL_PROGRAM) == printed(inspect, {}, PITWALL_PROGRAM));
+  }
+}
+
+TEST_CASE("The load command plays light clients and reports the server's own figures") {
+  Process load({"load", "--json", "--matches", "1", "--seats", "2", "--seconds", "1"});
+  // Whether the ticks were on time depends on the machine.
+  CHECK(load.wait() <= 1);
+  const Json step = load.json()["steps"][0];
+  CHECK(step["failed_clients"] == 0);
+  for (const char* figure : {"running", "matches_per_core", "sent_bytes_per_player_second"}) {
+    CHECK(step[figure] > 0);
+  }
+}
+
+TEST_CASE("The load command reports a refusal and leaves no match on the server") {
+  const TestServer server({"--max-matches", "2"}, {"PITWALL_ADMIN_TOKEN=a-token-for-this-test"});
+  const Strings flags{"load",    "--admin", server.admin.text(), "--matches", "3",
+                      "--seats", "1",       "--seconds",         "1"};
+  Process stranger(flags);
+  CHECK(stranger.wait() == 2);
+  CHECK_THAT(stranger.err(), Contains("token"));
+  Process load(flags, {"PITWALL_ADMIN_TOKEN=a-token-for-this-test"});
+  CHECK(load.wait() == 1);
+  CHECK_THAT(load.out(), Contains("At 3, the server refused a match") && Contains("max_matches"));
+  CHECK(server.metric("pitwall_matches{state=\"running\"}") == 0);
+}
+
+}  // namespace
+}  // namespace pitwall::e2e
