@@ -1,11 +1,15 @@
-#include <chrono>
+#include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
+#include "pitwall/client/bot_policy.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/cli/command.hpp"
+#include "server/cli/frame_times.hpp"
 #include "server/cli/percentile.hpp"
 #include "server/cli/scenes.hpp"
+#include "server/content/content.hpp"
 #include "server/ops/thread_pool.hpp"
 
 namespace pitwall::cli {
@@ -17,23 +21,38 @@ struct TimedRun {
   std::vector<std::uint64_t> hashes;
 };
 
-using Clock = std::chrono::steady_clock;
-
-double milliseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+/// One thread's CPU time would leave out the work of the others.
+clockid_t clock_for(const Workers& workers) {
+  return workers.count > 1 ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
 }
 
-TimedRun time_scene(const NamedScene& scene, Simd simd, const Workers& workers) {
-  TimedRun run{simd};
-  Lab lab = scene.build(simd);
+void time_scene(const NamedScene& scene, const Workers& workers, TimedRun& run) {
+  Lab lab = scene.build(run.simd);
   lab.set_workers(workers);
-  while (lab.frame() < scene.spec.frames) {
-    const Clock::time_point start = Clock::now();
-    lab.step();
-    run.frame_ms.push_back(milliseconds_since(start));
+  run.hashes.clear();
+  for (std::uint32_t frame = 0; frame < scene.spec.frames; ++frame) {
+    keep_least(run.frame_ms, frame, milliseconds_of([&] { lab.step(); }, clock_for(workers)));
     run.hashes.push_back(lab.hash());
   }
-  return run;
+}
+
+/// Plays a race between bots to its end, and gives the number of hits in it.
+std::size_t time_race(const RaceSetup& setup, const Workers& workers, TimedRun& run) {
+  Race race = or_fail(Race::create(setup, run.simd));
+  race.set_workers(workers);
+  std::size_t hits = 0;
+  for (std::size_t frame = 0; !race.over(); ++frame) {
+    std::vector<Input> inputs;
+    for (std::size_t seat = 0; seat < race.seats(); ++seat) {
+      const auto own = bot_inputs(race, static_cast<std::uint8_t>(seat), setup.seed);
+      inputs.insert(inputs.end(), own.begin(), own.end());
+    }
+    keep_least(run.frame_ms, frame,
+               milliseconds_of([&] { race.step(inputs); }, clock_for(workers)));
+    hits += std::ranges::count(race.events(), RaceEvent::Kind::hit, &RaceEvent::kind);
+  }
+  run.hashes = {race.hash()};
+  return hits;
 }
 
 struct RollbackCost {
@@ -46,9 +65,8 @@ RollbackCost time_rollback(const NamedScene& scene) {
   RollbackCost cost;
   for (Lab lab = scene.build(Simd::best); lab.frame() < scene.spec.frames; lab.step()) {
     if (lab.frame() % 10 != 0) continue;
-    const Clock::time_point start = Clock::now();
-    or_fail(lab.restore(lab.snapshot()), Exit::refused);
-    cost.save_and_restore_ms.push_back(milliseconds_since(start));
+    cost.save_and_restore_ms.push_back(
+        milliseconds_of([&] { or_fail(lab.restore(lab.snapshot()), Exit::refused); }));
     cost.largest_file_bytes =
         std::max(cost.largest_file_bytes, encode_snapshot(lab.labelled_snapshot()).size());
   }
@@ -74,53 +92,106 @@ std::vector<std::string> timing_row(const TimedRun& run) {
   return row;
 }
 
+const std::vector<std::string> timing_heading{"solver", "median",  "95th",
+                                              "99th",   "longest", "hash"};
+
 class BenchCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
-    return "Time the frames of a scene, scalar and vector, and compare their hashes";
+    return "Time the frames of a scene, scalar and vector, or those of a race";
   }
 
   void declare(Flags& flags) override {
     flags.text("scene", "FILE", scene_, "A scene (the built-in pack: 8 cars on a track)");
+    flags.text("--race", "TRACK", track_, "Time a whole race of 8 bots there, in place of a scene");
+    flags.number("--seed", seed_, 0, UINT64_MAX, "Draws that race's grid and the bots' play (1)");
+    flags.number("--runs", runs_, 1, 1000, "Take each frame's least time over this many runs (3)");
     flags.number("--threads", threads_, 1, 256, "Threads that share the world's work (1)");
   }
 
   Exit run(Console& console) override {
-    const NamedScene scene = NamedScene::load(scene_, console);
-    if (scene.spec.frames == 0)
-      throw Failure(scene_ + ": frames: is 0, so there is nothing to time");
+    if (track_ && scene_) throw Failure("--race: times a race in place of a scene, so give one");
+    if (seed_ && !track_) throw Failure("--seed: needs --race, since a scene draws nothing");
+    return track_ ? bench_race(console) : bench_scene(console);
+  }
+
+ private:
+  Exit bench_race(Console& console) const {
+    Warnings warnings;
+    RaceSetup setup{.track = or_fail(load_track(*track_, {}, &warnings)),
+                    .seed = seed_.value_or(1)};
+    console.warn(warnings);
+    const std::array cars{"heavy", "control", "speed"};
+    for (std::size_t seat = 0; seat < 8; ++seat) {
+      setup.cars.push_back(or_fail(load_car(cars[seat % cars.size()])));
+    }
     ThreadPool pool(threads_);
-    const TimedRun scalar = time_scene(scene, Simd::scalar, pool.workers());
-    const TimedRun vector = time_scene(scene, Simd::best, pool.workers());
+    TimedRun vector{Simd::best};
+    std::size_t hits = 0;
+    for (std::size_t run = 0; run < runs_; ++run) hits = time_race(setup, pool.workers(), vector);
+
+    const auto longest = std::ranges::max_element(vector.frame_ms);
+    const auto longest_frame = longest - vector.frame_ms.begin();
+    const double ratio = *longest / percentile(vector.frame_ms, 50);
+    console.report(
+        JsonObject()
+            .add("track", *track_)
+            .add("frames", vector.frame_ms.size())
+            .add("hits", hits)
+            .add("vector", timing_json(vector))
+            .add("longest_frame", longest_frame)
+            .add("longest_over_median", ratio),
+        fmt::format("Frame time of 8 bots on {}, over {} frames with {} hits\n{}\n"
+                    "The longest, frame {}, takes {:.1f} times the median.",
+                    *track_, vector.frame_ms.size(), hits,
+                    format_table({timing_heading, timing_row(vector)}), longest_frame, ratio));
+    return Exit::done;
+  }
+
+  Exit bench_scene(Console& console) const {
+    const NamedScene scene = NamedScene::load(scene_.value_or("pack"), console);
+    if (scene.spec.frames == 0)
+      throw Failure(scene.name + ": frames: is 0, so there is nothing to time");
+    ThreadPool pool(threads_);
+    TimedRun scalar{Simd::scalar};
+    TimedRun vector{Simd::best};
+    for (std::size_t run = 0; run < runs_; ++run) {
+      time_scene(scene, pool.workers(), scalar);
+      time_scene(scene, pool.workers(), vector);
+    }
+    const double speedup = percentile(scalar.frame_ms, 50) / percentile(vector.frame_ms, 50);
     const RollbackCost rollback = time_rollback(scene);
     const double rollback_ms = percentile(rollback.save_and_restore_ms, 50);
     const auto parting = std::ranges::mismatch(scalar.hashes, vector.hashes).in1;
     const bool agree = parting == scalar.hashes.end();
 
-    const std::string table = format_table({{"solver", "median", "95th", "99th", "longest", "hash"},
-                                            timing_row(scalar),
-                                            timing_row(vector)});
+    const std::string table =
+        format_table({timing_heading, timing_row(scalar), timing_row(vector)});
     const std::string verdict = agree ? "The hashes agree on every frame."
                                       : fmt::format("The hashes differ from frame {}.",
                                                     parting - scalar.hashes.begin() + 1);
     console.report(
         JsonObject()
-            .add("scene", scene_)
+            .add("scene", scene.name)
             .add("frames", scene.spec.frames)
             .add("scalar", timing_json(scalar))
             .add("vector", timing_json(vector))
+            .add("vector_speedup", speedup)
             .add("hashes_agree", agree)
             .add("save_and_restore_ms", rollback_ms)
             .add("snapshot_bytes", rollback.largest_file_bytes),
-        fmt::format("Frame time of {}, over {} frames\n{}\n{}\n"
+        fmt::format("Frame time of {}, over {} frames\n{}\n"
+                    "The vector solver is {:.2f} times as fast at the median. {}\n"
                     "Save plus restore takes {:.3f} ms (median). The largest snapshot is {} bytes.",
-                    scene_, scene.spec.frames, table, verdict, rollback_ms,
+                    scene.name, scene.spec.frames, table, speedup, verdict, rollback_ms,
                     rollback.largest_file_bytes));
     return agree ? Exit::done : Exit::refused;
   }
 
- private:
-  std::string scene_ = "pack";
+  std::optional<std::string> scene_;
+  std::optional<std::string> track_;
+  std::optional<std::uint64_t> seed_;
+  std::size_t runs_ = 3;
   std::size_t threads_ = 1;
 };
 

@@ -169,6 +169,16 @@ TEST_CASE("The bench runs the whole scene on both solvers") {
   CHECK(bench["vector"].at("hash") == hash);
 }
 
+TEST_CASE("The bench times the race that the race command runs") {
+  const std::string track = PITWALL_SOURCE_DIR "/tests/protocol/content/sprint.track.json";
+  const auto bench = json_of({"bench", "--race", track, "--seed", "5", "--runs", "2"});
+  const auto race = json_of({"race", "--track", track, "--seed", "5", "--cars",
+                             "heavy,control,speed,heavy,control,speed,heavy,control"});
+  CHECK(bench.at("frames") == race.at("frames"));
+  CHECK(bench.at("vector").at("hash") == race.at("hash"));
+  CHECK(bench.at("longest_frame") < race.at("frames"));
+}
+
 TEST_CASE("Bad usage exits with 2 and its cause, as JSON too") {
   const std::string scene = example_path("plate.scene.json");
   auto [arguments, message] = GENERATE_COPY(table<Arguments, std::string>({
@@ -186,6 +196,8 @@ TEST_CASE("Bad usage exits with 2 and its cause, as JSON too") {
       {{"lab", scene, "--sweep-headings", "2"}, "from 3 to"},
       {{"lab", "oval", "--sweep-headings", "4"}, "is a track"},
       {{"bench", "missing.json"}, "missing.json: cannot open"},
+      {{"bench", scene, "--race", "oval"}, "in place of a scene"},
+      {{"bench", "--seed", "2"}, "--seed: needs --race"},
       {{"lab", "missing", "--sweep-headings", "4"}, "missing: cannot open"},
   }));
   arguments.emplace_back("--json");

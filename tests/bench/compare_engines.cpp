@@ -1,0 +1,278 @@
+// Runs the same scenes in Pitwall and in its peers. docs/performance.md gives the method.
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "server/cli/frame_times.hpp"
+#include "server/cli/percentile.hpp"
+#include "server/content/content.hpp"
+#include "tests/bench/engines.hpp"
+#include "tests/bench/judge.hpp"
+
+namespace pitwall::bench {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: ./dev bench [OPTION...]
+  --scene NAME       Only this scene: pack, jungle, pile-up or crowd. May be repeated.
+  --pitwall          Run Pitwall. With none of these three, all engines run.
+  --jolt CHANGES     Run Jolt with these changes to its settings, as in steps=12,velocity=4,
+                     or with none, as "tuned". May be repeated.
+  --rapier CHANGES   The same for Rapier.
+  --frames N         Cut each scene short.
+  --give-up          End a run when it loses a car, and leave out the yaw.)";
+
+struct Trial {
+  std::string_view scene;
+  bool race;
+  /// The cheapest settings found that keep the cars racing.
+  std::string_view jolt;
+  std::string_view rapier;
+};
+
+constexpr std::array<Trial, 3> trials{{
+    {"pack", true, "steps=13", "steps=4,substeps=8"},
+    {"jungle", true, "steps=16", "steps=12,substeps=3"},
+    {"pile-up", false, "steps=13", "steps=4,substeps=8"},
+}};
+
+struct Entrant {
+  std::string engine;
+  std::string changes;
+};
+
+struct Options {
+  std::vector<std::string> scenes;
+  std::vector<Entrant> entrants;
+  std::uint32_t frames = UINT32_MAX;
+  bool give_up = false;
+  /// Empty for a peer that is not installed.
+  std::string jolt_command;
+  std::string rapier_command;
+
+  [[nodiscard]] bool wants(std::string_view scene) const {
+    return scenes.empty() || std::ranges::count(scenes, scene) > 0;
+  }
+};
+
+void take_value(Options& options, const std::string& flag, const std::string& value) {
+  const auto refuse = [&] { throw std::runtime_error(flag + ": cannot take \"" + value + "\""); };
+  if (flag == "--scene") {
+    if (value != "crowd" && std::ranges::count(trials, value, &Trial::scene) == 0) refuse();
+    options.scenes.push_back(value);
+  } else if (flag == "--jolt" || flag == "--rapier") {
+    if (value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_=,.") != value.npos) refuse();
+    options.entrants.push_back({flag.substr(2), value == "tuned" ? "" : value});
+  } else if (flag == "--frames") {
+    const char* end = value.data() + value.size();
+    if (std::from_chars(value.data(), end, options.frames).ptr != end || options.frames == 0) {
+      refuse();
+    }
+  } else if (flag == "--jolt-command") {
+    options.jolt_command = value;
+  } else if (flag == "--rapier-command") {
+    options.rapier_command = value;
+  } else {
+    throw std::runtime_error(fmt::format("{}: is no option\n{}", flag, usage));
+  }
+}
+
+Options read_options(const std::vector<std::string>& words) {
+  Options options;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (*word == "--give-up") {
+      options.give_up = true;
+    } else if (*word == "--pitwall") {
+      options.entrants.push_back({"pitwall"});
+    } else if (word + 1 == words.end()) {
+      throw std::runtime_error(
+          fmt::format("{}: is no option, or lacks its value\n{}", *word, usage));
+    } else {
+      take_value(options, word[0], word[1]);
+      ++word;
+    }
+  }
+  if (options.entrants.empty()) options.entrants = {{"pitwall"}, {"jolt"}, {"rapier"}};
+  return options;
+}
+
+SceneSpec example(std::string_view name, const Options& options) {
+  SceneSpec scene =
+      or_throw(load_scene(fmt::format("{}/examples/{}.scene.json", PITWALL_SOURCE_DIR, name)));
+  scene.frames = std::min(scene.frames, options.frames);
+  return scene;
+}
+
+/// The scene's first car flat out on level ground for 10 s, at three headings that lead apart.
+SceneSpec straight_runs(const SceneSpec& scene) {
+  SceneSpec runs{.frames = std::min<std::uint32_t>(scene.frames, 10 * frames_per_second)};
+  runs.world.ground = find_material("asphalt");
+  const CarSpec& car = scene.world.cars[0].car;
+  for (const int heading_deg : {0, 110, 235}) {
+    const Quat heading = rotation_by({0, radians(heading_deg), 0});
+    const Vec3 place = rotate(heading, {0, -or_throw(measure_car(car)).lower.y, -1});
+    runs.world.cars.push_back({std::to_string(heading_deg), car, {place, heading}});
+  }
+  return runs;
+}
+
+using Engine = std::function<void(const FlatWorld&, const FrameSink&)>;
+
+double largest_yaw_deg(const Engine& engine, const FlatWorld& runs) {
+  double largest = 0;
+  engine(runs, [&](double, std::span<const Pose> poses) {
+    for (std::size_t car = 0; car < runs.cars().size(); ++car) {
+      const Quat turn =
+          inverse(runs.spec().cars[car].pose.rotation) * poses[runs.cars()[car].chassis].rotation;
+      const Vec3 tail = rotate(turn, {0, 0, 1});
+      largest = std::max(largest, std::abs(degrees(arctangent(tail.x, tail.z))));
+    }
+    return true;
+  });
+  return largest;
+}
+
+struct Times {
+  std::string engine;
+  double median = 0;
+  double p99 = 0;
+};
+
+constexpr std::string_view row_format = "{:<8} {:>9} {:>9} {:>15} {:>8} {:>6} {:>13}  {}\n";
+
+Times run_entrant(const Engine& engine, const Entrant& entrant, const Trial& trial,
+                  const FlatWorld& world, const FlatWorld& runs, const Options& options) {
+  Judge judge(world, trial.race);
+  std::vector<double> frame_ms;
+  engine(world, [&](double milliseconds, std::span<const Pose> poses) {
+    frame_ms.push_back(milliseconds);
+    judge.watch(poses);
+    return !options.give_up || judge.losses().empty();
+  });
+  Times times{entrant.engine, cli::percentile(frame_ms, 50), cli::percentile(frame_ms, 99)};
+  fmt::print(row_format, entrant.engine, fmt::format("{:.3f}", times.median),
+             fmt::format("{:.3f}", times.p99),
+             fmt::format("{:.3f} / {:.3f}", 1e3 * cli::percentile(judge.hinge_gaps(), 50),
+                         1e3 * cli::percentile(judge.hinge_gaps(), 100)),
+             options.give_up ? "-" : fmt::format("{:.4f}", largest_yaw_deg(engine, runs)),
+             fmt::format("{:.2f}", judge.mean_speed()), judge.cars_left(), entrant.changes);
+  for (const auto& [car, time_s, distance, on_road] : judge.losses()) {
+    fmt::print("  car {} {} at {:.1f} s, {:.0f} m along\n", world.spec().cars[car].name,
+               on_road ? "stopped racing" : "left the road", time_s, distance);
+  }
+  std::fflush(stdout);
+  return times;
+}
+
+void print_ratios(std::vector<Times> times) {
+  const auto ours = std::ranges::find(times, "pitwall", &Times::engine);
+  if (ours == times.end()) return;
+  const Times pitwall = *ours;
+  std::erase_if(times, [](const Times& each) { return each.engine == "pitwall"; });
+  if (times.empty()) return;
+  const Times by_median = std::ranges::min(times, {}, &Times::median);
+  const Times by_p99 = std::ranges::min(times, {}, &Times::p99);
+  fmt::print(
+      "The faster peer takes {:.1f} times as long at the median ({}), {:.1f} at the 99th ({}).\n",
+      by_median.median / pitwall.median, by_median.engine, by_p99.p99 / pitwall.p99, by_p99.engine);
+}
+
+void run_trial(const Trial& trial, const Options& options) {
+  const SceneSpec scene = example(trial.scene, options);
+  const FlatWorld world(scene);
+  const FlatWorld runs(straight_runs(scene));
+  fmt::print("{}: {} cars, {} frames\n", trial.scene, world.cars().size(), world.frames());
+  fmt::print(row_format, "engine", "median ms", "99th ms", "hinge gap mm", "yaw deg", "m/s",
+             trial.race ? "still racing" : "on the road", "settings");
+  std::vector<Times> times;
+  for (Entrant entrant : options.entrants) {
+    Engine engine = run_pitwall;
+    if (entrant.engine != "pitwall") {
+      const bool jolt = entrant.engine == "jolt";
+      const std::string& command = jolt ? options.jolt_command : options.rapier_command;
+      if (command.empty()) continue;
+      entrant.changes = fmt::format("{}{}{}", jolt ? trial.jolt : trial.rapier,
+                                    entrant.changes.empty() ? "" : ",", entrant.changes);
+      engine = std::bind_front(run_peer, command + " " + entrant.changes);
+    }
+    times.push_back(run_entrant(engine, entrant, trial, world, runs, options));
+  }
+  print_ratios(times);
+  fmt::print("\n");
+}
+
+/// The pack's cars, copied to even distances round its track.
+SceneSpec crowd_of(const SceneSpec& pack, int copies) {
+  const Route route = or_throw(Route::build(pack.track.value()));
+  SceneSpec crowd = pack;
+  crowd.world.cars.clear();
+  const Section line = route.at(0);
+  for (int copy = 0; copy < copies; ++copy) {
+    for (CarPlacement car : pack.world.cars) {
+      const Vec3 offset = car.pose.position - line.centre;
+      const Section road = route.at(route.length() * copy / copies + dot(offset, line.forward));
+      car.name += std::to_string(copy);
+      car.pose = {
+          road.centre + road.right * dot(offset, line.right) + road.up * dot(offset, line.up),
+          rotation_to_axes(road.right, road.up, -road.forward)};
+      crowd.world.cars.push_back(std::move(car));
+    }
+  }
+  return crowd;
+}
+
+double mean_frame_ms(const SceneSpec& scene) {
+  const FlatWorld world(scene);
+  std::vector<double> frame_ms;
+  Judge judge(world, true);
+  for (int run = 0; run < 3; ++run) {
+    std::size_t frame = 0;
+    run_pitwall(world, [&](double milliseconds, std::span<const Pose> poses) {
+      cli::keep_least(frame_ms, frame++, milliseconds);
+      if (run == 0) judge.watch(poses);
+      return true;
+    });
+  }
+  const double mean = std::reduce(frame_ms.begin(), frame_ms.end()) / world.frames();
+  fmt::print("{:>4} {:>8.3f} {:>9.3f} {:>12}\n", world.cars().size(), mean,
+             cli::percentile(frame_ms, 50), judge.cars_left());
+  return mean;
+}
+
+void run_crowd(const Options& options) {
+  const SceneSpec pack = example("pack", options);
+  fmt::print(
+      "crowd: the pack once and ten times round its track, in Pitwall, {} frames\n"
+      "cars  mean ms median ms still racing\n",
+      pack.frames);
+  const double few = mean_frame_ms(pack);
+  const double many = mean_frame_ms(crowd_of(pack, 10));
+  fmt::print("Ten times the cars cost {:.1f} times as much.\n\n", many / few);
+}
+
+}  // namespace
+}  // namespace pitwall::bench
+
+int main(int argc, char** argv) try {
+  using namespace pitwall::bench;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (std::ranges::count(words, "--help") > 0) {
+    fmt::print("{}\n", usage);
+    return 0;
+  }
+  const Options options = read_options(words);
+  for (const Trial& trial : trials) {
+    if (options.wants(trial.scene)) run_trial(trial, options);
+  }
+  if (options.wants("crowd") &&
+      std::ranges::count(options.entrants, "pitwall", &Entrant::engine) > 0) {
+    run_crowd(options);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "bench: {}\n", error.what());
+  return 2;
+}
