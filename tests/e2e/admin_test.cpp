@@ -1,3 +1,4 @@
+#include "pitwall/protocol/handshake.hpp"
 #include "server/content/files.hpp"
 #include "tests/e2e/harness.hpp"
 
@@ -24,7 +25,8 @@ TEST_CASE("A match can be listed and deleted, and its replay fetched and verifie
 }
 
 TEST_CASE("A bad request gets a 4xx and an error in JSON") {
-  const TestServer server({"--max-matches", "1", "--max-verify-bytes", "1000"});
+  const TestServer server(
+      {"--max-matches", "1", "--max-verify-bytes", "1000", "--max-order-bytes", "100000"});
   CHECK(server.create({{"seats", 1}})["tickets"].size() == 1);
   const std::vector<std::tuple<std::string, std::string, int>> requests{
       {"POST /v1/matches", "{", 400},
@@ -67,6 +69,43 @@ TEST_CASE("An Idempotency-Key creates its match once") {
   CHECK(server.http("POST /v1/matches", "{}", key).body == first.body);
   CHECK(server.http("POST /v1/matches", R"({"laps": 2})", key).status == 409);
   CHECK(server.http("GET /v1/matches").json()["matches"].size() == 1);
+}
+
+TEST_CASE("Two requests with one Idempotency-Key that overlap get one match") {
+  const TestServer server;
+  Peer first(server.admin);
+  Peer second(server.admin);
+  for (Peer* peer : {&first, &second}) {
+    peer->write("POST /v1/matches HTTP/1.0\r\nIdempotency-Key: a\r\nContent-Length: 2\r\n\r\n{}");
+  }
+  CHECK(first.read_to_end() == second.read_to_end());
+  CHECK(server.http("GET /v1/matches?state=lobby,running").json()["matches"].size() == 1);
+  CHECK(server.http("GET /v1/matches?state=finished").json()["matches"].empty());
+}
+
+TEST_CASE("Matches in one process pin different physics versions") {
+  const TestServer server;
+  const auto order = [&](std::uint32_t version) {
+    return server.create({{"seats", 1}, {"pace", "fast"}, {"physics_version", version}});
+  };
+  const std::array matches{order(physics_versions().front()), order(physics_versions().back())};
+  Hello outdated = make_hello();
+  outdated.offers.pop_back();
+  outdated.ticket = matches[1]["tickets"][0];
+  Peer peer(server.listen);
+  peer.write(text_of(encode_message(outdated)));
+  const auto refusal = std::get<Rejection>(must(decode_message(bytes_of(peer.read_to_end()))));
+  CHECK(refusal.reason == "update_required");
+  CHECK(refusal.mismatches.at(0).ours == std::to_string(physics_versions().back()));
+
+  std::array bots{server.bot({"--ticket", matches[0]["tickets"][0]}),
+                  server.bot({"--ticket", matches[1]["tickets"][0]})};
+  for (std::size_t i = 0; i < 2; ++i) {
+    CHECK(bots[i].wait() == 0);
+    CHECK(bots[i].json()["hash"] == server.status(matches[i])["hash"]);
+  }
+  CHECK(server.status(matches[0])["physics_version"] !=
+        server.status(matches[1])["physics_version"]);
 }
 
 TEST_CASE("A token guards the API but not the probes or the metrics") {

@@ -144,11 +144,11 @@ Reply TestServer::http(const std::string& line, const std::string& body,
   peer.write(line + " HTTP/1.1\r\nHost: " + admin.text() + "\r\nConnection: close\r\n" + headers +
              "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body);
   const std::string head = peer.read_through("\r\n\r\n");
-  return {std::stoi(head.substr(head.find(' '))), peer.read_to_end()};
+  return {std::stoi(head.substr(head.find(' '))), peer.read_to_end(), head};
 }
 
 Json TestServer::create(Json order) const {
-  order["track"] = "sprint";
+  if (!order.contains("track")) order["track"] = "sprint";
   const Reply reply = http("POST /v1/matches", order.dump());
   INFO(reply.body);
   REQUIRE(reply.status == 201);

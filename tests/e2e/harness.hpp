@@ -65,6 +65,7 @@ Bytes bytes_of(std::string_view text);
 struct Reply {
   int status = 0;
   std::string body;
+  std::string head;
   [[nodiscard]] Json json() const { return Json::parse(body); }
 };
 
@@ -76,7 +77,7 @@ class TestServer : public Process {
   /// `line` is the method and the path. Each of `headers` ends in CRLF.
   [[nodiscard]] Reply http(const std::string& line, const std::string& body = {},
                            const std::string& headers = {}) const;
-  /// Gives the answer to a match on `sprint`.
+  /// Gives the answer to a match, on `sprint` unless it names a track.
   [[nodiscard]] Json create(Json order) const;
   [[nodiscard]] Json status(const Json& match) const;
   Json wait_for_end(const Json& match) const;

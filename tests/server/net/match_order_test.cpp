@@ -45,13 +45,48 @@ TEST_CASE("A bad order is refused by its field") {
       {R"({"track": "ovel"})", "did you mean \"oval\"?"},
       {R"({"track": "sprint", "laps": 2})", "laps: must be 1"},
       {R"({"track": "../content/sprint"})", "unknown track"},
+      {R"({"track": "/etc/passwd"})", "unknown track"},
+      {R"({"track": "file:///etc/passwd"})", "unknown track"},
+      {R"({"track": {"route": 1}})", "track.route: must be a list"},
+      {R"({"when_not_full": "bot"})", "did you mean \"bots\"?"},
+      {R"({"spectator_delay_s": 121})", "spectator_delay_s: must be from 0 to 120"},
   }));
   CHECK_THAT(plan_from(json).error().message(), Catch::Contains(expected));
+}
+
+TEST_CASE("An order may hold its track and cars inline but they open no file") {
+  const std::string track = testing::contents_of(testing::example_path("oval.track.json"));
+  const std::string car = testing::contents_of(testing::example_path("plain.car.json"));
+  const auto order = [](const std::string& with_track, const std::string& with_car) {
+    return R"({"seats": 1, "track": )" + with_track + R"(, "players": [{"car": )" + with_car +
+           "}]}";
+  };
+  const MatchPlan plan = must(plan_from(order(track, car)));
+  CHECK(plan.seats[0].car_is_fixed);
+  CHECK(plan.seats[0].car.content.ref() ==
+        bake_car(must(load_car(testing::example_path("plain.car.json")))).ref());
+
+  const std::string mesh = R"({"mesh": ")" + testing::example_path("plain.car.json") + "\"}";
+  const std::string scenery =
+      R"("bodies": [{"name": "a", "fixed": true, "shapes": [)" + mesh + "]}], ";
+  for (const std::string& json :
+       {order(testing::edited(track, "\"route\"", scenery + "\"route\""), car),
+        order(track, testing::edited(car, "\"shapes\"", R"("look": "a.glb", "shapes")"))}) {
+    CHECK_THAT(plan_from(json).error().message(), Catch::Contains("only a file on disk"));
+  }
+
+  Config strict;
+  strict.max_car_bytes = 100;
+  CHECK_THAT(plan_match(must(parse_match_order(order(track, car))), strict).error().message(),
+             Catch::Contains("max_car_bytes"));
 }
 
 TEST_CASE("A car that a player brings must be a car within the race limits") {
   CarSpec car = must(load_car("speed"));
   CHECK(must(inspect_car(bake_car(car))).name == "speed");
+  CarSpec renamed = car;
+  renamed.name = "\x1b[2J";
+  CHECK_THAT(inspect_car(bake_car(renamed)).error().message(), Catch::Contains("printable"));
   car.parts[0].mass = 5;
   CHECK_FALSE(inspect_car(bake_car(car)));
   CHECK_FALSE(inspect_car(Content(Bytes(100, 1))));

@@ -1,0 +1,200 @@
+#include <csignal>
+
+#include "server/delivery/signing.hpp"
+#include "server/ops/secrets.hpp"
+#include "tests/e2e/receiver.hpp"
+
+namespace pitwall::e2e {
+namespace {
+
+Json quick_match(const TestServer& server) {
+  return server.create({{"seats", 1}, {"bots", 1}, {"pace", "fast"}});
+}
+
+/// As a receiver would: the event, if the signature is good.
+Json open_webhook(const HttpRequest& request) {
+  const std::string id(request.header("webhook-id"));
+  const std::string time(request.header("webhook-timestamp"));
+  const Digest mac =
+      hmac_sha256(bytes_in("sign the endings with this key"), id + "." + time + "." + request.body);
+  CHECK(request.header("webhook-signature") == "v1," + to_base64(mac));
+  CHECK(std::abs(std::stoll(time) - unix_ms() / 1000) < 300);
+  CHECK(request.method + " " + request.path + "?" + request.query == "POST /hook?key=in-the-query");
+  Json event = Json::parse(request.body);
+  CHECK(event["id"] == id);
+  return event;
+}
+
+std::size_t files_in(const std::filesystem::path& folder) {
+  std::error_code missing;
+  return std::ranges::count_if(std::filesystem::directory_iterator(folder, missing),
+                               [](const auto& entry) { return entry.is_regular_file(); });
+}
+
+TEST_CASE("Every kind of ending sends one signed webhook with the match's status") {
+  const Receiver hooks;
+  TestServer server({"--drain-grace-s", "0"}, hooks.as_webhook());
+  const Json finished = server.wait_for_end(quick_match(server));
+  const Json deserted = server.wait_for_end(server.create({{"lobby_timeout_s", 0.01}}));
+  const Json deleted =
+      server.http("DELETE /v1/matches/" + server.create({})["id"].get<std::string>()).json();
+  const Json cut_short = server.create({{"bots", 2}});
+  server.wait_for_frame(cut_short, 1);
+  server.signal(SIGTERM);
+  CHECK(server.wait() == 0);
+
+  std::map<Json, Json> events;
+  for (const HttpRequest& request : hooks.requests()) {
+    const Json event = open_webhook(request);
+    CHECK(event["type"] == "match." + event["data"]["state"].get<std::string>());
+    CHECK(events.emplace(event["data"]["id"], event["data"]).second);
+  }
+  for (const Json& status : {finished, deserted, deleted}) CHECK(events[status["id"]] == status);
+  CHECK(deserted["lineup"][1]["no_show"] == true);
+  CHECK(events[cut_short["id"]]["reason"] == "the server shut down");
+  CHECK(files_in(server.scratch.path("replays/outbox")) == 0);
+}
+
+TEST_CASE("A webhook is sent again with the same id and body until it is taken") {
+  Receiver hooks;
+  hooks.status = GENERATE(500, 301, 0);
+  const TestServer server({"--delivery-timeout-s", "0.3"}, hooks.as_webhook());
+  server.wait_for_end(server.create({{"lobby_timeout_s", 0.01}}));
+  hooks.wait_for(2);
+  CHECK(server.metric("pitwall_webhooks_total{outcome=\"delivered\"}") == 0);
+  hooks.status = 204;
+  wait_until([&] { return server.metric("pitwall_webhooks_total{outcome=\"delivered\"}") == 1; });
+  const std::vector<HttpRequest> attempts = hooks.requests();
+  for (const HttpRequest& attempt : attempts) CHECK(attempt.body == attempts[0].body);
+  open_webhook(attempts.back());
+}
+
+TEST_CASE("After a kill the next process delivers what was owed and reports what was lost") {
+  Receiver hooks;
+  Receiver store;
+  hooks.status = store.status = 503;
+  const testing::Scratch disk;
+  const Strings flags{"--replays", disk.folder(), "--upload-url", store.url("/replays")};
+  TestServer first(flags, hooks.as_webhook());
+  const Json finished = first.wait_for_end(quick_match(first));
+  const std::string owed = hooks.wait_for(1)[0].body;
+  wait_until([&] { return files_in(disk.path("outbox")) == 2; });
+  const Json running = first.create({{"bots", 2}});
+  first.wait_for_frame(running, 70);
+  wait_until([&] { return files_in(disk.path("")) == 2; });
+  first.signal(SIGKILL);
+  first.wait();
+
+  const Receiver new_hooks;
+  const Receiver new_store;
+  TestServer second({"--replays", disk.folder(), "--upload-url", new_store.url("/replays")},
+                    new_hooks.as_webhook());
+  CHECK(second.status(running)["state"] == "aborted");
+  CHECK(second.status(finished)["results"] == finished["results"]);
+  second.signal(SIGTERM);
+  CHECK(second.wait() == 0);
+  std::map<Json, std::string> bodies;
+  for (const HttpRequest& request : new_hooks.requests()) {
+    bodies[open_webhook(request)["data"]["id"]] = request.body;
+  }
+  CHECK(bodies[finished["id"]] == owed);
+  CHECK_THAT(bodies[running["id"]], Contains("match.aborted"));
+  REQUIRE(new_store.requests().size() == 2);
+  for (const HttpRequest& upload : new_store.requests()) {
+    CHECK(upload.body == testing::contents_of(disk.path(upload.path.substr(sizeof "/replays"))));
+  }
+  CHECK(files_in(disk.path("outbox")) == 0);
+}
+
+TEST_CASE("A shutdown waits for an upload until it goes or its time or patience runs out") {
+  const std::string how = GENERATE("goes", "time", "patience");
+  Receiver store;
+  store.status = 500;
+  TestServer server({"--upload-url", store.url("/?sig=in-the-query"), "--delivery-retry-s", "0.02",
+                     "--delivery-wait-s", how == "time" ? "0.1" : "600"},
+                    {"PITWALL_UPLOAD_TOKEN=sesame"});
+  const Json match = server.wait_for_end(quick_match(server));
+  server.signal(SIGTERM);
+  wait_until([&] { return server.err().find("waiting up to") != std::string::npos; });
+  if (how == "goes") store.status = 201;
+  if (how == "patience") server.signal(SIGINT);
+  CHECK(server.wait() == 0);
+  CHECK(files_in(server.scratch.path("replays/outbox")) == (how == "goes" ? 0 : 1));
+  CHECK_THAT(server.err(), !Contains("sesame") && !Contains("in-the-query"));
+  if (how != "goes") return;
+  const HttpRequest upload = store.requests().back();
+  CHECK(upload.method + " " + upload.path + "?" + upload.query ==
+        "PUT /" + match["id"].get<std::string>() + ".pwr?sig=in-the-query");
+  CHECK(upload.header("Authorization") == "Bearer sesame");
+  CHECK(upload.body == testing::contents_of(server.replay(match)));
+}
+
+TEST_CASE("An upload to an S3 store is signed over what arrives and needs a trusted certificate") {
+  const Certificate certificate;
+  const Receiver store(&certificate);
+  const Strings account{"PITWALL_UPLOAD_URL=" + store.url("/bucket/eu=1"),
+                        "PITWALL_S3_ACCESS_KEY_ID=id", "PITWALL_S3_SECRET_ACCESS_KEY=sesame",
+                        "PITWALL_S3_SESSION_TOKEN=for-now", "PITWALL_S3_REGION=north"};
+  const TestServer wary({"--delivery-ca", Certificate().cert()}, account);
+  quick_match(wary);
+  wait_until([&] { return wary.err().find("certificate was refused") != std::string::npos; });
+  CHECK(store.requests().empty());
+
+  const TestServer server({"--delivery-ca", certificate.cert()}, account);
+  const Json match = quick_match(server);
+  const HttpRequest upload = store.wait_for(1)[0];
+  CHECK(upload.path == "/bucket/eu%3D1/" + match["id"].get<std::string>() + ".pwr");
+  CHECK(upload.body == testing::contents_of(server.replay(match)));
+  std::tm time{};
+  REQUIRE(strptime(std::string(upload.header("x-amz-date")).c_str(), "%Y%m%dT%H%M%SZ", &time));
+  OutgoingRequest again{
+      .method = "PUT",
+      .url = must(Url::parse_http("https://" + std::string(upload.header("Host")) + upload.path)),
+      .body = upload.body};
+  sign_for_s3(again, {"id", "sesame", "for-now", "north"}, 1000 * timegm(&time));
+  for (const auto& [name, value] : again.headers) CHECK(upload.header(name) == value);
+}
+
+TEST_CASE("A webhook that is too old is set aside and one that is answered Gone is kept") {
+  Receiver hooks;
+  const bool gone = GENERATE(false, true);
+  hooks.status = gone ? 410 : 400;
+  TestServer server({"--delivery-give-up-s", gone ? "600" : "0.1", "--delivery-wait-s", "600"},
+                    hooks.as_webhook());
+  server.wait_for_end(server.create({{"lobby_timeout_s", 0.01}}));
+  server.signal(SIGTERM);
+  CHECK(server.wait() == 0);
+  CHECK(files_in(server.scratch.path("replays/outbox")) == (gone ? 1 : 0));
+  CHECK(files_in(server.scratch.path("replays/outbox/abandoned")) == (gone ? 0 : 1));
+  if (gone) CHECK(hooks.requests().size() == 1);
+  CHECK_THAT(server.err(), !Contains(Receiver::secret + 6) && !Contains("in-the-query"));
+}
+
+TEST_CASE("A setting of TLS or delivery that cannot work stops the start and keeps its secret") {
+  const Certificate one;
+  const Certificate other;
+  const std::string url = "PITWALL_UPLOAD_URL=http://127.0.0.1:1/";
+  const std::vector<std::pair<Strings, std::string>> faults{
+      {{"PITWALL_WEBHOOK_URL=http://127.0.0.1:1/sesame"}, "needs a webhook_secret"},
+      {{"PITWALL_WEBHOOK_URL=http://ann:sesame@127.0.0.1/"}, "no user name or password"},
+      {{"PITWALL_WEBHOOK_SECRET=sesame"}, "must be whsec_"},
+      {{"PITWALL_UPLOAD_URL=s3://sesame"}, "begins with http:// or https://"},
+      {{url, "PITWALL_S3_SECRET_ACCESS_KEY=sesame"}, "needs s3_access_key_id"},
+      {{"PITWALL_DELIVERY_CA=" + one.key()}, "is not a PEM certificate"},
+      {{"PITWALL_TLS_CERT=nowhere.pem"}, "nowhere.pem: cannot open"},
+      {{"PITWALL_TLS_CERT=" + one.cert()}, "is not the certificate's key"},
+      {{"PITWALL_TLS_CERT=" + one.cert(), "PITWALL_TLS_KEY=" + other.key()}, "PITWALL_TLS_KEY"},
+      {{"PITWALL_TLS_KEY=" + one.key()}, "needs tls_cert"},
+      {{"PITWALL_TLS_PORTS=wen"}, "did you mean \"web\"?"},
+      {{"PITWALL_PUBLIC_HOST=example.com:7777"}, "no scheme, brackets or port"}};
+  for (const auto& [variables, message] : faults) {
+    Process server(
+        {"serve", "--listen", "127.0.0.1:0", "--web", "127.0.0.1:0", "--admin", "127.0.0.1:0"},
+        variables);
+    CHECK(server.wait() == 2);
+    CHECK_THAT(server.err(), Contains(message) && !Contains("sesame"));
+  }
+}
+
+}  // namespace
+}  // namespace pitwall::e2e
