@@ -42,6 +42,18 @@ HttpResponse too_many_verifications() {
   return busy_response("too many replays are waiting to be verified");
 }
 
+HttpResponse verify_body(Services& services, std::string_view body) {
+  const auto cancelled = [&] {
+    services.spare_time.give_way();
+    return services.stopping.load();
+  };
+  try {
+    return json_response(200, verification_json(verify_replay(bytes_in(body), cancelled)));
+  } catch (const std::exception& error) {
+    return error_response(500, std::string("internal error: ") + error.what());
+  }
+}
+
 }  // namespace
 
 std::span<const AdminApi::Route> AdminApi::routes() {
@@ -132,15 +144,12 @@ void AdminApi::verify(Call&& call) {
   services_.metrics.adjust(Metrics::Level::verify_queue, 1);
   services_.verify.post([this, call = std::move(call)] {
     const Instant began = clock_now();
-    const Verification verification = verify_replay(bytes_in(call.request.body), [this] {
-      services_.spare_time.give_way();
-      return services_.stopping.load();
-    });
+    HttpResponse response = verify_body(services_, call.request.body);
     --verifications_;
     services_.metrics.adjust(Metrics::Level::verify_queue, -1);
     services_.metrics.count(Metrics::Count::replay_verified);
     services_.metrics.observe(Metrics::Sample::verify_s, to_seconds(clock_now() - began));
-    call.respond(json_response(200, verification_json(verification)));
+    call.respond(std::move(response));
   });
 }
 

@@ -25,7 +25,12 @@ std::variant<Directory::Created, Rejection> Directory::create(MatchPlan plan) {
   return Created{match, issue_tickets(match->id()).seats};
 }
 
-Directory::Placed Directory::create_locked(MatchPlan plan) {
+std::optional<Rejection> Directory::refuse_early() const {
+  const std::lock_guard lock(mutex_);
+  return refuse_early_locked();
+}
+
+std::optional<Rejection> Directory::refuse_early_locked() const {
   using Count = Metrics::Count;
   if (draining_) {
     return refuse(Count::match_refused_draining, {"draining", "the server is shutting down"});
@@ -35,10 +40,15 @@ Directory::Placed Directory::create_locked(MatchPlan plan) {
                   {"full", fmt::format("the server has its limit of {} matches (max_matches)",
                                        live_.size())});
   }
+  return std::nullopt;
+}
+
+Directory::Placed Directory::create_locked(MatchPlan plan) {
+  if (std::optional<Rejection> rejection = refuse_early_locked()) return *std::move(rejection);
   std::unique_ptr<TickSlot> slot;
   if (plan.pace == Pace::real) slot = services_.watch->book(plan.seats.size());
   if (plan.pace == Pace::real && !slot) {
-    return refuse(Count::match_refused_load,
+    return refuse(Metrics::Count::match_refused_load,
                   {"load", "another match would slow those that the server has (max_tick_load)"});
   }
   plan.id = new_match_id();

@@ -37,6 +37,8 @@ class Directory {
 
   /// Gives the match its id and tickets, and starts its lobby.
   std::variant<Created, Rejection> create(MatchPlan plan);
+  /// Why any match would be refused now, whatever it is. It counts as a refusal.
+  [[nodiscard]] std::optional<Rejection> refuse_early() const;
   /// A match that an earlier process left, and that is over.
   void adopt(const MatchStatus& status);
   /// From now on players need no ticket: they share matches like this one.
@@ -78,6 +80,7 @@ class Directory {
   };
 
   Placed create_locked(MatchPlan plan);
+  [[nodiscard]] std::optional<Rejection> refuse_early_locked() const;
   Rejection refuse(Metrics::Count count, Rejection rejection) const;
   void retire(const MatchStatus& status);
 

@@ -10,9 +10,13 @@ namespace pitwall {
 namespace {
 
 Result<MatchPlan> plan_order(std::string_view body, const Config& config) {
-  const Result<MatchOrder> order = parse_match_order(body);
-  if (!order) return order.error();
-  return plan_match(*order, config);
+  try {
+    const Result<MatchOrder> order = parse_match_order(body);
+    if (!order) return order.error();
+    return plan_match(*order, config);
+  } catch (const std::exception& error) {
+    return Error{"", std::string("its content could not be loaded: ") + error.what()};
+  }
 }
 
 /// A matchmaker tries another server on any of these, so each has its `reason`.
@@ -52,6 +56,7 @@ void OrderDesk::remember(std::list<Remembered>::iterator order, const HttpRespon
 }
 
 void OrderDesk::place(HttpRequest request, Respond respond) {
+  if (const auto rejection = directory_.refuse_early()) return respond(order_refusal(*rejection));
   if (waiting_ >= max_waiting || waiting_bytes_ >= max_waiting_bytes) {
     return respond(
         order_refusal({"busy", "too many orders are waiting for their content to load"}));

@@ -90,7 +90,9 @@ void Server::serve() {
     services_.log.warn("/v1 is shut: off loopback it needs an admin_token (PITWALL_ADMIN_TOKEN)");
   }
   if (config.agones) {
-    agones_.emplace(config, services_.metrics, services_.log, [this] { return occupancy(); });
+    agones_.emplace(
+        config, services_.metrics, services_.log, [this] { return occupancy(); },
+        std::bind_front(&PublicAddress::learn, &ports_.public_address()));
   }
 }
 

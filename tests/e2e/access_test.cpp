@@ -253,7 +253,7 @@ TEST_CASE("Work that can wait gets only idle time while a paced match runs") {
     }
     return names;
   };
-  const Json match = server.create({{"seats", 1}, {"bots", 1}, {"track", "oval"}});
+  const Json match = server.start_long_race();
   wait_until([&] { return idle_threads().size() == 4; });
   CHECK(idle_threads() ==
         std::multiset<std::string>{"orders\n", "unpaced\n", "verify\n", "work\n"});

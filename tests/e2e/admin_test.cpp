@@ -7,9 +7,8 @@ namespace {
 
 TEST_CASE("A match can be listed and deleted, and its replay fetched and verified") {
   const TestServer server;
-  const Json match = server.create({{"seats", 2}, {"bots", 2}});
+  const Json match = server.start_long_race();
   const std::string path = "/v1/matches/" + match["id"].get<std::string>();
-  server.wait_for_frame(match, 1);
   CHECK(server.http("GET /v1/matches").json()["matches"][0]["state"] == "running");
   CHECK(server.http("GET " + path + "/replay").status == 409);
 
@@ -27,10 +26,10 @@ TEST_CASE("A match can be listed and deleted, and its replay fetched and verifie
 TEST_CASE("A bad request gets a 4xx and an error in JSON") {
   const TestServer server(
       {"--max-matches", "1", "--max-verify-bytes", "1000", "--max-order-bytes", "100000"});
-  CHECK(server.create({{"seats", 1}})["tickets"].size() == 1);
   const std::vector<std::tuple<std::string, std::string, int>> requests{
       {"POST /v1/matches", "{", 400},
       {"POST /v1/matches", std::string(30'000, '['), 400},
+      {"POST /v1/matches", "{}", 201},
       {"POST /v1/matches", "{}", 429},
       {"POST /v1/matches", std::string(200'000, ' '), 413},
       {"POST /v1/verify", std::string(1001, ' '), 413},
@@ -45,7 +44,7 @@ TEST_CASE("A bad request gets a 4xx and an error in JSON") {
     const Reply reply = server.http(line, body);
     INFO(line << ": " << reply.body);
     CHECK(reply.status == status);
-    CHECK(reply.json()["error"].is_string());
+    CHECK(reply.json()["error"].is_string() == (status >= 400));
   }
 }
 

@@ -38,8 +38,7 @@ TEST_CASE("Every kind of ending sends one signed webhook with the match's status
   const Json deserted = server.wait_for_end(server.create({{"lobby_timeout_s", 0.01}}));
   const Json deleted =
       server.http("DELETE /v1/matches/" + server.create({})["id"].get<std::string>()).json();
-  const Json cut_short = server.create({{"bots", 2}});
-  server.wait_for_frame(cut_short, 1);
+  const Json cut_short = server.start_long_race();
   server.signal(SIGTERM);
   CHECK(server.wait() == 0);
 
@@ -79,7 +78,7 @@ TEST_CASE("After a kill the next process delivers what was owed and reports what
   const Json finished = first.wait_for_end(quick_match(first));
   const std::string owed = hooks.wait_for(1)[0].body;
   wait_until([&] { return files_in(disk.path("outbox")) == 2; });
-  const Json running = first.create({{"bots", 2}});
+  const Json running = first.start_long_race();
   first.wait_for_frame(running, 70);
   wait_until([&] { return files_in(disk.path("")) == 2; });
   first.signal(SIGKILL);

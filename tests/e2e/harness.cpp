@@ -155,6 +155,12 @@ Json TestServer::create(Json order) const {
   return reply.json();
 }
 
+Json TestServer::start_long_race() const {
+  Json match = create({{"track", "oval"}, {"seats", 1}, {"bots", 1}, {"laps", 99}});
+  wait_for_frame(match, 1);
+  return match;
+}
+
 Json TestServer::status(const Json& match) const {
   return http("GET /v1/matches/" + match["id"].get<std::string>()).json();
 }

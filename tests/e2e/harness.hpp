@@ -79,6 +79,8 @@ class TestServer : public Process {
                            const std::string& headers = {}) const;
   /// Gives the answer to a match, on `sprint` unless it names a track.
   [[nodiscard]] Json create(Json order) const;
+  /// One of the server's own bots, running at real pace for longer than any test.
+  Json start_long_race() const;
   [[nodiscard]] Json status(const Json& match) const;
   Json wait_for_end(const Json& match) const;
   void wait_for_frame(const Json& match, int frame) const;

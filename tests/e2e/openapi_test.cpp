@@ -119,14 +119,14 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
                    {"when_not_full", "bots"},
                    {"spectator_delay_s", 1},
                    {"max_spectators", 2}};
-  for (const auto& [key, schema] :
-       Json(read_openapi()["components"]["schemas"]["Order"]["properties"]).items()) {
+  const Json described = read_openapi()["components"]["schemas"]["Order"]["properties"];
+  for (const auto& [key, schema] : described.items()) {
     CHECK(order.contains(key));
   }
+  CHECK(t.ask(server, "POST", "/v1/matches", "", "[]").status == 400);
   const Json match = t.ask(server, "POST", "/v1/matches", "", order.dump()).json();
   const std::string id = match["id"];
   CHECK(t.ask(server, "POST", "/v1/matches", "", "{}").status == 429);
-  CHECK(t.ask(server, "POST", "/v1/matches", "", "[]").status == 400);
   CHECK(t.ask(server, "GET", "/v1/matches/{id}/replay", id).status == 409);
   CHECK(t.ask(server, "GET", "/v1/matches?state=over").status == 400);
   CHECK(t.ask(server, "GET", "/v1/matches", "", "", "Origin: null\r\n").status == 403);
@@ -152,7 +152,7 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
   const TestServer guarded({}, {"PITWALL_ADMIN_TOKEN=sesame"});
   CHECK(t.ask(guarded, "POST", "/v1/drain").status == 401);
   // A match keeps the server up until its answer has been read.
-  server.wait_for_frame(server.create({{"bots", 2}}), 1);
+  server.start_long_race();
   t.ask(server, "POST", "/v1/drain");
   CHECK(t.ask(server, "GET", "/readyz").status == 503);
   CHECK(t.ask(server, "POST", "/v1/matches", "", "{}").json()["reason"] == "draining");
