@@ -8,5 +8,5 @@ find_pitwall
 ulimit -n "$(ulimit -Hn)"
 # A network of its own has an address that is not loopback's, to try the limit on connections.
 exec unshare --net --map-root-user sh -c \
-  'ip link set lo up && ip address add 192.0.2.1/32 dev lo && exec node "$@"' sh \
-  "$root/tests/fleet/crowd.mjs" "${1:-20}" "${2:-1000}" 192.0.2.1
+  'ip link set lo up && ip address add 198.51.100.1/32 dev lo && exec node "$@"' sh \
+  "$root/tests/fleet/crowd.mjs" "${1:-20}" "${2:-1000}" 198.51.100.1
