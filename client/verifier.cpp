@@ -134,7 +134,7 @@ class Verifier::Rerun {
 
   MaybeFinding apply(const ReplayFrames& record) {
     std::span<const RecordedInput> inputs = record.inputs;
-    std::span<const std::uint32_t> checks = record.checks;
+    std::span<const std::uint16_t> checks = record.checks;
     std::span<const RecordedEvent> events = record.events;
     for (std::uint32_t frame = record.first; frame < record.first + record.count; ++frame) {
       if (race_->over()) return differs("frames go on after the race is over");
@@ -150,7 +150,7 @@ class Verifier::Rerun {
   }
 
   /// Runs one frame, and takes its check off `checks`. Gives what is wrong with it, or null.
-  const char* run(std::span<const RecordedInput> inputs, std::span<const std::uint32_t>& checks,
+  const char* run(std::span<const RecordedInput> inputs, std::span<const std::uint16_t>& checks,
                   std::span<const RecordedEvent> events) {
     step_race(*race_, inputs);
     if (!inputs.empty()) {

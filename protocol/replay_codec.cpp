@@ -144,11 +144,11 @@ void replay_format::put_input(Bytes& out, const RecordedInput& recorded) {
   put(out, arrival.after_ms);
 }
 
-std::uint32_t check_frame(std::span<const RecordedInput> inputs, std::uint64_t hash) {
+std::uint16_t check_frame(std::span<const RecordedInput> inputs, std::uint64_t hash) {
   Bytes bytes;
   for (const RecordedInput& input : inputs) replay_format::put_input(bytes, input);
   put(bytes, hash);
-  return static_cast<std::uint32_t>(hash_bytes(bytes));
+  return static_cast<std::uint16_t>(hash_bytes(bytes));
 }
 
 }  // namespace pitwall

@@ -23,7 +23,7 @@ std::size_t memory_of(const ReplayRecord& record) {
   }
   if (const auto* frames = std::get_if<ReplayFrames>(&record)) {
     bytes += frames->inputs.capacity() * sizeof(RecordedInput) +
-             frames->checks.capacity() * sizeof(std::uint32_t) +
+             frames->checks.capacity() * sizeof(std::uint16_t) +
              frames->events.capacity() * sizeof(RecordedEvent) +
              frames->notes.capacity() * sizeof(SeatNote);
   }

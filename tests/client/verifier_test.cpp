@@ -216,7 +216,7 @@ TEST_CASE("A replay that is cut off holds up to its last whole record") {
     file.resize(file.size() + 4096);
   }
   CHECK(verify_with_studio_key(file).verdict == Verdict::incomplete);
-  CHECK(verify_with_studio_key(file).frames == 60);
+  CHECK(verify_with_studio_key(file).frames == frames_per_record);
 }
 
 TEST_CASE("A replay that claims a huge size is refused before anything is unpacked") {

@@ -11,9 +11,10 @@
 namespace pitwall {
 
 inline constexpr std::uint32_t replay_format_version = 1;
-/// No record holds more frames, so a short file cannot ask for a long simulation.
-inline constexpr std::uint32_t frames_per_record = 30;
-inline constexpr std::uint32_t frames_per_keyframe = 8 * frames_per_record;
+/// No record holds more frames, so a short file cannot ask for a long simulation, and a crash loses
+/// less than a second. Fewer would cost more signatures.
+inline constexpr std::uint32_t frames_per_record = 40;
+inline constexpr std::uint32_t frames_per_keyframe = 6 * frames_per_record;
 
 struct ReplayHeader {
   MatchSetup setup;
@@ -23,7 +24,7 @@ struct ReplayHeader {
 
 /// Of a frame's inputs and the state's hash once it has run, so that a change is traced to its own
 /// frame.
-std::uint32_t check_frame(std::span<const RecordedInput> inputs, std::uint64_t hash);
+std::uint16_t check_frame(std::span<const RecordedInput> inputs, std::uint64_t hash);
 
 struct RecordedEvent {
   std::uint32_t frame = 0;
@@ -64,7 +65,7 @@ struct ReplayFrames {
   std::uint32_t count = 0;
   std::uint64_t hash = 0;  ///< Of the state once the last has run.
   std::vector<RecordedInput> inputs;
-  std::vector<std::uint32_t> checks;  ///< `check_frame` of each frame that has inputs.
+  std::vector<std::uint16_t> checks;  ///< `check_frame` of each frame that has inputs.
   std::vector<RecordedEvent> events;
   std::vector<SeatNote> notes;
 };
