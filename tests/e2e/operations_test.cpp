@@ -93,7 +93,7 @@ TEST_CASE("Without descriptors the server backs off, and then serves those who w
   const Instant began = std::chrono::steady_clock::now();
   const rlim_t before = limit_server(server, RLIMIT_NOFILE, 0);
   Process bot = server.bot({"--ticket", match["tickets"][0]});
-  wait_until([&] { return server.err().find("Too many open files") != std::string::npos; });
+  wait_until([&] { return server.err().find("cannot accept") != std::string::npos; });
   limit_server(server, RLIMIT_NOFILE, before);
   CHECK(bot.wait() == 0);
   const double failures = server.metric("pitwall_accept_failures_total");
