@@ -35,9 +35,15 @@ test('A server whose Fleet lacks its counter says so and is never Ready', async 
   assert.equal(pod.state, 'Scheduled');
 });
 
-test('The counter follows the matches and an idle server is Ready again', async (t) => {
+test('The server learns its ports and counts its matches and when idle is Ready again', async (t) => {
   const { pod, server, slots } = await startPod(t, { PITWALL_AGONES_IDLE_S: 0.3 });
+  await pod.mapPorts(t, server);
+  const reads = () => pod.calls.filter((call) => call.startsWith('GET /v1beta1')).length;
+  const readsBefore = reads();
+  await until(() => reads() > readsBefore + 1);
   const match = await server.create({ seats: 1 });
+  const [game, , web] = pod.ports;
+  assert.deepEqual([match.connect.listen.port, match.connect.web.port], [game.port, web.port]);
   await until(() => pod.state === 'Allocated' && slots() === '1 of 3');
   pod.allocate();
   assert.equal(slots(), '2 of 3');

@@ -1,9 +1,10 @@
 // Run by `./dev image`, as root, in a network of its own. It starts the image as an engine would.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, readFileSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { test } from 'node:test';
-import { Run, Server, until } from './harness.mjs';
+import { Run, Server, listen, until } from './harness.mjs';
 
 const root = process.env.IMAGE_ROOT;
 const { config } = JSON.parse(process.env.IMAGE_CONFIG).Docker;
@@ -29,6 +30,15 @@ function contain(t, Kind, volume, command) {
   return run;
 }
 
+function makeVolume(t) {
+  const volume = sh('v=$(mktemp -d); cp -a "$1/." "$v"; printf %s "$v"', root + volumePath);
+  t.after(() => sh('rm -r "$1"', volume));
+  return volume;
+}
+
+// What an engine provides.
+sh('ip link set lo up; mkdir -p "$1/proc"; echo 127.0.0.1 localhost >"$1/etc/hosts"', root);
+
 test('The image is under 60 MB unpacked', (t) => {
   const megabytes = parseInt(sh('du --summarize --bytes "$1"', root)) / 1e6;
   t.diagnostic(`${megabytes.toFixed(1)} MB`);
@@ -36,9 +46,7 @@ test('The image is under 60 MB unpacked', (t) => {
 });
 
 test('The image serves a match and drains as PID 1 and keeps its key on the volume', async (t) => {
-  const volume = sh('v=$(mktemp -d); cp -a "$1/." "$v"; printf %s "$v"', root + volumePath);
-  t.after(() => sh('rm -r "$1"', volume));
-  sh('ip link set lo up; mkdir -p "$1/proc"', root);
+  const volume = makeVolume(t);
   const run = (...args) => contain(t, Run, volume, [...config.Entrypoint, ...args]);
   const health = () => contain(t, Run, volume, config.Healthcheck.Test.slice(1)).ended;
   const serve = async () => {
@@ -49,7 +57,7 @@ test('The image serves a match and drains as PID 1 and keeps its key on the volu
   const race = async (server) => {
     const match = await server.create({ track: 'oval', seats: 2, bots: 1 });
     const player = run('bot', '--json', '--connect', 'localhost:7777', '--ticket', match.tickets[0]);
-    await until(async () => (await server.show(match)).frame > 0);
+    await until(async () => (await server.show(match)).frame > 0 || player.status !== undefined);
     process.kill(server.pid, 'SIGTERM');
     assert.equal((await player.json()).state, 'finished');
     assert.equal(await server.ended, 0, server.err);
@@ -74,4 +82,18 @@ test('The image serves a match and drains as PID 1 and keeps its key on the volu
     const verify = run('verify', '--json', '--key', 'replays/.keys/signing.key.pub', `replays/${name}`);
     assert.equal((await verify.json()).verdict, 'holds');
   }
+});
+
+test('The image trusts the certificate authorities that it holds and no other', async (t) => {
+  const volume = makeVolume(t);
+  const subject = '-subj /CN=localhost -addext subjectAltName=DNS:localhost';
+  const pem = sh(`openssl req -x509 -newkey ed25519 -nodes -keyout - ${subject} 2>/dev/null`);
+  const port = await listen(
+    t,
+    createServer({ key: pem, cert: pem }, (request, response) => response.end()),
+  );
+  const ask = () => contain(t, Run, volume, ['pitwall', 'health', '--url', `https://localhost:${port}`]).ended;
+  assert.equal(await ask(), 1);
+  appendFileSync(`${root}/etc/ssl/certs/ca-certificates.crt`, pem.slice(pem.indexOf('-----BEGIN CERTIFICATE')));
+  assert.equal(await ask(), 0);
 });
