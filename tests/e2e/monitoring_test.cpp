@@ -96,7 +96,7 @@ TEST_CASE("Each line of the JSON log is an object and names its match") {
   for (std::string line; std::getline(log, line);) {
     const Json entry = Json::parse(line);
     CHECK((entry.contains("time") && entry.contains("level")));
-    if (entry.value("match", "") == match["id"])
+    if (entry.value("match", Json()) == match["id"])
       story += entry["message"].get<std::string>() + '\n';
   }
   CHECK_THAT(story, Contains("created") && Contains("joined") && Contains("finished"));
