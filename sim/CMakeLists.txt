@@ -1,5 +1,5 @@
 pitwall_add_layer(sim)
-target_compile_options(pitwall_sim PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O3>)
+target_compile_options(pitwall_sim PRIVATE -fno-exceptions "SHELL:-fno-math-errno" $<$<CONFIG:Release>:-O3>)
 
 # xxHash is used header-only, so the installed library needs nothing beside it.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -10,3 +10,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 # The scalar kernel is the control for the vector ones, so the compiler must leave it scalar.
 set_source_files_properties(dynamics/kernel_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
+# A step calls many small functions across these files, so each group is one unit that inlines them.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(pitwall_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(group "collision;math" dynamics "vehicle;world" race)
+    list(GET group 0 name)
+    list(TRANSFORM group APPEND "/*.cpp")
+    file(GLOB sources ${group})
+    list(FILTER sources EXCLUDE REGEX "/kernel_[^/]*$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endif()

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "sim/collision/solid.hpp"
+#include "sim/math/triple.hpp"
 
 namespace pitwall {
 
@@ -29,7 +30,10 @@ struct Patch {
 
 /// Ranks points of a body, and their mirror images alike. The weights are unlike, so that no edge
 /// of a plain design has two ends that tie, unless they mirror each other.
-inline double body_order(Vec3 p) { return 0.83 * std::abs(p.x) + 0.47 * p.y + 0.29 * p.z; }
+inline constexpr Float3 body_order_weights{0.83F, 0.47F, 0.29F};
+inline double body_order(Vec3 p) {
+  return dot(widened(body_order_weights), {std::abs(p.x), p.y, p.z});
+}
 
 /// Keeps the part of a point, a segment or a polygon where `dot(inward, p) >= offset`.
 void clip(Polygon& polygon, Vec3 inward, double offset);

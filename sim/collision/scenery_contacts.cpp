@@ -17,8 +17,7 @@ Vec3 travel_to_plane(const Motion& motion, Vec3 normal, double gap) {
 }  // namespace
 
 void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
-                                const NearbyScenery& nearby,
-                                std::span<const std::uint32_t> ignored) {
+                                NearbyScenery& nearby, std::span<const std::uint32_t> ignored) {
   const auto wanted = [&](std::uint32_t body) { return std::ranges::count(ignored, body) == 0; };
   const Bounds in_world = frame * region;
   ground_.reset();
@@ -28,28 +27,28 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
   faces_.clear();
   const Vec3 middle = frame * region.centre();
   const Vec3 half = region.half();
-  for (const NearbyScenery::Triangle& triangle : nearby.triangles()) {
-    if (!triangle.bounds.overlaps(in_world)) continue;
-    const Vec3 normal = unrotate(frame.axes, triangle.normal);
-    const double height = dot(triangle.normal, middle - triangle.corners[0]);
-    if (std::abs(height) > dot(absolute(normal), half)) continue;
+  nearby.each_triangle(in_world, [&](const NearbyScenery::Triangle& triangle) {
+    const Vec3 normal = unrotate(frame.axes, triangle.normal());
+    const double height = dot(triangle.normal(), middle - triangle.corners[0]);
+    if (std::abs(height) > dot(absolute(normal), half)) return;
     std::array<Vec3, 3> inward;
     std::size_t edge = 0;
     for (; edge < 3; ++edge) {
-      inward[edge] = unrotate(frame.axes, triangle.inward[edge]);
-      const double outside = dot(triangle.inward[edge], triangle.corners[edge] - middle);
+      inward[edge] = unrotate(frame.axes, triangle.inward(edge));
+      const double outside = dot(triangle.inward(edge), triangle.corners[edge] - middle);
       if (outside > dot(absolute(inward[edge]), half)) break;
     }
-    if (edge < 3 || !wanted(triangle.body)) continue;
+    if (edge < 3 || !wanted(triangle.body)) return;
     Face& face = faces_.emplace_back();
-    face.plane = {normal, dot(triangle.normal, triangle.corners[0] - frame.origin), triangle.body};
+    face.plane = {normal, dot(triangle.normal(), triangle.corners[0] - frame.origin),
+                  triangle.body};
     face.inward = inward;
     for (std::size_t i = 0; i < 3; ++i) {
       face.corners[i] = to_local(frame, triangle.corners[i]);
       face.edge_offset[i] = dot(inward[i], face.corners[i]);
       face.bounds.add(face.corners[i]);
     }
-  }
+  });
   blocks_.clear();
   for (const std::uint32_t index : nearby.convexes()) {
     const Scenery::FixedConvex& fixed = scenery.convexes[index];

@@ -17,7 +17,7 @@ class SceneryContacts {
   /// Brings the scenery that meets `region`, a box in `frame`, into that frame. `ignored` lists
   /// bodies to leave out.
   void look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
-                 const NearbyScenery& nearby, std::span<const std::uint32_t> ignored);
+                 NearbyScenery& nearby, std::span<const std::uint32_t> ignored);
 
   [[nodiscard]] bool sees_nothing() const { return !ground_ && faces_.empty() && blocks_.empty(); }
 

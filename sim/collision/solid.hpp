@@ -25,6 +25,12 @@ class Solid {
   [[nodiscard]] Vec3 centre() const { return frame_.origin; }
   [[nodiscard]] double rounding() const;
   [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] bool is_box() const {
+    return convex_ != nullptr && convex_->kind == Convex::Kind::box;
+  }
+  [[nodiscard]] const Mat3& axes() const { return frame_.axes; }
+  /// Of a box.
+  [[nodiscard]] Vec3 half() const { return convex_->half; }
   [[nodiscard]] Solid moved(Vec3 by) const;
 
   /// The core's farthest point along `direction`.

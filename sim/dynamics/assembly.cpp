@@ -28,15 +28,6 @@ Frame Assembly::collider_frame(const Collider& collider) const {
          collider.frame;
 }
 
-void Assembly::add_unit_velocity(const Mat3& along, const Vec6& change) {
-  const Vec6 velocity = mobility.velocity_of(change);
-  movement.velocity += along * linear_part(velocity);
-  movement.spin += along * angular_part(velocity);
-  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-    movement.wheels[w].rate -= dot(mobility.wheel(w).coupling, velocity);
-  }
-}
-
 void Assembly::push(Vec3 impulse, Vec3 point) {
   if (frozen) return;
   add_unit_velocity(axes, mobility.unit_impulse(join(unrotate(axes, impulse), {})));

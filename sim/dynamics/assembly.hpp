@@ -52,6 +52,7 @@ struct Assembly {
   // These follow from the above.
   Mat3 axes;
   Mat3 step_axes;  ///< The axes when the current step began, which its manifolds are in.
+  Triple<Four> from_step_axes{};  ///< Those axes as `axes` sees them.
   Mobility mobility;
   NearbyScenery nearby;
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
@@ -75,7 +76,19 @@ struct Assembly {
   void push(Vec3 impulse, Vec3 point);
   void twist(Vec3 angular_impulse);
   /// Changes the primary body's velocity; the wheels, being free, keep their own momentum.
-  void add_unit_velocity(const Mat3& along, const Vec6& change);
+  void add_unit_velocity(const Mat3& along, const Vec6& change) {
+    const Vec6 velocity = mobility.velocity_of(change);
+    movement.velocity += along * linear_part(velocity);
+    movement.spin += along * angular_part(velocity);
+    if (model->balanced) return;
+    for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+      movement.wheels[w].spin -= dot(mobility.wheel(w).lopsided, velocity);
+    }
+  }
+  /// How fast a wheel turns on its hinge. `body_spin` is in the body's frame.
+  [[nodiscard]] double hinge_rate(std::size_t wheel, Vec3 body_spin) const {
+    return movement.wheels[wheel].spin - dot(model->wheels[wheel].axis, body_spin);
+  }
 };
 
 /// Gravity, damping and thrust over `time`.

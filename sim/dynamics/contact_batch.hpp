@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/dynamics/manifold.hpp"
 #include "sim/math/lanes.hpp"
 
 namespace pitwall {
@@ -18,12 +19,35 @@ struct LaneImpulses {
   Column hinge;
 };
 
-/// Up to eight manifolds that are solved from the same velocities. What a lane does not use is 0.
+/// Turns a force and a torque on one body into a row in unit coordinates.
+struct RowMap {
+  /// Six numbers for the primary body, one for the wheel, and one of padding.
+  struct Row {
+    Four low, high;
+  };
+  Row columns[6];
+  Row hinge;  ///< The row of a torque between the wheel and the primary body.
+};
+
+/// One side of one lane.
+struct LaneSide {
+  const RowMap* map;
+  /// Places in the list of unit velocities. A primary body has two, and a wheel one of its own.
+  std::uint32_t body, wheel;
+};
+
+/// Up to eight manifolds that are solved from the same velocities. A row that a lane does not use
+/// is 0. The lanes past the last repeat the first, and are never written back.
 struct ContactBatch {
   int lanes;
   bool two_sided;    ///< If false, no lane reads or writes side b.
   bool many_points;  ///< If false, no lane has more than two.
+  Manifold* manifold[lane_count];
+  LaneSide side[2][lane_count];
+  Column sharers;  ///< How many lanes split the mass of side a's primary body.
 
+  // `build` fills these.
+  Triple<Column> tangent_axis[2];
   LaneRow normal[4];
   LaneRow tangent[2];
   LaneRow twist;
@@ -33,9 +57,9 @@ struct ContactBatch {
   Column approach[4];
   Column rebound[4];    ///< The speed that a point leaves with, if it bounces.
   Column twist_arm[4];  ///< From each point to the centre.
-  Column sharers;       ///< How many lanes split the mass of side a's primary body.
   Column friction;
   Column rolling_arm;
+  Column lift;
   Column drive_torque;
   Column top_rate;
   Column brake_torque;
@@ -49,17 +73,16 @@ struct ContactBatch {
   Column k_hinge_gripping;  ///< With friction holding the wheel to what it touches.
   Column grip[2];           ///< The hinge's speed that friction takes away with a unit of slip.
   Column softness;
-  LaneRow warm_start;  ///< The change of velocity that `carried` makes.
 
   LaneImpulses total;
   Column bounce[4];
-  LaneRow velocity;  ///< Before a pass.
-  LaneRow change;    ///< What the pass adds to it.
-  Column effort;     ///< The square of that change.
+  LaneRow change;  ///< What the last pass added to the velocity.
+  Column effort;   ///< The square of that change.
 };
 
 enum class Pass {
-  prepare,      ///< Once, before the others.
+  build,        ///< Once: turns the manifolds into rows.
+  prepare,      ///< Once, next: adds the change that `carried` makes to the velocities.
   biased,       ///< The first half step: soft, and pushes overlaps out.
   advance,      ///< Once: moves the gaps to the end of the step.
   relax,        ///< The second half step: rigid, and takes the push back out of the velocity.
@@ -75,11 +98,5 @@ struct ContactSettings {
   float softness;  ///< Over the manifold's mean K.
   float impact_speed;
 };
-
-using ContactKernel = void (*)(ContactBatch&, Pass, const ContactSettings&);
-
-void run_scalar_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
-void run_baseline_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
-void run_avx2_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings);
 
 }  // namespace pitwall

@@ -3,8 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "pitwall/sim/world_spec.hpp"
 #include "sim/collision/scenery_contacts.hpp"
 #include "sim/dynamics/islands.hpp"
+#include "sim/dynamics/mover.hpp"
 
 namespace pitwall {
 
@@ -13,55 +15,64 @@ struct Outlook {
   bool impact = false;
   bool tumbles = false;   ///< A body turns on a contact.
   int leaning_pairs = 0;  ///< Pairs of assemblies that touch.
-  /// How long the contacts can be trusted: until a violent hit, or until a shape has turned far.
-  double horizon = 0;
+  // How long the contacts can be trusted.
+  double hit_horizon = 1e300;   ///< Until a violent hit.
+  double turn_horizon = 1e300;  ///< Until a shape has turned far.
 };
 
 /// Finds an island's manifolds for one step, each with the forces that it inherits.
 class ContactFinder {
  public:
-  explicit ContactFinder(int order_policy) : order_policy_(order_policy) {}
+  ContactFinder(const WorldConfig& config, ProbeKernel probe)
+      : order_policy_(config.contact_normal_order_policy),
+        gravity_(config.gravity),
+        probe_(probe) {}
 
   /// Appends to `manifolds`.
   Outlook find(std::span<Assembly> assemblies, const Scenery& scenery, const Island& island,
                double step, std::vector<Manifold>& manifolds);
 
  private:
-  /// A collider during the step, in its assembly's frame.
-  struct Mover {
-    Frame frame;
-    Vec3 velocity;  ///< Of its centre.
-    Vec3 spin;
-    double swing = 0;
-    double turn_rate = 0;  ///< Leaves out spin that a round shape does not show.
-
-    [[nodiscard]] Vec3 velocity_at(Vec3 point) const {
-      return velocity + cross(spin, point - frame.origin);
-    }
-  };
   struct Candidate {
     int collider = 0;
     Bounds swept;
   };
 
-  void place_colliders(int assembly);
-  void touch_scenery(int owner, const Scenery& scenery);
+  // In find_with_scenery.cpp.
+  void touch_scenery(int owner);
+  /// False if it could not be tried.
+  bool probe_scenery(int owner);
+  void add_resting(int owner, int collider, Probe& probe);
+  void look_for_the_unsure(int owner);
+  void add_searched(int owner, int collider);
+
+  // In find_between_bodies.cpp.
   void touch_pair(int a, int b);
-  void touch_colliders(int owner, ContactKey key);
+  /// `other_frame` is in the owner's.
+  void touch_colliders(int owner, ContactKey key, const Frame& other_frame);
+
+  [[nodiscard]] bool are_cars(int a, int b) const {
+    return !assemblies_[a].drives.empty() && !assemblies_[b].drives.empty();
+  }
+  Manifold& add_manifold(int owner, ContactKey key, const Material& material);
   /// `other` is in the owner's frame.
-  Manifold manifold_of(int owner, ContactKey key, const Patch& patch, const Material& material,
-                       const Mover& other);
+  Manifold& add_patch(int owner, ContactKey key, Patch& patch, const Material& material,
+                      const Mover& mover, const Mover& other);
+  void watch_for_impact(Manifold& manifold);
   void add_drives(int owner, std::size_t first_manifold);
 
   int order_policy_;
+  Vec3 gravity_;
+  ProbeKernel probe_;
   std::span<Assembly> assemblies_;
+  const Scenery* scenery_ = nullptr;
   std::vector<Manifold>* manifolds_ = nullptr;
   double step_ = 0;
   Outlook outlook_;
   SceneryContacts scenery_contacts_;
-  std::vector<std::vector<Mover>> movers_;
-  std::vector<Bounds> swept_;
-  std::array<std::vector<Manifold>, 2> twins_;
+  std::vector<BodyMotion> motions_;
+  std::vector<ProbeFace> faces_;
+  std::vector<Probe> probes_;
   std::array<std::vector<Candidate>, 2> candidates_;
 };
 

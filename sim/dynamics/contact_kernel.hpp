@@ -2,7 +2,7 @@
 // the second half can take back what the first gave.
 #pragma once
 
-#include "sim/dynamics/contact_batch.hpp"
+#include "sim/dynamics/contact_rows.hpp"
 #include "sim/dynamics/friction_kernel.hpp"
 #include "sim/dynamics/normal_kernel.hpp"
 
@@ -16,36 +16,78 @@ class ContactLanes {
   using Friction = FrictionProblem<Width>;
   using Pair = typename Friction::Pair;
 
-  /// At the end of a step, a point counts as touching if it would within 1/16 of another.
-  static constexpr float touch_rate = 16;
+  static constexpr auto touch_rate = static_cast<float>(physics_constant("PHYSICS_TOUCH_RATE"));
 
  public:
   ContactLanes(ContactBatch& batch, int first, const ContactSettings& settings)
       : batch_(batch), settings_(settings), first_(first), sharers_(get(batch.sharers)) {}
 
-  void run(Pass pass) {
+  /// Leaves the change of velocity in the batch, for `add_change`.
+  void run(Pass pass, const Four* velocities) {
     if (pass == Pass::prepare) return prepare();
-    for (int i = 0; i < Size; ++i) velocity_[i] = get(batch_.velocity.at[i]);
+    gather(velocities);
     if (pass == Pass::advance) return advance();
+    Float start[Size];
+    for (int i = 0; i < Size; ++i) start[i] = velocity_[i];
     if (pass != Pass::friction) solve_normals(pass);
     if (pass != Pass::restitution) solve_friction_and_hinge(pass == Pass::biased ? 0.5F : 1.0F);
     Float effort{};
     for (int i = 0; i < Size; ++i) {
-      const Float change = velocity_[i] - get(batch_.velocity.at[i]);
+      const Float change = velocity_[i] - start[i];
       put(batch_.change.at[i], change);
       effort += change * change;
     }
     put(batch_.effort, effort);
   }
 
+  void add_change(Four* velocities) const {
+    const Float share = sharers_ > 1.0F ? L::all(0.5F) : L::all(1);
+    for (int side = 0; side < Size / side_size; ++side) {
+      const Column* change = batch_.change.at + std::ptrdiff_t{side} * side_size;
+      const LaneSide* sides = batch_.side[side];
+      const int lanes = batch_.lanes;
+      const auto body = [&](int i) { return get(change[i]) * share; };
+      L::scatter(first_, {{body(0), body(1), body(2)}, body(3)}, [&](int lane, Four four) {
+        if (lane < lanes) velocities[sides[lane].body] += four;
+      });
+      // The last two of a body's numbers are never read, and only the third of a wheel's.
+      L::scatter(first_, {{body(4), body(5), get(change[6])}, Float{}}, [&](int lane, Four four) {
+        if (lane >= lanes) return;
+        velocities[sides[lane].body + 1] += four;
+        velocities[sides[lane].wheel] += four;
+      });
+    }
+  }
+
  private:
   [[nodiscard]] Float get(const Column& column) const { return L::load(column, first_); }
   void put(Column& column, Float value) { L::store(column, first_, value); }
 
+  void gather(const Four* velocities) {
+    for (int side = 0; side < Size / side_size; ++side) {
+      const LaneSide* sides = batch_.side[side];
+      const auto low = L::gather(first_, [&](int lane) { return velocities[sides[lane].body]; });
+      const auto high =
+          L::gather(first_, [&](int lane) { return velocities[sides[lane].body + 1]; });
+      const auto wheel = L::gather(first_, [&](int lane) { return velocities[sides[lane].wheel]; });
+      const Float all[]{low.xyz.x,  low.xyz.y,  low.xyz.z,  low.w,
+                        high.xyz.x, high.xyz.y, wheel.xyz.z};
+      for (int i = 0; i < side_size; ++i) velocity_[side * side_size + i] = all[i];
+    }
+  }
+
+  /// Summed as a tree, since a pass waits on each speed in turn.
   [[nodiscard]] Float speed(const LaneRow& row) const {
-    Float sum = get(row.at[0]) * velocity_[0];
-    for (int i = 1; i < Size; ++i) sum += get(row.at[i]) * velocity_[i];
-    return sum;
+    const auto term = [&](int i) { return get(row.at[i]) * velocity_[i]; };
+    const auto side = [&](int i) {
+      return ((term(i) + term(i + 1)) + (term(i + 2) + term(i + 3))) +
+             ((term(i + 4) + term(i + 5)) + term(i + 6));
+    };
+    if constexpr (Size == side_size) {
+      return side(0);
+    } else {
+      return side(0) + side(side_size);
+    }
   }
 
   [[nodiscard]] Float response(const LaneRow& a, const LaneRow& b, Float sharers) const {
@@ -88,7 +130,7 @@ class ContactLanes {
     const Float k_hinge = response(b.hinge, b.hinge, sharers_);
     const Pair coupling{response(b.hinge, b.tangent[0], sharers_),
                         response(b.hinge, b.tangent[1], sharers_)};
-    const Pair grip = friction_problem().divide(coupling, Float{});
+    const Pair grip = friction_problem().divide(coupling);
     put(b.k_hinge, k_hinge);
     put(b.k_hinge_gripping, L::max(k_hinge - Friction::dot(grip, coupling), 1e-4F * k_hinge));
     put(b.grip[0], grip.u);
@@ -99,12 +141,13 @@ class ContactLanes {
       push(row, get(carried));
       put(total, get(carried));
     });
-    for (int i = 0; i < Size; ++i) put(b.warm_start.at[i], velocity_[i]);
+    for (int i = 0; i < Size; ++i) put(b.change.at[i], velocity_[i]);
   }
 
   void advance() {
     for (int i = 0; i < Points; ++i) {
-      put(batch_.gap[i], get(batch_.gap[i]) + speed(batch_.normal[i]) * settings_.step);
+      put(batch_.gap[i],
+          get(batch_.gap[i]) + (speed(batch_.normal[i]) - get(batch_.lift)) * settings_.step);
     }
     each_row([&](const LaneRow& /*row*/, const Column& carried, Column& total) {
       put(total, get(total) + get(carried));
@@ -144,6 +187,7 @@ class ContactLanes {
         problem.active[i] = L::both(problem.active[i], L::both(impact, arrived));
         bias = -get(b.rebound[i]);
       }
+      if (pass != Pass::restitution) bias -= get(b.lift);
       problem.speed[i] = speed(b.normal[i]) + bias;
       problem.start.at[i] = get(totals[i]);
     }
@@ -179,7 +223,7 @@ class ContactLanes {
     const Float gripping = hinge_impulse(rate - Friction::dot(grip, slipping),
                                          get(b.k_hinge_gripping), budget, resistance);
     const Float added = gripping - get(b.total.hinge);
-    const Pair to_stick = friction_problem().divide(slipping, Float{});
+    const Pair to_stick = friction_problem().divide(slipping);
     const Pair needed{start.u - to_stick.u - grip.u * added, start.v - to_stick.v - grip.v * added};
     const Mask grips = Friction::dot(needed, needed) < limit * limit;
     set_impulse(b.hinge, b.total.hinge,
@@ -212,18 +256,33 @@ class ContactLanes {
   Float velocity_[Size];
 };
 
-template <int Width>
-void run_contact_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings) {
+template <int Width, int Size, int Points>
+[[gnu::flatten, gnu::noinline]] void run_pass(ContactBatch& batch, Pass pass,
+                                              const ContactSettings& settings, Four* velocities) {
   for (int first = 0; first < batch.lanes; first += Width) {
-    if (batch.two_sided && batch.many_points) {
-      ContactLanes<Width, 2 * side_size, 4>(batch, first, settings).run(pass);
-    } else if (batch.two_sided) {
-      ContactLanes<Width, 2 * side_size, 2>(batch, first, settings).run(pass);
-    } else if (batch.many_points) {
-      ContactLanes<Width, side_size, 4>(batch, first, settings).run(pass);
+    if (pass == Pass::build) {
+      ContactRows<Width, Size, Points>(batch, first).build(settings.step);
     } else {
-      ContactLanes<Width, side_size, 2>(batch, first, settings).run(pass);
+      ContactLanes<Width, Size, Points>(batch, first, settings).run(pass, velocities);
     }
+  }
+  if (pass == Pass::build || pass == Pass::advance) return;
+  for (int first = 0; first < batch.lanes; first += Width) {
+    ContactLanes<Width, Size, Points>(batch, first, settings).add_change(velocities);
+  }
+}
+
+template <int Width>
+void run_contact_kernel(ContactBatch& batch, Pass pass, const ContactSettings& settings,
+                        Four* velocities) {
+  if (batch.two_sided && batch.many_points) {
+    run_pass<Width, 2 * side_size, 4>(batch, pass, settings, velocities);
+  } else if (batch.two_sided) {
+    run_pass<Width, 2 * side_size, 2>(batch, pass, settings, velocities);
+  } else if (batch.many_points) {
+    run_pass<Width, side_size, 4>(batch, pass, settings, velocities);
+  } else {
+    run_pass<Width, side_size, 2>(batch, pass, settings, velocities);
   }
 }
 

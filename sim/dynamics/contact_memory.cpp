@@ -3,7 +3,7 @@
 namespace pitwall {
 namespace {
 
-constexpr double least_alike = 0.9;  // The cosine between an old normal and a new one.
+constexpr float least_alike = 0.9F;  // The cosine between an old normal and a new one.
 
 /// A surface may pass from one fixed body to the next, so all the scenery is one.
 bool same_pair(ContactKey a, ContactKey b) {
@@ -11,18 +11,25 @@ bool same_pair(ContactKey a, ContactKey b) {
          (a.other == none || a.other_collider == b.other_collider);
 }
 
-void hand_over(const ContactRecord& record, const Mat3& axes, Manifold& heir) {
+void hand_over(const ContactRecord& record, Manifold& heir) {
   heir.carried.hinge += record.carried.hinge;
-  const auto& points = heir.patch.points;
-  if (points.empty()) return;
-  for (std::size_t i = 0; i < record.points.size(); ++i) {
-    const Vec3 place = heir.collider_centre + unrotate(axes, record.points[i].offset);
-    const auto distance = [&](const PatchPoint& point) { return squared(point.position - place); };
-    heir.carried.normal[std::ranges::min_element(points, {}, distance) - points.begin()] +=
-        record.carried.normal[i];
+  if (heir.count == 0) return;
+  for (int i = 0; i < record.count; ++i) {
+    const Float3 place = heir.collider_centre + record.points[i].offset;
+    int nearest = 0;
+    float least = 0;
+    for (int j = 0; j < heir.count; ++j) {
+      const Float3 apart = heir.points[j].position - place;
+      const float distance = dot(apart, apart);
+      if (j == 0 || distance < least) {
+        nearest = j;
+        least = distance;
+      }
+    }
+    heir.carried.normal[nearest] += record.carried.normal[i];
   }
-  heir.carried.friction += unrotate(axes, record.carried.friction);
-  heir.carried.twist += record.carried.twist;
+  heir.carried.grip.friction = heir.carried.grip.friction + record.carried.grip.friction;
+  heir.carried.grip.twist += record.carried.grip.twist;
 }
 
 ContactForces no_greater(ContactForces now, const ContactForces& before) {
@@ -32,10 +39,11 @@ ContactForces no_greater(ContactForces now, const ContactForces& before) {
   for (std::size_t i = 0; i < max_manifold_points; ++i) {
     now.normal[i] = within(now.normal[i], before.normal[i]);
   }
-  if (squared(now.friction) > squared(before.friction)) {
-    now.friction = now.friction * std::sqrt(squared(before.friction) / squared(now.friction));
+  const double friction = squared(widened(now.grip.friction));
+  if (const double bound = squared(widened(before.grip.friction)); friction > bound) {
+    now.grip.friction = now.grip.friction * static_cast<float>(std::sqrt(bound / friction));
   }
-  now.twist = within(now.twist, before.twist);
+  now.grip.twist = within(now.grip.twist, before.grip.twist);
   now.hinge = within(now.hinge, before.hinge);
   return now;
 }
@@ -44,36 +52,42 @@ ContactForces no_greater(ContactForces now, const ContactForces& before) {
 
 void recall_forces(const Assembly& assembly, int owner, std::span<Manifold> manifolds) {
   for (const ContactRecord& record : assembly.contacts) {
-    const Vec3 normal = unrotate(assembly.axes, record.normal);
     Manifold* heir = nullptr;
-    double best = least_alike;
+    float best = least_alike;
     for (Manifold& manifold : manifolds) {
-      if (manifold.owner != owner || !same_pair(manifold.key, record.key)) continue;
-      const bool in_air = manifold.patch.points.empty();
-      if (in_air != record.points.empty()) continue;
-      if (const double alike = in_air ? 1 : dot(normal, manifold.patch.normal); alike > best) {
+      if (!same_pair(manifold.key, record.key) || manifold.owner != owner) continue;
+      const bool in_air = manifold.count == 0;
+      if (in_air != (record.count == 0)) continue;
+      if (const float alike = in_air ? 1 : dot(record.normal, manifold.facing.normal);
+          alike > best) {
         heir = &manifold;
         best = alike;
       }
     }
-    if (heir != nullptr) hand_over(record, assembly.axes, *heir);
+    if (heir != nullptr) hand_over(record, *heir);
   }
 }
 
 void remember(const Manifold& manifold, bool impact, Assembly& owner) {
-  if (manifold.impact_energy > 0)
+  if (manifold.impact_energy > 0) {
     owner.impacts.push_back({manifold.owner, manifold.key, manifold.impact_energy});
-  const Mat3& axes = owner.step_axes;
-  ContactRecord record{manifold.key, axes * manifold.patch.normal};
-  for (std::size_t i = 0; i < manifold.patch.points.size(); ++i) {
-    const PatchPoint& point = manifold.patch.points[i];
-    record.points.push_back({axes * (point.position - manifold.collider_centre),
-                             static_cast<float>(point.gap), manifold.solved.normal[i]});
   }
-  if (!manifold.drives && !record.touches()) return;
+  const auto turned = [axes = owner.from_step_axes](Float3 v) {
+    const Four four = axes.x * v.x + axes.y * v.y + axes.z * v.z;
+    return Float3{four[0], four[1], four[2]};
+  };
+  ContactRecord& record = owner.contacts.emplace_back();
+  record.key = manifold.key;
+  record.count = static_cast<std::uint8_t>(manifold.count);
+  for (int i = 0; i < manifold.count; ++i) {
+    const Manifold::Point& point = manifold.points[i];
+    record.points[i] = {turned(point.position - manifold.collider_centre), point.gap,
+                        manifold.solved.normal[i]};
+  }
+  if (!manifold.drives && !record.touches()) return owner.contacts.pop_back();
+  record.normal = turned(manifold.facing.normal);
   record.carried = impact ? no_greater(manifold.solved, manifold.carried) : manifold.solved;
-  record.carried.friction = axes * record.carried.friction;
-  owner.contacts.push_back(record);
+  record.carried.grip.friction = turned(record.carried.grip.friction);
 }
 
 }  // namespace pitwall

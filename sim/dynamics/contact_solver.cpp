@@ -1,13 +1,13 @@
 #include "sim/dynamics/contact_solver.hpp"
 
 #include "sim/collision/physics_constants.hpp"
-#include "sim/dynamics/contact_rows.hpp"
 
 namespace pitwall {
 namespace {
 
-/// Where lanes with no wheel read and write. It stays 0.
-constexpr std::uint32_t no_wheel = 0;
+constexpr std::uint32_t first_wheel = 3;
+/// Which of the four numbers in a wheel's place is its own.
+constexpr int wheel_part = 2;
 
 /// A damped spring, taken implicitly over the first half of a step.
 ContactSettings settings_for(int order_policy, double step) {
@@ -22,7 +22,29 @@ ContactSettings settings_for(int order_policy, double step) {
           static_cast<float>(physics_constant("PHYSICS_IMPACT_SPEED"))};
 }
 
-int sides_of(const ContactBatch& batch) { return batch.two_sided ? 2 : 1; }
+void read_lane(const ContactBatch& batch, int lane, float step) {
+  // Adding 0 gives a zero one sign, whatever the other lanes made the kernel do.
+  const float rate = 1 / step;
+  const auto force = [&](const Column& impulse) { return impulse.lane[lane] * rate + 0.0F; };
+  Manifold& manifold = *batch.manifold[lane];
+  ContactForces& solved = manifold.solved;
+  for (int i = 0; i < manifold.count; ++i) {
+    solved.normal[i] = force(batch.total.normal[i]) + force(batch.bounce[i]);
+    manifold.points[i].gap = batch.gap[i].lane[lane] + 0.0F;
+    if (manifold.approach[i] > static_cast<float>(physics_constant("PHYSICS_IMPACT_SPEED"))) {
+      const float leaving = batch.bounce[i].lane[lane] > 0 ? batch.rebound[i].lane[lane] : 0;
+      manifold.impact_energy +=
+          std::max(0.0F, solved.normal[i] * (manifold.approach[i] - leaving) * step / 2);
+    }
+  }
+  const auto along = [&](int i) {
+    const Triple<Column>& axis = batch.tangent_axis[i];
+    return Float3{axis.x.lane[lane], axis.y.lane[lane], axis.z.lane[lane]} *
+           force(batch.total.tangent[i]);
+  };
+  solved.grip = {along(0) + along(1) + Float3{}, force(batch.total.twist)};
+  solved.hinge = force(batch.total.hinge) * manifold.motor.forward;
+}
 
 }  // namespace
 
@@ -33,162 +55,130 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   member_of_.resize(assemblies.size(), none);
   for (const Member& old : members_) member_of_[old.assembly] = none;
   members_.clear();
-  velocities_.assign(1, 0);
+  places_ = 0;
   batches_used_ = 0;
-  colours_used_ = 0;
+  first_open_ = 0;
 
   for (std::size_t i = 0; i < manifolds.size();) {
     const Manifold& first = manifolds[i];
-    const int other = first.key.other == none ? first.owner : first.key.other;
-    const std::size_t owners_turn = member(first.owner).next_colour;
-    const std::size_t colour = std::max(owners_turn, member(other).next_colour);
-    member(first.owner).next_colour = colour + 1;
-    member(other).next_colour = colour + 1;
+    const bool two_sided = first.key.other != none;
     const int sharers = first.twin_follows ? 2 : 1;
-    for (int twin = 0; twin < sharers; ++twin) add_lane(manifolds[i++], colour, sharers);
+    const std::size_t a = member(first.owner);
+    const std::size_t b = two_sided ? member(first.key.other) : a;
+    const std::size_t batch = batch_with_room(
+        std::max(members_[a].next_batch, members_[b].next_batch), two_sided, sharers);
+    members_[a].next_batch = members_[b].next_batch = batch + 1;
+    for (int twin = 0; twin < sharers; ++twin) add_lane(batches_[batch], manifolds[i++], sharers);
   }
-  for (std::size_t i = 0; i < batches_used_; ++i) {
-    kernel_(batches_[i].numbers, Pass::prepare, settings_);
+  velocities_.resize(places_);
+  warm_.assign(places_, Four{});
+  for (ContactBatch& batch : batches()) {
+    for (int lane = batch.lanes; lane < lane_count; ++lane) {
+      batch.manifold[lane] = batch.manifold[0];
+      batch.sharers.lane[lane] = batch.sharers.lane[0];
+      for (auto& side : batch.side) side[lane] = side[0];
+    }
+  }
+  for (const Pass pass : {Pass::build, Pass::prepare}) {
+    for (ContactBatch& batch : batches()) kernels_->contact(batch, pass, settings_, warm_.data());
   }
 }
 
-ContactSolver::Member& ContactSolver::member(int assembly) {
+std::size_t ContactSolver::member(int assembly) {
   if (member_of_[assembly] == none) {
     member_of_[assembly] = static_cast<int>(members_.size());
-    members_.push_back({assembly, static_cast<std::uint32_t>(velocities_.size())});
-    velocities_.resize(velocities_.size() + 6 + assemblies_[assembly].drives.size());
+    members_.push_back({assembly, places_});
+    places_ += first_wheel + assemblies_[assembly].movement.wheels.size();
   }
-  return members_[member_of_[assembly]];
+  return member_of_[assembly];
 }
 
-ContactSolver::Batch& ContactSolver::open_batch(std::size_t colour, bool two_sided) {
-  if (colour == colours_used_) {
-    if (colours_used_++ == colours_.size()) colours_.emplace_back();
-    colours_[colour].clear();
-  }
-  for (const std::size_t index : colours_[colour]) {
-    const ContactBatch& numbers = batches_[index].numbers;
-    if (numbers.lanes < lane_count && numbers.two_sided == two_sided) return batches_[index];
+std::size_t ContactSolver::batch_with_room(std::size_t from, bool two_sided, int lanes) {
+  while (first_open_ < batches_used_ && batches_[first_open_].lanes >= lane_count - 1)
+    ++first_open_;
+  for (std::size_t i = std::max(from, first_open_); i < batches_used_; ++i) {
+    if (batches_[i].lanes + lanes <= lane_count && batches_[i].two_sided == two_sided) return i;
   }
   if (batches_used_ == batches_.size()) batches_.emplace_back();
-  colours_[colour].push_back(batches_used_);
-  Batch& batch = batches_[batches_used_++];
-  batch.numbers = {.two_sided = two_sided};
-  return batch;
+  ContactBatch& batch = batches_[batches_used_];
+  batch.lanes = 0;
+  batch.two_sided = two_sided;
+  batch.many_points = false;
+  return batches_used_++;
 }
 
-void ContactSolver::add_lane(Manifold& manifold, std::size_t colour, int sharers) {
-  const ContactKey key = manifold.key;
-  Batch& batch = open_batch(colour, key.other != none);
-  const int index = batch.numbers.lanes++;
-  Lane& lane = batch.lanes[index];
-  lane.manifold = &manifold;
-  const auto locate = [&](int side, int assembly, int collider) {
-    const int wheel = assemblies_[assembly].model->colliders[collider].wheel;
-    lane.body[side] = member(assembly).first;
-    lane.wheel[side] = wheel == none ? no_wheel : lane.body[side] + 6 + wheel;
+void ContactSolver::add_lane(ContactBatch& batch, Manifold& manifold, int sharers) {
+  const int lane = batch.lanes++;
+  const auto side_of = [&](int index, int collider) {
+    const Assembly& assembly = assemblies_[index];
+    const int wheel = assembly.model->colliders[collider].wheel;
+    const std::uint32_t first = members_[member_of_[index]].first;
+    return LaneSide{&assembly.mobility.row_map(wheel), first, first + first_wheel + wheel};
   };
-  locate(0, manifold.owner, key.collider);
-  if (key.other != none) locate(1, key.other, key.other_collider);
-  batch.numbers.sharers.lane[index] = static_cast<float>(sharers);
-  lane.tangents = fill_lane(batch.numbers, index, manifold, assemblies_, gravity_, settings_.step);
+  batch.manifold[lane] = &manifold;
+  batch.side[0][lane] = side_of(manifold.owner, manifold.key.collider);
+  if (batch.two_sided)
+    batch.side[1][lane] = side_of(manifold.key.other, manifold.key.other_collider);
+  batch.sharers.lane[lane] = static_cast<float>(sharers);
+  batch.many_points = batch.many_points || manifold.count > 2;
 }
 
 void ContactSolver::load() {
   for (const Member& member : members_) {
     const Assembly& assembly = assemblies_[member.assembly];
     const Vec6 velocity = assembly.local_velocity(assembly.step_axes);
-    std::size_t at = member.first;
-    for (const double unit : assembly.mobility.unit_velocity(velocity)) {
-      velocities_[at++] = static_cast<float>(unit);
-    }
+    const Vec6 unit = assembly.mobility.unit_velocity(velocity);
+    const auto at = [&](std::size_t i) { return static_cast<float>(unit[i]); };
+    Four* place = &velocities_[member.first];
+    place[0] = Four{at(0), at(1), at(2), at(3)};
+    place[1] = Four{at(4), at(5)};
+    place[2] = Four{};
     for (std::size_t w = 0; w < assembly.movement.wheels.size(); ++w) {
-      const Mobility::WheelTerms& terms = assembly.mobility.wheel(w);
-      velocities_[at++] = static_cast<float>(
-          terms.root_inertia * (assembly.movement.wheels[w].rate + dot(terms.coupling, velocity)));
+      const double own = assembly.mobility.unit_spin(w, assembly.movement.wheels[w].spin, velocity);
+      place[first_wheel + w] = Four{0, 0, static_cast<float>(own)};
     }
   }
   loaded_ = velocities_;
 }
 
 void ContactSolver::store() {
-  // Adding 0 gives a zero one sign, whichever lanes shared a batch.
-  const auto change = [&](std::size_t at) {
-    return static_cast<double>(velocities_[at]) - static_cast<double>(loaded_[at]) + 0.0;
-  };
   for (const Member& member : members_) {
+    // Adding 0 gives a zero one sign, whichever lanes shared a batch.
+    const auto change = [&](std::size_t place, int part) {
+      const std::size_t at = member.first + place;
+      return static_cast<double>(velocities_[at][part]) - loaded_[at][part] + 0.0;
+    };
     Assembly& assembly = assemblies_[member.assembly];
-    Vec6 unit{};
-    for (std::size_t i = 0; i < 6; ++i) unit[i] = change(member.first + i);
-    assembly.add_unit_velocity(assembly.step_axes, unit);
+    assembly.add_unit_velocity(assembly.step_axes, {change(0, 0), change(0, 1), change(0, 2),
+                                                    change(0, 3), change(1, 0), change(1, 1)});
     for (std::size_t w = 0; w < assembly.movement.wheels.size(); ++w) {
-      assembly.movement.wheels[w].rate +=
-          change(member.first + 6 + w) / assembly.mobility.wheel(w).root_inertia;
-    }
-  }
-}
-
-void ContactSolver::gather(Batch& batch) {
-  for (int side = 0; side < sides_of(batch.numbers); ++side) {
-    Column* columns = batch.numbers.velocity.at + std::ptrdiff_t{side} * side_size;
-    for (int lane = 0; lane < batch.numbers.lanes; ++lane) {
-      const float* body = &velocities_[batch.lanes[lane].body[side]];
-      for (int i = 0; i < 6; ++i) columns[i].lane[lane] = body[i];
-      columns[6].lane[lane] = velocities_[batch.lanes[lane].wheel[side]];
-    }
-  }
-}
-
-void ContactSolver::scatter(const Batch& batch, const LaneRow& change) {
-  for (int side = 0; side < sides_of(batch.numbers); ++side) {
-    const Column* columns = change.at + std::ptrdiff_t{side} * side_size;
-    for (int lane = 0; lane < batch.numbers.lanes; ++lane) {
-      const float share = batch.numbers.sharers.lane[lane] > 1 ? 0.5F : 1.0F;
-      float* body = &velocities_[batch.lanes[lane].body[side]];
-      for (int i = 0; i < 6; ++i) body[i] += columns[i].lane[lane] * share;
-      velocities_[batch.lanes[lane].wheel[side]] += columns[6].lane[lane];
+      assembly.movement.wheels[w].spin +=
+          change(first_wheel + w, wheel_part) * assembly.mobility.wheel(w).per_root_inertia;
     }
   }
 }
 
 void ContactSolver::warm_start() {
-  for (std::size_t colour = 0; colour < colours_used_; ++colour) {
-    for (const std::size_t index : colours_[colour]) {
-      scatter(batches_[index], batches_[index].numbers.warm_start);
-    }
-  }
+  for (std::size_t i = 0; i < places_; ++i) velocities_[i] += warm_[i];
 }
 
 void ContactSolver::run(Pass pass) {
-  for (std::size_t colour = 0; colour < colours_used_; ++colour) {
-    for (const std::size_t index : colours_[colour]) {
-      gather(batches_[index]);
-      kernel_(batches_[index].numbers, pass, settings_);
-    }
-    if (pass == Pass::advance) continue;
-    for (const std::size_t index : colours_[colour]) {
-      scatter(batches_[index], batches_[index].numbers.change);
-    }
+  for (ContactBatch& batch : batches()) {
+    kernels_->contact(batch, pass, settings_, velocities_.data());
   }
 }
 
 double ContactSolver::effort() const {
   double sum = 0;
-  for (const Batch& batch : std::span(batches_).first(batches_used_)) {
-    for (int lane = 0; lane < batch.numbers.lanes; ++lane) {
-      sum += batch.numbers.effort.lane[lane];
-    }
+  for (const ContactBatch& batch : std::span(batches_).first(batches_used_)) {
+    for (int lane = 0; lane < batch.lanes; ++lane) sum += batch.effort.lane[lane];
   }
   return sum;
 }
 
 void ContactSolver::finish() {
-  for (std::size_t i = 0; i < batches_used_; ++i) {
-    const Batch& batch = batches_[i];
-    for (int index = 0; index < batch.numbers.lanes; ++index) {
-      const Lane& lane = batch.lanes[index];
-      read_lane(batch.numbers, index, lane.tangents, settings_.step, *lane.manifold);
-    }
+  for (const ContactBatch& batch : batches()) {
+    for (int lane = 0; lane < batch.lanes; ++lane) read_lane(batch, lane, settings_.step);
   }
 }
 

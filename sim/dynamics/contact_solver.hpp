@@ -4,18 +4,18 @@
 #include <vector>
 
 #include "sim/dynamics/assembly.hpp"
-#include "sim/dynamics/contact_batch.hpp"
+#include "sim/dynamics/kernels.hpp"
 
 namespace pitwall {
 
 /// Deals manifolds into lanes, and carries velocities between the assemblies and the kernel.
 ///
-/// A colour is a set of batches in which no assembly appears twice, but for mirror twins, which
-/// split its mass. Each assembly meets its manifolds in the order given, whatever else is solved.
+/// No assembly appears twice in a batch, but for mirror twins, which split its mass. Each assembly
+/// meets its manifolds in the order given, whatever else is solved.
 class ContactSolver {
  public:
-  ContactSolver(ContactKernel kernel, int order_policy, Vec3 gravity)
-      : kernel_(kernel), gravity_(gravity), settings_{order_policy} {}
+  ContactSolver(const Kernels& kernels, int order_policy)
+      : kernels_(&kernels), settings_{order_policy} {}
 
   /// Holds on to both lists until `finish`.
   void begin(std::span<Assembly> assemblies, std::span<Manifold> manifolds, double step);
@@ -34,38 +34,28 @@ class ContactSolver {
  private:
   struct Member {
     int assembly = 0;
-    std::uint32_t first = 0;  ///< In `velocities_`: six numbers, then one for each wheel.
-    std::size_t next_colour = 0;
-  };
-  struct Lane {
-    Manifold* manifold = nullptr;
-    std::array<std::uint32_t, 2> body{};  ///< For each side, in `velocities_`.
-    std::array<std::uint32_t, 2> wheel{};
-    std::array<Vec3, 2> tangents;
-  };
-  struct Batch {
-    ContactBatch numbers;
-    std::array<Lane, lane_count> lanes;
+    /// In `velocities_`: two places for the body, one for no wheel, then one for each wheel.
+    std::uint32_t first = 0;
+    std::size_t next_batch = 0;
   };
 
-  Member& member(int assembly);
-  Batch& open_batch(std::size_t colour, bool two_sided);
-  void add_lane(Manifold& manifold, std::size_t colour, int sharers);
-  void gather(Batch& batch);
-  void scatter(const Batch& batch, const LaneRow& change);
+  std::size_t member(int assembly);
+  std::size_t batch_with_room(std::size_t from, bool two_sided, int lanes);
+  void add_lane(ContactBatch& batch, Manifold& manifold, int sharers);
+  [[nodiscard]] std::span<ContactBatch> batches() { return {batches_.data(), batches_used_}; }
 
-  ContactKernel kernel_;
-  Vec3 gravity_;
+  const Kernels* kernels_;
   ContactSettings settings_;
   std::span<Assembly> assemblies_;
   std::vector<Member> members_;
   std::vector<int> member_of_;
-  std::vector<float> velocities_;
-  std::vector<float> loaded_;
-  std::vector<Batch> batches_;
+  std::uint32_t places_ = 0;
+  std::vector<Four> velocities_;
+  std::vector<Four> loaded_;
+  std::vector<Four> warm_;  ///< The change of velocity that the last step's forces make.
+  std::vector<ContactBatch> batches_;
   std::size_t batches_used_ = 0;
-  std::vector<std::vector<std::size_t>> colours_;
-  std::size_t colours_used_ = 0;
+  std::size_t first_open_ = 0;  ///< Those before it are as good as full.
 };
 
 }  // namespace pitwall

@@ -9,7 +9,9 @@ constexpr double max_parts = 32;
 
 int parts_for(double turn) { return static_cast<int>(std::min(max_parts, 1 + turn / max_turn)); }
 
-double wrapped(double angle) { return angle - 2 * pi * std::floor(angle / (2 * pi) + 0.5); }
+double wrapped(double angle) {
+  return std::abs(angle) <= pi ? angle : angle - 2 * pi * std::floor(angle * (0.5 / pi) + 0.5);
+}
 
 /// The implicit midpoint rule for I w' = (I w + stored) x w, by Newton's method.
 Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
@@ -21,7 +23,8 @@ Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
         solve(inertia + (skew(middle) * inertia - skew(momentum)) * (time / 2), residual);
     if (!std::isfinite(squared(change))) return start;
     middle -= change;
-    if (squared(change) * squared(time) < 1e-12) break;
+    // What is left is about the square of the turn that this step corrected.
+    if (squared(change) * squared(time) < 1e-10) break;
   }
   return middle;
 }
@@ -34,9 +37,9 @@ void drift_balanced(Assembly& assembly, double time) {
   const Vec3 start = unrotate(assembly.axes, movement.spin);
   Vec3 stored;
   for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-    const Vec3 axis = angular_part(mobility.wheel(w).coupling);
-    stored += axis * (squared(mobility.wheel(w).root_inertia) *
-                      (movement.wheels[w].rate + dot(axis, start)));
+    const Mobility::WheelTerms& terms = mobility.wheel(w);
+    stored +=
+        angular_part(terms.coupling) * (squared(terms.root_inertia) * movement.wheels[w].spin);
   }
   const int parts = parts_for(length(start) * time);
   const double part = time / parts;
@@ -60,8 +63,7 @@ void drift_balanced(Assembly& assembly, double time) {
   for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
     const Vec3 axis = angular_part(mobility.wheel(w).coupling);
     WheelState& wheel = movement.wheels[w];
-    wheel.angle = wrapped(wheel.angle + wheel.rate * time + dot(axis, start * time - turned));
-    wheel.rate += dot(axis, start - spin);
+    wheel.angle = wrapped(wheel.angle + wheel.spin * time - dot(axis, turned));
   }
 }
 
@@ -72,6 +74,9 @@ class UnbalancedFlight {
   explicit UnbalancedFlight(Assembly& assembly)
       : assembly_(assembly), model_(*assembly.model), wheels_(assembly.movement.wheels) {
     velocity_ = assembly.local_velocity(assembly.axes);
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      rates_.push_back(assembly.hinge_rate(w, angular_part(velocity_)));
+    }
     const Vec3 centre_velocity = linear_part(momentum()) / model_.mass;
     velocity_ = join(linear_part(velocity_) - centre_velocity, angular_part(velocity_));
     centre_velocity_ = assembly.axes * centre_velocity;
@@ -83,13 +88,16 @@ class UnbalancedFlight {
   void fly(double time) {
     const double energy = twice_energy();
     double fastest = 0;
-    for (const WheelState& wheel : wheels_) fastest = std::max(fastest, std::abs(wheel.rate));
+    for (const double rate : rates_) fastest = std::max(fastest, std::abs(rate));
     const int parts = parts_for((fastest + length(angular_part(velocity_))) * time);
     for (int i = 0; i < parts; ++i) midpoint_step(time / parts);
 
     const double after = twice_energy();
     const double scale = after > 0 ? std::sqrt(energy / after) : 1;
-    for (WheelState& wheel : wheels_) wheel = {wrapped(wheel.angle), wheel.rate * scale};
+    for (std::size_t w = 0; w < wheels_.size(); ++w) {
+      const double spin = rates_[w] + dot(model_.wheels[w].axis, angular_part(velocity_));
+      wheels_[w] = {wrapped(wheels_[w].angle), spin * scale};
+    }
     Movement& movement = assembly_.movement;
     const Mat3& axes = assembly_.axes;
     movement.position = centre_ + centre_velocity_ * time - axes * mobility_.centre_of_mass();
@@ -102,7 +110,7 @@ class UnbalancedFlight {
 
   [[nodiscard]] double wheel_momentum(std::size_t w) const {
     const Mobility::WheelTerms& terms = mobility_.wheel(w);
-    return squared(terms.root_inertia) * (wheels_[w].rate + dot(terms.coupling, velocity_));
+    return squared(terms.root_inertia) * (rates_[w] + dot(terms.coupling, velocity_));
   }
 
   [[nodiscard]] Vec6 momentum() const {
@@ -127,9 +135,9 @@ class UnbalancedFlight {
     const Wheel& wheel = model_.wheels[w];
     const MassProperties mass = wheel_mass(model_, w, wheels_[w].angle);
     const Vec3 orbit = cross(wheel.axis, mass.centre - wheel.anchor);
-    const Vec3 spin = angular_part(velocity_) + wheel.axis * wheels_[w].rate;
-    const Vec3 velocity = linear_part(velocity_) + cross(angular_part(velocity_), mass.centre) +
-                          orbit * wheels_[w].rate;
+    const Vec3 spin = angular_part(velocity_) + wheel.axis * rates_[w];
+    const Vec3 velocity =
+        linear_part(velocity_) + cross(angular_part(velocity_), mass.centre) + orbit * rates_[w];
     return mass.mass * dot(velocity, cross(spin, orbit)) +
            dot(cross(spin, wheel.axis), mass.inertia * spin);
   }
@@ -145,8 +153,7 @@ class UnbalancedFlight {
     velocity_ = mobility_.velocity_of(mobility_.unit_impulse(rest));
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
       const Mobility::WheelTerms& terms = mobility_.wheel(w);
-      wheels_[w].rate =
-          wheel_momenta_[w] / squared(terms.root_inertia) - dot(terms.coupling, velocity_);
+      rates_[w] = wheel_momenta_[w] / squared(terms.root_inertia) - dot(terms.coupling, velocity_);
     }
   }
 
@@ -160,7 +167,7 @@ class UnbalancedFlight {
       rotation = normalized(start_rotation * rotation_by(angular_part(velocity_) * span));
       for (std::size_t w = 0; w < wheels_.size(); ++w) {
         wheel_momenta_[w] = start_momenta[w] + wheel_torque(w) * span;
-        wheels_[w].angle = start_angles[w] + wheels_[w].rate * span;
+        wheels_[w].angle = start_angles[w] + rates_[w] * span;
       }
       recover_velocities();
     }
@@ -174,6 +181,7 @@ class UnbalancedFlight {
   Vec3 centre_;
   Vec3 centre_velocity_;
   Vec3 angular_momentum_;
+  PerWheel rates_;  ///< On the hinges.
   PerWheel wheel_momenta_;
 };
 

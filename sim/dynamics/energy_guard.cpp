@@ -21,9 +21,8 @@ double EnergyGuard::kinetic_energy(std::span<const Assembly> assemblies, double 
     const Vec6 unit = assembly.mobility.unit_velocity(velocity);
     twice += dot(unit, unit);
     for (std::size_t w = 0; w < to.wheels.size(); ++w) {
-      const Mobility::WheelTerms& terms = assembly.mobility.wheel(w);
-      const double rate = between(from.wheels[w].rate, to.wheels[w].rate, share);
-      twice += squared(terms.root_inertia * (rate + dot(terms.coupling, velocity)));
+      const double spin = between(from.wheels[w].spin, to.wheels[w].spin, share);
+      twice += squared(assembly.mobility.unit_spin(w, spin, velocity));
     }
   }
   return twice / 2;
@@ -67,10 +66,11 @@ void EnergyGuard::end(std::span<Assembly> assemblies, bool grounded) {
   for (Movement& rest : std::span(before_).first(members_.size())) {
     rest.velocity = grounded ? Vec3{} : momentum / mass;
     rest.spin = {};
-    for (WheelState& wheel : rest.wheels) wheel.rate = 0;
+    for (WheelState& wheel : rest.wheels) wheel.spin = 0;
   }
   // A body that an overlap lifts may slow down for it, but only a little in one step.
-  allowed_ = std::max(allowed_, 0.98 * kinetic_energy(assemblies, 1));
+  allowed_ =
+      std::max(allowed_, physics_constant("PHYSICS_ENERGY_KEPT") * kinetic_energy(assemblies, 1));
   take_back(assemblies);
 }
 
@@ -92,7 +92,7 @@ void EnergyGuard::take_back(std::span<Assembly> assemblies) {
     to.velocity = between(from.velocity, to.velocity, share);
     to.spin = between(from.spin, to.spin, share);
     for (std::size_t w = 0; w < to.wheels.size(); ++w) {
-      to.wheels[w].rate = between(from.wheels[w].rate, to.wheels[w].rate, share);
+      to.wheels[w].spin = between(from.wheels[w].spin, to.wheels[w].spin, share);
     }
   }
 }

@@ -4,10 +4,10 @@
 
 namespace pitwall {
 
-IslandStepper::IslandStepper(const WorldConfig& config, ContactKernel kernel)
+IslandStepper::IslandStepper(const WorldConfig& config, const Kernels& kernels)
     : config_(config),
-      finder_(config.contact_normal_order_policy),
-      solver_(kernel, config.contact_normal_order_policy, config.gravity) {}
+      finder_(config, kernels.probe),
+      solver_(kernels, config.contact_normal_order_policy) {}
 
 /// Calm islands fill the lanes together. One that needs more work gets it alone, so that what
 /// happens in one place changes no bit in another.
@@ -25,7 +25,7 @@ void IslandStepper::substep(Stage& stage, std::span<const Island> islands, doubl
         alone_.mechanisms.push_back(mechanism);
     }
     if (!outlook.impact && !outlook.tumbles && outlook.leaning_pairs == 0 &&
-        outlook.horizon >= step && alone_.mechanisms.empty()) {
+        std::min(outlook.hit_horizon, outlook.turn_horizon) >= step && alone_.mechanisms.empty()) {
       calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
       continue;
     }
@@ -39,24 +39,33 @@ void IslandStepper::substep(Stage& stage, std::span<const Island> islands, doubl
 
 void IslandStepper::advance_in_slices(Stage& stage, const Island& island, Outlook outlook,
                                       double step) {
+  const double shortest = step / physics_constant("PHYSICS_MAX_SLICES");
+  double left = step;
+  double looked_ahead = step;
   const auto look = [&](double ahead) {
     alone_.manifolds.clear();
-    return finder_.find(stage.assemblies, stage.scenery, island, ahead, alone_.manifolds);
+    outlook = finder_.find(stage.assemblies, stage.scenery, island, ahead, alone_.manifolds);
+    looked_ahead = ahead;
   };
-  const double shortest = step / physics_constant("PHYSICS_MAX_SLICES");
-  for (double left = step;; outlook = look(left)) {
-    double slice = outlook.horizon;
+  // Equal slices: uneven ones would pump energy into a chain that shakes.
+  const auto next_slice = [&](double until_hit) {
+    double longest = outlook.turn_horizon;
     for (const Mechanism* mechanism : alone_.mechanisms) {
-      // Equal slices: uneven ones would pump energy into a chain that shakes.
-      const double horizon = mechanism->horizon(stage.assemblies);
-      if (horizon < left) slice = std::min(slice, left / std::ceil(left / horizon));
+      longest = std::min(longest, mechanism->horizon(stage.assemblies));
     }
-    slice = std::max(shortest, slice);
-    const bool last = slice > left - shortest / 2;
-    alone_.outlook = last ? outlook : look(slice);
-    advance(stage, alone_, last ? left : slice);
-    if (last) return;
+    const double even = longest < left ? left / std::ceil(left / longest) : left;
+    const double slice = std::max(shortest, std::min(until_hit, even));
+    return slice > left - shortest / 2 ? left : slice;
+  };
+  for (;;) {
+    const double slice = std::min(looked_ahead, next_slice(outlook.hit_horizon));
+    if (slice < looked_ahead) look(slice);
+    alone_.outlook = outlook;
+    advance(stage, alone_, slice);
+    if (slice == left) return;
     left -= slice;
+    // What turned fast in this slice still does, so there is no use in looking further ahead.
+    look(next_slice(left));
   }
 }
 
@@ -83,12 +92,21 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
   if (group.outlook.impact) bounce(stage, group);
   if (guards_energy) {
     const auto on_scenery = [](const Manifold& manifold) {
-      return manifold.key.other == none && !manifold.patch.points.empty();
+      return manifold.key.other == none && manifold.count > 0;
     };
     energy_guard_.end(stage.assemblies, std::ranges::any_of(group.manifolds, on_scenery));
   }
 
   solver_.finish();
+  for (const int member : group.members) {
+    Assembly& assembly = stage.assemblies[member];
+    const auto seen = [&](Vec3 axis) {
+      const Float3 local = narrowed(unrotate(assembly.axes, axis));
+      return Four{local.x, local.y, local.z};
+    };
+    const Mat3& before = assembly.step_axes;
+    assembly.from_step_axes = {seen(before.x), seen(before.y), seen(before.z)};
+  }
   for (const Manifold& manifold : group.manifolds) {
     remember(manifold, group.outlook.impact, stage.assemblies[manifold.owner]);
   }

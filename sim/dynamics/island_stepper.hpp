@@ -12,7 +12,7 @@ namespace pitwall {
 /// Takes islands through one substep. It touches nothing outside them, so several may run at once.
 class IslandStepper {
  public:
-  IslandStepper(const WorldConfig& config, ContactKernel kernel);
+  IslandStepper(const WorldConfig& config, const Kernels& kernels);
 
   void substep(Stage& stage, std::span<const Island> islands, double step);
 

@@ -96,7 +96,10 @@ JointMeasure measure(const Joint& joint, std::span<const Assembly> assemblies) {
 
 void track_angles(Joint& joint, std::span<const Assembly> assemblies) {
   if (joint.chart == AngleChart::no_twist) joint.angles = {};
-  const JointMeasure now = measure(joint, assemblies);
+  keep_angles(joint, measure(joint, assemblies));
+}
+
+void keep_angles(Joint& joint, const JointMeasure& now) {
   for (std::size_t i = 0; i < 3; ++i) {
     joint.angles[i] = joint.axes[3 + i].locked ? 0 : now.axes[3 + i].value;
   }

@@ -37,6 +37,8 @@ JointMeasure measure(const Joint& joint, std::span<const Assembly> assemblies);
 
 /// Counts the turns that the joint has made since the last call.
 void track_angles(Joint& joint, std::span<const Assembly> assemblies);
+/// The same from a measure that is still true, unless the chart is `no_twist`.
+void keep_angles(Joint& joint, const JointMeasure& now);
 
 /// A joint whose angles start as near as they can to the middle of their limits.
 Joint make_joint(const std::array<JointEnd, 2>& ends, const std::array<AxisSpec, 6>& axes,

@@ -1,14 +1,11 @@
 // On x86-64 this file alone is built for AVX2, and is called only where the processor has it.
 #if defined(__x86_64__)
 
-#include "sim/dynamics/contact_kernel.hpp"
+#include "sim/dynamics/kernels_of_width.hpp"
 
 namespace pitwall {
 
-[[gnu::flatten]] void run_avx2_kernel(ContactBatch& batch, Pass pass,
-                                      const ContactSettings& settings) {
-  run_contact_kernel<8>(batch, pass, settings);
-}
+const Kernels avx2_kernels = kernels_of_width<8>;
 
 }  // namespace pitwall
 

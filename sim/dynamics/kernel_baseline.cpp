@@ -1,10 +1,7 @@
-#include "sim/dynamics/contact_kernel.hpp"
+#include "sim/dynamics/kernels_of_width.hpp"
 
 namespace pitwall {
 
-[[gnu::flatten]] void run_baseline_kernel(ContactBatch& batch, Pass pass,
-                                          const ContactSettings& settings) {
-  run_contact_kernel<4>(batch, pass, settings);
-}
+const Kernels baseline_kernels = kernels_of_width<4>;
 
 }  // namespace pitwall

@@ -1,10 +1,7 @@
-#include "sim/dynamics/contact_kernel.hpp"
+#include "sim/dynamics/kernels_of_width.hpp"
 
 namespace pitwall {
 
-[[gnu::flatten]] void run_scalar_kernel(ContactBatch& batch, Pass pass,
-                                        const ContactSettings& settings) {
-  run_contact_kernel<1>(batch, pass, settings);
-}
+const Kernels scalar_kernels = kernels_of_width<1>;
 
 }  // namespace pitwall

@@ -12,8 +12,7 @@ constexpr int max_projections = 16;
 constexpr double projected = 1e-9;  // m or rad
 constexpr double aligned = 1e-6;    // m or rad
 constexpr double max_realigning_turn = 0.05;
-/// At the end of a step, a limit counts as reached if it would be within 1/16 of another.
-constexpr double touch_rate = 16;
+constexpr double touch_rate = physics_constant("PHYSICS_TOUCH_RATE");
 /// The second half step looks this share of a step ahead, or a stiff spring would ring for ever.
 constexpr double look_ahead = 0.25;
 /// A step's length times the fastest shake that tension causes; 2 is the limit of stability.
@@ -198,19 +197,25 @@ void Mechanism::project(std::span<Assembly> assemblies) {
 /// A force F that pulls at an arm r is a spring of stiffness F r against the body's turning.
 void Mechanism::note_tension(std::span<const Assembly> assemblies) {
   shake_.assign(members_.size(), 0);
-  for (const Row& row : rows_) {
+  // The rows are in the order of their joints.
+  for (auto row = rows_.begin(); row != rows_.end();) {
+    const Row& first = *row;
+    double pull = 0;
+    for (; row != rows_.end() && row->joint == first.joint; ++row) {
+      if (row->axis < 3) pull += std::abs(row->applied) * 2 / step_;
+    }
     for (std::size_t side = 0; side < 2; ++side) {
-      if (row.axis >= 3 || row.member[side] == none) continue;
-      const Assembly& assembly = assemblies[members_[row.member[side]]];
-      const Vec3 arm = unrotate(assembly.axes, start_[row.joint].arms[side]);
+      if (first.member[side] == none) continue;
+      const Assembly& assembly = assemblies[members_[first.member[side]]];
+      const Vec3 arm = unrotate(assembly.axes, start_[first.joint].arms[side]);
       const Vec3 along_arm = normalized(arm);
-      const Vec3 first = perpendicular(along_arm);
+      const Vec3 across_arm = perpendicular(along_arm);
       double give = 0;
-      for (const Vec3 axis : {first, cross(along_arm, first)}) {
+      for (const Vec3 axis : {across_arm, cross(along_arm, across_arm)}) {
         const Vec6 unit = assembly.mobility.unit_impulse(join({}, axis));
         give = std::max(give, dot(unit, unit));
       }
-      shake_[row.member[side]] += std::abs(row.applied) * 2 / step_ * length(arm) * give;
+      shake_[first.member[side]] += pull * length(arm) * give;
     }
   }
   tension_rate_ = std::sqrt(std::ranges::max(shake_));
@@ -272,8 +277,15 @@ void Mechanism::end_step(std::span<Assembly> assemblies) {
   const auto out_of_joint = [&](const Row& row) {
     return row.rigid() && std::abs(row.violation(start_[row.joint].axes[row.axis].value)) > aligned;
   };
-  if (std::ranges::any_of(rows_, out_of_joint)) realign(assemblies);
-  for (Joint& joint : joints_) track_angles(joint, assemblies);
+  const bool moves = std::ranges::any_of(rows_, out_of_joint);
+  if (moves) realign(assemblies);
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    if (moves || joints_[i].chart == AngleChart::no_twist) {
+      track_angles(joints_[i], assemblies);
+    } else {
+      keep_angles(joints_[i], start_[i]);
+    }
+  }
 }
 
 }  // namespace pitwall

@@ -1,6 +1,14 @@
 #include "sim/dynamics/mobility.hpp"
 
 namespace pitwall {
+namespace {
+
+RowMap::Row map_column(const Vec6& body, double wheel) {
+  const auto at = [&](std::size_t i) { return static_cast<float>(body[i]); };
+  return {Four{at(0), at(1), at(2), at(3)}, Four{at(4), at(5), static_cast<float>(wheel), 0}};
+}
+
+}  // namespace
 
 MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle) {
   const Wheel& hinged = model.wheels[wheel];
@@ -10,6 +18,7 @@ MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle) {
 void Mobility::set_mass(const Model& model, std::span<const WheelState> wheels) {
   std::array<Vec6, 6> matrix{};
   MassProperties whole = model.primary;
+  balanced_ = model.balanced;
   for (std::size_t w = 0; w < wheels.size(); ++w) {
     const MassProperties mass = wheel_mass(model, w, wheels[w].angle);
     whole = whole + mass;
@@ -17,12 +26,18 @@ void Mobility::set_mass(const Model& model, std::span<const WheelState> wheels) 
     const Vec3 orbit = model.balanced ? Vec3{} : cross(axis, mass.centre - model.wheels[w].anchor);
     const Vec3 momentum = orbit * mass.mass;
     const double inertia = dot(axis, mass.inertia * axis) + dot(orbit, momentum);
-    const Vec6 joining = join(momentum, cross(mass.centre, momentum) + mass.inertia * axis);
+    const Vec6 joining = balanced_
+                             ? join({}, axis * inertia)
+                             : join(momentum, cross(mass.centre, momentum) + mass.inertia * axis);
     wheels_[w].root_inertia = std::sqrt(inertia);
+    wheels_[w].per_root_inertia = 1 / wheels_[w].root_inertia;
     for (std::size_t i = 0; i < 6; ++i) {
       wheels_[w].coupling[i] = joining[i] / inertia;
       for (std::size_t j = 0; j < 6; ++j) matrix[i][j] -= wheels_[w].coupling[i] * joining[j];
     }
+    const Vec6& coupling = wheels_[w].coupling;
+    wheels_[w].lopsided =
+        balanced_ ? Vec6{} : join(linear_part(coupling), angular_part(coupling) - axis);
   }
   centre_of_mass_ = model.balanced ? Vec3{} : whole.centre;
   for (std::size_t i = 0; i < 6; ++i) {
@@ -38,16 +53,31 @@ void Mobility::set_mass(const Model& model, std::span<const WheelState> wheels) 
 }
 
 void Mobility::factor(const std::array<Vec6, 6>& matrix) {
+  std::array<Vec6, 6> lower{};
+  std::array<Vec6, 6> inverse{};
   for (std::size_t i = 0; i < 6; ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
       double rest = matrix[i][j];
-      for (std::size_t k = 0; k < j; ++k) rest -= lower_[i][k] * lower_[j][k];
+      for (std::size_t k = 0; k < j; ++k) rest -= lower[i][k] * lower[j][k];
       // Rounding can leave a needle with no inertia about its length.
-      lower_[i][j] = j < i ? rest * inverse_diagonal_[j]
-                           : std::sqrt(std::max({rest, 1e-12 * matrix[i][i], 1e-24}));
+      lower[i][j] =
+          j < i ? rest * inverse[j][j] : std::sqrt(std::max({rest, 1e-12 * matrix[i][i], 1e-24}));
     }
-    inverse_diagonal_[i] = 1 / lower_[i][i];
+    inverse[i][i] = 1 / lower[i][i];
+    for (std::size_t j = 0; j < i; ++j) {
+      for (std::size_t k = j; k < i; ++k) inverse[i][j] -= lower[i][k] * inverse[k][j];
+      inverse[i][j] *= inverse[i][i];
+    }
   }
+  const auto in_blocks = [](const std::array<Vec6, 6>& rows) {
+    const auto block = [&](std::size_t first, auto part) {
+      return transposed({part(rows[first]), part(rows[first + 1]), part(rows[first + 2])});
+    };
+    return Triangular{rows[0][0], block(0, linear_part), block(3, linear_part),
+                      block(3, angular_part)};
+  };
+  root_ = in_blocks(lower);
+  inverse_root_ = in_blocks(inverse);
 }
 
 void Mobility::set_row_maps(const Model& model, bool frozen) {
@@ -57,55 +87,21 @@ void Mobility::set_row_maps(const Model& model, bool frozen) {
   for (std::size_t k = 0; k < 6; ++k) {
     plain[k][k] = 1;
     plain[k] = unit_impulse(plain[k]);
-    for (std::size_t i = 0; i < 6; ++i)
-      row_maps_[0].columns[k].lane[i] = static_cast<float>(plain[k][i]);
+    row_maps_[0].columns[k] = map_column(plain[k], 0);
   }
   for (std::size_t w = 0; w < model.wheels.size(); ++w) {
     const Wheel& wheel = model.wheels[w];
     const Vec6 about_hinge = join(cross(wheel.anchor, wheel.axis), wheel.axis);
-    const Vec6 reaction = unit_impulse(wheels_[w].coupling);
+    Vec6 reaction = unit_impulse(wheels_[w].coupling);
+    for (double& part : reaction) part = -part;
     RowMap& map = row_maps_[w + 1];
     for (std::size_t k = 0; k < 6; ++k) {
-      for (std::size_t i = 0; i < 6; ++i) {
-        map.columns[k].lane[i] = static_cast<float>(plain[k][i] - about_hinge[k] * reaction[i]);
-      }
-      map.columns[k].lane[6] = static_cast<float>(about_hinge[k] / wheels_[w].root_inertia);
-      map.hinge[k] = static_cast<float>(-reaction[k]);
+      Vec6 column = plain[k];
+      for (std::size_t i = 0; i < 6; ++i) column[i] += about_hinge[k] * reaction[i];
+      map.columns[k] = map_column(column, about_hinge[k] * wheels_[w].per_root_inertia);
     }
-    map.hinge[6] = static_cast<float>(1 / wheels_[w].root_inertia);
+    map.hinge = map_column(reaction, wheels_[w].per_root_inertia);
   }
-}
-
-Vec6 Mobility::unit_velocity(const Vec6& velocity) const {
-  Vec6 unit{};
-  for (std::size_t j = 0; j < 6; ++j) {
-    for (std::size_t i = 0; i <= j; ++i) unit[i] += lower_[j][i] * velocity[j];
-  }
-  return unit;
-}
-
-Vec6 Mobility::velocity_of(const Vec6& unit) const {
-  Vec6 velocity = unit;
-  for (std::size_t j = 6; j-- > 0;) {
-    velocity[j] *= inverse_diagonal_[j];
-    for (std::size_t i = 0; i < j; ++i) velocity[i] -= lower_[j][i] * velocity[j];
-  }
-  return velocity;
-}
-
-Vec6 Mobility::unit_impulse(const Vec6& impulse) const {
-  Vec6 unit = impulse;
-  for (std::size_t i = 0; i < 6; ++i) {
-    for (std::size_t j = 0; j < i; ++j) unit[i] -= lower_[i][j] * unit[j];
-    unit[i] *= inverse_diagonal_[i];
-  }
-  return unit;
-}
-
-Vec6 Mobility::impulse_of(const Vec6& unit) const {
-  Vec6 impulse{};
-  for (std::size_t i = 0; i < 6; ++i) impulse[i] = dot(lower_[i], unit);
-  return impulse;
 }
 
 }  // namespace pitwall

@@ -10,8 +10,8 @@
 #include <array>
 #include <span>
 
+#include "sim/dynamics/contact_batch.hpp"
 #include "sim/dynamics/model.hpp"
-#include "sim/math/lanes.hpp"
 
 namespace pitwall {
 
@@ -26,7 +26,7 @@ constexpr double dot(const Vec6& a, const Vec6& b) {
 
 struct WheelState {
   double angle = 0;
-  double rate = 0;  ///< Relative to the primary body.
+  double spin = 0;  ///< About its axis: its rate on the hinge, plus the primary body's spin.
 };
 
 /// How a model answers impulses, in its own frame.
@@ -34,24 +34,28 @@ class Mobility {
  public:
   struct WheelTerms {
     Vec6 coupling{};  ///< b / d
+    Vec6 lopsided{};  ///< The same less the axis, so that s = spin + this.V. 0 if balanced.
     double root_inertia = 0;
-  };
-
-  /// Turns a force and a torque on one body into a row in unit coordinates: six for the primary
-  /// body, one for the wheel, and one of padding.
-  struct RowMap {
-    std::array<Column, 6> columns{};
-    std::array<float, 8> hinge{};  ///< The row of a torque between the wheel and the primary body.
+    double per_root_inertia = 0;
   };
 
   void set_mass(const Model& model, std::span<const WheelState> wheels);
   /// After `set_mass`. Nothing moves a frozen body.
   void set_row_maps(const Model& model, bool frozen);
 
-  [[nodiscard]] Vec6 unit_velocity(const Vec6& velocity) const;
-  [[nodiscard]] Vec6 velocity_of(const Vec6& unit) const;
-  [[nodiscard]] Vec6 unit_impulse(const Vec6& impulse) const;
-  [[nodiscard]] Vec6 impulse_of(const Vec6& unit) const;
+  [[nodiscard]] Vec6 unit_velocity(const Vec6& velocity) const {
+    return map(velocity, root_, true);
+  }
+  [[nodiscard]] Vec6 velocity_of(const Vec6& unit) const { return map(unit, inverse_root_, true); }
+  [[nodiscard]] Vec6 unit_impulse(const Vec6& impulse) const {
+    return map(impulse, inverse_root_, false);
+  }
+  [[nodiscard]] Vec6 impulse_of(const Vec6& unit) const { return map(unit, root_, false); }
+  /// sqrt(d) s
+  [[nodiscard]] double unit_spin(std::size_t wheel, double spin, const Vec6& velocity) const {
+    const WheelTerms& terms = wheels_[wheel];
+    return terms.root_inertia * (balanced_ ? spin : spin + dot(terms.lopsided, velocity));
+  }
 
   [[nodiscard]] const WheelTerms& wheel(std::size_t index) const { return wheels_[index]; }
   [[nodiscard]] const RowMap& row_map(int wheel) const { return row_maps_[wheel + 1]; }
@@ -60,10 +64,25 @@ class Mobility {
   [[nodiscard]] Vec3 centre_of_mass() const { return centre_of_mass_; }
 
  private:
+  /// L or its inverse, in blocks: (linear, 0) over (mixed, angular).
+  struct Triangular {
+    double scale = 0;  ///< If balanced, `linear` is this times the identity, and `mixed` is 0.
+    Mat3 linear, mixed, angular;
+  };
+
+  [[nodiscard]] Vec6 map(const Vec6& v, const Triangular& m, bool transpose) const {
+    const Vec3 linear = linear_part(v);
+    const Vec3 angular = angular_part(v);
+    const Vec3 turned = transpose ? unrotate(m.angular, angular) : m.angular * angular;
+    if (balanced_) return join(linear * m.scale, turned);
+    return transpose ? join(unrotate(m.linear, linear) + unrotate(m.mixed, angular), turned)
+                     : join(m.linear * linear, m.mixed * linear + turned);
+  }
   void factor(const std::array<Vec6, 6>& matrix);
 
-  std::array<Vec6, 6> lower_{};
-  Vec6 inverse_diagonal_{};
+  bool balanced_ = true;
+  Triangular root_;
+  Triangular inverse_root_;
   Mat3 free_inertia_;
   Vec3 centre_of_mass_;
   std::array<WheelTerms, max_wheels> wheels_{};

@@ -91,6 +91,42 @@ void find_twins(Model& model) {
   }
 }
 
+bool rolls(const Collider& collider) {
+  return collider.wheel != none && !collider.turns &&
+         collider.convex.kind == Convex::Kind::cylinder;
+}
+
+/// Rollers come first and tires last: the road must have the last word, or a roller that points
+/// down would wedge the car into it. It also gives the walls and the road different blocks of
+/// probes.
+void list_exposed(Model& model) {
+  const auto is_exposed = [&](int i) { return i != none && !model.colliders[i].hidden; };
+  const auto kind_of = [](const Collider& collider) {
+    return !rolls(collider) ? 1 : std::abs(collider.frame.axes.x.y) < 0.7 ? 2 : 0;
+  };
+  for (const int kind : {0, 1, 2}) {
+    for (int i = 0; i < std::ssize(model.colliders); ++i) {
+      const int twin = model.colliders[i].twin;
+      if (!is_exposed(i) || kind_of(model.colliders[i]) != kind || (is_exposed(twin) && twin < i)) {
+        continue;
+      }
+      model.exposed.push_back({i});
+      if (is_exposed(twin)) model.exposed.push_back({twin, true});
+    }
+  }
+}
+
+void add_probes(Model& model) {
+  if (std::ranges::none_of(model.colliders, rolls)) return;
+  for (const Model::Exposed& exposed : model.exposed) {
+    const Collider& collider = model.colliders[exposed.collider];
+    if (model.probes.empty() || model.probes.back().lanes == lane_count)
+      model.probes.emplace_back();
+    model.probes.back().add(collider.bounds, collider.frame.axes.x, collider.convex.half_length,
+                            rolls(collider) ? collider.convex.radius : 0);
+  }
+}
+
 }  // namespace
 
 Model complete_model(Model model) {
@@ -122,6 +158,8 @@ Model complete_model(Model model) {
   }
   find_twins(model);
   find_hidden(model);
+  list_exposed(model);
+  add_probes(model);
   return model;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/collision/mass.hpp"
+#include "sim/collision/probe.hpp"
 
 namespace pitwall {
 
@@ -49,6 +50,14 @@ struct Model {
   bool balanced = true;  ///< No wheel's angle changes the mass matrix.
   Bounds bounds;
   double reach = 0;
+
+  struct Exposed {
+    int collider = 0;
+    bool follows_twin = false;
+  };
+  /// The colliders that are not hidden, in the order in which they meet the scenery.
+  std::vector<Exposed> exposed;
+  std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
 };
 
 /// Takes a model with the first group of fields of each struct set, in the frame of its design.

@@ -76,10 +76,14 @@ struct NormalProblem {
       for (int j = 0; j < i; ++j) k12 = L::both(first[j], second[i]) ? k[i][j] : k12;
     }
     const Float determinant = k11 * k22 - k12 * k12;
-    const Float both1 = (k12 * b2 - k22 * b1) / determinant;
-    const Float both2 = (k12 * b1 - k11 * b2) / determinant;
-    const Float alone1 = -b1 / k11;
-    const Float alone2 = -b2 / k22;
+    // These three wait for no velocity.
+    const Float per_determinant = 1.0F / determinant;
+    const Float per_k11 = 1.0F / k11;
+    const Float per_k22 = 1.0F / k22;
+    const Float both1 = (k12 * b2 - k22 * b1) * per_determinant;
+    const Float both2 = (k12 * b1 - k11 * b2) * per_determinant;
+    const Float alone1 = -b1 * per_k11;
+    const Float alone2 = -b2 * per_k22;
     const Mask both = L::both(both1 >= 0.0F, both2 >= 0.0F);
     const Mask only_first = L::both(alone1 >= 0.0F, k12 * alone1 + b2 >= 0.0F);
     const Mask only_second = L::both(alone2 >= 0.0F, k12 * alone2 + b1 >= 0.0F);

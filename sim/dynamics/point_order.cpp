@@ -16,6 +16,8 @@ void sort_points(Patch& patch, Key key) {
   }
 }
 
+auto world_order(Vec3 p) { return std::tuple(p.x, p.y, p.z); }
+
 /// Rises with the angle of (along, side) from -2 to 2, and changes sign with `side`.
 double pseudo_angle(double along, double side) {
   const double turn = 1 - along / (std::abs(along) + std::abs(side) + 1e-300);
@@ -24,12 +26,13 @@ double pseudo_angle(double along, double side) {
 
 }  // namespace
 
+bool first_in_world(Vec3 a, Vec3 b, const Mat3& body_axes) {
+  return world_order(body_axes * a) < world_order(body_axes * b);
+}
+
 void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
   if (order_policy == 0) {
-    sort_points(patch, [&](Vec3 p) {
-      const Vec3 world = body_axes * p;
-      return std::tuple(world.x, world.y, world.z);
-    });
+    sort_points(patch, [&](Vec3 p) { return world_order(body_axes * p); });
   } else if (patch.points.size() == 2) {
     sort_points(patch, body_order);
   } else if (patch.points.size() > 2) {

@@ -9,4 +9,7 @@ namespace pitwall {
 /// order, and a mirror image has the same order or its reverse.
 void order_points(Patch& patch, const Mat3& body_axes, int order_policy);
 
+/// Policy 0's order.
+bool first_in_world(Vec3 a, Vec3 b, const Mat3& body_axes);
+
 }  // namespace pitwall

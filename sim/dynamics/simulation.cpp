@@ -13,11 +13,11 @@ bool uses_avx2([[maybe_unused]] Simd simd) {
 #endif
 }
 
-ContactKernel kernel_for(Simd simd) {
+const Kernels& kernels_for(Simd simd) {
 #if defined(__x86_64__)
-  if (uses_avx2(simd)) return run_avx2_kernel;
+  if (uses_avx2(simd)) return avx2_kernels;
 #endif
-  return simd == Simd::scalar ? run_scalar_kernel : run_baseline_kernel;
+  return simd == Simd::scalar ? scalar_kernels : baseline_kernels;
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ std::string_view simd_name(Simd simd) {
 }
 
 Simulation::Simulation(const WorldConfig& config, Simd simd)
-    : substeps_(config.substeps), steppers_(1, IslandStepper(config, kernel_for(simd))) {}
+    : substeps_(config.substeps), steppers_(1, IslandStepper(config, kernels_for(simd))) {}
 
 void Simulation::set_workers(Workers workers) {
   workers_ = std::move(workers);

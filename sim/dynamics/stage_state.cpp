@@ -15,7 +15,7 @@ void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
   PITWALL_FIELDS(io, body.frozen, movement.position, movement.rotation, movement.velocity,
                  movement.spin);
-  for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.rate);
+  for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
 }
 
 /// After the number of its points.
@@ -23,9 +23,9 @@ template <class Io, class Record>
 void transfer_contact(Io& io, Record& contact) {
   PITWALL_FIELDS(io, contact.key.collider, contact.key.other, contact.key.other_collider,
                  contact.carried.hinge);
-  if (contact.points.empty()) return;
-  PITWALL_FIELDS(io, contact.normal, contact.carried.friction, contact.carried.twist);
-  for (std::size_t i = 0; i < contact.points.size(); ++i) {
+  if (contact.count == 0) return;
+  PITWALL_FIELDS(io, contact.normal, contact.carried.grip.friction, contact.carried.grip.twist);
+  for (int i = 0; i < contact.count; ++i) {
     auto& point = contact.points[i];
     PITWALL_FIELDS(io, point.offset, point.gap, point.force, contact.carried.normal[i]);
   }
@@ -39,7 +39,7 @@ MaybeError check_movement(const Movement& movement, bool frozen) {
   }
   for (const WheelState& wheel : movement.wheels) {
     if (auto error = check_range("wheel.angle", wheel.angle, -4, 4)) return error;
-    if (auto error = check_range("wheel.rate", wheel.rate, -most, most)) return error;
+    if (auto error = check_range("wheel.spin", wheel.spin, -most, most)) return error;
   }
   if (auto error = check_vector("position", movement.position, greatest_position)) return error;
   if (auto error = check_vector("velocity", movement.velocity, most)) return error;
@@ -52,15 +52,15 @@ MaybeError check_contact(const ContactRecord& record, const Model& owner, const 
   };
   const auto [collider, other, other_collider] = record.key;
   const bool known =
-      other == none ? record.points.empty() || below(other_collider, stage.scenery.bodies.size())
+      other == none ? record.count == 0 || below(other_collider, stage.scenery.bodies.size())
                     : below(other, stage.assemblies.size()) &&
                           below(other_collider, stage.assemblies[other].model->colliders.size());
   if (!known || !below(collider, owner.colliders.size())) {
     return Error{"contacts", "name a collider that this world lacks"};
   }
   const ContactForces& forces = record.carried;
-  const double size = length(forces.friction) + std::abs(forces.twist) + std::abs(forces.hinge) +
-                      std::ranges::max(forces.normal);
+  const double size = length(widened(forces.grip.friction)) + std::abs(forces.grip.twist) +
+                      std::abs(forces.hinge) + std::ranges::max(forces.normal);
   if (!(size < greatest_force) || std::ranges::min(forces.normal) < 0) {
     return Error{"contacts", "hold a force that is out of range"};
   }
@@ -90,7 +90,7 @@ void write_stage(ByteWriter& write, const Stage& stage) {
     const auto contact_count = static_cast<std::uint32_t>(assembly.contacts.size());
     PITWALL_FIELDS(write, contact_count);
     for (const ContactRecord& record : assembly.contacts) {
-      const auto point_count = static_cast<std::uint8_t>(record.points.size());
+      const auto point_count = record.count;
       PITWALL_FIELDS(write, point_count);
       transfer_contact(write, record);
     }
@@ -121,7 +121,7 @@ MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
       reader(points);
       if (points > max_manifold_points) return refuse({"contacts", "have too many points"});
       ContactRecord& record = body.contacts.emplace_back();
-      while (record.points.size() < points) record.points.push_back({});
+      record.count = points;
       transfer_contact(reader, record);
       if (!reader.ok()) break;
       if (auto error = check_contact(record, model, stage)) return refuse(*error);

@@ -67,6 +67,7 @@ class ByteReader {
     }
   }
   void get(Vec3& v) { (*this)(v.x, v.y, v.z); }
+  void get(Float3& v) { (*this)(v.x, v.y, v.z); }
   void get(Quat& q) { (*this)(q.x, q.y, q.z, q.w); }
   void get(Pose& pose) { (*this)(pose.position, pose.rotation); }
 

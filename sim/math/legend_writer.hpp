@@ -6,6 +6,7 @@
 
 #include "pitwall/sim/geometry.hpp"
 #include "pitwall/sim/snapshot.hpp"
+#include "sim/math/triple.hpp"
 
 namespace pitwall {
 
@@ -30,6 +31,8 @@ class LegendWriter {
           : std::is_signed_v<T>       ? Kind::integer
                                       : Kind::natural,
           sizeof(T), 1);
+    } else if constexpr (std::is_same_v<T, Float3>) {
+      add(Kind::real, sizeof(float), 3);
     } else {
       static_assert(std::is_same_v<T, Vec3> || std::is_same_v<T, Quat> || std::is_same_v<T, Pose>,
                     "only these are known to be doubles with no padding");

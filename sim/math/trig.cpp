@@ -38,15 +38,17 @@ double sine_after_quarter_turns(double angle, double extra_quarters) {
   return quadrant == 2 ? -sine_near_zero(rest) : -cosine_near_zero(rest);
 }
 
-// For 0 <= t <= 1. Halving the angle twice brings t under 0.2, where the series is short.
+// For 0 <= t <= 1. Halving the angle at most twice brings t under 0.2, where the series is short.
 double arctangent_of_ratio(double t) {
-  for (int i = 0; i < 2; ++i) t = t / (1 + std::sqrt(1 + t * t));
+  if (t < 1e-3) return t * (1 - t * t * (1. / 3 - t * t * (1. / 5)));
+  double halvings = 1;
+  for (; t > 0.2; halvings *= 2) t = t / (1 + std::sqrt(1 + t * t));
   double sum = 0;
   for (const double term : {1. / 23, 1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9,
                             1. / 7, 1. / 5, 1. / 3, 1.}) {
     sum = term - t * t * sum;
   }
-  return 4 * t * sum;
+  return halvings * t * sum;
 }
 
 }  // namespace

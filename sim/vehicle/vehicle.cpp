@@ -183,7 +183,7 @@ void Vehicle::launch(Vec3 velocity, Stage& stage) {
   for (std::size_t w = 0; w < layout_.wheel_parts.size(); ++w) {
     const Wheel& wheel = layout_.model.wheels[w];
     const bool rolls = spec_.parts[layout_.wheel_parts[w]].type == PartType::tire;
-    movement.wheels[w].rate = rolls ? forward_sense(wheel) * forward_speed / wheel.radius : 0;
+    movement.wheels[w].spin = rolls ? forward_sense(wheel) * forward_speed / wheel.radius : 0;
   }
   car.contacts.clear();
   if (held_) release_ram(stage);

@@ -51,7 +51,8 @@ const Assembly& carrier(const Contents& contents, std::size_t car, std::size_t p
 BodyState wheel_state(const Assembly& assembly, const Vehicle& vehicle, std::size_t part) {
   const auto [pose, index] = vehicle.layout().parts[part];
   const Wheel& wheel = assembly.model->wheels[index];
-  const auto [angle, rate] = assembly.movement.wheels[index];
+  const double angle = assembly.movement.wheels[index].angle;
+  const double rate = assembly.hinge_rate(index, unrotate(assembly.axes, assembly.movement.spin));
   const MassProperties mass = wheel_mass(*assembly.model, index, angle);
   return state_of(assembly, vehicle.body_name(part), pose_in_world(assembly, index, pose), mass,
                   cross(wheel.axis * rate, mass.centre - wheel.anchor), wheel.axis * rate);
@@ -123,11 +124,12 @@ std::vector<Contact> contact_list(const Contents& contents) {
       if (!record.touches()) continue;
       const ContactKey key = record.key;
       Contact contact{side_of(contents, owner, key.collider),
-                      side_of(contents, key.other, key.other_collider), record.normal};
-      const Vec3 centre = assembly.frame() *
-                          assembly.collider_frame(assembly.model->colliders[key.collider]).origin;
-      for (const ContactRecord::Point& point : record.points) {
-        contact.points.push_back({centre + point.offset, 0.0 - point.gap, point.force});
+                      side_of(contents, key.other, key.other_collider),
+                      normalized(assembly.axes * widened(record.normal))};
+      const Vec3 centre = assembly.collider_frame(assembly.model->colliders[key.collider]).origin;
+      for (const ContactRecord::Point& point : std::span(record.points, record.count)) {
+        contact.points.push_back(
+            {assembly.frame() * (centre + widened(point.offset)), 0.0 - point.gap, point.force});
       }
       contacts.push_back(std::move(contact));
     }

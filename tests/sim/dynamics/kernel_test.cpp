@@ -1,6 +1,6 @@
 #include <cstring>
 #include <memory>
-#include "sim/dynamics/contact_batch.hpp"
+#include "sim/dynamics/kernels.hpp"
 
 #include "tests/sim/support/figure.hpp"
 #include "tests/sim/support/scenes.hpp"
@@ -22,26 +22,29 @@ struct Bench {
   Pass pass = Pass::relax;
   int policy = 1;
   float softness = 0;
-  ContactKernel kernel = run_baseline_kernel;
+  const Kernels* kernels = &baseline_kernels;
 
   /// The impulses of lane number `wanted`.
   [[nodiscard]] Numbers solve(const std::vector<Lane>& lanes, int wanted = 0) const {
     const auto batch = std::make_unique<ContactBatch>();
+    std::vector<Four> velocities(3 * lanes.size());
     for (const Lane& lane : lanes) {
       const int at = batch->lanes++;
+      const std::uint32_t body = 3 * at;
+      batch->side[0][at] = {.body = body, .wheel = body + 2};
       batch->points.lane[at] = static_cast<float>(lane.speeds.size());
       batch->sharers.lane[at] = 1;
       batch->many_points = batch->many_points || lane.speeds.size() > 2;
       for (std::size_t i = 0; i < lane.speeds.size(); ++i) {
         batch->normal[i].at[0].lane[at] = lane.shared;
         batch->normal[i].at[1 + i].lane[at] = lane.own[i];
-        batch->velocity.at[1 + i].lane[at] = lane.speeds[i] / lane.own[i];
+        velocities[body + (1 + i) / 4][(1 + i) % 4] = lane.speeds[i] / lane.own[i];
         batch->approach[i].lane[at] = lane.approach[i];
       }
     }
     const ContactSettings settings{policy, 0.002F, 100, 0.5F, softness, 0.1F};
-    kernel(*batch, Pass::prepare, settings);
-    kernel(*batch, pass, settings);
+    kernels->contact(*batch, Pass::prepare, settings, velocities.data());
+    kernels->contact(*batch, pass, settings, velocities.data());
     Numbers impulses;
     for (std::size_t i = 0; i < lanes[wanted].speeds.size(); ++i) {
       impulses.push_back(
@@ -122,9 +125,9 @@ TEST_CASE("In the restitution pass only the points that bounce are active") {
 TEST_CASE("A lane is unchanged by its place, its neighbours and the width of the vector") {
   Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution), GENERATE(0, 1), 0.05F};
   Dice dice(5);
-  std::vector<ContactKernel> kernels{run_scalar_kernel, run_baseline_kernel};
+  std::vector widths{&scalar_kernels, &baseline_kernels};
 #if defined(__x86_64__)
-  if (simd_name(Simd::best) == "avx2") kernels.push_back(run_avx2_kernel);
+  if (simd_name(Simd::best) == "avx2") widths.push_back(&avx2_kernels);
 #endif
   for (int trial = 0; trial < 20; ++trial) {
     std::vector<Lane> lanes(lane_count);
@@ -136,10 +139,10 @@ TEST_CASE("A lane is unchanged by its place, its neighbours and the width of the
       }
     }
     for (int index = 0; index < lane_count; ++index) {
-      bench.kernel = run_scalar_kernel;
+      bench.kernels = &scalar_kernels;
       const Numbers alone = bench.solve({lanes[index]});
-      for (const ContactKernel kernel : kernels) {
-        bench.kernel = kernel;
+      for (const Kernels* kernels : widths) {
+        bench.kernels = kernels;
         CHECK(bench.solve(lanes, index) == alone);
       }
     }

@@ -1,0 +1,50 @@
+#include "sim/collision/probe.hpp"
+
+namespace pitwall {
+
+void ProbeBlock::add(const Bounds& bounds, Vec3 cylinder_axis, double cylinder_half_length,
+                     double cylinder_radius) {
+  const auto put = [&](Column& column, double value) {
+    column.lane[lanes] = static_cast<float>(value);
+  };
+  const auto put_vector = [&](Triple<Column>& columns, Vec3 value) {
+    put(columns.x, value.x);
+    put(columns.y, value.y);
+    put(columns.z, value.z);
+  };
+  put_vector(centre, bounds.centre());
+  put_vector(half, bounds.half());
+  put_vector(axis, cylinder_axis);
+  put(half_length, cylinder_half_length);
+  put(radius, cylinder_radius);
+  put(reach, length(bounds.half()));
+  put(offset, length(bounds.centre()));
+  ++lanes;
+}
+
+void find_probe_faces(const Frame& frame, const Bounds& region, const Bounds& in_world,
+                      const Scenery& scenery, NearbyScenery& nearby,
+                      std::vector<ProbeFace>& faces) {
+  using L = Lanes<4>;
+  const Axes<float> axes = narrowed(frame.axes);
+  faces.clear();
+  if (scenery.ground && in_world.lower.y <= 0) {
+    faces.push_back({Four{axes.x.y}, Four{axes.y.y}, Four{axes.z.y},
+                     Four{static_cast<float>(-frame.origin.y), -1, -1, -1},
+                     static_cast<float>(*scenery.ground)});
+  }
+  const Axes<Four> turn{L::all(axes.x), L::all(axes.y), L::all(axes.z)};
+  const L::Vector middle = L::all(narrowed(region.centre()));
+  const L::Vector half = L::all(narrowed(region.half()));
+  nearby.each_triangle(in_world, [&](const NearbyScenery::Triangle& triangle) {
+    const L::Vector normals{dot(turn.x, triangle.rounded), dot(turn.y, triangle.rounded),
+                            dot(turn.z, triangle.rounded)};
+    const Four offset = triangle.offsets_from(frame.origin);
+    const Four height = dot(normals, middle) - offset;
+    const Four reach = dot(L::abs(normals), half);
+    if (L::any(height + reach < 0.0F) || height[0] > reach[0]) return;
+    faces.push_back({normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body)});
+  });
+}
+
+}  // namespace pitwall

@@ -1,0 +1,66 @@
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include <catch2/catch.hpp>
+
+#include "pitwall/client/bot_policy.hpp"
+#include "server/content/content.hpp"
+
+namespace {
+
+std::atomic<std::size_t> allocations = 0;
+
+void* counted(std::size_t size, std::size_t alignment) {
+  ++allocations;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, alignment, size) != 0) throw std::bad_alloc();
+  return memory;
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) { return counted(size, alignof(std::max_align_t)); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return counted(size, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { std::free(memory); }
+
+namespace pitwall {
+namespace {
+
+/// How many of the race's frames allocate, in their step or their hash.
+int frames_that_allocate(Race& race) {
+  int frames = 0;
+  while (!race.over()) {
+    std::vector<Input> inputs;
+    for (std::uint8_t seat = 0; seat < race.seats(); ++seat) {
+      for (const Input& input : bot_inputs(race, seat, 1)) inputs.push_back(input);
+    }
+    const std::size_t before = allocations;
+    race.step(inputs);
+    std::ignore = race.hash();
+    frames += allocations == before ? 0 : 1;
+  }
+  return frames;
+}
+
+TEST_CASE("A step allocates only to grow past all that the race has needed before") {
+  RaceSetup setup{.track = *load_track(GENERATE("oval", "urban")), .seed = 1};
+  for (int seat = 0; seat < 8; ++seat) {
+    setup.cars.push_back(*load_car(std::array{"heavy", "control", "speed"}[seat % 3]));
+  }
+  Race race = *Race::create(setup);
+  const Snapshot start = race.snapshot();
+  const int cold = frames_that_allocate(race);
+  CAPTURE(cold, race.frame());
+  CHECK(cold > 0);
+  REQUIRE_FALSE(race.restore(start));
+  CHECK(frames_that_allocate(race) == 0);
+}
+
+}  // namespace
+}  // namespace pitwall
