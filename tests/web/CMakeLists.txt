@@ -1,5 +1,10 @@
 pitwall_add_tests(web_tests FOLDERS . LIBRARIES pitwall::c pitwall::server)
 
+# So that the lint knows how to read it. Its test builds it outside the tree.
+add_library(cpp_example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/clients/cpp/play.cpp)
+pitwall_configure(cpp_example)
+target_link_libraries(cpp_example PRIVATE pitwall::client)
+
 # The rest need what ./dev web makes, and a library that Mono can load, which a sanitizer's is not.
 file(GLOB packed CONFIGURE_DEPENDS ${PITWALL_WEB_DIR}/pitwall-*.tgz)
 if(NOT packed OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -38,7 +38,8 @@ const names = functions.map(({ name }) => name).sort();
 test('the headers declare exactly what has been promised', () => {
   const declared = [
     ...[...enums].flatMap(([owner, values]) => values.map(({ name, value }) => `${owner}: ${name} = ${value}`)),
-    ...[...structs].flatMap(([owner, fields]) => fields.map(({ type, name }, at) => `${owner}[${at}]: ${type} ${name}`)),
+    ...[...structs].flatMap(([owner, fields]) =>
+      fields.map(({ type, name }, at) => `${owner}[${at}]: ${type} ${name}`)),
     ...functions.map(({ declaration }) => declaration),
   ];
   assert.deepEqual(declared.sort(), readTree('tests/web/abi.txt').trim().split('\n').sort());
@@ -50,7 +51,8 @@ test('each header is plain C whose structs have no padding', async () => {
 });
 
 test('the shared library exports those functions and nothing else', async () => {
-  const symbols = await run(buildFolder, 'nm', '--dynamic', '--defined-only', '--just-symbols', 'client/c/libpitwall.so.1');
+  const symbols = await run(buildFolder, 'nm', '--dynamic', '--defined-only', '--just-symbols',
+    'client/c/libpitwall.so.1');
   assert.deepEqual(symbols.trim().split('\n').sort(), names);
 });
 

@@ -96,7 +96,7 @@ export class Show {
     if (source.poll()) this.showSource();
     showControls(this);
     this.timeline.show(playback.position);
-    const picture = [playback.position, this.follow, this.forces].join();
+    const picture = [playback.position, playback.playing, this.follow, this.forces].join();
     if (picture !== this.drawn && this.wantedFrame === undefined) {
       this.drawn = picture;
       this.draw();
@@ -114,13 +114,13 @@ export class Show {
   }
 
   private draw(): void {
-    const { follow, forces, playback: { position } } = this;
+    const { follow, forces, playback: { position, playing } } = this;
     const [from, to] = this.source.around(position);
     const { state } = from;
     const cars = from.cars();
     const seat = typeof follow === 'number' ? follow : undefined;
     const share = to.state.frame > state.frame ? (position - state.frame) / (to.state.frame - state.frame) : 0;
-    this.stage?.draw({ from, to, share, follow, forces });
+    this.stage?.draw({ from, to, share, follow, forces, moving: playing });
     this.standings.show(state, cars, follow);
     this.log.show(this.marks, state.frame, seat);
     this.map.show(cars);

@@ -1,5 +1,5 @@
 import { isHold } from '../../src/index.js';
-import type { Input, RaceEvent } from '../../src/index.js';
+import type { Input, RaceEvent, Skill } from '../../src/index.js';
 import { skillColours } from '../palette.js';
 import type { Source } from '../source.js';
 import { eventText, inputText } from '../words.js';
@@ -7,41 +7,52 @@ import { eventText, inputText } from '../words.js';
 /** An input or an event, as the timeline and the log show it. */
 export interface Mark {
   frame: number;
-  /** A hold was released on this frame, or at Infinity if it has not been. */
+  /** Where a hold ends; Infinity while it goes on. */
   until?: number;
+  hold?: Skill;
+  /** Whether its car left the road, which ends every hold. */
+  departs?: boolean;
   seat: number;
   shape: 'press' | 'release' | 'refused' | 'hit' | 'mishap' | 'line';
   colour: string;
   text: string;
 }
 
-function inputMarks(inputs: readonly Input[]): Mark[] {
-  const held = new Map<string, Mark>();
-  return inputs.map((input) => {
-    const { frame, seat, action, skill, effect } = input;
-    const acted = effect === 'acted' && action !== 'quit';
-    const mark: Mark = {
-      frame, seat, text: inputText(input), colour: acted ? skillColours[skill] : '#8791a3',
-      shape: action !== 'press' ? 'release' : acted ? 'press' : 'refused',
-    };
-    const hold = `${seat} ${skill}`;
-    const begun = held.get(hold);
-    if (begun && (action === 'release' || acted)) begun.until = Math.min(begun.until ?? frame, frame);
-    if (acted && action === 'press' && isHold(skill)) held.set(hold, Object.assign(mark, { until: Infinity }));
-    return mark;
-  });
+function inputMark(input: Input): Mark {
+  const { frame, seat, action, skill, effect } = input;
+  const acted = effect === 'acted' && action !== 'quit';
+  const shape = action !== 'press' ? 'release' : acted ? 'press' : 'refused';
+  return {
+    frame, seat, shape, text: inputText(input), colour: acted ? skillColours[skill] : '#8791a3',
+    hold: isHold(skill) ? skill : undefined,
+  };
 }
 
 function eventMark(source: Source, event: RaceEvent): Mark {
   const { frame, seat, kind } = event;
   const text = eventText(source.race, event);
-  if (kind === 'lap' || kind === 'finish') return { frame, seat, text, shape: 'line', colour: '#ffffff' };
+  if (kind === 'lap' || kind === 'finish') {
+    return { frame, seat, text, shape: 'line', colour: '#ffffff', departs: kind === 'finish' };
+  }
   if (kind === 'hit' || kind === 'broke') return { frame, seat, text, shape: 'hit', colour: '#ff4d5e' };
-  return { frame, seat, text, shape: 'mishap', colour: '#ff9d3c' };
+  return { frame, seat, text, shape: 'mishap', colour: '#ff9d3c', departs: true };
+}
+
+function measureHolds(marks: Mark[]): void {
+  let open: Mark[] = [];
+  for (const mark of marks) {
+    const ends = (held: Mark) => held.seat === mark.seat &&
+      (mark.departs === true || (held.hold === mark.hold && mark.shape !== 'refused'));
+    for (const held of open.filter(ends)) held.until = mark.frame;
+    open = open.filter((held) => !ends(held));
+    if (mark.hold && mark.shape === 'press') open.push(Object.assign(mark, { until: Infinity }));
+  }
 }
 
 /** In the order of their frames. */
 export function marksOf(source: Source): Mark[] {
-  return [...inputMarks(source.inputs), ...source.events.map((event) => eventMark(source, event))]
+  const marks = [...source.inputs.map(inputMark), ...source.events.map((event) => eventMark(source, event))]
     .sort((a, b) => a.frame - b.frame);
+  measureHolds(marks);
+  return marks;
 }

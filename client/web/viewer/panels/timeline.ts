@@ -14,7 +14,10 @@ function drawMark(context: CanvasRenderingContext2D, mark: Mark, x: number, y: n
   context.fillStyle = context.strokeStyle = mark.colour;
   context.beginPath();
   switch (mark.shape) {
-    case 'press': context.roundRect(x - 1.5, y - 3, Math.max(width, 3), 6, 1.5); break;
+    case 'press':
+      context.roundRect(x - 1.5, y - 3.5, 3, 7, 1.5);
+      context.rect(x, y - 1, Math.max(width, 0), 2);
+      break;
     case 'line': context.rect(x - 1, y - 5, 2, 10); break;
     case 'mishap': context.arc(x, y, 3.5, 0, 2 * Math.PI); break;
     case 'refused': context.strokeRect(x - 1.5, y - 2.5, 3, 5); break;

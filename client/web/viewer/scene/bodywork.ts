@@ -1,6 +1,6 @@
 // A look for parts whose designer gave them none. It stays inside the box round their colliders.
 import {
-  BoxGeometry, BufferGeometry, CylinderGeometry, Group, Mesh, MeshStandardMaterial, SphereGeometry,
+  BoxGeometry, BufferGeometry, CylinderGeometry, Group, Mesh, MeshPhongMaterial, SphereGeometry,
   Vector3,
 } from 'three';
 import type { Box3 } from 'three';
@@ -39,10 +39,10 @@ function slab(size: [number, number, number], at: [number, number, number]): Buf
 }
 
 /** A racing body that fills `box`, with its nose towards -Z. */
-export function racingBody(box: Box3, paint: MeshStandardMaterial): Group {
-  const trim = new MeshStandardMaterial({ color: '#f4f6fa', roughness: 0.35, flatShading: true });
-  const carbon = new MeshStandardMaterial({ color: '#1b1d22', roughness: 0.5 });
-  const glass = new MeshStandardMaterial({ color: '#0b1626', roughness: 0.08, metalness: 0.6 });
+export function racingBody(box: Box3, paint: MeshPhongMaterial): Group {
+  const trim = new MeshPhongMaterial({ color: '#f4f6fa', flatShading: true });
+  const carbon = new MeshPhongMaterial({ color: '#1b1d22' });
+  const glass = new MeshPhongMaterial({ color: '#0b1626', specular: '#9fb8d9', shininess: 60 });
   const canopy = new SphereGeometry(1, 16, 10).scale(0.17, 0.34, 0.17).translate(0, 0.1, 0.02);
   const group = new Group().add(
     new Mesh(loft(fuselage), paint),
@@ -63,8 +63,8 @@ export function racingBody(box: Box3, paint: MeshStandardMaterial): Group {
 }
 
 /** Rims and spokes for a tire that fills `box` and turns about X. */
-export function rims(box: Box3, paint: MeshStandardMaterial): Group {
-  const metal = new MeshStandardMaterial({ color: '#dfe3ea', roughness: 0.3, metalness: 0.7 });
+export function rims(box: Box3, paint: MeshPhongMaterial): Group {
+  const metal = new MeshPhongMaterial({ color: '#dfe3ea' });
   const group = new Group().add(
     new Mesh(new CylinderGeometry(0.33, 0.33, 1.02, 20).rotateZ(Math.PI / 2), metal),
     ...[0, 1, 2].map((spoke) =>

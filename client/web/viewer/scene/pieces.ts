@@ -1,7 +1,7 @@
 import {
   Box3, BufferAttribute, BufferGeometry, Color, DoubleSide, EdgesGeometry, FrontSide, Group,
   LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial, MeshLambertMaterial,
-  MeshStandardMaterial, Quaternion, Vector3,
+  MeshPhongMaterial, Quaternion, Vector3,
 } from 'three';
 import type { Object3D } from 'three';
 
@@ -33,7 +33,7 @@ function trackLook(piece: Piece, triangles: Triangles): Mesh {
   return new Mesh(geometry, material);
 }
 
-function partLook(piece: Piece, triangles: Triangles, paint: MeshStandardMaterial): Object3D {
+function partLook(piece: Piece, triangles: Triangles, paint: MeshPhongMaterial): Object3D {
   const geometry = geometryOf(triangles);
   const box = new Box3().setFromArray(triangles.positions);
   const size = box.getSize(new Vector3());
@@ -44,7 +44,7 @@ function partLook(piece: Piece, triangles: Triangles, paint: MeshStandardMateria
   }
   const mesh = new Mesh(geometry, paint);
   if (piece.kind !== 'tire' || piece.hasLook) return mesh;
-  return mesh.add(rims(box, new MeshStandardMaterial({ color: seatColour(piece.seat ?? 0) })));
+  return mesh.add(rims(box, new MeshPhongMaterial({ color: seatColour(piece.seat ?? 0) })));
 }
 
 function colliderLook(triangles: Triangles, color: string): Object3D {
@@ -59,7 +59,7 @@ function colliderLook(triangles: Triangles, color: string): Object3D {
 export class PieceModel extends Group {
   private readonly look: Object3D;
   private readonly colliders?: Object3D;
-  private readonly paint?: MeshStandardMaterial;
+  private readonly paint?: MeshPhongMaterial;
   private readonly colour = new Color();
 
   constructor(race: Race, piece: Piece, index: number) {
@@ -68,10 +68,9 @@ export class PieceModel extends Group {
       this.look = trackLook(piece, race.mesh(index));
     } else {
       const wearsLivery = piece.kind === 'body' || piece.kind === 'roller' || piece.kind === 'dart';
-      const isMetal = piece.material === 'steel' || piece.material === 'aluminium';
       this.colour.set(wearsLivery ? seatColour(piece.seat) : materialColours[piece.material]);
-      this.paint = new MeshStandardMaterial({
-        roughness: piece.material === 'rubber' ? 0.9 : 0.32, metalness: isMetal ? 0.6 : 0.1,
+      this.paint = new MeshPhongMaterial({
+        specular: piece.material === 'rubber' ? '#111' : '#555', shininess: 50,
         side: piece.hasLook ? DoubleSide : FrontSide,
       });
       this.look = partLook(piece, race.mesh(index), this.paint);

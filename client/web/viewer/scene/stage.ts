@@ -1,5 +1,5 @@
 import {
-  Box3, DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, PMREMGenerator, Scene,
+  Box3, DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, Scene,
   Sprite, SpriteMaterial, Vector3, WebGLRenderer,
 } from 'three';
 
@@ -11,9 +11,9 @@ import { CameraRig } from './camera.js';
 import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { climateOf, landscape, sky } from './landscape.js';
-import type { Climate } from './landscape.js';
 import { PieceModel } from './pieces.js';
 import { across, Route } from './route.js';
+import { Sharpness } from './sharpness.js';
 import { numberDisc } from './textures.js';
 import { trackside } from './trackside.js';
 
@@ -26,6 +26,7 @@ export interface Shot {
   share: number;
   follow: Follow;
   forces: boolean;
+  moving: boolean;
 }
 
 /** The best-placed car that is on the road, or else the winner. */
@@ -59,6 +60,7 @@ export class Stage {
   private readonly route: Route;
   private readonly rig: CameraRig;
   private readonly models: PieceModel[];
+  private readonly sharpness = new Sharpness();
   private readonly arrows = new ForceArrows();
   /** By seat. */
   private readonly tags: Sprite[];
@@ -80,7 +82,7 @@ export class Stage {
     this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat)));
     this.sky = sky(climate);
     this.scene.fog = this.fog = new Fog(climate.horizon);
-    this.light(climate);
+    this.light();
     this.scene.add(this.sky, this.arrows, ...this.models, ...this.tags, ...this.effects,
       landscape(climate, this.route, groundY), trackside(this.route, hasRoad, groundY, climate.kerb));
   }
@@ -93,7 +95,7 @@ export class Stage {
     });
     this.arrows.show(shot.forces ? shot.from.contacts() : []);
     this.placeCars(shot);
-    this.fit();
+    this.fit(this.sharpness.next(shot.moving));
     this.renderer.render(this.scene, this.rig.camera);
   }
 
@@ -103,16 +105,11 @@ export class Stage {
     this.renderer.forceContextLoss();
   }
 
-  private light(climate: Climate): void {
+  private light(): void {
     this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(2048);
+    this.sun.shadow.mapSize.setScalar(1536);
     this.sun.shadow.radius = 2;
-    this.scene.add(this.sun, this.sun.target, new HemisphereLight('#fff6ea', '#b9b4a6', 1.15));
-    // Paint and metal need something to mirror.
-    const mirrors = new PMREMGenerator(this.renderer);
-    this.scene.environment = mirrors.fromScene(new Scene().add(sky(climate)), 0, 0.1, 10, { size: 32 }).texture;
-    this.scene.environmentIntensity = 0.3;
-    mirrors.dispose();
+    this.scene.add(this.sun, this.sun.target, new HemisphereLight('#eef3ff', '#c4c2b8', 1.6));
   }
 
   private placeCars({ from, to, share, follow, forces }: Shot): void {
@@ -155,14 +152,15 @@ export class Stage {
     }).updateProjectionMatrix();
   }
 
-  private fit(): void {
+  private fit(sharpness: number): void {
     const { clientWidth, clientHeight } = this.canvas;
-    const scale = Math.min(devicePixelRatio, 2);
+    const scale = sharpness * Math.min(devicePixelRatio, 2);
     const [width, height] = [Math.round(clientWidth * scale), Math.round(clientHeight * scale)];
     if (width !== this.canvas.width || height !== this.canvas.height) {
       this.renderer.setSize(width, height, false);
     }
     this.rig.camera.aspect = clientWidth / clientHeight;
+    this.rig.camera.zoom = Math.min(this.rig.camera.aspect, 1);
     this.rig.camera.updateProjectionMatrix();
   }
 }

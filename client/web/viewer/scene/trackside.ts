@@ -52,7 +52,7 @@ function gantry(route: Route, distance: number): Group {
   const section = route.at(distance);
   const span = section.width + 4 * wallThickness;
   const height = 0.55;
-  const steel = new MeshLambertMaterial({ color: '#232833' });
+  const steel = new MeshLambertMaterial({ color: '#7b8492' });
   const flag = (width: number, rows: number) =>
     new MeshLambertMaterial({ map: checkers(Math.ceil(width / 0.035), rows) });
 
