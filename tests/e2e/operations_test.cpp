@@ -63,13 +63,13 @@ TEST_CASE(
     "After SIGKILL the replay so far verifies as incomplete, and the bot says what happened") {
   TestServer server;
   const Json match = server.create({{"seats", 1}});
-  Process bot = server.bot({"--ticket", match["tickets"][0]});
+  Process bot = server.bot({"--ticket", match["tickets"][0], "--rejoin-s", "0"});
   server.wait_for_frame(match, 70);
   server.signal(SIGKILL);
   CHECK(server.wait() == -SIGKILL);
   CHECK(verify_replay_of(server, match, 3)["frames"] >= 30);
   CHECK(bot.wait() == 2);
-  CHECK_THAT(bot.err(), Contains("connection"));
+  CHECK_THAT(bot.err(), Contains("connect"));
 }
 
 TEST_CASE("A pause of the server is counted as lateness, and costs no player a seat") {
@@ -109,7 +109,7 @@ TEST_CASE("A match goes on when its replay cannot be written, and says that it i
   CHECK(status["state"] == "finished");
   CHECK(status["durable"] == false);
   CHECK(server.metric("pitwall_replay_failures_total") == 1);
-  wait_until([&] { return server.err().find("cannot write a replay") != std::string::npos; });
+  wait_until([&] { return server.err().find("cannot write the replay") != std::string::npos; });
 }
 
 TEST_CASE("A server that cannot start names the setting and exits with 2") {

@@ -98,9 +98,16 @@ await owning(async (owner) => {
     await until(async () => (await server.show(match)).frame > 0);
     await server.call('DELETE', `/v1/matches/${match.id}`);
   };
+  const unpaced = async () => over(await race({ pace: 'fast' }));
   await rest();
   const rows = [];
-  for (const [name, disturb] of Object.entries({ nothing: rest, scrapes: scrape, verifies: verify, bakes: bake })) {
+  for (const [name, disturb] of Object.entries({
+    nothing: rest,
+    scrapes: scrape,
+    verifies: verify,
+    bakes: bake,
+    unpaced,
+  })) {
     rows.push(await measure(server, name, disturb));
   }
   console.table(rows);
