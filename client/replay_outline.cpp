@@ -7,6 +7,9 @@ namespace pitwall {
 namespace {
 
 constexpr std::uint64_t max_replay_content_bytes = 2 * std::uint64_t{max_content_bytes};
+/// More than a server queues for a seat, on every frame, or than a physics version pins.
+constexpr std::size_t max_recorded_items_per_seat = std::size_t{256} * frames_per_record;
+constexpr std::size_t max_recorded_constants = 4096;
 
 ReplayOutline::Fault dishonest(std::string reason) { return {false, std::move(reason)}; }
 
@@ -28,6 +31,9 @@ ReplayOutline::MaybeFault ReplayOutline::take(const ReplayRecord& record) {
 
 ReplayOutline::MaybeFault ReplayOutline::check(const ReplayHeader& header) {
   if (header_) return dishonest("there is a second header");
+  if (header.constants.size() > max_recorded_constants) {
+    return Fault{true, "it claims " + std::to_string(header.constants.size()) + " constants"};
+  }
   header_ = header;
   wanted_ = content_of(header.setup);
   std::uint64_t bytes = 0;
@@ -52,6 +58,10 @@ ReplayOutline::MaybeFault ReplayOutline::check(const Content& content) {
 ReplayOutline::MaybeFault ReplayOutline::check(const ReplayFrames& frames) {
   if (!setup_ || frames_are_over_ || frames.first != frames_ || frames.count > frames_per_record) {
     return dishonest("frames are missing or out of order");
+  }
+  if (frames.inputs.size() + frames.notes.size() >
+      max_recorded_items_per_seat * setup_->cars.size()) {
+    return dishonest("a record has more inputs than its players could send");
   }
   const std::uint32_t end = frames.first + frames.count;
   // A note lands on the open frame, which may never run.

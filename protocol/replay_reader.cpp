@@ -56,58 +56,67 @@ class ChainWalk {
  public:
   explicit ChainWalk(ByteView file) : file_(file), is_signed_(begins_with_key(file)) {}
 
-  /// Checks each key's last signature, or with `every` all of them.
-  ReplayReader::SoundPart run(bool every) {
-    while (step(every)) {
-    }
-    if (!last_signature_holds()) sound_.then = ReadStatus::forged;
-    return sound_;
+  ReplayReader::SoundPart run() {
+    ReadStatus then = step();
+    while (then == ReadStatus::intact) then = step();
+    if (then != ReadStatus::forged && !keep_what_is_signed()) then = ReadStatus::forged;
+    const Mark& last = marks_.back();
+    return {last.end, then, signers_, last.link, last.end - last.link_end};
   }
 
  private:
-  bool step(bool every) {
-    const FileBlock block = block_at(file_, sound_.size, is_signed_);
-    if (block.status != ReadStatus::intact) return stop(block.status);
-    const std::size_t from = sound_.size - sound_.tail;
-    const Digest link = sha256(sound_.link, file_.subspan(from, block.link_at - from));
-    const ByteView ending = file_.subspan(block.end - stored_link_size);
-    if (cut_or_changed(ending) == ReadStatus::cut_off) return stop(ReadStatus::cut_off);
+  /// Where a block ends.
+  struct Mark {
+    Digest link{};
+    std::size_t link_end = 0;
+    std::size_t end = preamble_size;
+  };
+
+  ReadStatus step() {
+    const Mark last = marks_.back();
+    const FileBlock block = block_at(file_, last.end, is_signed_);
+    if (block.status != ReadStatus::intact) return block.status;
+    if (cut_or_changed(file_.subspan(block.end - stored_link_size)) == ReadStatus::cut_off) {
+      return ReadStatus::cut_off;
+    }
+    const Digest link = sha256(last.link, file_.first(block.link_at).subspan(last.link_end));
     if (!std::equal(link.begin(), link.begin() + stored_link_size, &file_[block.link_at])) {
-      return stop(ReadStatus::changed);
+      return ReadStatus::changed;
     }
-    if (is_signed_ && (block.names_key() || sound_.signers.empty())) {
-      if (!block.names_key() || sound_.signers.size() == max_signers) {
-        return stop(ReadStatus::changed);
-      }
-      if (!last_signature_holds()) return stop(ReadStatus::forged);
-      sound_.signers.push_back(ByteCursor{block.body.subspan(1)}.take_array<PublicKey>());
+    if (is_signed_ && (block.names_key() || signers_.empty())) {
+      if (!block.names_key() || signers_.size() == max_signers) return ReadStatus::changed;
+      if (!keep_what_is_signed()) return ReadStatus::forged;
+      signers_.push_back(ByteCursor{block.body.subspan(1)}.take_array<PublicKey>());
+      marks_ = {last};
     }
-    if (every && !signature_holds(link, block.end)) return stop(ReadStatus::forged);
-    sound_.link = link;
-    sound_.size = block.end;
-    sound_.tail = block.end - block.link_at - stored_link_size;
-    return true;
+    marks_.push_back({link, block.link_at + stored_link_size, block.end});
+    return ReadStatus::intact;
   }
 
-  bool stop(ReadStatus why) {
-    sound_.then = why;
+  /// False if the last key did not sign the last block. Then it goes back to one that the key did
+  /// sign, by halving, so that a long forgery is refused as quickly as a short one.
+  bool keep_what_is_signed() {
+    if (signers_.empty() || is_signed(marks_.back())) return true;
+    std::size_t sound = 0;
+    for (std::size_t forged = marks_.size() - 1; forged - sound > 1;) {
+      const std::size_t middle = (sound + forged) / 2;
+      (is_signed(marks_[middle]) ? sound : forged) = middle;
+    }
+    marks_.resize(sound + 1);
+    if (sound == 0) signers_.pop_back();
     return false;
   }
 
-  [[nodiscard]] bool signature_holds(const Digest& link, std::size_t end) const {
-    ByteCursor signature{file_.subspan(end - sizeof(Signature))};
-    return ed25519_verify(sound_.signers.back(), signed_message(link),
+  [[nodiscard]] bool is_signed(const Mark& mark) const {
+    ByteCursor signature{file_.subspan(mark.link_end)};
+    return ed25519_verify(signers_.back(), signed_message(mark.link),
                           signature.take_array<Signature>());
-  }
-
-  [[nodiscard]] bool last_signature_holds() const {
-    return sound_.signers.empty() || sound_.size == preamble_size ||
-           signature_holds(sound_.link, sound_.size);
   }
 
   ByteView file_;
   bool is_signed_;
-  ReplayReader::SoundPart sound_{.size = preamble_size, .tail = preamble_size};
+  std::vector<PublicKey> signers_;
+  std::vector<Mark> marks_{Mark{}};  ///< From the block before the last key was named.
 };
 
 std::optional<ReplayRecord> unpack_body(ByteView body) {
@@ -139,9 +148,7 @@ Result<ReplayReader> ReplayReader::open(ByteView file) {
                                        ", this build reads " +
                                        std::to_string(replay_format_version)};
   }
-  SoundPart sound = ChainWalk(file).run(false);
-  if (sound.then == Status::forged) sound = ChainWalk(file).run(true);
-  return ReplayReader(file, std::move(sound));
+  return ReplayReader(file, ChainWalk(file).run());
 }
 
 ReplayReader::Entry ReplayReader::next() {

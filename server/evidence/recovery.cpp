@@ -45,6 +45,7 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
   if (replay->header.setup.match_id != recovery.match.setup.match_id)
     return "it is another match's";
 
+  recovery.may_pass = true;
   std::vector<ReplayRecord> ending;
   recovery.match = stored_match(*replay, replay->end.value_or(recovery.match.end));
   if (!replay->end) {

@@ -13,7 +13,8 @@ std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file);
 struct Recovery {
   StoredMatch match;
   bool sealed_now = false;
-  std::string fault;  ///< Why its replay is left as it was found, without an end.
+  std::string fault;      ///< Why its replay is left as it was found, without an end.
+  bool may_pass = false;  ///< Another start may succeed, with a mended disk or another build.
 };
 
 /// Gives the replay of a match that its server left behind an end, if it has none.

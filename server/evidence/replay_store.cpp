@@ -70,17 +70,22 @@ class ThreadedStore : public ReplayStore {
     return health_;
   }
 
+  [[nodiscard]] bool is_writing(const std::string& id) const override {
+    return journals_->holds(id);
+  }
+
   std::shared_ptr<MatchJournal> begin(const std::string& id) override {
     take_charge_of(id);
     return std::make_shared<QueuedJournal>(journals_, id);
   }
 
   void release(const std::string& id) override {
-    if (!is_plain_id(id)) return;
+    {
+      const std::lock_guard lock(mutex_);
+      if (left_for_next_start_.contains(id) || unreleased_.erase(id) == 0) return;
+    }
     journals_->release(id);
     retention_.note_growth();
-    const std::lock_guard lock(mutex_);
-    unreleased_.erase(id);
   }
 
   std::vector<StoredMatch> recover() override {
@@ -107,7 +112,7 @@ class ThreadedStore : public ReplayStore {
   }
 
   bool must_spare(const std::string& id) const {
-    if (journals_->holds(id) || (options_.spare && options_.spare(id))) return true;
+    if (is_writing(id) || (options_.spare && options_.spare(id))) return true;
     const std::lock_guard lock(mutex_);
     return unreleased_.contains(id);
   }
@@ -117,6 +122,8 @@ class ThreadedStore : public ReplayStore {
     if (!recovery.fault.empty()) {
       metrics_.count(Metrics::Count::replay_failure);
       log.error("the replay that an earlier run left is not sealed: " + recovery.fault);
+      const std::lock_guard lock(mutex_);
+      if (recovery.may_pass) left_for_next_start_.insert(recovery.match.setup.match_id);
     } else if (recovery.sealed_now) {
       metrics_.count(Metrics::Count::replay_recovered);
       log.warn(fmt::format("sealed the replay that an earlier run left at frame {}",
@@ -175,6 +182,7 @@ class ThreadedStore : public ReplayStore {
   std::atomic<bool> stopping_ = false;
   StoreHealth health_;
   std::set<std::string> unreleased_;
+  std::set<std::string> left_for_next_start_;
 
   std::shared_ptr<Journals> journals_;
   Retention retention_;

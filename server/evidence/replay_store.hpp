@@ -63,6 +63,8 @@ class ReplayStore {
   [[nodiscard]] virtual const SigningKey& key() const = 0;
   [[nodiscard]] virtual std::filesystem::path path_of(const std::string& match_id) const = 0;
   [[nodiscard]] virtual StoreHealth health() const = 0;
+  /// Whether the replay may still grow. After `done(false)` it does, if the disk comes back.
+  [[nodiscard]] virtual bool is_writing(const std::string& match_id) const = 0;
 
   /// Call it when the match is created. From now until `release`, retention spares the match, and
   /// `recover` gives it after a crash.

@@ -240,6 +240,10 @@ TEST_CASE("A replay that claims a huge size is refused before anything is unpack
     append_linked_block(file, body);
     CHECK(verify_replay(file).verdict == Verdict::unusable);
   }
+  SECTION("of a frame's inputs") {
+    first_record<ReplayFrames>(records).inputs.resize(100'000, {1, 1});
+    CHECK_THAT(verify_records(records).reason, Contains("more inputs than"));
+  }
   SECTION("of its content") {
     std::get<ReplayHeader>(records[0]).setup.track.size = UINT32_MAX;
     CHECK_THAT(verify_records(records).reason, Contains("the limit is"));

@@ -136,9 +136,11 @@ TEST_CASE_METHOD(StoreRig, "A journal outlasts a disk that is full or read-only 
   });
   CHECK_FALSE(play("m1").get());
   CHECK(metrics.total(Metrics::Count::replay_failure) == 1);
+  CHECK(store->is_writing("m1"));
 
   disk->mend();
-  await_store([&] { return verify("m1").verdict == Verdict::holds; });
+  await_store([&] { return !store->is_writing("m1"); });
+  CHECK(verify("m1").verdict == Verdict::holds);
   await_store([&] { return store->health().problem.empty() && metrics.level(level) == 0; });
 }
 
@@ -205,6 +207,20 @@ TEST_CASE_METHOD(StoreRig,
   store->release("m1");
   start();
   CHECK(store->recover().empty());
+}
+
+TEST_CASE_METHOD(StoreRig,
+                 "A journal that a full disk keeps from its seal gets it at the next start") {
+  start();
+  leave_crashed(store->key());
+  disk->write_error = ENOSPC;
+  start();
+  CHECK_FALSE(store->recover().at(0).durable);
+  store->release("m1");
+  disk->mend();
+  start();
+  CHECK(store->recover().at(0).durable);
+  CHECK(verify("m1").verdict == Verdict::holds);
 }
 
 TEST_CASE_METHOD(StoreRig, "Recovery signs no journal that was tampered with") {
