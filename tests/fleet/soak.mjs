@@ -9,6 +9,15 @@ assert(minutes > 0 && matches > 0, 'Usage: soak [MINUTES [MATCHES]]');
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 const live = (page) => page['pitwall_matches{state="lobby"}'] + page['pitwall_matches{state="running"}'];
 
+/** The server lists the last 1,024 matches. Once that list is full, any growth is a leak. */
+async function fillList(server) {
+  for (let i = 0; i < 1024; i++) {
+    const match = await server.create({ seats: 8, bots: 8 });
+    await until(async () => (await server.show(match)).frame > 0);
+    await (await server.call('DELETE', `/v1/matches/${match.id}`)).text();
+  }
+}
+
 async function churn(owner, server) {
   const flags = `--admin ${server.admin} --matches ${matches} --seconds ${Math.ceil(minutes * 60)} --laps 1 --drops 30`;
   const load = new Run(owner, pitwall, ['load', '--json', ...flags.split(' ')]);
@@ -53,6 +62,7 @@ async function countHolding(owner, server) {
 await owning(async (owner) => {
   const server = await Server.start(owner, { PITWALL_LOG_LEVEL: 'warn', PITWALL_MAX_TICK_LOAD: 0 });
   const before = await server.metrics();
+  await fillList(server);
   const pages = await churn(owner, server);
   await until(async () => live(await server.metrics()) === 0);
   // Time for idle connections to close.
