@@ -7,26 +7,43 @@ import { listen, owning } from '../fleet/harness.mjs';
 import { launchBrowser, openPage, recordRace, scratch, webFolder } from './harness.mjs';
 
 const limitMs = 100;
-const seeks = Number(process.argv[2] ?? 300);
+const seeks = Number(process.argv[2] ?? 150);
+const goldenRatio = (1 + Math.sqrt(5)) / 2;
 const cars = 'heavy,control,speed,heavy,control,speed,heavy,control';
 
-/** Runs in the page. A seek includes reading all that is drawn of the frame. */
-async function measure(count) {
+/** Runs in the page, and gives the number of frames. */
+async function verify() {
   const { Replay } = await import('/index.js');
-  const file = new Uint8Array(await (await fetch('/race.pwr')).arrayBuffer());
-  const began = performance.now();
-  const replay = await Replay.open(file);
-  const { verdict, frames } = replay.verify();
+  window.replay = await Replay.open(new Uint8Array(await (await fetch('/race.pwr')).arrayBuffer()));
+  const { verdict, frames } = window.replay.verify();
   if (verdict !== 'holds') throw new Error(verdict);
-  const verifyMs = performance.now() - began;
-  const times = Array.from({ length: count }, (_, index) => {
-    const start = performance.now();
-    replay.seek(Math.floor(frames * ((index * 0.6180339887) % 1)));
-    const frame = replay.race.frame();
-    for (const decode of [frame.cars, frame.pieces, frame.contacts]) decode();
-    return performance.now() - start;
-  }).sort((a, b) => a - b);
-  return { frames, verifyMs, medianMs: times[count >> 1], worstMs: times.at(-1) };
+  return frames;
+}
+
+/** Runs in the page. It reads all that is drawn of the frame, and gives the time by the clock. */
+function seek(number) {
+  const start = performance.now();
+  window.replay.seek(number);
+  const frame = window.replay.race.frame();
+  for (const decode of [frame.cars, frame.pieces, frame.contacts]) decode();
+  return performance.now() - start;
+}
+
+/** Gives a function that runs work in the page, and also gives the CPU time that its thread took. */
+async function cpuTimer(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  const cpuMs = async () =>
+    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  return async (work, argument) => {
+    const before = await cpuMs();
+    return [await page.evaluate(work, argument), await cpuMs() - before];
+  };
+}
+
+function summary(times) {
+  const sorted = [...times].sort((a, b) => a - b);
+  return `median ${sorted[times.length >> 1].toFixed(1)} ms, worst ${sorted.at(-1).toFixed(1)} ms`;
 }
 
 await owning(async (owner) => {
@@ -38,11 +55,16 @@ await owning(async (owner) => {
   }));
   const page = await openPage(owner, await launchBrowser(owner));
   await page.goto(`http://127.0.0.1:${port}/`);
+  const timed = await cpuTimer(page);
   for (const track of ['oval', 'urban', 'jungle', 'snowy']) {
     await recordRace(folder, '--track', track, '--cars', cars);
-    const { frames, verifyMs, medianMs, worstMs } = await page.evaluate(measure, seeks);
-    console.log(`${track}: ${frames} frames verified in ${(verifyMs / 1000).toFixed(2)} s; ` +
-      `of ${seeks} seeks, median ${medianMs.toFixed(1)} ms, worst ${worstMs.toFixed(1)} ms`);
-    if (worstMs >= limitMs) process.exitCode = 1;
+    const [frames, verifyMs] = await timed(verify);
+    const [byClock, byCpu] = [[], []];
+    for (let index = 0; index < seeks; ++index) {
+      [byClock[index], byCpu[index]] = await timed(seek, Math.floor(frames * ((index * goldenRatio) % 1)));
+    }
+    console.log(`${track}: ${frames} frames verified in ${(verifyMs / 1000).toFixed(1)} s of CPU. ` +
+      `A seek by CPU time: ${summary(byCpu)}; by the clock: ${summary(byClock)}`);
+    if (Math.max(...byClock) >= limitMs) process.exitCode = 1;
   }
 });

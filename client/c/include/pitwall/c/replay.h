@@ -38,7 +38,8 @@ PITWALL_API PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t siz
                                                const uint8_t* keys, uint32_t key_count);
 PITWALL_API void pitwall_replay_free(PitwallReplay* replay);
 
-/* Verifies up to 30 more frames, and gives the verdict. Call it until that is no longer pending. */
+/* Verifies under a second more of the race, and gives the verdict. Call it until that is no longer
+ * pending. */
 PITWALL_API int32_t pitwall_replay_verify(PitwallReplay* replay);
 /* Shows that frame, or the last that is verified. Gives the frame shown. */
 PITWALL_API uint32_t pitwall_replay_seek(PitwallReplay* replay, uint32_t frame);
