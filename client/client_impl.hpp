@@ -80,6 +80,7 @@ class Client::Impl {
   Hello hello_;
   ClientOptions::Mode mode_;
   double now_s_ = 0;
+  double heard_s_ = 0;
   bool welcomed_ = false;
   bool loaded_ = false;  ///< On this connection.
   bool began_ = false;   ///< On any connection.

@@ -148,6 +148,7 @@ MaybeError Client::Impl::take_frames(const Frames& given) {
   if (MaybeError fault = frames.add(given)) return fault;
   phase = Phase::racing;
   began_ = true;
+  heard_s_ = now_s_;
   uplink_.acknowledge(given.next_sequence);
   if (given.pong) clock_.take(*given.pong, now_s_);
   return std::nullopt;

@@ -34,6 +34,7 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
   }
   if (phase == Phase::racing && !result_known) flush();
   stats.round_trip_s = clock_.round_trip_s();
+  stats.silence_s = phase == Phase::racing && !result_known ? now_s_ - heard_s_ : 0;
   stats.datagrams_work = phase == Phase::racing && uplink_.hearing(now_s_);
   stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size());
   keep_latest(news.events);

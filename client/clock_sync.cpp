@@ -50,6 +50,8 @@ void ClockSync::estimate() {
   const std::size_t last = samples_.size() - 1;
   way_up_us_ = origin + static_cast<std::uint32_t>(static_cast<std::int32_t>(ways_up[last / 2]));
   round_trip_s_ = trips[last / 2];
+  way_up_frames_ =
+      trips.front() / 2 * frames_per_second + (ways_up[last / 2] - ways_up.front()) / frame_us;
   const double jitter_frames = (ways_up[last * 7 / 8] - ways_up[last / 2]) / frame_us;
   margin_frames_ = std::min(least_margin_frames + jitter_frames, most_margin_frames);
 }
@@ -68,7 +70,7 @@ std::optional<double> ClockSync::input_position(double now_s) const {
 double ClockSync::lead_frames(std::uint32_t frame, double now_s) const {
   if (!latest_ || !latest_->due_us) return 0;
   const double slack = static_cast<double>(frame) - latest_->open_frame - frames_past_due(now_s);
-  return slack + round_trip_s_ / 2 * frames_per_second;
+  return slack + way_up_frames_;
 }
 
 }  // namespace pitwall

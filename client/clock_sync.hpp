@@ -38,6 +38,7 @@ class ClockSync {
   std::optional<Pong> latest_;
   double latest_at_s_ = 0;
   std::uint32_t way_up_us_ = 0;
+  double way_up_frames_ = 0;  ///< Supposing that the quickest trip took as long each way.
   double margin_frames_ = least_margin_frames;
   double round_trip_s_ = 0;
 };

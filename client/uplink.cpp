@@ -11,6 +11,8 @@ namespace {
 /// Acknowledgements, hashes and pings go together, since each packet costs the server a wake-up.
 constexpr double report_period_s = 0.095;
 constexpr double repeat_period_s = 0.5 / frames_per_second;
+/// Routers and proxies cut a stream that is idle.
+constexpr double keep_alive_period_s = 10;
 constexpr std::size_t inputs_per_datagram = 64;
 constexpr std::size_t hashes_per_report = 16;
 
@@ -96,11 +98,18 @@ Uplink::Output Uplink::flush(std::uint32_t frames_received, const ClockSync& clo
     line_.repeated_s = now_s;
     line_.datagrammed = next_sequence_;
   }
-  if (by_datagram) return output;
+  if (by_datagram) {
+    if (now_s - line_.streamed_s >= keep_alive_period_s) {
+      line_.streamed_s = now_s;
+      output.message = plain;
+    }
+    return output;
+  }
 
   full.inputs = waiting_from(std::max(line_.acknowledged, line_.streamed), max_waiting);
   const bool decided = !line_.paced && line_.before_frame != full.before_frame;
   if (report_due || decided || !full.inputs.empty()) {
+    line_.streamed_s = now_s;
     line_.streamed = next_sequence_;
     line_.before_frame = full.before_frame;
     output.message = std::move(full);

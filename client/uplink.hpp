@@ -57,6 +57,7 @@ class Uplink {
     std::optional<double> heard_s;
     std::optional<double> reported_s;
     double repeated_s = 0;
+    double streamed_s = 0;
   };
   Line line_;
 };

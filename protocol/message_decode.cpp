@@ -87,7 +87,8 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
   if (const auto* welcome = root.body_as_Welcome()) return unpack_welcome(in, *welcome);
   if (const auto* setup = root.body_as_MatchSetup()) return flat::unpack(in, *setup);
   if (const auto* request = root.body_as_ContentRequest()) {
-    return ContentRequest{flat::unpack(*request->content()), request->offset()};
+    return ContentRequest{flat::unpack(*request->content()), request->offset(),
+                          request->max_message_bytes()};
   }
   if (const auto* chunk = root.body_as_ContentChunk()) {
     return ContentChunk{flat::unpack(*chunk->content()), chunk->offset(),

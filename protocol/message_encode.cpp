@@ -60,7 +60,7 @@ struct MessagePacker {
   auto operator()(const MatchSetup& setup) const { return flat::pack(out, setup); }
   auto operator()(const ContentRequest& request) const {
     const wire::ContentRef content = flat::pack(request.content);
-    return wire::CreateContentRequest(out, &content, request.offset);
+    return wire::CreateContentRequest(out, &content, request.offset, request.max_message_bytes);
   }
   auto operator()(const ContentChunk& chunk) const {
     const wire::ContentRef content = flat::pack(chunk.content);

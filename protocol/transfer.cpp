@@ -4,6 +4,21 @@
 #include <utility>
 
 namespace pitwall {
+namespace {
+
+/// Room for the other fields of a chunk's message.
+constexpr std::uint32_t chunk_overhead_bytes = 256;
+/// Less than a `Hello`, so that any server which took that takes these.
+constexpr std::size_t state_chunk_bytes = 8U << 10;
+
+std::uint32_t chunk_bytes_for(const ContentRequest& request) {
+  if (request.max_message_bytes == 0) return content_chunk_bytes;
+  return std::min(
+      content_chunk_bytes,
+      std::max(request.max_message_bytes, 2 * chunk_overhead_bytes) - chunk_overhead_bytes);
+}
+
+}  // namespace
 
 Result<ContentChunk> serve_chunk(const ContentRequest& request, std::span<const Content> content) {
   const auto found = std::ranges::find(content, request.content, &Content::ref);
@@ -12,12 +27,12 @@ Result<ContentChunk> serve_chunk(const ContentRequest& request, std::span<const 
     return Error{"ContentRequest.offset", "is past the end"};
   }
   const ByteView bytes = found->bytes().subspan(
-      request.offset, std::min(content_chunk_bytes, request.content.size - request.offset));
+      request.offset, std::min(chunk_bytes_for(request), request.content.size - request.offset));
   return ContentChunk{request.content, request.offset, {bytes.begin(), bytes.end()}};
 }
 
 ContentRequest ContentDownload::request() const {
-  return {wanted_, static_cast<std::uint32_t>(received_.size())};
+  return {wanted_, static_cast<std::uint32_t>(received_.size()), max_message_bytes_};
 }
 
 Result<std::optional<Content>> ContentDownload::accept(const ContentChunk& chunk) {
@@ -36,8 +51,8 @@ std::vector<StateChunk> split_state(const StateChunk& head, ByteView snapshot) {
   std::vector<StateChunk> chunks;
   std::size_t offset = 0;
   do {
-    const ByteView part = snapshot.subspan(
-        offset, std::min<std::size_t>(content_chunk_bytes, snapshot.size() - offset));
+    const ByteView part =
+        snapshot.subspan(offset, std::min(state_chunk_bytes, snapshot.size() - offset));
     StateChunk& chunk = chunks.emplace_back(head);
     chunk.size = static_cast<std::uint32_t>(snapshot.size());
     chunk.offset = static_cast<std::uint32_t>(offset);

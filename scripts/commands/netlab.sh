@@ -100,7 +100,7 @@ race() {
 }
 
 lay_wire
-on_server "$PITWALL" serve --listen 192.0.2.1:7777 --replays "$scratch/replays" --log-level error >/dev/null &
+on_server setsid -f "$PITWALL" serve --listen 192.0.2.1:7777 --replays "$scratch/replays" --log-level error >/dev/null
 patiently api matches
 race udp
 race tcp --no-udp

@@ -25,6 +25,13 @@ Error unknown_pin(std::string_view key, std::span<const OfferedConstant> constan
                                hint.ends_with('?') ? hint : "see pitwall version --constants")};
 }
 
+/// A version that this build lacks is offered with the current one's constants.
+void offer_only(Hello& hello, std::uint32_t version) {
+  const auto known = std::ranges::find(hello.offers, version, &PhysicsOffer::physics_version);
+  hello.offers = {known != hello.offers.end() ? *known : hello.offers.back()};
+  hello.offers.back().physics_version = version;
+}
+
 }  // namespace
 
 MaybeError apply_pin(Hello& hello, std::string_view pin) {
@@ -35,22 +42,23 @@ MaybeError apply_pin(Hello& hello, std::string_view pin) {
   const std::string key = lower_case(pin.substr(0, equals));
   const std::string_view value = pin.substr(equals + 1);
   Error not_a_number{"--pin", fmt::format("\"{}\" is not a value for {}", value, key)};
-  PhysicsOffer& offer = hello.offers.back();
   if (key == "protocol_version" || key == "physics_version") {
     const auto version = parse_number<std::uint32_t>(value);
     if (!version) return not_a_number;
-    (key == "protocol_version" ? hello.protocol_version : offer.physics_version) = *version;
+    if (key == "protocol_version") hello.protocol_version = *version;
+    if (key == "physics_version") offer_only(hello, *version);
     return std::nullopt;
   }
-  const auto constant = std::ranges::find(
-      offer.constants, pin_key(key), [](const OfferedConstant& row) { return pin_key(row.name); });
-  if (constant == offer.constants.end()) return unknown_pin(key, offer.constants);
-  if (value == "absent") {
-    offer.constants.erase(constant);
-  } else if (const auto number = parse_number<double>(value)) {
-    constant->value = *number;
-  } else {
-    return not_a_number;
+  const std::optional<double> number = parse_number<double>(value);
+  const auto named = [&](const OfferedConstant& row) { return pin_key(row.name) == pin_key(key); };
+  if (std::ranges::none_of(hello.offers.back().constants, named))
+    return unknown_pin(key, hello.offers.back().constants);
+  if (!number && value != "absent") return not_a_number;
+  for (PhysicsOffer& offer : hello.offers) {
+    if (!number) std::erase_if(offer.constants, named);
+    for (OfferedConstant& row : offer.constants) {
+      if (named(row)) row.value = *number;
+    }
   }
   return std::nullopt;
 }

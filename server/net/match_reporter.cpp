@@ -56,7 +56,7 @@ void MatchReporter::count(const MatchEvent& event) {
   }
 }
 
-void MatchReporter::write(const MatchEvent& event) const {
+void MatchReporter::write(const MatchEvent& event) {
   using Kind = MatchEvent::Kind;
   const auto line = [&](std::string_view what) {
     const std::string who = event.seat ? fmt::format("seat {}", *event.seat) : "a spectator";
@@ -93,11 +93,19 @@ void MatchReporter::write(const MatchEvent& event) const {
     case Kind::refused_snapshot:
       return log.warn(line("refused a snapshot: "));
     case Kind::clock_slip:
-      return log.warn(
-          fmt::format("frame {}: too late to catch up, so the clock was set back", event.frame));
+      return write_slip(event.frame);
     default:
       return;
   }
+}
+
+/// A host that is overloaded slips on frame after frame.
+void MatchReporter::write_slip(std::uint32_t frame) {
+  ++slips_;
+  if (frame < next_slip_line_frame_) return;
+  next_slip_line_frame_ = frame + 10 * frames_per_second;
+  log.warn(fmt::format("frame {}: too late to catch up, so the clock was set back ({} so far)",
+                       frame, slips_));
 }
 
 void MatchReporter::count_clients(const Match& match, Instant now) {

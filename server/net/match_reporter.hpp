@@ -21,9 +21,12 @@ class MatchReporter {
 
  private:
   void count(const MatchEvent& event);
-  void write(const MatchEvent& event) const;
+  void write(const MatchEvent& event);
+  void write_slip(std::uint32_t frame);
 
   Metrics& metrics_;
+  std::uint32_t slips_ = 0;
+  std::uint32_t next_slip_line_frame_ = 0;
   double spectators_ = 0;
   double players_on_datagrams_ = 0;
 };

@@ -23,7 +23,7 @@ constexpr Duration first_rejoin_pause = std::chrono::milliseconds(50);
 constexpr Duration longest_rejoin_pause = std::chrono::seconds(1);
 
 Duration silence_limit(const Client& client) {
-  if (client.phase() == Client::Phase::greeting) return answer_limit;
+  if (client.phase() == Client::Phase::greeting || client.done()) return answer_limit;
   // Waiting for other players takes as long as the server allows, which is at most a day.
   if (client.phase() != Client::Phase::racing) return std::chrono::hours(25);
   return client.welcome().pace == Pace::real ? answer_limit : 3 * answer_limit;

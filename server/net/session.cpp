@@ -123,7 +123,7 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     state_ = State::uploading;
     allow(services_.config.load_timeout_s, "sending the car");
-    connection_->tell(upload_.emplace(car).request());
+    connection_->tell(upload_.emplace(car, services_.config.max_message_bytes).request());
     proceed();
   }
 

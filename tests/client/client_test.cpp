@@ -96,6 +96,18 @@ TEST_CASE_METHOD(ScriptedServer, "A client tells the server why it refuses a sna
   CHECK(client.race()->hash() == before);
 }
 
+TEST_CASE("Content and snapshots travel in messages that a server with a low limit takes") {
+  const std::array content{Content(Bytes(5000, 7))};
+  ContentDownload download(content[0].ref(), 1024);
+  for (bool whole = false; !whole;) {
+    const ContentChunk chunk = must(serve_chunk(download.request(), content));
+    REQUIRE(encode_message(chunk).size() <= 1024);
+    whole = must(download.accept(chunk)).has_value();
+  }
+  CHECK(encode_message(split_state({}, Bytes(100'000)).at(0)).size() <
+        encode_message(make_hello()).size());
+}
+
 TEST_CASE("A snapshot larger than a message travels in parts") {
   Bytes snapshot(200'000);
   snapshot[123'456] = 1;

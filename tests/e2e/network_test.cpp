@@ -145,7 +145,7 @@ TEST_CASE("A bot that is cut off comes back and one that is killed is replaced b
   CHECK(server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).status < 300);
   for (OwnBot* each : {&player, &successor}) {
     each->run_until([&] { return each->runner.playing() == 0; });
-    CHECK(hash_to_hex(each->client.race()->hash()) == server.status(match)["hash"]);
+    CHECK(server.status(match)["hash"] == hash_to_hex(each->client.race()->hash()));
   }
   CHECK(player.traffic.rejoins == 1);
   CHECK(successor.client.stats().snapshots == 1);
@@ -159,7 +159,7 @@ TEST_CASE("The server keeps both states of a desync and diff names the body that
   player.run_until([&] { return player.client.frame() > 0; });
   const_cast<World&>(player.client.race()->world()).add_damage(0, 0, 0.5);
   player.run_until([&] { return player.runner.playing() == 0; });
-  CHECK(hash_to_hex(player.client.race()->hash()) == server.status(match)["hash"]);
+  CHECK(server.status(match)["hash"] == hash_to_hex(player.client.race()->hash()));
   CHECK(server.metric("pitwall_desyncs_total") == 1);
   CHECK(server.metric("pitwall_resyncs_total") == 1);
 

@@ -87,7 +87,8 @@ TEST_CASE("A bot that is refused says why and exits with 1") {
           {"--pin", "PHYSICS_CONTACT_NORMAL_ORDER_POLICY=absent", "constants", "absent on the"},
           {"--pin", "physics_version=7", "update_required", "is 1 on the server and 7 on"},
           {"--pin", "protocol_version=7", "update_required", "is 1 on the server and 7 on"},
-          {"--ticket", "stale", "ticket", "no seat of a live match"},
+          {"--ticket", "stale", "ticket", "did not issue this ticket"},
+          {"--ticket", "rejoin.stale", "ticket", "no seat of a live match"},
           {"--car", "sped", "car", "did you mean \"speed\"?"},
           {"--car", PITWALL_SOURCE_DIR "/examples/plain.car.json", "car", "the limit is 100"},
       }));
@@ -178,7 +179,7 @@ TEST_CASE("Verify gives a line and an exit status for each kind of replay") {
   }
   Process verify(together);
   CHECK(verify.wait() == 1);
-  CHECK(std::ranges::count(verify.out(), '\n') == 5);
+  CHECK(std::ranges::count(verify.out(), '\n') == 5 + 1);  // And the totals.
   CHECK_THAT(verify.out(), Contains("missing: unusable: cannot open"));
 }
 

@@ -35,6 +35,7 @@ TEST_CASE(
   REQUIRE(inputs.size() > 400);
   CHECK(static_cast<double>(on_time) >= 0.99 * static_cast<double>(inputs.size()));
   CHECK(longest_lead <= to_seconds(way) * frames_per_second + 4);
+  CHECK(sim.hosts[0].client.stats().lead_frames == Approx(longest_lead).margin(1.5));
   for (const MatchEvent& event : sim.events) {
     if (event.kind == MatchEvent::Kind::round_trip && event.frame > 300) {
       REQUIRE(event.value == Approx(2 * to_seconds(way) + 0.008).margin(0.011));

@@ -71,6 +71,7 @@ TEST_CASE_METHOD(Duel, "Prediction stops a second ahead of a paused server and r
     settle();
   }
   CHECK(client.view().frame == 260);
+  CHECK(client.stats().silence_s == Approx(5));
   run_to(230);
   CHECK(client.view().frame <= 235);
   client.press(Skill::boost);

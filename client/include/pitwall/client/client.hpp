@@ -50,6 +50,8 @@ struct ClientNews {
 struct ClientStats {
   double round_trip_s = 0;
   double lead_frames = 0;  ///< From the last input until its frame was due to close.
+  /// Since the last frames came, while racing. After a few seconds, take the stream for dead.
+  double silence_s = 0;
   bool datagrams_work = false;
   std::uint32_t hashes_checked = 0;
   std::uint32_t desyncs = 0;    ///< How often the hashes parted.

@@ -64,6 +64,7 @@ struct Welcome {
 struct ContentRequest {
   ContentRef content;
   std::uint32_t offset = 0;
+  std::uint32_t max_message_bytes = 0;  ///< 0 for the protocol's limit.
 };
 
 struct ContentChunk {

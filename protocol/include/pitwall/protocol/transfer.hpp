@@ -12,7 +12,8 @@ Result<ContentChunk> serve_chunk(const ContentRequest& request, std::span<const 
 
 class ContentDownload {
  public:
-  explicit ContentDownload(const ContentRef& wanted) : wanted_(wanted) {}
+  explicit ContentDownload(const ContentRef& wanted, std::uint32_t message_limit = 0)
+      : wanted_(wanted), max_message_bytes_(message_limit) {}
 
   /// What to ask for next.
   [[nodiscard]] ContentRequest request() const;
@@ -21,6 +22,7 @@ class ContentDownload {
 
  private:
   ContentRef wanted_;
+  std::uint32_t max_message_bytes_;
   Bytes received_;
 };
 
