@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: bench [OPTION...]
-# Times Pitwall beside Jolt and Rapier, then by itself. With options (--help), only the former.
+# Times Pitwall beside Jolt and Rapier, and its other frame figures. --help lists the options.
 source "$(dirname "$0")/../peers.sh"
 
 [[ -n ${PITWALL:-} ]] || build release pitwall compare_engines

@@ -28,15 +28,15 @@ constexpr std::string_view usage = R"(Usage: ./dev bench [OPTION...]
 struct Trial {
   std::string_view scene;
   bool race;
-  /// The cheapest settings found that keep the cars racing.
+  /// The cheapest settings found that keep the cars racing; docs/performance.md lists the others.
   std::string_view jolt;
   std::string_view rapier;
 };
 
 constexpr std::array<Trial, 3> trials{{
-    {"pack", true, "steps=13", "steps=4,substeps=8"},
-    {"jungle", true, "steps=16", "steps=12,substeps=3"},
-    {"pile-up", false, "steps=13", "steps=4,substeps=8"},
+    {"pack", true, "steps=14", "steps=4,substeps=8"},
+    {"jungle", true, "steps=24", "steps=16,substeps=3"},
+    {"pile-up", false, "steps=14", "steps=4,substeps=8"},
 }};
 
 struct Entrant {
@@ -55,6 +55,9 @@ struct Options {
 
   [[nodiscard]] bool wants(std::string_view scene) const {
     return scenes.empty() || std::ranges::count(scenes, scene) > 0;
+  }
+  [[nodiscard]] bool runs_pitwall() const {
+    return std::ranges::count(entrants, "pitwall", &Entrant::engine) > 0;
   }
 };
 
@@ -86,7 +89,7 @@ Options read_options(const std::vector<std::string>& words) {
     if (*word == "--give-up") {
       options.give_up = true;
     } else if (*word == "--pitwall") {
-      options.entrants.push_back({"pitwall"});
+      if (!options.runs_pitwall()) options.entrants.push_back({"pitwall"});
     } else if (word + 1 == words.end()) {
       throw std::runtime_error(
           fmt::format("{}: is no option, or lacks its value\n{}", *word, usage));
@@ -170,8 +173,8 @@ Times run_entrant(const Engine& engine, const Entrant& entrant, const Trial& tri
 void print_ratios(std::vector<Times> times) {
   const auto ours = std::ranges::find(times, "pitwall", &Times::engine);
   if (ours == times.end()) return;
-  const Times pitwall = *ours;
-  std::erase_if(times, [](const Times& each) { return each.engine == "pitwall"; });
+  const Times pitwall = std::move(*ours);
+  times.erase(ours);
   if (times.empty()) return;
   const Times by_median = std::ranges::min(times, {}, &Times::median);
   const Times by_p99 = std::ranges::min(times, {}, &Times::p99);
@@ -267,10 +270,7 @@ int main(int argc, char** argv) try {
   for (const Trial& trial : trials) {
     if (options.wants(trial.scene)) run_trial(trial, options);
   }
-  if (options.wants("crowd") &&
-      std::ranges::count(options.entrants, "pitwall", &Entrant::engine) > 0) {
-    run_crowd(options);
-  }
+  if (options.wants("crowd") && options.runs_pitwall()) run_crowd(options);
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "bench: {}\n", error.what());
