@@ -97,7 +97,7 @@ std::string event_words(const Replay& replay, const RaceEvent& event) {
     case Kind::lap:
       return "The car completed a lap.";
     case Kind::finish:
-      return "The car crossed the finish line.";
+      return "The car crossed the finish line within this frame.";
     case Kind::quit:
       return "The car was taken out of the race, since its player had gone.";
     case Kind::hit:

@@ -24,7 +24,7 @@ Evidence record_evidence() {
   ReplayRecorder recorder(setup);
   recorder.record_round_trip(0, 40);
   while (race.frame() < frames_per_record) {
-    const std::size_t count = race.frame() % 12 == 1 ? 1 : 0;
+    const std::size_t count = race.frame() % 14 == 1 ? 1 : 0;
     const std::vector<AppliedInput> inputs(count, {race.frame(), race.frame()});
     race.step(std::vector<Input>(count));
     recorder.record_frame(race, inputs,
