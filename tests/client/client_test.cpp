@@ -91,7 +91,9 @@ TEST_CASE_METHOD(ScriptedServer, "A client tells the server why it refuses a sna
   if (reason == "state") snapshot.state.pop_back();
   Bytes bytes = encode_snapshot(snapshot);
   if (reason == "damaged") bytes[bytes.size() / 2] ^= 1;
-  CHECK(std::get<Restored>(say(split_state({1}, bytes).at(0)).at(0)).refusal == reason);
+  std::vector<Message> answers;
+  for (const StateChunk& chunk : split_state({1}, bytes)) answers = say(chunk);
+  CHECK(std::get<Restored>(answers.at(0)).refusal == reason);
   CHECK(client.error().field == "snapshot");
   CHECK(client.race()->hash() == before);
 }

@@ -5,8 +5,8 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "server/net/dialer.hpp"
 #include "tests/protocol/samples.hpp"
+#include "tests/server/net/dialer.hpp"
 
 namespace pitwall::e2e {
 

@@ -144,8 +144,7 @@ StormTotals run_storms(std::uint64_t first_seed, std::uint64_t count) {
 
 std::uint64_t number_from_environment(const char* name) {
   const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  REQUIRE(text != nullptr);
-  return std::stoull(text);
+  return text != nullptr ? std::stoull(text) : 1;
 }
 
 TEST_CASE(

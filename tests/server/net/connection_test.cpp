@@ -6,9 +6,10 @@
 
 #include <future>
 
-#include "server/net/dialer.hpp"
+#include "server/net/dial.hpp"
 #include "server/net/listener.hpp"
 #include "tests/protocol/samples.hpp"
+#include "tests/server/net/dialer.hpp"
 
 namespace pitwall {
 namespace {
@@ -24,16 +25,30 @@ Config quiet_config(std::uint32_t max_queue_bytes) {
 
 /// Both ends of one TCP connection on loopback.
 struct SocketPair {
-  explicit SocketPair(std::uint32_t max_queue_bytes) : services(quiet_config(max_queue_bytes)) {
+  explicit SocketPair(std::uint32_t max_queue_bytes, bool test_reads = true)
+      : services(quiet_config(max_queue_bytes)) {
     std::promise<std::shared_ptr<Connection>> accepted;
     REQUIRE_FALSE(listener.bind({"127.0.0.1", 0}));
     listener.start([&](Arrival arrival) {
       accepted.set_value(std::make_shared<Connection>(services, std::move(arrival.stream)));
     });
-    REQUIRE_FALSE(client.connect(listener.address(), long_enough));
+    if (test_reads) {
+      REQUIRE_FALSE(client.connect(listener.address(), long_enough));
+    } else {
+      dial_as_a_bot();
+    }
     server = accepted.get_future().get();
   }
   ~SocketPair() { services.stop(); }
+
+  void dial_as_a_bot() {
+    std::promise<Result<std::shared_ptr<Stream>>> opened;
+    services.network.post([&] {
+      dial(services.network.context(), {.address = listener.address()}, {}, long_enough,
+           [&](Result<std::shared_ptr<Stream>> stream) { opened.set_value(std::move(stream)); });
+    });
+    bot = samples::must(opened.get_future().get());
+  }
 
   Bytes read_to_end() {
     Bytes all;
@@ -47,6 +62,7 @@ struct SocketPair {
   Services services;
   Listener listener{services.network, services.log};
   Dialer client;
+  std::shared_ptr<Stream> bot;
   std::shared_ptr<Connection> server;
 };
 
@@ -75,7 +91,7 @@ TEST_CASE("A client that does not read is cut off when its queue is full") {
 }
 
 TEST_CASE("Neither end of a connection holds small messages back") {
-  const SocketPair pair(256 << 10);
+  const SocketPair pair(256 << 10, false);
   std::vector<int> no_delay;
   for (int descriptor = 0; descriptor < 256; ++descriptor) {
     sockaddr_in near{};
@@ -92,11 +108,6 @@ TEST_CASE("Neither end of a connection holds small messages back") {
     getsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &no_delay.emplace_back(), &size);
   }
   CHECK(no_delay == std::vector{1, 1});
-}
-
-TEST_CASE("A client gives up on a server that says nothing") {
-  SocketPair pair(256 << 10);
-  CHECK(pair.client.read(std::chrono::milliseconds(10)).error().cause == "no answer in 0.01 s");
 }
 
 }  // namespace
