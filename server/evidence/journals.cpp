@@ -162,6 +162,8 @@ void Journals::after_write(const EntryPtr& entry, std::error_code error) {
   if (std::exchange(entry->error, error) != error && error) {
     log_.for_match(entry->id).error("cannot write the replay: " + error.message());
   }
+  if (error && entry->sealed_at && std::exchange(entry->probe_passed, false)) ++entry->strikes;
+  if (entry->strikes > max_strikes) return give_up(*entry, error.message());
   if (error) return answer(*entry, false);
   if (!entry->waiting.empty()) return schedule(entry);
   if (!entry->sealed_at) return;
@@ -196,10 +198,7 @@ void Journals::probe() {
   if (metrics_ != nullptr && !unknown) {
     metrics_->set(Metrics::Level::disk_free_bytes, static_cast<double>(room.available));
   }
-  for (const auto& [id, entry] : entries_) {
-    entry->strikes = !error && entry->error && entry->sealed_at ? entry->strikes + 1 : 0;
-    if (entry->strikes > max_strikes) give_up(*entry, entry->error.message());
-  }
+  for (const auto& [id, entry] : entries_) entry->probe_passed = !error;
 }
 
 bool Journals::stalled() const {

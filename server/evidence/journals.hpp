@@ -53,7 +53,8 @@ class Journals : public std::enable_shared_from_this<Journals> {
     Done done;
     std::optional<Clock::time_point> sealed_at;
     std::error_code error;  ///< Of its last write.
-    int strikes = 0;        ///< Probes that passed while it failed.
+    int strikes = 0;        ///< Failures that followed a probe that passed.
+    bool probe_passed = false;
     bool busy = false;
     bool released = false;
     bool given_up = false;

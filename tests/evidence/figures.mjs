@@ -30,7 +30,8 @@ await owning(async (owner) => {
   const kb = (count) => `${(count / 1000).toFixed(1)} KB`;
   const rest = bytes.file - bytes.content - bytes.keyframes;
   console.log(`8 cars, ${(frames / 60).toFixed(0)} s, ${inputs.length} inputs: ${kb(bytes.file)} in all`);
-  console.log(`content ${kb(bytes.content)}, keyframes ${kb(bytes.keyframes)}, the rest ${kb(rest)}; its limit is 100 KB`);
+  console.log(`content ${kb(bytes.content)}, keyframes ${kb(bytes.keyframes)}`);
+  console.log(`inputs, hashes and signatures ${kb(rest)}; the limit is 100 KB`);
 
   const key = ['--key', join(folder, '.keys/signing.key.pub')];
   const times = [];

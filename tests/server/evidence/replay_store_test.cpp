@@ -174,8 +174,11 @@ TEST_CASE_METHOD(StoreRig, "A stalled journal takes bounded memory and does not 
 
 TEST_CASE_METHOD(StoreRig, "A journal never writes over another file") {
   write("m1.pwr", "evidence");
+  options.timeout_s = 0.05;
   start();
   CHECK_FALSE(play("m1").get());
+  // The disk is sound, so the server must not stay unready for this one file.
+  await_store([&] { return !store->is_writing("m1") && store->health().problem.empty(); });
   CHECK(must(read_text_file(folder() / "m1.pwr")) == "evidence");
 }
 
