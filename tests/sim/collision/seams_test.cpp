@@ -114,4 +114,25 @@ TEST_CASE("A real step is felt, and a ramp is climbed without a kick") {
   }
 }
 
+TEST_CASE("A fast wheel meets a low step before it is inside it, and leaves a ledge at its edge") {
+  const double height = GENERATE(0.0002, 0.0005, 0.002);
+  const double speed = GENERATE(2.0, 8.0);
+  CAPTURE(height, speed);
+  WorldSpec spec = car_on_ground();
+  spec.cars[0].motor = false;
+  spec.cars[0].velocity = {0, 0, -speed};
+  Triangles pad;
+  pad.add_floor({-0.2, height, -0.3 - speed / 2}, {0.2, height, -0.3}, 0.05);
+  spec.bodies.push_back(fixed("pad", pad.shape()));
+  World world = make_world(spec);
+  Worst depth;
+  run(world, 80, [&] {
+    for (const Contact& contact : world.contacts()) {
+      for (const ContactPoint& point : contact.points) depth.add(std::max(point.depth, 0.0));
+    }
+  });
+  CHECK(depth < 1e-4);
+  CHECK(state_of(world, "a/tire-fl").pose.position.y == Approx(0.016).margin(2e-5));
+}
+
 }  // namespace pitwall::test
