@@ -12,7 +12,8 @@ prepare() {
 
 # tidy PRESET: checks the files named on stdin, a line each.
 tidy() {
-  xargs --no-run-if-empty --delimiter='\n' --max-args=1 --max-procs="$jobs" \
+  # The benchmark's Jolt program needs Jolt's headers, which are no part of a checkout.
+  sed '\|tests/bench/jolt/|d' | xargs --no-run-if-empty --delimiter='\n' --max-args=1 --max-procs="$jobs" \
     scripts/tidy-unit.sh "build/$1"
 }
 

@@ -73,7 +73,8 @@ TEST_CASE("A coasting car loses little more to a faceted bend than its rolling r
   run(world, 24);
   // The rollers carry the turn and the tires the weight. A roller that wedges the car into the road
   // takes three times this.
-  const double resisted = 0.015 * (0.86 * before * before / radius + 1.2 * gravity) * 24 * frame_time;
+  const double resisted =
+      0.015 * (0.86 * before * before / radius + 1.2 * gravity) * 24 * frame_time;
   CAPTURE(speed, resisted);
   CHECK(before - length(world.car(0).velocity) < 2.5 * resisted);
 }
