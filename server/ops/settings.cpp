@@ -151,8 +151,7 @@ std::string Setting::variable() const {
 }
 
 bool Setting::is_list() const {
-  return std::holds_alternative<std::vector<std::string> Config::*>(member) ||
-         std::holds_alternative<std::vector<std::filesystem::path> Config::*>(member);
+  return std::holds_alternative<std::vector<std::string> Config::*>(member);
 }
 
 // Margins go because values that are read from files often end in a newline.

@@ -14,11 +14,10 @@ struct Setting {
   using Cause = std::optional<std::string>;
   using Check = Cause (*)(std::string_view text);
   /// A list is typed with commas, or as a TOML array.
-  using Member =
-      std::variant<Address Config::*, std::filesystem::path Config::*, std::string Config::*,
-                   std::vector<std::string> Config::*, std::vector<std::filesystem::path> Config::*,
-                   bool Config::*, std::optional<bool> Config::*, std::uint32_t Config::*,
-                   std::uint64_t Config::*, double Config::*>;
+  using Member = std::variant<Address Config::*, std::filesystem::path Config::*,
+                              std::string Config::*, std::vector<std::string> Config::*,
+                              bool Config::*, std::optional<bool> Config::*,
+                              std::uint32_t Config::*, std::uint64_t Config::*, double Config::*>;
   enum class Kind {
     plain,
     secret,       ///< Never printed. It brings a row of the next kind, as `KEY_file`.

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "server/content/files.hpp"
+#include "server/ops/settings.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -34,6 +35,14 @@ TEST_CASE_METHOD(ConfigFile, "A path in the file is relative to the file") {
   const Config config = must(load_config({.environment = {{"PITWALL_CONFIG", file}}}));
   CHECK(config.replays == folder() / "kept");
   CHECK(config.content == "/srv/content");
+}
+
+TEST_CASE_METHOD(ConfigFile, "A list is typed with commas or as an array") {
+  const std::vector<std::string> hosts{"a.example", "b.example"};
+  const std::string file = write("allowed_hosts = ['a.example', 'b.example']");
+  CHECK(must(load_config({.file = file})).allowed_hosts == hosts);
+  CHECK(must(load_config({.flags = {{"allowed_hosts", "a.example, b.example,"}}})).allowed_hosts ==
+        hosts);
 }
 
 TEST_CASE_METHOD(ConfigFile, "A config saved on Windows reads like any other") {
@@ -135,9 +144,10 @@ TEST_CASE("An address is a host and a port, with IPv6 in brackets") {
 
 TEST_CASE("The manual lists every setting") {
   const std::string manual = must(read_text_file(PITWALL_SOURCE_DIR "/docs/settings.md"));
-  for (const SettingHelp& setting : settings()) {
+  for (const Setting& setting : setting_table()) {
+    if (setting.kind == Setting::Kind::secret_file) continue;
     INFO(setting.key);
-    CHECK(manual.find("`" + setting.key + "`") != std::string::npos);
+    CHECK(manual.find("| `" + setting.key + "`") != std::string::npos);
   }
 }
 
