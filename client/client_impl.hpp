@@ -56,6 +56,7 @@ class Client::Impl {
   MaybeError take_setup(const MatchSetup& given);
   MaybeError load();
   MaybeError build();
+  void mark_racing();
   MaybeError take_frames(const Frames& given);
   MaybeError take_state(const StateChunk& chunk);
   MaybeError restore(const StateChunk& chunk, ByteView bytes);

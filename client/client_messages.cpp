@@ -144,11 +144,15 @@ MaybeError Client::Impl::build() {
   return std::nullopt;
 }
 
-MaybeError Client::Impl::take_frames(const Frames& given) {
-  if (MaybeError fault = frames.add(given)) return fault;
+void Client::Impl::mark_racing() {
   phase = Phase::racing;
   began_ = true;
   heard_s_ = now_s_;
+}
+
+MaybeError Client::Impl::take_frames(const Frames& given) {
+  if (MaybeError fault = frames.add(given)) return fault;
+  mark_racing();
   uplink_.acknowledge(given.next_sequence);
   if (given.pong) clock_.take(*given.pong, now_s_);
   return std::nullopt;
@@ -168,6 +172,7 @@ MaybeError Client::Impl::take_state(const StateChunk& chunk) {
   playout_.restart();
   if (predictor) predictor->invalidate();
   ++stats.snapshots;
+  mark_racing();
   send(Restored{});
   return std::nullopt;
 }

@@ -14,7 +14,7 @@ constexpr std::uint32_t guessed_lead_frames = 4;
 constexpr std::uint32_t longest_wait_frames = 8;
 
 template <class Item>
-void keep_latest(std::vector<Item>& items) {
+void trim_news(std::vector<Item>& items) {
   if (items.size() > 2 * kept_news) items.erase(items.begin(), items.end() - kept_news);
 }
 
@@ -37,10 +37,10 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
   stats.silence_s = phase == Phase::racing && !result_known ? now_s_ - heard_s_ : 0;
   stats.datagrams_work = phase == Phase::racing && uplink_.hearing(now_s_);
   stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size());
-  keep_latest(news.events);
-  keep_latest(news.inputs);
-  keep_latest(news.refusals);
-  keep_latest(news.seat_changes);
+  trim_news(news.events);
+  trim_news(news.inputs);
+  trim_news(news.refusals);
+  trim_news(news.seat_changes);
 }
 
 void Client::Impl::ask(std::optional<std::uint32_t> frame, Action action, Skill skill) {

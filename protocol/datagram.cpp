@@ -175,7 +175,7 @@ bool has_tag(ByteView bytes, std::span<const std::uint8_t, 16> key) {
 }
 
 /// Between the kind and the tag.
-DatagramReader read_body(ByteView bytes) {
+DatagramReader body_reader(ByteView bytes) {
   return DatagramReader(bytes.subspan(1, bytes.size() - 1 - datagram_tag_bytes));
 }
 
@@ -213,7 +213,7 @@ bool sealed_by_client(ByteView bytes, const DatagramKey& key) {
 
 std::optional<ClientDatagram> open_client_datagram(ByteView bytes, const DatagramKey& key) {
   if (!sealed_by_client(bytes, key)) return std::nullopt;
-  DatagramReader in = read_body(bytes);
+  DatagramReader in = body_reader(bytes);
   ClientDatagram datagram;
   lay_out_client_datagram(in, datagram);
   return in.sound() ? std::optional(std::move(datagram)) : std::nullopt;
@@ -221,7 +221,7 @@ std::optional<ClientDatagram> open_client_datagram(ByteView bytes, const Datagra
 
 std::optional<ServerDatagram> open_server_datagram(ByteView bytes, const DatagramKey& key) {
   if (!has_tag(bytes, server_half(key))) return std::nullopt;
-  DatagramReader in = read_body(bytes);
+  DatagramReader in = body_reader(bytes);
   ServerDatagram datagram;
   in.fixed(datagram.counter);
   const auto kind = static_cast<DatagramKind>(bytes[0]);

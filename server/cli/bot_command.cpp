@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <fstream>
 #include <utility>
 
@@ -89,17 +90,18 @@ Exit report_rejection(Console& console, const Rejection& rejection) {
 
 JsonObject network_json(const Client& client, const BotWatch& watch) {
   const ClientStats& stats = client.stats();
+  const auto tenths = [](double value) { return std::round(value * 10) / 10; };
   JsonObject json;
   return json.add("udp", watch.used_udp)
-      .add("round_trip_ms", stats.round_trip_s * 1000)
-      .add("longest_lead_frames", watch.longest_lead_frames)
+      .add("round_trip_ms", tenths(stats.round_trip_s * 1000))
+      .add("longest_lead_frames", tenths(watch.longest_lead_frames))
       .add("inputs", stats.inputs_applied)
       .add("late_inputs", stats.inputs_late)
       .add("refused_inputs", stats.inputs_refused)
       .add("rollbacks", stats.rollbacks)
       .add("snapshots", stats.snapshots)
       .add("rejoins", watch.traffic.rejoins)
-      .add("longest_rejoin_ms", to_seconds(watch.traffic.longest_rejoin) * 1000)
+      .add("longest_rejoin_ms", tenths(to_seconds(watch.traffic.longest_rejoin) * 1000))
       .add("bytes_received", watch.traffic.bytes_received)
       .add("bytes_sent", watch.traffic.bytes_sent);
 }

@@ -98,6 +98,14 @@ TEST_CASE_METHOD(ScriptedServer, "A client tells the server why it refuses a sna
   CHECK(client.race()->hash() == before);
 }
 
+TEST_CASE_METHOD(ScriptedServer, "A press counts as soon as a snapshot shows the race") {
+  load();
+  race.step({});
+  for (const StateChunk& chunk : split_state({1}, encode_snapshot(race.snapshot()))) say(chunk);
+  client.press(Skill::boost);
+  CHECK(std::get<Inputs>(say(Frames{1, 1}).at(0)).inputs.size() == 1);
+}
+
 TEST_CASE("Content and snapshots travel in messages that a server with a low limit takes") {
   const std::array content{Content(Bytes(5000, 7))};
   ContentDownload download(content[0].ref(), 1024);
