@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { inTree, readTree } from '../fleet/harness.mjs';
-import { buildFolder, run, webFolder } from './harness.mjs';
+import { inTree, readTree, Run, Server } from '../fleet/harness.mjs';
+import { buildFolder, patient, run, scratch, webFolder } from './harness.mjs';
 
 const includes = inTree('client/c/include');
 const headers = readdirSync(join(includes, 'pitwall/c')).map((name) => join(includes, 'pitwall/c', name));
@@ -82,4 +82,17 @@ test('the C# binding has the same fields and values in the same order', () => {
     assert.deepEqual(values.map(({ value }) => value), ours.map(({ value }) => value), owner);
     values.forEach(({ name }, at) => assert(plain(ours[at].name).endsWith(plain(name)), `${owner}.${name}`));
   }
+});
+
+test('the C# binding gives geometry, events and inputs, and guards a freed client', async (t) => {
+  const folder = scratch(t);
+  await run(folder, 'mcs', '-out:Binding.exe', inTree('tests/web/Binding.cs'), inTree('client/c/csharp/Pitwall.cs'));
+  const server = await Server.start(t, patient);
+  const { tickets } = await server.create({ seats: 1, pace: 'fast' });
+  const player = new Run(t, 'mono', [join(folder, 'Binding.exe'), ...server.listen.split(':'), tickets[0]],
+    { LD_LIBRARY_PATH: join(buildFolder, 'client/c') });
+  assert.equal(await player.ended, 0, player.err);
+  // Once the car is home, only the road and its walls are left to draw.
+  assert.deepEqual(player.out.trim().split('\n'), ['sprint', '8', 'tire-fl', '16', '2', 'True', 'Finish',
+    'Press:Stabilize:Acted Release:Stabilize:Acted', 'True', 'disposed']);
 });
