@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "server/content/files.hpp"
 #include "server/content/readers.hpp"
 #include "server/net/match_order.hpp"
 
@@ -103,8 +104,10 @@ MatchOrder read_order(const Field& root) {
 }  // namespace
 
 Result<MatchOrder> parse_match_order(std::string_view json) {
+  Result<std::string> text = decode_text(std::string(json));
+  if (!text) return text.error().within("body");
   try {
-    return read_order(Field::parse({"body", std::string(json)}, nullptr));
+    return read_order(Field::parse({"body", *std::move(text)}, nullptr));
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

@@ -29,6 +29,13 @@ TEST_CASE("An order seats its players first and the server's bots after them") {
   CHECK(plan.seats[2].bot);
 }
 
+TEST_CASE("An order that was saved on Windows reads like any other") {
+  using namespace std::string_view_literals;
+  for (const std::string_view json : {"\xef\xbb\xbf{\r\n}\r\n"sv, "\xff\xfe{\0}\0"sv}) {
+    CHECK(must(parse_match_order(json)).seats == 2);
+  }
+}
+
 TEST_CASE("A bad order is refused by its field") {
   const auto [json, expected] = GENERATE(table<std::string, std::string>({
       {"", "body"},
