@@ -72,10 +72,11 @@ void Courier::dispatch() {
 void Courier::attempt(Parcel parcel) {
   ++under_way_;
   const auto held = std::make_shared<Parcel>(std::move(parcel));
-  const auto done = [this, held](const Result<HttpResponse>& outcome) {
-    settle(std::move(*held), outcome);
-  };
-  route_.prepare(*held, [this, done](Result<OutgoingRequest> request) {
+  route_.prepare(*held, [this, held](Result<OutgoingRequest> request, bool whole) {
+    const auto done = [this, held, whole](const Result<HttpResponse>& outcome) {
+      const bool in_part = !whole && outcome && outcome->succeeded();
+      settle(std::move(*held), in_part ? Error{"", "only a part is on disk yet"} : outcome);
+    };
     if (!request) return services_.delivery.post([done, error = request.error()] { done(error); });
     request->limit = from_seconds(services_.config.delivery_timeout_s +
                                   static_cast<double>(request->body.size()) / slowest_bytes_per_s);

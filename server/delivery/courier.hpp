@@ -23,7 +23,8 @@ class Courier {
   static constexpr std::size_t max_parcels = 50'000;
   static constexpr std::size_t lanes = 4;
 
-  using Prepared = std::function<void(Result<OutgoingRequest>)>;
+  /// A request that is not `whole` is sent, but even its success is no delivery.
+  using Prepared = std::function<void(Result<OutgoingRequest>, bool whole)>;
   struct Route {
     std::string noun;
     Metrics::Count delivered;

@@ -1,7 +1,7 @@
 #include "server/delivery/routes.hpp"
 
-#include "server/content/files.hpp"
 #include "server/delivery/signing.hpp"
+#include "server/evidence/replay_folder.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
@@ -23,7 +23,7 @@ Result<Courier::Route> webhook_route(const Config& config, const TlsTrust& trust
                                                          const Courier::Prepared& prepared) {
     OutgoingRequest request{.method = "POST", .url = url, .body = parcel.text, .trust = trust};
     sign_webhook(request, event_id_of(parcel.match_id), unix_ms(), keys);
-    prepared(std::move(request));
+    prepared(std::move(request), true);
   };
   return Courier::Route{std::string(webhook_noun),
                         Count::webhook_delivered,
@@ -53,7 +53,7 @@ Result<OutgoingRequest> upload_request(Services& services, OutgoingRequest reque
                                        const std::string& match_id) {
   const Config& config = services.config;
   const std::filesystem::path file = services.store->path_of(match_id);
-  const auto replay = read_file(file, max_replay_file_bytes);
+  const auto replay = read_replay_file(file);
   if (!replay) return replay.error();
   request.body = text_in(*replay);
   request.url = request.url.below(file.filename().string());
@@ -76,7 +76,9 @@ Result<Courier::Route> upload_route(Services& services, const TlsTrust& trust) {
       .method = "PUT", .url = *url, .content_type = "application/octet-stream", .trust = trust};
   const auto prepare = [&services, blank](const Parcel& parcel, const Courier::Prepared& prepared) {
     services.disk.post([&services, blank, id = parcel.match_id, prepared] {
-      prepared(upload_request(services, blank, id));
+      // What a failing disk has so far is sent too, as the process may not outlive the failure.
+      const bool whole = !services.store->is_writing(id);
+      prepared(upload_request(services, blank, id), whole);
     });
   };
   return Courier::Route{std::string(upload_noun),

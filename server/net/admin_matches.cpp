@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
+#include "server/evidence/replay_folder.hpp"
 #include "server/net/admin_api.hpp"
 
 namespace pitwall {
@@ -92,7 +92,7 @@ void AdminApi::send_replay(Call&& call) {
     return call.respond(error_response(409, "the match is not over"));
   }
   ask_disk(std::move(call.respond), [this, id]() -> HttpResponse {
-    const auto file = read_file(services_.store->path_of(id), max_replay_file_bytes);
+    const auto file = read_replay_file(services_.store->path_of(id));
     if (!file) return error_response(404, "no replay of " + id + ": " + file.error().cause);
     return {200,
             std::string(text_in(*file)),

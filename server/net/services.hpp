@@ -13,9 +13,6 @@
 
 namespace pitwall {
 
-/// A replay that is downloaded or uploaded is held in memory.
-inline constexpr std::size_t max_replay_file_bytes = std::size_t{1} << 30;
-
 /// What every part of one server shares. Each kind of work has threads of its own, so that disks,
 /// scrapes and bakes never hold up a frame.
 class Services {

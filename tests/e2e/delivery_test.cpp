@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <csignal>
 
 #include "server/delivery/signing.hpp"
@@ -126,6 +128,28 @@ TEST_CASE("A shutdown waits for an upload until it goes or its time or patience 
         "PUT /" + match["id"].get<std::string>() + ".pwr?sig=in-the-query");
   CHECK(upload.header("Authorization") == "Bearer sesame");
   CHECK(upload.body == testing::contents_of(server.replay(match)));
+}
+
+TEST_CASE("A disk that fails holds up no webhook and its replay is uploaded again once whole") {
+  const Receiver hooks;
+  const Receiver store;
+  const TestServer server({"--upload-url", store.url("/")}, hooks.as_webhook());
+  const auto limit_files = [&](rlim_t bytes) {
+    const rlimit limit{bytes, RLIM_INFINITY};
+    REQUIRE(prlimit(server.id(), RLIMIT_FSIZE, &limit, nullptr) == 0);
+  };
+  const Json match = server.start_long_race();
+  wait_until([&] { return std::filesystem::exists(server.replay(match)); });
+  limit_files(1);
+  CHECK(server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).status == 200);
+  CHECK(open_webhook(hooks.wait_for(1)[0])["data"]["durable"] == false);
+  const std::string part = store.wait_for(1)[0].body;
+  CHECK(server.http("POST /v1/verify", part).json()["verdict"] == "incomplete");
+  limit_files(RLIM_INFINITY);
+  wait_until([&] { return server.metric("pitwall_uploads_total{outcome=\"delivered\"}") == 1; });
+  const Json verdict = server.http("POST /v1/verify", store.requests().back().body).json();
+  CHECK(verdict["verdict"] == "holds");
+  CHECK(verdict["hash"] == server.status(match)["hash"]);
 }
 
 TEST_CASE("An upload to an S3 store is signed over what arrives and needs a trusted certificate") {

@@ -1,9 +1,12 @@
 #include <ctime>
+#include <future>
 
 #include "server/delivery/signing.hpp"
 #include "server/net/crowd.hpp"
+#include "server/net/dial.hpp"
 #include "server/net/host_check.hpp"
 #include "server/net/http_parser.hpp"
+#include "server/net/listener.hpp"
 #include "server/net/public_address.hpp"
 #include "server/net/spare_time.hpp"
 #include "server/net/tickets.hpp"
@@ -121,6 +124,21 @@ TEST_CASE("A chunked answer is read however its bytes are split") {
   CHECK(progress == HttpParser::Progress::whole);
   CHECK(find_header(parser.response().headers, "retry-after") == "3");
   CHECK(parser.take_body() == "abcde");
+}
+
+TEST_CASE("A client gives up on a server that says nothing in a handshake") {
+  const Log log("off");
+  std::promise<std::string> fault;
+  Loop loop("client", log);
+  Listener silent(loop, log);
+  REQUIRE_FALSE(silent.bind({"127.0.0.1", 0}));
+  const Url url{GENERATE(Url::Scheme::tls, Url::Scheme::ws), silent.address()};
+  loop.post([&] {
+    dial(loop.context(), url, {}, std::chrono::milliseconds(10),
+         [&](const auto& stream) { fault.set_value(stream.error().cause); });
+  });
+  CHECK(fault.get_future().get() == "no answer in 0.01 s");
+  loop.stop();
 }
 
 TEST_CASE("A webhook's signature is the one that Standard Webhooks publishes") {
