@@ -60,7 +60,8 @@ async function measure(owner, beside, disturb) {
   const others = players.slice(1).map((player) => JSON.parse(player.out));
   for (const { desyncs, network } of others) assert.deepEqual([desyncs, network.rejoins], [0, 0]);
 
-  const gained = (part) => after[`pitwall_tick_lateness_seconds_${part}`] - before[`pitwall_tick_lateness_seconds_${part}`];
+  const series = 'pitwall_tick_lateness_seconds_';
+  const gained = (part) => after[series + part] - before[series + part];
   const ticks = gained('count');
   return {
     beside,
@@ -79,7 +80,11 @@ function crowdAndFreeze(owner, server, player) {
 
 /** From one address, 64 connections are served and the next is told why not, on either port. */
 async function tryTheLimit(owner) {
-  const server = await Server.start(owner, { PITWALL_LISTEN: ':0', PITWALL_WEB: ':0', PITWALL_HANDSHAKE_TIMEOUT_S: 600 });
+  const server = await Server.start(owner, {
+    PITWALL_LISTEN: ':0',
+    PITWALL_WEB: ':0',
+    PITWALL_HANDSHAKE_TIMEOUT_S: 600,
+  });
   const held = Array.from({ length: 64 }, () => dial(outsideHost, server.listen));
   owner.after(() => held.forEach((socket) => socket.destroy()));
   await until(async () => (await server.metrics()).pitwall_connections === 64);
