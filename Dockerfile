@@ -6,6 +6,8 @@ RUN scripts/install-packages.sh build image wasm web npm
 
 FROM tools AS build
 COPY . .
+# For a network whose npm proxy has an authority of its own.
+ARG NODE_EXTRA_CA_CERTS
 RUN scripts/build-web.sh -DPITWALL_BUILD_TESTS=OFF
 RUN cmake --preset release -DPITWALL_BUILD_TESTS=OFF \
  && cmake --build --preset release --target pitwall --parallel "$(nproc)" \

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../common.sh"
 cd "$root"
 
-all_targets=(gcc clang debug aarch64 node chromium firefox)
+all_targets=(gcc clang asan debug aarch64 node chromium firefox)
 golden_set=all
 fresh=false
 targets=()
@@ -81,6 +81,10 @@ for target in "${targets[@]}"; do
     clang)
       need clang
       native clang clang "scalar:1 baseline:1 best:3"
+      ;;
+    asan)
+      need sanitize
+      native asan asan best:3
       ;;
     debug) native debug unoptimised best:1 ;;
     aarch64)

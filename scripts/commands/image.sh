@@ -22,6 +22,10 @@ if ! "${buildah[@]}" inspect --type image debian:12-slim >/dev/null 2>&1; then
 fi >&2
 
 sources=(.)
+# npm in the build then trusts what npm on this host does.
+if [[ -f ${NODE_EXTRA_CA_CERTS:-} ]]; then
+  sources=(--volume "$NODE_EXTRA_CA_CERTS:/run/npm-ca.pem:ro" --build-arg NODE_EXTRA_CA_CERTS=/run/npm-ca.pem .)
+fi
 if [[ -n ${PITWALL:-} ]]; then
   rm -rf "$work/given"
   scripts/stage-image.sh "$PITWALL" "$work/given/image"
