@@ -1,5 +1,5 @@
 pitwall_add_layer(sim)
-target_compile_options(pitwall_sim PRIVATE -fno-exceptions "SHELL:-fno-math-errno" $<$<CONFIG:Release>:-O3>)
+target_compile_options(pitwall_sim PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O3>)
 
 # xxHash is used header-only, so the installed library needs nothing beside it.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -12,7 +12,7 @@ endif()
 set_source_files_properties(dynamics/kernel_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 # A step calls many small functions across these files, so each group is one unit that inlines them.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
+if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(pitwall_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(group "collision;math" dynamics "vehicle;world" race)
     list(GET group 0 name)
