@@ -25,3 +25,6 @@ add_executable(pitwall cli/main.cpp)
 pitwall_configure(pitwall)
 target_link_libraries(pitwall PRIVATE pitwall::server)
 set_target_properties(pitwall PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# In a batch, g++ takes each source for a header, which may not hold file-local types.
+target_compile_options(pitwall_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
