@@ -90,6 +90,12 @@ std::vector<OfferedConstant> offer_constants(std::uint32_t physics_version) {
 std::vector<ConstantMismatch> compare_constants(std::uint32_t physics_version,
                                                 std::span<const OfferedConstant> offered) {
   const std::span<const PinnedConstant> ours = pinned_constants(physics_version);
+  // Every rollback comes this way, and the search below is quadratic.
+  const auto same = [](const PinnedConstant& row, const OfferedConstant& other) {
+    return row.name == other.name &&
+           std::bit_cast<std::uint64_t>(row.value) == std::bit_cast<std::uint64_t>(other.value);
+  };
+  if (std::ranges::equal(ours, offered, same)) return {};
   std::vector<ConstantMismatch> mismatches;
   for (const PinnedConstant& row : ours) {
     const auto differs = [&](std::string theirs) {
@@ -101,8 +107,7 @@ std::vector<ConstantMismatch> compare_constants(std::uint32_t physics_version,
       differs("absent");
     } else if (std::any_of(found + 1, offered.end(), same_name)) {
       differs("repeated");
-    } else if (std::bit_cast<std::uint64_t>(found->value) !=
-               std::bit_cast<std::uint64_t>(row.value)) {
+    } else if (!same(row, *found)) {
       differs(number_text(found->value));
     }
   }

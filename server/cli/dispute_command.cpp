@@ -64,6 +64,7 @@ class DisputeCommand : public Command {
       throw Failure("--html: " + *html_ + " is the replay itself");
     }
     std::vector<InputEdit> edits;
+    edits.reserve(changes_.size());
     for (const std::string& change : changes_) edits.push_back(need_edit(parse_input_edit(change)));
 
     const Bytes file = or_fail(read_replay_file(path));

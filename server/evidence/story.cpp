@@ -106,7 +106,8 @@ class Narrator {
   /// Most collisions do no damage, and so are no event of the race, yet they can decide it.
   void tell_bumps() {
     const int own = static_cast<int>(race_.grid_slot(seat_));
-    for (std::uint8_t other = 0; other < race_.seats(); ++other) {
+    const auto seats = static_cast<std::uint8_t>(race_.seats());
+    for (std::uint8_t other = 0; other < seats; ++other) {
       const int theirs = static_cast<int>(race_.grid_slot(other));
       double energy = 0;
       for (const auto& [a, b, joules] : race_.world().blows()) {

@@ -162,7 +162,7 @@ const Address& Listener::address() const { return impl_->address; }
 
 bool Listener::is_loopback() const { return impl_->loopback; }
 
-void part_from(Loop& loop, std::shared_ptr<Stream> stream, Bytes last_words) {
+void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words) {
   const auto limit = std::make_shared<Alarm>(loop);
   limit->set(clock_now() + parting_time_limit, [stream] { stream->cut(); });
   const auto words = std::make_shared<const Bytes>(std::move(last_words));

@@ -49,6 +49,6 @@ class Listener {
 
 /// Writes `last_words` and ends a stream that has nothing under way. It reads on for a moment, as
 /// closing a socket with unread bytes would reset it, and the client might lose what it was told.
-void part_from(Loop& loop, std::shared_ptr<Stream> stream, Bytes last_words = {});
+void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words = {});
 
 }  // namespace pitwall

@@ -35,7 +35,7 @@ class FaultyDisk : public Disk {
     // A disk that fills up takes the start of a write.
     ByteView start = bytes.first(std::min<std::size_t>(bytes.size() / 2, 5));
     bytes = bytes.subspan(start.size());
-    Disk::write(file, start);
+    std::ignore = Disk::write(file, start);
     return {error, std::generic_category()};
   }
   std::error_code sync(const Descriptor&) override {

@@ -10,8 +10,8 @@ const Instant server_origin(std::chrono::microseconds((1LL << 32) - 8'000'000));
 
 }  // namespace
 
-Simulator::Simulator(MatchPlan plan, std::uint64_t seed)
-    : dice(seed), now(server_origin), match(std::move(plan), {}, now) {}
+Simulator::Simulator(const MatchPlan& plan, std::uint64_t seed)
+    : dice(seed), now(server_origin), match(plan, {}, now) {}
 
 Host& Simulator::add(std::optional<std::uint8_t> seat, Mode mode, const Weather& weather,
                      bool datagrams) {

@@ -50,7 +50,7 @@ struct Host {
 
 class Simulator {
  public:
-  Simulator(MatchPlan plan, std::uint64_t seed);
+  Simulator(const MatchPlan& plan, std::uint64_t seed);
 
   Host& add(std::optional<std::uint8_t> seat, Mode mode, const Weather& weather,
             bool datagrams = true);
