@@ -37,7 +37,7 @@ int frames_that_allocate(Race& race) {
   int frames = 0;
   while (!race.over()) {
     std::vector<Input> inputs;
-    for (std::uint8_t seat = 0; seat < race.seats(); ++seat) {
+    for (std::uint8_t seat = 0; seat < 8; ++seat) {
       for (const Input& input : bot_inputs(race, seat, 1)) inputs.push_back(input);
     }
     const std::size_t before = allocations;

@@ -44,7 +44,8 @@ test('a client with its own car keeps its seat through a cut, and its receipts v
   const folder = scratch(t);
   await run(folder, pitwall, 'bake', inTree('examples/plain.car.json'), 'plain.baked');
   const server = await Server.start(t, patient);
-  const match = await server.create({ track: 'oval', seats: 1, pace: 'fast' });
+  // Paced, or the race would be over before the client is back.
+  const match = await server.create({ track: 'oval', seats: 1, laps: 9 });
   const sockets = [];
   const port = await listen(t, createServer((near) => {
     const far = dial(Number(server.web.split(':')[1]), '127.0.0.1');
@@ -55,17 +56,21 @@ test('a client with its own car keeps its seat through a cut, and its receipts v
   }));
 
   let cut = false;
+  let stopping;
   const { client, ended } = await connect(`ws://127.0.0.1:${port}/play`, {
     ticket: match.tickets[0],
     car: readFileSync(join(folder, 'plain.baked')),
     onUpdate(player) {
       const { frame, inputsApplied } = player.status();
       if (frame > 0 && inputsApplied === 0) player.press('jump');
-      if (frame > 100 && !cut) cut = sockets[0].destroy();
+      if (frame > 30 && inputsApplied > 0 && !cut) cut = { frame, socket: sockets[0].destroy() };
+      // Further than prediction goes without the server.
+      if (cut && frame > cut.frame + 90) stopping ??= server.call('DELETE', `/v1/matches/${match.id}`);
     },
   });
   const { endHash, desyncs, aborted } = await ended;
-  assert.deepEqual([sockets.length, desyncs, aborted], [2, 0, false]);
+  assert.deepEqual([sockets.length, desyncs, aborted], [2, 0, true]);
+  await stopping;
   assert.equal(client.race().state().hash, endHash);
   assert.equal(client.race().seats[0].carName, 'plain');
   assert.equal(client.content().length, 2);

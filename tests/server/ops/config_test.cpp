@@ -58,7 +58,7 @@ TEST_CASE_METHOD(ConfigFile, "A bad setting is named, with where it came from") 
   };
   CHECK(error_in("\nlisen = ':1'") == "line 2: lisen: unknown key; did you mean \"listen\"?");
   CHECK(error_in("open_laps = 1.5") ==
-        "line 1: open_laps: \"1.5\" is not a whole number from 1 to 1000");
+        "line 1: open_laps: \"1.5\" is not a whole number from 1 to 99");
   CHECK_THAT(error_in("drain_grace_s = nan"), Contains("is not a number from 0"));
   CHECK_THAT(error_in("[server]\nweb = ':1'"), Contains("with no [section]"));
   CHECK_THAT(error_in("web = [1]"), Contains("must be one string"));
