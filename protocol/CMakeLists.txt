@@ -1,5 +1,5 @@
-# native/ has all that needs libsodium or libzstd. Other targets can read replays but not write them.
-if(CMAKE_CROSSCOMPILING AND NOT PITWALL_BUILD_SERVER)
+# native/ has all that needs libsodium or libzstd. WebAssembly can read replays but not write them.
+if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   pitwall_add_layer(protocol WITHOUT native)
 else()
   pitwall_add_layer(protocol WITHOUT sha256_portable.cpp)
