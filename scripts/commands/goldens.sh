@@ -26,11 +26,5 @@ if [[ -n $changed && $# == 0 ]]; then
   exit 1
 fi
 cp $fresh $recorded
-if (($# > 0)); then
-  build release pitwall
-  version=$(build/release/pitwall version --json | sed 's/.*"physics_version":\([0-9]*\).*/\1/')
-  mkdir -p tests/determinism/replays
-  build/release/pitwall race --track oval --cars control,heavy,speed \
-    --record "tests/determinism/replays/physics-$version.pwr" >/dev/null
-fi
 say "recorded $(grep -c ' setup ' $recorded) goldens in $recorded"
+if (($# > 0)); then ./dev fixtures --overwrite; fi

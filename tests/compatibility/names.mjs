@@ -1,0 +1,54 @@
+// The names that users' programs and scripts rely on. A release stores these as its `names.txt`.
+import { readdirSync } from 'node:fs';
+
+import { inTree, owning, readTree, Server } from '../fleet/harness.mjs';
+import { command } from './programs.mjs';
+
+const found = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
+const help = (...words) => command('.', ...words, '--help')[0].help;
+
+/** A setting is a flag of `serve`, from which its key and its variable follow. */
+function commandsAndFlags() {
+  return found(help().split('Subcommands:')[1], /^ {2}(\w+)/gm).flatMap((name) =>
+    [`command ${name}`, ...found(help(name), /^ {2}(?:-\w,)?(--[\w-]+)/gm).map((flag) => `flag ${name} ${flag}`)]);
+}
+
+/** Another test holds the server to this file. */
+function routesAndFields() {
+  const { paths, components } = JSON.parse(readTree('docs/openapi.json'));
+  const methods = (path) => Object.keys(paths[path]).filter((key) => key !== 'parameters');
+  const fields = (prefix, { properties = {}, items }) => items ? fields(prefix, items) :
+    Object.entries(properties).flatMap(([key, value]) => [`${prefix}.${key}`, ...fields(`${prefix}.${key}`, value)]);
+  return [
+    ...Object.keys(paths).flatMap((path) => methods(path).map((method) => `route ${method.toUpperCase()} ${path}`)),
+    ...Object.entries(components.schemas).flatMap(([name, schema]) => fields(`field ${name}`, schema)),
+  ];
+}
+
+const metricsAndLabels = () => owning(async (owner) => {
+  const server = await Server.start(owner);
+  const page = await (await server.call('GET', '/metrics')).text();
+  const labels = [...page.matchAll(/^(\w+)\{(.*)\}/gm)].flatMap(([, name, pairs]) =>
+    found(pairs, /(\w+)="/g).filter((label) => label !== 'le').map((label) => `label ${name} ${label}`));
+  return [...found(page, /^# TYPE (.*)$/gm).map((nameAndType) => `metric ${nameAndType}`), ...labels];
+});
+
+function headers() {
+  return ['sim', 'protocol', 'client', 'client/c'].flatMap((layer) => {
+    const folder = `pitwall/${layer.split('/').at(-1)}`;
+    return readdirSync(inTree(`${layer}/include/${folder}`)).map((name) => `header ${folder}/${name}`);
+  });
+}
+
+function packageExports() {
+  const listed = found(readTree('client/web/src/index.ts'), /^export (?:type )?\{(.*?)\}/gms);
+  return [
+    ...listed.flatMap((names) => found(names, /(\w+)/g)),
+    ...found(readTree('client/web/src/types.ts'), /^export \w+ (\w+)/gm),
+  ].map((name) => `export ${name}`);
+}
+
+export async function publicNames() {
+  return new Set([...commandsAndFlags(), ...routesAndFields(), ...await metricsAndLabels(), ...headers(),
+    ...packageExports()].sort());
+}
