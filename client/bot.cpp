@@ -1,8 +1,9 @@
-#include "pitwall/client/bot.hpp"
+#include "client/bot.hpp"
 
 #include <array>
 
 #include "pitwall/client/bot_policy.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 

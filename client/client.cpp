@@ -3,12 +3,18 @@
 #include <utility>
 
 #include "client/client_impl.hpp"
+#include "client/offer.hpp"
 #include "protocol/datagram.hpp"
 
 namespace pitwall {
 
-Client::Client(const Hello& hello, ClientOptions options)
-    : impl_(std::make_unique<Impl>(hello, std::move(options))) {}
+Client client_offering(const Hello& offer, ClientOptions options) {
+  return {offer, std::move(options)};
+}
+
+Client::Client(ClientOptions options) : Client(make_hello(), std::move(options)) {}
+Client::Client(const Hello& offer, ClientOptions options)
+    : impl_(std::make_unique<Impl>(offer, std::move(options))) {}
 Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;

@@ -11,7 +11,7 @@ namespace pitwall {
 /// time passes.
 class Client::Impl {
  public:
-  Impl(const Hello& first_hello, ClientOptions options);
+  Impl(const Hello& offer, ClientOptions options);
 
   void update(double time_s, const FrameObserver& observer);
   bool reconnect();

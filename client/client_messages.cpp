@@ -2,13 +2,22 @@
 
 #include "client/client_impl.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "sim/offered_constants.hpp"
 
 namespace pitwall {
 
-Client::Impl::Impl(const Hello& first_hello, ClientOptions options)
-    : loader(options), hello_(first_hello), mode_(options.mode) {
-  hello_.datagrams = options.datagrams;
-  hello_.light = mode_ == ClientOptions::Mode::light;
+Client::Impl::Impl(const Hello& offer, ClientOptions options)
+    : loader(options),
+      hello_{.protocol_version = offer.protocol_version,
+             .offers = offer.offers,
+             .ticket = options.ticket,
+             .car_name = options.car_name,
+             .spectate = options.spectate,
+             .match_id = options.match_id,
+             .datagrams = options.datagrams,
+             .light = options.mode == ClientOptions::Mode::light},
+      mode_(options.mode) {
+  if (options.baked_car) hello_.car_upload = options.baked_car->ref();
   send(hello_);
 }
 
@@ -35,7 +44,8 @@ bool Client::Impl::reconnect() {
 
 void Client::Impl::leave() {
   if (phase >= Phase::ended) return;
-  if (phase != Phase::greeting) send(Leave{});
+  // The server reads on from a `Hello` once it has given the seat, unless it waits for a car.
+  if (phase != Phase::greeting || !hello_.car_upload) send(Leave{});
   result = MatchEnd{Outcome::aborted, "this client left", frames.taken()};
   phase = Phase::ended;
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pitwall/protocol/content.hpp"
+#include "pitwall/protocol/match.hpp"
 
 // Closed frames come as lists in order of frame, from the server and from a replay alike.
 namespace pitwall {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/client/client.hpp"
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/transfer.hpp"
 
 namespace pitwall {
 
@@ -11,7 +11,9 @@ class Loader {
   explicit Loader(ClientOptions& options)
       : content_(std::move(options.known)),
         load_cached_(std::move(options.load_cached)),
-        store_cached_(std::move(options.store_cached)) {}
+        store_cached_(std::move(options.store_cached)) {
+    if (options.baked_car) content_.push_back(*options.baked_car);
+  }
 
   /// What to ask the server for next. Empty once everything is here.
   Result<std::optional<ContentRequest>> next_request(const MatchSetup& setup);

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "pitwall/client/client.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/receipt_format.hpp"
+
 namespace pitwall {
 namespace {
 

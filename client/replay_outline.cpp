@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/offered_constants.hpp"
+
 namespace pitwall {
 namespace {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_file.hpp"
 
 namespace pitwall {
 

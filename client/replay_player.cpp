@@ -79,7 +79,10 @@ Result<Replay> load_replay(ByteView file) {
 }
 
 ReplayPlayer::ReplayPlayer(Replay replay, Race race)
-    : replay_(std::move(replay)), race_(std::move(race)), snapshot_(race_.snapshot()) {
+    : replay_(std::move(replay)),
+      race_(std::move(race)),
+      snapshot_(race_.snapshot()),
+      spacing_(frames_per_record) {
   remember(race_);
 }
 

@@ -219,8 +219,8 @@ std::string_view verdict_name(Verdict verdict) {
   return names[static_cast<std::size_t>(verdict)];
 }
 
-Verification verify_replay(ByteView file, const std::function<bool()>& cancelled,
-                           Expectations expected) {
+Verification verify_replay(ByteView file, Expectations expected,
+                           const std::function<bool()>& cancelled) {
   Verifier verifier(file, std::move(expected));
   while (!cancelled || !cancelled()) {
     if (std::optional<Verification> result = verifier.advance()) return *std::move(result);

@@ -44,7 +44,7 @@ function(pitwall_install_package)
   set(config ${PROJECT_BINARY_DIR}/package/pitwall-config.cmake)
   set(version ${PROJECT_BINARY_DIR}/package/pitwall-config-version.cmake)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pitwall-config.cmake.in ${config} @ONLY)
-  write_basic_package_version_file(${version} COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(${version} COMPATIBILITY AnyNewerVersion)
 
   set(destination ${CMAKE_INSTALL_LIBDIR}/cmake/pitwall)
   install(FILES ${config} ${version} DESTINATION ${destination} COMPONENT development)

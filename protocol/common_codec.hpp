@@ -2,8 +2,8 @@
 
 #include <common_generated.h>
 
-#include "pitwall/protocol/content.hpp"
 #include "protocol/flat.hpp"
+#include "protocol/match_content.hpp"
 
 // The types of common.fbs, to and from ours.
 namespace pitwall::flat {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "protocol/match_content.hpp"
+#include "protocol/sha256.hpp"
+
 namespace pitwall {
 
 Content::Content(Bytes baked)

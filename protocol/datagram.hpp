@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 // `Inputs` and `Frames` on UDP. They repeat until acknowledged, so they are packed tighter than a
 // FlatBuffer can be. docs/protocol.md gives the bytes.

@@ -1,6 +1,8 @@
-#include "pitwall/protocol/handshake.hpp"
+#include "protocol/handshake.hpp"
 
 #include <algorithm>
+
+#include "sim/offered_constants.hpp"
 
 namespace pitwall {
 namespace {

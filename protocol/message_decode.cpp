@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "pitwall/protocol/message.hpp"
 #include "protocol/common_codec.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 namespace {

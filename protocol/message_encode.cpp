@@ -1,7 +1,7 @@
 #include <message_generated.h>
 
-#include "pitwall/protocol/message.hpp"
 #include "protocol/common_codec.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 namespace {

@@ -2,6 +2,7 @@
 // signature[64]
 #include "protocol/receipt_format.hpp"
 #include "protocol/replay_format.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "protocol/common_codec.hpp"
 #include "protocol/replay_format.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 namespace {

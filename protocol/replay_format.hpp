@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pitwall/protocol/replay.hpp"
 #include "protocol/little_endian.hpp"
+#include "protocol/replay_file.hpp"
 
 // file  = "PWREPLAY" version:u32 ~version:u32 block*
 // block = size:u32 ~size:u32 body link[8] signature[64]?     size covers all after ~size

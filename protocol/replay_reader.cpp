@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "protocol/replay_format.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {

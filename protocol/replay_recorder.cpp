@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/receipt_format.hpp"
+#include "protocol/replay_recorder.hpp"
+#include "sim/offered_constants.hpp"
 
 namespace pitwall {
 

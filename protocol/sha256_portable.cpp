@@ -1,7 +1,7 @@
 // SHA-256 as FIPS 180-4 gives it, for targets that have no libsodium.
 #include <bit>
 
-#include "pitwall/protocol/bytes.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "protocol/common_codec.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {

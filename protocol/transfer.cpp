@@ -1,4 +1,4 @@
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/transfer.hpp"
 
 #include <algorithm>
 #include <utility>

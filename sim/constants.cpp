@@ -7,6 +7,7 @@
 #include "sim/collision/materials.hpp"
 #include "sim/collision/physics_constants.hpp"
 #include "sim/math/number_text.hpp"
+#include "sim/offered_constants.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/vehicle/vehicle_constants.hpp"
 
@@ -61,6 +62,9 @@ constexpr auto version_1 = [] {
   return all;
 }();
 
+/// Version 1 under contact order policy 0: a control for fairness, and a second version with which
+/// to rehearse an upgrade.
+constexpr std::uint32_t control_physics_version = 1001;
 constexpr auto control_version = [] {
   auto all = version_1;
   std::ranges::find(all, "PHYSICS_CONTACT_NORMAL_ORDER_POLICY", &PinnedConstant::name)->value = 0;

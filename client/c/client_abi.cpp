@@ -49,14 +49,12 @@ PitwallClientStatus status_of(const Client& client) {
 PitwallClient* pitwall_client_new(const char* ticket, const char* car, uint32_t flags) {
   constexpr uint32_t known_flags = PITWALL_SPECTATE | PITWALL_NO_PREDICTION | PITWALL_DATAGRAMS;
   if ((flags & ~known_flags) != 0) return nullptr;
-  Hello hello = make_hello();
-  hello.ticket = ticket != nullptr ? ticket : "";
-  hello.car_name = car != nullptr ? car : "";
-  hello.spectate = (flags & PITWALL_SPECTATE) != 0;
-  ClientOptions options;
+  ClientOptions options{.ticket = ticket != nullptr ? ticket : "",
+                        .car_name = car != nullptr ? car : "",
+                        .spectate = (flags & PITWALL_SPECTATE) != 0};
   if ((flags & PITWALL_NO_PREDICTION) != 0) options.mode = ClientOptions::Mode::confirm;
   options.datagrams = (flags & PITWALL_DATAGRAMS) != 0;
-  return new PitwallClient(std::move(hello), std::move(options));
+  return new PitwallClient(std::move(options));
 }
 
 uint32_t pitwall_client_set(PitwallClient* client, int32_t option, const uint8_t* bytes,

@@ -36,18 +36,17 @@ std::string problem_of(const Client& client) {
 
 }  // namespace
 
-PitwallClient::PitwallClient(Hello greeting, ClientOptions chosen)
-    : hello(std::move(greeting)), options(std::move(chosen)), client(hello, options) {}
+PitwallClient::PitwallClient(ClientOptions chosen) : options(std::move(chosen)), client(options) {}
 
 bool PitwallClient::set(std::int32_t option, ByteView bytes) {
   if (begun) return false;
   switch (option) {
     case PITWALL_OPTION_MATCH_ID:
-      hello.match_id.assign(bytes.begin(), bytes.end());
+      options.match_id.assign(bytes.begin(), bytes.end());
       break;
     case PITWALL_OPTION_BAKED_CAR:
       if (!unbake_car(bytes)) return false;
-      hello.car_upload = options.known.emplace_back(Bytes(bytes.begin(), bytes.end())).ref();
+      options.baked_car.emplace(Bytes(bytes.begin(), bytes.end()));
       break;
     case PITWALL_OPTION_CONTENT:
       options.known.emplace_back(Bytes(bytes.begin(), bytes.end()));
@@ -55,7 +54,7 @@ bool PitwallClient::set(std::int32_t option, ByteView bytes) {
     default:
       return false;
   }
-  client = Client(hello, options);
+  client = Client(options);
   return true;
 }
 

@@ -8,13 +8,12 @@
 
 /// A `Client`, and what the ABI keeps for its caller between calls.
 struct PitwallClient {
-  PitwallClient(pitwall::Hello greeting, pitwall::ClientOptions chosen);
+  explicit PitwallClient(pitwall::ClientOptions chosen);
 
   bool set(std::int32_t option, pitwall::ByteView bytes);
   /// Call it after anything that may have changed the client.
   void refresh();
 
-  pitwall::Hello hello;
   pitwall::ClientOptions options;
   pitwall::Client client;
   bool begun = false;  ///< If so, its options are fixed.

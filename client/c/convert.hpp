@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/c/race.h"
-#include "pitwall/protocol/content.hpp"
+#include "pitwall/protocol/match.hpp"
 
 // The simulation's values as the ABI gives them.
 namespace pitwall::abi {

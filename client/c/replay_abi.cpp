@@ -4,7 +4,6 @@
 #include "pitwall/c/replay.h"
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/client/verifier.hpp"
-#include "pitwall/protocol/signing.hpp"
 
 using namespace pitwall;
 using namespace pitwall::abi;

@@ -1,5 +1,5 @@
 // In WebAssembly, the page decompresses and checks signatures.
-#include "pitwall/protocol/host.hpp"
+#include "protocol/host.hpp"
 
 #ifdef __wasm__
 #define PITWALL_IMPORT(name) extern "C" __attribute__((import_module("pitwall"), import_name(name)))

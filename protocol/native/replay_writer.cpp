@@ -1,6 +1,7 @@
 #include <zstd.h>
 
 #include "protocol/replay_format.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {

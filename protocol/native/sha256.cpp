@@ -1,6 +1,6 @@
 #include <sodium/crypto_hash_sha256.h>
 
-#include "pitwall/protocol/bytes.hpp"
+#include "protocol/sha256.hpp"
 
 namespace pitwall {
 

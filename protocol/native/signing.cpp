@@ -1,4 +1,4 @@
-#include "pitwall/protocol/signing.hpp"
+#include "protocol/signing.hpp"
 
 #include <sodium/crypto_sign_ed25519.h>
 #include <sodium/utils.h>

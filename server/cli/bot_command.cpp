@@ -6,6 +6,7 @@
 #include <fstream>
 #include <utility>
 
+#include "client/offer.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/pins.hpp"
 #include "server/cli/results.hpp"
@@ -118,18 +119,19 @@ Exit report_play(Console& console, const Client& client, const BotWatch& watch) 
   if (!finished) json.add("reason", client.end().reason);
   json.add("frames", race != nullptr ? race->frame() : 0)
       .add("hash", race != nullptr ? std::optional(hash_to_hex(race->hash())) : std::nullopt)
-      .add("hashes_checked", client.hashes_checked())
-      .add("desyncs", client.desyncs())
+      .add("hashes_checked", client.stats().hashes_checked)
+      .add("desyncs", client.stats().desyncs)
       .add("network", network_json(client, watch));
   if (race != nullptr) {
     const auto names = car_names(*client.race_setup());
     json.add("results", match_results_json(race->standings(), names, client.setup().seats));
     console.say(results_table(race->standings(), names));
     console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", race->frame(),
-                            hash_to_hex(race->hash()), client.hashes_checked(), client.desyncs()));
+                            hash_to_hex(race->hash()), client.stats().hashes_checked,
+                            client.stats().desyncs));
   }
   if (console.json()) console.emit(json);
-  return finished && client.desyncs() == 0 ? Exit::done : Exit::refused;
+  return finished && client.stats().desyncs == 0 ? Exit::done : Exit::refused;
 }
 
 class BotCommand : public Command {
@@ -213,23 +215,23 @@ class BotCommand : public Command {
 
   [[nodiscard]] Client make_client() const {
     ClientOptions options{
+        .ticket = ticket_,
+        .spectate = spectate_,
+        .match_id = match_,
         .mode = predict_ ? ClientOptions::Mode::predict : ClientOptions::Mode::confirm,
         .datagrams = !no_udp_};
     if (!cache_.empty()) cache_content_in(cache_, options);
     Hello hello = make_hello();
     for (const std::string& pin : pins_) or_fail(apply_pin(hello, pin));
-    hello.ticket = ticket_;
-    hello.spectate = spectate_;
-    hello.match_id = match_;
     std::error_code unreadable;
     const bool is_file = car_.find_first_of("./") != std::string::npos ||
                          std::filesystem::is_regular_file(car_, unreadable);
     if (is_file) {
-      hello.car_upload = options.known.emplace_back(bake_car(or_fail(load_car(car_)))).ref();
+      options.baked_car = bake_car(or_fail(load_car(car_)));
     } else {
-      hello.car_name = car_;
+      options.car_name = car_;
     }
-    return Client(hello, std::move(options));
+    return client_offering(hello, std::move(options));
   }
 
   std::string server_;

@@ -20,9 +20,8 @@ constexpr std::uint32_t demo_seats = 8;
 constexpr std::uint32_t demo_laps = 1;
 
 Bot play_demo_seat(const Address& server, const std::string& ticket) {
-  Hello hello = make_hello();
-  hello.ticket = ticket;
-  Bot bot(Client(hello, {.mode = ClientOptions::Mode::confirm, .datagrams = true}), std::nullopt);
+  Bot bot(Client({.ticket = ticket, .mode = ClientOptions::Mode::confirm, .datagrams = true}),
+          std::nullopt);
   or_fail(play_remotely(bot, server));
   if (bot.client().phase() == Client::Phase::refused) {
     throw Failure("the server refused a bot: " + bot.client().rejection().detail, Exit::refused);
@@ -88,8 +87,8 @@ class DemoCommand : public Command {
     std::uint32_t desyncs = 0;
     for (std::future<Bot>& playing : bots) {
       const Bot bot = playing.get();
-      checked += bot.client().hashes_checked();
-      desyncs += bot.client().desyncs();
+      checked += bot.client().stats().hashes_checked;
+      desyncs += bot.client().stats().desyncs;
     }
     if (status.state == MatchState::aborted) {
       throw Failure("the match was aborted: " + status.abort_reason, Exit::refused);

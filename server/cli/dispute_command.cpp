@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "protocol/sha256.hpp"
 #include "server/cli/replay_flags.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/content/files.hpp"
@@ -68,7 +69,7 @@ class DisputeCommand : public Command {
     for (const std::string& change : changes_) edits.push_back(need_edit(parse_input_edit(change)));
 
     const Bytes file = or_fail(read_replay_file(path));
-    Verification verification = verify_replay(file, {}, trust_.load());
+    Verification verification = verify_replay(file, trust_.load());
     const Exit status = exit_for(verification.verdict);
     if (status == Exit::refused || status == Exit::unusable) {
       console.report(

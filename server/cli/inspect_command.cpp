@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/replay_file.hpp"
 #include "server/cli/replay_flags.hpp"
 #include "server/cli/results.hpp"
 #include "server/evidence/replay_folder.hpp"

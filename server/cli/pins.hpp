@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall::cli {
 

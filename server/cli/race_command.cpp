@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "pitwall/client/bot_policy.hpp"
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"

@@ -41,7 +41,7 @@ Expectations TrustFlags::load() const {
 Verification verify_file(const std::string& path, const Expectations& expected) {
   const Result<Bytes> file = read_replay_file(path);
   if (!file) return {.reason = file.error().cause};
-  return verify_replay(*file, {}, expected);
+  return verify_replay(*file, expected);
 }
 
 std::string describe_verdict(const std::string& path, const Verification& verification) {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 #include "server/cli/command.hpp"
 #include "server/ops/version.hpp"
 

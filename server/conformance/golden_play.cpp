@@ -1,7 +1,9 @@
 #include "pitwall/client/bot_policy.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "protocol/sha256.hpp"
 #include "server/conformance/golden.hpp"
 #include "sim/math/bytes.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 namespace {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 
+#include "protocol/sha256.hpp"
 #include "server/content/spelling.hpp"
 #include "server/ops/secrets.hpp"
 

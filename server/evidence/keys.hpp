@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "pitwall/protocol/signing.hpp"
 #include "pitwall/sim/result.hpp"
+#include "protocol/signing.hpp"
 
 // Ed25519 keys in the PEM files that OpenSSL reads and writes. Each error's `field` is the file.
 namespace pitwall {

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "pitwall/client/replay_player.hpp"
+#include "protocol/replay_recorder.hpp"
 
 namespace pitwall {
 namespace {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_file.hpp"
 #include "server/content/files.hpp"
 #include "server/ops/secrets.hpp"
 

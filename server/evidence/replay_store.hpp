@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_file.hpp"
 
 namespace pitwall {
 

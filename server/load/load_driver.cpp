@@ -48,10 +48,9 @@ MaybeError LoadDriver::take_answer() {
 
 void LoadDriver::seat_players(const OrderedMatch& ordered) {
   DrivenMatch& match = matches_.emplace_back(DrivenMatch{ordered.id});
-  Hello hello = make_hello();
   for (const std::string& ticket : ordered.tickets) {
-    hello.ticket = ticket;
-    Client client(hello, {.mode = ClientOptions::Mode::light, .datagrams = plan_.datagrams});
+    Client client(
+        {.ticket = ticket, .mode = ClientOptions::Mode::light, .datagrams = plan_.datagrams});
     Driven& seat = match.seats.emplace_back(Driven{Bot(std::move(client), random_())});
     runner_.add(
         seat.bot, {plan_.connect.value_or(ordered.listen), admin_.trust},

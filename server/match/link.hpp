@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 

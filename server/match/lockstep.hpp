@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "server/match/input_queue.hpp"
 #include "server/match/options.hpp"
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/receipt_format.hpp"
+
 namespace pitwall {
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "pitwall/protocol/signing.hpp"
+#include "protocol/signing.hpp"
 #include "server/match/plan.hpp"
 #include "server/ops/metrics.hpp"
 

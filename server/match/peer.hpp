@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/transfer.hpp"
 #include "server/match/feed.hpp"
 
 namespace pitwall {

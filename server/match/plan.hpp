@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 namespace pitwall {
 

@@ -48,7 +48,7 @@ HttpResponse verify_body(Services& services, std::string_view body) {
     return services.stopping.load();
   };
   try {
-    return json_response(200, verification_json(verify_replay(bytes_in(body), cancelled)));
+    return json_response(200, verification_json(verify_replay(bytes_in(body), {}, cancelled)));
   } catch (const std::exception& error) {
     return error_response(500, std::string("internal error: ") + error.what());
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 #include "server/content/json_writer.hpp"
 #include "server/ops/match_meter.hpp"
 

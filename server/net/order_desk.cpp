@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/sha256.hpp"
 #include "server/delivery/signing.hpp"
 #include "server/net/match_order.hpp"
 

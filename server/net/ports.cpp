@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/sha256.hpp"
 #include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
 #include "server/net/crowd.hpp"

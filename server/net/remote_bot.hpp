@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "pitwall/client/bot.hpp"
+#include "client/bot.hpp"
 #include "server/net/tls.hpp"
 #include "server/ops/url.hpp"
 

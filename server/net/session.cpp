@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "pitwall/protocol/handshake.hpp"
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/handshake.hpp"
+#include "protocol/transfer.hpp"
 #include "server/net/connection.hpp"
 #include "server/net/match_order.hpp"
 #include "server/ops/secrets.hpp"

@@ -10,8 +10,8 @@
 #include <limits>
 #include <vector>
 
-#include "pitwall/protocol/message.hpp"
 #include "pitwall/sim/world.hpp"
+#include "protocol/message.hpp"
 #include "server/ops/metric_table.hpp"
 #include "server/ops/process.hpp"
 #include "server/ops/version.hpp"

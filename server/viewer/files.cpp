@@ -4,7 +4,7 @@
 #include <array>
 
 #include "pitwall/protocol/bytes.hpp"
-#include "pitwall/sim/snapshot.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 namespace {

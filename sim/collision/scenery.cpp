@@ -9,7 +9,7 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   region_ = needed.swept(ahead).grown(0.1 * length(needed.half()));
   boxes_.clear();
   for (const Scenery::FixedMesh& fixed : scenery.meshes) {
-    const TriangleMesh& mesh = fixed.mesh.indexed();
+    const TriangleMesh& mesh = TriangleMesh::of(fixed.mesh);
     mesh.find(to_local(fixed.frame, Frame{}) * region_, found_);
     const std::size_t count = boxes_.size() + found_.size();
     if (triangles_.size() < count) triangles_.resize(count);

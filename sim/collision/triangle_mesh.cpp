@@ -3,10 +3,10 @@
 #include <numeric>
 #include <tuple>
 
-#include "pitwall/sim/snapshot.hpp"
 #include "sim/math/bytes.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 namespace {

@@ -12,6 +12,7 @@ namespace pitwall {
 class TriangleMesh {
  public:
   TriangleMesh(std::vector<Vec3> vertices, std::vector<Mesh::Triangle> triangles);
+  static const TriangleMesh& of(const Mesh& mesh) { return *mesh.indexed_; }
 
   [[nodiscard]] const std::vector<Vec3>& vertices() const { return vertices_; }
   [[nodiscard]] const std::vector<Mesh::Triangle>& triangles() const { return triangles_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/math/bytes.hpp"
+#include "sim/math/hash.hpp"
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/road.hpp"

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pitwall/sim/race.hpp"
+#include "sim/dynamics/config_fields.hpp"
 #include "sim/race/checkpoints.hpp"
 #include "sim/race/grid.hpp"
 

@@ -42,7 +42,7 @@ std::int32_t Race::clock_frames() const {
   return static_cast<std::int32_t>(impl_->state.frame - impl_->state.green_light);
 }
 bool Race::on_course(std::uint8_t seat) const {
-  return impl_->state.racers[grid_slot(seat)].on_course();
+  return seat < seats() && impl_->state.racers[grid_slot(seat)].on_course();
 }
 bool Race::started() const { return impl_->started(); }
 bool Race::over() const { return impl_->over(); }

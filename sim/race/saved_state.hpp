@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "pitwall/sim/world.hpp"
+#include "sim/dynamics/config_fields.hpp"
 #include "sim/math/bytes.hpp"
+#include "sim/math/hash.hpp"
 
 namespace pitwall {
 
@@ -14,7 +16,7 @@ class SavedState {
  public:
   /// `config` is the runner's own settings; the world's follow them.
   SavedState(std::vector<ConfigField> config, const World& world) : config_(std::move(config)) {
-    config_.insert(config_.end(), world.config_fields().begin(), world.config_fields().end());
+    config_.insert(config_.end(), config_fields(world).begin(), config_fields(world).end());
   }
 
   template <class State>

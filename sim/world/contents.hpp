@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/dynamics/config_fields.hpp"
 #include "sim/dynamics/simulation.hpp"
 #include "sim/vehicle/vehicle.hpp"
 

@@ -1,6 +1,7 @@
 // Lists all that is fixed in a world, so that a restore can name what differs.
 #include "sim/collision/triangle_mesh.hpp"
 #include "sim/math/bytes.hpp"
+#include "sim/math/hash.hpp"
 #include "sim/math/name_order.hpp"
 #include "sim/world/contents.hpp"
 
@@ -47,7 +48,7 @@ class Digest {
   void add(const Cylinder& cylinder) { add_all(cylinder.radius, cylinder.width); }
   void add(const Capsule& capsule) { add_all(capsule.radius, capsule.length); }
   void add(const Hull& hull) { add_all(hull.vertices, hull.faces); }
-  void add(const Mesh& mesh) { add(mesh.indexed().content_hash()); }
+  void add(const Mesh& mesh) { add(TriangleMesh::of(mesh).content_hash()); }
   void add(const Shape& shape) {
     const auto& [pose, geometry] = shape;
     add_all(pose, std::uint64_t{geometry.index()});

@@ -88,7 +88,7 @@ void World::step() {
 void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
 
 const WorldConfig& World::config() const { return impl_->config; }
-std::span<const ConfigField> World::config_fields() const { return impl_->fields; }
+std::span<const ConfigField> config_fields(const World& world) { return world.impl_->fields; }
 
 std::vector<BodyState> World::bodies() const {
   const StandardFloatMode mode;
@@ -158,11 +158,6 @@ void World::add_damage(std::size_t car, std::size_t part, double joules) {
   const double total = std::min(damage(car, part) + joules, toughness);
   impl_->vehicle(car).set_part(part, {is_broken(car, part) || total == toughness, total},
                                impl_->stage());
-}
-
-void World::set_broken(std::size_t car, std::size_t part, bool broken) {
-  const StandardFloatMode mode;
-  impl_->vehicle(car).set_part(part, {broken, broken ? damage(car, part) : 0}, impl_->stage());
 }
 
 void World::teleport_car(std::size_t car, const Pose& pose, Vec3 velocity) {

@@ -1,7 +1,8 @@
 #include "pitwall/client/client.hpp"
 
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/handshake.hpp"
+#include "protocol/transfer.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -16,7 +17,7 @@ struct ScriptedServer {
   std::vector<Content> content{bake_track(race_setup.track), bake_car(race_setup.cars[0])};
   MatchSetup setup{
       .seed = race_setup.seed, .track = content[0].ref(), .seats = {{content[1].ref()}}};
-  Client client{make_hello(), {.known = {content[0]}}};
+  Client client{ClientOptions{.known = {content[0]}}};
   double now_s = 0;
 
   std::vector<Message> say(const Message& message) {
@@ -49,10 +50,9 @@ TEST_CASE_METHOD(ScriptedServer, "A client uses its cache unless the bytes there
     Bytes bytes(content[0].bytes().begin(), content[0].bytes().end());
     return ref == content[0].ref() ? bytes : Bytes(ref.size);
   };
-  client =
-      Client(make_hello(), {.load_cached = cached, .store_cached = [&](const Content& fetched) {
-                              stored.push_back(fetched.ref());
-                            }});
+  client = Client({.load_cached = cached, .store_cached = [&](const Content& fetched) {
+                     stored.push_back(fetched.ref());
+                   }});
   load();
   CHECK(stored == std::vector{content[1].ref()});
 }
@@ -61,12 +61,12 @@ TEST_CASE_METHOD(ScriptedServer, "A client counts a hash that differs and report
   load();
   race.step({});
   say(Frames{0, 1, {}, {{0, race.hash()}}});
-  CHECK(client.desyncs() == 0);
+  CHECK(client.stats().desyncs == 0);
   race.step({});
   const auto answer = std::get<Inputs>(say(Frames{1, 1, {}, {{1, race.hash() + 1}}}).at(0));
   CHECK(answer.hashes == std::vector<FrameHash>{{1, race.hash()}});
   CHECK(answer.frames_received == 2);
-  CHECK(client.desyncs() == 1);
+  CHECK(client.stats().desyncs == 1);
 }
 
 TEST_CASE_METHOD(ScriptedServer, "A client counts a result that is not its own race's") {
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(ScriptedServer, "A client counts a result that is not its own r
   end.standings[0].laps = 5;
   say(end);
   CHECK(client.phase() == Client::Phase::ended);
-  CHECK(client.desyncs() == 1);
+  CHECK(client.stats().desyncs == 1);
   CHECK_FALSE(client.reconnect());
 }
 
@@ -104,6 +104,21 @@ TEST_CASE_METHOD(ScriptedServer, "A press counts as soon as a snapshot shows the
   for (const StateChunk& chunk : split_state({1}, encode_snapshot(race.snapshot()))) say(chunk);
   client.press(Skill::boost);
   CHECK(std::get<Inputs>(say(Frames{1, 1}).at(0)).inputs.size() == 1);
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A player who leaves on the way back still gives up the seat") {
+  load();
+  REQUIRE(client.reconnect());
+  client.leave();
+  MessageReader reader;
+  reader.feed(client.take_output());
+  CHECK(message_name(must(reader.next()).value()) == "Hello");
+  CHECK(message_name(must(reader.next()).value()) == "Leave");
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A seat that the race lacks is not on the course") {
+  CHECK(race.on_course(0));
+  CHECK_FALSE(race.on_course(1));
 }
 
 TEST_CASE("Content and snapshots travel in messages that a server with a low limit takes") {

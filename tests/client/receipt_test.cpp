@@ -2,6 +2,8 @@
 
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/client/verifier.hpp"
+#include "protocol/receipt_format.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "tests/protocol/played_sprint.hpp"
 
 namespace pitwall {
@@ -20,7 +22,7 @@ const PlayedSprint& honest_sprint() {
 }
 
 Verification audit(const std::vector<ReplayRecord>& records, ByteView receipts) {
-  return verify_replay(encode_replay(records, sprint_key()), {},
+  return verify_replay(encode_replay(records, sprint_key()),
                        {{sprint_key().public_key()}, must(read_receipts(receipts))});
 }
 

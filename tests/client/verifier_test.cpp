@@ -2,6 +2,7 @@
 
 #include "pitwall/client/replay_player.hpp"
 #include "protocol/replay_format.hpp"
+#include "protocol/sha256.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -17,7 +18,7 @@ SigningKey studio_key() { return SigningKey({1}); }
 SigningKey other_key() { return SigningKey({2}); }
 
 Verification verify_with_studio_key(ByteView file) {
-  return verify_replay(file, {}, {.keys = {studio_key().public_key()}});
+  return verify_replay(file, {.keys = {studio_key().public_key()}});
 }
 
 /// As the holder of the key could forge them.
@@ -91,7 +92,7 @@ TEST_CASE("A replay's signer is checked only against keys that are given") {
   CHECK(unchecked.signers == std::vector{signer});
   CHECK_FALSE(unchecked.signer_checked);
 
-  const Verification rotated = verify_replay(file, {}, {{studio_key().public_key(), signer}});
+  const Verification rotated = verify_replay(file, {{studio_key().public_key(), signer}});
   CHECK(rotated.verdict == Verdict::holds);
   CHECK(rotated.signer_checked);
 
@@ -198,8 +199,8 @@ TEST_CASE("A tail that the key did not sign never passes for signed") {
     ReplayWriter writer(other_key(), file, must(ReplayReader::open(file)).sound_part());
     put_all(file, writer.write(std::span(records).subspan(4)));
     const Expectations both{{studio_key().public_key(), other_key().public_key()}};
-    CHECK(verify_replay(file, {}, both).verdict == Verdict::holds);
-    CHECK(verify_replay(file, {}, {{other_key().public_key()}}).verdict == Verdict::mismatch);
+    CHECK(verify_replay(file, both).verdict == Verdict::holds);
+    CHECK(verify_replay(file, {{other_key().public_key()}}).verdict == Verdict::mismatch);
   }
   CHECK(verify_with_studio_key(file).verdict == Verdict::mismatch);
   CHECK_FALSE(verify_with_studio_key(file).signer_checked);
@@ -270,7 +271,7 @@ TEST_CASE("A replay of other physics is unusable by name and never a mismatch") 
 
 TEST_CASE("A verification that is cancelled gives no verdict on the replay") {
   const Bytes file = encode_replay(record_sprint(boost_frame, 70));
-  CHECK(verify_replay(file, [] { return true; }).verdict == Verdict::unusable);
+  CHECK(verify_replay(file, {}, [] { return true; }).verdict == Verdict::unusable);
 }
 
 TEST_CASE("A player shows the same frame however it seeks there") {

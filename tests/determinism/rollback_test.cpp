@@ -1,4 +1,5 @@
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "sim/math/hash.hpp"
 #include "tests/determinism/brawl.hpp"
 
 namespace pitwall::samples {

@@ -9,7 +9,7 @@
 #include <future>
 #include <set>
 
-#include "pitwall/protocol/handshake.hpp"
+#include "protocol/handshake.hpp"
 #include "server/net/http_client.hpp"
 #include "tests/e2e/receiver.hpp"
 

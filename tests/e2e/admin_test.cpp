@@ -1,4 +1,4 @@
-#include "pitwall/protocol/handshake.hpp"
+#include "protocol/handshake.hpp"
 #include "server/content/files.hpp"
 #include "tests/e2e/harness.hpp"
 

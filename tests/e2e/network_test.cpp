@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "protocol/handshake.hpp"
 #include "server/net/remote_bot.hpp"
 #include "tests/e2e/harness.hpp"
 
@@ -45,14 +46,9 @@ class DeafPort {
 /// A bot inside the test, which can be cut off and tampered with.
 struct OwnBot {
   OwnBot(const TestServer& server, const Json& ticket)
-      : bot(Client(greeting(ticket), {.datagrams = true}), 1) {
+      : bot(Client({.ticket = ticket, .datagrams = true}), 1) {
     runner.add(bot, {.url = {.address = server.listen}, .rejoin_time = std::chrono::minutes(1)},
                [this](const MaybeError&, const BotTraffic& seen) { traffic = seen; });
-  }
-  static Hello greeting(const std::string& ticket) {
-    Hello hello = make_hello();
-    hello.ticket = ticket;
-    return hello;
   }
   void run_until(const std::function<bool()>& condition) {
     wait_until([&] {
@@ -141,7 +137,7 @@ TEST_CASE("A bot that is cut off comes back and one that is killed is replaced b
   player.run_until([&] { return player.client.frame() > 130 && !player.client.present(0); });
 
   OwnBot successor(server, match["tickets"][0]);
-  successor.run_until([&] { return successor.client.hashes_checked() > 1; });
+  successor.run_until([&] { return successor.client.stats().hashes_checked > 1; });
   CHECK(server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).status < 300);
   for (OwnBot* each : {&player, &successor}) {
     each->run_until([&] { return each->runner.playing() == 0; });
@@ -174,7 +170,8 @@ TEST_CASE("The server keeps both states of a desync and diff names the body that
 
 TEST_CASE("A snapshot that a client refuses is counted by its reason") {
   const TestServer server;
-  const Hello hello = OwnBot::greeting(server.create({{"seats", 1}, {"rounds", 5}})["tickets"][0]);
+  Hello hello = make_hello();
+  hello.ticket = server.create({{"seats", 1}, {"rounds", 5}})["tickets"][0];
   Peer peer(server.listen);
   const auto await = [&]<class Kind>(const Message& sent, const Kind&) {
     peer.write(text_of(encode_message(sent)));

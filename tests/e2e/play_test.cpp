@@ -1,4 +1,4 @@
-#include "pitwall/client/bot.hpp"
+#include "client/bot.hpp"
 #include "server/content/files.hpp"
 #include "tests/e2e/harness.hpp"
 
@@ -145,9 +145,7 @@ TEST_CASE("A client plays a whole match over the WebSocket") {
     const Bytes length = head[1] < 126 ? Bytes{0, head[1]} : bytes_of(peer.read(2));
     return bytes_of(peer.read(length[0] << 8 | length[1]));
   };
-  Hello hello = make_hello();
-  hello.ticket = match["tickets"][0];
-  Bot bot(Client(hello), std::nullopt);
+  Bot bot(Client({.ticket = match["tickets"][0]}), std::nullopt);
   while (!bot.client().done()) {
     send(bot.client().take_output());
     bot.client().receive(receive());

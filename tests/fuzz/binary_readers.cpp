@@ -3,6 +3,7 @@
 
 #include "pitwall/protocol/content.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "protocol/sha256.hpp"
 #include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
 #include "tests/fuzz/exercise.hpp"

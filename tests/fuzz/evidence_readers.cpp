@@ -2,7 +2,10 @@
 // and signatures to the code behind them.
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/client/verifier.hpp"
+#include "protocol/receipt_format.hpp"
 #include "protocol/replay_format.hpp"
+#include "protocol/replay_recorder.hpp"
+#include "protocol/sha256.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
 
@@ -104,7 +107,7 @@ Bytes linked_and_signed_again(ByteView bytes) {
 
 bool read_replay_file(ByteView bytes) {
   const Evidence& evidence = sound_evidence();
-  const Verdict verdict = verify_replay(bytes, {}, {{evidence.key.public_key()}}).verdict;
+  const Verdict verdict = verify_replay(bytes, {{evidence.key.public_key()}}).verdict;
   promise(verdict != Verdict::holds || std::ranges::equal(bytes, evidence.file),
           "only what the key signed holds");
   return verify_and_play(linked_and_signed_again(bytes));
@@ -120,7 +123,7 @@ bool read_receipt_file(ByteView bytes) {
     std::ranges::copy(evidence.key.sign(message), &file[end - sizeof(Signature)]);
   }
   const Result<std::vector<SignedReceipt>> receipts = read_receipts(file);
-  return receipts && verify_replay(evidence.file, {}, {{}, *receipts}).verdict == Verdict::holds;
+  return receipts && verify_replay(evidence.file, {{}, *receipts}).verdict == Verdict::holds;
 }
 
 }  // namespace

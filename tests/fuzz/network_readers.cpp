@@ -2,9 +2,10 @@
 
 #include "pitwall/client/client.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "pitwall/protocol/transfer.hpp"
 #include "protocol/datagram.hpp"
+#include "protocol/handshake.hpp"
 #include "protocol/siphash.hpp"
+#include "protocol/transfer.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/protocol/race_messages.hpp"
@@ -30,7 +31,7 @@ Bytes stream_of(const std::vector<Message>& messages) {
 
 /// A stream of messages: to the decoder, to the handshake, and to a client as if from its server.
 bool read_messages(ByteView bytes) {
-  Client client(make_hello(), {.known = match_content()});
+  Client client({.known = match_content()});
   client.receive(bytes.first(bytes.size() / 2));
   client.update(0);
   client.press(Skill::boost);
@@ -83,7 +84,7 @@ bool read_datagram(ByteView bytes) {
   for (int shift = 0; shift < 64; shift += 8)
     sealed.push_back(static_cast<std::uint8_t>(tag >> shift));
 
-  Client client(make_hello(), {.mode = ClientOptions::Mode::light});
+  Client client({.mode = ClientOptions::Mode::light});
   client.receive(
       stream_of({Welcome{.datagrams = DatagramOffer{}}, one_seat_match(), Frames{0, 10}}));
   client.receive_datagram(sealed);

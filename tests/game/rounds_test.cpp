@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "pitwall/client/verifier.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "tests/game/garage.hpp"
 
 namespace pitwall::garage {

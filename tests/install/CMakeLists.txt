@@ -10,7 +10,7 @@ set(toolchain -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
   "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
 
 pitwall_add_install_test("The installed program runs the demo and another project finds the package"
-  install_test.sh -DLAYERS=${layers} -DWANTED_VERSION=${PROJECT_VERSION} ${toolchain})
+  install_test.sh -DLAYERS=${layers} ${toolchain})
 pitwall_add_install_test("Another project fetches the simulation from a git URL"
   fetch_test.sh ${toolchain})
 find_program(PITWALL_SHLIBDEPS dpkg-shlibdeps)

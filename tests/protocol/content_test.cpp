@@ -1,5 +1,5 @@
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "pitwall/protocol/transfer.hpp"
+#include "protocol/transfer.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {

@@ -1,9 +1,10 @@
-#include "pitwall/protocol/handshake.hpp"
+#include "protocol/handshake.hpp"
 
 #include <message_generated.h>
 
 #include <cmath>
 
+#include "sim/offered_constants.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {

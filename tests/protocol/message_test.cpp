@@ -1,8 +1,8 @@
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 #include <random>
 
-#include "pitwall/protocol/handshake.hpp"
+#include "protocol/handshake.hpp"
 #include "tests/protocol/race_messages.hpp"
 #include "tests/protocol/samples.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "protocol/receipt_format.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "tests/protocol/samples.hpp"
 
 // A match as a server records it, with arrivals, notes and receipts.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 // The two messages of a race, with every field in use.
 namespace pitwall::samples {

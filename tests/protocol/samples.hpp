@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <filesystem>
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "server/content/content.hpp"
 #include "tests/server/content/scratch.hpp"
 

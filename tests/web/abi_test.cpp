@@ -5,6 +5,7 @@
 #include "pitwall/c/replay.h"
 #include "pitwall/client/client.hpp"
 #include "pitwall/client/verifier.hpp"
+#include "protocol/replay_recorder.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {
@@ -177,9 +178,7 @@ TEST_CASE("a C client gives its output in pieces of any size and fails on nonsen
   while (const std::uint32_t size = pitwall_client_take_output(client.get(), piece.data(), 7)) {
     output.insert(output.end(), piece.begin(), piece.begin() + size);
   }
-  Hello hello = make_hello();
-  hello.ticket = "ticket";
-  CHECK(output == Client(hello).take_output());
+  CHECK(output == Client({.ticket = "ticket"}).take_output());
   CHECK(pitwall_client_set(client.get(), PITWALL_OPTION_MATCH_ID, nonsense.data(), 1) == 0);
 
   pitwall_client_receive(client.get(), nonsense.data(), 64);

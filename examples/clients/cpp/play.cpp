@@ -16,9 +16,7 @@ int main(int argc, char** argv) {
   const int on = 1;
   setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 
-  Hello hello = make_hello();
-  hello.ticket = argv[3];
-  Client client(hello);
+  Client client({.ticket = argv[3]});
   for (Bytes bytes(65536); !client.done();) {
     const Bytes output = client.take_output();
     send(server.fd, output.data(), output.size(), MSG_NOSIGNAL);

@@ -1,7 +1,7 @@
 // One file for these four commands, because reading JSON is slow to compile.
 #include <nlohmann/json.hpp>
 
-#include "pitwall/protocol/replay.hpp"
+#include "protocol/replay_file.hpp"
 #include "tests/server/cli/run.hpp"
 
 namespace pitwall::testing {

@@ -87,7 +87,7 @@ struct StoreRig : testing::Scratch {
   [[nodiscard]] Verification verify(const std::string& id, std::vector<PublicKey> keys = {}) const {
     const Result<Bytes> file = read_file(store->path_of(id));
     keys.push_back(store->key().public_key());
-    return file ? verify_replay(*file, {}, {keys}) : Verification{};
+    return file ? verify_replay(*file, {keys}) : Verification{};
   }
 
   /// It has a keyframe at 240, and its last whole record ends at 280.

@@ -92,7 +92,7 @@ TEST_CASE("A client whose hash differs is put right and both states are kept for
   rig.run_to_end();
   CHECK(rig.count(MatchEvent::Kind::desync) == 1);
   CHECK(rig.count(MatchEvent::Kind::resync) == 1);
-  CHECK(player.client.desyncs() == 1);
+  CHECK(player.client.stats().desyncs == 1);
   CHECK(player.client.race()->hash() == rig.match.end().hash);
   CHECK(rig.recorded_notes(SeatNote::Kind::desynced).size() == 1);
 
@@ -171,7 +171,7 @@ TEST_CASE("A delayed spectator learns nothing early even by joining or desyncing
       REQUIRE(each->client.frame() == frame - 100);
   }
   rig.run_to_end();
-  CHECK(faulty.client.desyncs() == 1);
+  CHECK(faulty.client.stats().desyncs == 1);
   CHECK(faulty.client.race()->hash() == rig.match.end().hash);
   CHECK(late.client.stats().snapshots == 1);
   rig.check_agreement({&first.client, &late.client});

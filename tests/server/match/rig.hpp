@@ -3,7 +3,7 @@
 #include <deque>
 #include <utility>
 
-#include "pitwall/client/bot.hpp"
+#include "client/bot.hpp"
 #include "pitwall/client/verifier.hpp"
 #include "server/match/match.hpp"
 #include "server/net/match_order.hpp"
@@ -26,7 +26,7 @@ struct Wire : Link {
 };
 
 struct Player {
-  explicit Player(Mode mode) : bot(Client(make_hello(), {.mode = mode}), std::nullopt) {}
+  explicit Player(Mode mode) : bot(Client({.mode = mode}), std::nullopt) {}
 
   std::shared_ptr<Wire> wire = std::make_shared<Wire>();
   Bot bot;
@@ -147,9 +147,9 @@ class Rig {
       INFO(client->error().message());
       REQUIRE(client->phase() == Client::Phase::ended);
       CHECK(client->race()->hash() == match.end().hash);
-      CHECK(client->desyncs() == 0);
+      CHECK(client->stats().desyncs == 0);
       if (client->stats().snapshots > 0) continue;
-      CHECK(client->hashes_checked() == match.end().frames / Lockstep::frames_per_hash + 1);
+      CHECK(client->stats().hashes_checked == match.end().frames / Lockstep::frames_per_hash + 1);
     }
   }
 

@@ -25,7 +25,7 @@ struct Line : Link {
 
 /// A client's machine. Its clock has an origin and a rate of its own.
 struct Host {
-  Host(Mode mode, bool datagrams) : client(make_hello(), {.mode = mode, .datagrams = datagrams}) {}
+  Host(Mode mode, bool datagrams) : client({.mode = mode, .datagrams = datagrams}) {}
 
   Client client;
   std::optional<std::uint8_t> seat;  ///< Empty for a spectator.

@@ -112,7 +112,7 @@ class Storm {
     INFO("seat " << int{host.seat.value_or(255)} << ": " << client.error().message()
                  << client.rejection().detail);
     REQUIRE(client.phase() == Client::Phase::ended);
-    REQUIRE(client.desyncs() == 0);
+    REQUIRE(client.stats().desyncs == 0);
     if (client.race() != nullptr) REQUIRE(client.race()->hash() == sim_.match.end().hash);
     totals_.snapshots += client.stats().snapshots;
     totals_.rollbacks += client.stats().rollbacks;

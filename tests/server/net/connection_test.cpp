@@ -6,6 +6,7 @@
 
 #include <future>
 
+#include "protocol/sha256.hpp"
 #include "server/net/dial.hpp"
 #include "server/net/listener.hpp"
 #include "tests/protocol/samples.hpp"

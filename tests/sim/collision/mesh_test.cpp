@@ -14,7 +14,7 @@ TEST_CASE("A mesh is welded, and loses its triangles that have no area") {
   CHECK(mesh->vertices().size() == 4);
   CHECK(mesh->triangles().size() == 2);
   const auto again = Mesh::build(mesh->vertices(), mesh->triangles());
-  CHECK(again->indexed().content_hash() == mesh->indexed().content_hash());
+  CHECK(TriangleMesh::of(*again).content_hash() == TriangleMesh::of(*mesh).content_hash());
 }
 
 TEST_CASE("A mesh that cannot be used is refused by field") {
@@ -46,7 +46,7 @@ TEST_CASE("The tree finds the triangles that a search of them all finds") {
       if (bounds.overlaps(region)) expected.push_back(i);
     }
     std::vector<std::uint32_t> found;
-    mesh.indexed().find(region, found);
+    TriangleMesh::of(mesh).find(region, found);
     CHECK(found == expected);
   }
 }

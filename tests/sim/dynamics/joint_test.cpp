@@ -1,3 +1,4 @@
+#include "sim/dynamics/config_fields.hpp"
 #include "tests/sim/support/joints.hpp"
 
 namespace pitwall::test {
@@ -399,8 +400,8 @@ TEST_CASE("A snapshot that differs in any field of a joint is refused, and the f
       {"twist.drive.velocity", [&](JointSpec& it) { motor(it).velocity = 3; }},
       {"twist.drive.max_force", [&](JointSpec& it) { motor(it).max_force = 3; }}};
   const auto field_refused = [&](const WorldSpec& other) {
-    const Snapshot theirs = empty_snapshot(1, make_world(other).config_fields());
-    return check_snapshot_config(theirs, 1, ours.config_fields()).value_or(Error{"none"}).field;
+    const Snapshot theirs = empty_snapshot(1, config_fields(make_world(other)));
+    return check_snapshot_config(theirs, 1, config_fields(ours)).value_or(Error{"none"}).field;
   };
   CHECK(field_refused(spec) == "none");
   for (const auto& [field, change] : changes) {

@@ -3,9 +3,12 @@
 #include <functional>
 
 #include "pitwall/client/race_view.hpp"
-#include "pitwall/protocol/handshake.hpp"
+#include "pitwall/protocol/answers.hpp"
+#include "pitwall/protocol/match.hpp"
 
 namespace pitwall {
+
+struct Hello;
 
 struct ClientOptions {
   enum class Mode : std::uint8_t {
@@ -13,10 +16,20 @@ struct ClientOptions {
     confirm,  ///< Simulates closed frames only.
     light,    ///< Fetches and simulates nothing: for load tests.
   };
+
+  /// A seat's or a spectator's. Without one, the server must have an open lobby.
+  std::string ticket;
+  /// A car that the server has. With neither this nor the next, the server picks one.
+  std::string car_name;
+  /// The player's own car, from `bake_car` or `pitwall bake`.
+  std::optional<Content> baked_car;
+  /// Without a ticket: watch `match_id`, or else the newest match.
+  bool spectate = false;
+  std::string match_id;
   Mode mode = Mode::predict;
   /// Whether the host carries UDP. If so, see `Welcome::datagrams`.
   bool datagrams = false;
-  /// Need not be fetched. It must hold the car that the `Hello` uploads.
+  /// Cars and tracks that need not be fetched.
   std::vector<Content> known;
   /// Asked for the baked bytes before they are fetched. Any with another hash are ignored.
   std::function<Bytes(const ContentRef&)> load_cached;
@@ -87,7 +100,7 @@ class Client {
   };
   using FrameObserver = std::function<void(const Race& confirmed)>;
 
-  explicit Client(const Hello& hello, ClientOptions options = {});
+  explicit Client(ClientOptions options);
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
   ~Client();
@@ -136,13 +149,11 @@ class Client {
   /// Its `datagrams` says where to send those, if the match has UDP.
   [[nodiscard]] const Welcome& welcome() const;
   [[nodiscard]] const MatchSetup& setup() const;
-  /// The track and the cars, to build what is drawn. Null until it is loaded.
+  /// The track and the cars. Null until it is loaded.
   [[nodiscard]] const RaceSetup* race_setup() const;
   /// Everything known or fetched, for the host to keep.
   [[nodiscard]] std::span<const Content> content() const;
   [[nodiscard]] const ClientStats& stats() const;
-  [[nodiscard]] std::uint32_t hashes_checked() const { return stats().hashes_checked; }
-  [[nodiscard]] std::uint32_t desyncs() const { return stats().desyncs; }
   /// The server's signed word on this player's inputs: a file for `pitwall verify --receipts`.
   [[nodiscard]] ByteView receipts() const;
   /// Of the first desync, once the server's snapshot has come.
@@ -152,6 +163,9 @@ class Client {
   [[nodiscard]] const Error& error() const;
 
  private:
+  friend Client client_offering(const Hello& offer, ClientOptions options);
+  Client(const Hello& offer, ClientOptions options);
+
   class Impl;
   std::unique_ptr<Impl> impl_;
 };

@@ -60,7 +60,7 @@ class ReplayPlayer {
   Race race_;
   Snapshot snapshot_;
   std::map<std::uint32_t, Bytes> passed_;  ///< States by frame.
-  std::uint32_t spacing_ = frames_per_record;
+  std::uint32_t spacing_;                  ///< Of those.
 };
 
 }  // namespace pitwall

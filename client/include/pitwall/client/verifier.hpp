@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "pitwall/protocol/replay.hpp"
+#include "pitwall/protocol/receipt.hpp"
 
 namespace pitwall {
 
@@ -49,7 +49,7 @@ class Verifier {
   Verifier& operator=(Verifier&&) noexcept;
   ~Verifier();
 
-  /// Checks one more record, which is `frames_per_record` frames at most. Gives the verdict once
+  /// Checks one more record, which is under a second of the race. Gives the verdict once
   /// there is one.
   std::optional<Verification> advance();
   /// As far as it has been checked. Null until the replay has described it.
@@ -63,7 +63,7 @@ class Verifier {
 };
 
 /// All at once. `cancelled` is asked before each record.
-Verification verify_replay(ByteView file, const std::function<bool()>& cancelled = {},
-                           Expectations expected = {});
+Verification verify_replay(ByteView file, Expectations expected = {},
+                           const std::function<bool()>& cancelled = {});
 
 }  // namespace pitwall

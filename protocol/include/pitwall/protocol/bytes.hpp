@@ -12,10 +12,6 @@ using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 using Digest = std::array<std::uint8_t, 32>;
 
-/// SHA-256 of `first` followed by `second`. Native builds take it from libsodium; a target without
-/// that library links a definition of its own.
-Digest sha256(ByteView first, ByteView second = {});
-
 /// Lower case, two digits a byte.
 std::string to_hex(ByteView bytes);
 /// A state hash as everybody prints it: 16 hexadecimal digits.

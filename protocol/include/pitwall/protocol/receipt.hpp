@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "pitwall/protocol/content.hpp"
-#include "pitwall/protocol/signing.hpp"
+#include "pitwall/protocol/match.hpp"
+#include "pitwall/protocol/public_key.hpp"
 
 namespace pitwall {
 
@@ -27,18 +27,11 @@ struct RecordedInput {
 /// The server's word on one input. Through `hash` it also binds the whole race up to that frame.
 struct Receipt {
   std::string match_id;
-  std::array<std::uint8_t, 16> setup{};  ///< `setup_digest` of the match.
+  std::array<std::uint8_t, 16> setup{};  ///< A digest of the rules, track, cars and player ids.
   RecordedInput input;
   std::uint64_t hash = 0;  ///< Of the state once the input's frame has run.
   bool operator==(const Receipt&) const = default;
 };
-
-/// Covers the physics version, seed, laps, rounds, track, cars and player ids.
-std::array<std::uint8_t, 16> setup_digest(const MatchSetup& setup);
-
-/// The bytes that a client keeps. A file of receipts is these, one after another. Native builds
-/// only.
-Bytes sign_receipt(const Receipt& receipt, const SigningKey& key);
 
 struct SignedReceipt {
   Receipt receipt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pitwall/protocol/bytes.hpp"
+#include "pitwall/sim/result.hpp"
 #include "pitwall/sim/snapshot.hpp"
 
 namespace pitwall {

@@ -14,7 +14,7 @@ namespace pitwall {
 
 enum class PartType { chassis, body, tire, motor, battery, roller, chip, weapon };
 
-/// The first four are presses. The others are holds, which last until they are released.
+/// A skill is a press, or a hold that lasts until it is released: see `is_hold`.
 enum class Skill : std::uint8_t {
   boost,
   brake,

@@ -4,14 +4,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace pitwall {
 
 inline constexpr std::uint32_t current_physics_version = 1;
-/// Version 1 under contact order policy 0: a control for fairness, and a second version with which
-/// to rehearse an upgrade.
-inline constexpr std::uint32_t control_physics_version = 1001;
 inline constexpr int frames_per_second = 60;
 
 /// Every version that this build can run. The current one is last.
@@ -33,16 +29,10 @@ struct OfferedConstant {
   double value = 0;
 };
 
-std::vector<OfferedConstant> offer_constants(std::uint32_t physics_version);
-
 struct ConstantMismatch {
   std::string name;
   std::string ours;    ///< The exact value, or "absent".
   std::string theirs;  ///< The exact value, "absent" or "repeated".
 };
-
-/// Compares bit for bit, so 0, -0 and absent are three different things. Empty if all agree.
-std::vector<ConstantMismatch> compare_constants(std::uint32_t physics_version,
-                                                std::span<const OfferedConstant> offered);
 
 }  // namespace pitwall

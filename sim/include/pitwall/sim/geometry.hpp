@@ -3,11 +3,14 @@
 #include <cmath>
 
 // SI units. Right-handed, +Y up; a car's nose is -Z and its right is +X.
+//
+// The linker keeps one copy of a function that is not inlined. The library must never call the
+// host's, which other flags may round differently, so each here is always inlined.
 namespace pitwall {
 
 inline constexpr double pi = 3.141592653589793;
-constexpr double radians(double angle_deg) { return angle_deg * (pi / 180); }
-constexpr double degrees(double angle) { return angle * (180 / pi); }
+[[gnu::always_inline]] constexpr double radians(double angle_deg) { return angle_deg * (pi / 180); }
+[[gnu::always_inline]] constexpr double degrees(double angle) { return angle * (180 / pi); }
 
 // Our own trigonometry: the platform's differs in the last bit from one library to the next.
 double sine(double angle);
@@ -19,22 +22,30 @@ struct Vec3 {
   bool operator==(const Vec3&) const = default;
 };
 
-constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-constexpr Vec3 operator-(Vec3 a) { return {-a.x, -a.y, -a.z}; }
-constexpr Vec3 operator*(Vec3 a, double s) { return {a.x * s, a.y * s, a.z * s}; }
-constexpr Vec3 operator*(double s, Vec3 a) { return a * s; }
-constexpr Vec3 operator/(Vec3 a, double s) { return a * (1 / s); }
-constexpr Vec3& operator+=(Vec3& a, Vec3 b) { return a = a + b; }
-constexpr Vec3& operator-=(Vec3& a, Vec3 b) { return a = a - b; }
-constexpr double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-constexpr Vec3 cross(Vec3 a, Vec3 b) {
+[[gnu::always_inline]] constexpr Vec3 operator+(Vec3 a, Vec3 b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+[[gnu::always_inline]] constexpr Vec3 operator-(Vec3 a, Vec3 b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+[[gnu::always_inline]] constexpr Vec3 operator-(Vec3 a) { return {-a.x, -a.y, -a.z}; }
+[[gnu::always_inline]] constexpr Vec3 operator*(Vec3 a, double s) {
+  return {a.x * s, a.y * s, a.z * s};
+}
+[[gnu::always_inline]] constexpr Vec3 operator*(double s, Vec3 a) { return a * s; }
+[[gnu::always_inline]] constexpr Vec3 operator/(Vec3 a, double s) { return a * (1 / s); }
+[[gnu::always_inline]] constexpr Vec3& operator+=(Vec3& a, Vec3 b) { return a = a + b; }
+[[gnu::always_inline]] constexpr Vec3& operator-=(Vec3& a, Vec3 b) { return a = a - b; }
+[[gnu::always_inline]] constexpr double dot(Vec3 a, Vec3 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+[[gnu::always_inline]] constexpr Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
+[[gnu::always_inline]] inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
 
 /// The unit vector along `a`, or `fallback` where `a` has no direction.
-inline Vec3 normalized(Vec3 a, Vec3 fallback = {0, 1, 0}) {
+[[gnu::always_inline]] inline Vec3 normalized(Vec3 a, Vec3 fallback = {0, 1, 0}) {
   const double squared = dot(a, a);
   return squared > 1e-60 ? a / std::sqrt(squared) : fallback;
 }
@@ -44,18 +55,18 @@ struct Quat {
   bool operator==(const Quat&) const = default;
 };
 
-constexpr Quat operator*(Quat a, Quat b) {
+[[gnu::always_inline]] constexpr Quat operator*(Quat a, Quat b) {
   return {
       a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
       a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
-constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
-constexpr Vec3 rotate(Quat q, Vec3 v) {
+[[gnu::always_inline]] constexpr Quat inverse(Quat q) { return {-q.x, -q.y, -q.z, q.w}; }
+[[gnu::always_inline]] constexpr Vec3 rotate(Quat q, Vec3 v) {
   const Vec3 axis{q.x, q.y, q.z};
   const Vec3 t = 2 * cross(axis, v);
   return v + q.w * t + cross(axis, t);
 }
-inline Quat normalized(Quat q) {
+[[gnu::always_inline]] inline Quat normalized(Quat q) {
   const double s = 1 / std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
   return {q.x * s, q.y * s, q.z * s, q.w * s};
 }
@@ -71,13 +82,13 @@ struct Pose {
   bool operator==(const Pose&) const = default;
 };
 
-constexpr Vec3 operator*(const Pose& pose, Vec3 point) {
+[[gnu::always_inline]] constexpr Vec3 operator*(const Pose& pose, Vec3 point) {
   return pose.position + rotate(pose.rotation, point);
 }
-constexpr Pose operator*(const Pose& outer, const Pose& inner) {
+[[gnu::always_inline]] constexpr Pose operator*(const Pose& outer, const Pose& inner) {
   return {outer * inner.position, outer.rotation * inner.rotation};
 }
-constexpr Pose inverse(const Pose& pose) {
+[[gnu::always_inline]] constexpr Pose inverse(const Pose& pose) {
   return {-rotate(inverse(pose.rotation), pose.position), inverse(pose.rotation)};
 }
 

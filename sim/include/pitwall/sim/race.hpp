@@ -66,7 +66,7 @@ struct Standing {
   bool operator==(const Standing&) const = default;
 };
 
-/// A ruling on one car. Each kind from `fell` on is a respawn, with its penalty.
+/// A ruling on one car. `fell`, `upturned`, `wrong_way` and `stuck` are respawns, with a penalty.
 struct RaceEvent {
   enum class Kind : std::uint8_t {
     lap,

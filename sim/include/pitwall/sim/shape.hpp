@@ -67,9 +67,10 @@ class Mesh {
 
   [[nodiscard]] std::span<const Vec3> vertices() const;
   [[nodiscard]] std::span<const Triangle> triangles() const;
-  [[nodiscard]] const TriangleMesh& indexed() const { return *indexed_; }
 
  private:
+  friend class TriangleMesh;
+
   explicit Mesh(std::shared_ptr<const TriangleMesh> indexed) : indexed_(std::move(indexed)) {}
   std::shared_ptr<const TriangleMesh> indexed_;
 };

@@ -13,6 +13,8 @@
 
 namespace pitwall {
 
+struct ConfigField;
+
 /// Which build of the solver runs. All give the same bits.
 enum class Simd { scalar, baseline, best };
 
@@ -78,7 +80,7 @@ struct Workers {
 };
 
 /// Physics alone. Cars are addressed by their index in `WorldSpec::cars`, parts by theirs in
-/// `CarSpec::parts`.
+/// `CarSpec::parts`. Neither index is checked.
 class World {
  public:
   static Result<World> create(const WorldSpec& spec, Simd simd = Simd::best);
@@ -116,7 +118,6 @@ class World {
   void push_car(std::size_t car, Vec3 velocity);
   /// Breaks the part when its damage reaches its toughness.
   void add_damage(std::size_t car, std::size_t part, double joules);
-  void set_broken(std::size_t car, std::size_t part, bool broken);
   /// Moves every body of the car, with its tires rolling to match `velocity`. This and the next
   /// two draw its ram in and take its darts out of the air.
   void teleport_car(std::size_t car, const Pose& pose, Vec3 velocity = {});
@@ -125,14 +126,14 @@ class World {
   /// Resizes the car about its frame's origin, relative to its design; its mass stays.
   MaybeError scale_car(std::size_t car, double scale);
 
-  /// The config, the content hashes and the topology.
-  [[nodiscard]] std::span<const ConfigField> config_fields() const;
   /// Appends all that the next step reads.
   void save_state(std::vector<std::uint8_t>& out, StateLegend* legend = nullptr) const;
   /// Takes exactly what `save_state` appended. On an error the world is untouched.
   MaybeError load_state(std::span<const std::uint8_t> state);
 
  private:
+  friend std::span<const ConfigField> config_fields(const World& world);
+
   struct Impl;
   explicit World(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;

@@ -27,7 +27,7 @@ enum PitwallPhase {
   PITWALL_PHASE_RACING,
   PITWALL_PHASE_ENDED,
   PITWALL_PHASE_REFUSED,
-  PITWALL_PHASE_FAILED /* The connection is lost for good, or the server's bytes made no sense. */
+  PITWALL_PHASE_FAILED /* The server's bytes made no sense. */
 };
 
 typedef struct PitwallClientStatus {
@@ -79,8 +79,7 @@ PITWALL_API void pitwall_client_free(PitwallClient* client);
 PITWALL_API void pitwall_client_receive(PitwallClient* client, const uint8_t* bytes, uint32_t size);
 PITWALL_API void pitwall_client_receive_datagram(PitwallClient* client, const uint8_t* bytes,
                                                  uint32_t size);
-/* Moves the race on to `now_s`, in seconds on any steady clock. Call it at least 60 times a second.
- */
+/* Moves the race on to `now_s`, seconds on any steady clock. Call it at least 60 times a second. */
 PITWALL_API void pitwall_client_update(PitwallClient* client, double now_s);
 PITWALL_API uint32_t pitwall_client_take_output(PitwallClient* client, uint8_t* out,
                                                 uint32_t capacity);

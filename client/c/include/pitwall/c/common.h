@@ -6,10 +6,9 @@
  *   that either side lacks is zero.
  * - Structs hold no pointers and no padding, so their layout is the same on every target.
  * - A function that lists things takes `out`, the size of one item and a capacity. It fills what
- *   fits and gives the whole count, so a capacity of 0 asks for the count. One that
- *   is named `take` gives how many it wrote, and keeps the rest for the next call.
- * - Text is UTF-8 and never null. It belongs to its handle and lasts until that handle next
- * changes.
+ *   fits and gives the whole count, so a capacity of 0 asks for the count. One that is named `take`
+ *   gives how many it wrote, and keeps the rest for the next call.
+ * - Text is UTF-8 and never null. It belongs to its handle, and lasts until that next changes.
  * - A null handle is harmless: it gives zero, null or empty text.
  * - Use a handle on one thread at a time. The library has no threads, clock or I/O of its own.
  *
@@ -36,7 +35,8 @@ enum { PITWALL_FRAMES_PER_SECOND = 60 };
 /* In place of a seat or a part. */
 enum { PITWALL_NONE = -1 };
 
-/* The first four are presses. The others are holds, which last until they are released. */
+/* Boost, brake, jump and slam are presses. The next four are holds, which last until they are
+ * released. */
 enum PitwallSkill {
   PITWALL_BOOST,
   PITWALL_BRAKE,

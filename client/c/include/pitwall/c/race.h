@@ -56,8 +56,8 @@ typedef struct PitwallCar {
 enum PitwallPieceKind {
   PITWALL_PIECE_ROAD,
   PITWALL_PIECE_WALL,
-  PITWALL_PIECE_SCENERY,
-  PITWALL_PIECE_OBSTACLE, /* This and all later kinds move. */
+  PITWALL_PIECE_SCENERY, /* This and the two above never move. */
+  PITWALL_PIECE_OBSTACLE,
   PITWALL_PIECE_DART,
   PITWALL_PIECE_CHASSIS,
   PITWALL_PIECE_BODY,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/protocol/message.hpp"
+#include "protocol/message.hpp"
 
 // Content moves a chunk for each request, so the receiver sets the pace and no queue grows.
 namespace pitwall {

@@ -3,7 +3,8 @@
 #include <optional>
 #include <variant>
 
-#include "pitwall/protocol/content.hpp"
+#include "pitwall/protocol/answers.hpp"
+#include "protocol/match_content.hpp"
 
 // What a client and the server say to each other. schemas/message.fbs describes each field, and
 // docs/protocol.md gives the order.
@@ -28,37 +29,8 @@ struct Hello {
   std::optional<ContentRef> car_upload;
   bool spectate = false;  ///< Without a ticket: watch `match_id`, or else the newest match.
   std::string match_id;
-  bool datagrams = false;  ///< `Client` sets this and the next from its options.
+  bool datagrams = false;
   bool light = false;
-};
-
-struct Rejection {
-  std::string reason;
-  std::string detail;
-  std::vector<ConstantMismatch> mismatches;  ///< `ours` is the server's value.
-};
-
-enum class Pace : std::uint8_t { real, fast };
-
-using DatagramKey = std::array<std::uint8_t, 32>;
-
-struct DatagramOffer {
-  std::string host;               ///< Empty for the one that was dialled.
-  std::uint16_t port = 0;         ///< 0 for the one that was dialled, if that was the TCP port;
-  std::uint16_t listen_port = 0;  ///< if it was the web port, this one.
-  std::uint64_t connection = 0;
-  DatagramKey key{};
-};
-
-struct Welcome {
-  std::string match_id;
-  std::uint8_t seat = 0;
-  Pace pace = Pace::real;
-  std::string ticket;
-  std::uint32_t next_sequence = 0;
-  bool spectator = false;
-  std::uint32_t delay_frames = 0;
-  std::optional<DatagramOffer> datagrams;
 };
 
 struct ContentRequest {
@@ -122,14 +94,6 @@ struct Inputs {
   bool operator==(const Inputs&) const = default;
 };
 
-/// A player came or went while `frame` was open.
-struct SeatChange {
-  std::uint32_t frame = 0;
-  std::uint8_t seat = 0;
-  bool present = false;
-  bool operator==(const SeatChange&) const = default;
-};
-
 /// All that the server says while it races, on the stream or in a datagram.
 struct Frames {
   /// So that a short message cannot ask for a long simulation.
@@ -143,15 +107,6 @@ struct Frames {
   std::uint32_t next_sequence = 0;
   std::optional<Pong> pong;
   bool operator==(const Frames&) const = default;
-};
-
-enum class RefusalReason : std::uint8_t { too_far_ahead, other_seat, too_fast };
-std::string_view refusal_name(RefusalReason refusal);
-
-struct InputRefused {
-  std::uint32_t sequence = 0;
-  RefusalReason reason = RefusalReason::too_far_ahead;
-  bool operator==(const InputRefused&) const = default;
 };
 
 struct InputReceipt {

@@ -2,12 +2,9 @@
 
 #include <memory>
 
-#include "pitwall/protocol/host.hpp"
+#include "protocol/host.hpp"
 
 namespace pitwall {
-
-/// How a key is named: the first 8 bytes of its SHA-256, as 16 hexadecimal digits.
-std::string key_id(const PublicKey& key);
 
 /// An Ed25519 secret key. Copies share it, across threads too. Native builds only.
 class SigningKey {

@@ -1,11 +1,9 @@
-#include "pitwall/sim/snapshot.hpp"
+#include "sim/dynamics/config_fields.hpp"
 
 #include <bit>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "sim/math/number_text.hpp"
+#include "sim/offered_constants.hpp"
 
 namespace pitwall {
 namespace {
@@ -54,10 +52,6 @@ MaybeError check_snapshot_config(const Snapshot& snapshot, std::uint32_t physics
                       std::to_string(config.size()));
   }
   return std::nullopt;
-}
-
-std::uint64_t hash_bytes(std::span<const std::uint8_t> bytes) {
-  return XXH3_64bits(bytes.data(), bytes.size());
 }
 
 }  // namespace pitwall

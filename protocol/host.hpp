@@ -1,12 +1,11 @@
 #pragma once
 
-#include "pitwall/protocol/bytes.hpp"
+#include "pitwall/protocol/public_key.hpp"
 
 // What reading a replay needs from its host. Native builds take both from libzstd and libsodium; a
 // target without them, such as WebAssembly, links definitions of its own.
 namespace pitwall {
 
-using PublicKey = std::array<std::uint8_t, 32>;
 using Signature = std::array<std::uint8_t, 64>;
 
 /// Unpacks one Zstandard frame, which has no dictionary. False unless it fills `out` exactly.

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "pitwall/protocol/content.hpp"
+#include "pitwall/sim/race.hpp"
+
+// A match as both a client and a replay know it.
+namespace pitwall {
+
+struct SeatSetup {
+  ContentRef car;
+  std::string player_id;    ///< Opaque; may be empty.
+  bool server_bot = false;  ///< Played by the server.
+  bool no_show = false;     ///< Its player never came: a bot plays, or it quits on frame 0.
+  bool operator==(const SeatSetup&) const = default;
+};
+
+/// A `RaceSetup` with its content named by hash, and who played.
+struct MatchSetup {
+  std::string match_id;
+  std::uint32_t physics_version = current_physics_version;
+  std::uint64_t seed = 0;
+  std::uint32_t laps = 1;
+  ContentRef track;
+  std::vector<SeatSetup> seats;
+  std::uint32_t rounds = 1;
+  bool operator==(const MatchSetup&) const = default;
+};
+
+/// One of the inputs that a frame ran with.
+struct AppliedInput {
+  std::uint32_t frame = 0;
+  std::uint32_t asked_frame = 0;  ///< Earlier than `frame` if it came late.
+  Input input;
+  std::uint32_t sequence = 0;  ///< Its player's number for it; 0 for the server's own inputs.
+  bool operator==(const AppliedInput&) const = default;
+};
+
+enum class Outcome : std::uint8_t { finished, aborted };
+
+/// How a match ended.
+struct MatchEnd {
+  Outcome outcome = Outcome::finished;
+  std::string reason;  ///< Why it was aborted.
+  std::uint32_t frames = 0;
+  std::uint64_t hash = 0;
+  std::vector<Standing> standings;
+  bool operator==(const MatchEnd&) const = default;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pitwall/protocol/match.hpp"
+
+namespace pitwall {
+
+inline constexpr std::uint32_t max_content_bytes = 48U << 20;
+inline constexpr std::size_t max_seats = 64;
+
+/// The track, then each different car in the order of its first seat.
+std::vector<ContentRef> content_of(const MatchSetup& setup);
+
+/// Unbakes what `setup` names out of `content`.
+Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content> content);
+
+}  // namespace pitwall
