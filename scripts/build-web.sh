@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: build-web.sh [CMAKE_ARGUMENT...]
 # Makes build/web: the viewer, which the program's next build takes in, and the npm package. It needs
-# npm, and the groups build, wasm and web of packages.txt.
+# the groups build, wasm and web of packages.txt.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 exec >&2

@@ -3,14 +3,8 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-need_node() {
-  need web || return
-  # Other builds of Node bring an npm of their own, with which Debian's conflicts.
-  command -v npm >/dev/null || need npm
-}
-
 build_web() {
-  need build develop wasm && need_node &&
+  need build develop wasm web &&
     "$root/scripts/build-web.sh" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
 }
 

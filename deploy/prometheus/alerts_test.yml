@@ -243,10 +243,10 @@ tests:
       - {series: 'pitwall_late_inputs_total{job="pitwall",instance="a"}', values: 0+1000x60}
       - {series: 'pitwall_player_drops_total{job="pitwall",instance="a"}', values: 0+1000x60}
       - {series: 'pitwall_slow_clients_total{job="pitwall",instance="a"}', values: 0+1000x60}
-      - {series: 'pitwall_input_refusals_total{job="pitwall",instance="a",reason="rate"}', values: 0+1000x60}
+      - {series: 'pitwall_input_refusals_total{job="pitwall",instance="a",reason="too_fast"}', values: 0+1000x60}
       - {series: 'pitwall_handshake_rejections_total{job="pitwall",instance="a",reason="constants"}', values: 0+1000x60}
       - {series: 'pitwall_snapshot_rejections_total{job="pitwall",instance="a",reason="config"}', values: 0+1000x60}
-      - {series: 'pitwall_datagrams_total{job="pitwall",instance="a",fate="refused"}', values: 0+1000x60}
+      - {series: 'pitwall_datagrams_total{job="pitwall",instance="a",outcome="refused"}', values: 0+1000x60}
       - {series: 'pitwall_round_trip_seconds_sum{job="pitwall",instance="a"}', values: 0+1000x60}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS[30m])', eval_time: 30m, exp_samples: []}

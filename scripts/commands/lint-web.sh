@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # Usage: lint-web [FILE...]
 # Checks all TypeScript and JavaScript with ESLint, and the source with strict tsc.
-source "$(dirname "$0")/../web.sh"
+source "$(dirname "$0")/../common.sh"
 
-need_node
+need web
 "$root/scripts/install-npm-packages.sh"
 paths=()
 for file in "$@"; do paths+=("$(realpath --canonicalize-existing "$file")"); done

@@ -80,7 +80,7 @@ JsonObject timing_json(const TimedRun& run) {
       .add("p95_ms", percentile(run.frame_ms, 95))
       .add("p99_ms", percentile(run.frame_ms, 99))
       .add("max_ms", percentile(run.frame_ms, 100))
-      .add("hash", hash_text(run.hashes.back()));
+      .add("hash", hash_to_hex(run.hashes.back()));
 }
 
 std::vector<std::string> timing_row(const TimedRun& run) {
@@ -88,7 +88,7 @@ std::vector<std::string> timing_row(const TimedRun& run) {
   for (const std::size_t percent : {50, 95, 99, 100}) {
     row.push_back(fmt::format("{:.3f} ms", percentile(run.frame_ms, percent)));
   }
-  row.push_back(hash_text(run.hashes.back()));
+  row.push_back(hash_to_hex(run.hashes.back()));
   return row;
 }
 

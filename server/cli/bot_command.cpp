@@ -107,9 +107,16 @@ JsonObject network_json(const Client& client, const BotWatch& watch) {
       .add("bytes_sent", watch.traffic.bytes_sent);
 }
 
-/// The results are those of the bot's own simulation.
+/// By the bot's own simulation, unless it was away for the last frames.
+MatchEnd result_seen_by(const Client& client) {
+  const Race& race = *client.race();
+  if (race.frame() < client.end().frames) return client.end();
+  return {.frames = race.frame(), .hash = race.hash(), .standings = race.standings()};
+}
+
 Exit report_play(Console& console, const Client& client, const BotWatch& watch) {
-  const Race* race = client.race();
+  const auto result =
+      client.race() != nullptr ? std::optional(result_seen_by(client)) : std::nullopt;
   const bool finished = client.end().outcome == Outcome::finished;
   if (!finished) console.note("pitwall: the match was aborted: " + printable(client.end().reason));
   JsonObject json;
@@ -117,17 +124,17 @@ Exit report_play(Console& console, const Client& client, const BotWatch& watch) 
       .add("seat", client.welcome().spectator ? std::nullopt : std::optional(client.welcome().seat))
       .add("state", finished ? "finished" : "aborted");
   if (!finished) json.add("reason", client.end().reason);
-  json.add("frames", race != nullptr ? race->frame() : 0)
-      .add("hash", race != nullptr ? std::optional(hash_to_hex(race->hash())) : std::nullopt)
+  json.add("frames", result ? result->frames : 0)
+      .add("hash", result ? std::optional(hash_to_hex(result->hash)) : std::nullopt)
       .add("hashes_checked", client.stats().hashes_checked)
       .add("desyncs", client.stats().desyncs)
       .add("network", network_json(client, watch));
-  if (race != nullptr) {
+  if (result) {
     const auto names = car_names(*client.race_setup());
-    json.add("results", match_results_json(race->standings(), names, client.setup().seats));
-    console.say(results_table(race->standings(), names));
-    console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", race->frame(),
-                            hash_to_hex(race->hash()), client.stats().hashes_checked,
+    json.add("results", match_results_json(result->standings, names, client.setup().seats));
+    console.say(results_table(result->standings, names));
+    console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", result->frames,
+                            hash_to_hex(result->hash), client.stats().hashes_checked,
                             client.stats().desyncs));
   }
   if (console.json()) console.emit(json);
@@ -156,7 +163,7 @@ class BotCommand : public Command {
     flags.toggle("--predict", predict_, "Run ahead of the server and roll back, as a game does");
     flags.number("--rejoin-s", rejoin_s_, 0, 86'400,
                  "How long to try to come back after a drop [10]");
-    flags.text("--receipts", "FILE", receipts_, "Write the server's signed receipts here");
+    flags.text("--receipts", "FILE", receipts_, "Add the server's signed receipts to this file");
     flags.text("--cache", "DIR", cache_, "Keep cars and tracks here between matches");
     flags.text("--desyncs", "DIR", desyncs_, "Where both states go if a hash differs [.]");
   }
@@ -193,10 +200,10 @@ class BotCommand : public Command {
     return outcome;
   }
 
-  /// As they come, so that a bot which is killed has kept them.
+  /// As they come, so that a bot which is killed has kept them, and its successor keeps them too.
   void save_receipts(const Client& client) {
     if (receipts_.empty()) return;
-    if (!receipts_file_.is_open()) receipts_file_.open(receipts_, std::ios::binary);
+    if (!receipts_file_.is_open()) receipts_file_.open(receipts_, std::ios::binary | std::ios::app);
     const ByteView fresh = client.receipts().subspan(receipt_bytes_);
     receipt_bytes_ += fresh.size();
     if (!(receipts_file_ << text_in(fresh) << std::flush)) {

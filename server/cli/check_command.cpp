@@ -162,7 +162,7 @@ class CheckCommand : public Command {
     flags.toggle("--drive", drive_,
                  "Drive the built-in cars on a track, or a car on the built-in tracks");
     flags.list("--car", "CAR", cars_, "With --drive: drive this car on a track instead");
-    flags.number("--starts", starts_, 1, 1000, "With --drive: seeded starts for each car (3)");
+    flags.number("--starts", starts_, 1, 1000, "With --drive: seeded starts for each car [3]");
   }
 
   Exit run(Console& console) override {

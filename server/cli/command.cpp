@@ -1,7 +1,7 @@
 #include "server/cli/command.hpp"
+#include "server/ops/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
@@ -15,14 +15,12 @@ MaybeError error_below(const std::string& parent, const Error& error) {
 
 std::uint64_t Flags::whole_number(const std::string& name, const std::string& value,
                                   std::uint64_t least, std::uint64_t most) {
-  std::uint64_t number = 0;
-  const char* const end = value.data() + value.size();
-  const auto [stop, error] = std::from_chars(value.data(), end, number);
-  if (error != std::errc{} || stop != end || number < least || number > most) {
+  const std::optional<std::uint64_t> number = parse_number<std::uint64_t>(value);
+  if (!number || *number < least || *number > most) {
     throw Failure(
         fmt::format("{}: \"{}\" is not a whole number from {} to {}", name, value, least, most));
   }
-  return number;
+  return *number;
 }
 
 std::string Flags::either(const std::vector<std::string>& choices) {

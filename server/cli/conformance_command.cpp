@@ -17,8 +17,8 @@ class ConformanceCommand : public Command {
   void declare(Flags& flags) override {
     flags.toggle("--quick", quick_, "Only the short goldens, which the server runs at its start");
     flags.choice("--simd", simd_, {"scalar", "baseline", "best", "all"},
-                 "Which builds of the solver run (all)");
-    flags.number("--threads", threads_, 1, 256, "Threads that share each world's work (1)");
+                 "Which builds of the solver run [all]");
+    flags.number("--threads", threads_, 1, 256, "Threads that share each world's work [1]");
   }
 
   Exit run(Console& console) override {

@@ -42,10 +42,9 @@ std::string draw_progress(const MatchStatus& status) {
                      status.car_names[leader.seat]);
 }
 
-std::string invitation(Server& server, const std::string& match_id) {
+std::string invitation(const Address& web, const std::string& ticket) {
   if (viewer_files().empty()) return "There is no picture: " + std::string(how_to_get_the_viewer);
-  return fmt::format("Watch it in the viewer: http://{}/#watch={}", server.web_address().text(),
-                     server.directory().issue_tickets(match_id).spectator);
+  return fmt::format("Watch it in the viewer: http://{}/#watch={}", web.text(), ticket);
 }
 
 /// By the program's path, because after ./dev run it is not on the PATH.
@@ -73,12 +72,13 @@ class DemoCommand : public Command {
     std::vector<std::future<Bot>> bots;
     const std::unique_ptr<Server> server = or_fail(Server::start(config));
     server->drain_on_signals();
-    const auto [match, tickets] = create_match(*server, config);
+    const std::shared_ptr<HostedMatch> match = create_match(*server, config);
+    const Directory::Tickets tickets = server->directory().issue_tickets(match->id());
     console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
                             demo_laps, server->listen_address().text()));
-    if (pace_ == "real") console.say(invitation(*server, match->id()));
-    bots.reserve(tickets.size());
-    for (const std::string& ticket : tickets) {
+    if (pace_ == "real") console.say(invitation(server->web_address(), tickets.spectator));
+    bots.reserve(tickets.seats.size());
+    for (const std::string& ticket : tickets.seats) {
       bots.push_back(
           std::async(std::launch::async, play_demo_seat, server->listen_address(), ticket));
     }
@@ -123,14 +123,15 @@ class DemoCommand : public Command {
     return config;
   }
 
-  [[nodiscard]] Directory::Created create_match(Server& server, const Config& config) const {
+  [[nodiscard]] std::shared_ptr<HostedMatch> create_match(Server& server,
+                                                          const Config& config) const {
     const MatchOrder order{.seats = demo_seats,
                            .laps = demo_laps,
                            .seed = seed_,
                            .pace = pace_ == "fast" ? Pace::fast : Pace::real};
     const auto created = server.directory().create(or_fail(plan_match(order, config)));
     if (const auto* rejection = std::get_if<Rejection>(&created)) throw Failure(rejection->detail);
-    return std::get<Directory::Created>(created);
+    return std::get<0>(created);
   }
 
   /// Shows a line for each second of the race, until it is over.

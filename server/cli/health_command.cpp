@@ -15,7 +15,8 @@ class HealthCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.toggle("--ready", ready_, "Ask whether it takes new matches");
-    flags.text("--url", "URL", url_, "Its admin port [the admin setting, as serve would find it]");
+    flags.text("--admin", "URL", url_,
+               "Its admin port [the admin setting, as serve would find it]");
     flags.text("--config", "F.toml", config_file_, "The server's settings");
     flags.text("--ca", "FILE", authorities_, "PEM authorities to trust, for an https URL");
   }
@@ -35,18 +36,20 @@ class HealthCommand : public Command {
  private:
   [[nodiscard]] Url admin_url() const {
     if (!url_.empty()) {
-      const Result<Url> url = Url::parse_http(url_);
-      if (!url) throw Failure(url.error().within("--url").message());
+      const Result<Url> url =
+          Url::parse_http(url_.find("://") == std::string::npos ? "http://" + url_ : url_);
+      if (!url) throw Failure(url.error().within("--admin").message());
       return *url;
     }
     const Config config =
         or_fail(load_config({.environment = read_environment(), .file = config_file_}));
     if (!config.tls_cert.empty() && std::ranges::count(config.tls_ports, "admin") > 0) {
-      throw Failure("the admin port has TLS: give --url, with a name from its certificate");
+      throw Failure("the admin port has TLS: give --admin, with a name from its certificate");
     }
     Address address = config.admin;
-    if (address.host.empty() || address.host == "0.0.0.0") address.host = "127.0.0.1";
-    if (address.host == "::") address.host = "::1";
+    // A port on all addresses takes IPv4, even where the host has no IPv6.
+    if (address.host.empty() || address.host == "0.0.0.0" || address.host == "::")
+      address.host = "127.0.0.1";
     return {Url::Scheme::http, address};
   }
 

@@ -80,7 +80,7 @@ std::optional<JsonObject> replay_end_json(const Replay& replay) {
   if (!replay.end) return std::nullopt;
   const std::vector<std::string> names = car_names(replay.setup);
   JsonObject json;
-  json.add("outcome", replay.end->outcome == Outcome::finished ? "finished" : "aborted");
+  json.add("state", replay.end->outcome == Outcome::finished ? "finished" : "aborted");
   if (!replay.end->reason.empty()) json.add("reason", replay.end->reason);
   if (replay.recovery) json.add("recovered_unix_ms", replay.recovery->unix_ms);
   return json.add("hash", hash_to_hex(replay.end->hash))
@@ -161,7 +161,7 @@ class InspectCommand : public Command {
   void declare(Flags& flags) override {
     subject_.declare(flags);
     flags.toggle("--csv", csv_, "Simulate it, and print a row for each car and frame");
-    flags.number("--every", every_, 1, UINT32_MAX, "With --csv: only every Nth frame (1)");
+    flags.number("--every", every_, 1, UINT32_MAX, "With --csv: only every Nth frame [1]");
   }
 
   Exit run(Console& console) override {

@@ -14,7 +14,7 @@ class KeygenCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.text("file", "FILE", file_,
-               "The secret key; its public half goes in FILE.pub (signing.key)");
+               "The secret key; its public half goes in FILE.pub [signing.key]");
     flags.toggle("--public", public_, "Make nothing: print the public half of the key in FILE");
   }
 

@@ -19,8 +19,8 @@ class LabCommand : public Command {
   void declare(Flags& flags) override {
     flags.text("scene", "FILE", scene_, "A scene; with --sweep-headings, a scene or a car")
         .required();
-    flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs (best)");
-    flags.number("--threads", threads_, 1, 256, "Threads that share the work (1)");
+    flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs [best]");
+    flags.number("--threads", threads_, 1, 256, "Threads that share the work [1]");
     flags.number("--save-at", save_at_, 0, UINT32_MAX, "The frame to save a snapshot at");
     flags.text("--save", "FILE", save_, "Where to save that snapshot");
     flags.text("--restore", "FILE", restore_, "Go on from this snapshot of the scene");

@@ -39,9 +39,9 @@ class RaceCommand : public Command {
   void declare(Flags& flags) override {
     flags.text("--track", "TRACK", track_, "A built-in track or a file").required();
     flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
-    flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play (1)");
-    flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps (1)");
-    flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each (1)");
+    flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
+    flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps [1]");
+    flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each [1]");
     flags.toggle("--no-skills", no_skills_, "The bots press nothing");
     flags.text("--record", "FILE", record_, "Write a replay");
     flags.text("--signing-key", "FILE", key_file_, "Sign the replay with this key");
@@ -74,11 +74,11 @@ class RaceCommand : public Command {
     const std::vector<std::string> names = car_names(setup);
     console.report(JsonObject()
                        .add("frames", race.frame())
-                       .add("hash", hash_text(race.hash()))
+                       .add("hash", hash_to_hex(race.hash()))
                        .add("results", match_results_json(standings, names))
                        .add("events", events),
                    fmt::format("{}\n{} frames, hash {}", results_table(standings, names),
-                               race.frame(), hash_text(race.hash())));
+                               race.frame(), hash_to_hex(race.hash())));
     return Exit::done;
   }
 

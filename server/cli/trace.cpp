@@ -1,4 +1,5 @@
 #include "server/cli/trace.hpp"
+#include "pitwall/protocol/bytes.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -36,7 +37,7 @@ JsonObject trace_line(const Lab& lab) {
   for (const Contact& contact : lab.world().contacts()) contacts.add(contact_json(contact));
   return JsonObject()
       .add("frame", lab.frame())
-      .add("hash", hash_text(lab.hash()))
+      .add("hash", hash_to_hex(lab.hash()))
       .add("bodies", bodies)
       .add("contacts", contacts);
 }

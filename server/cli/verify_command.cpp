@@ -97,7 +97,7 @@ class VerifyCommand : public Command {
   void declare(Flags& flags) override {
     flags.list("files", "FILE", paths_, "Replays, or folders of them").required();
     trust_.declare(flags);
-    flags.number("--threads", threads_, 1, 1024, "How many files at once (one a core)");
+    flags.number("--threads", threads_, 1, 1024, "How many files at once [one a core]");
     flags.toggle("--progress", progress_, "Draw the progress bar though stderr is no terminal");
   }
 

@@ -38,7 +38,7 @@ class ViewCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.text("file", "FILE", file_, "A replay [none: drop one on the page]");
-    flags.text("--web", "A", address_, "Where to serve it, as host:port [127.0.0.1:0]");
+    flags.text("--web", "HOST:PORT", address_, "Where to serve it [127.0.0.1:0]");
     flags.list("--key", "PUBLIC_KEY", keys_, "A key that may have signed it; may be repeated");
   }
 

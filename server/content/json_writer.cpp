@@ -7,8 +7,6 @@
 
 namespace pitwall {
 
-std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
-
 std::string json_text(std::string_view text) {
   const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   if (std::ranges::all_of(text, plain)) return fmt::format("\"{}\"", text);

@@ -12,9 +12,6 @@
 // header. Numbers read back exactly, in any locale.
 namespace pitwall {
 
-/// Sixteen hex digits: how a hash is written, since JSON numbers cannot hold 64 bits.
-std::string hash_text(std::uint64_t hash);
-
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(std::string_view text);
 /// `null` if it is not finite.

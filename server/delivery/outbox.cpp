@@ -1,26 +1,16 @@
 #include "server/delivery/outbox.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "server/content/files.hpp"
 #include "server/delivery/routes.hpp"
+#include "server/evidence/disk.hpp"
 
 namespace pitwall {
 namespace {
-
-/// A new file is safe only once its name is.
-bool sync_outbox_folder(const std::filesystem::path& folder) {
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool synced = fsync(descriptor) == 0;
-  close(descriptor);
-  return synced;
-}
 
 std::int64_t written_ms(const std::filesystem::path& file) {
   struct stat facts{};
@@ -87,28 +77,32 @@ void Outbox::report(const MatchStatus& status) {
 void Outbox::send(const MatchStatus& status, const std::vector<Lane*>& lanes) {
   const std::string& id = status.setup.match_id;
   const std::int64_t now_ms = unix_ms();
-  std::vector<std::pair<std::string, std::string>> texts;
-  for (const Lane* lane : lanes) {
-    const std::string& noun = lane->courier.noun();
-    texts.emplace_back(noun, noun == webhook_noun ? ending_event(status, now_ms) : "");
+  Texts texts;
+  for (Lane* lane : lanes) {
+    texts.emplace_back(lane,
+                       lane->courier.noun() == webhook_noun ? ending_event(status, now_ms) : "");
   }
   services_.disk.post([this, id, texts] { file(id, texts); });
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    lanes[i]->courier.add({id, texts[i].second, now_ms});
-  }
+  for (const auto& [lane, text] : texts) lane->courier.add({id, text, now_ms});
 }
 
-void Outbox::file(const std::string& match_id,
-                  const std::vector<std::pair<std::string, std::string>>& texts) {
+/// Each by itself: a full disk may refuse a webhook's text and still take an upload's empty file.
+void Outbox::file(const std::string& match_id, const Texts& texts) {
   std::error_code told_by_the_write;
   create_directory(folder_, told_by_the_write);
-  MaybeError error;
-  for (const auto& [noun, text] : texts) {
-    if (!error) error = write_file((folder_ / match_id).replace_extension(noun), text);
+  for (const auto& [lane, text] : texts) {
+    const MaybeError error = write_file(folder_ / (match_id + '.' + lane->courier.noun()), text);
+    if (error) services_.log.for_match(match_id).error(error->message());
+    if (error || Disk().sync_folder(folder_)) lane->unfiled.insert(match_id);
   }
-  if (!error && sync_outbox_folder(folder_)) return services_.store->release(match_id);
-  if (error) services_.log.for_match(match_id).error(error->message());
-  unfiled_.insert(match_id);
+  release_if_safe(match_id);
+}
+
+/// While the store keeps the match, a next start would report its ending again, by its replay
+/// alone.
+void Outbox::release_if_safe(const std::string& match_id) {
+  const auto lacks_file = [&](const Lane& lane) { return lane.unfiled.contains(match_id); };
+  if (std::ranges::none_of(lanes_, lacks_file)) services_.store->release(match_id);
 }
 
 void Outbox::forget(Lane& lane, const std::string& match_id, bool delivered) {
@@ -124,7 +118,7 @@ void Outbox::forget(Lane& lane, const std::string& match_id, bool delivered) {
     const std::lock_guard lock(mutex_);
     lane.undelivered.erase(match_id);
   }
-  if (!holds(match_id) && unfiled_.erase(match_id) > 0) services_.store->release(match_id);
+  if (lane.unfiled.erase(match_id) > 0) release_if_safe(match_id);
 }
 
 void Outbox::hurry() {

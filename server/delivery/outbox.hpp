@@ -35,20 +35,21 @@ class Outbox {
     Lane(Services& services, Courier::Route route) : courier(services, std::move(route)) {}
     Courier courier;
     std::set<std::string> undelivered;
-    std::vector<Parcel> left;  ///< By an earlier process, until `resume`.
+    std::vector<Parcel> left;       ///< By an earlier process, until `resume`.
+    std::set<std::string> unfiled;  ///< The disk loop owns these.
   };
+  using Texts = std::vector<std::pair<Lane*, std::string>>;
 
   void load(Lane& lane);
   void send(const MatchStatus& status, const std::vector<Lane*>& lanes);
-  void file(const std::string& match_id,
-            const std::vector<std::pair<std::string, std::string>>& texts);
+  void file(const std::string& match_id, const Texts& texts);
+  void release_if_safe(const std::string& match_id);
   void forget(Lane& lane, const std::string& match_id, bool delivered);
 
   Services& services_;
   const std::filesystem::path folder_;
   std::deque<Lane> lanes_;
-  mutable std::mutex mutex_;       ///< For each lane's `undelivered`.
-  std::set<std::string> unfiled_;  ///< The disk loop owns these: the store still answers for them.
+  mutable std::mutex mutex_;  ///< For each lane's `undelivered`.
 };
 
 }  // namespace pitwall

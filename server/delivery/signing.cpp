@@ -87,8 +87,4 @@ void sign_for_s3(OutgoingRequest& request, const S3Account& account, std::int64_
                   account.access_key_id, scope, names, to_hex(signature)));
 }
 
-std::string utc_text(std::int64_t time_ms) {
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(time_ms / 1000), time_ms % 1000);
-}
-
 }  // namespace pitwall

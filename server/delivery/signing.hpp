@@ -19,7 +19,4 @@ struct S3Account {
 /// query.
 void sign_for_s3(OutgoingRequest& request, const S3Account& account, std::int64_t now_ms);
 
-/// RFC 3339 in UTC, to the millisecond.
-std::string utc_text(std::int64_t time_ms);
-
 }  // namespace pitwall

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/evidence/recovery.hpp"
+#include "server/ops/wall_clock.hpp"
 
 namespace pitwall {
 namespace {
@@ -56,7 +56,7 @@ void Journals::append(const std::string& id, std::vector<ReplayRecord> records) 
   if (found == entries_.end() || found->second->given_up) return;
   Entry& entry = *found->second;
   for (ReplayRecord& record : records) {
-    if (auto* header = std::get_if<ReplayHeader>(&record)) header->started_unix_ms = unix_time_ms();
+    if (auto* header = std::get_if<ReplayHeader>(&record)) header->started_unix_ms = unix_ms();
     const std::size_t cost = memory_of(record);
     entry.waiting.push_back({std::move(record), cost, Clock::now()});
     queued_bytes_ += cost;
@@ -186,7 +186,12 @@ void Journals::sync(const EntryPtr& entry) {
   entries_.erase(entry->id);
 }
 
-void Journals::drop_claim(const std::string& id) { ::unlink(folder_.claim(id).c_str()); }
+/// A claim that stayed would have the next start report the match again.
+void Journals::drop_claim(const std::string& id) {
+  if (::unlink(folder_.claim(id).c_str()) == 0 || errno == ENOENT) return;
+  const std::lock_guard lock(mutex_);
+  undropped_.insert(id);
+}
 
 void Journals::probe() {
   const std::error_code error = folder_.probe(*disk_);
@@ -199,6 +204,10 @@ void Journals::probe() {
     metrics_->set(Metrics::Level::disk_free_bytes, static_cast<double>(room.available));
   }
   for (const auto& [id, entry] : entries_) entry->probe_passed = !error;
+  if (error) return;
+  for (const std::string& id : std::exchange(undropped_, {})) {
+    writers_.post([self = shared_from_this(), id] { self->drop_claim(id); });
+  }
 }
 
 bool Journals::stalled() const {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "server/evidence/disk_threads.hpp"
 #include "server/evidence/journal_file.hpp"
@@ -86,6 +87,7 @@ class Journals : public std::enable_shared_from_this<Journals> {
   Metrics* metrics_;  ///< Null once stopped.
   std::function<void()> wake_;
   std::map<std::string, EntryPtr> entries_;
+  std::set<std::string> undropped_;  ///< Claims that the disk would not let go of.
   std::vector<std::pair<Done, bool>> answers_;
   std::uint64_t queued_bytes_ = 0;
   std::error_code probe_error_;

@@ -36,10 +36,8 @@ std::string pem_edge(std::string_view edge, const PemKind& kind) {
 std::string to_pem(const PemKind& kind, const KeyBytes& key) {
   Bytes der(kind.prefix.begin(), kind.prefix.end());
   for (const std::uint8_t byte : key) der.push_back(byte);
-  std::array<char, 80> text{};
-  sodium_bin2base64(text.data(), text.size(), der.data(), der.size(),
-                    sodium_base64_VARIANT_ORIGINAL);
-  return fmt::format("{}\n{}\n{}\n", pem_edge("BEGIN", kind), text.data(), pem_edge("END", kind));
+  return fmt::format("{}\n{}\n{}\n", pem_edge("BEGIN", kind), to_base64(der),
+                     pem_edge("END", kind));
 }
 
 /// The first key of that kind in `text`.

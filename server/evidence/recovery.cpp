@@ -3,10 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <chrono>
-
 #include "pitwall/client/replay_player.hpp"
 #include "protocol/replay_recorder.hpp"
+#include "server/ops/wall_clock.hpp"
 
 namespace pitwall {
 namespace {
@@ -50,7 +49,8 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
   std::vector<ReplayRecord> ending;
   recovery.match = stored_match(*replay, replay->end.value_or(recovery.match.end));
   if (!replay->end) {
-    if (!replay->recovery) ending.emplace_back(ReplayRecovery{unix_time_ms()});
+    if (!replay->recovery)
+      ending.emplace_back(ReplayRecovery{static_cast<std::uint64_t>(unix_ms())});
     Result<ReplayPlayer> player = ReplayPlayer::create(*std::move(replay));
     if (!player) return player.error().message();
     player->seek(UINT32_MAX);
@@ -67,11 +67,6 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
 }
 
 }  // namespace
-
-std::uint64_t unix_time_ms() {
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  return static_cast<std::uint64_t>(now / std::chrono::milliseconds(1));
-}
 
 std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file) {
   const Result<Bytes> bytes = read_replay_file(file);

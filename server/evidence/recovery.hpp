@@ -5,8 +5,6 @@
 
 namespace pitwall {
 
-std::uint64_t unix_time_ms();
-
 /// Empty unless the file is whole.
 std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file);
 

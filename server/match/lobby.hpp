@@ -20,6 +20,7 @@ struct Entrant {
 };
 
 inline Rejection unknown_ticket() { return {"ticket", "no seat of a live match has this ticket"}; }
+inline Rejection match_is_over() { return {"ticket", "this ticket's match is over"}; }
 
 /// Who sits where. A player who drops keeps the seat and its car, except that an open lobby gives
 /// the seat to the next who comes.

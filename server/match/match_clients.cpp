@@ -20,7 +20,7 @@ SeatNote::Kind note_of_departure(MatchEvent::Kind why) {
 }  // namespace
 
 std::optional<Rejection> Match::join(const Entrant& entrant) {
-  if (phase_ >= Phase::sealing) return unknown_ticket();
+  if (phase_ >= Phase::sealing) return match_is_over();
   if (entrant.spectator) {
     if (spectators() >= lobby_.plan().max_spectators) {
       return Rejection{

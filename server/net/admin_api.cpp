@@ -147,7 +147,6 @@ void AdminApi::verify(Call&& call) {
     HttpResponse response = verify_body(services_, call.request.body);
     --verifications_;
     services_.metrics.adjust(Metrics::Level::verify_queue, -1);
-    services_.metrics.count(Metrics::Count::replay_verified);
     services_.metrics.observe(Metrics::Sample::verify_s, to_seconds(clock_now() - began));
     call.respond(std::move(response));
   });

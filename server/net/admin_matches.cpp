@@ -15,11 +15,6 @@ HttpResponse unknown_match(const std::string& id) {
   return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
 }
 
-/// Only such an id may become part of a file's name.
-bool is_match_id(const std::string& id) {
-  return id.size() <= 64 && id.find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
 /// The states that `?state=a,b` asks for, or all of them.
 Result<std::vector<bool>> states_asked_for(std::string_view query) {
   constexpr std::string_view key = "state=";
@@ -62,7 +57,6 @@ void AdminApi::show_match(Call&& call) {
   if (const auto status = directory_.status(id)) {
     return call.respond(json_response(200, status_json(*status)));
   }
-  if (!is_match_id(id)) return call.respond(unknown_match(id));
   ask_disk(std::move(call.respond), [this, id] {
     const std::optional<StoredMatch> stored = services_.store->find(id);
     return stored ? json_response(200, status_json(status_of(*stored))) : unknown_match(id);
@@ -87,13 +81,14 @@ void AdminApi::issue_tickets(Call&& call) {
 
 void AdminApi::send_replay(Call&& call) {
   const std::string id = call.match_id;
-  if (!is_match_id(id)) return call.respond(unknown_match(id));
+  if (!is_plain_id(id)) return call.respond(unknown_match(id));
   if (const auto status = directory_.status(id); status && !status->over()) {
     return call.respond(error_response(409, "the match is not over"));
   }
   ask_disk(std::move(call.respond), [this, id]() -> HttpResponse {
     const auto file = read_replay_file(services_.store->path_of(id));
-    if (!file) return error_response(404, "no replay of " + id + ": " + file.error().cause);
+    if (!file)
+      return error_response(404, fmt::format("no replay of {:.64}: {}", id, file.error().cause));
     return {200,
             std::string(text_in(*file)),
             "application/octet-stream",

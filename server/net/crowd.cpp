@@ -1,6 +1,7 @@
 #include "server/net/crowd.hpp"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 
 #include "server/ops/url.hpp"
 
@@ -16,28 +17,35 @@ std::string network_of(const std::string& host) {
 }  // namespace
 
 std::optional<Crowd::Place> Crowd::enter(const std::string& host) {
-  if (limit_ == 0 || is_loopback_host(host)) return Place();
-  const std::string network = network_of(host);
+  const std::string network = is_loopback_host(host) ? "" : network_of(host);
   const std::lock_guard lock(mutex_);
-  Count& count = counts_[network];
-  const bool refused = count.admitted >= limit_;
-  if (refused && count.refused >= refusals_at_once) return std::nullopt;
-  ++(refused ? count.refused : count.admitted);
+  const Count own = counts_.contains(network) ? counts_.at(network) : Count();
+  const bool crowded =
+      !network.empty() && limits_.per_address > 0 && own.admitted >= limits_.per_address;
+  const bool full = limits_.in_all > 0 && all_.admitted >= limits_.in_all;
+  const bool refused = crowded || full;
+  if (refused && (own.refused >= refusals_per_address || all_.refused >= refusals_in_all))
+    return std::nullopt;
+  for (Count* count : {&counts_[network], &all_}) ++(refused ? count->refused : count->admitted);
   Place place{{nullptr, [self = shared_from_this(), network, refused](void*) {
                  self->leave(network, refused);
                }}};
-  if (refused) {
-    place.refusal = "this address has its limit of " + std::to_string(limit_) +
-                    " connections (max_connections_per_address)";
+  if (crowded) {
+    place.refusal =
+        fmt::format("this address has its limit of {} connections (max_connections_per_address)",
+                    limits_.per_address);
+  } else if (full) {
+    place.refusal =
+        fmt::format("the server has its limit of {} connections (max_connections)", limits_.in_all);
   }
   return place;
 }
 
 void Crowd::leave(const std::string& network, bool refused) {
   const std::lock_guard lock(mutex_);
-  Count& count = counts_[network];
-  --(refused ? count.refused : count.admitted);
-  if (count.admitted + count.refused == 0) counts_.erase(network);
+  Count& own = counts_[network];
+  for (Count* count : {&own, &all_}) --(refused ? count->refused : count->admitted);
+  if (own.admitted + own.refused == 0) counts_.erase(network);
 }
 
 }  // namespace pitwall

@@ -16,13 +16,9 @@ std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_h
 
 }  // namespace
 
-std::variant<Directory::Created, Rejection> Directory::create(MatchPlan plan) {
-  std::unique_lock lock(mutex_);
-  const Placed placed = create_locked(std::move(plan));
-  lock.unlock();
-  if (const auto* rejection = std::get_if<Rejection>(&placed)) return *rejection;
-  const std::shared_ptr<HostedMatch>& match = std::get<0>(placed);
-  return Created{match, issue_tickets(match->id()).seats};
+Directory::Placed Directory::create(MatchPlan plan) {
+  const std::lock_guard lock(mutex_);
+  return create_locked(std::move(plan));
 }
 
 std::optional<Rejection> Directory::refuse_early() const {
@@ -116,7 +112,7 @@ std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket)
   if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
   const Claim& claim = std::get<Claim>(checked);
   const std::shared_ptr<HostedMatch> match = find(claim.match_id);
-  if (!match) return Rejection{"ticket", "this ticket's match is over"};
+  if (!match) return match_is_over();
   return Pass{match, claim.seat};
 }
 

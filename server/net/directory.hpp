@@ -20,12 +20,8 @@ class Directory {
  public:
   static constexpr std::size_t remembered_matches = 1024;
 
-  struct Created {
-    std::shared_ptr<HostedMatch> match;
-    std::vector<std::string> tickets;  ///< For the players' seats, in order.
-  };
   struct Tickets {
-    std::vector<std::string> seats;
+    std::vector<std::string> seats;  ///< For the players' seats, in order.
     std::string spectator;
     std::int64_t expires_ms = 0;
   };
@@ -35,8 +31,8 @@ class Directory {
   /// `ended` hears of each match once, before the match stops counting as live.
   Directory(Services& services, Visitor ended) : services_(services), ended_(std::move(ended)) {}
 
-  /// Gives the match its id and tickets, and starts its lobby.
-  std::variant<Created, Rejection> create(MatchPlan plan);
+  /// Gives the match its id, and starts its lobby.
+  Placed create(MatchPlan plan);
   /// Why any match would be refused now, whatever it is. It counts as a refusal.
   [[nodiscard]] std::optional<Rejection> refuse_early() const;
   /// A match that an earlier process left, and that is over.

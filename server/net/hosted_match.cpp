@@ -185,7 +185,11 @@ void HostedMatch::describe_lineup() {
   status_.track_name = plan.track.name;
   status_.pace = plan.pace;
   status_.car_names.clear();
-  for (const SeatPlan& seat : plan.seats) status_.car_names.push_back(seat.car.name);
+  status_.rejoin_tickets.clear();
+  for (const SeatPlan& seat : plan.seats) {
+    status_.car_names.push_back(seat.car.name);
+    status_.rejoin_tickets.push_back(seat.ticket);
+  }
 }
 
 void HostedMatch::publish_progress() {

@@ -118,9 +118,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       headers.emplace_back("Content-Type", response.content_type);
       headers.emplace_back("Content-Length", std::to_string(response.body.size()));
     }
-    if (find_header(headers, "X-Content-Type-Options").empty()) {
-      headers.emplace_back("X-Content-Type-Options", "nosniff");
-    }
+    headers.emplace_back("X-Content-Type-Options", "nosniff");
     if (!goes_on) headers.emplace_back("Connection", "close");
     if (parser_->is_head_request()) response.body.clear();
     response.body.insert(0, status_line(response.status) + header_block(headers));

@@ -5,6 +5,7 @@
 
 #include "server/match/plan.hpp"
 #include "server/ops/log.hpp"
+#include "server/ops/wall_clock.hpp"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)
@@ -16,12 +17,6 @@ namespace pitwall {
 using Task = std::function<void()>;
 
 inline Instant clock_now() { return std::chrono::steady_clock::now(); }
-
-/// The wall clock, for what other machines read.
-inline std::int64_t unix_ms() {
-  const auto time = std::chrono::system_clock::now().time_since_epoch();
-  return std::chrono::duration_cast<std::chrono::milliseconds>(time).count();
-}
 
 /// One thread that runs tasks in order. What belongs to a loop is touched only by its tasks.
 class Loop {

@@ -33,11 +33,18 @@ MatchStatus status_of(const StoredMatch& stored) {
                      .standings = stored.end.standings,
                      .abort_reason = stored.end.reason,
                      .from_disk = true};
-  if (stored.has_replay) {
-    status.final_hash = stored.end.hash;
-    status.durable = stored.durable;
-  }
+  if (stored.has_replay) status.durable = stored.durable;
+  // A replay that could not be simulated has no result.
+  if (!stored.end.standings.empty()) status.final_hash = stored.end.hash;
   return status;
+}
+
+MatchEnd end_of(const MatchStatus& status) {
+  return {.outcome = status.state == MatchState::finished ? Outcome::finished : Outcome::aborted,
+          .reason = status.abort_reason,
+          .frames = status.frame,
+          .hash = status.final_hash.value_or(0),
+          .standings = status.standings};
 }
 
 JsonObject status_json(const MatchStatus& status) {

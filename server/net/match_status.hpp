@@ -12,7 +12,8 @@ struct StoredMatch;
 struct MatchStatus {
   MatchSetup setup;
   std::string track_name;
-  std::vector<std::string> car_names;  ///< By seat.
+  std::vector<std::string> car_names;       ///< By seat.
+  std::vector<std::string> rejoin_tickets;  ///< By seat. Secret, so never in its JSON.
   Pace pace = Pace::real;
   MatchState state = MatchState::lobby;
   std::uint32_t frame = 0;
@@ -29,6 +30,9 @@ struct MatchStatus {
 };
 
 MatchStatus status_of(const StoredMatch& stored);
+/// What its players were told. The match is over.
+MatchEnd end_of(const MatchStatus& status);
+
 JsonObject status_json(const MatchStatus& status);
 
 }  // namespace pitwall

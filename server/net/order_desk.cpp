@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "protocol/sha256.hpp"
-#include "server/delivery/signing.hpp"
 #include "server/net/match_order.hpp"
 
 namespace pitwall {
@@ -59,11 +58,12 @@ void OrderDesk::remember(std::list<Remembered>::iterator order, const HttpRespon
 void OrderDesk::place(HttpRequest request, Respond respond) {
   if (const auto rejection = directory_.refuse_early()) return respond(order_refusal(*rejection));
   if (waiting_ >= max_waiting || waiting_bytes_ >= max_waiting_bytes) {
+    services_.metrics.count(Metrics::Count::match_refused_busy);
     return respond(
         order_refusal({"busy", "too many orders are waiting for their content to load"}));
   }
   const auto held = std::make_shared<const HttpRequest>(std::move(request));
-  services_.metrics.set(Metrics::Level::work_queue, static_cast<double>(++waiting_));
+  services_.metrics.set(Metrics::Level::order_queue, static_cast<double>(++waiting_));
   waiting_bytes_ += held->body.size();
   services_.orders.post([this, held, respond = std::move(respond)] {
     const Instant began = clock_now();
@@ -71,7 +71,7 @@ void OrderDesk::place(HttpRequest request, Respond respond) {
     services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     // This thread may get only idle time, so it must not hold the directory's lock.
     services_.admin.post([this, held, respond, plan = std::move(plan)]() mutable {
-      services_.metrics.set(Metrics::Level::work_queue, static_cast<double>(--waiting_));
+      services_.metrics.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));
       waiting_bytes_ -= held->body.size();
       respond(open_match(std::move(plan), *held));
     });
@@ -82,7 +82,7 @@ HttpResponse OrderDesk::open_match(Result<MatchPlan> plan, const HttpRequest& re
   if (!plan) return error_response(400, plan.error().message());
   const auto outcome = directory_.create(*std::move(plan));
   if (const auto* rejection = std::get_if<Rejection>(&outcome)) return order_refusal(*rejection);
-  const std::string& id = std::get<Directory::Created>(outcome).match->id();
+  const std::string& id = std::get<0>(outcome)->id();
   HttpResponse response = json_response(201, admission_json(id, request));
   response.headers = {{"Location", "/v1/matches/" + id}};
   return response;

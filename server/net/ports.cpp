@@ -81,8 +81,8 @@ void Ports::start(HttpSite admin_site) {
 
   Listener::Rules listen_rules = rules_of("listen");
   Listener::Rules web_rules = rules_of("web");
-  listen_rules.crowd = web_rules.crowd =
-      std::make_shared<Crowd>(config.max_connections_per_address);
+  listen_rules.crowd = web_rules.crowd = std::make_shared<Crowd>(
+      Crowd::Limits{config.max_connections_per_address, config.max_connections});
   listen_rules.traffic = {Metrics::Count::tcp_bytes_in, Metrics::Count::tcp_bytes_out};
   web_rules.traffic = {Metrics::Count::websocket_bytes_in, Metrics::Count::websocket_bytes_out};
   const auto serving = [](Loop& loop, const HttpSite& site) {

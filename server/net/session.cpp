@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "protocol/handshake.hpp"
 #include "protocol/transfer.hpp"
 #include "server/net/connection.hpp"
@@ -14,6 +16,13 @@ namespace {
 /// Begins the secret that takes a seat again. Unlike a signed ticket, it lasts as long as the
 /// match.
 constexpr std::string_view rejoin_prefix = "rejoin.";
+
+/// Empty for any other kind of ticket.
+std::optional<std::string> match_to_rejoin(const std::string& ticket) {
+  if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
+  const std::string rest = ticket.substr(rejoin_prefix.size());
+  return rest.substr(0, rest.find('.'));
+}
 
 /// One step at a time: nothing more is read until another thread has dealt with what came before,
 /// so a client that floods only fills its own socket.
@@ -76,9 +85,8 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// No match means any that the open lobby has.
   [[nodiscard]] std::variant<Pass, Rejection> find_match(const Hello& hello) const {
-    if (hello.ticket.starts_with(rejoin_prefix)) {
-      const std::string rest = hello.ticket.substr(rejoin_prefix.size());
-      if (auto match = directory_.find(rest.substr(0, rest.find('.')))) return Pass{match};
+    if (const auto id = match_to_rejoin(hello.ticket)) {
+      if (auto match = directory_.find(*id)) return Pass{match};
       return unknown_ticket();
     }
     if (!hello.ticket.empty()) return directory_.check_ticket(hello.ticket);
@@ -92,14 +100,18 @@ class Session : public std::enable_shared_from_this<Session> {
     const std::variant<Pass, Rejection> found = find_match(hello);
     const auto* pass = std::get_if<Pass>(&found);
     // A client of another protocol version may have meant anything by its ticket.
-    if (pass == nullptr && hello.protocol_version == protocol_version)
+    if (pass == nullptr && hello.protocol_version == protocol_version) {
+      const auto id = match_to_rejoin(hello.ticket);
+      if (const auto status = id ? directory_.status(*id) : std::nullopt)
+        return tell_result(*status, hello.ticket);
       return refuse(std::get<Rejection>(found));
+    }
     wanted_ = pass != nullptr ? pass->match : nullptr;
     const std::uint32_t version = wanted_ ? wanted_->physics_version() : current_physics_version;
     if (const auto rejection = check_hello(hello, version); rejection || pass == nullptr) {
       return refuse(rejection.value_or(unknown_ticket()));
     }
-    const bool spectator = wanted_ && !pass->seat && !hello.ticket.starts_with(rejoin_prefix);
+    const bool spectator = wanted_ && !pass->seat && !match_to_rejoin(hello.ticket);
     if (hello.spectate && !spectator) return refuse({"ticket", "this ticket is a player's"});
     entrant_ = {.link = connection_,
                 .ticket = std::move(hello.ticket),
@@ -160,17 +172,44 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     if (wants_udp_ && match->inbox()) {
       entrant_.datagrams =
-          udp_.emplace(services_.udp, match->inbox(), services_.config.udp_advertise).grant();
+          udp_.emplace(services_.udp, match->inbox(), services_.config.public_udp).grant();
     }
     match->join(entrant_,
                 [this, self = shared_from_this(), match](std::optional<Rejection> rejection) {
                   resume([this, match, rejection = std::move(rejection)] {
-                    if (rejection) return entrant_.walk_in ? enter(match) : refuse(*rejection);
+                    if (rejection)
+                      return entrant_.walk_in ? enter(match) : turn_away(*match, *rejection);
                     match_ = match;
                     state_ = State::seated;
                     proceed();
                   });
                 });
+  }
+
+  /// One who comes back while the replay is being sealed waits for the result with the others.
+  void turn_away(HostedMatch& match, const Rejection& rejection) {
+    const bool came_back = !entrant_.seat && !entrant_.spectator;
+    if (!came_back || rejection.detail != match_is_over().detail) return refuse(rejection);
+    match.when_over([this, self = shared_from_this()](const MatchStatus& status) {
+      resume([this, status] { tell_result(status, entrant_.ticket); });
+    });
+  }
+
+  /// To a player who was away when the match ended.
+  void tell_result(const MatchStatus& status, const std::string& ticket) {
+    const std::vector<std::string>& tickets = status.rejoin_tickets;
+    const auto own = std::ranges::find_if(
+        tickets, [&](const std::string& each) { return same_secret(each, ticket); });
+    if (own == tickets.end()) return refuse(unknown_ticket());
+    state_ = State::dismissed;
+    time_limit_.cancel();
+    connection_->tell(Welcome{.match_id = status.setup.match_id,
+                              .seat = static_cast<std::uint8_t>(own - tickets.begin()),
+                              .pace = status.pace,
+                              .ticket = ticket});
+    connection_->tell(end_of(status));
+    connection_->close();
+    read();
   }
 
   void deliver() {

@@ -26,7 +26,7 @@ namespace {
 
 constexpr std::size_t max_pem_bytes = 4 << 20;
 
-class TlsStream : public Stream {
+class TlsStream : public Stream, public std::enable_shared_from_this<TlsStream> {
  public:
   TlsStream(asio::io_context& context, std::shared_ptr<Stream> beneath, TlsContext& tls)
       : socket_(StreamSocket(context, std::move(beneath)), tls) {
@@ -55,9 +55,11 @@ class TlsStream : public Stream {
                               done(ByteView(buffer_).first(size));
                             });
   }
+  /// Keeps itself alive, since a WebSocket's own ping is written with nobody holding the stream.
   void write(ByteView message, WriteDone done) override {
     asio::async_write(socket_, asio::buffer(message.data(), message.size()),
-                      [done = std::move(done)](ErrorCode error, std::size_t) { done(!error); });
+                      [self = shared_from_this(), done = std::move(done)](
+                          ErrorCode error, std::size_t) { done(!error); });
   }
   /// Closes only our half. OpenSSL would wait for the other, unless it thinks that it has come.
   void finish(WriteDone done) override {

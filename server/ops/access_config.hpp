@@ -19,6 +19,7 @@ struct AccessConfig {
   std::string public_host;
   std::string public_listen;
   std::string public_web;
+  Address public_udp;
 
   std::filesystem::path tls_cert;
   std::filesystem::path tls_key;
@@ -36,27 +37,12 @@ struct AccessConfig {
   std::uint32_t open_rounds = 1;
   double open_wait_s = 3;
 
-  double drain_grace_s = 25;
   std::uint32_t max_matches = 256;
   std::uint32_t max_verify_bytes = 64U << 20;
   std::uint32_t max_order_bytes = 16U << 20;
   std::uint32_t max_message_bytes = 64U << 10;
+  std::uint32_t max_connections = 8192;
   std::uint32_t max_connections_per_address = 64;
-  bool paced_first = true;
-
-  std::string webhook_url;
-  std::string webhook_secret;
-  std::string upload_url;
-  std::string upload_token;
-  std::string s3_access_key_id;
-  std::string s3_secret_access_key;
-  std::string s3_session_token;
-  std::string s3_region = "us-east-1";
-  std::filesystem::path delivery_ca;
-  double delivery_retry_s = 1;
-  double delivery_timeout_s = 30;
-  double delivery_give_up_s = 3 * 86'400;
-  double delivery_wait_s = 30;
 };
 
 }  // namespace pitwall

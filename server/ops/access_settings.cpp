@@ -1,16 +1,8 @@
-#include "server/ops/secrets.hpp"
 #include "server/ops/settings.hpp"
 #include "server/ops/url.hpp"
 
 namespace pitwall {
 namespace {
-
-template <auto parse>
-Setting::Cause must_parse(std::string_view text) {
-  if (text.empty()) return std::nullopt;
-  const auto parsed = parse(text);
-  return parsed ? Setting::Cause() : parsed.error().message();
-}
 
 Setting::Cause must_be_host(std::string_view text) {
   if (text.empty() || text.find_first_not_of("0123456789abcdefABCDEF:") == std::string_view::npos ||
@@ -24,8 +16,8 @@ Setting::Cause must_be_host(std::string_view text) {
 
 std::vector<Setting> access_settings() {
   return {
-      {"listen", &Config::listen, "HOST:PORT", "Players on TCP; port 0 picks one"},
-      {"web", &Config::web, "HOST:PORT", "Players on WebSocket, at /play"},
+      {"listen", &Config::listen, "HOST:PORT", "Players on TCP and UDP; port 0 picks one"},
+      {"web", &Config::web, "HOST:PORT", "Players on WebSocket at /play, and the viewer"},
       {"admin", &Config::admin, "HOST:PORT", "/metrics, /healthz, /readyz and /v1"},
       {"content", &Config::content, "DIR",
        "More cars and tracks, as NAME.car.json, NAME.track.json"},
@@ -37,6 +29,8 @@ std::vector<Setting> access_settings() {
       checked_setting("public_web", &Config::public_web, "URL",
                       "Where players reach the web port, as wss://play.example/play",
                       must_parse<Url::parse_game>),
+      {"public_udp", &Config::public_udp, "HOST:PORT",
+       "Where clients send UDP, if not to the host or port that they dialled"},
       {"tls_cert", &Config::tls_cert, "FILE", "A PEM certificate chain, which turns TLS on"},
       {"tls_key", &Config::tls_key, "FILE", "Its PEM key, if that is not in the same file"},
       {"tls_ports", &Config::tls_ports, "LIST", "Which of listen, web and admin then have TLS"},
@@ -55,8 +49,6 @@ std::vector<Setting> access_settings() {
       {"open_rounds", &Config::open_rounds, "N", "The open lobby's rounds", 1, 5},
       {"open_wait_s", &Config::open_wait_s, "SECONDS",
        "From the open lobby's first player until bots fill it", 0, day_s},
-      {"drain_grace_s", &Config::drain_grace_s, "SECONDS",
-       "Until a drain aborts the matches that still run", 0, day_s},
       {"max_matches", &Config::max_matches, "N", "Live matches at once", 1, 100'000},
       {"max_verify_bytes", &Config::max_verify_bytes, "BYTES", "A replay sent to /v1/verify", 0,
        1024 * mebibyte},
@@ -64,34 +56,10 @@ std::vector<Setting> access_settings() {
        "The body of POST /v1/matches, with its inline cars and track", kibibyte, 256 * mebibyte},
       {"max_message_bytes", &Config::max_message_bytes, "BYTES", "One message from a player",
        kibibyte, 64 * kibibyte},
+      {"max_connections", &Config::max_connections, "N",
+       "On the listen and web ports together; 0 is no limit", 0, 1'000'000},
       {"max_connections_per_address", &Config::max_connections_per_address, "N",
-       "On the listen and web ports together; loopback is exempt, and 0 is no limit", 0, 1'000'000},
-      {"paced_first", &Config::paced_first, "BOOL",
-       "While a paced match runs, give other matches, bakes and verifies only idle time"},
-      secret_setting("webhook_url", &Config::webhook_url, "Where to POST each match's ending",
-                     must_parse<Url::parse_http>),
-      secret_setting("webhook_secret", &Config::webhook_secret,
-                     "Signs webhooks: whsec_ and base64; several with spaces between",
-                     must_parse<parse_webhook_secrets>),
-      secret_setting("upload_url", &Config::upload_url,
-                     "Each sealed replay is PUT below this URL, as ID.pwr",
-                     must_parse<Url::parse_http>),
-      secret_setting("upload_token", &Config::upload_token, "A bearer token for uploads"),
-      {"s3_access_key_id", &Config::s3_access_key_id, "ID", "Signs uploads for an S3 store"},
-      secret_setting("s3_secret_access_key", &Config::s3_secret_access_key, "Its secret key"),
-      secret_setting("s3_session_token", &Config::s3_session_token, "For a temporary key"),
-      {"s3_region", &Config::s3_region, "NAME", "The bucket's region"},
-      {"delivery_ca", &Config::delivery_ca, "FILE",
-       "PEM authorities to trust for webhooks and uploads, in place of the system's"},
-      {"delivery_retry_s", &Config::delivery_retry_s, "SECONDS",
-       "The first pause after a failed webhook or upload; it doubles, up to 300 times this", 0.001,
-       3600},
-      {"delivery_timeout_s", &Config::delivery_timeout_s, "SECONDS",
-       "For one attempt, beside a second for each 100 KB", 0.01, 3600},
-      {"delivery_give_up_s", &Config::delivery_give_up_s, "SECONDS",
-       "From a match's end until its webhook or upload is abandoned", 0, 365 * day_s},
-      {"delivery_wait_s", &Config::delivery_wait_s, "SECONDS",
-       "How long a shutdown waits for webhooks and uploads, after the last match", 0, day_s},
+       "Of those, from one address; loopback is exempt, and 0 is no limit", 0, 1'000'000},
   };
 }
 

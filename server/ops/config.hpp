@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/ops/access_config.hpp"
+#include "server/ops/delivery_config.hpp"
 #include "server/ops/evidence_config.hpp"
 #include "server/ops/match_config.hpp"
 #include "server/ops/operations_config.hpp"
@@ -13,7 +14,7 @@
 namespace pitwall {
 
 /// The server's settings. `settings()` says what each means.
-struct Config : AccessConfig, MatchConfig, EvidenceConfig, OperationsConfig {
+struct Config : AccessConfig, MatchConfig, EvidenceConfig, DeliveryConfig, OperationsConfig {
   /// By key, for each that was given: `--listen`, `PITWALL_LISTEN` or `F.toml: line 3: listen`.
   std::map<std::string, std::string, std::less<>> origins;
 

@@ -57,7 +57,11 @@ struct Log::Impl {
   void write(spdlog::level::level_enum level, const std::string& match,
              std::string_view text) const {
     if (!logger->should_log(level)) return;
-    logger->log(level, spdlog::string_view_t(json ? members(match, text) : words(match, text)));
+    // spdlog's own name for `warn` is not the one that the setting takes.
+    const std::string_view name = log_levels[level - spdlog::level::debug];
+    const std::string line = json ? fmt::format(R"("level":"{}",{})", name, members(match, text))
+                                  : fmt::format("{} {}", name, words(match, text));
+    logger->log(level, spdlog::string_view_t(line));
   }
   static std::string words(const std::string& match, std::string_view text) {
     return printable(match.empty() ? std::string(text) : fmt::format("match {}: {}", match, text));
@@ -70,9 +74,9 @@ struct Log::Impl {
 
 Log::Log(std::string_view level, std::string_view format) : impl_(std::make_shared<Impl>()) {
   impl_->json = format == "json";
-  impl_->logger->set_pattern(impl_->json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
-                                         : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
-                             spdlog::pattern_time_type::utc);
+  impl_->logger->set_pattern(
+      impl_->json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v})" : "%Y-%m-%dT%H:%M:%S.%eZ %v",
+      spdlog::pattern_time_type::utc);
   impl_->logger->set_level(spdlog::level::from_str(std::string(level)));
 }
 

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "server/ops/address.hpp"
-
 namespace pitwall {
 
 /// Settings of matches and their players' connections. match_settings.cpp says what each means.
@@ -19,7 +17,6 @@ struct MatchConfig {
   std::uint32_t frames_per_send = 2;
   std::uint32_t max_desync_states = 32;
   bool udp = true;
-  Address udp_advertise;
 };
 
 }  // namespace pitwall

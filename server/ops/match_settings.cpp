@@ -25,8 +25,6 @@ std::vector<Setting> match_settings() {
       {"max_desync_states", &Config::max_desync_states, "N",
        "Pairs of snapshots kept in desyncs/ among the replays", 0, 10'000},
       {"udp", &Config::udp, "BOOL", "Also take inputs and send frames by UDP, on the listen port"},
-      {"udp_advertise", &Config::udp_advertise, "HOST:PORT",
-       "Where clients send UDP, if not to the host or port that they dialled"},
   };
 }
 

@@ -12,9 +12,10 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::overrun, "frame_overruns_total", "Frames whose work took longer than 1/60 s"},
     {Count::late_input, "late_inputs_total", "Inputs applied after the frame that they asked for"},
     {Count::applied_input, "inputs_total", "Players' inputs applied"},
-    {Count::input_too_far_ahead, "input_refusals_total", "Inputs refused", "reason", "ahead"},
-    {Count::input_for_another_seat, "input_refusals_total", "", "reason", "seat"},
-    {Count::input_over_rate, "input_refusals_total", "", "reason", "rate"},
+    {Count::input_too_far_ahead, "input_refusals_total", "Inputs refused", "reason",
+     "too_far_ahead"},
+    {Count::input_for_another_seat, "input_refusals_total", "", "reason", "other_seat"},
+    {Count::input_over_rate, "input_refusals_total", "", "reason", "too_fast"},
     {Count::desync, "desyncs_total", "Times that a player's hash differed from the server's"},
     {Count::desynced_match, "desynced_matches_total", "Matches in which two or more seats did"},
     {Count::resync, "resyncs_total", "Snapshots sent to put a client right"},
@@ -22,7 +23,7 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::player_drop, "player_drops_total", "Players whose connection ended in a match"},
     {Count::clock_slip, "clock_slips_total",
      "Times that a match gave up catching up with its clock"},
-    {Count::slow_client, "slow_clients_total", "Connections cut because their queue was full"},
+    {Count::slow_client, "slow_clients_total", "Connections cut for a full queue or for silence"},
     {Count::accept_failure, "accept_failures_total", "Failed attempts to accept a connection"},
     {Count::connection_over_limit, "connection_refusals_total", "Connections over a limit"},
     {Count::tls_failure, "tls_failures_total", "TLS handshakes that failed"},
@@ -32,18 +33,18 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::websocket_bytes_out, "sent_bytes_total", "", "transport", "websocket"},
     {Count::udp_bytes_in, "received_bytes_total", "", "transport", "udp"},
     {Count::udp_bytes_out, "sent_bytes_total", "", "transport", "udp"},
-    {Count::datagram_in, "datagrams_total", "UDP datagrams", "fate", "received"},
-    {Count::datagram_out, "datagrams_total", "", "fate", "sent"},
-    {Count::datagram_refused, "datagrams_total", "", "fate", "refused"},
+    {Count::datagram_in, "datagrams_total", "UDP datagrams", "outcome", "received"},
+    {Count::datagram_out, "datagrams_total", "", "outcome", "sent"},
+    {Count::datagram_refused, "datagrams_total", "", "outcome", "refused"},
     {Count::match_finished, "matches_ended_total", "Matches that ended", "outcome", "finished"},
     {Count::match_aborted, "matches_ended_total", "", "outcome", "aborted"},
     {Count::internal_error, "internal_errors_total",
      "Broken invariants, each of which ends a match"},
     {Count::match_refused_full, "match_refusals_total", "Matches not created", "reason", "full"},
     {Count::match_refused_load, "match_refusals_total", "", "reason", "load"},
+    {Count::match_refused_busy, "match_refusals_total", "", "reason", "busy"},
     {Count::match_refused_draining, "match_refusals_total", "", "reason", "draining"},
     {Count::admin_unauthorized, "admin_refusals_total", "Requests to /v1 that were not authorised"},
-    {Count::replay_verified, "verifications_total", "Replays checked by /v1/verify"},
     {Count::journal_bytes, "journal_written_bytes_total", "Bytes written to replays"},
     {Count::replay_failure, "replay_failures_total", "Replays that could not be written in full"},
     {Count::replay_recovered, "replays_recovered_total", "Unfinished replays sealed at the start"},
@@ -64,7 +65,7 @@ constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
     {Level::udp_players, "udp_players", "Players whose UDP path works"},
     {Level::send_queue_bytes, "queued_bytes", "Bytes that wait to be written", "queue", "send"},
     {Level::journal_queue_bytes, "queued_bytes", "", "queue", "journal"},
-    {Level::work_queue, "queue_depth", "Jobs that wait or run", "queue", "work"},
+    {Level::order_queue, "queue_depth", "Jobs that wait or run", "queue", "order"},
     {Level::verify_queue, "queue_depth", "", "queue", "verify"},
     {Level::webhook_queue, "queue_depth", "", "queue", "webhook"},
     {Level::upload_queue, "queue_depth", "", "queue", "upload"},
@@ -122,7 +123,7 @@ static_assert(follows_its_enumeration(all_counters) && follows_its_enumeration(a
 
 constexpr auto handshake_reasons = std::to_array<std::string_view>(
     {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "draining",
-     "connections", "timeout", "bad_message", "replaced", "origin", "other"});
+     "connections", "timeout", "bad_message", "origin", "other"});
 constexpr auto snapshot_reasons = std::to_array<std::string_view>({"config", "state", "damaged"});
 
 }  // namespace

@@ -5,13 +5,15 @@
 
 namespace pitwall {
 
-/// Settings of logs, threads and the fleet. operations_settings.cpp says what each means.
+/// Settings of logs, threads, draining and the fleet. operations_settings.cpp says what each means.
 struct OperationsConfig {
   std::string log_level = "info";
   std::string log_format = "text";
   std::uint32_t tick_threads = 0;  ///< 0 for one a core, up to 8.
   double max_tick_load = 0.8;      ///< 0 for no limit.
+  bool paced_first = true;
   double hang_timeout_s = 10;
+  double drain_grace_s = 25;
 
   bool agones = false;
   std::string agones_counter = "matches";

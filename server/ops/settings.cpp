@@ -74,7 +74,9 @@ struct SettingReader {
 };
 
 struct SettingPrinter {
-  std::string operator()(const Address& address) const { return address.text(); }
+  std::string operator()(const Address& address) const {
+    return address == Address() ? "" : address.text();
+  }
   std::string operator()(const std::filesystem::path& path) const { return path.string(); }
   std::string operator()(const std::optional<bool>&) const { return {}; }
   template <class Item>
@@ -96,8 +98,8 @@ Setting file_twin(Setting secret) {
 
 std::vector<Setting> gather_settings() {
   std::vector<Setting> table;
-  for (const auto area :
-       {access_settings, match_settings, evidence_settings, operations_settings}) {
+  for (const auto area : {access_settings, match_settings, evidence_settings, delivery_settings,
+                          operations_settings}) {
     for (const Setting& setting : area()) {
       table.push_back(setting);
       if (setting.kind == Setting::Kind::secret) table.push_back(file_twin(setting));

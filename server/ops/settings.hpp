@@ -52,6 +52,13 @@ Setting checked_setting(std::string key, Setting::Member member, std::string_vie
                         std::string meaning, Setting::Check check);
 Setting::Cause must_be_given(std::string_view text);
 
+template <auto parse>
+Setting::Cause must_parse(std::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const auto parsed = parse(text);
+  return parsed ? Setting::Cause() : parsed.error().message();
+}
+
 inline constexpr double day_s = 86'400;
 inline constexpr double kibibyte = 1024;
 inline constexpr double mebibyte = kibibyte * kibibyte;
@@ -59,6 +66,7 @@ inline constexpr double mebibyte = kibibyte * kibibyte;
 std::vector<Setting> access_settings();
 std::vector<Setting> match_settings();
 std::vector<Setting> evidence_settings();
+std::vector<Setting> delivery_settings();
 std::vector<Setting> operations_settings();
 
 /// All of those, with each secret's `KEY_file`.

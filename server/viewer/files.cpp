@@ -37,8 +37,7 @@ HttpResponse file_response(const HttpRequest& request, const ViewerFile& file) {
           .content_type = media_type(file.name),
           .headers = {{"ETag", tag},
                       {"Cache-Control", "no-cache"},
-                      {"Content-Security-Policy", std::string(viewer_policy)},
-                      {"X-Content-Type-Options", "nosniff"}}};
+                      {"Content-Security-Policy", std::string(viewer_policy)}}};
 }
 
 }  // namespace

@@ -206,6 +206,20 @@ TEST_CASE("A message over its limit and a handshake that stalls at any layer are
   CHECK(in_tls.read_to_end().empty());
 }
 
+TEST_CASE("A connection past the server's limit is told so and the admin port still answers") {
+  const TestServer server({"--max-connections", "1", "--handshake-timeout-s", "600"});
+  const Json match = server.create({{"seats", 1}, {"pace", "fast"}});
+  {
+    const Peer holder(server.web);
+    wait_until([&] { return server.metric("pitwall_connections") == 1; });
+    const Json refusal = server.bot({"--ticket", match["tickets"][0]}).json();
+    CHECK(refusal["reason"] == "connections");
+    CHECK_THAT(refusal["error"], Contains("(max_connections)"));
+  }
+  wait_until([&] { return server.metric("pitwall_connections") == 0; });
+  CHECK(server.bot({"--ticket", match["tickets"][0]}).wait() == 0);
+}
+
 TEST_CASE("No secret reaches the log or the replay and a name stays text") {
   const Receiver hooks;
   Strings variables = hooks.as_webhook();

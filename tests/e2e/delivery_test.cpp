@@ -152,6 +152,30 @@ TEST_CASE("A disk that fails holds up no webhook and its replay is uploaded agai
   CHECK(verdict["hash"] == server.status(match)["hash"]);
 }
 
+TEST_CASE(
+    "An ending that was delivered from a full disk is not reported again by the next process") {
+  const Receiver hooks;
+  const Receiver store;
+  const testing::Scratch disk;
+  const Strings flags{"--replays", disk.folder(), "--upload-url", store.url("/")};
+  TestServer first(flags, hooks.as_webhook());
+  const rlimit room{100, RLIM_INFINITY};
+  const Json match = first.create({{"seats", 1}, {"pace", "fast"}});
+  REQUIRE(prlimit(first.id(), RLIMIT_FSIZE, &room, nullptr) == 0);
+  REQUIRE(first.bot({"--ticket", match["tickets"][0]}).wait() == 0);
+  const Json event = open_webhook(hooks.wait_for(1)[0]);
+  CHECK(event["type"] == "match.finished");
+  CHECK(event["data"]["durable"] == false);
+  wait_until([&] { return !exists(disk.folder() / ".open" / match["id"].get<std::string>()); });
+  first.signal(SIGKILL);
+  first.wait();
+
+  TestServer second({"--replays", disk.folder()}, hooks.as_webhook());
+  second.signal(SIGTERM);
+  CHECK(second.wait() == 0);
+  CHECK(hooks.requests().size() == 1);
+}
+
 TEST_CASE("An upload to an S3 store is signed over what arrives and needs a trusted certificate") {
   const Certificate certificate;
   const Receiver store(&certificate);

@@ -1,39 +1,12 @@
-#include <sys/ptrace.h>
-#include <sys/wait.h>
 
 #include <csignal>
-#include <fstream>
 #include <sstream>
 
+#include "tests/e2e/frozen_thread.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace pitwall::e2e {
 namespace {
-
-pid_t thread_named(const Process& process, const std::string& name) {
-  const std::string tasks = "/proc/" + std::to_string(process.id()) + "/task";
-  for (const auto& task : std::filesystem::directory_iterator(tasks)) {
-    std::string found;
-    std::ifstream(task.path() / "comm") >> found;
-    if (found == name) return std::stoi(task.path().filename());
-  }
-  FAIL("no thread is named " << name);
-  return 0;
-}
-
-/// Holds one thread still, as a debugger would.
-class FrozenThread {
- public:
-  explicit FrozenThread(pid_t id) : id_(id) {
-    REQUIRE(ptrace(PTRACE_SEIZE, id, nullptr, nullptr) == 0);
-    ptrace(PTRACE_INTERRUPT, id, nullptr, nullptr);
-    waitpid(id, nullptr, __WALL);
-  }
-  ~FrozenThread() { ptrace(PTRACE_DETACH, id_, nullptr, nullptr); }
-
- private:
-  pid_t id_;
-};
 
 /// Each line of /metrics without its value.
 Strings series_names(const TestServer& server) {
@@ -55,11 +28,13 @@ TEST_CASE("The health check fails while a tick thread hangs") {
   };
   wait_until([&] { return health() == 0; });
   {
-    const FrozenThread frozen(thread_named(server, "paced"));
+    const FrozenThread frozen(threads_named(server, "paced")[0]);
     wait_until(
         [&] { return server.http("GET /healthz").body.find("(paced)") != std::string::npos; });
     CHECK(server.http("GET /healthz").status == 503);
     CHECK(health() == 1);
+    CHECK_THAT(Process({"health", "--json", "--admin", server.admin.text()}).json()["answer"],
+               Contains("(paced)"));
   }
   wait_until([&] { return health() == 0; });
 }
@@ -100,6 +75,15 @@ TEST_CASE("Each line of the JSON log is an object and names its match") {
       story += entry["message"].get<std::string>() + '\n';
   }
   CHECK_THAT(story, Contains("created") && Contains("joined") && Contains("finished"));
+}
+
+TEST_CASE("A line of the log names its level as the setting does") {
+  const auto [format, line] = GENERATE(table<std::string, std::string>(
+      {{"text", "Z warn /v1 is shut"}, {"json", R"(Z","level":"warn","message":"/v1 is shut)"}}));
+  TestServer server({"--admin", ":0", "--log-level", "warn", "--log-format", format});
+  server.signal(SIGTERM);
+  REQUIRE(server.wait() == 0);
+  CHECK_THAT(server.err(), Contains(line));
 }
 
 TEST_CASE("The list of matches gives each one's worst frame and round trips") {

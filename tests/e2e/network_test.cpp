@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <list>
 
 #include "protocol/handshake.hpp"
 #include "server/net/remote_bot.hpp"
+#include "tests/e2e/frozen_thread.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace pitwall::e2e {
@@ -104,7 +106,7 @@ TEST_CASE("Players use UDP by each address and transport and a spectator sees th
 
 TEST_CASE("Where the advertised UDP address is deaf play goes on and strangers get no answer") {
   const DeafPort advertised;
-  const TestServer server({"--udp-advertise", advertised.address.text()});
+  const TestServer server({"--public-udp", advertised.address.text()});
   const DeafPort stranger;
   for (const std::size_t size : {0, 1, 60, 2000}) stranger.send(server.listen, Bytes(size, 1));
   OwnBot player(server, server.create({{"seats", 1}})["tickets"][0]);
@@ -113,8 +115,8 @@ TEST_CASE("Where the advertised UDP address is deaf play goes on and strangers g
   player.run_until(
       [&] { return player.client.stats().inputs_applied > 0 && advertised.has_mail(); });
   CHECK_FALSE(player.client.stats().datagrams_work);
-  wait_until([&] { return server.metric("pitwall_datagrams_total{fate=\"refused\"}") == 4; });
-  CHECK(server.metric("pitwall_datagrams_total{fate=\"sent\"}") == 0);
+  wait_until([&] { return server.metric("pitwall_datagrams_total{outcome=\"refused\"}") == 4; });
+  CHECK(server.metric("pitwall_datagrams_total{outcome=\"sent\"}") == 0);
   CHECK_FALSE(stranger.has_mail());
 }
 
@@ -146,6 +148,70 @@ TEST_CASE("A bot that is cut off comes back and one that is killed is replaced b
   CHECK(player.traffic.rejoins == 1);
   CHECK(successor.client.stats().snapshots == 1);
   CHECK(server.metric("pitwall_rejoins_total") == 2);
+}
+
+TEST_CASE("A bot that is away when its match ends comes back to the result") {
+  const TestServer server({"--silence-timeout-s", "1"});
+  const Json match = server.create({{"seats", 2}, {"bots", 1}, {"rounds", 5}});
+  Process bot = server.bot({"--ticket", match["tickets"][0], "--rejoin-s", "60"});
+  wait_until([&] { return !server.status(match)["round_trip_ms"].is_null(); });
+  bot.signal(SIGSTOP);
+  wait_until([&] { return server.status(match)["connected"] == 0; });
+  server.wait_for_frame(match, server.status(match)["frame"].get<int>() + 1);
+  const Json status = server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).json();
+  bot.signal(SIGCONT);
+
+  const Json played = bot.json();
+  CHECK(played["desyncs"] == 0);
+  CHECK(played["frames"] == status["frame"]);
+  for (const char* key : {"state", "reason", "hash", "results"}) CHECK(played[key] == status[key]);
+  const std::string guess = "rejoin." + match["id"].get<std::string>() + ".0";
+  CHECK(server.bot({"--ticket", guess}).json()["reason"] == "ticket");
+}
+
+TEST_CASE("A player who comes back while the replay is being sealed waits for the result") {
+  const TestServer server({"--disk-timeout-s", "600"});
+  const Json match = server.create({{"seats", 1}, {"rounds", 5}});
+  OwnBot player(server, match["tickets"][0]);
+  player.run_until([&] { return player.client.frame() > 10; });
+  Peer deleter(server.admin);
+  Peer returner(server.listen);
+  {
+    std::list<FrozenThread> frozen;
+    for (const pid_t id : threads_named(server, "journal-sync")) frozen.emplace_back(id);
+    deleter.write("DELETE /v1/matches/" + match["id"].get<std::string>() + " HTTP/1.0\r\n\r\n");
+    wait_until([&] { return Process({"verify", server.replay(match)}).wait() == 0; });
+    const auto received = [&] {
+      return server.metric("pitwall_received_bytes_total{transport=\"tcp\"}");
+    };
+    const double before = received();
+    const Bytes hello = encode_message(OwnBot::greeting(player.client.welcome().ticket));
+    returner.write(text_of(hello));
+    wait_until([&] { return received() >= before + static_cast<double>(hello.size()); });
+    CHECK(server.status(match)["state"] == "running");
+  }
+  MessageReader answer;
+  answer.feed(bytes_of(returner.read_to_end()));
+  CHECK(std::get<Welcome>(must(answer.next()).value()).seat == 0);
+  player.run_until([&] { return player.runner.playing() == 0; });
+  CHECK(std::get<MatchEnd>(must(answer.next()).value()) == player.client.end());
+}
+
+TEST_CASE("A bot adds to the receipts that a file already holds") {
+  const TestServer server;
+  const testing::Scratch scratch;
+  std::string kept;
+  for (int i = 0; i < 2; ++i) {
+    const Json match = server.create(
+        {{"track", "oval"}, {"seats", 2}, {"bots", 1}, {"seed", 1}, {"pace", "fast"}});
+    REQUIRE(
+        server.bot({"--ticket", match["tickets"][0], "--receipts", scratch.path("kept")}).wait() ==
+        0);
+    const std::string before = std::exchange(kept, testing::contents_of(scratch.path("kept")));
+    CHECK((kept.size() > before.size() && kept.starts_with(before)));
+    CHECK(Process({"verify", server.replay(match), "--receipts", scratch.path("kept")}).wait() ==
+          0);
+  }
 }
 
 TEST_CASE("The server keeps both states of a desync and diff names the body that parted") {

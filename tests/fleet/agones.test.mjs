@@ -102,7 +102,7 @@ test('The matchmaker allocates and players race through the mapped ports to a re
   const result = await (await fetch(`${url}/matches/${match.id}`)).json();
   assert.deepEqual([result.state, result.hash, result.hash], ['finished', native.hash, web.hash]);
   assert.deepEqual(result.results.map((row) => row.player_id).sort(), ['p1', 'p2']);
-  assert((await server.metrics())['pitwall_datagrams_total{fate="sent"}'] > 0, 'UDP reached the server');
+  assert((await server.metrics())['pitwall_datagrams_total{outcome="sent"}'] > 0, 'UDP reached the server');
   await until(() => slots() === '0 of 3');
 
   const headers = {

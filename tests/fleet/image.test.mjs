@@ -92,7 +92,7 @@ test('The image trusts the certificate authorities that it holds and no other', 
     t,
     createServer({ key: pem, cert: pem }, (request, response) => response.end()),
   );
-  const ask = () => contain(t, Run, volume, ['pitwall', 'health', '--url', `https://localhost:${port}`]).ended;
+  const ask = () => contain(t, Run, volume, ['pitwall', 'health', '--admin', `https://localhost:${port}`]).ended;
   assert.equal(await ask(), 1);
   appendFileSync(`${root}/etc/ssl/certs/ca-certificates.crt`, pem.slice(pem.indexOf('-----BEGIN CERTIFICATE')));
   assert.equal(await ask(), 0);

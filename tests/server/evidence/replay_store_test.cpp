@@ -8,6 +8,7 @@
 #include "server/content/files.hpp"
 #include "server/evidence/keys.hpp"
 #include "server/evidence/replay_folder.hpp"
+#include "server/net/match_status.hpp"
 #include "server/ops/log.hpp"
 #include "server/ops/metrics.hpp"
 #include "tests/protocol/played_sprint.hpp"
@@ -224,6 +225,35 @@ TEST_CASE_METHOD(StoreRig,
   start();
   CHECK(store->recover().at(0).durable);
   CHECK(verify("m1").verdict == Verdict::holds);
+}
+
+TEST_CASE_METHOD(StoreRig,
+                 "A journal that is released while the disk fails is let go when it mends") {
+  options.timeout_s = 0.05;
+  start();
+  play("m1").wait();
+  await_store([&] { return !store->is_writing("m1"); });
+  rename(folder() / ".open", folder() / "away");
+  // The store's probe may make the folder again before the file is there.
+  await_store([&] {
+    std::error_code ignored;
+    remove(folder() / ".open", ignored);
+    create_symlink(folder() / "m1.pwr", folder() / ".open", ignored);
+    return is_symlink(folder() / ".open");
+  });
+  store->release("m1");
+  await_store([&] { return !store->health().problem.empty(); });
+  create_directory_symlink(folder() / "away", folder() / "mended");
+  rename(folder() / "mended", folder() / ".open");
+  await_store([&] { return !exists(folder() / "away/m1"); });
+  start();
+  CHECK(store->recover().empty());
+}
+
+TEST_CASE("A recovered match whose replay could not be simulated has no hash") {
+  const StoredMatch stored{.end = {Outcome::aborted, "the server stopped"}, .has_replay = true};
+  CHECK_THAT(status_json(status_of(stored)).text(),
+             Contains(R"("durable":false)") && !Contains("hash"));
 }
 
 TEST_CASE_METHOD(StoreRig, "Recovery signs no journal that was tampered with") {

@@ -35,13 +35,13 @@ TEST_CASE("A ticket gives back its claim until it expires and no edit of it pass
 }
 
 TEST_CASE("An address past its limit is refused and then ignored until a connection closes") {
-  const auto crowd = std::make_shared<Crowd>(2);
+  const auto crowd = std::make_shared<Crowd>(Crowd::Limits{.per_address = 2});
   const auto [host, same, other] = GENERATE(table<std::string, std::string, std::string>(
       {{"192.0.2.1", "192.0.2.1", "192.0.2.2"},
        {"2001:db8::1", "2001:db8::ffff:2", "2001:db8:0:1::1"}}));
   std::vector<Crowd::Place> open{*crowd->enter(host), *crowd->enter(same)};
   CHECK_FALSE((open[0].refusal || open[1].refusal || crowd->enter(other)->refusal));
-  for (std::size_t i = 0; i < Crowd::refusals_at_once; ++i) {
+  for (std::size_t i = 0; i < Crowd::refusals_per_address; ++i) {
     CHECK_THAT(*open.emplace_back(*crowd->enter(host)).refusal, Catch::Contains("limit of 2"));
   }
   CHECK_FALSE(crowd->enter(host));
@@ -50,6 +50,19 @@ TEST_CASE("An address past its limit is refused and then ignored until a connect
   for (const char* loopback : {"127.0.0.1", "127.0.0.1", "127.0.0.1", "::1", "::1", "::1"}) {
     CHECK_FALSE(open.emplace_back(*crowd->enter(loopback)).refusal);
   }
+}
+
+TEST_CASE("A server past its limit on connections refuses every address and then ignores them") {
+  const auto crowd = std::make_shared<Crowd>(Crowd::Limits{.in_all = 2});
+  std::vector<Crowd::Place> open{*crowd->enter("192.0.2.1"), *crowd->enter("127.0.0.1")};
+  CHECK_FALSE((open[0].refusal || open[1].refusal));
+  for (std::size_t i = 0; i < Crowd::refusals_in_all; ++i) {
+    REQUIRE(
+        open.emplace_back(crowd->enter("2001:db8:" + std::to_string(i) + "::1").value()).refusal);
+  }
+  CHECK_FALSE(crowd->enter("192.0.2.2"));
+  open[1] = {};
+  CHECK_FALSE(crowd->enter("192.0.2.2").value().refusal);
 }
 
 TEST_CASE("Only a name or a page that could be a stranger's is foreign") {
