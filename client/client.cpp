@@ -53,7 +53,13 @@ const Race* Client::race(Certainty certainty) const {
 RaceView Client::view(Certainty certainty) const {
   const Race* shown = race(certainty);
   if (shown == nullptr) return {};
-  return view_race(*shown, shown == race() ? Certainty::confirmed : Certainty::predicted);
+  RaceView view = view_race(*shown, shown == race() ? Certainty::confirmed : Certainty::predicted);
+  // A player who was away at the end has the result, and not the frames that led to it.
+  if (phase() == Phase::ended && !end().standings.empty()) {
+    view.standings = end().standings;
+    view.over = end().outcome == Outcome::finished;
+  }
+  return view;
 }
 
 double Client::blend() const { return impl_->blend; }

@@ -64,8 +64,9 @@ void PitwallClient::refresh() {
   if (race != nullptr && !scene) scene.emplace(client.setup(), *client.race_setup(), *race);
   if (scene) {
     const Race* ahead = client.race(Certainty::predicted);
-    confirmed = {&*scene, race, false};
-    predicted = {&*scene, ahead, ahead != race};
+    const MatchEnd* end = client.phase() == Client::Phase::ended ? &client.end() : nullptr;
+    confirmed = {&*scene, race, false, end};
+    predicted = {&*scene, ahead, ahead != race, end};
   }
   const ClientNews news = client.take_news();
   for (const ClientEvent& item : news.events) {

@@ -124,6 +124,7 @@ const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t in
 void pitwall_race_state(const PitwallRace* race, PitwallRaceState* out, uint32_t size) {
   if (!is_running(race)) return write_struct(PitwallRaceState{}, out, size);
   const Race& now = *race->current;
+  const bool finished = race->end != nullptr && race->end->outcome == Outcome::finished;
   write_struct(PitwallRaceState{.hash = now.hash(),
                                 .frame = now.frame(),
                                 .clock_frames = now.clock_frames(),
@@ -131,7 +132,7 @@ void pitwall_race_state(const PitwallRace* race, PitwallRaceState* out, uint32_t
                                 .rounds = race->scene->match.rounds,
                                 .laps = race->scene->match.laps,
                                 .closed = race->scene->closed,
-                                .over = now.over(),
+                                .over = now.over() || finished,
                                 .predicted = race->predicted},
                out, size);
 }
@@ -142,6 +143,11 @@ uint32_t pitwall_race_cars(const PitwallRace* race, PitwallCar* out, uint32_t si
   const Race& now = *race->current;
   std::vector<Standing> rows = now.standings();
   std::ranges::sort(rows, {}, &Standing::seat);
+  if (race->end != nullptr) {
+    for (const Standing& last : race->end->standings) {
+      if (last.seat < rows.size()) rows[last.seat] = last;
+    }
+  }
   Listing cars(out, size, capacity);
   for (const Standing& row : rows) cars.add(car_of(now, row));
   return cars.count();

@@ -35,4 +35,6 @@ struct PitwallRace {
   /// The owner sets these after each change. Without a race, the handle acts as a null one.
   const pitwall::Race* current = nullptr;
   bool predicted = false;
+  /// The server's result, which `current` has not reached if the player was away at the end.
+  const pitwall::MatchEnd* end = nullptr;
 };

@@ -81,6 +81,19 @@ TEST_CASE_METHOD(ScriptedServer, "A client counts a result that is not its own r
   CHECK_FALSE(client.reconnect());
 }
 
+TEST_CASE_METHOD(ScriptedServer, "A player who was away at the end is shown the server's result") {
+  load();
+  say(Frames{0, 1});
+  REQUIRE(client.reconnect());
+  say(Welcome{"match"});
+  MatchEnd end{Outcome::finished, "", 900, 1, race.standings()};
+  end.standings[0].time_s = 12;
+  say(end);
+  CHECK(client.view().standings == end.standings);
+  CHECK(client.view().over);
+  CHECK(client.stats().desyncs == 0);
+}
+
 TEST_CASE_METHOD(ScriptedServer, "A client tells the server why it refuses a snapshot") {
   load();
   const std::uint64_t before = race.hash();

@@ -5,6 +5,7 @@
 #include "pitwall/c/replay.h"
 #include "pitwall/client/client.hpp"
 #include "pitwall/client/verifier.hpp"
+#include "protocol/message.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "tests/protocol/samples.hpp"
 
@@ -188,6 +189,32 @@ TEST_CASE("a C client gives its output in pieces of any size and fails on nonsen
   CHECK(status.phase == PITWALL_PHASE_FAILED);
   CHECK(status.seat == PITWALL_NONE);
   CHECK(*pitwall_client_text(client.get(), PITWALL_TEXT_PROBLEM) != '\0');
+}
+
+TEST_CASE("a C client that was away at the end gives the server's result") {
+  const RaceSetup setup = samples::sprint_setup(1);
+  const std::array content{bake_track(setup.track), bake_car(setup.cars[0])};
+  const ClientHandle client = new_client();
+  for (const Content& each : content) {
+    pitwall_client_set(client.get(), PITWALL_OPTION_CONTENT, each.bytes().data(), each.ref().size);
+  }
+  const auto say = [&](const Message& message) {
+    const Bytes bytes = encode_message(message);
+    pitwall_client_receive(client.get(), bytes.data(), bytes.size());
+    pitwall_client_update(client.get(), 0);
+  };
+  say(Welcome{"match"});
+  say(MatchSetup{.track = content[0].ref(), .seats = {{content[1].ref()}}});
+  say(Frames{0, 1});
+  REQUIRE(pitwall_client_reconnect(client.get()) == 1);
+  say(Welcome{"match"});
+  say(MatchEnd{.frames = 900, .standings = {{.seat = 0, .rank = 1, .time_s = 12}}});
+
+  const PitwallRace* race = pitwall_client_race(client.get(), PITWALL_CONFIRMED);
+  CHECK(list_all<PitwallCar>(pitwall_race_cars, race).at(0).time_s == 12);
+  PitwallRaceState state{};
+  pitwall_race_state(race, &state, sizeof state);
+  CHECK(state.over == 1);
 }
 
 template <class Enum>

@@ -133,6 +133,7 @@ class Client {
   /// Null until it is loaded. Without prediction both are the confirmed race.
   [[nodiscard]] const Race* race(Certainty certainty = Certainty::confirmed) const;
   /// The same as plain data, and empty until it is loaded. Its `certainty` says which it is.
+  /// Once the match has ended, its standings are those of `end()`.
   [[nodiscard]] RaceView view(Certainty certainty = Certainty::predicted) const;
   /// How far the clock has come between the last two frames shown, from 0 to 1, to blend them.
   [[nodiscard]] double blend() const;
