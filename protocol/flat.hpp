@@ -130,10 +130,4 @@ inline std::uint32_t read_u32(ByteView bytes) {
   return flatbuffers::EndianScalar(value);
 }
 
-inline void append_u32(Bytes& out, std::uint32_t value) {
-  for (int shift = 0; shift < 32; shift += 8) {
-    out.push_back(static_cast<std::uint8_t>(value >> shift));
-  }
-}
-
 }  // namespace pitwall::flat

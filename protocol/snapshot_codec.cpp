@@ -7,6 +7,7 @@
 
 #include "protocol/common_codec.hpp"
 #include "protocol/sha256.hpp"
+#include "protocol/snapshot_format.hpp"
 
 namespace pitwall {
 namespace {

@@ -1,9 +1,10 @@
 #include "server/cli/command.hpp"
-#include "server/ops/numbers.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
+
+#include "server/ops/numbers.hpp"
 
 namespace pitwall::cli {
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "protocol/snapshot_format.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/difference.hpp"
 #include "server/content/files.hpp"

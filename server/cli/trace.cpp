@@ -1,4 +1,5 @@
 #include "server/cli/trace.hpp"
+
 #include "pitwall/protocol/bytes.hpp"
 
 namespace pitwall::cli {

@@ -9,9 +9,6 @@ namespace pitwall {
 /// The snapshot as a file holds it: versioned, and ending in a checksum.
 Bytes encode_snapshot(const Snapshot& snapshot);
 
-/// Whether the bytes begin as a snapshot does, however damaged the rest.
-bool looks_like_snapshot(ByteView bytes);
-
 /// Refuses bytes that are cut off, changed or not a snapshot. Whether it fits a world is for
 /// `Race::restore` to say.
 Result<Snapshot> decode_snapshot(ByteView bytes);
