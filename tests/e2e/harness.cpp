@@ -149,6 +149,8 @@ Reply TestServer::http(const std::string& line, const std::string& body,
 
 Json TestServer::create(Json order) const {
   if (!order.contains("track")) order["track"] = "sprint";
+  // Under some seeds a bot presses nothing in so short a race.
+  if (!order.contains("seed")) order["seed"] = 1;
   const Reply reply = http("POST /v1/matches", order.dump());
   INFO(reply.body);
   REQUIRE(reply.status == 201);

@@ -185,7 +185,7 @@ TEST_CASE("A player who comes back while the replay is being sealed waits for th
       return server.metric("pitwall_received_bytes_total{transport=\"tcp\"}");
     };
     const double before = received();
-    const Bytes hello = encode_message(OwnBot::greeting(player.client.welcome().ticket));
+    const Bytes hello = Client({.ticket = player.client.welcome().ticket}).take_output();
     returner.write(text_of(hello));
     wait_until([&] { return received() >= before + static_cast<double>(hello.size()); });
     CHECK(server.status(match)["state"] == "running");
@@ -202,8 +202,7 @@ TEST_CASE("A bot adds to the receipts that a file already holds") {
   const testing::Scratch scratch;
   std::string kept;
   for (int i = 0; i < 2; ++i) {
-    const Json match = server.create(
-        {{"track", "oval"}, {"seats", 2}, {"bots", 1}, {"seed", 1}, {"pace", "fast"}});
+    const Json match = server.create({{"track", "oval"}, {"bots", 1}, {"pace", "fast"}});
     REQUIRE(
         server.bot({"--ticket", match["tickets"][0], "--receipts", scratch.path("kept")}).wait() ==
         0);
