@@ -28,8 +28,10 @@ function routesAndFields() {
 const metricsAndLabels = () => owning(async (owner) => {
   const server = await Server.start(owner);
   const page = await (await server.call('GET', '/metrics')).text();
+  // A query names a label's value too. Only the build's own values, and the buckets' edges, may change.
   const labels = [...page.matchAll(/^(\w+)\{(.*)\}/gm)].flatMap(([, name, pairs]) =>
-    found(pairs, /(\w+)="/g).filter((label) => label !== 'le').map((label) => `label ${name} ${label}`));
+    found(pairs, name === 'pitwall_build_info' ? /(\w+)="/g : /(\w+="[^"]*")/g)
+      .filter((label) => !label.startsWith('le=')).map((label) => `label ${name} ${label}`));
   return [...found(page, /^# TYPE (.*)$/gm).map((nameAndType) => `metric ${nameAndType}`), ...labels];
 });
 

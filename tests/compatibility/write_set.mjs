@@ -1,7 +1,7 @@
 // Usage: node write_set.mjs FOLDER
 // Fills an empty folder with what a user of this build might store. `./dev fixtures` runs it.
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
 import { inTree, owning, Server } from '../fleet/harness.mjs';
@@ -20,10 +20,8 @@ async function recordMatches(server) {
       track: 'kept', seats: 8, bots: 7, rounds: 2, seed: 1, pace: 'fast', physics_version: version,
       players: [{ player_id: 'ada' }],
     });
-    const receipts = join(server.folder, 'receipts');
     command(set, 'bot', '--connect', server.listen, '--ticket', tickets[0], '--car', 'kept.car.json',
-      '--receipts', receipts);
-    appendFileSync(join(set, 'ada.receipts'), readFileSync(receipts));
+      '--receipts', 'ada.receipts');
     copyFileSync(join(server.folder, `replays/${id}.pwr`), join(set, `physics-${version}.pwr`));
   }
   copyFileSync(join(server.folder, 'replays/.keys/signing.key.pub'), join(set, 'signing.key.pub'));
