@@ -83,6 +83,7 @@ struct ContactBatch {
 enum class Pass {
   build,        ///< Once: turns the manifolds into rows.
   prepare,      ///< Once, next: adds the change that `carried` makes to the velocities.
+  carry,        ///< Before a further step on the same rows: its impulses become `carried`.
   biased,       ///< The first half step: soft, and pushes overlaps out.
   advance,      ///< Once: moves the gaps to the end of the step.
   relax,        ///< The second half step: rigid, and takes the push back out of the velocity.

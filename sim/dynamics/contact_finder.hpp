@@ -18,6 +18,11 @@ struct Outlook {
   // How long the contacts can be trusted.
   double hit_horizon = 1e300;   ///< Until a violent hit.
   double turn_horizon = 1e300;  ///< Until a shape has turned far.
+
+  /// Whether one sweep in each pass will do, for all of `time`.
+  [[nodiscard]] bool is_calm(double time) const {
+    return !impact && !tumbles && leaning_pairs == 0 && std::min(hit_horizon, turn_horizon) >= time;
+  }
 };
 
 /// Finds an island's manifolds for one step, each with the forces that it inherits.

@@ -25,6 +25,7 @@ class ContactLanes {
   /// Leaves the change of velocity in the batch, for `add_change`.
   void run(Pass pass, const Four* velocities) {
     if (pass == Pass::prepare) return prepare();
+    if (pass == Pass::carry) return carry();
     gather(velocities);
     if (pass == Pass::advance) return advance();
     Float start[Size];
@@ -142,6 +143,13 @@ class ContactLanes {
       put(total, get(carried));
     });
     for (int i = 0; i < Size; ++i) put(b.change.at[i], velocity_[i]);
+  }
+
+  void carry() {
+    each_row([&](const LaneRow& /*row*/, Column& carried, Column& total) {
+      put(carried, get(total) * 0.5F);
+      put(total, get(carried));
+    });
   }
 
   void advance() {
@@ -266,7 +274,7 @@ template <int Width, int Size, int Points>
       ContactLanes<Width, Size, Points>(batch, first, settings).run(pass, velocities);
     }
   }
-  if (pass == Pass::build || pass == Pass::advance) return;
+  if (pass == Pass::build || pass == Pass::carry || pass == Pass::advance) return;
   for (int first = 0; first < batch.lanes; first += Width) {
     ContactLanes<Width, Size, Points>(batch, first, settings).add_change(velocities);
   }

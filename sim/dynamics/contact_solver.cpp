@@ -72,6 +72,7 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   }
   velocities_.resize(places_);
   warm_.assign(places_, Four{});
+  pushed_.assign(places_, Four{});
   for (ContactBatch& batch : batches()) {
     for (int lane = batch.lanes; lane < lane_count; ++lane) {
       batch.manifold[lane] = batch.manifold[0];
@@ -142,6 +143,7 @@ void ContactSolver::load() {
 }
 
 void ContactSolver::store() {
+  for (std::size_t i = 0; i < places_; ++i) pushed_[i] += velocities_[i] - loaded_[i];
   for (const Member& member : members_) {
     // Adding 0 gives a zero one sign, whichever lanes shared a batch.
     const auto change = [&](std::size_t place, int part) {
@@ -156,6 +158,11 @@ void ContactSolver::store() {
           change(first_wheel + w, wheel_part) * assembly.mobility.wheel(w).per_root_inertia;
     }
   }
+}
+
+void ContactSolver::carry_over() {
+  for (std::size_t i = 0; i < places_; ++i) warm_[i] = std::exchange(pushed_[i], Four{}) * 0.5F;
+  run(Pass::carry);
 }
 
 void ContactSolver::warm_start() {

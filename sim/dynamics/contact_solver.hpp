@@ -23,6 +23,8 @@ class ContactSolver {
   void load();
   /// Adds to the assemblies what has changed since `load`.
   void store();
+  /// Readies a further step on the same rows.
+  void carry_over();
   /// Applies the last step's forces for half a step.
   void warm_start();
   void run(Pass pass);
@@ -53,6 +55,7 @@ class ContactSolver {
   std::vector<Four> velocities_;
   std::vector<Four> loaded_;
   std::vector<Four> warm_;  ///< The change of velocity that the last step's forces make.
+  std::vector<Four> pushed_;  ///< The change that those of this step have made so far.
   std::vector<ContactBatch> batches_;
   std::size_t batches_used_ = 0;
   std::size_t first_open_ = 0;  ///< Those before it are as good as full.

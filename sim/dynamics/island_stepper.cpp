@@ -9,6 +9,26 @@ IslandStepper::IslandStepper(const WorldConfig& config, const Kernels& kernels)
       finder_(config, kernels.probe),
       solver_(kernels, config.contact_normal_order_policy) {}
 
+void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step) {
+  const auto keeps_its_rows = [&](int member) {
+    return stage.mechanism_of[member] == nullptr && stage.assemblies[member].model->balanced;
+  };
+  const double span = step * stride_substeps;
+  calm_.members.clear();
+  calm_.manifolds.clear();
+  for (const Island& island : islands) {
+    if (!std::ranges::all_of(island.members, keeps_its_rows)) continue;
+    const std::size_t first = calm_.manifolds.size();
+    if (finder_.find(stage.assemblies, stage.scenery, island, span, calm_.manifolds).is_calm(span)) {
+      calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
+    } else {
+      calm_.manifolds.resize(first);
+    }
+  }
+  advance(stage, calm_, step, stride_substeps);
+  for (const int member : calm_.members) stage.assemblies[member].strode = true;
+}
+
 /// Calm islands fill the lanes together. One that needs more work gets it alone, so that what
 /// happens in one place changes no bit in another.
 void IslandStepper::substep(Stage& stage, std::span<const Island> islands, double step) {
@@ -24,8 +44,7 @@ void IslandStepper::substep(Stage& stage, std::span<const Island> islands, doubl
       if (mechanism != nullptr && mechanism->members()[0] == member)
         alone_.mechanisms.push_back(mechanism);
     }
-    if (!outlook.impact && !outlook.tumbles && outlook.leaning_pairs == 0 &&
-        std::min(outlook.hit_horizon, outlook.turn_horizon) >= step && alone_.mechanisms.empty()) {
+    if (outlook.is_calm(step) && alone_.mechanisms.empty()) {
       calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
       continue;
     }
@@ -69,14 +88,39 @@ void IslandStepper::advance_in_slices(Stage& stage, const Island& island, Outloo
   }
 }
 
-/// Half a kick, a drift, and half a kick: exact under gravity, and it neither gains nor loses the
-/// energy of a swing.
-void IslandStepper::advance(Stage& stage, Group& group, double step) {
+void IslandStepper::advance(Stage& stage, Group& group, double step, int substeps) {
+  if (group.members.empty()) return;
   for (const int member : group.members) {
     stage.assemblies[member].step_axes = stage.assemblies[member].axes;
     stage.assemblies[member].contacts.clear();
   }
   solver_.begin(stage.assemblies, group.manifolds, step);
+  for (int i = 0; i < substeps; ++i) {
+    if (i > 0) solver_.carry_over();
+    take_substep(stage, group, step);
+  }
+  solver_.finish();
+  for (const int member : group.members) {
+    Assembly& assembly = stage.assemblies[member];
+    const auto seen = [&](Vec3 axis) {
+      const Float3 local = narrowed(unrotate(assembly.axes, axis));
+      return Four{local.x, local.y, local.z};
+    };
+    const Mat3& before = assembly.step_axes;
+    assembly.from_step_axes = {seen(before.x), seen(before.y), seen(before.z)};
+  }
+  for (const Manifold& manifold : group.manifolds) {
+    remember(manifold, group.outlook.impact, stage.assemblies[manifold.owner]);
+  }
+  for (Mechanism* mechanism : group.mechanisms) mechanism->end_step(stage.assemblies);
+  for (const int member : group.members) {
+    if (!stage.assemblies[member].model->balanced) stage.assemblies[member].refresh_mobility();
+  }
+}
+
+/// Half a kick, a drift, and half a kick: exact under gravity, and it neither gains nor loses the
+/// energy of a swing.
+void IslandStepper::take_substep(Stage& stage, Group& group, double step) {
   const bool guards_energy =
       (group.outlook.impact || group.outlook.tumbles) && group.mechanisms.empty();
   if (guards_energy) energy_guard_.begin(stage.assemblies, group.members, config_.gravity, step);
@@ -95,24 +139,6 @@ void IslandStepper::advance(Stage& stage, Group& group, double step) {
       return manifold.key.other == none && manifold.count > 0;
     };
     energy_guard_.end(stage.assemblies, std::ranges::any_of(group.manifolds, on_scenery));
-  }
-
-  solver_.finish();
-  for (const int member : group.members) {
-    Assembly& assembly = stage.assemblies[member];
-    const auto seen = [&](Vec3 axis) {
-      const Float3 local = narrowed(unrotate(assembly.axes, axis));
-      return Four{local.x, local.y, local.z};
-    };
-    const Mat3& before = assembly.step_axes;
-    assembly.from_step_axes = {seen(before.x), seen(before.y), seen(before.z)};
-  }
-  for (const Manifold& manifold : group.manifolds) {
-    remember(manifold, group.outlook.impact, stage.assemblies[manifold.owner]);
-  }
-  for (Mechanism* mechanism : group.mechanisms) mechanism->end_step(stage.assemblies);
-  for (const int member : group.members) {
-    if (!stage.assemblies[member].model->balanced) stage.assemblies[member].refresh_mobility();
   }
 }
 

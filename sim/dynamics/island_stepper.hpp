@@ -9,11 +9,16 @@
 
 namespace pitwall {
 
-/// Takes islands through one substep. It touches nothing outside them, so several may run at once.
+inline constexpr auto stride_substeps = static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
+
+/// Takes islands forward. It touches nothing outside them, so several may run at once.
 class IslandStepper {
  public:
   IslandStepper(const WorldConfig& config, const Kernels& kernels);
 
+  /// Takes those that will stay calm through `stride_substeps` on one set of contacts, and marks
+  /// their members. It leaves the others as they are.
+  void stride(Stage& stage, std::span<const Island> islands, double step);
   void substep(Stage& stage, std::span<const Island> islands, double step);
 
  private:
@@ -32,7 +37,8 @@ class IslandStepper {
   };
 
   void advance_in_slices(Stage& stage, const Island& island, Outlook outlook, double step);
-  void advance(Stage& stage, Group& group, double step);
+  void advance(Stage& stage, Group& group, double step, int substeps = 1);
+  void take_substep(Stage& stage, Group& group, double step);
   void solve_half(Stage& stage, Group& group, Pass pass, double step);
   void sweep(Stage& stage, const Group& group, Pass pass);
   void solve_joints(Stage& stage, const Group& group);

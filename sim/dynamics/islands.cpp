@@ -16,7 +16,7 @@ void IslandFinder::find_pairs(std::span<const Assembly> assemblies, double step)
   by_start_.clear();
   for (int i = 0; i < static_cast<int>(assemblies.size()); ++i) {
     const double start = assemblies[i].movement.position.x - spread(i);
-    if (assemblies[i].active && std::isfinite(start)) by_start_.emplace_back(start, i);
+    if (assemblies[i].awaits_step() && std::isfinite(start)) by_start_.emplace_back(start, i);
   }
   std::ranges::sort(by_start_);
   pairs_.clear();
@@ -68,7 +68,7 @@ std::span<const Island> IslandFinder::find(std::span<const Assembly> assemblies,
   for (const std::span<const AssemblyPair> links :
        {std::span<const AssemblyPair>(pairs_), joined}) {
     for (const auto& [a, b] : links) {
-      if (!assemblies[a].active || !assemblies[b].active) continue;
+      if (!assemblies[a].awaits_step() || !assemblies[b].awaits_step()) continue;
       const int first = root(a);
       const int second = root(b);
       parent_[std::max(first, second)] = std::min(first, second);
@@ -78,7 +78,7 @@ std::span<const Island> IslandFinder::find(std::span<const Assembly> assemblies,
   island_of_.resize(assemblies.size());
   int count = 0;
   for (int i = 0; i < static_cast<int>(assemblies.size()); ++i) {
-    if (!assemblies[i].active) continue;
+    if (!assemblies[i].awaits_step()) continue;
     if (root(i) == i) {
       islands_[count].members.clear();
       islands_[count].pairs.clear();

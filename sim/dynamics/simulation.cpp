@@ -46,20 +46,28 @@ void Simulation::set_workers(Workers workers) {
 void Simulation::step(Stage& stage) {
   stage.begin_frame();
   const double step = 1.0 / (frames_per_second * substeps_);
-  for (int i = 0; i < substeps_; ++i) {
-    share_out(stage, islands_.find(stage.assemblies, stage.joined, stage.exempt, step), step);
+  // With fewer substeps than a match has, each is as long as contacts can be trusted.
+  const int longest = substeps_ < physics_constant("PHYSICS_SUBSTEPS") ? 1 : stride_substeps;
+  for (int left = substeps_; left > 0; left -= longest) {
+    const int stride = std::min(left, longest);
+    if (stride == stride_substeps) share_out(stage, &IslandStepper::stride, step, stride);
+    for (int i = 0; i < stride; ++i) share_out(stage, &IslandStepper::substep, step, 1);
+    for (Assembly& assembly : stage.assemblies) assembly.strode = false;
   }
   stage.gather_impacts();
 }
 
-void Simulation::share_out(Stage& stage, std::span<const Island> islands, double step) {
+void Simulation::share_out(Stage& stage, Work work, double step, int substeps) {
+  if (std::ranges::none_of(stage.assemblies, &Assembly::awaits_step)) return;
+  const std::span<const Island> islands =
+      islands_.find(stage.assemblies, stage.joined, stage.exempt, step * substeps);
   if (steppers_.size() == 1 || islands.size() == 1)
-    return steppers_[0].substep(stage, islands, step);
+    return (steppers_[0].*work)(stage, islands, step);
   const auto job = [&](std::size_t worker) {
     const StandardFloatMode mode;
     const std::size_t first = islands.size() * worker / steppers_.size();
     const std::size_t end = islands.size() * (worker + 1) / steppers_.size();
-    steppers_[worker].substep(stage, islands.subspan(first, end - first), step);
+    (steppers_[worker].*work)(stage, islands.subspan(first, end - first), step);
   };
   workers_.run(std::cref(job));
 }

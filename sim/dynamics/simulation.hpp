@@ -16,7 +16,10 @@ class Simulation {
   void step(Stage& stage);
 
  private:
-  void share_out(Stage& stage, std::span<const Island> islands, double step);
+  using Work = void (IslandStepper::*)(Stage&, std::span<const Island>, double);
+
+  /// Does `work` on the islands that still await the next `substeps`.
+  void share_out(Stage& stage, Work work, double step, int substeps);
 
   int substeps_;
   Workers workers_;
