@@ -11,35 +11,28 @@ constexpr double least_facing = 0.05;
 constexpr double parallel_edges = 0.05;
 
 /// `subject` within the outline of `face`, with each point's distance from it along `normal`.
-PatchPoints over_face(Polygon subject, const Feature& face, Vec3 normal) {
+void over_face(Polygon subject, const Feature& face, Vec3 normal, PatchPoints& points) {
   const Polygon& corners = face.corners;
   const double winding = dot(cross(corners[1] - corners[0], corners[2] - corners[0]), normal);
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const Vec3 edge = corners[(i + 1) % corners.size()] - corners[i];
-    const Vec3 inward = cross(normal, edge) * (winding < 0 ? -1 : 1);
+  const Vec3 turning = winding < 0 ? -normal : normal;
+  for (std::size_t i = 0; i < corners.size() && !subject.empty(); ++i) {
+    const Vec3 inward = cross(turning, corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i]);
     clip(subject, inward, dot(inward, corners[i]) - 1e-9 * length(inward));
   }
-  PatchPoints points;
-  for (const Vec3 p : subject) {
-    points.push_back({p, dot(p - corners[0], face.normal) / dot(normal, face.normal)});
-  }
-  return points;
+  const Vec3 rise = face.normal / dot(normal, face.normal);
+  for (const Vec3 p : subject) points.push_back({p, dot(p - corners[0], rise)});
 }
 
-PatchPoints along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal) {
-  PatchPoints points;
+void along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal, PatchPoints& points) {
   const Vec3 edge = across(to - from, normal);
   const Vec3 other = across(subject[1] - subject[0], normal);
-  if (squared(cross(edge, other)) >= squared(parallel_edges) * squared(edge) * squared(other)) {
-    return points;
-  }
+  if (squared(cross(edge, other)) >= squared(parallel_edges) * squared(edge) * squared(other)) return;
   clip(subject, edge, dot(edge, from));
   clip(subject, -edge, -dot(edge, to));
   for (const Vec3 p : subject) {
     const Vec3 below = from + (to - from) * (dot(p - from, edge) / squared(edge));
     points.push_back({p, dot(p - below, normal)});
   }
-  return points;
 }
 
 /// The point with the best score above `least`, where one that touches beats one that does not.
@@ -84,34 +77,38 @@ void widen(std::span<const PatchPoint> points, Patch& patch) {
 }  // namespace
 
 void clip(Polygon& polygon, Vec3 inward, double offset) {
-  const auto height = [&](Vec3 p) { return dot(inward, p) - offset; };
-  if (std::ranges::all_of(polygon, [&](Vec3 p) { return height(p) >= 0; })) return;
+  SmallList<double, Polygon::capacity> heights;
+  bool whole_is_kept = true;
+  for (const Vec3 p : polygon) {
+    const double height = dot(inward, p) - offset;
+    heights.push_back(height);
+    whole_is_kept &= height >= 0;
+  }
+  if (whole_is_kept) return;
   const Polygon whole = polygon;
   polygon.clear();
-  for (std::size_t i = 0; i < whole.size(); ++i) {
-    const Vec3 from = whole[i];
-    if (height(from) >= 0) polygon.push_back(from);
-    const bool last = i + 1 == whole.size();
-    if (last && whole.size() <= 2) break;
-    const Vec3 to = whole[last ? 0 : i + 1];
-    if ((height(from) >= 0) != (height(to) >= 0)) {
-      polygon.push_back(from + (to - from) * (height(from) / (height(from) - height(to))));
+  for (std::size_t from = 0; from < whole.size(); ++from) {
+    if (heights[from] >= 0) polygon.push_back(whole[from]);
+    const std::size_t to = from + 1 == whole.size() ? 0 : from + 1;
+    if (to == 0 && whole.size() <= 2) break;
+    if ((heights[from] >= 0) != (heights[to] >= 0)) {
+      const double share = heights[from] / (heights[from] - heights[to]);
+      polygon.push_back(whole[from] + (whole[to] - whole[from]) * share);
     }
   }
 }
 
-PatchPoints overlap(const Feature& a, const Feature& b, Vec3 normal) {
-  if (a.corners.size() == 1 || b.corners.size() == 1) return {};
+void overlap(const Feature& a, const Feature& b, Vec3 normal, PatchPoints& points) {
+  if (a.corners.size() == 1 || b.corners.size() == 1) return;
   const double a_facing = a.corners.size() > 2 ? -dot(a.normal, normal) : 0;
   const double b_facing = b.corners.size() > 2 ? dot(b.normal, normal) : 0;
   if (std::max(a_facing, b_facing) < least_facing) {
-    if (a.corners.size() > 2 || b.corners.size() > 2) return {};
-    return along_edge(a.corners, b.corners[0], b.corners[1], normal);
+    if (a.corners.size() > 2 || b.corners.size() > 2) return;
+    return along_edge(a.corners, b.corners[0], b.corners[1], normal, points);
   }
-  if (b_facing + 1e-3 >= a_facing) return over_face(a.corners, b, normal);
-  PatchPoints points = over_face(b.corners, a, -normal);
+  if (b_facing + 1e-3 >= a_facing) return over_face(a.corners, b, normal, points);
+  over_face(b.corners, a, -normal, points);
   for (PatchPoint& point : points) point.position += normal * point.gap;
-  return points;
 }
 
 void choose_points(std::span<const PatchPoint> points, Patch& patch) {

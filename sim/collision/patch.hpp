@@ -38,8 +38,8 @@ inline double body_order(Vec3 p) {
 /// Keeps the part of a point, a segment or a polygon where `dot(inward, p) >= offset`.
 void clip(Polygon& polygon, Vec3 inward, double offset);
 
-/// The points where `a` and `b` overlap when seen along `normal`, which runs from b to a.
-PatchPoints overlap(const Feature& a, const Feature& b, Vec3 normal);
+/// Fills the empty `points` with those where `a` and `b` overlap when seen along `normal`, which runs from b to a.
+void overlap(const Feature& a, const Feature& b, Vec3 normal, PatchPoints& points);
 
 /// Sets the patch's points to the few that span `points`, the deepest among them.
 void choose_points(std::span<const PatchPoint> points, Patch& patch);

@@ -45,15 +45,17 @@ const Convex::Face& facing_face(const Convex& hull, Vec3 d) {
   });
 }
 
-void add_box_face(Vec3 half, Vec3 d, Feature& face) {
+void add_box_face(const Frame& frame, Vec3 half, Vec3 d, Feature& face) {
   const int axis = main_axis(d);
-  const Mat3 edges = diagonal(half);
-  const std::array<Vec3, 3> halves{edges.x, edges.y, edges.z};
-  const Vec3 middle = halves[axis] * toward(component(d, axis), 1);
-  const Vec3 u = halves[(axis + 1) % 3];
-  const Vec3 v = halves[(axis + 2) % 3];
-  for (const Vec3 corner : {u + v, v - u, -u - v, u - v}) face.corners.push_back(middle + corner);
-  face.normal = middle / component(half, axis);
+  const auto half_edge = [&](int i) { return column(frame.axes, i % 3) * component(half, i % 3); };
+  face.normal = column(frame.axes, axis) * toward(component(d, axis), 1);
+  const Vec3 middle = frame.origin + face.normal * component(half, axis);
+  const Vec3 u = half_edge(axis + 1);
+  const Vec3 v = half_edge(axis + 2);
+  face.corners.push_back(middle + (u + v));
+  face.corners.push_back(middle + (v - u));
+  face.corners.push_back(middle - (u + v));
+  face.corners.push_back(middle - (v - u));
 }
 
 /// An octagon that is fixed in the cylinder, so that its corners hold still from step to step.
@@ -150,8 +152,10 @@ Feature Solid::feature(Vec3 direction) const {
   const Convex& c = *convex_;
   const Vec3 d = unrotate(frame_.axes, direction);
   if (c.kind == Kind::box) {
-    add_box_face(c.half, d, feature);
-  } else if (c.kind == Kind::hull) {
+    add_box_face(frame_, c.half, d, feature);
+    return feature;
+  }
+  if (c.kind == Kind::hull) {
     add_hull_face(c, d, feature);
   } else if (c.kind == Kind::cylinder && cap_faces(c, d)) {
     add_cap(c, d, feature);
@@ -176,7 +180,7 @@ Vec3 Solid::flat_normal(Vec3 direction) const {
   if (c.kind == Kind::hull) return m * facing_face(c, d).normal;
   if (c.kind == Kind::box) {
     const int axis = main_axis(d);
-    return (axis == 0 ? m.x : axis == 1 ? m.y : m.z) * toward(component(d, axis), 1);
+    return column(m, axis) * toward(component(d, axis), 1);
   }
   if (c.kind == Kind::cylinder && cap_faces(c, d)) return m.x * toward(d.x, 1);
   return c.half_length > 0 ? m * radial(d) : direction;

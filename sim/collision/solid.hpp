@@ -28,8 +28,11 @@ class Solid {
   [[nodiscard]] bool is_box() const {
     return convex_ != nullptr && convex_->kind == Convex::Kind::box;
   }
+  [[nodiscard]] bool is_cylinder() const {
+    return convex_ != nullptr && convex_->kind == Convex::Kind::cylinder;
+  }
   [[nodiscard]] const Mat3& axes() const { return frame_.axes; }
-  /// Of a box.
+  /// Of a box or a cylinder.
   [[nodiscard]] Vec3 half() const { return convex_->half; }
   [[nodiscard]] Solid moved(Vec3 by) const;
 

@@ -1,5 +1,7 @@
 #include "sim/collision/sweep.hpp"
 
+#include "sim/collision/edges.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -17,43 +19,51 @@ Separation snapped_to_face(const Solid& a, const Solid& b, Separation found) {
   return found;
 }
 
-/// Most near pairs are parted by the face of a box, which takes no search.
-std::optional<Separation> parted_by_face(const Solid& a, const Solid& b, double enough) {
+/// The widest gap along the normal of a box's face or of a cylinder's cap.
+Separation widest_by_faces(const Solid& a, const Solid& b) {
   Separation best{.gap = -1e300};
   const Vec3 between = a.centre() - b.centre();
   for (const bool of_b : {true, false}) {
-    const Solid& box = of_b ? b : a;
-    if (!box.is_box()) continue;
-    const std::array axes{box.axes().x, box.axes().y, box.axes().z};
-    for (int i = 0; i < 3; ++i) {
-      const Vec3 normal = dot(axes[i], between) < 0 ? -axes[i] : axes[i];
+    const Solid& solid = of_b ? b : a;
+    const int faces = solid.is_box() ? 3 : solid.is_cylinder() ? 1 : 0;
+    for (int i = 0; i < faces; ++i) {
+      const Vec3 axis = column(solid.axes(), i);
+      const Vec3 normal = dot(axis, between) < 0 ? -axis : axis;
       const double gap = (of_b ? -a.extent(-normal) - dot(b.centre(), normal)
                                : dot(a.centre(), normal) - b.extent(normal)) -
-                         component(box.half(), i);
+                         component(solid.half(), i);
       if (gap > best.gap) best = {normal, gap};
     }
   }
-  if (best.gap > enough) return best;
-  if (best.gap < -contact_margin) return std::nullopt;
-  for (const PatchPoint& point :
-       overlap(a.feature(-best.normal), b.feature(best.normal), best.normal)) {
-    if (point.gap < best.gap + arrived / 2)
-      return Separation{best.normal, best.gap, point.position};
+  return best;
+}
+
+/// Most near pairs are parted by a face or an edge, which takes no search. If a face parts them,
+/// `facing` gets their overlap along its normal; otherwise it is left empty.
+Separation nearest(const Solid& a, const Solid& b, double enough, PatchPoints& facing) {
+  const Separation face = widest_by_faces(a, b);
+  facing.clear();
+  if (face.gap > enough) return face;
+  if (face.gap >= -contact_margin) {
+    overlap(a.feature(-face.normal), b.feature(face.normal), face.normal, facing);
+    for (const PatchPoint& point : facing) {
+      if (point.gap < face.gap + arrived / 2) return {face.normal, face.gap, point.position};
+    }
+    facing.clear();
   }
-  return std::nullopt;
+  const auto edge = parted_by_edge(a, b, std::max(face.gap, -contact_margin));
+  return edge ? *edge : separate(a, b, enough);
 }
 
-Separation nearest(const Solid& a, const Solid& b, double enough) {
-  const std::optional<Separation> quick = parted_by_face(a, b, enough);
-  return quick ? *quick : separate(a, b, enough);
-}
-
-}  // namespace
-
-std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motion) {
+/// `facing` is as `nearest` leaves it, at the meeting.
+std::optional<Meeting> advance_to_meeting(const Solid& a, const Solid& b, const Motion& motion,
+                                          PatchPoints& facing) {
   const double near = contact_margin + motion.swing;
   const double enough = near + length(motion.travel);
-  const Separation start = nearest(a, b, enough);
+  const Separation start = nearest(a, b, enough, facing);
+  const auto meeting = [&](const Separation& found, Vec3 shift, bool hits) {
+    return Meeting{facing.empty() ? snapped_to_face(a.moved(shift), b, found) : found, shift, hits};
+  };
   Separation now = start;
   double time = 0;
   // No point can meet before the gap along the nearest direction has closed.
@@ -62,16 +72,17 @@ std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motio
     const double closing = -dot(motion.travel, now.normal);
     if (now.gap - motion.swing > closing * (1 - time)) {
       if (start.gap > near) return std::nullopt;
-      return Meeting{snapped_to_face(a, b, start), {}, false};
+      if (advance > 0) facing.clear();
+      return meeting(start, {}, false);
     }
     time += (now.gap - motion.swing - arrived / 2) / closing;
-    now = nearest(a.moved(motion.travel * time), b, enough);
+    now = nearest(a.moved(motion.travel * time), b, enough, facing);
   }
-  const Vec3 shift = motion.travel * time;
-  return Meeting{snapped_to_face(a.moved(shift), b, now), shift, true};
+  return meeting(now, motion.travel * time, true);
 }
 
-Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion) {
+Patch patch_at(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion,
+               PatchPoints& facing) {
   const auto [normal, least_gap, nearest_point] = meeting.separation;
   const double closed = -dot(meeting.shift, normal);
   // A near miss must not brake: it holds only if something else pushes the two together.
@@ -79,10 +90,12 @@ Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Mot
       meeting.hits ? least_gap + closed : std::max(least_gap, -1.25 * dot(motion.travel, normal));
   const double margin = motion.margin(normal);
 
+  if (facing.empty()) {
+    overlap(a.moved(meeting.shift).feature(-normal), b.feature(normal), normal, facing);
+  }
   PatchPoints points;
   bool has_nearest = false;
-  for (const PatchPoint& point :
-       overlap(a.moved(meeting.shift).feature(-normal), b.feature(normal), normal)) {
+  for (const PatchPoint& point : facing) {
     if (point.gap + closed > margin) continue;
     has_nearest = has_nearest || point.gap < least_gap + arrived;
     points.push_back(
@@ -92,6 +105,25 @@ Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Mot
   Patch patch{normal, meeting.shift};
   choose_points(points, patch);
   return patch;
+}
+
+}  // namespace
+
+std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motion) {
+  PatchPoints facing;
+  return advance_to_meeting(a, b, motion, facing);
+}
+
+Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion) {
+  PatchPoints facing;
+  return patch_at(a, b, meeting, motion, facing);
+}
+
+std::optional<Patch> swept_patch(const Solid& a, const Solid& b, const Motion& motion) {
+  PatchPoints facing;
+  const std::optional<Meeting> meeting = advance_to_meeting(a, b, motion, facing);
+  if (!meeting) return std::nullopt;
+  return patch_at(a, b, *meeting, motion, facing);
 }
 
 }  // namespace pitwall

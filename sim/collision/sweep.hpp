@@ -35,4 +35,7 @@ std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motio
 /// The points of that meeting, on a as it starts, with their gaps at the start.
 Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion);
 
+/// Those two in one, for less work.
+std::optional<Patch> swept_patch(const Solid& a, const Solid& b, const Motion& motion);
+
 }  // namespace pitwall

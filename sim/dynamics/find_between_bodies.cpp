@@ -56,9 +56,9 @@ void ContactFinder::touch_colliders(int owner, ContactKey key, const Frame& othe
   const Solid a(collider.convex, mover.frame);
   const Solid b(other_collider.convex, other.frame);
   const Motion motion{(mover.velocity - other.velocity) * step_, mover.swing + other.swing};
-  const std::optional<Meeting> meeting = sweep(a, b, motion);
-  if (!meeting) return;
-  Patch patch = patch_of(a, b, *meeting, motion);
+  std::optional<Patch> found = swept_patch(a, b, motion);
+  if (!found) return;
+  Patch& patch = *found;
   Manifold& manifold = add_patch(owner, key, patch, other_collider.material, mover, other);
   const Axes<float> axes = narrowed(transposed(other_frame.axes));
   const Float3 point = narrowed(to_local(other_frame, patch.points[0].position + patch.shift));

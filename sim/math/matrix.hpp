@@ -30,6 +30,7 @@ constexpr Mat3 operator*(const Mat3& a, const Mat3& b) { return {a * b.x, a * b.
 constexpr Mat3 operator*(const Mat3& m, double s) { return {m.x * s, m.y * s, m.z * s}; }
 constexpr Mat3 operator+(const Mat3& a, const Mat3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Mat3 operator-(const Mat3& a, const Mat3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+constexpr Vec3 column(const Mat3& m, int axis) { return axis == 0 ? m.x : axis == 1 ? m.y : m.z; }
 constexpr Mat3 diagonal(Vec3 d) { return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}}; }
 constexpr Mat3 outer(Vec3 a, Vec3 b) { return {a * b.x, a * b.y, a * b.z}; }
 constexpr double trace(const Mat3& m) { return m.x.x + m.y.y + m.z.z; }

@@ -13,12 +13,14 @@ class SmallList {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
+  static constexpr std::size_t capacity = Capacity;
+
   SmallList() {}
   SmallList(const SmallList& other) { *this = other; }
   SmallList& operator=(const SmallList& other) {
     if (this == &other) return *this;
-    clear();
-    for (const T& item : other) push_back(item);
+    size_ = other.size_;
+    for (std::size_t i = 0; i < other.size_; ++i) std::construct_at(items + i, other.items[i]);
     return *this;
   }
   ~SmallList() = default;
