@@ -47,6 +47,7 @@ class ContactFinder {
   void touch_scenery(int owner);
   /// False if it could not be tried.
   bool probe_scenery(int owner);
+  void doubt_those_near(int owner, const Scenery::FixedConvex& fixed);
   void add_resting(int owner, int collider, Probe& probe);
   void look_for_the_unsure(int owner);
   void add_searched(int owner, int collider);

@@ -1,5 +1,7 @@
 #include "sim/dynamics/contact_solver.hpp"
 
+#include <bit>
+
 #include "sim/collision/physics_constants.hpp"
 
 namespace pitwall {
@@ -59,17 +61,8 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   batches_used_ = 0;
   first_open_ = 0;
 
-  for (std::size_t i = 0; i < manifolds.size();) {
-    const Manifold& first = manifolds[i];
-    const bool two_sided = first.key.other != none;
-    const int sharers = first.twin_follows ? 2 : 1;
-    const std::size_t a = member(first.owner);
-    const std::size_t b = two_sided ? member(first.key.other) : a;
-    const std::size_t batch = batch_with_room(
-        std::max(members_[a].next_batch, members_[b].next_batch), two_sided, sharers);
-    members_[a].next_batch = members_[b].next_batch = batch + 1;
-    for (int twin = 0; twin < sharers; ++twin) add_lane(batches_[batch], manifolds[i++], sharers);
-  }
+  deal_pairs(manifolds);
+  deal_scenery(manifolds);
   velocities_.resize(places_);
   warm_.assign(places_, Four{});
   pushed_.assign(places_, Four{});
@@ -82,6 +75,58 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   }
   for (const Pass pass : {Pass::build, Pass::prepare}) {
     for (ContactBatch& batch : batches()) kernels_->contact(batch, pass, settings_, warm_.data());
+  }
+}
+
+/// In the order given, a train of cars would need a batch for every manifold. So each takes the
+/// first colour that neither of its assemblies has, and one colour is dealt after another.
+void ContactSolver::deal_pairs(std::span<Manifold> manifolds) {
+  by_colour_.clear();
+  for (std::size_t i = 0; i < manifolds.size(); ++i) {
+    if (manifolds[i].key.other == none) continue;
+    const std::size_t a = member(manifolds[i].owner);
+    const std::size_t b = member(manifolds[i].key.other);
+    const std::uint64_t taken = members_[a].colours | members_[b].colours;
+    const std::uint64_t colour = ~taken & (taken + 1);
+    members_[a].colours |= colour;
+    members_[b].colours |= colour;
+    by_colour_.emplace_back(std::countr_one(taken), i);
+  }
+  std::ranges::sort(by_colour_);
+  for (const auto& [colour, index] : by_colour_) {
+    Manifold& manifold = manifolds[index];
+    Member& a = members_[member_of_[manifold.owner]];
+    Member& b = members_[member_of_[manifold.key.other]];
+    const std::size_t batch = batch_with_room(std::max(a.next_batch, b.next_batch), true, 1);
+    a.next_batch = b.next_batch = batch + 1;
+    add_lane(batches_[batch], manifold, 1);
+  }
+  first_open_ = batches_used_;
+}
+
+/// One from each assembly in turn, which fills the lanes. An assembly's manifolds are together.
+void ContactSolver::deal_scenery(std::span<Manifold> manifolds) {
+  const auto continues = [&](std::size_t i, int owner) {
+    return i < manifolds.size() && manifolds[i].key.other == none && manifolds[i].owner == owner;
+  };
+  next_of_each_.clear();
+  for (std::size_t i = 0; i < manifolds.size(); ++i) {
+    if (manifolds[i].key.other == none && !continues(i - 1, manifolds[i].owner)) {
+      next_of_each_.push_back(i);
+    }
+  }
+  while (!next_of_each_.empty()) {
+    std::size_t kept = 0;
+    for (std::size_t i : next_of_each_) {
+      const int assembly = manifolds[i].owner;
+      const int sharers = manifolds[i].twin_follows ? 2 : 1;
+      Member& owner = members_[member(assembly)];
+      const std::size_t batch = batch_with_room(owner.next_batch, false, sharers);
+      owner.next_batch = batch + 1;
+      for (int twin = 0; twin < sharers; ++twin) add_lane(batches_[batch], manifolds[i++], sharers);
+      if (continues(i, assembly)) next_of_each_[kept++] = i;
+    }
+    next_of_each_.resize(kept);
   }
 }
 
@@ -98,7 +143,7 @@ std::size_t ContactSolver::batch_with_room(std::size_t from, bool two_sided, int
   while (first_open_ < batches_used_ && batches_[first_open_].lanes >= lane_count - 1)
     ++first_open_;
   for (std::size_t i = std::max(from, first_open_); i < batches_used_; ++i) {
-    if (batches_[i].lanes + lanes <= lane_count && batches_[i].two_sided == two_sided) return i;
+    if (batches_[i].lanes + lanes <= lane_count) return i;
   }
   if (batches_used_ == batches_.size()) batches_.emplace_back();
   ContactBatch& batch = batches_[batches_used_];

@@ -11,7 +11,7 @@ namespace pitwall {
 /// Deals manifolds into lanes, and carries velocities between the assemblies and the kernel.
 ///
 /// No assembly appears twice in a batch, but for mirror twins, which split its mass. Each assembly
-/// meets its manifolds in the order given, whatever else is solved.
+/// meets other assemblies first and the scenery last, in an order that only its island decides.
 class ContactSolver {
  public:
   ContactSolver(const Kernels& kernels, int order_policy)
@@ -39,8 +39,11 @@ class ContactSolver {
     /// In `velocities_`: two places for the body, one for no wheel, then one for each wheel.
     std::uint32_t first = 0;
     std::size_t next_batch = 0;
+    std::uint64_t colours = 0;  ///< A bit for each that its pairs have taken.
   };
 
+  void deal_pairs(std::span<Manifold> manifolds);
+  void deal_scenery(std::span<Manifold> manifolds);
   std::size_t member(int assembly);
   std::size_t batch_with_room(std::size_t from, bool two_sided, int lanes);
   void add_lane(ContactBatch& batch, Manifold& manifold, int sharers);
@@ -51,6 +54,8 @@ class ContactSolver {
   std::span<Assembly> assemblies_;
   std::vector<Member> members_;
   std::vector<int> member_of_;
+  std::vector<std::pair<int, std::size_t>> by_colour_;
+  std::vector<std::size_t> next_of_each_;
   std::uint32_t places_ = 0;
   std::vector<Four> velocities_;
   std::vector<Four> loaded_;

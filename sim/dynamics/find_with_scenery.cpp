@@ -84,9 +84,6 @@ bool ContactFinder::probe_scenery(int owner) {
                             .grown(motion.swing(model.reach) + contact_margin + probe_slack);
   const Bounds in_world = assembly.frame() * region;
   assembly.nearby.cover(*scenery_, in_world, assembly.movement.velocity * look_ahead_s);
-  for (const std::uint32_t index : assembly.nearby.convexes()) {
-    if (scenery_->convexes[index].bounds.overlaps(in_world)) return false;
-  }
   find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
   const ProbeQuery query{
       faces_.data(),         static_cast<int>(faces_.size()), narrowed(motion.velocity),
@@ -94,7 +91,23 @@ bool ContactFinder::probe_scenery(int owner) {
   for (std::size_t i = 0; i < model.probes.size(); ++i) {
     probe_(model.probes[i], query, &probes_[i * lane_count]);
   }
+  for (const std::uint32_t index : assembly.nearby.convexes()) {
+    const Scenery::FixedConvex& fixed = scenery_->convexes[index];
+    if (fixed.bounds.overlaps(in_world)) doubt_those_near(owner, fixed);
+  }
   return true;
+}
+
+void ContactFinder::doubt_those_near(int owner, const Scenery::FixedConvex& fixed) {
+  const Model& model = *assemblies_[owner].model;
+  const Frame seen = to_local(fixed.frame, assemblies_[owner].frame());
+  const Bounds shape = Bounds::around({}, fixed.convex.half).grown(2 * contact_margin);
+  for (std::size_t lane = 0; lane < model.exposed.size(); ++lane) {
+    const Bounds& bounds = model.colliders[model.exposed[lane].collider].bounds;
+    if (shape.overlaps(seen * motions_[owner].swept(bounds))) {
+      probes_[lane].finding.points = Probe::unsure;
+    }
+  }
 }
 
 void ContactFinder::add_resting(int owner, int collider, Probe& probe) {
@@ -105,6 +118,7 @@ void ContactFinder::add_resting(int owner, int collider, Probe& probe) {
                      assembly.axes)) {
     std::swap(probe.points[0], probe.points[1]);
     std::swap(approach[0], approach[1]);
+    std::swap(body[0], body[1]);
   }
   const std::array bodies{static_cast<std::uint32_t>(body[0]), static_cast<std::uint32_t>(body[1])};
   const ContactKey key{collider, none, static_cast<int>(bodies[0])};
