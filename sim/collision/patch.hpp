@@ -15,6 +15,12 @@ struct PatchPoint {
   std::uint32_t body = 0;  ///< Which body of the scenery it touches, if any.
 };
 
+/// The same, as the solver takes it.
+struct ContactPoint {
+  Float3 position{};
+  float gap = 0;
+};
+
 using PatchPoints = SmallList<PatchPoint, 52>;
 
 /// Where two solids touch, or will within the step.

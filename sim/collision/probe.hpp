@@ -13,6 +13,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/collision/patch.hpp"
+#include "sim/collision/physics_constants.hpp"
 #include "sim/collision/scenery.hpp"
 #include "sim/math/lanes.hpp"
 
@@ -57,10 +59,6 @@ struct Probe {
     Float3 normal;
     float points;  ///< 0, 1, 2 or `unsure`.
   };
-  struct Point {
-    Float3 position;
-    float gap;
-  };
   struct Details {
     float approach[2];
     float body[2];  ///< Of the scenery.
@@ -71,15 +69,14 @@ struct Probe {
   };
   Finding finding;
   Centre centre;
-  Point points[2];
+  ContactPoint points[2];
   Details details;
 };
 
 /// Fills eight probes for the block.
 using ProbeKernel = void (*)(const ProbeBlock&, const ProbeQuery&, Probe*);
 
-/// A triangle this far beyond the margin may still be the one under a wheel.
-inline constexpr double probe_slack = 0.001;
+inline constexpr double probe_slack = physics_constant("PHYSICS_PROBE_SLACK");
 
 /// The ground and the triangles that meet `region`, a box in `frame` that `in_world` holds.
 void find_probe_faces(const Frame& frame, const Bounds& region, const Bounds& in_world,

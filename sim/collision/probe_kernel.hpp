@@ -1,8 +1,6 @@
 // One block of probes, for any width of vector. probe.hpp gives the idea.
 #pragma once
 
-#include "sim/collision/patch.hpp"
-#include "sim/collision/physics_constants.hpp"
 #include "sim/collision/probe.hpp"
 
 namespace pitwall {
@@ -18,6 +16,8 @@ class ProbeLanes {
   static constexpr auto seam = static_cast<float>(physics_constant("PHYSICS_SEAM_HEIGHT"));
   static constexpr auto margin = static_cast<float>(physics_constant("PHYSICS_CONTACT_MARGIN"));
   static constexpr auto crease = static_cast<float>(physics_constant("PHYSICS_SMOOTH_CREASE"));
+  static constexpr auto most_tilt = static_cast<float>(physics_constant("PHYSICS_PROBE_TILT"));
+  static constexpr auto lean_back = static_cast<float>(physics_constant("PHYSICS_PROBE_LEAN"));
 
  public:
   ProbeLanes(const ProbeBlock& block, int first, const ProbeQuery& query)
@@ -140,7 +140,7 @@ class ProbeLanes {
     // Past a crease, a neighbour's plane rises over the surface by the angle times the distance.
     const Float no_step = final_gap - seam - angle * (2.0F * L::sqrt(dot(room_, room_)));
     const Float inside = L::min(supports_[0].inside, supports_[1].inside);
-    const Mask on_its_side = L::abs(tilt) * L::max(half_length_, radius_) < 0.4F * radius_;
+    const Mask on_its_side = L::abs(tilt) * L::max(half_length_, radius_) < most_tilt * radius_;
     return L::both(L::both(angle <= crease, least_gap_ >= no_step),
                    L::both(inside >= -crease * radius_, on_its_side));
   }
@@ -153,7 +153,7 @@ class ProbeLanes {
     };
     const Vector sum = weighted(supports_[0]) + weighted(supports_[1]);
     const Vector last_normal = unit(sum);
-    const Vector normal = unit(last_normal + (start_normal_ - last_normal) * L::all(0.25F));
+    const Vector normal = unit(last_normal + (start_normal_ - last_normal) * L::all(lean_back));
     const Float tilt = dot(normal, axis_);
     const Float rise = dot(last_normal, travel_);
     const Float within = margin_ + L::max(-rise, Float{});
@@ -195,7 +195,7 @@ class ProbeLanes {
   template <class Place>
   void write(const typename L::Group& group, Place place) const {
     L::scatter(first_, group,
-               [&](int lane, Four four) { __builtin_memcpy(place(lane), &four, sizeof four); });
+               [&](int lane, Four four) { __builtin_memcpy(static_cast<void*>(place(lane)), &four, sizeof four); });
   }
 
   const ProbeQuery& query_;

@@ -4,13 +4,6 @@
 #include "sim/dynamics/point_order.hpp"
 
 namespace pitwall {
-namespace {
-
-constexpr double tumbling_care = 4;
-/// rad/s. Two cars that take a bend nose to tail turn more slowly than this.
-constexpr double car_tumbling = 10;
-
-}  // namespace
 
 Outlook ContactFinder::find(std::span<Assembly> assemblies, const Scenery& scenery,
                             const Island& island, double step, std::vector<Manifold>& manifolds) {
@@ -78,12 +71,13 @@ Manifold& ContactFinder::add_patch(int owner, ContactKey key, Patch& patch,
 
   double turn_rate = std::max(mover.turn_rate, other.turn_rate);
   // A contact's row is straight, and a body that tumbles on it sinks by the square of its turn.
-  const double tumbling =
-      key.other != none && are_cars(owner, key.other) ? car_tumbling : slow_turn;
+  const double tumbling = key.other != none && are_cars(owner, key.other)
+                              ? physics_constant("PHYSICS_CAR_TUMBLING_RATE")
+                              : physics_constant("PHYSICS_TUMBLING_RATE");
   if (assembly.model->colliders[key.collider].wheel == none && turn_rate > tumbling &&
       patch.gap() < seam_height) {
     outlook_.tumbles = true;
-    turn_rate = std::max(turn_rate, mover.turn_rate * tumbling_care);
+    turn_rate = std::max(turn_rate, mover.turn_rate * physics_constant("PHYSICS_TUMBLING_CARE"));
   }
   if (turn_rate * outlook_.turn_horizon > physics_constant("PHYSICS_SLICE_TURN")) {
     outlook_.turn_horizon = physics_constant("PHYSICS_SLICE_TURN") / turn_rate;

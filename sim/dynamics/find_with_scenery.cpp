@@ -5,8 +5,6 @@
 namespace pitwall {
 namespace {
 
-/// A probe's path is straight, so a body that turns more in a step is searched instead.
-constexpr double most_probed_turn = 0.05;
 /// How long the scenery round a body should last before it is gathered again. It changes no result.
 constexpr double look_ahead_s = 0.035;
 
@@ -77,9 +75,8 @@ bool ContactFinder::probe_scenery(int owner) {
   const Model& model = *assembly.model;
   const BodyMotion& motion = motions_[owner];
   const double turn = motion.rate * step_;
-  if (model.probes.empty() || !(turn <= most_probed_turn) || !assembly.ignored_scenery.empty()) {
-    return false;
-  }
+  const bool goes_straight = turn <= physics_constant("PHYSICS_PROBE_TURN");
+  if (model.probes.empty() || !goes_straight || !assembly.ignored_scenery.empty()) return false;
   const Bounds region = model.bounds.swept(motion.velocity * step_)
                             .grown(motion.swing(model.reach) + contact_margin + probe_slack);
   const Bounds in_world = assembly.frame() * region;
@@ -130,7 +127,7 @@ void ContactFinder::add_resting(int owner, int collider, Probe& probe) {
   manifold.facing.normal = probe.finding.normal;
   manifold.count = static_cast<int>(probe.finding.points);
   for (int i = 0; i < 2; ++i) {
-    manifold.points[i] = {probe.points[i].position, probe.points[i].gap};
+    manifold.points[i] = probe.points[i];
     manifold.approach[i] = approach[i];
   }
   if (std::max(approach[0], approach[1]) >= physics_constant("PHYSICS_IMPACT_SPEED")) {
@@ -147,7 +144,7 @@ void ContactFinder::add_searched(int owner, int index) {
                                             {mover.velocity * step_, mover.swing})) {
     SmallList<std::uint32_t, max_manifold_points> bodies;
     for (const PatchPoint& point : patch.points) bodies.push_back(point.body);
-    add_patch(owner, {index, none, static_cast<int>(bodies[0])}, patch,
+    add_patch(owner, {index, none, static_cast<int>(patch.points[0].body)}, patch,
               mean_material(bodies, *scenery_), mover, {});
   }
 }

@@ -162,6 +162,17 @@ IslandStepper::Sweeps IslandStepper::sweeps_for(const Group& group) const {
   return {std::max(config_.iterations, std::min(fewest, affordable)), std::min(most, affordable)};
 }
 
+/// A car's tires never come to rest, so its sweeps would never settle. Other bodies can, and do.
+double IslandStepper::slight_effort(const Stage& stage, const Group& group) {
+  if (!group.mechanisms.empty()) return 0;
+  double mass = 0;
+  for (const int member : group.members) {
+    if (stage.assemblies[member].drives.empty()) return 0;
+    mass += stage.assemblies[member].model->mass;
+  }
+  return mass * squared(physics_constant("PHYSICS_CAR_SETTLED_SPEED"));
+}
+
 void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double step) {
   for (const int member : group.members) kick(stage.assemblies[member], config_.gravity, step / 2);
   for (Mechanism* mechanism : group.mechanisms) {
@@ -177,6 +188,7 @@ void IslandStepper::solve_half(Stage& stage, Group& group, Pass pass, double ste
 
 void IslandStepper::sweep(Stage& stage, const Group& group, Pass pass) {
   const auto [fewest, most] = sweeps_for(group);
+  const double slight = &group == &calm_ ? 0 : slight_effort(stage, group);
   double first_effort = 0;
   for (int done = 1; done <= std::max(fewest, most); ++done) {
     solver_.run(pass);
@@ -184,7 +196,7 @@ void IslandStepper::sweep(Stage& stage, const Group& group, Pass pass) {
     if (done < config_.iterations || &group == &calm_) continue;
     const double effort = solver_.effort();
     if (first_effort == 0) first_effort = effort;
-    const bool settled = effort <= 1e-8 * first_effort;
+    const bool settled = effort <= std::max(1e-8 * first_effort, slight);
     if (settled || (done >= fewest && effort <= 1e-3 * first_effort + 1e-12)) return;
   }
 }

@@ -44,6 +44,7 @@ class IslandStepper {
   void solve_joints(Stage& stage, const Group& group);
   void bounce(Stage& stage, const Group& group);
   [[nodiscard]] Sweeps sweeps_for(const Group& group) const;
+  static double slight_effort(const Stage& stage, const Group& group);
 
   WorldConfig config_;
   ContactFinder finder_;

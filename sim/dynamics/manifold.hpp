@@ -34,10 +34,6 @@ struct Manifold {
     Float3 normal{};  ///< From b to a.
     float fall = 0;   ///< How fast gravity closes the gap, in m/s2.
   };
-  struct Point {
-    Float3 position{};  ///< On a.
-    float gap = 0;
-  };
   struct Surface {
     float friction = 0;
     float restitution = 0;
@@ -60,7 +56,7 @@ struct Manifold {
   Manifold() {}
 
   Facing facing;
-  Point points[max_manifold_points];
+  ContactPoint points[max_manifold_points];
   float approach[max_manifold_points]{};  ///< How fast each point closes its gap.
   Surface surface;
   Motor motor;

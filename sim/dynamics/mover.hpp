@@ -36,7 +36,4 @@ struct BodyMotion {
   [[nodiscard]] Mover mover(const Assembly& assembly, const Collider& collider) const;
 };
 
-/// rad/s. Below this it is not worth asking how much of a spin a round shape hides.
-inline constexpr double slow_turn = 1;
-
 }  // namespace pitwall
