@@ -19,12 +19,14 @@ std::vector<ContentRef> content_of(const MatchSetup& setup) {
   return refs;
 }
 
-Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content> content) {
+Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content> content,
+                               const TrackSpec* known_track) {
   const auto bytes_of = [&](const ContentRef& ref) {
     const auto found = std::ranges::find(content, ref, &Content::ref);
     return found == content.end() ? ByteView() : found->bytes();
   };
-  Result<TrackSpec> track = unbake_track(bytes_of(setup.track));
+  Result<TrackSpec> track =
+      known_track != nullptr ? *known_track : unbake_track(bytes_of(setup.track));
   if (!track) return track.error().within("track");
   RaceSetup race{.physics_version = setup.physics_version,
                  .track = *std::move(track),

@@ -129,7 +129,8 @@ class DemoCommand : public Command {
                            .laps = demo_laps,
                            .seed = seed_,
                            .pace = pace_ == "fast" ? Pace::fast : Pace::real};
-    const auto created = server.directory().create(or_fail(plan_match(order, config)));
+    TrackShelf tracks;
+    const auto created = server.directory().create(or_fail(plan_match(order, config, tracks)));
     if (const auto* rejection = std::get_if<Rejection>(&created)) throw Failure(rejection->detail);
     return std::get<0>(created);
   }

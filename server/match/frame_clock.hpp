@@ -16,9 +16,16 @@ class FrameClock {
 
   explicit FrameClock(Instant start = {}) : due_(start + frame_period) {}
 
+  /// The last time up to `now` that is a whole number of frames, and the share `beat` of one, after
+  /// the epoch.
+  static Instant last_beat(Instant now, double beat) {
+    const auto offset = std::chrono::duration_cast<Duration>(frame_period * beat);
+    return now - (now.time_since_epoch() + frame_period - offset) % frame_period;
+  }
+
   [[nodiscard]] Instant due() const { return due_; }
 
-  /// Whether a frame so late moves the grid.
+  /// Whether a frame so late makes the clock pass over some of the grid.
   static constexpr bool slips(Duration lateness) {
     return lateness > max_catch_up_frames * frame_period;
   }
@@ -26,7 +33,9 @@ class FrameClock {
   /// Notes that the frame closed at `now`, and gives how late that was.
   Duration tick(Instant now) {
     const Duration lateness = now - due_;
-    due_ = std::max(due_, now - max_catch_up_frames * frame_period) + frame_period;
+    const Duration forgiven = std::max(lateness - max_catch_up_frames * frame_period, Duration());
+    // In whole frames, or the matches of a thread would all fall due together after its stall.
+    due_ += (forgiven + frame_period - Duration(1)) / frame_period * frame_period + frame_period;
     return lateness;
   }
 

@@ -82,8 +82,8 @@ bool Match::all_loaded() const {
 void Match::start(Instant now) {
   phase_ = Phase::running;
   began_ = true;
-  wait_began_ = now;
-  clock_ = FrameClock(now);
+  wait_began_ = options_.beat ? FrameClock::last_beat(now, *options_.beat) : now;
+  clock_ = FrameClock(wait_began_);
   events_.push_back({MatchEvent::Kind::started});
   for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
     if (lobby_.has_left(seat)) lockstep_->quit(seat);

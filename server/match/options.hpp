@@ -17,6 +17,9 @@ struct MatchOptions {
   std::uint32_t max_silent_frames = 1800;
   /// How long an unpaced frame waits for a player.
   Duration patience = std::chrono::seconds(1);
+  /// Where in each period a paced match closes its frame, from 0 to 1. If empty, wherever it
+  /// starts.
+  std::optional<double> beat;
   std::optional<SigningKey> receipt_key;
   /// Told when each part of a frame's work is done.
   std::function<void(FrameStage)> end_stage = [](FrameStage) {};

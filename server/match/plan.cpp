@@ -9,7 +9,8 @@ Lineup lineup_of(const MatchPlan& plan) {
                           .laps = plan.laps,
                           .track = plan.track.content.ref(),
                           .rounds = plan.rounds},
-                .content = {plan.track.content}};
+                .content = {plan.track.content},
+                .paved_track = plan.paved_track};
   for (const SeatPlan& seat : plan.seats) {
     lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot, seat.no_show});
     lineup.content.push_back(seat.car.content);
@@ -18,7 +19,8 @@ Lineup lineup_of(const MatchPlan& plan) {
 }
 
 Result<Race> build_race(const Lineup& lineup) {
-  const Result<RaceSetup> setup = unbake_setup(lineup.setup, lineup.content);
+  const Result<RaceSetup> setup = unbake_setup(
+      lineup.setup, lineup.content, lineup.paved_track ? &lineup.paved_track->spec : nullptr);
   if (!setup) return setup.error();
   return Race::create(*setup);
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "protocol/message.hpp"
+#include "server/match/track_shelf.hpp"
 
 namespace pitwall {
 
@@ -44,6 +45,7 @@ struct MatchPlan {
   std::string id;
   std::uint32_t physics_version = current_physics_version;
   NamedContent track;
+  std::shared_ptr<const PavedTrack> paved_track;  ///< If null, the race makes its own.
   std::vector<SeatPlan> seats;
   std::uint64_t seed = 0;
   std::uint32_t laps = 1;
@@ -62,12 +64,13 @@ struct MatchPlan {
 struct Lineup {
   MatchSetup setup;
   std::vector<Content> content;
+  std::shared_ptr<const PavedTrack> paved_track;
 };
 
 /// Bots and players who bring no car get their seat's.
 Lineup lineup_of(const MatchPlan& plan);
 
-/// Slow for a large track, so it is kept off the threads that close frames.
+/// It may be slow, so it is kept off the threads that close frames.
 Result<Race> build_race(const Lineup& lineup);
 
 }  // namespace pitwall

@@ -29,6 +29,7 @@ MatchOptions HostedMatch::options() {
       .max_presses_per_s = config.max_presses_per_s,
       .max_silent_frames = static_cast<std::uint32_t>(config.silence_timeout_s * frames_per_second),
       .patience = from_seconds(config.fast_timeout_s),
+      .beat = slot_ ? std::optional(slot_->beat()) : std::nullopt,
       .receipt_key = services_.store->key(),
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }

@@ -43,12 +43,15 @@ Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Conf
 
 }  // namespace
 
-Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config) {
+Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackShelf& tracks) {
   const Result<TrackSpec> track =
       order.inline_track ? *order.inline_track : load_track(order.track, served_content(config));
   if (!track) return Error{"track", track.error().message()};
+  const auto shared = tracks.take(bake_track(*track));
+  if (!shared) return shared.error().within("track");
   MatchPlan plan{.physics_version = order.physics_version,
-                 .track = {track->name, bake_track(*track)},
+                 .track = {track->name, (*shared)->baked},
+                 .paved_track = *shared,
                  .seed = order.seed ? *order.seed : random_seed(),
                  .laps = order.laps,
                  .rounds = order.rounds,

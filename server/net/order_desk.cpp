@@ -9,11 +9,11 @@
 namespace pitwall {
 namespace {
 
-Result<MatchPlan> plan_order(std::string_view body, const Config& config) {
+Result<MatchPlan> plan_order(std::string_view body, Services& services) {
   try {
     const Result<MatchOrder> order = parse_match_order(body);
     if (!order) return order.error();
-    return plan_match(*order, config);
+    return plan_match(*order, services.config, services.tracks);
   } catch (const std::exception& error) {
     return Error{"", std::string("its content could not be loaded: ") + error.what()};
   }
@@ -67,7 +67,7 @@ void OrderDesk::place(HttpRequest request, Respond respond) {
   waiting_bytes_ += held->body.size();
   services_.orders.post([this, held, respond = std::move(respond)] {
     const Instant began = clock_now();
-    Result<MatchPlan> plan = plan_order(held->body, services_.config);
+    Result<MatchPlan> plan = plan_order(held->body, services_);
     services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     // This thread may get only idle time, so it must not hold the directory's lock.
     services_.admin.post([this, held, respond, plan = std::move(plan)]() mutable {

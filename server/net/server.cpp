@@ -56,7 +56,7 @@ MaybeError Server::prepare_open_lobby() {
                                        .seats = config.open_seats,
                                        .laps = config.open_laps,
                                        .rounds = config.open_rounds},
-                                      config);
+                                      config, services_.tracks);
   if (!plan) {
     const std::string key = "open_" + plan.error().field;
     return config.blame(config.origins.contains(key) ? key : "open_track", plan.error().message());

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "server/evidence/replay_store.hpp"
+#include "server/match/track_shelf.hpp"
 #include "server/net/datagram_port.hpp"
 #include "server/net/loop.hpp"
 #include "server/net/spare_time.hpp"
@@ -33,6 +34,7 @@ class Services {
   Metrics metrics;
   DatagramPort udp{metrics};
   SpareTime spare_time;
+  TrackShelf tracks;
   std::atomic<int> open_connections = 0;
   std::atomic<bool> stopping = false;
 

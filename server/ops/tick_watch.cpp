@@ -6,6 +6,7 @@
 #include <atomic>
 #include <utility>
 
+#include "server/ops/beats.hpp"
 #include "server/ops/periodic.hpp"
 #include "server/ops/process.hpp"
 #include "server/ops/tick_budget.hpp"
@@ -17,22 +18,29 @@ using ThreadRole = WatchedThread::Role;
 constexpr std::array<std::string_view, 3> thread_role_names{"paced", "unpaced", "network"};
 
 struct SharedBudget {
-  SharedBudget(std::size_t threads, double limit) : budget(threads, limit) {}
+  SharedBudget(std::size_t threads, double limit) : budget(threads, limit), beats(threads) {}
   std::mutex mutex;
   TickBudget budget;
+  std::vector<Beats> beats;
   std::size_t last_seats = 1;
 };
 
 class BookedSlot : public TickSlot {
  public:
+  /// Make it under `shared->mutex`.
   BookedSlot(std::shared_ptr<SharedBudget> shared, std::size_t thread, std::size_t seats)
-      : shared_(std::move(shared)), thread_(thread), seats_(seats) {}
+      : shared_(std::move(shared)),
+        thread_(thread),
+        seats_(seats),
+        beat_(shared_->beats[thread].take()) {}
   ~BookedSlot() override {
     const std::lock_guard lock(shared_->mutex);
     shared_->budget.release(thread_, seats_, started_);
+    shared_->beats[thread_].release(beat_);
   }
 
   [[nodiscard]] std::size_t thread() const override { return thread_; }
+  [[nodiscard]] double beat() const override { return Beats::share_of_period(beat_); }
   void start() override {
     const std::lock_guard lock(shared_->mutex);
     if (!std::exchange(started_, true)) shared_->budget.start(thread_, seats_);
@@ -42,6 +50,7 @@ class BookedSlot : public TickSlot {
   std::shared_ptr<SharedBudget> shared_;
   std::size_t thread_;
   std::size_t seats_;
+  std::size_t beat_;
   bool started_ = false;
 };
 

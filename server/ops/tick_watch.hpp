@@ -18,6 +18,8 @@ class TickSlot {
   virtual ~TickSlot() = default;
   /// Counts only the paced threads, in the order given.
   [[nodiscard]] virtual std::size_t thread() const = 0;
+  /// Where in each period its frames should close, from 0 to 1, to keep clear of the others'.
+  [[nodiscard]] virtual double beat() const = 0;
   /// Its frames run from now on.
   virtual void start() = 0;
 };

@@ -96,7 +96,8 @@ std::optional<Separation> cylinder_to(const Solid& cylinder, const Solid& other,
   for (int axis = 0; axis < 3; ++axis) {
     const Edge edge = box_edge(other, axis, cylinder.centre() - other.centre());
     const std::optional<Separation> found = cylinder_to_edge(cylinder, edge);
-    if (found && found->gap >= least && box_edge(other, axis, found->normal).middle == edge.middle) {
+    if (found && found->gap >= least &&
+        box_edge(other, axis, found->normal).middle == edge.middle) {
       return found;
     }
   }
@@ -138,7 +139,8 @@ std::optional<Separation> parted_by_edge(const Solid& a, const Solid& b, double 
   }
   const auto reverse = b.is_cylinder() ? cylinder_to(b, a, least) : std::nullopt;
   if (!reverse) return std::nullopt;
-  return Separation{-reverse->normal, reverse->gap, reverse->point - reverse->normal * reverse->gap};
+  return Separation{-reverse->normal, reverse->gap,
+                    reverse->point - reverse->normal * reverse->gap};
 }
 
 }  // namespace pitwall

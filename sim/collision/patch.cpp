@@ -26,7 +26,8 @@ void over_face(Polygon subject, const Feature& face, Vec3 normal, PatchPoints& p
 void along_edge(Polygon subject, Vec3 from, Vec3 to, Vec3 normal, PatchPoints& points) {
   const Vec3 edge = across(to - from, normal);
   const Vec3 other = across(subject[1] - subject[0], normal);
-  if (squared(cross(edge, other)) >= squared(parallel_edges) * squared(edge) * squared(other)) return;
+  if (squared(cross(edge, other)) >= squared(parallel_edges) * squared(edge) * squared(other))
+    return;
   clip(subject, edge, dot(edge, from));
   clip(subject, -edge, -dot(edge, to));
   for (const Vec3 p : subject) {

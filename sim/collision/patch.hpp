@@ -16,7 +16,7 @@ struct PatchPoint {
 };
 
 /// The same, as the solver takes it.
-struct ContactPoint {
+struct LanePoint {
   Float3 position{};
   float gap = 0;
 };
@@ -44,7 +44,8 @@ inline double body_order(Vec3 p) {
 /// Keeps the part of a point, a segment or a polygon where `dot(inward, p) >= offset`.
 void clip(Polygon& polygon, Vec3 inward, double offset);
 
-/// Fills the empty `points` with those where `a` and `b` overlap when seen along `normal`, which runs from b to a.
+/// Fills the empty `points` with those where `a` and `b` overlap when seen along `normal`, which
+/// runs from b to a.
 void overlap(const Feature& a, const Feature& b, Vec3 normal, PatchPoints& points);
 
 /// Sets the patch's points to the few that span `points`, the deepest among them.

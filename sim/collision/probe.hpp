@@ -69,7 +69,7 @@ struct Probe {
   };
   Finding finding;
   Centre centre;
-  ContactPoint points[2];
+  LanePoint points[2];
   Details details;
 };
 

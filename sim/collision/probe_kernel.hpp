@@ -194,8 +194,9 @@ class ProbeLanes {
 
   template <class Place>
   void write(const typename L::Group& group, Place place) const {
-    L::scatter(first_, group,
-               [&](int lane, Four four) { __builtin_memcpy(static_cast<void*>(place(lane)), &four, sizeof four); });
+    L::scatter(first_, group, [&](int lane, Four four) {
+      __builtin_memcpy(static_cast<void*>(place(lane)), &four, sizeof four);
+    });
   }
 
   const ProbeQuery& query_;

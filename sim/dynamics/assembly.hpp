@@ -52,7 +52,7 @@ struct Assembly {
   // These follow from the above.
   Mat3 axes;
   bool strode = false;  ///< It has taken the current stride whole, so its substeps are done.
-  Mat3 step_axes;  ///< The axes when the current step began, which its manifolds are in.
+  Mat3 step_axes;       ///< The axes when the current step began, which its manifolds are in.
   Triple<Four> from_step_axes{};  ///< Those axes as `axes` sees them.
   Mobility mobility;
   NearbyScenery nearby;

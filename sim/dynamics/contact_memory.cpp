@@ -80,7 +80,7 @@ void remember(const Manifold& manifold, bool impact, Assembly& owner) {
   record.key = manifold.key;
   record.count = static_cast<std::uint8_t>(manifold.count);
   for (int i = 0; i < manifold.count; ++i) {
-    const ContactPoint& point = manifold.points[i];
+    const LanePoint& point = manifold.points[i];
     record.points[i] = {turned(point.position - manifold.collider_centre), point.gap,
                         manifold.solved.normal[i]};
   }

@@ -59,7 +59,7 @@ class ContactSolver {
   std::uint32_t places_ = 0;
   std::vector<Four> velocities_;
   std::vector<Four> loaded_;
-  std::vector<Four> warm_;  ///< The change of velocity that the last step's forces make.
+  std::vector<Four> warm_;    ///< The change of velocity that the last step's forces make.
   std::vector<Four> pushed_;  ///< The change that those of this step have made so far.
   std::vector<ContactBatch> batches_;
   std::size_t batches_used_ = 0;

@@ -19,7 +19,8 @@ void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double
   for (const Island& island : islands) {
     if (!std::ranges::all_of(island.members, keeps_its_rows)) continue;
     const std::size_t first = calm_.manifolds.size();
-    if (finder_.find(stage.assemblies, stage.scenery, island, span, calm_.manifolds).is_calm(span)) {
+    if (finder_.find(stage.assemblies, stage.scenery, island, span, calm_.manifolds)
+            .is_calm(span)) {
       calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
     } else {
       calm_.manifolds.resize(first);

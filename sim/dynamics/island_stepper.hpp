@@ -9,7 +9,8 @@
 
 namespace pitwall {
 
-inline constexpr auto stride_substeps = static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
+inline constexpr auto stride_substeps =
+    static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
 
 /// Takes islands forward. It touches nothing outside them, so several may run at once.
 class IslandStepper {

@@ -56,7 +56,7 @@ struct Manifold {
   Manifold() {}
 
   Facing facing;
-  ContactPoint points[max_manifold_points];
+  LanePoint points[max_manifold_points];
   float approach[max_manifold_points]{};  ///< How fast each point closes its gap.
   Surface surface;
   Motor motor;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/math/float_mode.hpp"
 #include "sim/race/race_constants.hpp"
 
 namespace pitwall {
@@ -113,6 +114,18 @@ MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& worl
   }
   if (auto error = road.add_bodies("track:road", world.bodies)) return error;
   return walls.add_bodies("track:wall", world.bodies);
+}
+
+Result<TrackSpec> paved(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<Route> route = Route::build(track);
+  if (!route) return route.error();
+  WorldSpec world;
+  if (auto error = add_track(track, *route, world)) return *error;
+  TrackSpec done = track;
+  done.road = false;
+  done.bodies = std::move(world.bodies);
+  return done;
 }
 
 }  // namespace pitwall

@@ -8,4 +8,7 @@ namespace pitwall {
 /// named `track:road`, `track:road-2` and so on; the walls are `track:wall` likewise.
 MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& world);
 
+/// The track with its road and walls among its bodies. It gives the same races, bit for bit.
+Result<TrackSpec> paved(const TrackSpec& track);
+
 }  // namespace pitwall

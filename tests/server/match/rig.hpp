@@ -41,7 +41,8 @@ inline MatchPlan sprint_plan(MatchOrder order) {
   order.seed = order.seed.value_or(7);
   Config config;
   config.content = samples::content_folder;
-  MatchPlan plan = samples::must(plan_match(order, config));
+  TrackShelf tracks;
+  MatchPlan plan = samples::must(plan_match(order, config, tracks));
   plan.id = "match";
   for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
     plan.seats[seat].ticket = "ticket-" + std::to_string(seat);

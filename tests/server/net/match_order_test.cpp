@@ -12,7 +12,8 @@ Result<MatchPlan> plan_from(std::string_view json) {
   if (!order) return order.error();
   Config config;
   config.content = samples::content_folder;
-  return plan_match(*order, config);
+  TrackShelf tracks;
+  return plan_match(*order, config, tracks);
 }
 
 TEST_CASE("An order seats its players first and the server's bots after them") {
@@ -27,6 +28,33 @@ TEST_CASE("An order seats its players first and the server's bots after them") {
   CHECK(plan.seats[0].car_is_fixed);
   CHECK_FALSE((plan.seats[1].car_is_fixed || plan.seats[1].bot));
   CHECK(plan.seats[2].bot);
+}
+
+TEST_CASE("Matches on one track share it while any lasts and race as on their own copy") {
+  const MatchOrder order{.track = GENERATE("oval", "urban"), .seed = 3};
+  TrackShelf tracks;
+  std::weak_ptr<const PavedTrack> shelved;
+  {
+    const MatchPlan first = must(plan_match(order, {}, tracks));
+    const MatchPlan second = must(plan_match(order, {}, tracks));
+    shelved = first.paved_track;
+    REQUIRE(first.paved_track != nullptr);
+    CHECK(second.paved_track == first.paved_track);
+    CHECK(second.track.content.bytes().data() == first.track.content.bytes().data());
+    CHECK(must(plan_match({.track = "snowy"}, {}, tracks)).paved_track != first.paved_track);
+
+    Lineup lineup = lineup_of(first);
+    Race shared = must(build_race(lineup));
+    lineup.paved_track = nullptr;
+    Race own = must(build_race(lineup));
+    CHECK(shared.snapshot().config == own.snapshot().config);
+    for (int frame = 0; frame < 600; ++frame) {
+      shared.step({});
+      own.step({});
+    }
+    CHECK(shared.hash() == own.hash());
+  }
+  CHECK(shelved.expired());
 }
 
 TEST_CASE("An order that was saved on Windows reads like any other") {
@@ -84,8 +112,10 @@ TEST_CASE("An order may hold its track and cars inline but they open no file") {
 
   Config strict;
   strict.max_car_bytes = 100;
-  CHECK_THAT(plan_match(must(parse_match_order(order(track, car))), strict).error().message(),
-             Catch::Contains("max_car_bytes"));
+  TrackShelf tracks;
+  CHECK_THAT(
+      plan_match(must(parse_match_order(order(track, car))), strict, tracks).error().message(),
+      Catch::Contains("max_car_bytes"));
 }
 
 TEST_CASE("A car that a player brings must be a car within the race limits") {

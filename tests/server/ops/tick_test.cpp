@@ -3,7 +3,9 @@
 #include <future>
 #include <thread>
 
+#include "server/match/frame_clock.hpp"
 #include "server/net/loop.hpp"
+#include "server/ops/beats.hpp"
 #include "server/ops/process.hpp"
 #include "server/ops/tick_budget.hpp"
 #include "server/ops/tick_watch.hpp"
@@ -54,6 +56,34 @@ TEST_CASE("A match goes to the thread with the most room and an empty thread alw
   CHECK_FALSE(budget.find_room(1));
   budget.release(0, 8, true);
   CHECK(budget.find_room(8) == 0);
+}
+
+TEST_CASE("The matches of a thread close their frames at times spread over the period") {
+  Beats beats;
+  std::vector<double> shares;
+  for (std::size_t count = 1; count <= 70; ++count) {
+    shares.push_back(Beats::share_of_period(beats.take()));
+    std::ranges::sort(shares);
+    double closest = shares.front() + 1 - shares.back();
+    for (std::size_t i = 1; i < count; ++i) closest = std::min(closest, shares[i] - shares[i - 1]);
+    REQUIRE(closest > 0.5 / static_cast<double>(count));
+  }
+  beats.release(5);
+  CHECK(beats.take() == 5);
+}
+
+TEST_CASE("A frame clock starts on its beat and is still on it after a stall") {
+  const Instant now = Instant() + 1000 * frame_period + frame_period / 2;
+  CHECK(FrameClock::last_beat(now, 0.25) == Instant() + 1000 * frame_period + frame_period / 4);
+  const Instant start = FrameClock::last_beat(now, 0.75);
+  CHECK(now - start == frame_period / 2 + frame_period - frame_period * 3 / 4);
+
+  FrameClock clock(start);
+  const Instant woken = now + std::chrono::milliseconds(1234);
+  int burst = 0;
+  for (; clock.due() <= woken; ++burst) clock.tick(woken);
+  CHECK(burst == FrameClock::max_catch_up_frames);
+  CHECK((clock.due() - start) % frame_period == Duration::zero());
 }
 
 TEST_CASE("A tick load limit of 0 refuses nothing") {

@@ -1,4 +1,5 @@
 #include "sim/collision/separation.hpp"
+#include "sim/collision/edges.hpp"
 #include "sim/collision/mass.hpp"
 
 #include "tests/sim/support/figure.hpp"
@@ -35,6 +36,41 @@ TEST_CASE("No direction separates two shapes better than the one found") {
   }
   CHECK(wrong_gap < 1e-9);
   CHECK(missed < 1e-6);
+}
+
+TEST_CASE("Where an edge parts two shapes it gives the gap that a search does") {
+  const bool a_is_box = GENERATE(false, true);
+  const bool b_is_box = GENERATE(false, true);
+  CAPTURE(a_is_box, b_is_box);
+  Dice dice(5);
+  const auto make = [&](bool is_box) {
+    const Vec3 size = Vec3{0.02, 0.02, 0.02} + dice.vector(0.015);
+    return bake_convex(is_box ? box(size) : cylinder(size.x / 2, size.y))->convex;
+  };
+  Worst wrong_gap;
+  Worst off_surface;
+  int answered = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const Convex a_shape = make(a_is_box);
+    const Convex b_shape = make(b_is_box);
+    const Quat turn = dice.rotation();
+    // Two cars on one road are all but parallel.
+    const Quat tilt = trial % 2 == 0 ? dice.rotation() : turn_deg({0, 1, 0}, dice.between(-1, 1));
+    const Solid b(b_shape, frame_of({{}, turn}));
+    const Solid far(a_shape, frame_of({normalized(dice.vector(1)) * 0.08, turn * tilt}));
+    const Separation apart = separate(far, b);
+    const double gap = std::array{1e-3, 1e-4, 1e-6}[trial % 3];
+    const Solid a = far.moved(apart.normal * (gap - apart.gap));
+    const std::optional<Separation> found = parted_by_edge(a, b, 0);
+    if (!found) continue;
+    ++answered;
+    wrong_gap.add(found->gap - gap);
+    wrong_gap.add(gap_along(a, b, found->normal) - gap);
+    off_surface.add(dot(found->point, found->normal) + a.extent(-found->normal));
+  }
+  CHECK(answered > 40);
+  CHECK(wrong_gap < 1e-6);
+  CHECK(off_surface < 1e-7);
 }
 
 TEST_CASE("A shape's volume and inertia are those of the textbook") {

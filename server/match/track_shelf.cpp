@@ -1,0 +1,28 @@
+#include "server/match/track_shelf.hpp"
+
+#include "sim/race/road.hpp"
+
+namespace pitwall {
+
+Result<std::shared_ptr<const PavedTrack>> TrackShelf::take(const Content& baked) {
+  if (auto known = find(baked.ref())) return known;
+  const Result<TrackSpec> track = unbake_track(baked.bytes());
+  if (!track) return track.error();
+  Result<TrackSpec> spec = paved(*track);
+  if (!spec) return spec.error();
+  auto made = std::make_shared<const PavedTrack>(PavedTrack{baked, *std::move(spec)});
+  const std::lock_guard lock(mutex_);
+  std::erase_if(tracks_, [](const auto& shelved) { return shelved.expired(); });
+  tracks_.push_back(made);
+  return made;
+}
+
+std::shared_ptr<const PavedTrack> TrackShelf::find(const ContentRef& ref) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& shelved : tracks_) {
+    if (auto track = shelved.lock(); track && track->baked.ref() == ref) return track;
+  }
+  return nullptr;
+}
+
+}  // namespace pitwall
