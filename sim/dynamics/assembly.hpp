@@ -99,4 +99,10 @@ void kick(Assembly& assembly, Vec3 gravity, double time);
 /// Flies for `time` with no force but the gyroscopic ones.
 void drift(Assembly& assembly, double time);
 
+// A drift in two parts, for a balanced model that turns little. Spins are in the body's frame.
+
+Vec3 gyroscopic_change(const Assembly& assembly, Vec3 spin, double time);
+/// Moves and turns it at steady rates, and leaves it with `last_spin`.
+void glide(Assembly& assembly, Vec3 mean_spin, Vec3 last_spin, double time);
+
 }  // namespace pitwall

@@ -24,6 +24,12 @@ ContactSettings settings_for(int order_policy, double step) {
           static_cast<float>(physics_constant("PHYSICS_IMPACT_SPEED"))};
 }
 
+void put_body(const Vec6& unit, Four* place) {
+  const auto at = [&](std::size_t i) { return static_cast<float>(unit[i]); };
+  place[0] = Four{at(0), at(1), at(2), at(3)};
+  place[1] = Four{at(4), at(5)};
+}
+
 void read_lane(const ContactBatch& batch, int lane, float step) {
   // Adding 0 gives a zero one sign, whatever the other lanes made the kernel do.
   const float rate = 1 / step;
@@ -65,7 +71,7 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   deal_scenery(manifolds);
   velocities_.resize(places_);
   warm_.assign(places_, Four{});
-  pushed_.assign(places_, Four{});
+  kicks_.assign(places_, Four{});
   for (ContactBatch& batch : batches()) {
     for (int lane = batch.lanes; lane < lane_count; ++lane) {
       batch.manifold[lane] = batch.manifold[0];
@@ -173,11 +179,8 @@ void ContactSolver::load() {
   for (const Member& member : members_) {
     const Assembly& assembly = assemblies_[member.assembly];
     const Vec6 velocity = assembly.local_velocity(assembly.step_axes);
-    const Vec6 unit = assembly.mobility.unit_velocity(velocity);
-    const auto at = [&](std::size_t i) { return static_cast<float>(unit[i]); };
     Four* place = &velocities_[member.first];
-    place[0] = Four{at(0), at(1), at(2), at(3)};
-    place[1] = Four{at(4), at(5)};
+    put_body(assembly.mobility.unit_velocity(velocity), place);
     place[2] = Four{};
     for (std::size_t w = 0; w < assembly.movement.wheels.size(); ++w) {
       const double own = assembly.mobility.unit_spin(w, assembly.movement.wheels[w].spin, velocity);
@@ -188,7 +191,6 @@ void ContactSolver::load() {
 }
 
 void ContactSolver::store() {
-  for (std::size_t i = 0; i < places_; ++i) pushed_[i] += velocities_[i] - loaded_[i];
   for (const Member& member : members_) {
     // Adding 0 gives a zero one sign, whichever lanes shared a batch.
     const auto change = [&](std::size_t place, int part) {
@@ -205,9 +207,48 @@ void ContactSolver::store() {
   }
 }
 
-void ContactSolver::carry_over() {
-  for (std::size_t i = 0; i < places_; ++i) warm_[i] = std::exchange(pushed_[i], Four{}) * 0.5F;
-  run(Pass::carry);
+void ContactSolver::set_kick(int assembly, const Vec6& change) {
+  if (member_of_[assembly] == none) return;
+  put_body(assemblies_[assembly].mobility.unit_velocity(change),
+           &kicks_[members_[member_of_[assembly]].first]);
+}
+
+/// `loaded_` takes the kicks too, so that the two differ by the contacts' push alone.
+void ContactSolver::stride(int steps, int sweeps) {
+  const auto solve_half = [&](Pass pass) {
+    for (std::size_t i = 0; i < places_; ++i) {
+      loaded_[i] += kicks_[i];
+      velocities_[i] = velocities_[i] + kicks_[i] + warm_[i];
+    }
+    for (int i = 0; i < sweeps; ++i) run(pass);
+  };
+  pushed_.assign(places_, Four{});
+  mean_push_.assign(places_, Four{});
+  const float share = 1 / static_cast<float>(steps);
+  for (int step = 0; step < steps; ++step) {
+    if (step > 0) run(Pass::carry);
+    solve_half(Pass::biased);
+    run(Pass::advance);
+    for (std::size_t i = 0; i < places_; ++i) mean_push_[i] += (velocities_[i] - loaded_[i]) * share;
+    solve_half(Pass::relax);
+    for (std::size_t i = 0; i < places_; ++i) {
+      const Four pushed = velocities_[i] - loaded_[i];
+      warm_[i] = (pushed - std::exchange(pushed_[i], pushed)) * 0.5F;
+    }
+  }
+}
+
+// Adding 0 gives a zero one sign, whichever lanes shared a batch.
+double ContactSolver::Push::wheel(std::size_t index) const {
+  return wheels == nullptr ? 0 : wheels[index][wheel_part] + 0.0;
+}
+
+ContactSolver::Push ContactSolver::push_in(const std::vector<Four>& places, int assembly) const {
+  if (member_of_[assembly] == none) return {};
+  const Four* place = &places[members_[member_of_[assembly]].first];
+  const Four low = place[0] + 0.0F;
+  const Four high = place[1] + 0.0F;
+  return {{low[0], low[1], low[2], low[3], high[0], high[1]}, place + first_wheel};
 }
 
 void ContactSolver::warm_start() {

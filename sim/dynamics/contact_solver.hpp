@@ -23,8 +23,6 @@ class ContactSolver {
   void load();
   /// Adds to the assemblies what has changed since `load`.
   void store();
-  /// Readies a further step on the same rows.
-  void carry_over();
   /// Applies the last step's forces for half a step.
   void warm_start();
   void run(Pass pass);
@@ -32,6 +30,22 @@ class ContactSolver {
   [[nodiscard]] double effort() const;
   /// Writes each manifold's forces and final gaps.
   void finish();
+
+  // A stride takes several steps after one `load`, and leaves the assemblies alone until it ends.
+
+  /// What free flight adds to an assembly's velocity in each half step, in its own frame.
+  void set_kick(int assembly, const Vec6& change);
+  void stride(int steps, int sweeps);
+
+  /// What the contacts added to an assembly's velocity, in unit coordinates.
+  struct Push {
+    Vec6 body{};
+    const Four* wheels = nullptr;  ///< Null if it has no contacts.
+    [[nodiscard]] double wheel(std::size_t index) const;
+  };
+  /// The mean over the stride's drifts, and the whole.
+  [[nodiscard]] Push mean_push(int assembly) const { return push_in(mean_push_, assembly); }
+  [[nodiscard]] Push whole_push(int assembly) const { return push_in(pushed_, assembly); }
 
  private:
   struct Member {
@@ -44,6 +58,7 @@ class ContactSolver {
 
   void deal_pairs(std::span<Manifold> manifolds);
   void deal_scenery(std::span<Manifold> manifolds);
+  [[nodiscard]] Push push_in(const std::vector<Four>& places, int assembly) const;
   std::size_t member(int assembly);
   std::size_t batch_with_room(std::size_t from, bool two_sided, int lanes);
   void add_lane(ContactBatch& batch, Manifold& manifold, int sharers);
@@ -60,7 +75,10 @@ class ContactSolver {
   std::vector<Four> velocities_;
   std::vector<Four> loaded_;
   std::vector<Four> warm_;    ///< The change of velocity that the last step's forces make.
-  std::vector<Four> pushed_;  ///< The change that those of this step have made so far.
+  // For a stride.
+  std::vector<Four> kicks_;
+  std::vector<Four> pushed_;
+  std::vector<Four> mean_push_;
   std::vector<ContactBatch> batches_;
   std::size_t batches_used_ = 0;
   std::size_t first_open_ = 0;  ///< Those before it are as good as full.

@@ -30,17 +30,42 @@ Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
 }
 
 /// With balanced wheels the inertia is constant, and so is each wheel's spin about its axis.
+Vec3 momentum_of_wheels(const Assembly& assembly) {
+  Vec3 stored;
+  for (std::size_t w = 0; w < assembly.movement.wheels.size(); ++w) {
+    const Mobility::WheelTerms& terms = assembly.mobility.wheel(w);
+    stored += angular_part(terms.coupling) *
+              (squared(terms.root_inertia) * assembly.movement.wheels[w].spin);
+  }
+  return stored;
+}
+
+/// The rule keeps the energy only where Newton's method has converged.
+Vec3 with_no_more_energy(Vec3 spin, Vec3 start, const Mat3& inertia) {
+  const double before = dot(start, inertia * start);
+  const double after = dot(spin, inertia * spin);
+  return after > before * (1 + 1e-9) ? spin * std::sqrt(before / after) : spin;
+}
+
+/// Ends a flight whose rotation is already made. `turned` and `spin` are in the body's frame.
+void land(Assembly& assembly, Vec3 turned, Vec3 spin, double time) {
+  Movement& movement = assembly.movement;
+  movement.rotation = normalized(movement.rotation);
+  assembly.axes = matrix_of(movement.rotation);
+  movement.spin = assembly.axes * spin;
+  movement.position += movement.velocity * time;
+  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+    const Vec3 axis = angular_part(assembly.mobility.wheel(w).coupling);
+    WheelState& wheel = movement.wheels[w];
+    wheel.angle = wrapped(wheel.angle + wheel.spin * time - dot(axis, turned));
+  }
+}
+
 void drift_balanced(Assembly& assembly, double time) {
   Movement& movement = assembly.movement;
-  const Mobility& mobility = assembly.mobility;
-  const Mat3& inertia = mobility.free_inertia();
+  const Mat3& inertia = assembly.mobility.free_inertia();
   const Vec3 start = unrotate(assembly.axes, movement.spin);
-  Vec3 stored;
-  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-    const Mobility::WheelTerms& terms = mobility.wheel(w);
-    stored +=
-        angular_part(terms.coupling) * (squared(terms.root_inertia) * movement.wheels[w].spin);
-  }
+  const Vec3 stored = momentum_of_wheels(assembly);
   const int parts = parts_for(length(start) * time);
   const double part = time / parts;
   Vec3 spin = start;
@@ -51,20 +76,7 @@ void drift_balanced(Assembly& assembly, double time) {
     turned += middle * part;
     spin = middle * 2 - spin;
   }
-  // The rule keeps the energy only where Newton's method has converged.
-  const double before = dot(start, inertia * start);
-  if (const double after = dot(spin, inertia * spin); after > before * (1 + 1e-9)) {
-    spin = spin * std::sqrt(before / after);
-  }
-  movement.rotation = normalized(movement.rotation);
-  assembly.axes = matrix_of(movement.rotation);
-  movement.spin = assembly.axes * spin;
-  movement.position += movement.velocity * time;
-  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-    const Vec3 axis = angular_part(mobility.wheel(w).coupling);
-    WheelState& wheel = movement.wheels[w];
-    wheel.angle = wrapped(wheel.angle + wheel.spin * time - dot(axis, turned));
-  }
+  land(assembly, turned, with_no_more_energy(spin, start, inertia), time);
 }
 
 /// An unbalanced assembly, seen from its centre of mass. The angular momentum about that point is
@@ -186,6 +198,17 @@ class UnbalancedFlight {
 };
 
 }  // namespace
+
+Vec3 gyroscopic_change(const Assembly& assembly, Vec3 spin, double time) {
+  const Mat3& inertia = assembly.mobility.free_inertia();
+  const Vec3 middle = midpoint_spin(inertia, momentum_of_wheels(assembly), spin, time);
+  return with_no_more_energy(middle * 2 - spin, spin, inertia) - spin;
+}
+
+void glide(Assembly& assembly, Vec3 mean_spin, Vec3 last_spin, double time) {
+  assembly.movement.rotation = assembly.movement.rotation * rotation_by(mean_spin * time);
+  land(assembly, mean_spin * time, last_spin, time);
+}
 
 void drift(Assembly& assembly, double time) {
   if (assembly.frozen) return;

@@ -9,27 +9,6 @@ IslandStepper::IslandStepper(const WorldConfig& config, const Kernels& kernels)
       finder_(config, kernels.probe),
       solver_(kernels, config.contact_normal_order_policy) {}
 
-void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step) {
-  const auto keeps_its_rows = [&](int member) {
-    return stage.mechanism_of[member] == nullptr && stage.assemblies[member].model->balanced;
-  };
-  const double span = step * stride_substeps;
-  calm_.members.clear();
-  calm_.manifolds.clear();
-  for (const Island& island : islands) {
-    if (!std::ranges::all_of(island.members, keeps_its_rows)) continue;
-    const std::size_t first = calm_.manifolds.size();
-    if (finder_.find(stage.assemblies, stage.scenery, island, span, calm_.manifolds)
-            .is_calm(span)) {
-      calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
-    } else {
-      calm_.manifolds.resize(first);
-    }
-  }
-  advance(stage, calm_, step, stride_substeps);
-  for (const int member : calm_.members) stage.assemblies[member].strode = true;
-}
-
 /// Calm islands fill the lanes together. One that needs more work gets it alone, so that what
 /// happens in one place changes no bit in another.
 void IslandStepper::substep(Stage& stage, std::span<const Island> islands, double step) {
@@ -89,17 +68,22 @@ void IslandStepper::advance_in_slices(Stage& stage, const Island& island, Outloo
   }
 }
 
-void IslandStepper::advance(Stage& stage, Group& group, double step, int substeps) {
+void IslandStepper::advance(Stage& stage, Group& group, double step) {
   if (group.members.empty()) return;
+  begin_step(stage, group, step);
+  take_substep(stage, group, step);
+  end_step(stage, group);
+}
+
+void IslandStepper::begin_step(Stage& stage, Group& group, double step) {
   for (const int member : group.members) {
     stage.assemblies[member].step_axes = stage.assemblies[member].axes;
     stage.assemblies[member].contacts.clear();
   }
   solver_.begin(stage.assemblies, group.manifolds, step);
-  for (int i = 0; i < substeps; ++i) {
-    if (i > 0) solver_.carry_over();
-    take_substep(stage, group, step);
-  }
+}
+
+void IslandStepper::end_step(Stage& stage, Group& group) {
   solver_.finish();
   for (const int member : group.members) {
     Assembly& assembly = stage.assemblies[member];

@@ -31,15 +31,25 @@ class IslandStepper {
     Outlook outlook;
   };
 
+  /// In the body's frame.
+  struct Flight {
+    Vec3 spin;
+    Vec3 spin_change;
+  };
+
   /// Past `fewest`, a pass goes on only while its sweeps do much.
   struct Sweeps {
     int fewest = 0;
     int most = 0;
   };
 
+  [[nodiscard]] static bool may_stride(const Stage& stage, int member, double span);
   void advance_in_slices(Stage& stage, const Island& island, Outlook outlook, double step);
-  void advance(Stage& stage, Group& group, double step, int substeps = 1);
+  void advance(Stage& stage, Group& group, double step);
+  void begin_step(Stage& stage, Group& group, double step);
   void take_substep(Stage& stage, Group& group, double step);
+  void take_stride(Stage& stage, double step);
+  void end_step(Stage& stage, Group& group);
   void solve_half(Stage& stage, Group& group, Pass pass, double step);
   void sweep(Stage& stage, const Group& group, Pass pass);
   void solve_joints(Stage& stage, const Group& group);
@@ -53,6 +63,7 @@ class IslandStepper {
   EnergyGuard energy_guard_;
   Group calm_;
   Group alone_;
+  std::vector<Flight> flights_;  ///< For each member of a stride.
 };
 
 }  // namespace pitwall

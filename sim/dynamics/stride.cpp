@@ -1,0 +1,79 @@
+// The island stepper's short way, for islands that stay calm. They take several substeps on one set
+// of contacts. Nothing reads a pose meanwhile, so each body moves once, at its mean velocity.
+#include "sim/dynamics/island_stepper.hpp"
+
+namespace pitwall {
+
+bool IslandStepper::may_stride(const Stage& stage, int member, double span) {
+  const Assembly& assembly = stage.assemblies[member];
+  const Model& model = *assembly.model;
+  const bool only_falls =
+      model.linear_damping == 0 && model.angular_damping == 0 && assembly.thrust.force == 0;
+  return stage.mechanism_of[member] == nullptr && model.balanced && only_falls &&
+         squared(assembly.movement.spin * span) <= squared(physics_constant("PHYSICS_PROBE_TURN"));
+}
+
+void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step) {
+  const double span = step * stride_substeps;
+  const auto may = [&](int member) { return may_stride(stage, member, span); };
+  calm_.members.clear();
+  calm_.manifolds.clear();
+  for (const Island& island : islands) {
+    if (!std::ranges::all_of(island.members, may)) continue;
+    const std::size_t first = calm_.manifolds.size();
+    const Outlook outlook =
+        finder_.find(stage.assemblies, stage.scenery, island, span, calm_.manifolds);
+    if (outlook.is_calm(span)) {
+      calm_.members.insert(calm_.members.end(), island.members.begin(), island.members.end());
+    } else {
+      calm_.manifolds.resize(first);
+    }
+  }
+  if (calm_.members.empty()) return;
+  begin_step(stage, calm_, step);
+  take_stride(stage, step);
+  end_step(stage, calm_);
+}
+
+void IslandStepper::take_stride(Stage& stage, double step) {
+  const double span = step * stride_substeps;
+  const Vec3 fall = config_.gravity * span;
+  solver_.load();
+  flights_.resize(stage.assemblies.size());
+  for (const int member : calm_.members) {
+    Assembly& assembly = stage.assemblies[member];
+    assembly.strode = true;
+    if (assembly.frozen) continue;
+    const Vec3 spin = unrotate(assembly.axes, assembly.movement.spin);
+    flights_[member] = {spin, gyroscopic_change(assembly, spin, span)};
+    constexpr double share = 0.5 / stride_substeps;
+    solver_.set_kick(
+        member, join(unrotate(assembly.axes, fall) * share, flights_[member].spin_change * share));
+  }
+  solver_.stride(stride_substeps, config_.iterations);
+
+  for (const int member : calm_.members) {
+    Assembly& assembly = stage.assemblies[member];
+    if (assembly.frozen) continue;
+    Movement& movement = assembly.movement;
+    const auto& [spin, spin_change] = flights_[member];
+    const ContactSolver::Push mean = solver_.mean_push(member);
+    const ContactSolver::Push whole = solver_.whole_push(member);
+    const Vec6 mean_change = assembly.mobility.velocity_of(mean.body);
+    const Vec6 whole_change = assembly.mobility.velocity_of(whole.body);
+    const auto spin_wheels = [&](const auto& unit_change) {
+      for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+        movement.wheels[w].spin += unit_change(w) * assembly.mobility.wheel(w).per_root_inertia;
+      }
+    };
+    const Vec3 last_velocity = movement.velocity + fall + assembly.axes * linear_part(whole_change);
+    movement.velocity += fall * 0.5 + assembly.axes * linear_part(mean_change);
+    spin_wheels([&](std::size_t w) { return mean.wheel(w); });
+    glide(assembly, spin + spin_change * 0.5 + angular_part(mean_change),
+          spin + spin_change + angular_part(whole_change), span);
+    movement.velocity = last_velocity;
+    spin_wheels([&](std::size_t w) { return whole.wheel(w) - mean.wheel(w); });
+  }
+}
+
+}  // namespace pitwall
