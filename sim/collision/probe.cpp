@@ -22,29 +22,34 @@ void ProbeBlock::add(const Bounds& bounds, Vec3 cylinder_axis, double cylinder_h
   ++lanes;
 }
 
-void find_probe_faces(const Frame& frame, const Bounds& region, const Bounds& in_world,
-                      const Scenery& scenery, NearbyScenery& nearby,
-                      std::vector<ProbeFace>& faces) {
+std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
+                                            const Bounds& in_world, const Scenery& scenery,
+                                            NearbyScenery& nearby, std::vector<ProbeFace>& room) {
   using L = Lanes<4>;
   const Axes<float> axes = narrowed(frame.axes);
-  faces.clear();
+  const auto triangles = nearby.triangles_in(in_world);
+  if (room.size() <= triangles.size()) room.resize(triangles.size() + 1);
+  ProbeFace* next = room.data();
   if (scenery.ground && in_world.lower.y <= 0) {
-    faces.push_back({Four{axes.x.y}, Four{axes.y.y}, Four{axes.z.y},
-                     Four{static_cast<float>(-frame.origin.y), -1, -1, -1},
-                     static_cast<float>(*scenery.ground)});
+    *next++ = {Four{axes.x.y}, Four{axes.y.y}, Four{axes.z.y},
+               Four{static_cast<float>(-frame.origin.y), -1, -1, -1},
+               static_cast<float>(*scenery.ground)};
   }
   const Axes<Four> turn{L::all(axes.x), L::all(axes.y), L::all(axes.z)};
   const L::Vector middle = L::all(narrowed(region.centre()));
   const L::Vector half = L::all(narrowed(region.half()));
-  nearby.each_triangle(in_world, [&](const NearbyScenery::Triangle& triangle) {
-    const L::Vector normals{dot(turn.x, triangle.rounded), dot(turn.y, triangle.rounded),
-                            dot(turn.z, triangle.rounded)};
-    const Four offset = triangle.offsets_from(frame.origin);
+  const Vec3 origin = frame.origin;
+  const L::Mask own_plane{-1, 0, 0, 0};
+  for (const NearbyScenery::Triangle* triangle : triangles) {
+    const L::Vector normals{dot(turn.x, triangle->rounded), dot(turn.y, triangle->rounded),
+                            dot(turn.z, triangle->rounded)};
+    const Four offset = triangle->offsets_from(origin);
     const Four height = dot(normals, middle) - offset;
     const Four reach = dot(L::abs(normals), half);
-    if (L::any(height + reach < 0.0F) || height[0] > reach[0]) return;
-    faces.push_back({normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body)});
-  });
+    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle->body)};
+    next += L::any((height + reach < 0.0F) | ((height > reach) & own_plane)) ? 0 : 1;
+  }
+  return {room.data(), next};
 }
 
 }  // namespace pitwall

@@ -15,7 +15,7 @@
 
 #include "sim/collision/patch.hpp"
 #include "sim/collision/physics_constants.hpp"
-#include "sim/collision/scenery.hpp"
+#include "sim/collision/nearby_scenery.hpp"
 #include "sim/math/lanes.hpp"
 
 namespace pitwall {
@@ -79,7 +79,8 @@ using ProbeKernel = void (*)(const ProbeBlock&, const ProbeQuery&, Probe*);
 inline constexpr double probe_slack = physics_constant("PHYSICS_PROBE_SLACK");
 
 /// The ground and the triangles that meet `region`, a box in `frame` that `in_world` holds.
-void find_probe_faces(const Frame& frame, const Bounds& region, const Bounds& in_world,
-                      const Scenery& scenery, NearbyScenery& nearby, std::vector<ProbeFace>& faces);
+std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
+                                            const Bounds& in_world, const Scenery& scenery,
+                                            NearbyScenery& nearby, std::vector<ProbeFace>& room);
 
 }  // namespace pitwall

@@ -27,10 +27,11 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
   faces_.clear();
   const Vec3 middle = frame * region.centre();
   const Vec3 half = region.half();
-  nearby.each_triangle(in_world, [&](const NearbyScenery::Triangle& triangle) {
+  for (const NearbyScenery::Triangle* near : nearby.triangles_in(in_world)) {
+    const NearbyScenery::Triangle& triangle = *near;
     const Vec3 normal = unrotate(frame.axes, triangle.normal());
     const double height = dot(triangle.normal(), middle - triangle.corners[0]);
-    if (std::abs(height) > dot(absolute(normal), half)) return;
+    if (std::abs(height) > dot(absolute(normal), half)) continue;
     std::array<Vec3, 3> inward;
     std::size_t edge = 0;
     for (; edge < 3; ++edge) {
@@ -38,7 +39,7 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
       const double outside = dot(triangle.inward(edge), triangle.corners[edge] - middle);
       if (outside > dot(absolute(inward[edge]), half)) break;
     }
-    if (edge < 3 || !wanted(triangle.body)) return;
+    if (edge < 3 || !wanted(triangle.body)) continue;
     Face& face = faces_.emplace_back();
     face.plane = {normal, dot(triangle.normal(), triangle.corners[0] - frame.origin),
                   triangle.body};
@@ -48,7 +49,7 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
       face.edge_offset[i] = dot(inward[i], face.corners[i]);
       face.bounds.add(face.corners[i]);
     }
-  });
+  }
   blocks_.clear();
   for (const std::uint32_t index : nearby.convexes()) {
     const Scenery::FixedConvex& fixed = scenery.convexes[index];

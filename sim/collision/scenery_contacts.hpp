@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/collision/scenery.hpp"
+#include "sim/collision/nearby_scenery.hpp"
 #include "sim/collision/sweep.hpp"
 
 namespace pitwall {

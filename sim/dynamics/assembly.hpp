@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/collision/scenery.hpp"
+#include "sim/collision/nearby_scenery.hpp"
 #include "sim/dynamics/manifold.hpp"
 #include "sim/dynamics/mobility.hpp"
 

@@ -19,17 +19,22 @@ Outlook ContactFinder::find(std::span<Assembly> assemblies, const Scenery& scene
   for (const auto& [a, b] : island.pairs) {
     const std::size_t before = manifolds.size();
     touch_pair(a, b);
-    const auto touches = [](const Manifold& manifold) { return manifold.gap() < seam_height; };
-    // Cars push each other along the road, and do not carry each other's weight.
-    if (!are_cars(a, b) && std::ranges::any_of(std::span(manifolds).subspan(before), touches)) {
-      ++outlook_.leaning_pairs;
-    }
+    // Cars push each other along the road, and do not carry each other's weight unless wedged.
+    const double pressing_gap = are_cars(a, b) ? -contact_margin : seam_height;
+    const auto presses = [&](const Manifold& manifold) { return manifold.gap() < pressing_gap; };
+    if (std::ranges::any_of(std::span(manifolds).subspan(before), presses)) ++outlook_.leaning_pairs;
   }
   // The scenery has the last word, so that what is crushed is not pushed through the floor.
+  const std::size_t between_members = manifolds.size() - first;
   for (const int member : island.members) {
+    const std::size_t first_own = manifolds.size();
+    const auto so_far = [&] {
+      return MemberManifolds{std::span(manifolds).subspan(first, between_members),
+                             std::span(manifolds).subspan(first_own)};
+    };
     if (!assemblies[member].frozen) touch_scenery(member);
-    add_drives(member, first);
-    recall_forces(assemblies[member], member, std::span(manifolds).subspan(first));
+    add_drives(member, so_far());
+    recall_forces(assemblies[member], member, so_far());
   }
   return outlook_;
 }
@@ -103,16 +108,18 @@ void ContactFinder::watch_for_impact(Manifold& manifold) {
 }
 
 /// Each tire's motor rides in one lane: that of its closest contact, or one of its own.
-void ContactFinder::add_drives(int owner, std::size_t first_manifold) {
+void ContactFinder::add_drives(int owner, const MemberManifolds& found) {
   const Assembly& assembly = assemblies_[owner];
   if (assembly.drives.empty() || assembly.frozen) return;
   const Model& model = *assembly.model;
   std::array<Manifold*, max_wheels> closest{};
-  for (Manifold& manifold : std::span(*manifolds_).subspan(first_manifold)) {
-    if (manifold.owner != owner) continue;
-    const int wheel = model.colliders[manifold.key.collider].wheel;
-    if (wheel != none && (closest[wheel] == nullptr || manifold.gap() < closest[wheel]->gap())) {
-      closest[wheel] = &manifold;
+  for (const std::span<Manifold> list : {found.between_members, found.own}) {
+    for (Manifold& manifold : list) {
+      if (manifold.owner != owner) continue;
+      const int wheel = model.colliders[manifold.key.collider].wheel;
+      if (wheel != none && (closest[wheel] == nullptr || manifold.gap() < closest[wheel]->gap())) {
+        closest[wheel] = &manifold;
+      }
     }
   }
   const auto drive = [&](Manifold& manifold, std::size_t wheel) {

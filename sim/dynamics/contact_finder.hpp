@@ -65,7 +65,7 @@ class ContactFinder {
   Manifold& add_patch(int owner, ContactKey key, Patch& patch, const Material& material,
                       const Mover& mover, const Mover& other);
   void watch_for_impact(Manifold& manifold);
-  void add_drives(int owner, std::size_t first_manifold);
+  void add_drives(int owner, const MemberManifolds& found);
 
   int order_policy_;
   Vec3 gravity_;

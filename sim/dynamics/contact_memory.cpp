@@ -50,11 +50,11 @@ ContactForces no_greater(ContactForces now, const ContactForces& before) {
 
 }  // namespace
 
-void recall_forces(const Assembly& assembly, int owner, std::span<Manifold> manifolds) {
+void recall_forces(const Assembly& assembly, int owner, const MemberManifolds& found) {
   for (const ContactRecord& record : assembly.contacts) {
     Manifold* heir = nullptr;
     float best = least_alike;
-    for (Manifold& manifold : manifolds) {
+    for (Manifold& manifold : record.key.other == none ? found.own : found.between_members) {
       if (!same_pair(manifold.key, record.key) || manifold.owner != owner) continue;
       const bool in_air = manifold.count == 0;
       if (in_air != (record.count == 0)) continue;

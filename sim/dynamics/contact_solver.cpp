@@ -1,6 +1,7 @@
 #include "sim/dynamics/contact_solver.hpp"
 
 #include <bit>
+#include <cstring>
 
 #include "sim/collision/physics_constants.hpp"
 
@@ -22,6 +23,11 @@ ContactSettings settings_for(int order_policy, double step) {
           static_cast<float>(physics_constant("PHYSICS_PUSH_OUT_SPEED")),
           static_cast<float>(2 / (step * frequency * damping)),
           static_cast<float>(physics_constant("PHYSICS_IMPACT_SPEED"))};
+}
+
+void zero(std::vector<Four>& places, std::size_t count) {
+  places.resize(count);
+  if (count > 0) std::memset(places.data(), 0, count * sizeof(Four));
 }
 
 void put_body(const Vec6& unit, Four* place) {
@@ -70,8 +76,8 @@ void ContactSolver::begin(std::span<Assembly> assemblies, std::span<Manifold> ma
   deal_pairs(manifolds);
   deal_scenery(manifolds);
   velocities_.resize(places_);
-  warm_.assign(places_, Four{});
-  kicks_.assign(places_, Four{});
+  zero(warm_, places_);
+  zero(kicks_, places_);
   for (ContactBatch& batch : batches()) {
     for (int lane = batch.lanes; lane < lane_count; ++lane) {
       batch.manifold[lane] = batch.manifold[0];
@@ -215,25 +221,33 @@ void ContactSolver::set_kick(int assembly, const Vec6& change) {
 
 /// `loaded_` takes the kicks too, so that the two differ by the contacts' push alone.
 void ContactSolver::stride(int steps, int sweeps) {
+  zero(pushed_, places_);
+  zero(mean_push_, places_);
+  // Any store of a vector might alias the lists themselves, so their pointers are read once.
+  const std::span<Four> velocities(velocities_);
+  const std::span<Four> loaded(loaded_);
+  const std::span<Four> kicks(kicks_);
+  const std::span<Four> warm(warm_);
   const auto solve_half = [&](Pass pass) {
-    for (std::size_t i = 0; i < places_; ++i) {
-      loaded_[i] += kicks_[i];
-      velocities_[i] = velocities_[i] + kicks_[i] + warm_[i];
+    for (std::size_t i = 0; i < velocities.size(); ++i) {
+      loaded[i] += kicks[i];
+      velocities[i] = velocities[i] + kicks[i] + warm[i];
     }
     for (int i = 0; i < sweeps; ++i) run(pass);
   };
-  pushed_.assign(places_, Four{});
-  mean_push_.assign(places_, Four{});
   const float share = 1 / static_cast<float>(steps);
   for (int step = 0; step < steps; ++step) {
     if (step > 0) run(Pass::carry);
     solve_half(Pass::biased);
     run(Pass::advance);
-    for (std::size_t i = 0; i < places_; ++i) mean_push_[i] += (velocities_[i] - loaded_[i]) * share;
+    for (std::size_t i = 0; Four & mean : mean_push_) {
+      mean += (velocities[i] - loaded[i]) * share;
+      ++i;
+    }
     solve_half(Pass::relax);
-    for (std::size_t i = 0; i < places_; ++i) {
-      const Four pushed = velocities_[i] - loaded_[i];
-      warm_[i] = (pushed - std::exchange(pushed_[i], pushed)) * 0.5F;
+    for (std::size_t i = 0; Four & pushed : pushed_) {
+      const Four before = std::exchange(pushed, velocities[i] - loaded[i]);
+      warm[i++] = (pushed - before) * 0.5F;
     }
   }
 }

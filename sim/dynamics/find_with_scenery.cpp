@@ -6,7 +6,7 @@ namespace pitwall {
 namespace {
 
 /// How long the scenery round a body should last before it is gathered again. It changes no result.
-constexpr double look_ahead_s = 0.035;
+constexpr double look_ahead_s = 0.05;
 
 Material mean_material(std::span<const std::uint32_t> bodies, const Scenery& scenery) {
   Material sum{0, 0, 0};
@@ -81,9 +81,9 @@ bool ContactFinder::probe_scenery(int owner) {
                             .grown(motion.swing(model.reach) + contact_margin + probe_slack);
   const Bounds in_world = assembly.frame() * region;
   assembly.nearby.cover(*scenery_, in_world, assembly.movement.velocity * look_ahead_s);
-  find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
+  const std::span<const ProbeFace> faces = find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
   const ProbeQuery query{
-      faces_.data(),         static_cast<int>(faces_.size()), narrowed(motion.velocity),
+      faces.data(),         static_cast<int>(faces.size()), narrowed(motion.velocity),
       narrowed(motion.spin), static_cast<float>(step_),       static_cast<float>(turn)};
   for (std::size_t i = 0; i < model.probes.size(); ++i) {
     probe_(model.probes[i], query, &probes_[i * lane_count]);

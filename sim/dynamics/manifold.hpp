@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "sim/collision/patch.hpp"
 #include "sim/collision/physics_constants.hpp"
@@ -77,6 +78,12 @@ struct Manifold {
     for (int i = 1; i < count; ++i) least = std::min(least, points[i].gap);
     return least;
   }
+};
+
+/// Where the manifolds of one member of an island are.
+struct MemberManifolds {
+  std::span<Manifold> between_members;  ///< The whole island's.
+  std::span<Manifold> own;              ///< With the scenery, or in the air.
 };
 
 /// A manifold after its step, in its owner's frame: what the next step starts from.

@@ -39,8 +39,9 @@ struct Bounds {
     return {lower + lowest(motion, {}), upper + highest(motion, {})};
   }
   [[nodiscard]] constexpr bool overlaps(const Bounds& b) const {
-    return lower.x <= b.upper.x && b.lower.x <= upper.x && lower.y <= b.upper.y &&
-           b.lower.y <= upper.y && lower.z <= b.upper.z && b.lower.z <= upper.z;
+    // One branch in place of six, which the processor could not foresee.
+    const Vec3 apart = highest(lower - b.upper, b.lower - upper);
+    return std::max(std::max(apart.x, apart.y), apart.z) <= 0;
   }
   [[nodiscard]] constexpr bool contains(const Bounds& b) const {
     return lowest(lower, b.lower) == lower && highest(upper, b.upper) == upper;

@@ -50,7 +50,7 @@ TEST_CASE("Where an edge parts two shapes it gives the gap that a search does") 
   Worst wrong_gap;
   Worst off_surface;
   int answered = 0;
-  for (int trial = 0; trial < 400; ++trial) {
+  for (int trial = 0; trial < 1000; ++trial) {
     const Convex a_shape = make(a_is_box);
     const Convex b_shape = make(b_is_box);
     const Quat turn = dice.rotation();

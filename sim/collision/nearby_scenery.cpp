@@ -1,0 +1,106 @@
+#include "sim/collision/nearby_scenery.hpp"
+
+#include "sim/collision/triangle_mesh.hpp"
+
+namespace pitwall {
+
+void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead) {
+  // Boxes are compared as floats, so one that rounding brings into reach must be held too.
+  const Vec3 farthest = highest(needed.upper, -needed.lower);
+  const Bounds padded = needed.grown(1e-6 * (1 + farthest.x + farthest.y + farthest.z));
+  if (region_.contains(padded)) return;
+  region_ = padded.swept(ahead).grown(0.1 * length(needed.half()));
+  held_before_.swap(held_);
+  held_.clear();
+  auto before = held_before_.begin();
+  for (std::uint64_t mesh = 0; mesh < scenery.meshes.size(); ++mesh) {
+    const Scenery::FixedMesh& fixed = scenery.meshes[mesh];
+    TriangleMesh::of(fixed.mesh).find(to_local(fixed.frame, Frame{}) * region_, found_);
+    for (const std::uint32_t index : found_) {
+      const std::uint64_t key = mesh << 32 | index;
+      for (; before != held_before_.end() && before->key < key; ++before) {
+        free_places_.push_back(before->place);
+      }
+      const bool kept = before != held_before_.end() && before->key == key;
+      held_.push_back(kept ? *before++ : fetch(fixed, index, key));
+    }
+  }
+  for (; before != held_before_.end(); ++before) free_places_.push_back(before->place);
+  lay_out_boxes();
+  convexes_.clear();
+  for (std::uint32_t i = 0; i < scenery.convexes.size(); ++i) {
+    if (scenery.convexes[i].bounds.overlaps(region_)) convexes_.push_back(i);
+  }
+}
+
+NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::uint32_t index,
+                                         std::uint64_t key) {
+  if (free_places_.empty()) {
+    free_places_.push_back(static_cast<std::uint32_t>(triangles_.size()));
+    triangles_.emplace_back();
+  }
+  const std::uint32_t place = free_places_.back();
+  free_places_.pop_back();
+  const TriangleMesh& mesh = TriangleMesh::of(fixed.mesh);
+  Triangle& triangle = triangles_[place];
+  Bounds bounds;
+  for (std::size_t i = 0; i < 3; ++i) {
+    triangle.corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
+    bounds.add(triangle.corners[i]);
+  }
+  triangle.body = fixed.body;
+  triangle.find_planes();
+  return {key, place, narrowed(bounds.lower), narrowed(bounds.upper)};
+}
+
+void NearbyScenery::lay_out_boxes() {
+  boxes_.resize((held_.size() + 3) / 4);
+  for (std::size_t i = 0; i < held_.size(); ++i) {
+    const auto put = [lane = i % 4](Triple<Four>& fours, Float3 value) {
+      fours.x[lane] = value.x;
+      fours.y[lane] = value.y;
+      fours.z[lane] = value.z;
+    };
+    put(boxes_[i / 4].lower, held_[i].lower);
+    put(boxes_[i / 4].upper, held_[i].upper);
+  }
+  chosen_.resize(held_.size());
+}
+
+/// Without a branch on each box, which the processor could not foresee.
+std::span<const NearbyScenery::Triangle* const> NearbyScenery::triangles_in(const Bounds& region) {
+  const Triple<Four> lower = Lanes<4>::all(narrowed(region.lower));
+  const Triple<Four> upper = Lanes<4>::all(narrowed(region.upper));
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < held_.size(); first += 4) {
+    const FourBoxes& four = boxes_[first / 4];
+    const auto meets = (four.lower.x <= upper.x) & (lower.x <= four.upper.x) &
+                       (four.lower.y <= upper.y) & (lower.y <= four.upper.y) &
+                       (four.lower.z <= upper.z) & (lower.z <= four.upper.z);
+    for (std::size_t lane = 0; lane < 4 && first + lane < held_.size(); ++lane) {
+      chosen_[count] = &triangles_[held_[first + lane].place];
+      count += meets[lane] & 1;
+    }
+  }
+  return std::span(chosen_).first(count);
+}
+
+void NearbyScenery::Triangle::find_planes() {
+  const auto& [a, b, c] = corners;
+  const Vec3 up = cross(b - a, c - a);
+  const std::array ways{up, cross(up, b - a), cross(up, c - b), cross(up, a - c)};
+  x = Planes{ways[0].x, ways[1].x, ways[2].x, ways[3].x};
+  y = Planes{ways[0].y, ways[1].y, ways[2].y, ways[3].y};
+  z = Planes{ways[0].z, ways[1].z, ways[2].z, ways[3].z};
+  Planes scale = x * x + y * y + z * z;
+  for (int i = 0; i < 4; ++i) scale[i] = 1 / std::sqrt(std::max(scale[i], 1e-300));
+  x *= scale;
+  y *= scale;
+  z *= scale;
+  offset = x * Planes{a.x, a.x, b.x, c.x} + y * Planes{a.y, a.y, b.y, c.y} +
+           z * Planes{a.z, a.z, b.z, c.z};
+  rounded = {__builtin_convertvector(x, Four), __builtin_convertvector(y, Four),
+             __builtin_convertvector(z, Four)};
+}
+
+}  // namespace pitwall
