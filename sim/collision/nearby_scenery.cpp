@@ -19,13 +19,13 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
     for (const std::uint32_t index : found_) {
       const std::uint64_t key = mesh << 32 | index;
       for (; before != held_before_.end() && before->key < key; ++before) {
-        free_places_.push_back(before->place);
+        free_places_.push_back(before->triangle.place);
       }
       const bool kept = before != held_before_.end() && before->key == key;
       held_.push_back(kept ? *before++ : fetch(fixed, index, key));
     }
   }
-  for (; before != held_before_.end(); ++before) free_places_.push_back(before->place);
+  for (; before != held_before_.end(); ++before) free_places_.push_back(before->triangle.place);
   lay_out_boxes();
   convexes_.clear();
   for (std::uint32_t i = 0; i < scenery.convexes.size(); ++i) {
@@ -36,21 +36,21 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
 NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::uint32_t index,
                                          std::uint64_t key) {
   if (free_places_.empty()) {
-    free_places_.push_back(static_cast<std::uint32_t>(triangles_.size()));
-    triangles_.emplace_back();
+    free_places_.push_back(static_cast<std::uint32_t>(planes_.size()));
+    planes_.emplace_back();
+    corners_.emplace_back();
   }
   const std::uint32_t place = free_places_.back();
   free_places_.pop_back();
   const TriangleMesh& mesh = TriangleMesh::of(fixed.mesh);
-  Triangle& triangle = triangles_[place];
+  std::array<Vec3, 3>& corners = corners_[place];
   Bounds bounds;
   for (std::size_t i = 0; i < 3; ++i) {
-    triangle.corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
-    bounds.add(triangle.corners[i]);
+    corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
+    bounds.add(corners[i]);
   }
-  triangle.body = fixed.body;
-  triangle.find_planes();
-  return {key, place, narrowed(bounds.lower), narrowed(bounds.upper)};
+  Planes::find(corners, planes_[place]);
+  return {key, {place, fixed.body}, narrowed(bounds.lower), narrowed(bounds.upper)};
 }
 
 void NearbyScenery::lay_out_boxes() {
@@ -63,12 +63,13 @@ void NearbyScenery::lay_out_boxes() {
     };
     put(boxes_[i / 4].lower, held_[i].lower);
     put(boxes_[i / 4].upper, held_[i].upper);
+    boxes_[i / 4].triangles[i % 4] = held_[i].triangle;
   }
   chosen_.resize(held_.size());
 }
 
 /// Without a branch on each box, which the processor could not foresee.
-std::span<const NearbyScenery::Triangle* const> NearbyScenery::triangles_in(const Bounds& region) {
+std::span<const NearbyScenery::Triangle> NearbyScenery::triangles_in(const Bounds& region) {
   const Triple<Four> lower = Lanes<4>::all(narrowed(region.lower));
   const Triple<Four> upper = Lanes<4>::all(narrowed(region.upper));
   std::size_t count = 0;
@@ -78,29 +79,32 @@ std::span<const NearbyScenery::Triangle* const> NearbyScenery::triangles_in(cons
                        (four.lower.y <= upper.y) & (lower.y <= four.upper.y) &
                        (four.lower.z <= upper.z) & (lower.z <= four.upper.z);
     for (std::size_t lane = 0; lane < 4 && first + lane < held_.size(); ++lane) {
-      chosen_[count] = &triangles_[held_[first + lane].place];
+      chosen_[count] = four.triangles[lane];
       count += meets[lane] & 1;
     }
+  }
+  for (const Triangle triangle : std::span(chosen_).first(count)) {
+    __builtin_prefetch(&planes(triangle).x);
+    __builtin_prefetch(&planes(triangle).z);
   }
   return std::span(chosen_).first(count);
 }
 
-void NearbyScenery::Triangle::find_planes() {
+void NearbyScenery::Planes::find(const std::array<Vec3, 3>& corners, Planes& planes) {
+  auto& [x, y, z, offset] = planes;
   const auto& [a, b, c] = corners;
   const Vec3 up = cross(b - a, c - a);
   const std::array ways{up, cross(up, b - a), cross(up, c - b), cross(up, a - c)};
-  x = Planes{ways[0].x, ways[1].x, ways[2].x, ways[3].x};
-  y = Planes{ways[0].y, ways[1].y, ways[2].y, ways[3].y};
-  z = Planes{ways[0].z, ways[1].z, ways[2].z, ways[3].z};
-  Planes scale = x * x + y * y + z * z;
+  x = Numbers{ways[0].x, ways[1].x, ways[2].x, ways[3].x};
+  y = Numbers{ways[0].y, ways[1].y, ways[2].y, ways[3].y};
+  z = Numbers{ways[0].z, ways[1].z, ways[2].z, ways[3].z};
+  Numbers scale = x * x + y * y + z * z;
   for (int i = 0; i < 4; ++i) scale[i] = 1 / std::sqrt(std::max(scale[i], 1e-300));
   x *= scale;
   y *= scale;
   z *= scale;
-  offset = x * Planes{a.x, a.x, b.x, c.x} + y * Planes{a.y, a.y, b.y, c.y} +
-           z * Planes{a.z, a.z, b.z, c.z};
-  rounded = {__builtin_convertvector(x, Four), __builtin_convertvector(y, Four),
-             __builtin_convertvector(z, Four)};
+  offset = x * Numbers{a.x, a.x, b.x, c.x} + y * Numbers{a.y, a.y, b.y, c.y} +
+           z * Numbers{a.z, a.z, b.z, c.z};
 }
 
 }  // namespace pitwall

@@ -12,40 +12,52 @@ namespace pitwall {
 /// than is near, always in the same order, so when it was filled changes no result.
 class NearbyScenery {
  public:
-  /// With four planes: its own, then one across the edge that starts at each corner, facing in.
-  struct Triangle {
-    using Planes [[gnu::vector_size(32), gnu::aligned(16)]] = double;
-    Planes x, y, z, offset;
-    Triple<Four> rounded;
-    std::uint32_t body = 0;
-    std::array<Vec3, 3> corners;
+  /// A triangle's own plane, then one across the edge that starts at each corner, facing in.
+  /// They fill two cache lines: a server comes to each match with its cache cold.
+  struct alignas(64) Planes {
+    using Numbers [[gnu::vector_size(32), gnu::aligned(16)]] = double;
+    Numbers x, y, z, offset;
 
+    static void find(const std::array<Vec3, 3>& corners, Planes& planes);
     [[nodiscard]] Vec3 normal() const { return {x[0], y[0], z[0]}; }
     [[nodiscard]] Vec3 inward(std::size_t edge) const {
       return {x[edge + 1], y[edge + 1], z[edge + 1]};
     }
-    /// The planes' offsets in a frame whose origin is `point`.
+    [[nodiscard]] Triple<Four> rounded() const {
+      return {__builtin_convertvector(x, Four), __builtin_convertvector(y, Four),
+              __builtin_convertvector(z, Four)};
+    }
+    /// Their offsets in a frame whose origin is `point`.
     [[nodiscard]] Four offsets_from(Vec3 point) const {
       return __builtin_convertvector(offset - (x * point.x + y * point.y + z * point.z), Four);
     }
-    void find_planes();
+  };
+
+  struct Triangle {
+    std::uint32_t place = 0;
+    std::uint32_t body = 0;
   };
 
   /// Makes sure that all scenery in `needed` is held. `ahead` is where the body is going.
   void cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead);
 
   /// Those whose boxes meet `region`. The list lasts until the next call.
-  std::span<const Triangle* const> triangles_in(const Bounds& region);
+  std::span<const Triangle> triangles_in(const Bounds& region);
+  [[nodiscard]] const Planes& planes(Triangle triangle) const { return planes_[triangle.place]; }
+  [[nodiscard]] const std::array<Vec3, 3>& corners(Triangle triangle) const {
+    return corners_[triangle.place];
+  }
   [[nodiscard]] const std::vector<std::uint32_t>& convexes() const { return convexes_; }
 
  private:
   struct Held {
     std::uint64_t key = 0;  ///< Its mesh, then its index there.
-    std::uint32_t place = 0;
+    Triangle triangle;
     Float3 lower{}, upper{};
   };
   struct FourBoxes {
     Triple<Four> lower, upper;
+    Triangle triangles[4];
   };
 
   Held fetch(const Scenery::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
@@ -55,9 +67,10 @@ class NearbyScenery {
   std::vector<Held> held_;  ///< By key.
   std::vector<Held> held_before_;
   std::vector<FourBoxes> boxes_;
-  std::vector<Triangle> triangles_;
+  std::vector<Planes> planes_;
+  std::vector<std::array<Vec3, 3>> corners_;
   std::vector<std::uint32_t> free_places_;
-  std::vector<const Triangle*> chosen_;
+  std::vector<Triangle> chosen_;
   std::vector<std::uint32_t> convexes_;
   std::vector<std::uint32_t> found_;
 };

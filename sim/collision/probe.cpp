@@ -40,13 +40,15 @@ std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& re
   const L::Vector half = L::all(narrowed(region.half()));
   const Vec3 origin = frame.origin;
   const L::Mask own_plane{-1, 0, 0, 0};
-  for (const NearbyScenery::Triangle* triangle : triangles) {
-    const L::Vector normals{dot(turn.x, triangle->rounded), dot(turn.y, triangle->rounded),
-                            dot(turn.z, triangle->rounded)};
-    const Four offset = triangle->offsets_from(origin);
+  for (const NearbyScenery::Triangle triangle : triangles) {
+    const NearbyScenery::Planes& planes = nearby.planes(triangle);
+    const L::Vector in_world_axes = planes.rounded();
+    const L::Vector normals{dot(turn.x, in_world_axes), dot(turn.y, in_world_axes),
+                            dot(turn.z, in_world_axes)};
+    const Four offset = planes.offsets_from(origin);
     const Four height = dot(normals, middle) - offset;
     const Four reach = dot(L::abs(normals), half);
-    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle->body)};
+    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body)};
     next += L::any((height + reach < 0.0F) | ((height > reach) & own_plane)) ? 0 : 1;
   }
   return {room.data(), next};

@@ -27,25 +27,26 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
   faces_.clear();
   const Vec3 middle = frame * region.centre();
   const Vec3 half = region.half();
-  for (const NearbyScenery::Triangle* near : nearby.triangles_in(in_world)) {
-    const NearbyScenery::Triangle& triangle = *near;
-    const Vec3 normal = unrotate(frame.axes, triangle.normal());
-    const double height = dot(triangle.normal(), middle - triangle.corners[0]);
+  for (const NearbyScenery::Triangle triangle : nearby.triangles_in(in_world)) {
+    const NearbyScenery::Planes& planes = nearby.planes(triangle);
+    const std::array<Vec3, 3>& corners = nearby.corners(triangle);
+    const Vec3 normal = unrotate(frame.axes, planes.normal());
+    const double height = dot(planes.normal(), middle - corners[0]);
     if (std::abs(height) > dot(absolute(normal), half)) continue;
     std::array<Vec3, 3> inward;
     std::size_t edge = 0;
     for (; edge < 3; ++edge) {
-      inward[edge] = unrotate(frame.axes, triangle.inward(edge));
-      const double outside = dot(triangle.inward(edge), triangle.corners[edge] - middle);
+      inward[edge] = unrotate(frame.axes, planes.inward(edge));
+      const double outside = dot(planes.inward(edge), corners[edge] - middle);
       if (outside > dot(absolute(inward[edge]), half)) break;
     }
     if (edge < 3 || !wanted(triangle.body)) continue;
     Face& face = faces_.emplace_back();
-    face.plane = {normal, dot(triangle.normal(), triangle.corners[0] - frame.origin),
+    face.plane = {normal, dot(planes.normal(), corners[0] - frame.origin),
                   triangle.body};
     face.inward = inward;
     for (std::size_t i = 0; i < 3; ++i) {
-      face.corners[i] = to_local(frame, triangle.corners[i]);
+      face.corners[i] = to_local(frame, corners[i]);
       face.edge_offset[i] = dot(inward[i], face.corners[i]);
       face.bounds.add(face.corners[i]);
     }

@@ -20,9 +20,8 @@ void ContactFinder::touch_pair(int a, int b) {
     const Bounds other = swept(side, models[1 - side]->bounds);
     if (!other.overlaps(models[side]->bounds)) return;
     candidates_[side].clear();
-    for (int i = 0; i < std::ssize(models[side]->colliders); ++i) {
-      const Collider& collider = models[side]->colliders[i];
-      if (!collider.hidden && collider.bounds.overlaps(other)) candidates_[side].push_back({i});
+    for (const Model::Exposed& exposed : models[side]->exposed) {
+      if (exposed.bounds.overlaps(other)) candidates_[side].push_back({exposed.collider});
     }
     if (candidates_[side].empty()) return;
   }

@@ -41,7 +41,7 @@ void ContactFinder::touch_scenery(int owner) {
   bool looked = false;
   std::size_t previous = 0;
   for (std::size_t lane = 0; lane < count; ++lane) {
-    const auto [collider, follows_twin] = model.exposed[lane];
+    const auto& [collider, follows_twin, bounds] = model.exposed[lane];
     const std::size_t first = manifolds_->size();
     const float points = probes_[lane].finding.points;
     if (points > 0) {
@@ -61,7 +61,7 @@ void ContactFinder::look_for_the_unsure(int owner) {
   Bounds region;
   for (std::size_t lane = 0; lane < model.exposed.size(); ++lane) {
     if (probes_[lane].finding.points != Probe::unsure) continue;
-    region.add(motions_[owner].swept(model.colliders[model.exposed[lane].collider].bounds));
+    region.add(motions_[owner].swept(model.exposed[lane].bounds));
   }
   region = region.grown(contact_margin);
   assembly.nearby.cover(*scenery_, assembly.frame() * region,
@@ -100,7 +100,7 @@ void ContactFinder::doubt_those_near(int owner, const Scenery::FixedConvex& fixe
   const Frame seen = to_local(fixed.frame, assemblies_[owner].frame());
   const Bounds shape = Bounds::around({}, fixed.convex.half).grown(2 * contact_margin);
   for (std::size_t lane = 0; lane < model.exposed.size(); ++lane) {
-    const Bounds& bounds = model.colliders[model.exposed[lane].collider].bounds;
+    const Bounds& bounds = model.exposed[lane].bounds;
     if (shape.overlaps(seen * motions_[owner].swept(bounds))) {
       probes_[lane].finding.points = Probe::unsure;
     }

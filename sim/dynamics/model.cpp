@@ -110,8 +110,8 @@ void list_exposed(Model& model) {
       if (!is_exposed(i) || kind_of(model.colliders[i]) != kind || (is_exposed(twin) && twin < i)) {
         continue;
       }
-      model.exposed.push_back({i});
-      if (is_exposed(twin)) model.exposed.push_back({twin, true});
+      model.exposed.push_back({i, false, model.colliders[i].bounds});
+      if (is_exposed(twin)) model.exposed.push_back({twin, true, model.colliders[twin].bounds});
     }
   }
 }

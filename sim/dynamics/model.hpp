@@ -54,6 +54,7 @@ struct Model {
   struct Exposed {
     int collider = 0;
     bool follows_twin = false;
+    Bounds bounds;  ///< The collider's, kept here so that a search reads little memory.
   };
   /// The colliders that are not hidden, in the order in which they meet the scenery.
   std::vector<Exposed> exposed;
