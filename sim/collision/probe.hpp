@@ -13,9 +13,9 @@
 #include <span>
 #include <vector>
 
+#include "sim/collision/nearby_scenery.hpp"
 #include "sim/collision/patch.hpp"
 #include "sim/collision/physics_constants.hpp"
-#include "sim/collision/nearby_scenery.hpp"
 #include "sim/math/lanes.hpp"
 
 namespace pitwall {

@@ -42,8 +42,7 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
     }
     if (edge < 3 || !wanted(triangle.body)) continue;
     Face& face = faces_.emplace_back();
-    face.plane = {normal, dot(planes.normal(), corners[0] - frame.origin),
-                  triangle.body};
+    face.plane = {normal, dot(planes.normal(), corners[0] - frame.origin), triangle.body};
     face.inward = inward;
     for (std::size_t i = 0; i < 3; ++i) {
       face.corners[i] = to_local(frame, corners[i]);

@@ -22,7 +22,8 @@ Outlook ContactFinder::find(std::span<Assembly> assemblies, const Scenery& scene
     // Cars push each other along the road, and do not carry each other's weight unless wedged.
     const double pressing_gap = are_cars(a, b) ? -contact_margin : seam_height;
     const auto presses = [&](const Manifold& manifold) { return manifold.gap() < pressing_gap; };
-    if (std::ranges::any_of(std::span(manifolds).subspan(before), presses)) ++outlook_.leaning_pairs;
+    if (std::ranges::any_of(std::span(manifolds).subspan(before), presses))
+      ++outlook_.leaning_pairs;
   }
   // The scenery has the last word, so that what is crushed is not pushed through the floor.
   const std::size_t between_members = manifolds.size() - first;

@@ -74,7 +74,7 @@ class ContactSolver {
   std::uint32_t places_ = 0;
   std::vector<Four> velocities_;
   std::vector<Four> loaded_;
-  std::vector<Four> warm_;    ///< The change of velocity that the last step's forces make.
+  std::vector<Four> warm_;  ///< The change of velocity that the last step's forces make.
   // For a stride.
   std::vector<Four> kicks_;
   std::vector<Four> pushed_;

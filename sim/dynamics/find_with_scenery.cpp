@@ -81,10 +81,11 @@ bool ContactFinder::probe_scenery(int owner) {
                             .grown(motion.swing(model.reach) + contact_margin + probe_slack);
   const Bounds in_world = assembly.frame() * region;
   assembly.nearby.cover(*scenery_, in_world, assembly.movement.velocity * look_ahead_s);
-  const std::span<const ProbeFace> faces = find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
+  const std::span<const ProbeFace> faces =
+      find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
   const ProbeQuery query{
-      faces.data(),         static_cast<int>(faces.size()), narrowed(motion.velocity),
-      narrowed(motion.spin), static_cast<float>(step_),       static_cast<float>(turn)};
+      faces.data(),          static_cast<int>(faces.size()), narrowed(motion.velocity),
+      narrowed(motion.spin), static_cast<float>(step_),      static_cast<float>(turn)};
   for (std::size_t i = 0; i < model.probes.size(); ++i) {
     probe_(model.probes[i], query, &probes_[i * lane_count]);
   }
