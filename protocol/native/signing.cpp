@@ -3,6 +3,7 @@
 #include <sodium/crypto_sign_ed25519.h>
 #include <sodium/utils.h>
 
+#include "protocol/little_endian.hpp"
 #include "protocol/receipt_format.hpp"
 
 namespace pitwall {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "protocol/match_content.hpp"
+
 namespace pitwall::cli {
 
 void ReplayFlags::declare(Flags& flags) {
