@@ -13,15 +13,31 @@ function commandsAndFlags() {
     [`command ${name}`, ...found(help(name), /^ {2}(?:-\w,)?(--[\w-]+)/gm).map((flag) => `flag ${name} ${flag}`)]);
 }
 
+/** Each key below a JSON schema, as `PREFIX.key`, and each value of an enumeration, as `PREFIX.key=value`. */
+function members(prefix, { properties = {}, items, anyOf = [], enum: values = [] }) {
+  return [
+    ...Object.entries(properties).flatMap(([key, each]) => [`${prefix}.${key}`, ...members(`${prefix}.${key}`, each)]),
+    ...(items ? [items] : anyOf).flatMap((each) => members(prefix, each)),
+    ...values.map((value) => `${prefix}=${value}`),
+  ];
+}
+
+/** Another test holds the readers of cars, tracks and scenes to these files. */
+function fileKeys() {
+  return readdirSync(inTree('schemas')).flatMap((file) => {
+    const schema = JSON.parse(readTree(`schemas/${file}`));
+    return Object.entries({ [file.split('.')[0]]: schema, ...schema.$defs })
+      .flatMap(([name, below]) => members(`key ${name}`, below));
+  });
+}
+
 /** Another test holds the server to this file. */
 function routesAndFields() {
   const { paths, components } = JSON.parse(readTree('docs/openapi.json'));
   const methods = (path) => Object.keys(paths[path]).filter((key) => key !== 'parameters');
-  const fields = (prefix, { properties = {}, items }) => items ? fields(prefix, items) :
-    Object.entries(properties).flatMap(([key, value]) => [`${prefix}.${key}`, ...fields(`${prefix}.${key}`, value)]);
   return [
     ...Object.keys(paths).flatMap((path) => methods(path).map((method) => `route ${method.toUpperCase()} ${path}`)),
-    ...Object.entries(components.schemas).flatMap(([name, schema]) => fields(`field ${name}`, schema)),
+    ...Object.entries(components.schemas).flatMap(([name, schema]) => members(`field ${name}`, schema)),
   ];
 }
 
@@ -51,6 +67,6 @@ function packageExports() {
 }
 
 export async function publicNames() {
-  return new Set([...commandsAndFlags(), ...routesAndFields(), ...await metricsAndLabels(), ...headers(),
-    ...packageExports()].sort());
+  return new Set([...commandsAndFlags(), ...fileKeys(), ...routesAndFields(), ...await metricsAndLabels(),
+    ...headers(), ...packageExports()].sort());
 }
