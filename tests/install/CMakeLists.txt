@@ -17,3 +17,7 @@ find_program(PITWALL_SHLIBDEPS dpkg-shlibdeps)
 if(PITWALL_SHLIBDEPS)
   pitwall_add_install_test("The program in the Debian package runs the demo" deb_test.sh)
 endif()
+
+set(name "The help of ./dev sets each usage apart from its summary")
+add_test(NAME "${name}" COMMAND ${PROJECT_SOURCE_DIR}/dev help)
+set_tests_properties("${name}" PROPERTIES FAIL_REGULAR_EXPRESSION "][A-Z]" LABELS install)
