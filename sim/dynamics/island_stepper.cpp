@@ -149,12 +149,13 @@ IslandStepper::Sweeps IslandStepper::sweeps_for(const Group& group) const {
 
 /// A car's tires never come to rest, so its sweeps would never settle. Other bodies can, and do.
 double IslandStepper::slight_effort(const Stage& stage, const Group& group) {
-  if (!group.mechanisms.empty()) return 0;
-  double mass = 0;
+  double lightest = 1e300;
+  bool has_car = false;
   for (const int member : group.members) {
-    if (stage.assemblies[member].drives.empty()) return 0;
-    mass += stage.assemblies[member].model->mass;
+    lightest = std::min(lightest, stage.assemblies[member].model->mass);
+    has_car = has_car || !stage.assemblies[member].drives.empty();
   }
+  const double mass = has_car ? lightest * static_cast<double>(group.members.size()) : 0;
   return mass * squared(physics_constant("PHYSICS_CAR_SETTLED_SPEED"));
 }
 
