@@ -16,15 +16,16 @@ void hand_over(const ContactRecord& record, Manifold& heir) {
   if (heir.count == 0) return;
   for (int i = 0; i < record.count; ++i) {
     const Float3 place = heir.collider_centre + record.points[i].offset;
-    int nearest = 0;
-    float least = 0;
-    for (int j = 0; j < heir.count; ++j) {
+    const auto distance_to = [&](int j) {
       const Float3 apart = heir.points[j].position - place;
-      const float distance = dot(apart, apart);
-      if (j == 0 || distance < least) {
-        nearest = j;
-        least = distance;
-      }
+      return dot(apart, apart);
+    };
+    int nearest = 0;
+    float least = distance_to(0);
+    for (int j = 1; j < heir.count; ++j) {
+      const float distance = distance_to(j);
+      nearest = distance < least ? j : nearest;
+      least = std::min(least, distance);
     }
     heir.carried.normal[nearest] += record.carried.normal[i];
   }

@@ -32,7 +32,10 @@ struct FrictionProblem {
   [[nodiscard]] Pair solve(Pair slip, Pair start, Float limit) const {
     const Pair wanted{k11 * start.u + k12 * start.v - slip.u,
                       k12 * start.u + k22 * start.v - slip.v};
-    const Pair stuck = divide(wanted);
+    // Most batches have a lane with no load, which must not cost them the search below.
+    const auto loaded = limit > 0.0F;
+    const Pair free = divide(wanted);
+    const Pair stuck{L::only(loaded, free.u), L::only(loaded, free.v)};
     const auto slides = dot(stuck, stuck) > limit * limit;
     if (!L::any(slides)) return stuck;
 
