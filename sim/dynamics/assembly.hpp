@@ -51,14 +51,14 @@ struct Assembly {
 
   // These follow from the above.
   Mat3 axes;
-  bool strode = false;  ///< It has taken the current stride whole, so its substeps are done.
-  Mat3 step_axes;       ///< The axes when the current step began, which its manifolds are in.
+  int substeps_ahead = 0;  ///< Of the others, after a stride.
+  Mat3 step_axes;          ///< The axes when the current step began, which its manifolds are in.
   Triple<Four> from_step_axes{};  ///< Those axes as `axes` sees them.
   Mobility mobility;
   NearbyScenery nearby;
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
-  [[nodiscard]] bool awaits_step() const { return active && !strode; }
+  [[nodiscard]] bool awaits_step() const { return active && substeps_ahead == 0; }
   [[nodiscard]] Frame frame() const { return {axes, movement.position}; }
   /// The pose of the frame that the model was designed in.
   [[nodiscard]] Pose design_pose() const;

@@ -9,17 +9,14 @@
 
 namespace pitwall {
 
-inline constexpr auto stride_substeps =
-    static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
-
 /// Takes islands forward. It touches nothing outside them, so several may run at once.
 class IslandStepper {
  public:
   IslandStepper(const WorldConfig& config, const Kernels& kernels);
 
-  /// Takes those that will stay calm through `stride_substeps` on one set of contacts, and marks
+  /// Takes those that will stay calm through `substeps` on one set of contacts, and marks
   /// their members. It leaves the others as they are.
-  void stride(Stage& stage, std::span<const Island> islands, double step);
+  void stride(Stage& stage, std::span<const Island> islands, double step, int substeps);
   void substep(Stage& stage, std::span<const Island> islands, double step);
 
  private:
@@ -48,7 +45,7 @@ class IslandStepper {
   void advance(Stage& stage, Group& group, double step);
   void begin_step(Stage& stage, Group& group, double step);
   void take_substep(Stage& stage, Group& group, double step);
-  void take_stride(Stage& stage, double step);
+  void take_stride(Stage& stage, double step, int substeps);
   void end_step(Stage& stage, Group& group);
   void solve_half(Stage& stage, Group& group, Pass pass, double step);
   void sweep(Stage& stage, const Group& group, Pass pass);

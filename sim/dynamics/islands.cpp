@@ -6,30 +6,23 @@
 
 namespace pitwall {
 
+/// Each counts with its own speed. Two that move together may meet, if the scenery stops the first.
 void IslandFinder::find_pairs(std::span<const Assembly> assemblies, double step) {
-  const auto radius = [&](int i) {
-    return assemblies[i].model->reach + knock_[i] + contact_margin;
-  };
-  const auto spread = [&](int i) {
-    return radius(i) + length(assemblies[i].movement.velocity) * step;
-  };
   by_start_.clear();
   for (int i = 0; i < static_cast<int>(assemblies.size()); ++i) {
-    const double start = assemblies[i].movement.position.x - spread(i);
-    if (assemblies[i].awaits_step() && std::isfinite(start)) by_start_.emplace_back(start, i);
+    const Assembly& assembly = assemblies[i];
+    if (!assembly.awaits_step()) continue;
+    const double spread = assembly.model->reach + knock_[i] + contact_margin +
+                          length(assembly.movement.velocity) * step;
+    const Ball ball{assembly.movement.position.x - spread, i, assembly.movement.position, spread};
+    if (std::isfinite(ball.start)) by_start_.push_back(ball);
   }
-  std::ranges::sort(by_start_);
+  std::ranges::sort(by_start_, {}, &Ball::start);
   pairs_.clear();
-  for (std::size_t i = 0; i < by_start_.size(); ++i) {
-    const int a = by_start_[i].second;
-    const Movement& first = assemblies[a].movement;
-    const double end = first.position.x + spread(a);
-    for (std::size_t j = i + 1; j < by_start_.size() && by_start_[j].first <= end; ++j) {
-      const int b = by_start_[j].second;
-      const Movement& second = assemblies[b].movement;
-      const double travel = length(first.velocity - second.velocity) * step;
-      if (squared(first.position - second.position) < squared(radius(a) + radius(b) + travel)) {
-        pairs_.emplace_back(std::min(a, b), std::max(a, b));
+  for (auto a = by_start_.begin(); a != by_start_.end(); ++a) {
+    for (auto b = a + 1; b != by_start_.end() && b->start <= a->centre.x + a->radius; ++b) {
+      if (squared(a->centre - b->centre) < squared(a->radius + b->radius)) {
+        pairs_.emplace_back(std::minmax(a->assembly, b->assembly));
       }
     }
   }

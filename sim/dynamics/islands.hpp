@@ -11,7 +11,7 @@ namespace pitwall {
 /// Two assemblies, the lower index first.
 using AssemblyPair = std::pair<int, int>;
 
-/// Assemblies that may act on each other within a substep. Both lists rise.
+/// Assemblies that may act on each other within a step. Both lists rise.
 struct Island {
   std::vector<int> members;
   std::vector<AssemblyPair> pairs;  ///< Those that may touch.
@@ -25,11 +25,19 @@ class IslandFinder {
                                std::span<const AssemblyPair> exempt, double step);
 
  private:
+  /// All that an assembly might reach within the step.
+  struct Ball {
+    double start = 0;  ///< Its least x.
+    int assembly = 0;
+    Vec3 centre;
+    double radius = 0;
+  };
+
   void find_pairs(std::span<const Assembly> assemblies, double step);
   int root(int assembly);
 
   std::vector<double> knock_;  ///< How far a hit within the step might throw each.
-  std::vector<std::pair<double, int>> by_start_;
+  std::vector<Ball> by_start_;
   std::vector<AssemblyPair> pairs_;
   std::vector<int> parent_;
   std::vector<int> island_of_;

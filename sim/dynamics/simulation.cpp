@@ -46,28 +46,34 @@ void Simulation::set_workers(Workers workers) {
 void Simulation::step(Stage& stage) {
   stage.begin_frame();
   const double step = 1.0 / (frames_per_second * substeps_);
+  constexpr auto for_matches = static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
   // With fewer substeps than a match has, each is as long as contacts can be trusted.
-  const int longest = substeps_ < physics_constant("PHYSICS_SUBSTEPS") ? 1 : stride_substeps;
-  for (int left = substeps_; left > 0; left -= longest) {
-    const int stride = std::min(left, longest);
-    if (stride == stride_substeps) share_out(stage, &IslandStepper::stride, step, stride);
-    for (int i = 0; i < stride; ++i) share_out(stage, &IslandStepper::substep, step, 1);
-    for (Assembly& assembly : stage.assemblies) assembly.strode = false;
+  const int longest = substeps_ < physics_constant("PHYSICS_SUBSTEPS") ? 1 : for_matches;
+  for (int done = 0; done < substeps_; ++done) {
+    for (int count = longest; count > 0; count /= 2) {
+      if (done % count == 0 && done + count <= substeps_) share_out(stage, step, count);
+    }
+    for (Assembly& assembly : stage.assemblies) {
+      assembly.substeps_ahead = std::max(assembly.substeps_ahead - 1, 0);
+    }
   }
   stage.gather_impacts();
 }
 
-void Simulation::share_out(Stage& stage, Work work, double step, int substeps) {
+void Simulation::share_out(Stage& stage, double step, int substeps) {
   if (std::ranges::none_of(stage.assemblies, &Assembly::awaits_step)) return;
   const std::span<const Island> islands =
       islands_.find(stage.assemblies, stage.joined, stage.exempt, step * substeps);
-  if (steppers_.size() == 1 || islands.size() == 1)
-    return (steppers_[0].*work)(stage, islands, step);
+  const auto work = [&](IslandStepper& stepper, std::span<const Island> share) {
+    substeps > 1 ? stepper.stride(stage, share, step, substeps)
+                 : stepper.substep(stage, share, step);
+  };
+  if (steppers_.size() == 1 || islands.size() == 1) return work(steppers_[0], islands);
   const auto job = [&](std::size_t worker) {
     const StandardFloatMode mode;
     const std::size_t first = islands.size() * worker / steppers_.size();
     const std::size_t end = islands.size() * (worker + 1) / steppers_.size();
-    (steppers_[worker].*work)(stage, islands.subspan(first, end - first), step);
+    work(steppers_[worker], islands.subspan(first, end - first));
   };
   workers_.run(std::cref(job));
 }

@@ -16,10 +16,7 @@ class Simulation {
   void step(Stage& stage);
 
  private:
-  using Work = void (IslandStepper::*)(Stage&, std::span<const Island>, double);
-
-  /// Does `work` on the islands that still await the next `substeps`.
-  void share_out(Stage& stage, Work work, double step, int substeps);
+  void share_out(Stage& stage, double step, int substeps);
 
   int substeps_;
   Workers workers_;

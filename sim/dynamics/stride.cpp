@@ -10,11 +10,12 @@ bool IslandStepper::may_stride(const Stage& stage, int member, double span) {
   const bool only_falls =
       model.linear_damping == 0 && model.angular_damping == 0 && assembly.thrust.force == 0;
   return stage.mechanism_of[member] == nullptr && model.balanced && only_falls &&
-         squared(assembly.movement.spin * span) <= squared(physics_constant("PHYSICS_PROBE_TURN"));
+         squared(assembly.movement.spin * span) <= squared(physics_constant("PHYSICS_STRIDE_TURN"));
 }
 
-void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step) {
-  const double span = step * stride_substeps;
+void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step,
+                           int substeps) {
+  const double span = step * substeps;
   const auto may = [&](int member) { return may_stride(stage, member, span); };
   calm_.members.clear();
   calm_.manifolds.clear();
@@ -31,26 +32,26 @@ void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double
   }
   if (calm_.members.empty()) return;
   begin_step(stage, calm_, step);
-  take_stride(stage, step);
+  take_stride(stage, step, substeps);
   end_step(stage, calm_);
 }
 
-void IslandStepper::take_stride(Stage& stage, double step) {
-  const double span = step * stride_substeps;
+void IslandStepper::take_stride(Stage& stage, double step, int substeps) {
+  const double span = step * substeps;
   const Vec3 fall = config_.gravity * span;
   solver_.load();
   flights_.resize(stage.assemblies.size());
   for (const int member : calm_.members) {
     Assembly& assembly = stage.assemblies[member];
-    assembly.strode = true;
+    assembly.substeps_ahead = substeps;
     if (assembly.frozen) continue;
     const Vec3 spin = unrotate(assembly.axes, assembly.movement.spin);
     flights_[member] = {spin, gyroscopic_change(assembly, spin, span)};
-    constexpr double share = 0.5 / stride_substeps;
+    const double share = 0.5 / substeps;
     solver_.set_kick(
         member, join(unrotate(assembly.axes, fall) * share, flights_[member].spin_change * share));
   }
-  solver_.stride(stride_substeps, config_.iterations);
+  solver_.stride(substeps, config_.iterations);
 
   for (const int member : calm_.members) {
     Assembly& assembly = stage.assemblies[member];

@@ -100,4 +100,27 @@ TEST_CASE("Two cars head on at 10 m/s each collide") {
   CHECK(world.car(1).velocity.z < 4);
 }
 
+TEST_CASE("A ball does not sink into the one ahead when a wall stops that") {
+  constexpr double radius = 0.01;
+  Worst overlap;
+  for (const double gap : {0.002, 0.006, 0.012, 0.025}) {
+    for (int start = 0; start < 12; ++start) {
+      WorldSpec spec = without_gravity();
+      spec.bodies.push_back(fixed("wall", box({0.2, 1, 1}, {{0.1, 0, 0}, {}})));
+      const double lead = -0.02 - 0.005 * start;
+      for (const auto& [name, x] : {std::pair("a", lead), {"b", lead - 2 * radius - gap}}) {
+        spec.bodies.push_back(body(name, sphere(radius), {{x, 0, 0}, {}}));
+        spec.bodies.back().velocity = {4, 0, 0};
+      }
+      World world = make_world(spec);
+      run(world, 4, [&] {
+        const double apart =
+            state_of(world, "a").pose.position.x - state_of(world, "b").pose.position.x;
+        overlap.add(std::max(0.0, 2 * radius - apart));
+      });
+    }
+  }
+  CHECK(overlap < 1e-4);
+}
+
 }  // namespace pitwall::test
