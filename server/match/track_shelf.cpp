@@ -8,7 +8,7 @@ Result<std::shared_ptr<const PavedTrack>> TrackShelf::take(const Content& baked)
   if (auto known = find(baked.ref())) return known;
   const Result<TrackSpec> track = unbake_track(baked.bytes());
   if (!track) return track.error();
-  Result<TrackSpec> spec = paved(*track);
+  Result<TrackSpec> spec = with_road_paved(*track);
   if (!spec) return spec.error();
   auto made = std::make_shared<const PavedTrack>(PavedTrack{baked, *std::move(spec)});
   const std::lock_guard lock(mutex_);

@@ -116,7 +116,7 @@ MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& worl
   return walls.add_bodies("track:wall", world.bodies);
 }
 
-Result<TrackSpec> paved(const TrackSpec& track) {
+Result<TrackSpec> with_road_paved(const TrackSpec& track) {
   const StandardFloatMode float_mode;
   const Result<Route> route = Route::build(track);
   if (!route) return route.error();

@@ -9,6 +9,6 @@ namespace pitwall {
 MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& world);
 
 /// The track with its road and walls among its bodies. It gives the same races, bit for bit.
-Result<TrackSpec> paved(const TrackSpec& track);
+Result<TrackSpec> with_road_paved(const TrackSpec& track);
 
 }  // namespace pitwall
