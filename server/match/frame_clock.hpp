@@ -35,7 +35,7 @@ class FrameClock {
     const Duration lateness = now - due_;
     const Duration forgiven = std::max(lateness - max_catch_up_frames * frame_period, Duration());
     // In whole frames, or the matches of a thread would all fall due together after its stall.
-    due_ += (forgiven + frame_period - Duration(1)) / frame_period * frame_period + frame_period;
+    due_ += (forgiven / frame_period + 1) * frame_period;
     return lateness;
   }
 

@@ -10,7 +10,8 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   const Bounds padded = needed.grown(1e-6 * (1 + farthest.x + farthest.y + farthest.z));
   if (region_.contains(padded)) return;
   region_ = padded.swept(ahead).grown(0.1 * length(needed.half()));
-  held_before_.swap(held_);
+  if (held_.capacity() == 0 && !scenery.meshes.empty()) make_room();
+  held_before_ = held_;
   held_.clear();
   auto before = held_before_.begin();
   for (std::uint64_t mesh = 0; mesh < scenery.meshes.size(); ++mesh) {
@@ -31,6 +32,13 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   for (std::uint32_t i = 0; i < scenery.convexes.size(); ++i) {
     if (scenery.convexes[i].bounds.overlaps(region_)) convexes_.push_back(i);
   }
+}
+
+/// Enough for a car on most roads, so that a race seldom allocates.
+void NearbyScenery::make_room() {
+  const auto reserve = [](auto&... lists) { (lists.reserve(128), ...); };
+  reserve(held_, held_before_, planes_, corners_, free_places_, chosen_, found_);
+  boxes_.reserve(held_.capacity() / 4);
 }
 
 NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::uint32_t index,

@@ -61,6 +61,7 @@ class NearbyScenery {
   };
 
   Held fetch(const Scenery::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
+  void make_room();
   void lay_out_boxes();
 
   Bounds region_;

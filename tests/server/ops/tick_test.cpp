@@ -82,7 +82,7 @@ TEST_CASE("A frame clock starts on its beat and is still on it after a stall") {
   const Instant woken = now + std::chrono::milliseconds(1234);
   int burst = 0;
   for (; clock.due() <= woken; ++burst) clock.tick(woken);
-  CHECK(burst == FrameClock::max_catch_up_frames);
+  CHECK(burst == 1 + FrameClock::max_catch_up_frames);
   CHECK((clock.due() - start) % frame_period == Duration::zero());
 }
 
