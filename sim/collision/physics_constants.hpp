@@ -12,6 +12,7 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
     {"PHYSICS_SUBSTEPS", 8, "Substeps in a frame"},
     {"PHYSICS_STRIDE_SUBSTEPS", 4, "The most substeps of a calm island on one set of contacts"},
     {"PHYSICS_STRIDE_TURN", 0.02, "rad: the most that a body turns in those"},
+    {"PHYSICS_STRIDE_TRAVEL", 0.4, "The most wheelbases that a car covers in those"},
     {"PHYSICS_ITERATIONS", 1, "Sweeps over the contacts in each pass"},
     {"PHYSICS_GRAVITY", 9.81, "m/s2, along -Y"},
     {"PHYSICS_CONTACT_NORMAL_ORDER_POLICY", 1,

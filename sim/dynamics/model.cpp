@@ -96,13 +96,24 @@ bool rolls(const Collider& collider) {
          collider.convex.kind == Convex::Kind::cylinder;
 }
 
+bool lies_level(Vec3 axis) { return std::abs(axis.y) < 0.7; }
+
+void find_wheelbase(Model& model) {
+  Bounds axles;
+  for (const Wheel& wheel : model.wheels) {
+    if (lies_level(wheel.axis) && std::abs(wheel.axis.x) > std::abs(wheel.axis.z))
+      axles.add(wheel.anchor);
+  }
+  if (axles.lower.z <= axles.upper.z) model.wheelbase = axles.upper.z - axles.lower.z;
+}
+
 /// Rollers come first and tires last: the road must have the last word, or a roller that points
 /// down would wedge the car into it. It also gives the walls and the road different blocks of
 /// probes.
 void list_exposed(Model& model) {
   const auto is_exposed = [&](int i) { return i != none && !model.colliders[i].hidden; };
   const auto kind_of = [](const Collider& collider) {
-    return !rolls(collider) ? 1 : std::abs(collider.frame.axes.x.y) < 0.7 ? 2 : 0;
+    return !rolls(collider) ? 1 : lies_level(collider.frame.axes.x) ? 2 : 0;
   };
   for (const int kind : {0, 1, 2}) {
     for (int i = 0; i < std::ssize(model.colliders); ++i) {
@@ -156,6 +167,7 @@ Model complete_model(Model model) {
     const Vec3 far_corner = absolute(collider.bounds.centre()) + collider.bounds.half();
     model.reach = std::max(model.reach, length(far_corner));
   }
+  find_wheelbase(model);
   find_twins(model);
   find_hidden(model);
   list_exposed(model);

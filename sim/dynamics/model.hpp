@@ -50,6 +50,7 @@ struct Model {
   bool balanced = true;  ///< No wheel's angle changes the mass matrix.
   Bounds bounds;
   double reach = 0;
+  double wheelbase = 1e300;  ///< Along Z, between the wheels that can roll on a road, if any.
 
   struct Exposed {
     int collider = 0;

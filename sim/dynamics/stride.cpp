@@ -9,8 +9,13 @@ bool IslandStepper::may_stride(const Stage& stage, int member, double span) {
   const Model& model = *assembly.model;
   const bool only_falls =
       model.linear_damping == 0 && model.angular_damping == 0 && assembly.thrust.force == 0;
+  const auto stays_under = [&](Vec3 rate, double most) { return length(rate) * span <= most; };
+  // A tire keeps its heading through a stride. Over much of a wheelbase, that lag makes a car
+  // weave.
   return stage.mechanism_of[member] == nullptr && model.balanced && only_falls &&
-         squared(assembly.movement.spin * span) <= squared(physics_constant("PHYSICS_STRIDE_TURN"));
+         stays_under(assembly.movement.spin, physics_constant("PHYSICS_STRIDE_TURN")) &&
+         stays_under(assembly.movement.velocity,
+                     physics_constant("PHYSICS_STRIDE_TRAVEL") * model.wheelbase);
 }
 
 void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double step,

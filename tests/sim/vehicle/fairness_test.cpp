@@ -71,6 +71,26 @@ TEST_CASE("Seeded sound cars hold their headings too", "[figure]") {
   figure("Yaw after 20 s, 5 headings, 12 seeded cars: largest, deg", largest, 0.05);
 }
 
+TEST_CASE("A fast car with a short wheelbase does not weave", "[figure]") {
+  Dice dice(12);
+  Worst harmonic;
+  Worst largest;
+  for (const double top_speed : {4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0}) {
+    CarSpec car = random_sound_car(dice);
+    part(car, "motor").surface_top_speed_mps = top_speed;
+    part(car, "motor").drive_impulse_ns *= 0.6;
+    part(car, "battery").chassis_mount->position.z = 0;
+    for (PartSpec& each : car.parts) {
+      if (each.type == PartType::tire) each.chassis_mount->position.z *= 0.6;
+    }
+    const Compass yaw = sweep_headings(car_on_ground(car), 5, 1200);
+    harmonic.add(yaw.first_harmonic);
+    largest.add(yaw.largest);
+  }
+  figure("Yaw after 20 s, short cars at 4 to 15 m/s: first harmonic, deg", harmonic, 0.005);
+  figure("Yaw after 20 s, short cars at 4 to 15 m/s: largest, deg", largest, 0.05);
+}
+
 TEST_CASE("Wheels, a dragged plate, a sled and a low chassis favour no heading", "[figure]") {
   WorldSpec low = car_on_ground();
   part(low.cars[0].car, "chassis").shapes[0].pose.position.y = -0.0118;
