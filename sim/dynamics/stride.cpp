@@ -24,7 +24,16 @@ void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double
   const auto may = [&](int member) { return may_stride(stage, member, span); };
   calm_.members.clear();
   calm_.manifolds.clear();
+  const auto take_those_found = [&] {
+    begin_step(stage, calm_, step);
+    take_stride(stage, step, substeps);
+    end_step(stage, calm_);
+    calm_.members.clear();
+    calm_.manifolds.clear();
+  };
   for (const Island& island : islands) {
+    // Enough to fill the lanes, and few enough to stay in the cache. It changes no result.
+    if (calm_.members.size() >= lane_count) take_those_found();
     if (!std::ranges::all_of(island.members, may)) continue;
     const std::size_t first = calm_.manifolds.size();
     const Outlook outlook =
@@ -35,10 +44,7 @@ void IslandStepper::stride(Stage& stage, std::span<const Island> islands, double
       calm_.manifolds.resize(first);
     }
   }
-  if (calm_.members.empty()) return;
-  begin_step(stage, calm_, step);
-  take_stride(stage, step, substeps);
-  end_step(stage, calm_);
+  if (!calm_.members.empty()) take_those_found();
 }
 
 void IslandStepper::take_stride(Stage& stage, double step, int substeps) {

@@ -87,8 +87,9 @@ TEST_CASE("A fast car with a short wheelbase does not weave", "[figure]") {
     harmonic.add(yaw.first_harmonic);
     largest.add(yaw.largest);
   }
-  figure("Yaw after 20 s, short cars at 4 to 15 m/s: first harmonic, deg", harmonic, 0.005);
-  figure("Yaw after 20 s, short cars at 4 to 15 m/s: largest, deg", largest, 0.05);
+  // Tighter than for the others: a car that weaves may end near its heading by luck.
+  figure("Yaw after 20 s, short cars at 4 to 15 m/s: first harmonic, deg", harmonic, 0.0005);
+  figure("Yaw after 20 s, short cars at 4 to 15 m/s: largest, deg", largest, 0.001);
 }
 
 TEST_CASE("Wheels, a dragged plate, a sled and a low chassis favour no heading", "[figure]") {
