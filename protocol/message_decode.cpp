@@ -160,6 +160,8 @@ Result<std::optional<Message>> MessageReader::next() {
   Result<Message> message = decode_message(rest.first(size));
   if (!message) return message.error();
   start_ += size;
+  // One large message must not cost its connection that memory for good.
+  if (start_ == buffer_.size() && buffer_.capacity() > 4096) *this = MessageReader(limit_);
   return std::optional<Message>(*std::move(message));
 }
 

@@ -9,8 +9,10 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   const Vec3 farthest = highest(needed.upper, -needed.lower);
   const Bounds padded = needed.grown(1e-6 * (1 + farthest.x + farthest.y + farthest.z));
   if (region_.contains(padded)) return;
-  region_ = padded.swept(ahead).grown(0.1 * length(needed.half()));
-  if (held_.capacity() == 0 && !scenery.meshes.empty()) make_room();
+  // A dart would gather metres of road that it never reaches.
+  const double size = length(needed.half());
+  const double share = 3 * size / std::max(length(ahead), 3 * size + 1e-9);
+  region_ = padded.swept(ahead * share).grown(0.1 * size);
   held_before_ = held_;
   held_.clear();
   auto before = held_before_.begin();
@@ -34,11 +36,10 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   }
 }
 
-/// Enough for a car on most roads, so that a race seldom allocates.
-void NearbyScenery::make_room() {
-  const auto reserve = [](auto&... lists) { (lists.reserve(128), ...); };
+void NearbyScenery::make_room(std::size_t triangles) {
+  const auto reserve = [&](auto&... lists) { (lists.reserve(triangles), ...); };
   reserve(held_, held_before_, planes_, corners_, free_places_, chosen_, found_);
-  boxes_.reserve(held_.capacity() / 4);
+  boxes_.reserve(triangles / 4);
 }
 
 NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::uint32_t index,

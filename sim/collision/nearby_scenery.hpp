@@ -38,6 +38,8 @@ class NearbyScenery {
     std::uint32_t body = 0;
   };
 
+  /// So that a race seldom allocates.
+  void make_room(std::size_t triangles);
   /// Makes sure that all scenery in `needed` is held. `ahead` is where the body is going.
   void cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead);
 
@@ -61,7 +63,6 @@ class NearbyScenery {
   };
 
   Held fetch(const Scenery::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
-  void make_room();
   void lay_out_boxes();
 
   Bounds region_;

@@ -198,6 +198,7 @@ Result<Route> Route::build(const TrackSpec& track) {
     sections[i].distance =
         sections[i - 1].distance + pitwall::length(sections[i].centre - sections[i - 1].centre);
   }
+  sections.shrink_to_fit();
   return route;
 }
 

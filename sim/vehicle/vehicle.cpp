@@ -42,6 +42,7 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, Stage& stage) {
 
   vehicle.assembly_ = static_cast<int>(stage.assemblies.size());
   stage.assemblies.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
+  stage.assemblies.back().nearby.make_room(128);
   vehicle.build_models(stage);
   vehicle.place(normalized(placement.pose), placement.velocity, stage);
   return vehicle;

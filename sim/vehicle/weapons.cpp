@@ -45,6 +45,7 @@ void Vehicle::arm(Stage& stage, std::vector<Joint>& joints, bool held) {
   while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
     const auto body = static_cast<int>(stage.assemblies.size());
     stage.assemblies.emplace_back().active = false;
+    stage.assemblies.back().nearby.make_room(32);
     stage.exempt.emplace_back(assembly_, body);
     for (const int other : weapon_bodies_) stage.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);

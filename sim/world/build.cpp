@@ -43,6 +43,7 @@ class ContentsBuilder {
     arm_cars();
     stage_.mechanisms = group_joints(joints_);
     std::ranges::sort(stage_.exempt);
+    stage_.assemblies.shrink_to_fit();
     return std::move(contents_);
   }
 
