@@ -227,23 +227,26 @@ SceneSpec crowd_of(const SceneSpec& pack, int copies) {
   return crowd;
 }
 
-double mean_frame_ms(const SceneSpec& scene) {
-  const FlatWorld world(scene);
-  std::vector<double> frame_ms;
-  Judge judge(world, true);
-  for (int run = 0; run < 3; ++run) {
+struct CrowdTimes {
+  explicit CrowdTimes(const SceneSpec& scene) : world(scene) {}
+
+  void run() {
+    const bool first = frame_ms.empty();
     std::size_t frame = 0;
     run_pitwall(world, [&](double milliseconds, std::span<const Pose> poses) {
       cli::keep_least(frame_ms, frame++, milliseconds);
-      if (run == 0) judge.watch(poses);
+      if (first) judge.watch(poses);
       return true;
     });
   }
-  const double mean = std::reduce(frame_ms.begin(), frame_ms.end()) / world.frames();
-  fmt::print("{:>4} {:>8.3f} {:>9.3f} {:>12}\n", world.cars().size(), mean,
-             cli::percentile(frame_ms, 50), judge.cars_left());
-  return mean;
-}
+  [[nodiscard]] double mean_ms() const {
+    return std::reduce(frame_ms.begin(), frame_ms.end()) / world.frames();
+  }
+
+  FlatWorld world;
+  Judge judge{world, true};
+  std::vector<double> frame_ms;
+};
 
 void run_crowd(const Options& options) {
   const SceneSpec pack = example("pack", options);
@@ -251,9 +254,18 @@ void run_crowd(const Options& options) {
       "crowd: the pack once and ten times round its track, in Pitwall, {} frames\n"
       "cars  mean ms median ms still racing\n",
       pack.frames);
-  const double few = mean_frame_ms(pack);
-  const double many = mean_frame_ms(crowd_of(pack, 10));
-  fmt::print("Ten times the cars cost {:.1f} times as much.\n\n", many / few);
+  CrowdTimes few(pack);
+  CrowdTimes many(crowd_of(pack, 10));
+  // In turns, so that both meet the same moods of a shared host.
+  for (int run = 0; run < 10; ++run) {
+    few.run();
+    many.run();
+  }
+  for (const CrowdTimes* times : {&few, &many}) {
+    fmt::print("{:>4} {:>8.3f} {:>9.3f} {:>12}\n", times->world.cars().size(), times->mean_ms(),
+               cli::percentile(times->frame_ms, 50), times->judge.cars_left());
+  }
+  fmt::print("Ten times the cars cost {:.1f} times as much.\n\n", many.mean_ms() / few.mean_ms());
 }
 
 }  // namespace
