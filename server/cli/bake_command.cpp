@@ -21,10 +21,7 @@ class BakeCommand : public Command {
     Warnings warnings;
     const Content baked = bake_car(or_fail(load_car(car_, {}, &warnings)));
     console.warn(warnings);
-    std::error_code absent;
-    if (std::filesystem::equivalent(car_, file_, absent)) {
-      throw Failure(file_ + ": this is the car's own file; give another");
-    }
+    spare_inputs("FILE", file_, {car_});
     or_fail(write_file(file_, baked.bytes()));
     const std::string id = to_hex(baked.ref().id);
     console.report(JsonObject().add("file", file_).add("bytes", baked.ref().size).add("sha256", id),

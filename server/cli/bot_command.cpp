@@ -170,6 +170,7 @@ class BotCommand : public Command {
 
   Exit run(Console& console) override {
     if (!match_.empty() && !spectate_) throw Failure("--match: needs --spectate");
+    spare_inputs("--receipts", receipts_, {car_, authorities_});
     const BotTarget target = make_target();
     Bot bot(make_client(), seed_);
     const Client& client = bot.client();

@@ -1,6 +1,7 @@
 #include "server/cli/command.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,17 @@ MaybeError error_below(const std::string& parent, const Error& error) {
   if (error.field == parent) return Error{"", error.cause};
   if (!error.field.starts_with(parent + ".")) return std::nullopt;
   return Error{error.field.substr(parent.size() + 1), error.cause};
+}
+
+void spare_inputs(std::string_view flag, const std::optional<std::string>& output,
+                  const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (output && std::filesystem::equivalent(*output, input, absent)) {
+      throw Failure(
+          fmt::format("{}: {} is itself read by this command; give another file", flag, *output));
+    }
+  }
 }
 
 std::uint64_t Flags::whole_number(const std::string& name, const std::string& value,

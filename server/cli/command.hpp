@@ -48,6 +48,10 @@ inline void or_fail(const MaybeError& error, Exit status = Exit::unusable) {
 /// Undoes `Error::within(parent)`; empty for an error that lies elsewhere.
 MaybeError error_below(const std::string& parent, const Error& error);
 
+/// Ends the command if `output`, which `flag` named, is one of the files that it reads.
+void spare_inputs(std::string_view flag, const std::optional<std::string>& output,
+                  const std::vector<std::string>& inputs);
+
 /// One thing that a command takes. A name without dashes is positional.
 struct Flag {
   enum class Takes { nothing, one, many };

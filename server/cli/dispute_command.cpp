@@ -60,10 +60,9 @@ class DisputeCommand : public Command {
   Exit run(Console& console) override {
     if (!subject_.names_a_seat()) throw Failure("give --seat or --player; see --help");
     const std::string& path = subject_.path();
-    std::error_code ignored;
-    if (html_ && std::filesystem::equivalent(*html_, path, ignored)) {
-      throw Failure("--html: " + *html_ + " is the replay itself");
-    }
+    spare_inputs("--html", html_, {path});
+    spare_inputs("--html", html_, trust_.keys());
+    spare_inputs("--html", html_, trust_.receipts());
     std::vector<InputEdit> edits;
     edits.reserve(changes_.size());
     for (const std::string& change : changes_) edits.push_back(need_edit(parse_input_edit(change)));

@@ -37,6 +37,8 @@ class LabCommand : public Command {
     if (headings_ && (save_ || restore_)) {
       throw Failure("--sweep-headings takes neither --save nor --restore");
     }
+    spare_inputs("--save", save_, {scene_});
+    spare_inputs("--svg", svg_, {scene_});
     if (headings_) {
       sweep(console);
     } else {

@@ -49,6 +49,8 @@ class RaceCommand : public Command {
 
   Exit run(Console& console) override {
     if (key_file_ && !record_) throw Failure("--signing-key goes with --record");
+    spare_inputs("--record", record_, {track_, key_file_.value_or("")});
+    spare_inputs("--record", record_, split_car_list(cars_));
     std::optional<SigningKey> key;
     if (key_file_) key = or_fail(load_signing_key(*key_file_));
     const RaceSetup setup = load_setup(console);

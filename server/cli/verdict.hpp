@@ -11,6 +11,8 @@ class TrustFlags {
   void declare(Flags& flags);
   /// Reads the files that they name.
   [[nodiscard]] Expectations load() const;
+  [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+  [[nodiscard]] const std::vector<std::string>& receipts() const { return receipts_; }
 
  private:
   std::vector<std::string> keys_;
