@@ -138,6 +138,8 @@ test("only the signer's key vouches for a replay", async (t) => {
   assert.deepEqual(await judge(file), ['holds', false]);
   assert.deepEqual(await judge(file, 'theirs', 'ours'), ['holds', true]);
   assert.deepEqual(await judge(file, 'theirs'), ['mismatch', false]);
+  const printed = await run(folder, pitwall, 'keygen', '--public', 'ours');
+  assert.equal((await Replay.open(file, { keys: [printed] })).verify().signerChecked, true);
   file[file.length - 40] ^= 1; // In the last signature.
   assert.equal((await judge(file, 'ours'))[0], 'mismatch');
   await assert.rejects(Replay.open(file, { keys: ['a1b2'] }), /public key/);

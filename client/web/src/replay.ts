@@ -14,7 +14,8 @@ export interface ReplayOptions {
   wasm?: WasmSource;
 }
 
-const hexKey = /^\s*([0-9a-f]{64})\s*$/i;
+/** `pitwall keygen --public` follows the digits with a comment. */
+const hexKey = /^\s*([0-9a-f]{64})\s*(#.*\s*)?$/i;
 /** The DER of an Ed25519 public key has a fixed beginning. */
 const pemKey = /MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)/;
 

@@ -65,7 +65,7 @@ function openFile(chosen: File, link = readLink(location.hash)): Promise<void> {
 
 /** Verifies the file again with the keys in the dialog, and comes back to the same frame. */
 function checkSigner(): void {
-  const keys = keyField.value.split('\n').filter((line) => line.trim() !== '' && !line.startsWith('-----'));
+  const keys = keyField.value.split('\n').filter((line) => !/^\s*($|#|-----)/.test(line));
   keyField.setCustomValidity(keys.every(isPublicKey) ? '' : 'Give each key as PEM or as 64 hexadecimal digits.');
   if (!keyField.reportValidity() || !file || !show) return;
   trustedKeys = keys;
