@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "server/cli/command.hpp"
+#include "server/content/content.hpp"
 #include "server/load/child_server.hpp"
 #include "server/load/load_driver.hpp"
 #include "server/load/load_figures.hpp"
@@ -110,7 +111,8 @@ class LoadCommand : public Command {
     flags.number("--seconds", seconds_, 1, 1'000'000, "How long to measure each load [10]");
     flags.text("--track", "NAME", plan_.track, "One that the server has [oval]");
     flags.number("--seats", plan_.seats, 1, 8, "Players in a match [8]");
-    flags.number("--laps", plan_.laps, 1, 99, "A match that ends is replaced [5]");
+    flags.number("--laps", laps_, 1, 99,
+                 "A match that ends is replaced [5 of a known loop, else 1]");
     flags.number("--drops", plan_.drops_per_minute, 0, 6000,
                  "Cut this many clients a minute; three in four rejoin [0]");
     flags.toggle("--no-udp", no_udp_, "Play on the stream alone");
@@ -125,6 +127,7 @@ class LoadCommand : public Command {
   Exit run(Console& console) override {
     raise_descriptor_limit();
     plan_.datagrams = !no_udp_;
+    plan_.laps = laps_ ? *laps_ : usual_laps();
     if (!connect_.empty()) plan_.connect = read_url("--connect", Url::parse_game(connect_));
     if (!admin_.empty() && (cores_ > 0 || !content_.empty())) {
       throw Failure("--cores and --content are for its own server, so not with --admin");
@@ -148,6 +151,12 @@ class LoadCommand : public Command {
   static Url read_url(const std::string& flag, const Result<Url>& url) {
     if (!url) throw Failure(url.error().within(flag).message());
     return *url;
+  }
+
+  /// An open track has one lap, and a track that only the server knows may be open.
+  [[nodiscard]] std::uint32_t usual_laps() const {
+    const Result<TrackSpec> track = load_track(plan_.track, {.folder = content_, .paths = false});
+    return track && track->closed ? 5 : 1;
   }
 
   [[nodiscard]] AdminClient given_admin() const {
@@ -182,6 +191,7 @@ class LoadCommand : public Command {
 
   LoadPlan plan_;
   std::optional<std::size_t> matches_;
+  std::optional<std::uint32_t> laps_;
   std::uint32_t seconds_ = 10;
   unsigned cores_ = 0;
   bool no_udp_ = false;

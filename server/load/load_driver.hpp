@@ -13,7 +13,7 @@ namespace pitwall {
 struct LoadPlan {
   std::string track = "oval";
   std::uint32_t seats = 8;
-  std::uint32_t laps = 5;
+  std::uint32_t laps = 1;
   std::uint32_t drops_per_minute = 0;
   bool datagrams = true;
   std::optional<Url> connect;  ///< In place of the address that the server gives.

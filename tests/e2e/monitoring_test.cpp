@@ -123,7 +123,10 @@ TEST_CASE("A locale with decimal commas changes no byte of metrics or JSON or CS
 }
 
 TEST_CASE("The load command plays light clients and reports the server's own figures") {
-  Process load({"load", "--json", "--matches", "1", "--seats", "2", "--seconds", "1"});
+  // A loop, and a track that has only one lap.
+  const std::string track = GENERATE("oval", "jungle");
+  Process load(
+      {"load", "--json", "--track", track, "--matches", "1", "--seats", "2", "--seconds", "1"});
   // Whether the ticks were on time depends on the machine.
   CHECK(load.wait() <= 1);
   const Json step = load.json()["steps"][0];
