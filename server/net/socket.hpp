@@ -13,7 +13,8 @@ namespace asio = boost::asio;
 using ErrorCode = boost::system::error_code;
 using Tcp = asio::ip::tcp;
 
-inline constexpr std::size_t socket_read_bytes = 16 << 10;
+/// Every connection holds a buffer of this size, and a player in a race sends far less.
+inline constexpr std::size_t socket_read_bytes = 4 << 10;
 
 /// Messages are small and must go at once, and a peer that has vanished must be noticed.
 inline void tune_socket(Tcp::socket& socket) {
