@@ -7,7 +7,7 @@ spec:
   policy:
     type: Counter
     # In match slots: keep a server's worth free, with 2 to 50 servers.
-    counter: {key: matches, bufferSize: 40, minCapacity: 80, maxCapacity: 2000}
+    counter: {key: matches, bufferSize: 24, minCapacity: 48, maxCapacity: 1200}
   sync:
     type: FixedInterval
     fixedInterval: {seconds: 10}

@@ -22,7 +22,7 @@ spec:
         # Only at the pod's own address.
         - {name: admin, containerPort: 9777, portPolicy: None, protocol: TCP}
       counters:
-        matches: {count: 0, capacity: 40} # As PITWALL_MAX_MATCHES.
+        matches: {count: 0, capacity: 24} # As PITWALL_MAX_MATCHES.
       health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
       eviction: {safe: Always}
       template:
@@ -45,7 +45,7 @@ spec:
                 - secretRef: {name: pitwall-settings}
               env:
                 - {name: PITWALL_AGONES, value: "true"}
-                - {name: PITWALL_MAX_MATCHES, value: "40"}
+                - {name: PITWALL_MAX_MATCHES, value: "24"}
                 - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
                 - {name: PITWALL_LOG_FORMAT, value: json}
                 - {name: PITWALL_DRAIN_GRACE_S, value: "480"}
