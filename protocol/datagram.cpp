@@ -200,7 +200,7 @@ Bytes seal_datagram(const ServerDatagram& datagram, const DatagramKey& key) {
 
 std::optional<std::uint64_t> claimed_connection(ByteView bytes) {
   DatagramReader in(bytes);
-  DatagramKind kind{};
+  DatagramKind kind = DatagramKind::token;
   std::uint64_t connection = 0;
   in.fixed(kind);
   in.fixed(connection);

@@ -7,6 +7,8 @@ jobs=${JOBS:-$(nproc)}
 
 # Without this, ccache passes over every file that uses a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
+# Without this, each miss runs the preprocessor twice.
+export CCACHE_DEPEND=1
 
 say() { echo "dev: $*" >&2; }
 

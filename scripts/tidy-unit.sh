@@ -7,7 +7,7 @@ set -uo pipefail
 includes=()
 for folder in "$PWD"/*/include; do includes+=("--extra-arg=-I$folder"); done
 
-report=$(clang-tidy-19 -p "$1" --quiet "${includes[@]}" "$2" 2>&1)
+report=$(clang-tidy-22 -p "$1" --quiet "${includes[@]}" "$2" 2>&1)
 status=$?
 echo "clang-tidy: ${2#"$PWD"/} (${SECONDS} s)"
 ((status != 0)) || exit 0

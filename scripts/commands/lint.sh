@@ -32,7 +32,7 @@ list_units() {
     <(sed -n 's/^#include "\(.*\)"$/\1/p' "${batches[@]}" | sort)
 }
 
-# Most of clang-tidy's time goes on library headers, so it gets each target as one batch.
+# Most of clang-tidy's time goes on parsing library headers, so it gets each target as one batch.
 tidy_everything() {
   prepare lint && list_units | tidy lint
 }

@@ -28,6 +28,7 @@ void run_peer(const std::string& command, const FlatWorld& world, const FrameSin
     throw std::runtime_error("cannot write the world to a temporary file");
   }
   const std::string line = command + " </dev/fd/" + std::to_string(fileno(input.get()));
+  // NOLINTNEXTLINE(bugprone-command-processor): a peer is given as a shell command.
   const File output(popen(line.c_str(), "r"), pclose);
 
   std::vector<double> record(1 + 7 * world.bodies().size());
