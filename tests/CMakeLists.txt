@@ -6,6 +6,11 @@ endif()
 find_package(Catch2 2.13 REQUIRED)
 include(Catch)
 
+# A program of a few batches would spend more on making such a header than it saves.
+if(CMAKE_UNITY_BUILD)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
 add_library(pitwall_test_main STATIC main.cpp)
 target_link_libraries(pitwall_test_main PUBLIC Catch2::Catch2)
 pitwall_configure(pitwall_test_main)
@@ -25,11 +30,8 @@ function(pitwall_add_tests name)
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE PITWALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE pitwall_test_main ${arg_LIBRARIES})
-  # One for each program: a shared one would be refused where the libraries add flags. A program of
-  # a few batches would spend more on making it than it saves.
-  if(NOT CMAKE_UNITY_BUILD)
-    target_precompile_headers(${name} PRIVATE <catch2/catch.hpp>)
-  endif()
+  # One for each program: a shared one would be refused where the libraries add flags.
+  target_precompile_headers(${name} PRIVATE <catch2/catch.hpp>)
   # Without the warning, a test whose name does not survive the command line passes unrun.
   catch_discover_tests(${name} EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
