@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pitwall VERSION 0.1.0 DESCRIPTION "Authoritative lockstep race server" LANGUAGES CXX)
+project(pitwall VERSION 0.2.0 DESCRIPTION "Authoritative lockstep race server" LANGUAGES CXX)
 
 option(PITWALL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PITWALL_BUILD_SERVER "Build the program as well as the libraries" ${PROJECT_IS_TOP_LEVEL})
