@@ -14,6 +14,7 @@ need netlab
 find_pitwall
 
 scratch=$(mktemp -d)
+export XDG_STATE_HOME=$scratch/state
 hosts=("pitwall-server-$$" "pitwall-players-$$")
 on_server() { ip netns exec "${hosts[0]}" "$@"; }
 on_players() { ip netns exec "${hosts[1]}" "$@"; }

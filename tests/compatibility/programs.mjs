@@ -2,10 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 
-import { pitwall } from '../fleet/harness.mjs';
+import { bareEnv, pitwall } from '../fleet/harness.mjs';
 
 const run = (folder, program, ...args) =>
-  execFileSync(program, args, { cwd: folder, env: { PATH: process.env.PATH }, encoding: 'utf8', stdio: 'pipe' });
+  execFileSync(program, args, { cwd: folder, env: bareEnv, encoding: 'utf8', stdio: 'pipe' });
 
 const jsonLines = (text) => text.trim().split('\n').map((line) => JSON.parse(line));
 

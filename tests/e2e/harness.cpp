@@ -51,6 +51,13 @@ Bytes bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
 
 Process::Process(Strings arguments, Strings variables, const std::string& program) {
   arguments.insert(arguments.begin(), program);
+  const std::string state_home = "XDG_STATE_HOME=";
+  const auto sets_state_home = [&](const std::string& each) {
+    return each.starts_with(state_home);
+  };
+  if (std::ranges::none_of(variables, sets_state_home)) {
+    variables.push_back(state_home + std::getenv("XDG_STATE_HOME"));
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, scratch.folder().c_str());

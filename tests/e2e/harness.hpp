@@ -18,7 +18,8 @@ using Strings = std::vector<std::string>;
 /// Fails the test if that takes a minute.
 void wait_until(const std::function<bool()>& condition);
 
-/// One run of the program, in a folder of its own, with only the given variables.
+/// One run of the program, in a folder of its own, with only the given variables. Unless they name
+/// another state folder, it shares its test's.
 class Process {
  public:
   explicit Process(Strings arguments, Strings variables = {},

@@ -13,6 +13,13 @@ export const inTree = (path) => fileURLToPath(new URL(`../../${path}`, import.me
 export const readTree = (path) => readFileSync(inTree(path), 'utf8');
 export const pitwall = process.env.PITWALL ?? inTree('build/release/pitwall');
 
+// The programs of one test file share a state folder, which is never the user's.
+export const stateHome = mkdtempSync(join(tmpdir(), 'pitwall-state-'));
+process.env.XDG_STATE_HOME = stateHome;
+process.on('exit', () => rmSync(stateHome, { recursive: true, force: true }));
+/** All the variables that a program gets unless its test gives more. */
+export const bareEnv = { PATH: process.env.PATH, XDG_STATE_HOME: stateHome };
+
 /** Gives the first truthy value of `look`, or fails after two minutes. */
 export async function until(look) {
   const limit = Date.now() + 120_000;
@@ -52,7 +59,7 @@ export class Run {
   folder = mkdtempSync(join(tmpdir(), 'pitwall-'));
 
   constructor(owner, program, args, env = {}) {
-    this.child = spawn(program, args, { cwd: this.folder, env: { PATH: process.env.PATH, ...env } });
+    this.child = spawn(program, args, { cwd: this.folder, env: { ...bareEnv, ...env } });
     this.child.stdout.on('data', (bytes) => (this.out += bytes));
     this.child.stderr.on('data', (bytes) => (this.err += bytes));
     this.ended = once(this.child, 'close').then(([code, signal]) => (this.status = code ?? signal));

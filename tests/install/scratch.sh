@@ -6,6 +6,7 @@ checkout=${here%/tests/install}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+export XDG_STATE_HOME=$scratch/state
 
 # runs_the_demo PROGRAM
 runs_the_demo() {
