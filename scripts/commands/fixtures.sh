@@ -1,30 +1,27 @@
 # shellcheck shell=bash
-# Usage: fixtures [--overwrite]
+# Usage: fixtures
 # Stores this release's files and names in tests/compatibility, for all later ones to open.
 source "$(dirname "$0")/../common.sh"
-cd "$root"
+cd "$root/tests/compatibility"
 
-if (($# > 0)) && [[ $* != --overwrite ]]; then
-  say "fixtures takes only --overwrite"
+if (($# > 0)); then
+  say "fixtures takes no arguments"
   exit 2
 fi
 
-release=$(sed -n 's/^project(pitwall VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
-folder=tests/compatibility/${release:?}
-if [[ -e $folder ]] && git rev-parse --quiet --verify "refs/tags/v$release" &>/dev/null; then
-  say "$release is released, so $folder never changes; raise the version in CMakeLists.txt"
-  exit 1
-fi
-if [[ -e $folder && $# == 0 ]]; then
-  say "$folder exists; until $release is released, --overwrite writes it anew"
+release=$(sed -n 's/^project(pitwall VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
+released=$(<released.sha256)
+if [[ $released == *"  ${release:?}/"* || -e $release ]]; then
+  say "$release is released, so tests/compatibility/$release never changes;" \
+    "raise the version in CMakeLists.txt"
   exit 1
 fi
 
 need web
 build release pitwall fixture_tool
-fresh=build/release/fixtures
-rm -rf $fresh
-PITWALL=$root/build/release/pitwall node tests/compatibility/write_set.mjs $fresh
-rm -rf "$folder"
-mv $fresh "$folder"
-say "wrote $folder"
+fresh=$root/build/release/fixtures
+rm -rf "$fresh"
+PITWALL=$root/build/release/pitwall node write_set.mjs "$fresh"
+mv "$fresh" "$release"
+find "$release" -type f | LC_ALL=C sort | xargs sha256sum >>released.sha256
+say "wrote tests/compatibility/$release, and listed it in released.sha256"
