@@ -20,7 +20,9 @@ Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
 void Client::receive(ByteView bytes) {
-  if (!done() && !impl_->result_known) impl_->reader.feed(bytes);
+  if (bytes.empty() || done() || impl_->result_known) return;
+  impl_->reader.feed(bytes);
+  impl_->stream_spoke = true;
 }
 
 void Client::receive_datagram(ByteView datagram) {
@@ -52,8 +54,10 @@ const Race* Client::race(Certainty certainty) const {
 
 RaceView Client::view(Certainty certainty) const {
   const Race* shown = race(certainty);
-  if (shown == nullptr) return {};
-  RaceView view = view_race(*shown, shown == race() ? Certainty::confirmed : Certainty::predicted);
+  RaceView view;
+  if (shown != nullptr) {
+    view = view_race(*shown, shown == race() ? Certainty::confirmed : Certainty::predicted);
+  }
   // A player who was away at the end has the result, and not the frames that led to it.
   if (phase() == Phase::ended && !end().standings.empty()) {
     view.standings = end().standings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/closed_frames.hpp"
+#include "client/idle_watch.hpp"
 #include "client/loader.hpp"
 #include "client/predictor.hpp"
 #include "client/uplink.hpp"
@@ -20,6 +21,7 @@ class Client::Impl {
 
   Phase phase = Phase::greeting;
   MessageReader reader;
+  bool stream_spoke = false;  ///< Since the last update.
   std::vector<Bytes> datagrams_in;
   Bytes output;
   Bytes datagram_out;
@@ -73,6 +75,7 @@ class Client::Impl {
   void send_wishes();
   void predict();
   void flush();
+  void watch_silence();
   void finish();
 
   [[nodiscard]] bool plays() const { return began_ && !welcome.spectator; }
@@ -93,6 +96,7 @@ class Client::Impl {
   std::vector<Wish> wishes_;
   StateDownload state_;
   ClockSync clock_;
+  IdleWatch idle_;
   Playout playout_;
   Uplink uplink_;
 };

@@ -33,6 +33,7 @@ bool Client::Impl::reconnect() {
   }
   phase = Phase::greeting;
   loaded_ = false;
+  stats.silence_s = 0;
   reader = MessageReader();
   state_ = {};
   datagrams_in.clear();
@@ -96,7 +97,7 @@ MaybeError Client::Impl::handle(const Message& message) {
   } else if (const auto* end = std::get_if<MatchEnd>(&message); end && !greeting) {
     result = *end;
     result_known = true;
-  } else {
+  } else if (!std::holds_alternative<KeepAlive>(message) || greeting) {
     return Error{std::string(message_name(message)), "came out of turn"};
   }
   return std::nullopt;

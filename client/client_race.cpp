@@ -33,8 +33,8 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
     predict();
   }
   if (phase == Phase::racing && !result_known) flush();
+  watch_silence();
   stats.round_trip_s = clock_.round_trip_s();
-  stats.silence_s = phase == Phase::racing && !result_known ? now_s_ - heard_s_ : 0;
   stats.datagrams_work = phase == Phase::racing && uplink_.hearing(now_s_);
   stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size());
   trim_news(news.events);
@@ -141,8 +141,24 @@ void Client::Impl::predict() {
 
 void Client::Impl::flush() {
   Uplink::Output next = uplink_.flush(frames.received(), clock_, now_s_);
-  if (next.message) send(*std::move(next.message));
+  if (next.message) {
+    next.message->next_receipt = next_receipt_;
+    send(*std::move(next.message));
+  }
   if (!next.datagram.empty()) datagram_out = std::move(next.datagram);
+}
+
+void Client::Impl::watch_silence() {
+  if (std::exchange(stream_spoke, false)) idle_.hear(now_s_);
+  if (phase == Phase::greeting || result_known) {
+    stats.silence_s = 0;
+  } else if (phase == Phase::racing && paced()) {
+    stats.silence_s = now_s_ - heard_s_;
+  } else {
+    const double period_s = welcome.keep_alive_ms / 1000.0;
+    if (period_s > 0 && idle_.ask(now_s_, period_s)) send(KeepAlive{});
+    stats.silence_s = idle_.unanswered_s(now_s_);
+  }
 }
 
 void Client::Impl::finish() {

@@ -27,7 +27,7 @@ struct Hello {
   std::string ticket;
   std::string car_name;
   std::optional<ContentRef> car_upload;
-  bool spectate = false;  ///< Without a ticket: watch `match_id`, or else the newest match.
+  bool spectate = false;  ///< Never take a seat. Without a ticket, watch `match_id`.
   std::string match_id;
   bool datagrams = false;
   bool light = false;
@@ -91,6 +91,7 @@ struct Inputs {
   std::uint32_t frames_received = 0;
   std::vector<FrameHash> hashes;
   std::optional<Ping> ping;
+  std::uint32_t next_receipt = 0;  ///< On the stream only.
   bool operator==(const Inputs&) const = default;
 };
 
@@ -134,10 +135,12 @@ struct Restored {
 
 struct Leave {};
 
+struct KeepAlive {};
+
 /// In the order of the schema's union.
-using Message =
-    std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk, Loaded,
-                 Inputs, Frames, Leave, MatchEnd, InputRefused, InputReceipt, StateChunk, Restored>;
+using Message = std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk,
+                             Loaded, Inputs, Frames, Leave, MatchEnd, InputRefused, InputReceipt,
+                             StateChunk, Restored, KeepAlive>;
 
 /// The name of its table in the schema.
 std::string_view message_name(const Message& message);

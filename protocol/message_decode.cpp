@@ -40,6 +40,7 @@ Welcome unpack_welcome(flat::Unpacker& in, const wire::Welcome& welcome) {
                in.choice<Pace>(welcome.pace()), in.text(welcome.ticket()),
                welcome.next_sequence(),         welcome.spectator(),
                welcome.delay_frames()};
+  ours.keep_alive_ms = welcome.keep_alive_ms();
   if (const wire::DatagramOffer* offer = welcome.datagrams()) {
     ours.datagrams = {in.text(offer->host()), offer->port(), offer->listen_port(),
                       offer->connection()};
@@ -57,6 +58,7 @@ Inputs unpack_inputs(flat::Unpacker& in, const wire::Inputs& inputs) {
   };
   Inputs ours{in.structs(inputs.inputs(), unpack_input), inputs.before_frame(), inputs.seat(),
               inputs.frames_received(), in.structs(inputs.hashes(), unpack_hash)};
+  ours.next_receipt = inputs.next_receipt();
   if (const wire::Ping* ping = inputs.ping()) {
     ours.ping = {ping->client_us(), ping->server_us(), ping->held_us()};
   }
@@ -114,6 +116,7 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
     return Restored{in.text(restored->refusal()), in.text(restored->detail())};
   }
   if (root.body_as_Leave() != nullptr) return Leave{};
+  if (root.body_as_KeepAlive() != nullptr) return KeepAlive{};
   if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
   return std::nullopt;
 }

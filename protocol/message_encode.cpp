@@ -55,7 +55,7 @@ struct MessagePacker {
     const auto datagrams = pack(welcome.datagrams);
     return wire::CreateWelcome(out, match_id, welcome.seat, static_cast<wire::Pace>(welcome.pace),
                                ticket, welcome.next_sequence, welcome.spectator,
-                               welcome.delay_frames, datagrams);
+                               welcome.delay_frames, datagrams, welcome.keep_alive_ms);
   }
   auto operator()(const MatchSetup& setup) const { return flat::pack(out, setup); }
   auto operator()(const ContentRequest& request) const {
@@ -78,7 +78,7 @@ struct MessagePacker {
     const Ping ours = inputs.ping.value_or(Ping{});
     const wire::Ping ping(ours.client_us, ours.server_us, ours.held_us);
     return wire::CreateInputs(out, asked, inputs.before_frame, inputs.seat, inputs.frames_received,
-                              hashes, inputs.ping ? &ping : nullptr);
+                              hashes, inputs.ping ? &ping : nullptr, inputs.next_receipt);
   }
   auto operator()(const Frames& frames) const {
     const auto inputs = flat::pack(out, frames.inputs);
@@ -108,6 +108,7 @@ struct MessagePacker {
     return wire::CreateRestored(out, refusal, out.CreateString(restored.detail));
   }
   auto operator()(const Leave&) const { return wire::CreateLeave(out); }
+  auto operator()(const KeepAlive&) const { return wire::CreateKeepAlive(out); }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };
 

@@ -41,7 +41,21 @@ PitwallClientStatus status_of(const Client& client) {
           .datagrams_offered = client.welcome().datagrams.has_value(),
           .datagrams_work = stats.datagrams_work,
           .datagram_port = offer.port,
-          .listen_port = offer.listen_port};
+          .listen_port = offer.listen_port,
+          .silence_s = static_cast<float>(stats.silence_s),
+          .inputs_waiting = stats.inputs_waiting};
+}
+
+PitwallResult result_of(const Standing& row) {
+  return {.time_s = row.time_s.value_or(-1),
+          .seat = row.seat,
+          .rank = row.rank,
+          .status = static_cast<std::int32_t>(row.status),
+          .laps = row.laps,
+          .progress = static_cast<float>(row.progress),
+          .respawns = row.respawns,
+          .points = row.points,
+          .damage_dealt_j = static_cast<float>(row.damage_dealt_j)};
 }
 
 }  // namespace
@@ -127,6 +141,14 @@ const PitwallRace* pitwall_client_race(const PitwallClient* client, int32_t cert
 
 void pitwall_client_status(const PitwallClient* client, PitwallClientStatus* out, uint32_t size) {
   write_struct(client != nullptr ? status_of(client->client) : PitwallClientStatus{}, out, size);
+}
+
+uint32_t pitwall_client_results(const PitwallClient* client, PitwallResult* out, uint32_t size,
+                                uint32_t capacity) {
+  if (client == nullptr || client->client.phase() != Client::Phase::ended) return 0;
+  Listing results(out, size, capacity);
+  for (const Standing& row : client->client.end().standings) results.add(result_of(row));
+  return results.count();
 }
 
 uint32_t pitwall_client_present(const PitwallClient* client, int32_t seat) {

@@ -70,10 +70,22 @@ class Narrator {
     using Kind = SeatNote::Kind;
     for (const SeatNote& note : take_frame(notes_, now_.frame)) {
       if (note.seat != seat_) continue;
+      if (note.kind == Kind::joined && std::exchange(connected_, true)) tell_replacement();
+      if (note.kind == Kind::dropped || note.kind == Kind::left || note.kind == Kind::expelled) {
+        connected_ = false;
+      }
       tell(note.is_refusal() ? Topic::input : Topic::connection,
            note.kind != Kind::joined && note.kind != Kind::round_trip, note_words(note),
            note_json(note, stamp()));
     }
+  }
+
+  /// A replay shows it as a second `joined`, with no departure between.
+  void tell_replacement() {
+    ++story_.replacements;
+    tell(Topic::connection, true,
+         "The connection was replaced: a newer one with this seat's ticket took the seat.",
+         stamp().add("seat", seat_).add("note", "replaced"));
   }
 
   void tell_inputs(const SkillState& before) {
@@ -163,6 +175,7 @@ class Narrator {
   Story& story_;
   const std::uint8_t seat_;
   RaceTime now_;
+  bool connected_ = false;
   std::span<const SeatNote> notes_;
   std::vector<std::uint32_t> quiet_until_;  ///< By seat.
 };

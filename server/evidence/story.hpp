@@ -46,6 +46,8 @@ struct Story {
   std::vector<CarSample> samples;  ///< Likewise, before each frame.
   std::vector<Standing> standings;
   bool race_is_over = false;
+  /// How often, in the whole race, a newer connection took the seat from one that was still open.
+  std::size_t replacements = 0;
   /// The finish, the inputs and the connection, in a few sentences.
   std::vector<std::string> summary;
   JsonObject finish;

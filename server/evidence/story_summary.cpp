@@ -114,15 +114,25 @@ class Summarizer {
     if (seat.server_bot) story_.summary.emplace_back("A bot played this seat.");
     std::vector<std::uint32_t> trips;
     std::size_t drops = 0;
+    std::size_t expulsions = 0;
     for (const SeatNote& note : replay_.notes) {
       if (note.seat != story_.seat) continue;
       if (note.kind == SeatNote::Kind::round_trip) trips.push_back(note.value);
       drops += note.kind == SeatNote::Kind::dropped ? 1 : 0;
+      expulsions += note.kind == SeatNote::Kind::expelled ? 1 : 0;
     }
-    if (trips.empty() && drops == 0) return;
-    std::string text = drops == 0
+    std::vector<std::string> breaks;
+    if (drops > 0) breaks.push_back("dropped " + counted(drops, "time"));
+    if (story_.replacements > 0) {
+      breaks.push_back("was replaced by a newer one " + counted(story_.replacements, "time"));
+    }
+    if (expulsions > 0) {
+      breaks.push_back("was cut for breaking the protocol " + counted(expulsions, "time"));
+    }
+    if (trips.empty() && breaks.empty()) return;
+    std::string text = breaks.empty()
                            ? "The connection never dropped."
-                           : fmt::format("The connection dropped {}.", counted(drops, "time"));
+                           : fmt::format("The connection {}.", fmt::join(breaks, ", and "));
     if (!trips.empty()) {
       const auto [least, most] = std::ranges::minmax(trips);
       text += least == most ? fmt::format(" Its round trip was {} ms.", most)

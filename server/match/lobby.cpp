@@ -17,24 +17,28 @@ std::optional<std::uint8_t> Lobby::seat_for(const Entrant& entrant) const {
   return std::nullopt;
 }
 
-std::variant<std::uint8_t, Rejection> Lobby::admit(const Entrant& entrant) {
+std::optional<Rejection> Lobby::screen(const Entrant& entrant,
+                                       const std::optional<ContentRef>& car) const {
   const std::optional<std::uint8_t> seat = seat_for(entrant);
   if (!seat && entrant.walk_in) return Rejection{"full", "the match has no free seat"};
   if (!seat) return unknown_ticket();
-  Place& place = places_[*seat];
-  SeatPlan& planned = plan_.seats[*seat];
+  const SeatPlan& planned = plan_.seats[*seat];
   if (planned.no_show) return Rejection{"ticket", "the match began without this seat's player"};
   if (planned.bot) return unknown_ticket();
-  if (place.left) return Rejection{"ticket", "this seat was given up"};
-  if (entrant.car && planned.car_is_fixed &&
-      entrant.car->content.ref() != planned.car.content.ref()) {
+  if (places_[*seat].left) return Rejection{"ticket", "this seat was given up"};
+  if (car && planned.car_is_fixed && *car != planned.car.content.ref()) {
     return Rejection{"car", "this seat must race the car \"" + planned.car.name + "\""};
   }
-  place.car = entrant.car;
-  place.came = true;
-  present_ |= std::uint64_t{1} << *seat;
-  planned.ticket = entrant.ticket;
-  return *seat;
+  return std::nullopt;
+}
+
+std::uint8_t Lobby::admit(const Entrant& entrant) {
+  const std::uint8_t seat = seat_for(entrant).value();
+  places_[seat].car = entrant.car;
+  places_[seat].came = true;
+  present_ |= std::uint64_t{1} << seat;
+  plan_.seats[seat].ticket = entrant.ticket;
+  return seat;
 }
 
 void Lobby::vacate(std::uint8_t seat, bool for_good) {

@@ -28,8 +28,12 @@ class Lobby {
  public:
   explicit Lobby(MatchPlan plan);
 
-  /// Gives the seat, even if it is taken: the newer connection has it.
-  std::variant<std::uint8_t, Rejection> admit(const Entrant& entrant);
+  /// Why it may not have a seat with that car, if it may not.
+  [[nodiscard]] std::optional<Rejection> screen(const Entrant& entrant,
+                                                const std::optional<ContentRef>& car) const;
+  /// For one that `screen` lets pass. Gives its seat, even if that is taken: the newer connection
+  /// has it.
+  std::uint8_t admit(const Entrant& entrant);
   /// `for_good` bars the seat, once the lobby has closed.
   void vacate(std::uint8_t seat, bool for_good);
   /// Marks the seats whose players never came, and gives the first.
@@ -44,6 +48,7 @@ class Lobby {
   [[nodiscard]] bool expects(std::uint8_t seat) const { return places_[seat].expected; }
   /// A bit for each seat whose player is connected.
   [[nodiscard]] std::uint64_t present() const { return present_; }
+  [[nodiscard]] bool taken(std::uint8_t seat) const { return (present_ >> seat & 1) != 0; }
   [[nodiscard]] std::uint32_t connected() const;
   [[nodiscard]] std::optional<std::uint8_t> first_free_seat() const;
 
@@ -56,7 +61,6 @@ class Lobby {
   };
 
   [[nodiscard]] std::optional<std::uint8_t> seat_for(const Entrant& entrant) const;
-  [[nodiscard]] bool taken(std::uint8_t seat) const { return (present_ >> seat & 1) != 0; }
 
   MatchPlan plan_;
   std::vector<Place> places_;

@@ -17,7 +17,7 @@ Match::Match(MatchPlan plan, MatchOptions options, Instant now)
     : lobby_(std::move(plan)),
       options_(std::move(options)),
       delay_frames_(static_cast<std::uint32_t>(lobby_.plan().spectator_delay / frame_period)),
-      memories_(lobby_.size()),
+      memories_(lobby_.size(), SeatMemory{AnswerLog(options_.max_repeated_bytes)}),
       states_(delay_frames_),
       wait_began_(now) {
   if (!lobby_.first_free_seat()) close_lobby();
@@ -170,6 +170,11 @@ void Match::abort(const std::string& reason) {
 /// The result is no secret any more, so a spectator who was kept behind gets the rest at once.
 void Match::announce() {
   phase_ = Phase::over;
+  // A link that seems to be up may be dead, and one who is away may come back as a new client.
+  for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
+    const AnswerLog& answers = memories_[seat].answers;
+    missed_answers_.push_back(lobby_.taken(seat) ? answers.unacknowledged() : answers.all());
+  }
   const Packet end = make_packet(end_);
   for (MatchPeer& peer : peers_) {
     if (began_ && peer.loaded) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/match/answer_log.hpp"
 #include "server/match/frame_clock.hpp"
 #include "server/match/lobby.hpp"
 #include "server/match/match_event.hpp"
@@ -26,6 +27,9 @@ class Match {
 
   Match(MatchPlan plan, MatchOptions options, Instant now);
 
+  /// Why `join` would refuse it now. `car` is one that it has yet to send.
+  [[nodiscard]] std::optional<Rejection> screen(const Entrant& entrant,
+                                                const std::optional<ContentRef>& car = {}) const;
   /// The caller passes a rejection on to the client.
   std::optional<Rejection> join(const Entrant& entrant);
   /// Links that have not joined are ignored, here and in the next three.
@@ -54,6 +58,11 @@ class Match {
   /// From `sealing` on.
   [[nodiscard]] const MatchEnd& end() const { return end_; }
 
+  /// Once it is over, by seat: the receipts and refusals that may not have reached the player.
+  [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
+    return missed_answers_;
+  }
+
   /// The host sends these and clears the list, which keeps its room.
   std::vector<Datagram>& datagrams() { return datagrams_; }
   std::vector<MatchEvent> take_events();
@@ -64,7 +73,7 @@ class Match {
  private:
   /// What outlasts a seat's connections.
   struct SeatMemory {
-    std::deque<Packet> latest_answers;  ///< Receipts and refusals, which a drop may have lost.
+    AnswerLog answers;
     bool state_compared = false;
   };
 
@@ -81,6 +90,7 @@ class Match {
   void welcome(const Entrant& entrant, std::optional<std::uint8_t> seat);
   MaybeError handle(MatchPeer& peer, const Message& message, Instant arrived);
   MaybeError serve_content(MatchPeer& peer, const ContentRequest& request);
+  static MaybeError answer_keep_alive(MatchPeer& peer, Instant arrived);
   void mark_loaded(MatchPeer& peer, const Loaded& loaded, Instant now);
   MaybeError hear(MatchPeer& peer, const Inputs& inputs, Instant arrived);
   MaybeError take_inputs(MatchPeer& peer, const Inputs& inputs, Instant arrived);
@@ -113,6 +123,7 @@ class Match {
   FrameClock clock_;
   std::uint32_t fed_frames_ = 0;
   MatchEnd end_;
+  std::vector<std::vector<Packet>> missed_answers_;
   std::vector<Datagram> datagrams_;
   std::vector<MatchEvent> events_;
   std::vector<PartedStates> parted_states_;

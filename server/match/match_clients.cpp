@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "server/match/match.hpp"
 
@@ -11,6 +12,8 @@ constexpr std::uint32_t max_recent_load = 4096;
 constexpr std::uint32_t load_per_refusal = 8;
 /// A client that lacks no more frames is sent those, and misses no event.
 constexpr std::uint32_t max_frames_in_place_of_snapshot = 2 * frames_per_second;
+/// Well within the half minute for which the strictest proxies keep an idle stream.
+constexpr std::uint32_t keep_alive_ms = 5000;
 
 SeatNote::Kind note_of_departure(MatchEvent::Kind why) {
   if (why == MatchEvent::Kind::left) return SeatNote::Kind::left;
@@ -19,26 +22,31 @@ SeatNote::Kind note_of_departure(MatchEvent::Kind why) {
 
 }  // namespace
 
-std::optional<Rejection> Match::join(const Entrant& entrant) {
+std::optional<Rejection> Match::screen(const Entrant& entrant,
+                                       const std::optional<ContentRef>& car) const {
   if (phase_ >= Phase::sealing) return match_is_over();
+  if (!entrant.spectator) return lobby_.screen(entrant, car);
+  if (spectators() < lobby_.plan().max_spectators) return std::nullopt;
+  return Rejection{"full",
+                   "the match has its limit of " + std::to_string(spectators()) + " spectators"};
+}
+
+std::optional<Rejection> Match::join(const Entrant& entrant) {
+  const auto car = entrant.car ? std::optional(entrant.car->content.ref()) : std::nullopt;
+  if (std::optional<Rejection> rejection = screen(entrant, car)) return rejection;
   if (entrant.spectator) {
-    if (spectators() >= lobby_.plan().max_spectators) {
-      return Rejection{
-          "full", "the match has its limit of " + std::to_string(spectators()) + " spectators"};
-    }
     welcome(entrant, std::nullopt);
     return std::nullopt;
   }
-  const std::variant<std::uint8_t, Rejection> admitted = lobby_.admit(entrant);
-  if (const auto* rejection = std::get_if<Rejection>(&admitted)) return *rejection;
-  const std::optional seat = std::get<std::uint8_t>(admitted);
+  const std::optional seat = lobby_.admit(entrant);
   if (const auto former = std::ranges::find(peers_, seat, &MatchPeer::seat);
       former != peers_.end()) {
     former->feed.link().refuse({"replaced", "another connection has taken this seat"});
     peers_.erase(former);
+    events_.push_back({MatchEvent::Kind::replaced, seat, frame()});
   }
   welcome(entrant, seat);
-  for (const Packet& packet : memories_[*seat].latest_answers) entrant.link->send(packet);
+  for (const Packet& packet : memories_[*seat].answers.all()) entrant.link->send(packet);
   if (began_) lockstep_->recorder().record_note(*seat, SeatNote::Kind::joined);
   if (phase_ == Phase::lobby && !lobby_.first_free_seat()) close_lobby();
   return std::nullopt;
@@ -60,7 +68,8 @@ void Match::welcome(const Entrant& entrant, std::optional<std::uint8_t> seat) {
               .next_sequence = seat && lockstep_ ? lockstep_->queue(*seat).next_sequence() : 0,
               .spectator = !seat,
               .delay_frames = seat ? 0 : delay_frames_,
-              .datagrams = grant ? std::optional(grant->offer) : std::nullopt});
+              .datagrams = grant ? std::optional(grant->offer) : std::nullopt,
+              .keep_alive_ms = keep_alive_ms});
   if (lockstep_) entrant.link->tell(lineup_.setup);
   events_.push_back(
       {began_ && seat ? MatchEvent::Kind::rejoined : MatchEvent::Kind::joined, seat, frame()});
@@ -104,6 +113,7 @@ MaybeError Match::handle(MatchPeer& peer, const Message& message, Instant arrive
   if (const auto* chunk = std::get_if<StateChunk>(&message); chunk && peer.restoring) {
     return take_own_state(peer, *chunk);
   }
+  if (std::holds_alternative<KeepAlive>(message)) return answer_keep_alive(peer, arrived);
   if (const auto* loaded = std::get_if<Loaded>(&message); loaded && may_load) {
     mark_loaded(peer, *loaded, arrived);
   } else if (const auto* restored = std::get_if<Restored>(&message); restored && peer.restoring) {
@@ -131,6 +141,15 @@ MaybeError Match::serve_content(MatchPeer& peer, const ContentRequest& request) 
   return std::nullopt;
 }
 
+MaybeError Match::answer_keep_alive(MatchPeer& peer, Instant arrived) {
+  // No frames pass in a lobby to pay load off, so only one that comes too soon counts.
+  const std::optional<Instant> last = std::exchange(peer.last_keep_alive, arrived);
+  if (last && arrived - *last < std::chrono::milliseconds(keep_alive_ms / 2)) ++peer.recent_load;
+  if (peer.recent_load > max_recent_load) return Error{"KeepAlive", "far too many"};
+  peer.feed.link().tell(KeepAlive{});
+  return std::nullopt;
+}
+
 void Match::mark_loaded(MatchPeer& peer, const Loaded& loaded, Instant now) {
   const std::uint32_t end = offer_for(peer, now).end;
   peer.loaded = true;
@@ -148,6 +167,7 @@ MaybeError Match::hear(MatchPeer& peer, const Inputs& inputs, Instant arrived) {
     peer.round_trip = std::min(*trip, peer.round_trip.value_or(*trip));
   }
   if (peer.feed.acknowledged() > acknowledged) peer.progress_frame = frame();
+  if (peer.seat) memories_[*peer.seat].answers.acknowledge(inputs.next_receipt);
   peer.decided_before = inputs.before_frame;
   if (peer.decided_before > frame()) peer.lagging = false;
   for (const FrameHash& claim : inputs.hashes) {

@@ -11,6 +11,7 @@ struct MatchEvent {
     joined,
     rejoined,  ///< Or first joined when the race had begun.
     dropped,
+    replaced,  ///< By a newer connection, while it was still open.
     left,
     expelled,     ///< `detail` says why.
     fell_silent,  ///< And was dropped for it.

@@ -7,7 +7,6 @@
 namespace pitwall {
 namespace {
 
-constexpr std::size_t remembered_answers = 64;
 constexpr std::size_t max_quoted_bytes = 200;
 
 /// Each snapshot waits twice as long as the last, so that a liar costs next to nothing.
@@ -88,11 +87,9 @@ void Match::mark_restored(MatchPeer& peer, const Restored& restored) {
 }
 
 void Match::answer(std::uint8_t seat, const Message& message) {
-  std::deque<Packet>& latest = memories_[seat].latest_answers;
-  if (latest.size() == remembered_answers) latest.pop_front();
-  latest.push_back(make_packet(message));
+  const Packet packet = memories_[seat].answers.add(message);
   const auto peer = std::ranges::find(peers_, std::optional(seat), &MatchPeer::seat);
-  if (peer != peers_.end()) peer->feed.link().send(latest.back());
+  if (peer != peers_.end()) peer->feed.link().send(packet);
 }
 
 }  // namespace pitwall

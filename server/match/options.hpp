@@ -15,6 +15,8 @@ struct MatchOptions {
   std::uint32_t max_presses_per_s = 20;
   /// A paced match drops a client that acknowledges nothing for this long.
   std::uint32_t max_silent_frames = 1800;
+  /// Of one seat's receipts and refusals, kept to send again after a drop.
+  std::size_t max_repeated_bytes = 256U << 10;
   /// How long an unpaced frame waits for a player.
   Duration patience = std::chrono::seconds(1);
   /// Where in each period a paced match closes its frame, from 0 to 1. If empty, wherever it

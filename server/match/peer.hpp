@@ -32,6 +32,7 @@ struct MatchPeer {
   std::uint64_t content_bytes = 0;
   std::uint64_t state_bytes = 0;
   std::uint32_t recent_load = 0;  ///< Its messages and refused inputs, less a share for each frame.
+  std::optional<Instant> last_keep_alive;
 
   std::optional<Duration> round_trip;  ///< The shortest since the last was reported.
 };

@@ -14,6 +14,8 @@ namespace {
 /// never makes one twice.
 std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_hex(10)); }
 
+Rejection lobby_is_shut() { return {"ticket", "this server admits only players with a ticket"}; }
+
 }  // namespace
 
 Directory::Placed Directory::create(MatchPlan plan) {
@@ -54,7 +56,10 @@ Directory::Placed Directory::create_locked(MatchPlan plan) {
     if (!plan.seats[seat].bot && !plan.open) live.ticketed_seats.push_back(seat);
   }
   live.match = std::make_shared<HostedMatch>(services_, std::move(plan), std::move(slot));
-  live.match->when_over([this](const MatchStatus& status) { retire(status); });
+  live.match->when_over([this, &match = *live.match](const MatchStatus& status) {
+    missed_answers_.keep(match.id(), match.missed_answers());
+    retire(status);
+  });
   live_[live.match->id()] = live;
   return live.match;
 }
@@ -83,9 +88,16 @@ void Directory::open_lobby(MatchPlan plan) {
   open_plan_ = std::move(plan);
 }
 
+std::optional<Rejection> Directory::refuse_walk_in() const {
+  const std::lock_guard lock(mutex_);
+  if (!open_plan_) return lobby_is_shut();
+  const bool has_lobby = open_match_ && open_match_->status().state == MatchState::lobby;
+  return has_lobby ? std::nullopt : refuse_early_locked();
+}
+
 Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
   const std::lock_guard lock(mutex_);
-  if (!open_plan_) return Rejection{"ticket", "this server admits only players with a ticket"};
+  if (!open_plan_) return lobby_is_shut();
   if (!open_match_ || open_match_ == full) {
     open_plan_->seed = random_seed();
     Placed created = create_locked(*open_plan_);
@@ -124,6 +136,16 @@ std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
     return entry.second.match->status().state == MatchState::running;
   });
   return (running == live_.rend() ? live_.rbegin() : running)->second.match;
+}
+
+bool Directory::may_watch(const std::string& id, const std::string& ticket) const {
+  if (ticket.empty()) {
+    const std::lock_guard lock(mutex_);
+    return open_plan_.has_value();
+  }
+  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  const auto* claim = std::get_if<Claim>(&checked);
+  return claim != nullptr && claim->match_id == id && !claim->seat;
 }
 
 std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "server/net/hosted_match.hpp"
+#include "server/net/missed_answers.hpp"
 #include "server/net/tickets.hpp"
 
 namespace pitwall {
@@ -19,6 +20,7 @@ struct Pass {
 class Directory {
  public:
   static constexpr std::size_t remembered_matches = 1024;
+  static constexpr std::size_t remembered_answer_bytes = 32U << 20;
 
   struct Tickets {
     std::vector<std::string> seats;  ///< For the players' seats, in order.
@@ -39,6 +41,8 @@ class Directory {
   void adopt(const MatchStatus& status);
   /// From now on players need no ticket: they share matches like this one.
   void open_lobby(MatchPlan plan);
+  /// Why a player without a ticket would be refused now. It counts as a refusal.
+  [[nodiscard]] std::optional<Rejection> refuse_walk_in() const;
   /// Where a player without a ticket goes. `full` is a match that had no room.
   Placed walk_in(const std::shared_ptr<HostedMatch>& full);
 
@@ -48,10 +52,13 @@ class Directory {
   /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
   /// that runs, or else the newest.
   [[nodiscard]] std::shared_ptr<HostedMatch> watch(const std::string& id) const;
+  /// Whether that ticket, or none, would let a spectator into the match if it still lived.
+  [[nodiscard]] bool may_watch(const std::string& id, const std::string& ticket) const;
 
   /// Null unless it lives.
   [[nodiscard]] std::shared_ptr<HostedMatch> find(const std::string& id) const;
   [[nodiscard]] std::optional<MatchStatus> status(const std::string& id) const;
+  [[nodiscard]] const MissedAnswers& missed_answers() const { return missed_answers_; }
   /// Those that are over in the order of their ends, then the rest from the oldest. No lock is
   /// held.
   void for_each(const Visitor& visit) const;
@@ -83,6 +90,7 @@ class Directory {
   Services& services_;
   const Visitor ended_;
   const TicketOffice tickets_;
+  MissedAnswers missed_answers_{remembered_matches, remembered_answer_bytes};
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   std::map<std::string, Live> live_;

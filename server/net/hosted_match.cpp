@@ -28,15 +28,23 @@ MatchOptions HostedMatch::options() {
       .frames_per_send = config.frames_per_send,
       .max_presses_per_s = config.max_presses_per_s,
       .max_silent_frames = static_cast<std::uint32_t>(config.silence_timeout_s * frames_per_second),
+      // They are sent all at once, and a snapshot may follow.
+      .max_repeated_bytes = config.max_queue_bytes / 4,
       .patience = from_seconds(config.fast_timeout_s),
       .beat = slot_ ? std::optional(slot_->beat()) : std::nullopt,
       .receipt_key = services_.store->key(),
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
-void HostedMatch::join(Entrant entrant, Joined joined) {
-  post([this, entrant = std::move(entrant), joined = std::move(joined)] {
-    joined(match_.join(entrant));
+void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided decided) {
+  post([this, entrant = std::move(entrant), car, decided = std::move(decided)] {
+    decided({match_.screen(entrant, car), match_.phase() >= Match::Phase::sealing});
+  });
+}
+
+void HostedMatch::join(Entrant entrant, Decided decided) {
+  post([this, entrant = std::move(entrant), decided = std::move(decided)] {
+    decided({match_.join(entrant), match_.phase() >= Match::Phase::sealing});
   });
 }
 

@@ -14,13 +14,19 @@ namespace pitwall {
 /// match's.
 class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
  public:
-  using Joined = std::function<void(std::optional<Rejection>)>;
+  struct Admission {
+    std::optional<Rejection> rejection;
+    bool too_late = false;  ///< It is refused because the race has ended.
+  };
+  using Decided = std::function<void(const Admission&)>;
   using Over = std::function<void(const MatchStatus&)>;
 
   /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
   HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
 
-  void join(Entrant entrant, Joined joined);
+  /// What `join` would say now, before the entrant has sent or been given its car.
+  void screen(Entrant entrant, std::optional<ContentRef> car, Decided decided);
+  void join(Entrant entrant, Decided decided);
   /// `fault` is what was wrong with the bytes after `messages`.
   void deliver(std::shared_ptr<Link> link, std::vector<Message> messages, MaybeError fault,
                Task done);
@@ -32,6 +38,10 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void when_over(Over over);
 
   [[nodiscard]] MatchStatus status() const;
+  /// By seat. Call it only from a callback of `when_over`.
+  [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
+    return match_.missed_answers();
+  }
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint32_t physics_version() const { return physics_version_; }
   /// Null for an unpaced match, which has no use for UDP.

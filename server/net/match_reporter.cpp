@@ -74,6 +74,8 @@ void MatchReporter::write(const MatchEvent& event) {
       return note("joined the running race");
     case Kind::dropped:
       return note("dropped");
+    case Kind::replaced:
+      return note("was taken over by a newer connection");
     case Kind::left:
       return note("left");
     case Kind::expelled:

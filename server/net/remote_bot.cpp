@@ -22,11 +22,11 @@ constexpr Duration answer_limit = std::chrono::seconds(10);
 constexpr Duration first_rejoin_pause = std::chrono::milliseconds(50);
 constexpr Duration longest_rejoin_pause = std::chrono::seconds(1);
 
+/// Outside a paced race, the server speaks only to answer a keep-alive.
 Duration silence_limit(const Client& client) {
   if (client.phase() == Client::Phase::greeting || client.done()) return answer_limit;
-  // Waiting for other players takes as long as the server allows, which is at most a day.
-  if (client.phase() != Client::Phase::racing) return std::chrono::hours(25);
-  return client.welcome().pace == Pace::real ? answer_limit : 3 * answer_limit;
+  const bool paced = client.phase() == Client::Phase::racing && client.welcome().pace == Pace::real;
+  return paced ? answer_limit : 3 * answer_limit;
 }
 
 /// One connection's sockets. Their handlers keep it alive.
@@ -74,13 +74,15 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
          });
   }
 
-  /// Silence is counted in ticks, so that a pause of this process is not held against the server.
+  /// Silence and time away are counted in ticks, so that a pause of this process is not held
+  /// against the server.
   void keep_time() {
     timer_.expires_after(frame_period);
     timer_.async_wait([this, self = shared_from_this()](ErrorCode) {
       if (!done_) return;
       keep_time();
       silence_ += frame_period;
+      if (away_) *away_ += frame_period;
       if (line_ && std::exchange(cut_wanted_, false)) return lose("the connection was cut");
       if (line_ && silence_ > silence_limit(client_)) {
         return lose(
@@ -144,7 +146,7 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   void update() {
     bot_.update(to_seconds(clock_now().time_since_epoch()));
     if (line_) send(line_);
-    if (dropped_at_ && client_.phase() != Client::Phase::greeting) give_up_at_.reset();
+    if (dropped_at_ && client_.phase() != Client::Phase::greeting) away_.reset();
     if (dropped_at_ && client_.phase() == Client::Phase::racing) {
       ++traffic_.rejoins;
       traffic_.longest_rejoin = std::max(traffic_.longest_rejoin, clock_now() - *dropped_at_);
@@ -186,11 +188,11 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
     if (!client_.reconnect()) return update();
     const Instant now = clock_now();
     if (!dropped_at_) dropped_at_ = now;
-    if (!give_up_at_) {
-      give_up_at_ = now + target_.rejoin_time;
+    if (!away_) {
+      away_ = Duration::zero();
       pause_ = {};
     }
-    if (client_.welcome().match_id.empty() || now >= *give_up_at_) return finish(why);
+    if (client_.welcome().match_id.empty() || *away_ >= target_.rejoin_time) return finish(why);
     redial_at_ = now + pause_;
     pause_ = std::clamp(2 * pause_, first_rejoin_pause, longest_rejoin_pause);
   }
@@ -221,7 +223,7 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   Duration silence_{};
   bool cut_wanted_ = false;
   std::optional<Instant> dropped_at_;
-  std::optional<Instant> give_up_at_;
+  std::optional<Duration> away_;  ///< From a drop until the server welcomes it again.
   std::optional<Instant> redial_at_;
   Duration pause_{};
   BotTraffic traffic_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "client/uplink.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/transfer.hpp"
 #include "server/net/connection.hpp"
@@ -22,6 +23,10 @@ std::optional<std::string> match_to_rejoin(const std::string& ticket) {
   if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
   const std::string rest = ticket.substr(rejoin_prefix.size());
   return rest.substr(0, rest.find('.'));
+}
+
+Rejection ticket_is_a_players() {
+  return {"ticket", "this ticket is a player's; to watch, use the match's spectator ticket"};
 }
 
 /// One step at a time: nothing more is read until another thread has dealt with what came before,
@@ -53,6 +58,14 @@ class Session : public std::enable_shared_from_this<Session> {
   /// From any thread.
   void resume(Task task) {
     services_.network.post([self = shared_from_this(), task = std::move(task)] { task(); });
+  }
+
+  /// Brings a match's decision back from its thread.
+  HostedMatch::Decided on_network(HostedMatch::Decided decided) {
+    return [self = shared_from_this(),
+            decided = std::move(decided)](const HostedMatch::Admission& admission) {
+      self->resume([=] { decided(admission); });
+    };
   }
 
   void read() {
@@ -97,14 +110,12 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void greet(Hello hello) {
+    if (hello.spectate && match_to_rejoin(hello.ticket)) return refuse(ticket_is_a_players());
     const std::variant<Pass, Rejection> found = find_match(hello);
     const auto* pass = std::get_if<Pass>(&found);
     // A client of another protocol version may have meant anything by its ticket.
     if (pass == nullptr && hello.protocol_version == protocol_version) {
-      const auto id = match_to_rejoin(hello.ticket);
-      if (const auto status = id ? directory_.status(*id) : std::nullopt)
-        return tell_result(*status, hello.ticket);
-      return refuse(std::get<Rejection>(found));
+      return greet_latecomer(hello, std::get<Rejection>(found));
     }
     wanted_ = pass != nullptr ? pass->match : nullptr;
     const std::uint32_t version = wanted_ ? wanted_->physics_version() : current_physics_version;
@@ -112,7 +123,7 @@ class Session : public std::enable_shared_from_this<Session> {
       return refuse(rejection.value_or(unknown_ticket()));
     }
     const bool spectator = wanted_ && !pass->seat && !match_to_rejoin(hello.ticket);
-    if (hello.spectate && !spectator) return refuse({"ticket", "this ticket is a player's"});
+    if (hello.spectate && !spectator) return refuse(ticket_is_a_players());
     entrant_ = {.link = connection_,
                 .ticket = std::move(hello.ticket),
                 .walk_in = !wanted_,
@@ -121,11 +132,37 @@ class Session : public std::enable_shared_from_this<Session> {
                 .light = hello.light};
     wants_udp_ = hello.datagrams && services_.udp.is_bound();
     time_limit_.cancel();
-    if (spectator) return enter(wanted_);
-    if (hello.car_upload) return request_car(*hello.car_upload);
-    if (hello.car_name.empty()) return enter(wanted_);
-    enter_with(
-        [this, name = std::move(hello.car_name)] { return find_car(name, services_.config); });
+    if (spectator || (!hello.car_upload && hello.car_name.empty())) return enter(wanted_);
+    screen(hello.car_upload, [this, upload = hello.car_upload, name = std::move(hello.car_name)] {
+      if (upload) return request_car(*upload);
+      enter_with([this, name] { return find_car(name, services_.config); });
+    });
+  }
+
+  /// One who has no live match may be coming back to a match that has ended.
+  void greet_latecomer(const Hello& hello, const Rejection& otherwise) {
+    const std::optional<std::string> own_match = match_to_rejoin(hello.ticket);
+    const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
+    const bool spectator = can_watch && directory_.may_watch(hello.match_id, hello.ticket);
+    const std::optional<MatchStatus> status =
+        own_match || spectator ? directory_.status(own_match.value_or(hello.match_id))
+                               : std::nullopt;
+    if (!status || !status->over()) return refuse(otherwise);
+    entrant_ = {.ticket = hello.ticket, .spectator = spectator};
+    tell_result(*status);
+  }
+
+  /// A car costs memory and time, so `passed` runs only for a client that would get a seat.
+  void screen(const std::optional<ContentRef>& car, Task passed) {
+    if (entrant_.walk_in) {
+      const std::optional<Rejection> rejection = directory_.refuse_walk_in();
+      return rejection ? refuse(*rejection) : passed();
+    }
+    wanted_->screen(
+        entrant_, car,
+        on_network([this, passed = std::move(passed)](const HostedMatch::Admission& admission) {
+          admission.rejection ? turn_away(*wanted_, admission) : passed();
+        }));
   }
 
   void request_car(const ContentRef& car) {
@@ -174,39 +211,44 @@ class Session : public std::enable_shared_from_this<Session> {
       entrant_.datagrams =
           udp_.emplace(services_.udp, match->inbox(), services_.config.public_udp).grant();
     }
-    match->join(entrant_,
-                [this, self = shared_from_this(), match](std::optional<Rejection> rejection) {
-                  resume([this, match, rejection = std::move(rejection)] {
-                    if (rejection)
-                      return entrant_.walk_in ? enter(match) : turn_away(*match, *rejection);
-                    match_ = match;
-                    state_ = State::seated;
-                    proceed();
-                  });
-                });
+    match->join(entrant_, on_network([this, match](const HostedMatch::Admission& admission) {
+                  if (admission.rejection) {
+                    return entrant_.walk_in ? enter(match) : turn_away(*match, admission);
+                  }
+                  match_ = match;
+                  state_ = State::seated;
+                  proceed();
+                }));
   }
 
   /// One who comes back while the replay is being sealed waits for the result with the others.
-  void turn_away(HostedMatch& match, const Rejection& rejection) {
-    const bool came_back = !entrant_.seat && !entrant_.spectator;
-    if (!came_back || rejection.detail != match_is_over().detail) return refuse(rejection);
+  void turn_away(HostedMatch& match, const HostedMatch::Admission& admission) {
+    if (!admission.too_late || entrant_.seat) return refuse(*admission.rejection);
     match.when_over([this, self = shared_from_this()](const MatchStatus& status) {
-      resume([this, status] { tell_result(status, entrant_.ticket); });
+      resume([this, status] { tell_result(status); });
     });
   }
 
-  /// To a player who was away when the match ended.
-  void tell_result(const MatchStatus& status, const std::string& ticket) {
-    const std::vector<std::string>& tickets = status.rejoin_tickets;
-    const auto own = std::ranges::find_if(
-        tickets, [&](const std::string& each) { return same_secret(each, ticket); });
-    if (own == tickets.end()) return refuse(unknown_ticket());
+  /// To a player or a spectator who was away when the match ended.
+  void tell_result(const MatchStatus& status) {
+    Welcome welcome{.match_id = status.setup.match_id,
+                    .seat = RaceEvent::nobody,
+                    .pace = status.pace,
+                    .ticket = entrant_.ticket,
+                    .spectator = entrant_.spectator};
+    std::vector<Packet> missed;
+    if (!entrant_.spectator) {
+      const std::vector<std::string>& tickets = status.rejoin_tickets;
+      const auto own = std::ranges::find_if(
+          tickets, [&](const std::string& each) { return same_secret(each, entrant_.ticket); });
+      if (own == tickets.end()) return refuse(unknown_ticket());
+      welcome.seat = static_cast<std::uint8_t>(own - tickets.begin());
+      missed = directory_.missed_answers().of(welcome.match_id, welcome.seat);
+    }
     state_ = State::dismissed;
     time_limit_.cancel();
-    connection_->tell(Welcome{.match_id = status.setup.match_id,
-                              .seat = static_cast<std::uint8_t>(own - tickets.begin()),
-                              .pace = status.pace,
-                              .ticket = ticket});
+    connection_->tell(welcome);
+    for (const Packet& packet : missed) connection_->send(packet);
     connection_->tell(end_of(status));
     connection_->close();
     read();
@@ -255,6 +297,17 @@ class Session : public std::enable_shared_from_this<Session> {
 void serve_player(Services& services, Directory& directory, std::shared_ptr<Stream> stream) {
   const Instant connected = stream->remote.since;
   std::make_shared<Session>(services, directory, std::move(stream))->start(connected);
+}
+
+std::size_t longest_needed_message() {
+  Hello hello = make_hello();
+  // Room for the longest ticket, a match's id and a car's name.
+  hello.ticket.resize(256);
+  const Inputs inputs{.inputs = std::vector<AskedInput>(Uplink::max_waiting),
+                      .hashes = std::vector<FrameHash>(32),
+                      .ping = Ping{}};
+  // A car's chunks are cut to fit, and a snapshot's are shorter than the inputs.
+  return std::max(encode_message(hello).size(), encode_message(inputs).size());
 }
 
 }  // namespace pitwall

@@ -9,4 +9,7 @@ namespace pitwall {
 /// player's messages to the match. Call it on the network loop.
 void serve_player(Services& services, Directory& directory, std::shared_ptr<Stream> stream);
 
+/// In bytes, of what the client library sends. A lower `max_message_bytes` would refuse it.
+std::size_t longest_needed_message();
+
 }  // namespace pitwall

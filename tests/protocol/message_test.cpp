@@ -18,8 +18,8 @@ std::vector<Message> one_of_each() {
       Hello{
           1, {{1, {{"A", 0.1}, {"B", -0.0}}}}, "ticket", "speed", some_ref, true, "id", true, true},
       Rejection{"constants", "detail", {{"A", "1", "absent"}}},
-      Welcome{"match", 3, Pace::fast, "ticket", 9, true, 60,
-              DatagramOffer{"host", 1, 2, 3, {4, 5}}},
+      Welcome{"match", 3, Pace::fast, "ticket", 9, true, 60, DatagramOffer{"host", 1, 2, 3, {4, 5}},
+              5000},
       MatchSetup{"match", 1, UINT64_MAX, 2, some_ref, {{some_ref, "player", true, true}}},
       ContentRequest{some_ref, 5},
       ContentChunk{some_ref, 5, {1, 2, 3}},
@@ -27,6 +27,7 @@ std::vector<Message> one_of_each() {
       samples::full_inputs(),
       samples::full_frames(),
       Leave{},
+      KeepAlive{},
       InputRefused{5, RefusalReason::too_fast},
       InputReceipt{6, {1, 2}},
       StateChunk{1, 9, 3, {4}, UINT64_MAX, 6, true},
@@ -64,6 +65,9 @@ TEST_CASE("Every kind of message comes back with its fields") {
                    offer.listen_port, offer.connection,
                    offer.key) == std::tuple(true, 60U, "host", 1, 2, 3U, DatagramKey{4, 5}));
   CHECK(sent_and_received<Inputs>() == samples::full_inputs());
+  CHECK(welcome.keep_alive_ms == 5000);
+  CHECK(std::get<Inputs>(must(decode_message(encode_message(Inputs{.next_receipt = 8}))))
+            .next_receipt == 8);
   CHECK(sent_and_received<Frames>() == samples::full_frames());
   CHECK(sent_and_received<InputRefused>() == InputRefused{5, RefusalReason::too_fast});
   CHECK(sent_and_received<InputReceipt>().signed_receipt == Bytes{1, 2});

@@ -65,6 +65,11 @@ public struct ClientStatus {
   public uint Frame, InputFrame; public float Blend, RoundTripS;
   public uint HashesChecked, Desyncs, Rollbacks, InputsApplied, InputsLate, InputsRefused;
   public uint DatagramsOffered, DatagramsWork, DatagramPort, ListenPort;
+  public float SilenceS; public uint InputsWaiting;
+}
+public struct Result {
+  public double TimeS; public int Seat; public uint Rank; public Status Status; public uint Laps;
+  public float Progress; public uint Respawns, Points; public float DamageDealtJ;
 }
 
 /// One player or spectator of one match. The host owns the socket and the clock.
@@ -96,6 +101,13 @@ public sealed class Client : SafeHandle {
 
   public ClientStatus Status {
     get { ClientStatus status; Abi.pitwall_client_status(this, out status, Abi.Size<ClientStatus>()); return status; }
+  }
+
+  /// From the first rank down. Empty until the match has ended.
+  public Result[] Results() {
+    var rows = new Result[Abi.pitwall_client_results(this, null, Abi.Size<Result>(), 0)];
+    Abi.pitwall_client_results(this, rows, Abi.Size<Result>(), rows.Length);
+    return rows;
   }
 
   public byte[] File(ClientFile file, int index = 0) {
@@ -180,6 +192,8 @@ static class Abi {
   [DllImport(Library)] internal static extern IntPtr pitwall_client_race(Client client, Certainty certainty);
   [DllImport(Library)] internal static extern void pitwall_client_status(
       Client client, out ClientStatus status, int size);
+  [DllImport(Library)] internal static extern int pitwall_client_results(
+      Client client, [Out] Result[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_client_present(Client client, int seat);
   [DllImport(Library)] internal static extern IntPtr pitwall_client_text(Client client, ClientText text);
   [DllImport(Library)] internal static extern int pitwall_client_file(

@@ -16,7 +16,7 @@ export interface ClientOptions {
   ticket?: string;
   /** A name that the server knows, or the player's own car from `pitwall bake`. */
   car?: string | Uint8Array;
-  /** Watch without a ticket: the match of this id, or the newest. */
+  /** Watch, and never take a seat. Without a ticket: the match of this id, or the newest. */
   spectate?: string | boolean;
   /** Whether to run ahead of the server, so that the player's input shows at once. On by default. */
   predict?: boolean;
@@ -94,6 +94,7 @@ export class Client {
   status(): ClientStatus {
     return {
       ...this.wasm.struct(layouts.clientStatus, 'client_status', this.handle),
+      results: this.wasm.list(layouts.result, 'client_results', this.handle),
       refusal: this.text(text.refusal),
       problem: this.text(text.problem),
     };

@@ -5,13 +5,16 @@ import type { ClientStatus } from './types.js';
 const updateEveryMs = 8;
 const firstRetryMs = 100;
 const longestRetryMs = 2000;
-/** A race that is silent for this long has lost its socket, whatever the socket says. */
-const longestSilenceMs = 5000;
+/** A server that owes a word for this long has lost its socket, whatever the socket says. */
+const longestSilenceS = 5;
+const longestGreetingMs = 10_000;
+/** A longer gap between two updates is the host's sleep, which costs no patience. */
+const longestGapMs = 1000;
 
 export interface ConnectOptions extends ClientOptions {
   /** Runs after each update. */
   onUpdate?: (client: Client) => void;
-  /** How long to go on trying after the server was last heard. 30 by default. */
+  /** How long to go on trying after a drop, not counting time asleep. 30 by default. */
   patienceS?: number;
 }
 
@@ -44,7 +47,11 @@ export class Connection {
   private retry?: ReturnType<typeof setTimeout>;
   private retryMs = firstRetryMs;
   private heard = false;
-  private lastHeardMs = performance.now();
+  private updatedAtMs = performance.now();
+  /** Since the socket was dialled or last brought something. */
+  private quietMs = 0;
+  /** Since the drop or the start, and undefined once the server has answered. */
+  private awayMs?: number = 0;
 
   /** @internal */
   constructor(
@@ -69,11 +76,13 @@ export class Connection {
 
   private dial(): void {
     const socket = this.socket = new this.Socket(this.url);
+    this.quietMs = 0;
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => { this.pump(); };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       this.heard = true;
-      this.lastHeardMs = performance.now();
+      this.quietMs = 0;
+      this.awayMs = undefined;
       this.retryMs = firstRetryMs;
       this.client.receive(new Uint8Array(data));
       // A hidden page's timers all but stop, and its messages do not.
@@ -87,6 +96,7 @@ export class Connection {
     if (!this.socket) return;
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
+    this.socket = undefined;
   }
 
   private dropped(): void {
@@ -94,6 +104,7 @@ export class Connection {
     if (!this.heard) {
       this.stop()?.reject(new ConnectionError('connection', `could not connect to ${this.url}`));
     } else if (this.settle && this.client.reconnect()) {
+      this.awayMs ??= 0;
       this.retry = setTimeout(() => { this.dial(); }, this.retryMs);
       this.retryMs = Math.min(2 * this.retryMs, longestRetryMs);
     }
@@ -103,7 +114,8 @@ export class Connection {
     if (!this.settle) return;
     const { client, socket } = this;
     try {
-      client.update(performance.now() / 1000);
+      this.keepTime();
+      client.update(this.updatedAtMs / 1000);
       this.options.onUpdate?.(client);
       if (socket?.readyState === this.Socket.OPEN) {
         for (const bytes of client.takeOutput()) socket.send(bytes);
@@ -114,16 +126,27 @@ export class Connection {
     }
   }
 
+  private keepTime(): void {
+    const now = performance.now();
+    const gapMs = Math.min(now - this.updatedAtMs, longestGapMs);
+    this.updatedAtMs = now;
+    this.quietMs += gapMs;
+    if (this.awayMs !== undefined) this.awayMs += gapMs;
+  }
+
   private judge(status: ClientStatus): void {
-    const silentMs = performance.now() - this.lastHeardMs;
+    const patienceMs = 1000 * (this.options.patienceS ?? 30);
     const isOpen = this.socket?.readyState === this.Socket.OPEN;
+    // The first try is the only one, so it gets all the patience.
+    const greetingMs = Math.max(longestGreetingMs, this.heard ? 0 : patienceMs);
+    const isDead = status.phase === 'greeting' ? this.quietMs > greetingMs : status.silenceS > longestSilenceS;
     if (status.phase === 'ended') {
       this.stop()?.resolve(status);
     } else if (status.done) {
       this.stop()?.reject(new ConnectionError(status.refusal || 'connection', status.problem));
-    } else if (isOpen && status.phase === 'racing' && silentMs > longestSilenceMs) {
+    } else if (this.socket && isDead) {
       this.dropped();
-    } else if (!isOpen && silentMs > 1000 * (this.options.patienceS ?? 30)) {
+    } else if (!isOpen && this.awayMs !== undefined && this.awayMs > patienceMs) {
       this.stop()?.reject(new ConnectionError('connection', `lost the connection to ${this.url}`));
     }
   }

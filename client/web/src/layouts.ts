@@ -12,6 +12,12 @@ export type Namer = (list: number, value: number) => string;
 export class Fields {
   constructor(private view: DataView, private at: number, private namer: Namer) {}
 
+  /** Passes over fields that are not wanted. */
+  skip(bytes: number): this {
+    this.at += bytes;
+    return this;
+  }
+
   private next(bytes: number): number {
     return (this.at += bytes) - bytes;
   }
@@ -137,14 +143,25 @@ export const input: Layout<T.Input> = {
   }),
 };
 
-/** Without the fields for UDP, which come last. */
-export const clientStatus: Layout<Omit<T.ClientStatus, 'refusal' | 'problem'>> = {
-  size: 64,
+export const result: Layout<T.Result> = {
+  size: 40,
+  read: (f) => ({
+    timeS: unlessNegative(f.f64()), seat: f.i32(), rank: f.u32(),
+    status: f.name('status') as T.Result['status'], laps: f.u32(), progress: f.f32(),
+    respawns: f.u32(), points: f.u32(), damageDealtJ: f.f32(),
+  }),
+};
+
+const udpFieldBytes = 16;
+
+export const clientStatus: Layout<Omit<T.ClientStatus, 'refusal' | 'problem' | 'results'>> = {
+  size: 88,
   read: (f) => ({
     endHash: f.hash(), phase: f.name('phase') as T.ClientStatus['phase'], done: f.flag(),
     aborted: f.flag(), seat: f.index(), frame: f.u32(), inputFrame: f.u32(), blend: f.f32(),
     roundTripS: f.f32(), hashesChecked: f.u32(), desyncs: f.u32(), rollbacks: f.u32(),
     inputsApplied: f.u32(), inputsLate: f.u32(), inputsRefused: f.u32(),
+    silenceS: f.skip(udpFieldBytes).f32(), inputsWaiting: f.u32(),
   }),
 };
 

@@ -140,6 +140,12 @@ export interface Input {
     | 'not_racing' | 'not_ready' | 'in_the_air' | 'already_held' | 'not_held';
 }
 
+/** How one seat ended the match, by the server's word. */
+export interface Result extends Pick<Car, 'timeS' | 'rank' | 'status' | 'laps' | 'progress' | 'respawns' | 'points'> {
+  seat: number;
+  damageDealtJ: number;
+}
+
 export interface ClientStatus {
   /** The server's, once the match has ended. */
   endHash: string;
@@ -163,6 +169,12 @@ export interface ClientStatus {
   inputsApplied: number;
   inputsLate: number;
   inputsRefused: number;
+  /** Neither applied nor refused yet. */
+  inputsWaiting: number;
+  /** How long the server has owed a word. After a few seconds, take the stream for dead. */
+  silenceS: number;
+  /** From the first rank down, once the match has ended, even for a client that came back after. */
+  results: Result[];
   /** For programs, as in `update_required`. */
   refusal: string;
   /** For people: why it was refused, failed or was aborted. */

@@ -4,20 +4,34 @@ import { isSigned, unpack } from './host.js';
 import { Fields } from './layouts.js';
 import type { Layout } from './layouts.js';
 
-/** The module's address, its bytes, or the module compiled. */
-export type WasmSource = URL | BufferSource | WebAssembly.Module;
+/**
+ * The module's address, its bytes, or the module compiled. An address in a string may be relative:
+ * to the page in a browser, and in Node as a path is.
+ */
+export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 
 const keyBytes = 32;
 const signatureBytes = 64;
 const wasiNotSupported = 52;
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
+/** By a name that bundlers cannot follow, as browsers never come here. */
+function importFromNode<Exports>(name: string): Promise<Exports> {
+  return import(/* webpackIgnore: true */ /* @vite-ignore */ name) as Promise<Exports>;
+}
+
+async function locate(address: string): Promise<URL> {
+  if ('document' in globalThis) return new URL(address, document.baseURI);
+  if ('location' in globalThis) return new URL(address, location.href);
+  // One letter before the colon is a drive on Windows.
+  if (/^[a-z][a-z\d+.-]+:/i.test(address)) return new URL(address);
+  const { pathToFileURL } = await importFromNode<{ pathToFileURL: (path: string) => URL }>('node:url');
+  return pathToFileURL(address);
+}
+
 async function download(url: URL): Promise<BufferSource> {
   if (url.protocol === 'file:') {
-    // By a name that bundlers cannot follow, as browsers never come here.
-    const files = 'node:fs/promises';
-    const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ files) as
-      { readFile: (url: URL) => Promise<BufferSource> };
+    const { readFile } = await importFromNode<{ readFile: (url: URL) => Promise<BufferSource> }>('node:fs/promises');
     return readFile(url);
   }
   const response = await fetch(url);
@@ -26,6 +40,7 @@ async function download(url: URL): Promise<BufferSource> {
 }
 
 function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (typeof source === 'string') return locate(source).then(compile);
   if (source instanceof WebAssembly.Module) return Promise.resolve(source);
   if (!(source instanceof URL)) return WebAssembly.compile(source);
   const module = compiled.get(source.href) ?? download(source).then(WebAssembly.compile);

@@ -34,7 +34,8 @@ export class LiveSource implements Source {
     url.protocol = url.protocol.replace('http', 'ws');
     let onUpdate: (client: Client) => void = () => undefined;
     const connection = await connect(url, {
-      ticket, spectate: !ticket && (match ?? true), predict: false,
+      // Always as a spectator, so that the server refuses a player's ticket and leaves the seat alone.
+      ticket, spectate: ticket ? true : match ?? true, predict: false,
       onUpdate: (client) => { onUpdate(client); },
     });
     if (signal.aborted) connection.close();

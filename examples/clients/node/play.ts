@@ -13,6 +13,6 @@ const { client, ended } = await connect(url, {
   },
 });
 
-const { seat } = await ended;
-const race = client.race('confirmed');
-console.log(`rank ${race?.cars()[seat ?? 0]?.rank}, hash ${race?.state().hash}`);
+const { seat, results } = await ended;
+const own = results.find((result) => result.seat === seat);
+console.log(`rank ${own?.rank}, hash ${client.race('confirmed')?.state().hash}`);

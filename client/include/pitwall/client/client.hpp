@@ -23,7 +23,8 @@ struct ClientOptions {
   std::string car_name;
   /// The player's own car, from `bake_car` or `pitwall bake`.
   std::optional<Content> baked_car;
-  /// Without a ticket: watch `match_id`, or else the newest match.
+  /// Watch, and never take a seat: a player's ticket is refused. Without a ticket it watches
+  /// `match_id`, or else the newest match.
   bool spectate = false;
   std::string match_id;
   Mode mode = Mode::predict;
@@ -63,7 +64,8 @@ struct ClientNews {
 struct ClientStats {
   double round_trip_s = 0;
   double lead_frames = 0;  ///< From the last input until its frame was due to close.
-  /// Since the last frames came, while racing. After a few seconds, take the stream for dead.
+  /// How long the server has owed a word: frames in a paced race, and else the answer to a
+  /// keep-alive. After a few seconds, take the stream for dead.
   double silence_s = 0;
   bool datagrams_work = false;
   std::uint32_t hashes_checked = 0;
@@ -133,7 +135,7 @@ class Client {
   /// Null until it is loaded. Without prediction both are the confirmed race.
   [[nodiscard]] const Race* race(Certainty certainty = Certainty::confirmed) const;
   /// The same as plain data, and empty until it is loaded. Its `certainty` says which it is.
-  /// Once the match has ended, its standings are those of `end()`.
+  /// Once the match has ended, its standings are those of `end()`, loaded or not.
   [[nodiscard]] RaceView view(Certainty certainty = Certainty::predicted) const;
   /// How far the clock has come between the last two frames shown, from 0 to 1, to blend them.
   [[nodiscard]] double blend() const;

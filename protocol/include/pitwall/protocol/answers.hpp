@@ -37,6 +37,7 @@ struct Welcome {
   bool spectator = false;
   std::uint32_t delay_frames = 0;  ///< How far behind the players a spectator is kept.
   std::optional<DatagramOffer> datagrams;
+  std::uint32_t keep_alive_ms = 0;  ///< How long the client lets the stream lie idle; 0 for ever.
 };
 
 /// A player came or went while `frame` was open.

@@ -9,7 +9,7 @@
 typedef struct PitwallClient PitwallClient;
 
 enum PitwallClientFlags {
-  PITWALL_SPECTATE = 1,      /* Watch without a ticket, where the server has an open lobby. */
+  PITWALL_SPECTATE = 1,      /* Only watch. With an open lobby it needs no ticket. */
   PITWALL_NO_PREDICTION = 2, /* Simulate confirmed frames only. */
   PITWALL_DATAGRAMS = 4      /* The host also carries UDP. */
 };
@@ -50,7 +50,22 @@ typedef struct PitwallClientStatus {
   uint32_t datagrams_work;
   uint32_t datagram_port; /* 0 for the port that was dialled, if that was the TCP one; */
   uint32_t listen_port;   /* if it was the web port, this one. */
+  float silence_s;        /* How long the server has owed a word. After a few seconds, reconnect. */
+  uint32_t inputs_waiting; /* Neither applied nor refused yet. */
 } PitwallClientStatus;
+
+/* How one seat ended the match, by the server's word. */
+typedef struct PitwallResult {
+  double time_s; /* With penalties; negative unless it finished. */
+  int32_t seat;
+  uint32_t rank;  /* From 1. */
+  int32_t status; /* PitwallStatus */
+  uint32_t laps;  /* Completed. */
+  float progress; /* From 0 at the start line to 1 at the finish. */
+  uint32_t respawns;
+  uint32_t points;
+  float damage_dealt_j;
+} PitwallResult;
 
 enum PitwallClientText {
   PITWALL_TEXT_REFUSAL,       /* For programs, as in `update_required`. */
@@ -101,6 +116,10 @@ PITWALL_API void pitwall_client_leave(PitwallClient* client);
 PITWALL_API const PitwallRace* pitwall_client_race(const PitwallClient* client, int32_t certainty);
 PITWALL_API void pitwall_client_status(const PitwallClient* client, PitwallClientStatus* out,
                                        uint32_t size);
+/* From the first rank down, once the match has ended, even if the client has no race because it
+ * came back after the end. Copies what fits, and gives the whole count. */
+PITWALL_API uint32_t pitwall_client_results(const PitwallClient* client, PitwallResult* out,
+                                            uint32_t size, uint32_t capacity);
 /* 1 if that seat's player is connected. */
 PITWALL_API uint32_t pitwall_client_present(const PitwallClient* client, int32_t seat);
 PITWALL_API const char* pitwall_client_text(const PitwallClient* client, int32_t text);
