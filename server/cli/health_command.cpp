@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "server/cli/command.hpp"
 #include "server/net/http_client.hpp"
 #include "server/ops/config.hpp"
@@ -43,9 +41,6 @@ class HealthCommand : public Command {
     }
     const Config config =
         or_fail(load_config({.environment = read_environment(), .file = config_file_}));
-    if (!config.tls_cert.empty() && std::ranges::count(config.tls_ports, "admin") > 0) {
-      throw Failure("the admin port has TLS: give --admin, with a name from its certificate");
-    }
     Address address = config.admin;
     // A port on all addresses takes IPv4, even where the host has no IPv6.
     if (address.host.empty() || address.host == "0.0.0.0" || address.host == "::")

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "server/content/spelling.hpp"
+#include "server/net/cors.hpp"
 #include "server/net/http_parser.hpp"
 #include "server/net/websocket.hpp"
 
@@ -13,6 +15,8 @@ namespace {
 
 /// Longer than a proxy keeps an idle connection, which is a minute.
 constexpr Duration idle_time_limit = std::chrono::seconds(75);
+/// How often an idle connection looks whether its site still wants it.
+constexpr Duration idle_check_period = std::chrono::seconds(1);
 constexpr Duration body_time_limit = std::chrono::minutes(2);
 
 /// One connection: requests and their answers, strictly in turn.
@@ -32,12 +36,19 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   Stream& stream() { return *arrival_.stream; }
 
-  /// A client that is slow to ask is told so. One that is slow to read, or idle, is just cut off.
+  /// A client that is slow to ask is told so. One that is slow to read is just cut off.
   void allow_until(Instant limit) {
     time_limit_.set(limit, [this] {
-      if (writing_ || idle_) return stream().cut();
+      if (writing_) return stream().cut();
       timed_out_ = true;
       write(error_response(408, "the request took too long to arrive"));
+    });
+  }
+
+  void idle_until(Instant limit) {
+    time_limit_.set(clock_now() + idle_check_period, [this, limit] {
+      if (clock_now() >= limit || site_.sheds_connections()) return stream().cut();
+      idle_until(limit);
     });
   }
 
@@ -52,11 +63,9 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void parse() {
-    std::string_view unread = std::string_view(received_).substr(parsed_);
+    std::string_view unread = received_;
     const Progress progress = parser_->take(unread);
-    parsed_ = received_.size() - unread.size();
-    // The head is kept, as a WebSocket reads it again.
-    if (request_) received_.erase(0, std::exchange(parsed_, 0));
+    received_.erase(0, received_.size() - unread.size());
     switch (progress) {
       case Progress::more:
         return read();
@@ -67,17 +76,21 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       case Progress::too_large:
         return refuse_size();
       case Progress::malformed:
-        return write(error_response(400, "not an HTTP request: " + parser_->fault()));
+        return refuse(400, "not an HTTP request: " + parser_->fault());
     }
   }
 
   void screen() {
     request_ = parser_->request();
+    cors_ = cors_headers(*request_, site_.cors_origins);
+    if (auto granted = answer_preflight(*request_, site_.cors_origins)) {
+      return write(*std::move(granted));
+    }
     HttpSite::Screened screened = site_.screen(*request_);
     if (auto* rejection = std::get_if<HttpResponse>(&screened)) return write(std::move(*rejection));
     if (site_.play && request_->path == "/play") {
       if (parser_->wants_websocket()) return upgrade();
-      return write(error_response(426, "/play is a WebSocket"));
+      return refuse(426, "/play is a WebSocket");
     }
     if (arrival_.refusal) return write(busy_response(*arrival_.refusal));
     body_limit_ = std::get<BodyLimit>(screened);
@@ -89,10 +102,11 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   void upgrade() {
     writing_ = true;
-    accept_websocket(loop_.context(), arrival_.stream, bytes_in(received_),
+    accept_websocket(loop_.context(), arrival_.stream, *request_, bytes_in(received_),
                      [this, self = shared_from_this()](Result<std::shared_ptr<Stream>> opened) {
                        time_limit_.cancel();
-                       if (opened) site_.play({*std::move(opened), arrival_.refusal}, *request_);
+                       if (!opened) return site_.bad_request(opened.error().message());
+                       site_.play({*std::move(opened), arrival_.refusal}, *request_);
                      });
   }
 
@@ -105,6 +119,11 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     });
   }
 
+  void refuse(unsigned status, const std::string& why) {
+    site_.bad_request(why);
+    write(error_response(status, why));
+  }
+
   void refuse_size() {
     const auto [bytes, setting] = body_limit_;
     write(error_response(413, fmt::format("the body is larger than the limit of {} bytes{}", bytes,
@@ -112,8 +131,11 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void write(HttpResponse response) {
-    const bool goes_on = parser_->keeps_alive() && !arrival_.refusal;
+    const bool sheds =
+        response.status == 429 || response.status == 503 || site_.sheds_connections();
+    const bool goes_on = parser_->keeps_alive() && !arrival_.refusal && !sheds;
     HttpHeaders& headers = response.headers;
+    std::ranges::move(std::exchange(cors_, {}), std::back_inserter(headers));
     if (response.status != 204 && response.status != 304) {
       headers.emplace_back("Content-Type", response.content_type);
       headers.emplace_back("Content-Length", std::to_string(response.body.size()));
@@ -136,11 +158,10 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void await_next() {
-    received_.erase(0, std::exchange(parsed_, 0));
     request_.reset();
     parser_.emplace(HttpParser::Side::request);
     idle_ = received_.empty();
-    allow_until(clock_now() + (idle_ ? idle_time_limit : site_.head_limit));
+    idle_ ? idle_until(clock_now() + idle_time_limit) : allow_until(clock_now() + site_.head_limit);
     parse();
   }
 
@@ -157,10 +178,10 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   Arrival arrival_;
   const HttpSite& site_;
   Alarm time_limit_;
-  std::string received_;
-  std::size_t parsed_ = 0;  ///< Of `received_`.
+  std::string received_;  ///< And not parsed yet.
   std::optional<HttpParser> parser_;
   std::optional<HttpRequest> request_;  ///< Once its head is whole.
+  HttpHeaders cors_;                    ///< For its answer.
   BodyLimit body_limit_;
   bool idle_ = false;
   bool writing_ = false;

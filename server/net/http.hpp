@@ -28,6 +28,13 @@ struct HttpSite {
   std::function<void(Arrival, const HttpRequest&)> play;
   /// From connecting, or from a later request's first byte, until the request's head is whole.
   Duration head_limit = std::chrono::seconds(5);
+  /// Pages of these origins may read its answers.
+  std::vector<std::string> cors_origins;
+  /// While this is true, no connection is kept for another request, so that a client's pool dials
+  /// again and a balancer can send it elsewhere.
+  std::function<bool()> sheds_connections = [] { return false; };
+  /// Told why a request could not be read, or could not become a WebSocket.
+  std::function<void(const std::string&)> bad_request = [](const std::string&) {};
 };
 
 /// Serves one connection. `site` must outlive the loop's thread.

@@ -12,6 +12,7 @@ namespace {
 constexpr Duration first_accept_pause = std::chrono::milliseconds(10);
 constexpr Duration longest_accept_pause = std::chrono::milliseconds(500);
 constexpr Duration parting_time_limit = std::chrono::seconds(2);
+constexpr std::uint8_t tls_handshake_record = 22;
 
 bool host_has_ipv6(asio::io_context& context) {
   Tcp::acceptor probe(context);
@@ -83,17 +84,39 @@ struct Listener::Impl {
       pause = first_accept_pause;
       const asio::ip::address peer = unmapped(caller.address());
       accept();
-      admit(std::move(socket), peer);
+      if (rules.tls && rules.also_plain) return peek(std::move(socket), peer);
+      admit(std::move(socket), peer, false);
     });
   }
 
-  void admit(Tcp::socket socket, const asio::ip::address& peer) {
+  /// The first byte tells TLS from HTTP, and stays in the socket.
+  void peek(Tcp::socket socket, const asio::ip::address& peer) {
+    struct Waiting {
+      Tcp::socket socket;
+      std::shared_ptr<Alarm> limit;
+      std::array<std::uint8_t, 1> first{};
+    };
+    const auto waiting =
+        std::make_shared<Waiting>(Waiting{std::move(socket), std::make_shared<Alarm>(loop)});
+    waiting->limit->set(clock_now() + rules.tls_limit,
+                        [&own = *waiting] { close_socket(own.socket); });
+    waiting->socket.async_receive(asio::buffer(waiting->first), Tcp::socket::message_peek,
+                                  [this, waiting, peer](ErrorCode error, std::size_t) {
+                                    waiting->limit->cancel();
+                                    if (error) return;
+                                    admit(std::move(waiting->socket), peer,
+                                          waiting->first[0] != tls_handshake_record);
+                                  });
+  }
+
+  void admit(Tcp::socket socket, const asio::ip::address& peer, bool skipped_tls) {
     auto place = rules.crowd ? rules.crowd->enter(peer.to_string()) : Crowd::Place();
     if (!place || place->refusal) count(Metrics::Count::connection_over_limit);
     if (!place) return;
     auto meter = rules.traffic ? std::make_unique<ConnectionMeter>(rules, place->held) : nullptr;
-    Arrival arrival{make_tcp_stream(std::move(socket), peer, std::move(meter)), place->refusal};
-    rules.tls ? secure(arrival) : arrived(std::move(arrival));
+    Arrival arrival{make_tcp_stream(std::move(socket), peer, std::move(meter)), place->refusal,
+                    skipped_tls};
+    rules.tls && !skipped_tls ? secure(arrival) : arrived(std::move(arrival));
   }
 
   void count(Metrics::Count what) const {

@@ -13,6 +13,7 @@ class Crowd;
 struct Arrival {
   std::shared_ptr<Stream> stream;
   std::optional<std::string> refusal;  ///< If it is one too many: tell it this, and part.
+  bool skipped_tls = false;            ///< It speaks in clear to a port that has TLS.
 };
 
 /// A TCP port. It must outlive its loop's thread.
@@ -20,6 +21,7 @@ class Listener {
  public:
   struct Rules {
     std::optional<TlsIdentity> tls;
+    bool also_plain = false;  ///< With `tls`, it hands on a client that begins without it too.
     Duration tls_limit = std::chrono::seconds(5);
     Metrics* metrics = nullptr;
     // A players' port has these two: who is connected, and where it counts bytes in and out.

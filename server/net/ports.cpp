@@ -35,11 +35,30 @@ MaybeError check_tls_settings(const Config& config) {
   return std::nullopt;
 }
 
+MaybeError check_message_limit(const Config& config) {
+  const std::size_t needed = longest_needed_message();
+  if (config.max_message_bytes >= needed) return std::nullopt;
+  return config.blame("max_message_bytes",
+                      fmt::format("{} would refuse players, whose messages need up to {} bytes",
+                                  config.max_message_bytes, needed));
+}
+
+/// Probes and scrapes hold no secret, so they need no TLS. `/v1` carries the token and tickets.
+HttpSite without_api(HttpSite site, Metrics& metrics) {
+  site.screen = [screen = site.screen, &metrics](const HttpRequest& request) -> HttpSite::Screened {
+    if (!request.path.starts_with("/v1")) return screen(request);
+    metrics.count(Metrics::Count::admin_unauthorized);
+    return error_response(403, "this port has TLS, so /v1 needs an https:// URL (tls_ports)");
+  };
+  return site;
+}
+
 }  // namespace
 
 MaybeError Ports::bind() {
   const Config& config = services_.config;
   if (MaybeError error = check_tls_settings(config)) return error;
+  if (MaybeError error = check_message_limit(config)) return error;
   stamp_ = certificate_stamp();
   if (MaybeError error = load_certificate()) return error;
   if (const MaybeError error = bind_listen()) return config.blame("listen", error->cause);
@@ -69,6 +88,9 @@ void Ports::start(HttpSite admin_site) {
   const Duration handshake_limit = from_seconds(config.handshake_timeout_s);
   admin_site_ = std::move(admin_site);
   admin_site_.head_limit = handshake_limit;
+  admin_site_.cors_origins = config.allowed_origins;
+  admin_site_.sheds_connections = std::bind_front(&Ports::refuses_matches, this);
+  plain_admin_site_ = without_api(admin_site_, services_.metrics);
   web_site_ = {.screen = [](const HttpRequest&) { return std::size_t{0}; },
                .answer = [](const HttpRequest& request,
                             const Respond& respond) { respond(viewer_response(request)); },
@@ -77,7 +99,13 @@ void Ports::start(HttpSite admin_site) {
                      arrival.stream->remote.foreign = find_foreign(request, familiar_).value_or("");
                      welcome(std::move(arrival));
                    },
-               .head_limit = handshake_limit};
+               .head_limit = handshake_limit,
+               .cors_origins = config.allowed_origins,
+               .bad_request =
+                   [this](const std::string& why) {
+                     services_.metrics.count_rejection("bad_message");
+                     services_.log.info("refused a client: bad_message: " + why);
+                   }};
 
   Listener::Rules listen_rules = rules_of("listen");
   Listener::Rules web_rules = rules_of("web");
@@ -85,12 +113,23 @@ void Ports::start(HttpSite admin_site) {
       Crowd::Limits{config.max_connections_per_address, config.max_connections});
   listen_rules.traffic = {Metrics::Count::tcp_bytes_in, Metrics::Count::tcp_bytes_out};
   web_rules.traffic = {Metrics::Count::websocket_bytes_in, Metrics::Count::websocket_bytes_out};
-  const auto serving = [](Loop& loop, const HttpSite& site) {
-    return [&loop, &site](Arrival arrival) { serve_http(loop, std::move(arrival), site); };
-  };
+  Listener::Rules admin_rules = rules_of("admin");
+  admin_rules.also_plain = true;
   listen_.start(std::bind_front(&Ports::welcome, this), listen_rules);
-  web_.start(serving(services_.network, web_site_), web_rules);
-  admin_.start(serving(services_.admin, admin_site_), rules_of("admin"));
+  web_.start(
+      [this](Arrival arrival) { serve_http(services_.network, std::move(arrival), web_site_); },
+      web_rules);
+  admin_.start(
+      [this](Arrival arrival) {
+        const HttpSite& site = arrival.skipped_tls ? plain_admin_site_ : admin_site_;
+        serve_http(services_.admin, std::move(arrival), site);
+      },
+      admin_rules);
+}
+
+bool Ports::refuses_matches() const {
+  return directory_.why_not_ready() || services_.watch->at_limit() ||
+         directory_.live_count() >= services_.config.max_matches;
 }
 
 void Ports::welcome(Arrival arrival) {
@@ -107,7 +146,10 @@ Listener::Rules Ports::rules_of(std::string_view port) const {
 }
 
 bool Ports::has_tls(std::string_view port) const {
-  return identity_ && std::ranges::count(services_.config.tls_ports, port) > 0;
+  const std::vector<std::string>& chosen = services_.config.tls_ports;
+  if (!identity_) return false;
+  if (!chosen.empty()) return std::ranges::count(chosen, port) > 0;
+  return port != "admin" || !admin_.is_loopback();
 }
 
 MaybeError Ports::load_certificate() {

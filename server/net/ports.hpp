@@ -30,6 +30,7 @@ class Ports {
   [[nodiscard]] std::string certificate_stamp() const;
   [[nodiscard]] bool has_tls(std::string_view port) const;
   [[nodiscard]] Listener::Rules rules_of(std::string_view port) const;
+  [[nodiscard]] bool refuses_matches() const;
   void welcome(Arrival arrival);
 
   Services& services_;
@@ -39,6 +40,7 @@ class Ports {
   std::optional<TlsIdentity> identity_;
   std::string stamp_;  ///< Of the files, when they were last read.
   HttpSite admin_site_;
+  HttpSite plain_admin_site_;  ///< For those who skip the TLS that the port has.
   HttpSite web_site_;
   Listener listen_{services_.network, services_.log};
   Listener web_{services_.network, services_.log};

@@ -33,7 +33,9 @@ class TlsStream : public Stream, public std::enable_shared_from_this<TlsStream> 
     remote = socket_.next_layer().stream().remote;
   }
 
-  void expect(const std::string& host) {
+  void expect(std::string host) {
+    // The dot that ends a full name is for the resolver: certificates and SNI never have it.
+    if (host.size() > 1 && host.ends_with('.')) host.pop_back();
     SSL* session = socket_.native_handle();
     if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1) return;
     SSL_set1_host(session, host.c_str());

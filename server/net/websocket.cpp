@@ -32,7 +32,7 @@ class WebSocketStream : public Stream, public std::enable_shared_from_this<WebSo
     socket_.read_message_max(0);
   }
 
-  void accept(ByteView received, Opened opened) {
+  void accept(const HttpRequest& request, ByteView received, Opened opened) {
     // Pings keep a quiet lobby's connection open through proxies.
     socket_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(),
                                                        std::chrono::seconds(100), true});
@@ -40,7 +40,11 @@ class WebSocketStream : public Stream, public std::enable_shared_from_this<WebSo
       response.set(boost::beast::http::field::server, "pitwall");
     }));
     socket_.next_layer().put_back(received);
-    socket_.async_accept(then(std::move(opened)));
+    // Handed over parsed, since Beast's own reader gives up on a header of more than 1,536 bytes.
+    websocket::request_type upgrade;
+    upgrade.method_string(request.method);
+    for (const auto& [name, value] : request.headers) upgrade.insert(name, value);
+    socket_.async_accept(upgrade, then(std::move(opened)));
   }
 
   void connect(const Url& url, Opened opened) {
@@ -88,10 +92,10 @@ class WebSocketStream : public Stream, public std::enable_shared_from_this<WebSo
 
 }  // namespace
 
-void accept_websocket(asio::io_context& context, std::shared_ptr<Stream> stream, ByteView received,
-                      Opened opened) {
+void accept_websocket(asio::io_context& context, std::shared_ptr<Stream> stream,
+                      const HttpRequest& request, ByteView received, Opened opened) {
   std::make_shared<WebSocketStream>(context, std::move(stream))
-      ->accept(received, std::move(opened));
+      ->accept(request, received, std::move(opened));
 }
 
 void connect_websocket(asio::io_context& context, std::shared_ptr<Stream> stream, const Url& url,

@@ -187,11 +187,11 @@ TEST_CASE("Without a token or a ticket a foreign Host or Origin is refused") {
 }
 
 TEST_CASE("A message over its limit and a handshake that stalls at any layer are refused") {
-  const TestServer strict({"--max-message-bytes", "1024"});
+  const TestServer strict({"--max-message-bytes", "32768"});
   Hello large = make_hello();
-  large.car_name.assign(1024, 'x');
+  large.car_name.assign(32768, 'x');
   const Message answer = websocket_answer(strict, "Host: localhost\r\n", large);
-  CHECK_THAT(std::get<Rejection>(answer).detail, Contains("1024"));
+  CHECK_THAT(std::get<Rejection>(answer).detail, Contains("32768"));
   CHECK(strict.http("GET /healthz", "", "Padding: " + std::string(20'000, 'x') + "\r\n").status ==
         400);
 
