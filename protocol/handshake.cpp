@@ -47,11 +47,8 @@ std::string offered_versions(std::span<const PhysicsOffer> offers) {
 }  // namespace
 
 Hello make_hello() {
-  Hello hello{.protocol_version = protocol_version};
-  for (const std::uint32_t version : physics_versions()) {
-    hello.offers.push_back({version, offer_constants(version)});
-  }
-  return hello;
+  return {.protocol_version = protocol_version,
+          .offers = {{current_physics_version, offer_constants(current_physics_version)}}};
 }
 
 std::optional<Rejection> check_hello(const Hello& hello, std::uint32_t physics_version) {

@@ -4,7 +4,7 @@
 
 namespace pitwall {
 
-/// Offers every physics version of this build, each with its whole table of constants.
+/// Offers the current physics version, with its whole table of constants.
 Hello make_hello();
 
 /// Empty if the client can play a match that pins `physics_version`.

@@ -22,3 +22,5 @@ if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
   endforeach()
 endif()
+
+include(released/physics_1.cmake)

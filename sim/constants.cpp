@@ -6,6 +6,7 @@
 
 #include "sim/collision/materials.hpp"
 #include "sim/collision/physics_constants.hpp"
+#include "sim/current_engine.hpp"
 #include "sim/math/number_text.hpp"
 #include "sim/offered_constants.hpp"
 #include "sim/race/race_constants.hpp"
@@ -45,7 +46,7 @@ constexpr auto material_row_names = [] {
   return names;
 }();
 
-constexpr auto version_1 = [] {
+constexpr auto current_table = [] {
   std::array<PinnedConstant, physics_constants.size() + vehicle_constants.size() +
                                  race_constants.size() + material_rows>
       all{};
@@ -62,25 +63,15 @@ constexpr auto version_1 = [] {
   return all;
 }();
 
-/// Version 1 under contact order policy 0: a control for fairness, and a second version with which
-/// to rehearse an upgrade.
-constexpr std::uint32_t control_physics_version = 1001;
-constexpr auto control_version = [] {
-  auto all = version_1;
-  std::ranges::find(all, "PHYSICS_CONTACT_NORMAL_ORDER_POLICY", &PinnedConstant::name)->value = 0;
-  return all;
-}();
-
-constexpr std::array versions{control_physics_version, current_physics_version};
-
 }  // namespace
 
-std::span<const std::uint32_t> physics_versions() { return versions; }
+std::span<const PinnedConstant> current_constants(std::uint32_t /*physics_version*/) {
+  return current_table;
+}
 
 std::span<const PinnedConstant> pinned_constants(std::uint32_t physics_version) {
-  if (physics_version == 1) return version_1;
-  if (physics_version == control_physics_version) return control_version;
-  return {};
+  const Engine* engine = find_engine(physics_version);
+  return engine != nullptr ? engine->constants(physics_version) : std::span<const PinnedConstant>();
 }
 
 std::vector<OfferedConstant> offer_constants(std::uint32_t physics_version) {

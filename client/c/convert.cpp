@@ -11,15 +11,6 @@ static_assert(PITWALL_STATUS_QUIT == static_cast<int>(RacerStatus::quit));
 static_assert(PITWALL_PIECE_WEAPON - PITWALL_PIECE_CHASSIS == static_cast<int>(PartType::weapon));
 static_assert(PITWALL_FRAMES_PER_SECOND == frames_per_second);
 
-PitwallMaterial to_c(const Material& material) {
-  for (int known = PITWALL_MATERIAL_RUBBER; known <= PITWALL_MATERIAL_ICE; ++known) {
-    if (find_material(pitwall_name(PITWALL_NAMES_MATERIAL, known)) == material) {
-      return static_cast<PitwallMaterial>(known);
-    }
-  }
-  return PITWALL_MATERIAL_CUSTOM;
-}
-
 PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty) {
   const bool names_part =
       event.kind == RaceEvent::Kind::hit || event.kind == RaceEvent::Kind::broke;

@@ -15,7 +15,6 @@ inline PitwallRotation to_c(Quat q) {
           static_cast<float>(q.w)};
 }
 
-PitwallMaterial to_c(const Material& material);
 PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty);
 
 /// Of an `AppliedInput` or a `RecordedInput`.

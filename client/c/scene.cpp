@@ -3,16 +3,27 @@
 #include <algorithm>
 
 #include "client/c/convert.hpp"
-#include "sim/race/road.hpp"
+#include "sim/engine.hpp"
 
 namespace pitwall::abi {
 namespace {
 
-Piece track_piece(const BodySpec& body, bool is_built) {
+/// By the race's own physics version, since each pins its own materials.
+PitwallMaterial material_in(const Race& race, const Material& material) {
+  const Engine& engine = *find_engine(race.world().config().physics_version);
+  for (int known = PITWALL_MATERIAL_RUBBER; known <= PITWALL_MATERIAL_ICE; ++known) {
+    if (engine.find_material(pitwall_name(PITWALL_NAMES_MATERIAL, known)) == material) {
+      return static_cast<PitwallMaterial>(known);
+    }
+  }
+  return PITWALL_MATERIAL_CUSTOM;
+}
+
+Piece track_piece(const Race& race, const BodySpec& body, bool is_built) {
   PitwallPieceKind kind = body.fixed ? PITWALL_PIECE_SCENERY : PITWALL_PIECE_OBSTACLE;
   if (is_built)
     kind = body.name.starts_with("track:road") ? PITWALL_PIECE_ROAD : PITWALL_PIECE_WALL;
-  return {.facts = {kind, to_c(body.material), PITWALL_NONE, PITWALL_NONE, 0},
+  return {.facts = {kind, material_in(race, body.material), PITWALL_NONE, PITWALL_NONE, 0},
           .name = body.name,
           .colliders = body.shapes,
           .fixed_pose = body.pose,
@@ -39,10 +50,11 @@ void add_car(const Race& race, std::uint8_t seat, std::vector<Piece>& pieces) {
   std::int32_t index = 0;
   for (const PartSpec& part : race.world().car_spec(race.grid_slot(seat)).parts) {
     const std::int32_t kind = PITWALL_PIECE_CHASSIS + static_cast<std::int32_t>(part.type);
-    pieces.push_back({.facts = {kind, to_c(part.material), seat, index++, !part.look.empty()},
-                      .name = part.name,
-                      .colliders = part.shapes,
-                      .look = part.look});
+    pieces.push_back(
+        {.facts = {kind, material_in(race, part.material), seat, index++, !part.look.empty()},
+         .name = part.name,
+         .colliders = part.shapes,
+         .look = part.look});
     if (const auto* launcher = std::get_if<Launcher>(&part.weapon)) {
       add_darts(race, seat, part, *launcher, pieces);
     }
@@ -53,19 +65,16 @@ void add_car(const Race& race, std::uint8_t seat, std::vector<Piece>& pieces) {
 
 Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
     : match(std::move(match_setup)), track_name(setup.track.name), closed(setup.track.closed) {
-  // The race has built this route and road already, so neither can fail.
-  const Route built = *Route::build(setup.track);
-  WorldSpec world;
-  add_track(setup.track, built, world);
-
-  for (const Section& cut : built.sections()) {
+  // The race has built this track already, so it cannot fail.
+  const TrackGeometry track = *find_engine(setup.physics_version)->track_geometry(setup.track);
+  for (const TrackGeometry::Section& cut : track.sections) {
     const RoutePoint& point = setup.track.route[cut.point];
     route.push_back({to_c(cut.centre), to_c(cut.right), to_c(cut.up), static_cast<float>(cut.width),
                      static_cast<float>(cut.wall_height), static_cast<float>(cut.distance),
-                     to_c(point.surface), to_c(point.wall)});
+                     material_in(race, point.surface), material_in(race, point.wall)});
   }
-  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
-    pieces.push_back(track_piece(world.bodies[i], i >= setup.track.bodies.size()));
+  for (std::size_t i = 0; i < track.bodies.size(); ++i) {
+    pieces.push_back(track_piece(race, track.bodies[i], i >= setup.track.bodies.size()));
   }
   for (std::size_t seat = 0; seat < race.seats(); ++seat) {
     car_names.push_back(setup.cars[seat].name);

@@ -29,9 +29,11 @@ build release bake_goldens play_goldens
 build/release/tests/conformance/bake_goldens $golden_set >$work/goldens
 if $fresh; then
   build/release/tests/conformance/play_goldens <$work/goldens | grep -v '^#' >$work/expected
+elif [[ $golden_set == quick ]]; then
+  sed '/^race-/d' server/conformance/recorded.txt >$work/expected
 else
-  # The quick set is all but the races.
-  sed "$([[ $golden_set == all ]] || echo '/^race-/d')" server/conformance/recorded.txt >$work/expected
+  tar -xOf sim/released/physics-1.tar.gz server/conformance/recorded.txt | sed 's|^|physics-1/|' |
+    cat server/conformance/recorded.txt - >$work/expected
 fi
 
 failures=0

@@ -27,7 +27,7 @@ recorded=server/conformance/recorded.txt
 programs=build/release/tests/conformance
 fresh=build/release/recorded.txt
 build release bake_goldens play_goldens
-$programs/bake_goldens all | $programs/play_goldens | grep -v '^#' >$fresh
+$programs/bake_goldens current | $programs/play_goldens | grep -v '^#' >$fresh
 
 # The same setup with another outcome is a change of physics, which no one should record by accident.
 changed=$(comm -12 <(grep ' setup ' $recorded | sort) <(grep ' setup ' $fresh | sort) |

@@ -35,7 +35,7 @@ class ConformanceCommand : public Command {
         if (error) run.add("reason", error->cause);
         runs.add(run);
         failures += error ? 1 : 0;
-        console.say(fmt::format("{:8}{:22}{}", simd_name(simd), golden.name,
+        console.say(fmt::format("{:8}{:32}{}", simd_name(simd), golden.name,
                                 error ? "DIFFERS: " + error->cause : "matches"));
       }
     }

@@ -23,7 +23,8 @@ class LabCommand : public Command {
     flags.number("--threads", threads_, 1, 256, "Threads that share the work [1]");
     flags.number("--save-at", save_at_, 0, UINT32_MAX, "The frame to save a snapshot at");
     flags.text("--save", "FILE", save_, "Where to save that snapshot");
-    flags.text("--restore", "FILE", restore_, "Go on from this snapshot of the scene");
+    flags.text("--restore", "FILE", restore_,
+               "Go on from this snapshot, under its physics version");
     flags.number("--sweep-headings", headings_, 3, 3600,
                  "Report the yaw at N headings under both contact order policies");
     flags.text("--svg", "FILE", svg_, "Also plot the sweep");
@@ -58,12 +59,14 @@ class LabCommand : public Command {
   }
 
   void trace(Console& console) const {
-    const NamedScene scene = NamedScene::load(scene_, console);
+    const std::optional<Snapshot> snapshot = read_snapshot();
+    const NamedScene scene = NamedScene::load(
+        scene_, console, snapshot ? snapshot->physics_version : current_physics_version);
     const std::uint32_t last = scene.spec.frames;
     ThreadPool pool(threads_);
     Lab lab = scene.build(simd());
     lab.set_workers(pool.workers());
-    if (restore_) restore(lab, last);
+    if (snapshot) restore(lab, *snapshot, last);
     const std::uint32_t first = lab.frame();
     if (save_at_ && (*save_at_ < first || *save_at_ > last)) {
       throw Failure(
@@ -80,10 +83,15 @@ class LabCommand : public Command {
     }
   }
 
-  void restore(Lab& lab, std::uint32_t last) const {
-    const Result<Snapshot> snapshot = decode_snapshot(or_fail(read_file(*restore_)));
+  [[nodiscard]] std::optional<Snapshot> read_snapshot() const {
+    if (!restore_) return std::nullopt;
+    Result<Snapshot> snapshot = decode_snapshot(or_fail(read_file(*restore_)));
     if (!snapshot) throw Failure(*restore_ + ": " + snapshot.error().message());
-    if (const MaybeError error = lab.restore(*snapshot)) {
+    return *std::move(snapshot);
+  }
+
+  void restore(Lab& lab, const Snapshot& snapshot, std::uint32_t last) const {
+    if (const MaybeError error = lab.restore(snapshot)) {
       throw Failure(*restore_ + ": " + error->message(), Exit::refused);
     }
     if (lab.frame() > last) {

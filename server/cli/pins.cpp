@@ -25,13 +25,6 @@ Error unknown_pin(std::string_view key, std::span<const OfferedConstant> constan
                                hint.ends_with('?') ? hint : "see pitwall version --constants")};
 }
 
-/// A version that this build lacks is offered with the current one's constants.
-void offer_only(Hello& hello, std::uint32_t version) {
-  const auto known = std::ranges::find(hello.offers, version, &PhysicsOffer::physics_version);
-  hello.offers = {known != hello.offers.end() ? *known : hello.offers.back()};
-  hello.offers.back().physics_version = version;
-}
-
 }  // namespace
 
 MaybeError apply_pin(Hello& hello, std::string_view pin) {
@@ -41,24 +34,22 @@ MaybeError apply_pin(Hello& hello, std::string_view pin) {
   }
   const std::string key = lower_case(pin.substr(0, equals));
   const std::string_view value = pin.substr(equals + 1);
+  PhysicsOffer& offer = hello.offers.front();
   Error not_a_number{"--pin", fmt::format("\"{}\" is not a value for {}", value, key)};
   if (key == "protocol_version" || key == "physics_version") {
     const auto version = parse_number<std::uint32_t>(value);
     if (!version) return not_a_number;
     if (key == "protocol_version") hello.protocol_version = *version;
-    if (key == "physics_version") offer_only(hello, *version);
+    if (key == "physics_version") offer.physics_version = *version;
     return std::nullopt;
   }
   const std::optional<double> number = parse_number<double>(value);
   const auto named = [&](const OfferedConstant& row) { return pin_key(row.name) == pin_key(key); };
-  if (std::ranges::none_of(hello.offers.back().constants, named))
-    return unknown_pin(key, hello.offers.back().constants);
+  if (std::ranges::none_of(offer.constants, named)) return unknown_pin(key, offer.constants);
   if (!number && value != "absent") return not_a_number;
-  for (PhysicsOffer& offer : hello.offers) {
-    if (!number) std::erase_if(offer.constants, named);
-    for (OfferedConstant& row : offer.constants) {
-      if (named(row)) row.value = *number;
-    }
+  if (!number) std::erase_if(offer.constants, named);
+  for (OfferedConstant& row : offer.constants) {
+    if (named(row)) row.value = *number;
   }
   return std::nullopt;
 }

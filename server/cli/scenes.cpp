@@ -1,7 +1,7 @@
 #include "server/cli/scenes.hpp"
 
 #include "server/cli/command.hpp"
-#include "server/content/content.hpp"
+#include "server/content/released_scene.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -15,9 +15,10 @@ SceneSpec straight_run(const CarSpec& car) {
 
 }  // namespace
 
-NamedScene NamedScene::load(const std::string& name, Console& console) {
+NamedScene NamedScene::load(const std::string& name, Console& console,
+                            std::uint32_t physics_version) {
   Warnings warnings;
-  NamedScene scene{name, or_fail(load_scene(name, {}, &warnings))};
+  NamedScene scene{name, or_fail(load_scene_as_of(physics_version, name, &warnings))};
   console.warn(warnings);
   return scene;
 }

@@ -10,7 +10,8 @@ namespace pitwall::cli {
 /// A scene, with the name that the user gave it by.
 struct NamedScene {
   /// Prints the file's warnings. Throws `Failure`.
-  static NamedScene load(const std::string& name, Console& console);
+  static NamedScene load(const std::string& name, Console& console,
+                         std::uint32_t physics_version = current_physics_version);
   /// The same, but a car stands for a scene in which it runs flat out on asphalt for 20 s.
   static NamedScene load_scene_or_car(const std::string& name, Console& console);
 

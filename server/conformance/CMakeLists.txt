@@ -1,7 +1,8 @@
 # A library apart, so that other targets run the goldens with no server.
-add_library(pitwall_goldens STATIC golden_bake.cpp golden_play.cpp)
+add_library(pitwall_goldens STATIC golden_bake.cpp golden_play.cpp released_play.cpp)
 pitwall_configure(pitwall_goldens)
 target_link_libraries(pitwall_goldens PUBLIC pitwall::client)
+pitwall_add_v1_golden_player(pitwall_goldens)
 
 if(TARGET pitwall_content)
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -11,7 +12,8 @@ if(TARGET pitwall_content)
   list(JOIN lines "" lines)
   file(CONFIGURE OUTPUT ${generated}/golden_lines.inc CONTENT "@lines@" @ONLY)
 
-  target_sources(pitwall_goldens PRIVATE catalogue.cpp check.cpp)
+  target_sources(pitwall_goldens PRIVATE catalogue.cpp check.cpp released_catalogue.cpp)
+  pitwall_add_v1_golden_catalogue(pitwall_goldens)
   target_include_directories(pitwall_goldens PRIVATE ${generated})
   target_link_libraries(pitwall_goldens PRIVATE pitwall_content)
 else()

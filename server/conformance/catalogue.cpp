@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "server/conformance/released_catalogue.hpp"
 #include "server/content/content.hpp"
 
 namespace pitwall {
@@ -50,6 +51,10 @@ Result<std::vector<Golden>> load_goldens(GoldenSet set) {
     if (!setup) return setup.error();
     goldens.push_back({"race-" + track, *std::move(setup)});
   }
+  if (set == GoldenSet::current) return goldens;
+  const Result<std::vector<Golden>> released = load_released_goldens();
+  if (!released) return released.error();
+  goldens.insert(goldens.end(), released->begin(), released->end());
   return goldens;
 }
 

@@ -4,8 +4,11 @@
 
 namespace pitwall {
 
-/// `quick` is the scenes: a fraction of a second. `all` adds a whole race on each built-in track.
-enum class GoldenSet { quick, all };
+enum class GoldenSet {
+  quick,    ///< The scenes: a fraction of a second.
+  current,  ///< Those, and a whole race on each built-in track.
+  all,      ///< Those, and the goldens of each released physics version.
+};
 
 Result<std::vector<Golden>> load_goldens(GoldenSet set);
 

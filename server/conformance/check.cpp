@@ -5,13 +5,19 @@
 #include <fmt/core.h>
 
 #include "server/conformance/catalogue.hpp"
+#include "server/conformance/released_catalogue.hpp"
 
 namespace pitwall {
 
 std::span<const std::string_view> recorded_golden_lines() {
-  static const std::vector<std::string_view> lines{
+  static const std::vector<std::string> released = released_golden_lines();
+  static const std::vector<std::string_view> lines = [] {
+    std::vector<std::string_view> all{
 #include "golden_lines.inc"
-  };
+    };
+    all.insert(all.end(), released.begin(), released.end());
+    return all;
+  }();
   return lines;
 }
 

@@ -7,7 +7,7 @@
 
 namespace pitwall {
 
-/// The lines of `recorded.txt`, which is compiled in.
+/// The lines of `recorded.txt`, which is compiled in, then those of each released version.
 std::span<const std::string_view> recorded_golden_lines();
 
 /// Plays the golden, and names the first of its recorded lines that comes out differently.

@@ -7,14 +7,21 @@
 #include "pitwall/protocol/bytes.hpp"
 #include "pitwall/sim/lab.hpp"
 
-// A golden is a run whose hashes are recorded. This file and its two sources need no I/O and no
+// A golden is a run whose hashes are recorded. This file and its three sources need no I/O and no
 // exceptions, so every target runs goldens with the same code.
 namespace pitwall {
+
+/// A golden of physics 1. Its archive bakes and plays it, with its own content, bots and codecs.
+struct ReleasedGolden {
+  /// Comes before the name that it had in its release.
+  static constexpr const char* prefix = "physics-1/";
+  Bytes baked;
+};
 
 struct Golden {
   std::string name;
   /// Bots play a race to its end.
-  std::variant<SceneSpec, RaceSetup> run;
+  std::variant<SceneSpec, RaceSetup, ReleasedGolden> run;
 };
 
 /// For the builds of one checkout to exchange. It is not a format to keep or to take from outside.
@@ -29,5 +36,7 @@ std::vector<Input> golden_inputs(const Race& race, const RaceSetup& setup);
 /// the last snapshot.
 Result<std::vector<std::string>> play_golden(const Golden& golden, Simd simd,
                                              const Workers& workers = {});
+Result<std::vector<std::string>> play_released_golden(const ReleasedGolden& golden, Simd simd,
+                                                      const Workers& workers);
 
 }  // namespace pitwall

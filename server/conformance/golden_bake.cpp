@@ -16,6 +16,8 @@ struct GoldenFields {
       io(value.frames, value.world.config, value.world.ground, value.world.cars, value.track,
          value.inputs);
       io.loose(value.world);
+    } else if constexpr (std::is_same_v<Type, ReleasedGolden>) {
+      io(value.baked);
     } else if constexpr (std::is_same_v<Type, WorldConfig>) {
       io(value.physics_version, value.gravity, value.substeps, value.iterations,
          value.contact_normal_order_policy);
@@ -127,7 +129,7 @@ struct GoldenReader {
 Bytes bake_golden(const Golden& golden) {
   Bytes baked;
   GoldenWriter write{ByteWriter(baked)};
-  write(golden.name, std::holds_alternative<RaceSetup>(golden.run));
+  write(golden.name, static_cast<std::uint8_t>(golden.run.index()));
   std::visit(write, golden.run);
   return baked;
 }
@@ -135,9 +137,10 @@ Bytes bake_golden(const Golden& golden) {
 Result<Golden> unbake_golden(ByteView baked) {
   GoldenReader read{ByteReader(baked)};
   Golden golden;
-  bool is_race = false;
-  read(golden.name, is_race);
-  if (is_race) golden.run = RaceSetup{};
+  std::uint8_t alternative = 0;
+  read(golden.name, alternative);
+  if (alternative == 1) golden.run = RaceSetup{};
+  if (alternative == 2) golden.run = ReleasedGolden{};
   std::visit(read, golden.run);
   if (!read.plain.ok() || !read.plain.rest().empty()) return Error{"", "not a baked golden"};
   if (read.error) return *read.error;

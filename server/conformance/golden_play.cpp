@@ -40,6 +40,9 @@ std::vector<Input> golden_inputs(const Race& race, const RaceSetup& setup) {
 }
 
 Result<Lines> play_golden(const Golden& golden, Simd simd, const Workers& workers) {
+  if (const auto* released = std::get_if<ReleasedGolden>(&golden.run)) {
+    return play_released_golden(*released, simd, workers);
+  }
   if (const auto* scene = std::get_if<SceneSpec>(&golden.run)) {
     Result<Lab> lab = Lab::create(*scene, simd);
     if (!lab) return lab.error().within(golden.name);

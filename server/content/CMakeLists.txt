@@ -30,3 +30,5 @@ foreach(path ${builtins})
   string(APPEND builtin_list "{\"${folder}\", \"${name}\", R\"json(${text})json\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT ${generated}/builtin_list.inc CONTENT "@builtin_list@" @ONLY)
+
+pitwall_add_v1_content(pitwall_content)

@@ -11,11 +11,21 @@ namespace {
 
 constexpr std::size_t max_player_id_bytes = 256;
 
-std::uint32_t pinned_count(std::uint32_t physics_version, std::string_view name) {
-  for (const PinnedConstant& row : pinned_constants(physics_version)) {
+std::uint32_t pinned_count(std::string_view name) {
+  for (const PinnedConstant& row : pinned_constants(current_physics_version)) {
     if (row.name == name) return static_cast<std::uint32_t>(row.value);
   }
   return 0;
+}
+
+void check_physics_version(const Field& field) {
+  const std::uint32_t version = field.whole(0, UINT32_MAX);
+  if (version == current_physics_version) return;
+  if (pinned_constants(version).empty()) field.refuse(fmt::format("this build lacks {}", version));
+  field.refuse(fmt::format(
+      "this release opens replays of version {} but races only version {}; leave the key out, and "
+      "send clients that have not updated to a server of the older release",
+      version, current_physics_version));
 }
 
 std::uint64_t read_seed(const Field& field) {
@@ -77,14 +87,11 @@ MatchOrder read_order(const Field& root) {
                               std::uint32_t most) {
     if (const auto field = root.find(key)) target = field->whole(least, most);
   };
-  read_count("physics_version", order.physics_version, 0, UINT32_MAX);
-  if (pinned_constants(order.physics_version).empty()) {
-    root["physics_version"].refuse("this build lacks " + std::to_string(order.physics_version));
-  }
-  read_count("seats", order.seats, 1, pinned_count(order.physics_version, "RACE_MAX_SEATS"));
+  if (const auto version = root.find("physics_version")) check_physics_version(*version);
+  read_count("seats", order.seats, 1, pinned_count("RACE_MAX_SEATS"));
   read_count("bots", order.bots, 0, order.seats);
-  read_count("laps", order.laps, 1, pinned_count(order.physics_version, "RACE_MAX_LAPS"));
-  read_count("rounds", order.rounds, 1, pinned_count(order.physics_version, "RACE_MAX_ROUNDS"));
+  read_count("laps", order.laps, 1, pinned_count("RACE_MAX_LAPS"));
+  read_count("rounds", order.rounds, 1, pinned_count("RACE_MAX_ROUNDS"));
   root.read_into("seed", order.seed, read_seed);
   if (const auto pace = root.find("pace")) order.pace = static_cast<Pace>(pace->one_of(pace_names));
   read_lobby(root, order);

@@ -14,10 +14,6 @@ namespace {
 std::string seat_field(std::size_t seat) { return "cars[" + std::to_string(seat) + "]"; }
 
 MaybeError check_race_setup(const RaceSetup& setup) {
-  if (pinned_constants(setup.physics_version).empty()) {
-    return Error{"physics_version",
-                 "this build lacks version " + std::to_string(setup.physics_version)};
-  }
   const auto outside = [](std::size_t count, std::uint32_t most) {
     return "a race takes 1 to " + std::to_string(most) + ", not " + std::to_string(count);
   };
@@ -99,11 +95,6 @@ Pose Course::parking_pose(std::size_t slot) const {
 
 Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
   WorldSpec spec;
-  spec.config.physics_version = setup.physics_version;
-  spec.config.contact_normal_order_policy = static_cast<int>(
-      std::ranges::find(pinned_constants(setup.physics_version),
-                        "PHYSICS_CONTACT_NORMAL_ORDER_POLICY", &PinnedConstant::name)
-          ->value);
   if (auto error = add_track(setup.track, route, spec)) return error->within("track");
   for (std::size_t slot = 0; slot < seats.size(); ++slot) {
     spec.cars.push_back(

@@ -1,7 +1,5 @@
-#include "pitwall/sim/lab.hpp"
-
-#include <algorithm>
-
+// A scene on the tree's own simulation.
+#include "sim/current_engine.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/race/damage.hpp"
 #include "sim/race/road.hpp"
@@ -9,32 +7,74 @@
 #include "sim/race/skills.hpp"
 
 namespace pitwall {
+namespace {
 
-struct Lab::Impl {
-  struct State {
-    std::uint32_t frame = 0;
-    std::vector<Skills> skills;  ///< By car.
+struct LabState {
+  std::uint32_t frame = 0;
+  std::vector<Skills> skills;  ///< By car.
 
-    template <class Io, class Self>
-    static void transfer(Io& io, Self& state) {
-      PITWALL_FIELDS(io, state.frame);
-      for (auto& car : state.skills) Skills::transfer(io, car);
-    }
-  };
-
-  World world;
-  SavedState saved;
-  std::vector<SceneInput> inputs;
-  State state;
-  DamageSettler damage;
+  template <class Io, class Self>
+  static void transfer(Io& io, Self& state) {
+    PITWALL_FIELDS(io, state.frame);
+    for (auto& car : state.skills) Skills::transfer(io, car);
+  }
 };
 
-Lab::Lab(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-Lab::Lab(Lab&&) noexcept = default;
-Lab& Lab::operator=(Lab&&) noexcept = default;
-Lab::~Lab() = default;
+class CurrentLab final : public LabRun {
+ public:
+  CurrentLab(const SceneSpec& scene, World world)
+      : world_(std::move(world)),
+        saved_({{"race_rules", ConfigField::Kind::integer, 0}}, world_),
+        inputs_(scene.inputs) {
+    for (const CarPlacement& placement : scene.world.cars)
+      state_.skills.emplace_back(placement.car);
+  }
 
-Result<Lab> Lab::create(const SceneSpec& scene, Simd simd) {
+  void step() override {
+    const StandardFloatMode float_mode;
+    auto& [frame, skills] = state_;
+    for (const SceneInput& input : inputs_) {
+      if (is_hold(input.skill) && frame == input.until) skills[input.car].release(input.skill);
+    }
+    for (const auto& [car, skill, first, until] : inputs_) {
+      const bool again = !is_hold(skill) && frame > first && frame < until.value_or(0);
+      if (frame != first && !again) continue;
+      skills[car].press(skill, world_, car);
+      if (frame == until) skills[car].release(skill);
+    }
+    for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(world_, car);
+    world_.step();
+    damage_.settle(world_);
+    ++frame;
+  }
+
+  std::uint32_t frame() const override { return state_.frame; }
+  const World& world() const override { return world_; }
+  void set_workers(Workers workers) override { world_.set_workers(std::move(workers)); }
+  std::uint64_t hash() const override { return saved_.hash(state_, world_); }
+  Snapshot snapshot() const override { return saved_.snapshot(state_, world_); }
+  Snapshot labelled_snapshot() const override { return saved_.labelled_snapshot(state_, world_); }
+
+  MaybeError restore(const Snapshot& snapshot) override {
+    return saved_.restore(snapshot, state_, world_, [&](const LabState& state) {
+      for (std::size_t car = 0; car < state.skills.size(); ++car) {
+        if (!state.skills[car].valid(world_.car_spec(car))) return false;
+      }
+      return true;
+    });
+  }
+
+ private:
+  World world_;
+  SavedState saved_;
+  std::vector<SceneInput> inputs_;
+  LabState state_;
+  DamageSettler damage_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<LabRun>> create_current_lab(const SceneSpec& scene, Simd simd) {
   const StandardFloatMode float_mode;
   WorldSpec spec = scene.world;
   if (scene.track) {
@@ -47,49 +87,7 @@ Result<Lab> Lab::create(const SceneSpec& scene, Simd simd) {
   }
   Result<World> world = World::create(spec, simd);
   if (!world) return world.error();
-  SavedState saved({{"race_rules", ConfigField::Kind::integer, 0}}, *world);
-  Impl::State state;
-  for (const CarPlacement& placement : spec.cars) state.skills.emplace_back(placement.car);
-  return Lab(std::make_unique<Impl>(
-      Impl{*std::move(world), std::move(saved), scene.inputs, std::move(state)}));
-}
-
-void Lab::step() {
-  const StandardFloatMode float_mode;
-  auto& [frame, skills] = impl_->state;
-  World& world = impl_->world;
-  for (const SceneInput& input : impl_->inputs) {
-    if (is_hold(input.skill) && frame == input.until) skills[input.car].release(input.skill);
-  }
-  for (const auto& [car, skill, first, until] : impl_->inputs) {
-    const bool again = !is_hold(skill) && frame > first && frame < until.value_or(0);
-    if (frame != first && !again) continue;
-    skills[car].press(skill, world, car);
-    if (frame == until) skills[car].release(skill);
-  }
-  for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(world, car);
-  world.step();
-  impl_->damage.settle(world);
-  ++frame;
-}
-
-std::uint32_t Lab::frame() const { return impl_->state.frame; }
-const World& Lab::world() const { return impl_->world; }
-void Lab::set_workers(Workers workers) { impl_->world.set_workers(std::move(workers)); }
-std::uint64_t Lab::hash() const { return impl_->saved.hash(impl_->state, impl_->world); }
-Snapshot Lab::snapshot() const { return impl_->saved.snapshot(impl_->state, impl_->world); }
-
-Snapshot Lab::labelled_snapshot() const {
-  return impl_->saved.labelled_snapshot(impl_->state, impl_->world);
-}
-
-MaybeError Lab::restore(const Snapshot& snapshot) {
-  return impl_->saved.restore(snapshot, impl_->state, impl_->world, [&](const Impl::State& state) {
-    for (std::size_t car = 0; car < state.skills.size(); ++car) {
-      if (!state.skills[car].valid(impl_->world.car_spec(car))) return false;
-    }
-    return true;
-  });
+  return std::unique_ptr<LabRun>(std::make_unique<CurrentLab>(scene, *std::move(world)));
 }
 
 }  // namespace pitwall

@@ -1,23 +1,84 @@
-#include "pitwall/sim/race.hpp"
-
+// A race on the tree's own simulation.
 #include <algorithm>
 
+#include "sim/current_engine.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/race/referee.hpp"
+#include "sim/race/road.hpp"
 #include "sim/race/saved_state.hpp"
 
 namespace pitwall {
+namespace {
 
-struct Race::Impl : Referee {
-  SavedState saved;
+class CurrentRace final : public RaceRun {
+ public:
+  CurrentRace(const RaceSetup& setup, Course course, World world)
+      : saved_(race_config_fields(setup), world), referee_(std::move(course), std::move(world)) {}
+
+  void step(std::span<const Input> inputs) override {
+    const StandardFloatMode float_mode;
+    referee_.step(inputs);
+  }
+
+  std::uint32_t frame() const override { return referee_.state.frame; }
+  std::size_t seats() const override { return referee_.count(); }
+  std::uint32_t round() const override { return referee_.state.round; }
+  std::int32_t clock_frames() const override {
+    return static_cast<std::int32_t>(referee_.state.frame - referee_.state.green_light);
+  }
+  bool on_course(std::uint8_t seat) const override {
+    return seat < seats() && referee_.state.racers[grid_slot(seat)].on_course();
+  }
+  bool started() const override { return referee_.started(); }
+  bool over() const override { return referee_.over(); }
+
+  bool can_use(std::uint8_t seat, Skill skill) const override {
+    return referee_.try_press(grid_slot(seat), skill) == Effect::acted;
+  }
+
+  SkillState skills(std::uint8_t seat) const override {
+    return seat < seats() ? referee_.state.racers[grid_slot(seat)].skills.state() : SkillState{};
+  }
+
+  std::vector<Standing> standings() const override {
+    const StandardFloatMode float_mode;
+    return referee_.standings();
+  }
+
+  std::span<const Effect> effects() const override { return referee_.effects; }
+  std::span<const RaceEvent> events() const override { return referee_.events; }
+  const World& world() const override { return referee_.world; }
+
+  std::size_t grid_slot(std::uint8_t seat) const override {
+    return std::ranges::find(referee_.course.seats, seat) - referee_.course.seats.begin();
+  }
+
+  void set_workers(Workers workers) override { referee_.world.set_workers(std::move(workers)); }
+  std::uint64_t hash() const override { return saved_.hash(referee_.state, world()); }
+  Snapshot snapshot() const override { return saved_.snapshot(referee_.state, world()); }
+
+  Snapshot labelled_snapshot() const override {
+    return saved_.labelled_snapshot(referee_.state, world());
+  }
+
+  MaybeError restore(const Snapshot& snapshot) override {
+    const auto is_valid = [&](const RaceState& state) { return referee_.valid(state); };
+    if (auto error = saved_.restore(snapshot, referee_.state, referee_.world, is_valid)) {
+      return error;
+    }
+    referee_.events.clear();
+    referee_.effects.clear();
+    return std::nullopt;
+  }
+
+ private:
+  SavedState saved_;
+  Referee referee_;
 };
 
-Race::Race(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-Race::Race(Race&&) noexcept = default;
-Race& Race::operator=(Race&&) noexcept = default;
-Race::~Race() = default;
+}  // namespace
 
-Result<Race> Race::create(const RaceSetup& setup, Simd simd) {
+Result<std::unique_ptr<RaceRun>> create_current_race(const RaceSetup& setup, Simd simd) {
   const StandardFloatMode float_mode;
   Result<Course> course = Course::lay_out(setup);
   if (!course) return course.error();
@@ -25,64 +86,22 @@ Result<Race> Race::create(const RaceSetup& setup, Simd simd) {
   if (!spec) return spec.error();
   Result<World> world = World::create(*spec, simd);
   if (!world) return world.error().within("track");
-  SavedState saved(race_config_fields(setup), *world);
-  return Race(std::make_unique<Impl>(
-      Impl{Referee(*std::move(course), *std::move(world)), std::move(saved)}));
+  return std::unique_ptr<RaceRun>(
+      std::make_unique<CurrentRace>(setup, *std::move(course), *std::move(world)));
 }
 
-void Race::step(std::span<const Input> inputs) {
+Result<TrackGeometry> current_track_geometry(const TrackSpec& track) {
   const StandardFloatMode float_mode;
-  impl_->step(inputs);
-}
-
-std::uint32_t Race::frame() const { return impl_->state.frame; }
-std::size_t Race::seats() const { return impl_->count(); }
-std::uint32_t Race::round() const { return impl_->state.round; }
-std::int32_t Race::clock_frames() const {
-  return static_cast<std::int32_t>(impl_->state.frame - impl_->state.green_light);
-}
-bool Race::on_course(std::uint8_t seat) const {
-  return seat < seats() && impl_->state.racers[grid_slot(seat)].on_course();
-}
-bool Race::started() const { return impl_->started(); }
-bool Race::over() const { return impl_->over(); }
-
-bool Race::can_use(std::uint8_t seat, Skill skill) const {
-  return impl_->try_press(grid_slot(seat), skill) == Effect::acted;
-}
-
-SkillState Race::skills(std::uint8_t seat) const {
-  return seat < seats() ? impl_->state.racers[grid_slot(seat)].skills.state() : SkillState{};
-}
-
-std::vector<Standing> Race::standings() const {
-  const StandardFloatMode float_mode;
-  return impl_->standings();
-}
-
-std::span<const Effect> Race::effects() const { return impl_->effects; }
-std::span<const RaceEvent> Race::events() const { return impl_->events; }
-const World& Race::world() const { return impl_->world; }
-
-std::size_t Race::grid_slot(std::uint8_t seat) const {
-  return std::ranges::find(impl_->course.seats, seat) - impl_->course.seats.begin();
-}
-
-void Race::set_workers(Workers workers) { impl_->world.set_workers(std::move(workers)); }
-std::uint64_t Race::hash() const { return impl_->saved.hash(impl_->state, impl_->world); }
-Snapshot Race::snapshot() const { return impl_->saved.snapshot(impl_->state, impl_->world); }
-
-Snapshot Race::labelled_snapshot() const {
-  return impl_->saved.labelled_snapshot(impl_->state, impl_->world);
-}
-
-MaybeError Race::restore(const Snapshot& snapshot) {
-  const auto is_valid = [&](const RaceState& state) { return impl_->valid(state); };
-  if (auto error = impl_->saved.restore(snapshot, impl_->state, impl_->world, is_valid))
-    return error;
-  impl_->events.clear();
-  impl_->effects.clear();
-  return std::nullopt;
+  const Result<Route> route = Route::build(track);
+  if (!route) return route.error();
+  WorldSpec world;
+  if (auto error = add_track(track, *route, world)) return *error;
+  TrackGeometry geometry{.bodies = std::move(world.bodies)};
+  for (const Section& cut : route->sections()) {
+    geometry.sections.push_back(
+        {cut.centre, cut.right, cut.up, cut.width, cut.wall_height, cut.distance, cut.point});
+  }
+  return geometry;
 }
 
 }  // namespace pitwall

@@ -1,6 +1,7 @@
 #include "pitwall/sim/world.hpp"
 
 #include "sim/dynamics/stage_state.hpp"
+#include "sim/engine.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/world/contents.hpp"
@@ -59,6 +60,11 @@ struct World::Impl {
 };
 
 Result<World> World::create(const WorldSpec& spec, Simd simd) {
+  if (spec.config.physics_version != current_physics_version) {
+    return Error{"world.physics_version", "a world by itself runs only version " +
+                                              std::to_string(current_physics_version) + ", not " +
+                                              std::to_string(spec.config.physics_version)};
+  }
   const StandardFloatMode mode;
   auto contents = build_contents(spec);
   if (!contents) return contents.error();
@@ -68,6 +74,7 @@ Result<World> World::create(const WorldSpec& spec, Simd simd) {
 }
 
 World::World(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+World::World(const ReleasedWorld& released) : released_(&released) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
@@ -87,20 +94,26 @@ void World::step() {
 
 void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
 
-const WorldConfig& World::config() const { return impl_->config; }
+const WorldConfig& World::config() const {
+  if (released_ != nullptr) return released_->config();
+  return impl_->config;
+}
 std::span<const ConfigField> config_fields(const World& world) { return world.impl_->fields; }
 
 std::vector<BodyState> World::bodies() const {
+  if (released_ != nullptr) return released_->bodies();
   const StandardFloatMode mode;
   return body_states(impl_->contents);
 }
 
 std::vector<Contact> World::contacts() const {
+  if (released_ != nullptr) return released_->contacts();
   const StandardFloatMode mode;
   return contact_list(impl_->contents);
 }
 
 std::size_t World::contact_count() const {
+  if (released_ != nullptr) return released_->contact_count();
   std::size_t count = 0;
   for (const Assembly& assembly : impl_->stage().assemblies) {
     count += std::ranges::count_if(assembly.contacts, &ContactRecord::touches);
@@ -108,16 +121,24 @@ std::size_t World::contact_count() const {
   return count;
 }
 
-std::span<const Blow> World::blows() const { return impl_->blows; }
+std::span<const Blow> World::blows() const {
+  if (released_ != nullptr) return released_->blows();
+  return impl_->blows;
+}
 
 BodyState World::car(std::size_t car) const {
+  if (released_ != nullptr) return released_->car(car);
   const StandardFloatMode mode;
   return car_state(impl_->contents, car);
 }
 
-const CarSpec& World::car_spec(std::size_t car) const { return impl_->vehicle(car).spec(); }
+const CarSpec& World::car_spec(std::size_t car) const {
+  if (released_ != nullptr) return released_->car_spec(car);
+  return impl_->vehicle(car).spec();
+}
 
 bool World::on_ground(std::size_t car) const {
+  if (released_ != nullptr) return released_->on_ground(car);
   const Assembly& assembly = impl_->stage().assemblies[car];
   return std::ranges::any_of(assembly.contacts, [&](const ContactRecord& record) {
     const int part = assembly.model->colliders[record.key.collider].part;
@@ -126,15 +147,18 @@ bool World::on_ground(std::size_t car) const {
 }
 
 Pose World::part_pose(std::size_t car, std::size_t part) const {
+  if (released_ != nullptr) return released_->part_pose(car, part);
   const StandardFloatMode mode;
   return part_pose_of(impl_->contents, car, part);
 }
 
 bool World::is_broken(std::size_t car, std::size_t part) const {
+  if (released_ != nullptr) return released_->is_broken(car, part);
   return impl_->vehicle(car).state().parts[part].broken;
 }
 
 double World::damage(std::size_t car, std::size_t part) const {
+  if (released_ != nullptr) return released_->damage(car, part);
   return impl_->vehicle(car).state().parts[part].damage;
 }
 
@@ -178,6 +202,7 @@ MaybeError World::scale_car(std::size_t car, double scale) {
 }
 
 void World::save_state(std::vector<std::uint8_t>& out, StateLegend* legend) const {
+  if (released_ != nullptr) return released_->save_state(out, legend);
   ByteWriter write(out, legend);
   for (const Vehicle& vehicle : impl_->contents.vehicles) {
     name_owner(write, vehicle.body_name(vehicle.layout().chassis));

@@ -7,25 +7,20 @@ import { test } from 'node:test';
 
 import { scratchFolder } from '../evidence/killings.mjs';
 import { inTree, readTree } from '../fleet/harness.mjs';
+import { asKnownTo } from './as_known.mjs';
 import { publicNames } from './names.mjs';
 import { tool } from './programs.mjs';
-import { readings, replaysIn } from './readings.mjs';
+import { physicsOf, readings, replaysIn } from './readings.mjs';
 import { brokenDeclarations } from './schemas.mjs';
 
 const here = inTree('tests/compatibility');
 const releases = readdirSync(here).filter((name) => /^\d/.test(name));
 const names = await publicNames();
 
-/** `value` without the keys that `stored` lacks, since a later release may add some. */
-function asKnownTo(stored, value) {
-  if (!(stored instanceof Object && value instanceof Object)) return value;
-  if (Array.isArray(value)) return value.map((item, at) => asKnownTo(stored[at], item));
-  return Object.fromEntries(Object.keys(stored).map((key) => [key, asKnownTo(stored[key], value[key])]));
-}
-
-test('every physics version has a stored replay', () => {
+test('every physics version but the one being made has a stored replay', () => {
   const stored = releases.flatMap((release) => replaysIn(join(here, release)));
-  for (const version of tool(here, 'physics').versions) assert(stored.includes(`physics-${version}.pwr`), version);
+  const { versions, current } = tool(here, 'physics');
+  assert.deepEqual(versions.filter((version) => version !== current && !stored.includes(`physics-${version}.pwr`)), []);
 });
 
 test('a schema may gain optional members at the end, and change in no other way', () => {
@@ -53,7 +48,7 @@ for (const release of releases) {
     for (const { verdict, signer_checked: checked, receipts } of expected.replays) {
       assert(verdict === 'holds' && checked && receipts > 0);
     }
-    const { frames, hash } = expected.replays.find(({ file }) => file === 'physics-1.pwr');
+    const { frames, hash } = expected.replays.find(({ file }) => file === `physics-${physicsOf(set)}.pwr`);
     assert.deepEqual(expected['race snapshot'].ended, { seats: 8, frame: frames, hash });
     assert.deepEqual(expected['scene snapshot'].at(-1), expected.scene.at(-1));
     for (const kind of ['car', 'track']) {

@@ -5,8 +5,8 @@
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/cli/command.hpp"
-#include "server/content/content.hpp"
 #include "server/content/files.hpp"
+#include "server/content/released_scene.hpp"
 #include "server/ops/settings.hpp"
 
 namespace pitwall {
@@ -51,8 +51,35 @@ JsonObject bake(const Path& track, const Path& baked) {
   return JsonObject().add("sha256", to_hex(content.ref().id));
 }
 
-JsonObject race_baked(const Path& track, const Path& car) {
-  Race race = or_fail(Race::create({.physics_version = 1,
+/// The hashes by which a match names the two files.
+JsonObject identify(const Path& track, const Path& car) {
+  const Content baked_track(or_fail(read_file(track)));
+  const Content baked_car(or_fail(read_file(car)));
+  or_fail(unbake_track(baked_track.bytes()));
+  or_fail(unbake_car(baked_car.bytes()));
+  return JsonObject()
+      .add("track", to_hex(baked_track.ref().id))
+      .add("car", to_hex(baked_car.ref().id));
+}
+
+std::uint32_t physics_of(const Path& snapshot) {
+  return or_fail(decode_snapshot(or_fail(read_file(snapshot)))).physics_version;
+}
+
+/// Runs a scene from its start.
+JsonObject run_scene(std::uint32_t physics_version, const std::string& name) {
+  const SceneSpec scene = or_fail(load_scene_as_of(physics_version, name));
+  Lab lab = or_fail(Lab::create(scene));
+  JsonArray trace;
+  for (; lab.frame() <= scene.frames; lab.step()) {
+    if (lab.frame() % scene.every != 0) continue;
+    trace.add(JsonObject().add("frame", lab.frame()).add("hash", hash_to_hex(lab.hash())));
+  }
+  return JsonObject().add("trace", trace);
+}
+
+JsonObject race_baked(std::uint32_t physics_version, const Path& track, const Path& car) {
+  Race race = or_fail(Race::create({.physics_version = physics_version,
                                     .track = or_fail(unbake_track(or_fail(read_file(track)))),
                                     .cars = {or_fail(unbake_car(or_fail(read_file(car))))}}));
   while (!race.over()) race.step({});
@@ -90,7 +117,7 @@ JsonObject read_config(const Path& file) {
 JsonObject list_physics() {
   JsonArray versions;
   for (const std::uint32_t version : physics_versions()) versions.add(version);
-  return JsonObject().add("versions", versions);
+  return JsonObject().add("versions", versions).add("current", current_physics_version);
 }
 
 JsonObject run_job(const std::vector<std::string>& words) {
@@ -98,7 +125,10 @@ JsonObject run_job(const std::vector<std::string>& words) {
   if (job == "save") return save(words.at(2), std::stoul(words.at(3)), words.at(4));
   if (job == "resume") return resume(words.at(2), words.at(3));
   if (job == "bake") return bake(words.at(2), words.at(3));
-  if (job == "race") return race_baked(words.at(2), words.at(3));
+  if (job == "identify") return identify(words.at(2), words.at(3));
+  if (job == "physics-of") return JsonObject().add("version", physics_of(words.at(2)));
+  if (job == "scene") return run_scene(std::stoul(words.at(2)), words.at(3));
+  if (job == "race") return race_baked(std::stoul(words.at(2)), words.at(3), words.at(4));
   if (job == "config") return read_config(words.at(2));
   if (job == "physics") return list_physics();
   throw cli::Failure("there is no job " + job);

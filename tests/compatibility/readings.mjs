@@ -6,16 +6,26 @@ import { command, tool } from './programs.mjs';
 
 export const replaysIn = (set) => readdirSync(set).filter((name) => name.endsWith('.pwr')).sort();
 
+/** The physics version that the set's release raced. */
+export const physicsOf = (set) => String(tool(set, 'physics-of', 'race.snapshot').version);
+
+/** The JSON file must still bake, though perhaps to other bytes. The stored ones keep their hash. */
+function bakedHash(set, scratch, kind) {
+  if (kind === 'car') command(set, 'bake', 'kept.car.json', join(scratch, 'car.baked'));
+  else tool(set, 'bake', 'kept.track.json', join(scratch, 'track.baked'));
+  return tool(set, 'identify', 'track.baked', 'car.baked')[kind];
+}
+
 const hashes = (trace) => trace.map(({ frame, hash }) => ({ frame, hash }));
 
 /** By name. Each takes the set's folder, and one in which it may write. */
 export const readings = {
   replays: (set) => command(set, 'verify', ...replaysIn(set), '--key', 'signing.key.pub', '--receipts', 'ada.receipts'),
-  'race snapshot': (set) => tool(set, 'resume', 'physics-1.pwr', 'race.snapshot'),
-  car: (set, scratch) => command(set, 'bake', 'kept.car.json', join(scratch, 'car.baked'))[0].sha256,
-  track: (set, scratch) => tool(set, 'bake', 'kept.track.json', join(scratch, 'track.baked')).sha256,
-  'baked car and track': (set) => tool(set, 'race', 'track.baked', 'car.baked'),
-  scene: (set) => hashes(command(set, 'lab', 'kept.scene.json')),
+  'race snapshot': (set) => tool(set, 'resume', `physics-${physicsOf(set)}.pwr`, 'race.snapshot'),
+  car: (set, scratch) => bakedHash(set, scratch, 'car'),
+  track: (set, scratch) => bakedHash(set, scratch, 'track'),
+  'baked car and track': (set) => tool(set, 'race', physicsOf(set), 'track.baked', 'car.baked'),
+  scene: (set) => tool(set, 'scene', physicsOf(set), 'kept.scene.json').trace,
   'scene snapshot': (set) => hashes(command(set, 'lab', 'kept.scene.json', '--restore', 'scene.snapshot')),
   config: (set) => tool(set, 'config', 'server.toml').values,
   check: (set) => command(set, 'check', 'kept.car.json', 'kept.track.json', 'kept.scene.json', 'server.toml')

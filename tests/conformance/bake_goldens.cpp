@@ -1,4 +1,4 @@
-// Usage: bake_goldens quick|all > FILE
+// Usage: bake_goldens quick|current|all > FILE
 // Writes the goldens for play_goldens: each one's size, then its baked bytes.
 #include <cstdio>
 
@@ -6,8 +6,10 @@
 
 int main(int argc, char** argv) {
   using namespace pitwall;
-  const bool quick = argc > 1 && std::string_view(argv[1]) == "quick";
-  const auto goldens = load_goldens(quick ? GoldenSet::quick : GoldenSet::all);
+  const std::string_view set = argc > 1 ? argv[1] : "all";
+  const auto goldens = load_goldens(set == "quick"     ? GoldenSet::quick
+                                    : set == "current" ? GoldenSet::current
+                                                       : GoldenSet::all);
   if (!goldens) {
     std::fprintf(stderr, "bake_goldens: %s\n", goldens.error().message().c_str());
     return 2;

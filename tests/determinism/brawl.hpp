@@ -10,7 +10,7 @@ namespace pitwall::samples {
 
 inline Golden golden_named(const std::string& name) {
   const auto goldens =
-      must(load_goldens(name.starts_with("race-") ? GoldenSet::all : GoldenSet::quick));
+      must(load_goldens(name.starts_with("race-") ? GoldenSet::current : GoldenSet::quick));
   const auto found = std::ranges::find(goldens, name, &Golden::name);
   REQUIRE(found != goldens.end());
   return *found;

@@ -23,6 +23,7 @@ std::string without_subscripts(std::string path) {
 
 /// Whether a refusal names the changed field, a hashed piece that holds it, or a piece of it.
 bool names_field(const std::string& refused, const std::string& changed) {
+  if (changed.ends_with("physics_version")) return refused == "physics_version";
   std::string path = changed;
   for (const std::string_view holder : {".car.", ".pose."}) {
     const std::size_t at = path.find(holder);
@@ -98,9 +99,8 @@ void check_every_field(Spec& spec, Build build, Step step, bool (*is_free)(const
   CHECK(built.size() > 40);
   for (const auto& [path, any_built] : built) {
     CAPTURE(path);
-    // There is no second physics version to build, and a straight cannot be closed or lapped.
-    CHECK((any_built ||
-           matches_any(path, {"*physics_version", "cars.broken", "track.closed", "laps"})));
+    // A straight cannot be closed or lapped.
+    CHECK((any_built || matches_any(path, {"cars.broken", "track.closed", "laps"})));
   }
 }
 

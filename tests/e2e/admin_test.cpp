@@ -1,5 +1,6 @@
 #include "protocol/handshake.hpp"
 #include "server/content/files.hpp"
+#include "sim/offered_constants.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace pitwall::e2e {
@@ -82,29 +83,19 @@ TEST_CASE("Two requests with one Idempotency-Key that overlap get one match") {
   CHECK(server.http("GET /v1/matches?state=finished").json()["matches"].empty());
 }
 
-TEST_CASE("Matches in one process pin different physics versions") {
+TEST_CASE("A client of an older physics version is told to update") {
   const TestServer server;
-  const auto order = [&](std::uint32_t version) {
-    return server.create({{"seats", 1}, {"pace", "fast"}, {"physics_version", version}});
-  };
-  const std::array matches{order(physics_versions().front()), order(physics_versions().back())};
+  const Json match = server.create({{"seats", 1}, {"pace", "fast"}});
+  CHECK(server.status(match)["physics_version"] == current_physics_version);
   Hello outdated = make_hello();
-  outdated.offers.pop_back();
-  outdated.ticket = matches[1]["tickets"][0];
+  outdated.offers = {{1001, offer_constants(1001)}, {1, offer_constants(1)}};
+  outdated.ticket = match["tickets"][0];
   Peer peer(server.listen);
   peer.write(text_of(encode_message(outdated)));
   const auto refusal = std::get<Rejection>(must(decode_message(bytes_of(peer.read_to_end()))));
   CHECK(refusal.reason == "update_required");
-  CHECK(refusal.mismatches.at(0).ours == std::to_string(physics_versions().back()));
-
-  std::array bots{server.bot({"--ticket", matches[0]["tickets"][0]}),
-                  server.bot({"--ticket", matches[1]["tickets"][0]})};
-  for (std::size_t i = 0; i < 2; ++i) {
-    CHECK(bots[i].wait() == 0);
-    CHECK(bots[i].json()["hash"] == server.status(matches[i])["hash"]);
-  }
-  CHECK(server.status(matches[0])["physics_version"] !=
-        server.status(matches[1])["physics_version"]);
+  CHECK(refusal.mismatches.at(0).ours == std::to_string(current_physics_version));
+  CHECK(refusal.mismatches.at(0).theirs == "1001, 1");
 }
 
 TEST_CASE("A token guards the API but not the probes or the metrics") {

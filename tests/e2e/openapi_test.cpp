@@ -113,7 +113,7 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
                    {"rounds", 1},
                    {"seed", 7},
                    {"pace", "real"},
-                   {"physics_version", 1},
+                   {"physics_version", current_physics_version},
                    {"players", {{{"player_id", "ann"}, {"car", "speed"}}}},
                    {"lobby_timeout_s", 600},
                    {"when_not_full", "bots"},

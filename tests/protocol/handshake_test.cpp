@@ -64,13 +64,20 @@ TEST_CASE("A constant of 0, of -0 and without a value are three different things
   CHECK_FALSE(answer_to(foreign_hello(1.0)));
 }
 
+TEST_CASE("A Hello carries one table, which has the contact order policy") {
+  const Hello hello = make_hello();
+  REQUIRE(hello.offers.size() == 1);
+  CHECK(hello.offers[0].physics_version == current_physics_version);
+  CHECK(std::ranges::count(hello.offers[0].constants, order_policy, &OfferedConstant::name) == 1);
+}
+
 TEST_CASE("Another protocol or physics version is refused with both numbers") {
   Hello hello = make_hello();
   hello.offers.back().physics_version = 99;
   CHECK(answer_to(hello).value().reason == "update_required");
   CHECK(answer_to(hello).value().mismatches.at(0).name == "physics_version");
   CHECK(answer_to(hello).value().detail ==
-        "update required: physics_version is 1 on the server and 1001, 99 on the client");
+        "update required: physics_version is 2 on the server and 99 on the client");
   hello.protocol_version = 0;
   CHECK(answer_to(hello).value().detail ==
         "update required: protocol_version is 1 on the server and 0 on the client");

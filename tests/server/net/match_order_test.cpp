@@ -18,7 +18,7 @@ Result<MatchPlan> plan_from(std::string_view json) {
 
 TEST_CASE("An order seats its players first and the server's bots after them") {
   const MatchPlan plan = must(plan_from(R"({"track": "oval", "seats": 3, "bots": 1, "laps": 2,
-      "seed": 9007199254740991, "pace": "fast", "physics_version": 1,
+      "seed": 9007199254740991, "pace": "fast", "physics_version": 2,
       "players": [{"player_id": "ann", "car": "speed"}, {}]})"));
   CHECK(std::tuple(plan.laps, plan.seed, plan.pace) ==
         std::tuple(2U, (1ULL << 53) - 1, Pace::fast));
@@ -74,6 +74,11 @@ TEST_CASE("A bad order is refused by its field") {
       {R"({"laps": "1"})", "laps: must be a number without quotes"},
       {R"({"seed": 9007199254740993})", "seed: must be a whole number"},
       {R"({"pace": "slow"})", "pace: \"slow\" is unknown"},
+      {R"({"physics_version": 1})",
+       "physics_version: this release opens replays of version 1 but races only version 2; leave "
+       "the key out, and send clients that have not updated to a server of the older release"},
+      {R"({"physics_version": 1001})",
+       "physics_version: this release opens replays of version 1001"},
       {R"({"physics_version": 99})", "physics_version: this build lacks 99"},
       {R"({"players": [{}]})", "players: lists 1, but 2 seats are for players"},
       {R"({"players": [{}, {"car": "sped"}]})", "players[1].car: unknown car"},

@@ -7,10 +7,11 @@
 
 namespace pitwall {
 
-inline constexpr std::uint32_t current_physics_version = 1;
+/// What every new race runs.
+inline constexpr std::uint32_t current_physics_version = 2;
 inline constexpr int frames_per_second = 60;
 
-/// Every version that this build can run. The current one is last.
+/// Every version that this build can run. The current one is last; the others open stored races.
 std::span<const std::uint32_t> physics_versions();
 
 /// One row of the table that a physics version pins.

@@ -9,6 +9,8 @@
 
 namespace pitwall {
 
+class LabRun;
+
 /// A skill pressed on `frame`. A hold lasts to `until`, or else to the end. A press is made again
 /// whenever it is ready before `until`.
 struct SceneInput {
@@ -29,6 +31,7 @@ struct SceneSpec {
 /// Runs a scene: physics, skills and damage, with no race rules.
 class Lab {
  public:
+  /// Runs on the simulation that the `physics_version` of the scene's config names.
   static Result<Lab> create(const SceneSpec& scene, Simd simd = Simd::best);
   Lab(Lab&&) noexcept;
   Lab& operator=(Lab&&) noexcept;
@@ -50,9 +53,8 @@ class Lab {
   MaybeError restore(const Snapshot& snapshot);
 
  private:
-  struct Impl;
-  explicit Lab(std::unique_ptr<Impl> impl);
-  std::unique_ptr<Impl> impl_;
+  explicit Lab(std::unique_ptr<LabRun> run);
+  std::unique_ptr<LabRun> run_;
 };
 
 }  // namespace pitwall

@@ -13,6 +13,8 @@
 
 namespace pitwall {
 
+class RaceRun;
+
 /// `quit` is the server's word that a player has left for good, so it lands on one frame for all.
 enum class Action : std::uint8_t { press, release, quit };
 
@@ -91,7 +93,7 @@ struct RaceEvent {
 };
 std::string_view event_name(RaceEvent::Kind kind);
 
-/// Refuses a car that cannot be simulated, or whose mass, size or parts the rules forbid.
+/// Refuses a car that cannot be simulated, or whose mass, size or parts the current rules forbid.
 MaybeError check_race_limits(const CarSpec& car);
 
 struct SkillState {
@@ -103,6 +105,7 @@ struct SkillState {
 /// members.
 class Race {
  public:
+  /// Runs on the simulation that the setup's `physics_version` names, with that one's limits.
   static Result<Race> create(const RaceSetup& setup, Simd simd = Simd::best);
   Race(Race&&) noexcept;
   Race& operator=(Race&&) noexcept;
@@ -150,9 +153,8 @@ class Race {
   MaybeError restore(const Snapshot& snapshot);
 
  private:
-  struct Impl;
-  explicit Race(std::unique_ptr<Impl> impl);
-  std::unique_ptr<Impl> impl_;
+  explicit Race(std::unique_ptr<RaceRun> run);
+  std::unique_ptr<RaceRun> run_;
 };
 
 }  // namespace pitwall

@@ -62,7 +62,7 @@ class Mesh {
   static constexpr std::size_t max_triangles = 500'000;
 
   /// Welds equal vertices and drops triangles that have no area. Building again from `vertices()`
-  /// and `triangles()` gives the same mesh.
+  /// and `triangles()` gives the same mesh, in every later release too: stored races rely on it.
   static Result<Mesh> build(std::span<const Vec3> vertices, std::span<const Triangle> triangles);
 
   [[nodiscard]] std::span<const Vec3> vertices() const;

@@ -14,6 +14,7 @@
 namespace pitwall {
 
 struct ConfigField;
+class ReleasedWorld;
 
 /// Which build of the solver runs. All give the same bits.
 enum class Simd { scalar, baseline, best };
@@ -83,6 +84,7 @@ struct Workers {
 /// `CarSpec::parts`. Neither index is checked.
 class World {
  public:
+  /// Takes only the current physics version. A `Race` or a `Lab` shows a world of any version.
   static Result<World> create(const WorldSpec& spec, Simd simd = Simd::best);
   World(World&&) noexcept;
   World& operator=(World&&) noexcept;
@@ -133,10 +135,15 @@ class World {
 
  private:
   friend std::span<const ConfigField> config_fields(const World& world);
+  friend class ReleasedWorld;
 
   struct Impl;
   explicit World(std::unique_ptr<Impl> impl);
+  explicit World(const ReleasedWorld& released);
+
+  /// One of these is set. A released world is only ever handed out as const.
   std::unique_ptr<Impl> impl_;
+  const ReleasedWorld* released_ = nullptr;
 };
 
 }  // namespace pitwall

@@ -1,0 +1,197 @@
+// Puts the archive of physics 1 behind the engine interface.
+#include "sim/released/physics_1.hpp"
+
+#include <v1/sim/race/road.hpp>
+
+#include "sim/math/float_mode.hpp"
+#include "sim/released/physics_1_types.hpp"
+
+namespace pitwall::physics_1 {
+namespace {
+
+class ArchivedWorld final : public ReleasedWorld {
+ public:
+  /// `cars` are in the world's order.
+  ArchivedWorld(const v1::World& archived, std::vector<CarSpec> cars)
+      : archived_(archived),
+        config_(convert<WorldConfig>(archived.config())),
+        cars_(std::move(cars)) {}
+
+  /// Call it after each change to the archived world.
+  void refresh() { Converter().copy(archived_.blows(), blows_); }
+
+  const WorldConfig& config() const override { return config_; }
+  std::vector<BodyState> bodies() const override {
+    return convert<std::vector<BodyState>>(archived_.bodies());
+  }
+  std::vector<Contact> contacts() const override {
+    return convert<std::vector<Contact>>(archived_.contacts());
+  }
+  std::size_t contact_count() const override { return archived_.contact_count(); }
+  std::span<const Blow> blows() const override { return blows_; }
+  BodyState car(std::size_t car) const override { return convert<BodyState>(archived_.car(car)); }
+  const CarSpec& car_spec(std::size_t car) const override { return cars_[car]; }
+  bool on_ground(std::size_t car) const override { return archived_.on_ground(car); }
+  Pose part_pose(std::size_t car, std::size_t part) const override {
+    return convert<Pose>(archived_.part_pose(car, part));
+  }
+  bool is_broken(std::size_t car, std::size_t part) const override {
+    return archived_.is_broken(car, part);
+  }
+  double damage(std::size_t car, std::size_t part) const override {
+    return archived_.damage(car, part);
+  }
+
+  void save_state(std::vector<std::uint8_t>& out, StateLegend* legend) const override {
+    if (legend == nullptr) return archived_.save_state(out);
+    auto longer = convert<v1::StateLegend>(*legend);
+    archived_.save_state(out, &longer);
+    *legend = convert<StateLegend>(longer);
+  }
+
+ private:
+  const v1::World& archived_;
+  WorldConfig config_;
+  std::vector<CarSpec> cars_;
+  std::vector<Blow> blows_;
+};
+
+/// What a race and a scene have in common. `Archived` is a `v1::Race` or a `v1::Lab`.
+template <class Interface, class Archived>
+class ArchivedRun : public Interface {
+ public:
+  ArchivedRun(Archived archived, std::vector<CarSpec> cars)
+      : archived_(std::move(archived)), world_(archived_.world(), std::move(cars)) {}
+
+  std::uint32_t frame() const override { return archived_.frame(); }
+  const World& world() const override { return world_.as_world(); }
+  void set_workers(Workers workers) override {
+    archived_.set_workers(convert<v1::Workers>(workers));
+  }
+  std::uint64_t hash() const override { return archived_.hash(); }
+  Snapshot snapshot() const override { return convert<Snapshot>(archived_.snapshot()); }
+  Snapshot labelled_snapshot() const override {
+    return convert<Snapshot>(archived_.labelled_snapshot());
+  }
+
+  MaybeError restore(const Snapshot& snapshot) override {
+    const v1::MaybeError error = archived_.restore(convert<v1::Snapshot>(snapshot));
+    refresh();
+    return convert<MaybeError>(error);
+  }
+
+ protected:
+  /// Copies the lists that are handed out as spans.
+  virtual void refresh() { world_.refresh(); }
+
+  Archived archived_;
+
+ private:
+  ArchivedWorld world_;
+};
+
+class ArchivedLab final : public ArchivedRun<LabRun, v1::Lab> {
+ public:
+  using ArchivedRun::ArchivedRun;
+
+  void step() override {
+    archived_.step();
+    refresh();
+  }
+};
+
+class ArchivedRace final : public ArchivedRun<RaceRun, v1::Race> {
+ public:
+  using ArchivedRun::ArchivedRun;
+
+  void step(std::span<const Input> inputs) override {
+    Converter().copy(inputs, inputs_);
+    archived_.step(inputs_);
+    refresh();
+  }
+
+  std::size_t seats() const override { return archived_.seats(); }
+  std::uint32_t round() const override { return archived_.round(); }
+  bool started() const override { return archived_.started(); }
+  std::int32_t clock_frames() const override { return archived_.clock_frames(); }
+  bool on_course(std::uint8_t seat) const override { return archived_.on_course(seat); }
+  bool over() const override { return archived_.over(); }
+  bool can_use(std::uint8_t seat, Skill skill) const override {
+    return archived_.can_use(seat, convert<v1::Skill>(skill));
+  }
+  SkillState skills(std::uint8_t seat) const override {
+    return convert<SkillState>(archived_.skills(seat));
+  }
+  std::vector<Standing> standings() const override {
+    return convert<std::vector<Standing>>(archived_.standings());
+  }
+  std::span<const RaceEvent> events() const override { return events_; }
+  std::span<const Effect> effects() const override { return effects_; }
+  std::size_t grid_slot(std::uint8_t seat) const override { return archived_.grid_slot(seat); }
+
+ protected:
+  void refresh() override {
+    ArchivedRun::refresh();
+    Converter().copy(archived_.events(), events_);
+    Converter().copy(archived_.effects(), effects_);
+  }
+
+ private:
+  std::vector<v1::Input> inputs_;
+  std::vector<RaceEvent> events_;
+  std::vector<Effect> effects_;
+};
+
+std::span<const PinnedConstant> constants(std::uint32_t physics_version) {
+  static const auto plain = convert<std::vector<PinnedConstant>>(v1::pinned_constants(1));
+  static const auto control = convert<std::vector<PinnedConstant>>(v1::pinned_constants(1001));
+  return physics_version == 1 ? plain : control;
+}
+
+std::optional<Material> find_material(std::string_view name) {
+  return convert<std::optional<Material>>(v1::find_material(name));
+}
+
+Result<TrackGeometry> track_geometry(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<v1::TrackSpec> spec = convert_spec<v1::TrackSpec>(track);
+  if (!spec) return spec.error();
+  const v1::Result<v1::Route> route = v1::Route::build(*spec);
+  if (!route) return convert<Error>(route.error());
+  v1::WorldSpec world;
+  if (const auto error = v1::add_track(*spec, *route, world)) return convert<Error>(*error);
+  Result<std::vector<BodySpec>> bodies = convert_spec<std::vector<BodySpec>>(world.bodies);
+  if (!bodies) return bodies.error();
+  return TrackGeometry{convert<std::vector<TrackGeometry::Section>>(route->sections()),
+                       *std::move(bodies)};
+}
+
+Result<std::unique_ptr<RaceRun>> create_race(const RaceSetup& setup, Simd simd) {
+  const Result<v1::RaceSetup> spec = convert_spec<v1::RaceSetup>(setup);
+  if (!spec) return spec.error();
+  v1::Result<v1::Race> race = v1::Race::create(*spec, convert<v1::Simd>(simd));
+  if (!race) return convert<Error>(race.error());
+  std::vector<CarSpec> cars(setup.cars.size());
+  for (std::size_t seat = 0; seat < cars.size(); ++seat) {
+    cars[race->grid_slot(static_cast<std::uint8_t>(seat))] = setup.cars[seat];
+  }
+  return std::unique_ptr<RaceRun>(
+      std::make_unique<ArchivedRace>(*std::move(race), std::move(cars)));
+}
+
+Result<std::unique_ptr<LabRun>> create_lab(const SceneSpec& scene, Simd simd) {
+  const Result<v1::SceneSpec> spec = convert_spec<v1::SceneSpec>(scene);
+  if (!spec) return spec.error();
+  v1::Result<v1::Lab> lab = v1::Lab::create(*spec, convert<v1::Simd>(simd));
+  if (!lab) return convert<Error>(lab.error());
+  std::vector<CarSpec> cars;
+  cars.reserve(scene.world.cars.size());
+  for (const CarPlacement& placement : scene.world.cars) cars.push_back(placement.car);
+  return std::unique_ptr<LabRun>(std::make_unique<ArchivedLab>(*std::move(lab), std::move(cars)));
+}
+
+}  // namespace
+
+const Engine engine{constants, find_material, track_geometry, create_race, create_lab};
+
+}  // namespace pitwall::physics_1
