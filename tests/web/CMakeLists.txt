@@ -22,3 +22,4 @@ pitwall_add_web_test("The TypeScript package plays and verifies" package.test.mj
 pitwall_add_web_test("The TypeScript package comes back after a drop" connection.test.mjs)
 pitwall_add_web_test("Each example client builds outside the tree and finishes a match" examples.test.mjs)
 pitwall_add_web_test("The viewer works in Chromium" viewer.test.mjs)
+pitwall_add_web_test("The TypeScript package plays the replays of earlier releases" released.test.mjs)
