@@ -30,7 +30,7 @@ Error lacks_version(std::uint32_t physics_version) {
 }  // namespace
 
 const Engine* find_engine(std::uint32_t physics_version) {
-  const auto* found = std::ranges::find(known_versions, physics_version, &PhysicsVersion::number);
+  const auto found = std::ranges::find(known_versions, physics_version, &PhysicsVersion::number);
   return found != known_versions.end() ? found->engine : nullptr;
 }
 
