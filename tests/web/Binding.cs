@@ -34,7 +34,8 @@ static class Binding {
         states.Count(state => state.Visible != 0), load > 0,
         string.Join(" ", events.Take(client.TakeEvents(events)).Select(e => e.Kind)),
         string.Join(" ", inputs.Take(client.TakeInputs(inputs)).Select(i => $"{i.Action}:{i.Skill}:{i.Effect}")),
-        client.File(ClientFile.Receipts).Length > 0));
+        client.File(ClientFile.Receipts).Length > 0,
+        string.Join(" ", client.Results().Select(row => $"{row.Seat}:{row.Rank}:{row.Status}"))));
     client.Dispose();
     try { race.Cars(); } catch (ObjectDisposedException) { Console.WriteLine("disposed"); }
   }
