@@ -20,6 +20,7 @@ COPY --from=build /image /
 # A published port does not reach the container's loopback. Off loopback, /v1 on the admin port
 # needs a bearer token: pass one in PITWALL_ADMIN_TOKEN.
 ENV PATH=/usr/bin \
+    XDG_STATE_HOME=/var/lib/pitwall/state \
     PITWALL_LISTEN=:7777 \
     PITWALL_WEB=:7780 \
     PITWALL_ADMIN=:9777
@@ -27,7 +28,7 @@ EXPOSE 7777/tcp 7777/udp 7780/tcp 9777/tcp
 
 # By number, so that an orchestrator can tell that it is not root.
 USER 10001:10001
-# Replays and the signing key go to replays/ here. Nothing else is written.
+# Replays go to replays/ here, and keys to state/pitwall/. Nothing else is written.
 WORKDIR /var/lib/pitwall
 VOLUME /var/lib/pitwall
 HEALTHCHECK --interval=10s --timeout=5s --start-period=20s CMD ["pitwall", "health"]

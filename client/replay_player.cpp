@@ -2,6 +2,7 @@
 
 #include "client/frame_steps.hpp"
 #include "client/replay_outline.hpp"
+#include "protocol/seat_tracker.hpp"
 
 namespace pitwall {
 namespace {
@@ -128,6 +129,23 @@ void ReplayPlayer::remember(const Race& race) {
   if (passed_.size() <= max_passed_states) return;
   spacing_ *= 2;
   std::erase_if(passed_, [&](const auto& each) { return each.first % spacing_ != 0; });
+}
+
+std::vector<SeatResult> recount_seats(ReplayPlayer& player) {
+  const Replay& replay = player.replay();
+  SeatTracker tracker(replay.header.setup.seats);
+  tracker.take(replay.notes);
+  std::optional<std::uint32_t> last_finish;
+  for (const auto& [frame, event] : replay.events) {
+    if (event.kind != RaceEvent::Kind::finish || frame == last_finish) continue;
+    last_finish = frame;
+    for (const std::uint32_t side : {frame, frame + 1}) {
+      player.seek(side);
+      tracker.observe(player.race());
+    }
+  }
+  player.seek(replay.frames);
+  return tracker.results(player.race());
 }
 
 }  // namespace pitwall

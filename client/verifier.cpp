@@ -5,8 +5,21 @@
 #include "client/frame_steps.hpp"
 #include "client/receipt_audit.hpp"
 #include "client/replay_outline.hpp"
+#include "protocol/seat_tracker.hpp"
 
 namespace pitwall {
+
+bool claims_a_match(const MatchSetup& setup) {
+  const auto names_a_player = [](const SeatSetup& seat) { return !seat.player_id.empty(); };
+  return !setup.match_id.empty() || std::ranges::any_of(setup.seats, names_a_player);
+}
+
+bool signed_only_by(std::span<const PublicKey> signers, std::span<const PublicKey> keys) {
+  const auto is_known = [&](const PublicKey& signer) {
+    return std::ranges::find(keys, signer) != keys.end();
+  };
+  return !signers.empty() && std::ranges::all_of(signers, is_known);
+}
 
 /// Takes a replay's records in order, and runs its race beside them.
 class Verifier::Rerun {
@@ -71,13 +84,40 @@ class Verifier::Rerun {
     result.reason = finding_->reason;
     result.frame = finding_->frame;
     if (reader_) result.signers = reader_->sound_part().signers;
+    if (lacks_trust()) {
+      result.verdict = Verdict::untrusted;
+      result.reason = distrust() + (result.reason.empty() ? "" : ", and " + result.reason);
+    }
     if (expected_.receipts) result.receipts = audit_.borne_out();
     if (race_) {
       result.frames = race_->frame();
       result.hash = race_->hash();
       result.standings = race_->standings();
+      result.seats = tracker_->results(*race_);
     }
     return result;
+  }
+
+  /// The race is simulated all the same, so that a changed file is still a `mismatch`.
+  [[nodiscard]] bool lacks_trust() const {
+    const bool would_hold =
+        finding_->verdict == Verdict::holds || finding_->verdict == Verdict::incomplete;
+    return would_hold && claims_a_match(result_.setup) && !result_.signer_checked &&
+           !expected_.any_signer;
+  }
+
+  [[nodiscard]] std::string distrust() const {
+    const std::optional<PublicKey> stranger = signer_outside(expected_.trusted);
+    return stranger ? "it claims a match, but is signed by key " + key_id(*stranger) +
+                          ", which is not trusted"
+                    : "it claims a match, but is not signed";
+  }
+
+  [[nodiscard]] std::optional<PublicKey> signer_outside(std::span<const PublicKey> keys) const {
+    for (const PublicKey& signer : reader_->sound_part().signers) {
+      if (std::ranges::find(keys, signer) == keys.end()) return signer;
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] Finding differs(std::string reason) const {
@@ -101,15 +141,24 @@ class Verifier::Rerun {
 
   MaybeFinding check_signers() {
     const ReplayReader::SoundPart& sound = reader_->sound_part();
-    if (expected_.keys.empty()) return std::nullopt;
-    if (sound.signers.empty()) return Finding{Verdict::mismatch, "the replay is not signed"};
-    for (const PublicKey& signer : sound.signers) {
-      if (std::ranges::find(expected_.keys, signer) != expected_.keys.end()) continue;
-      return Finding{Verdict::mismatch, "the replay is signed by key " + key_id(signer) +
-                                            ", which is not among those given"};
+    const bool demanded = !expected_.keys.empty();
+    if (signed_only_by(sound.signers, demanded ? expected_.keys : expected_.trusted)) {
+      result_.signer_checked = sound.then == Status::finished || sound.then == Status::cut_off;
+      return std::nullopt;
     }
-    result_.signer_checked = sound.then == Status::finished || sound.then == Status::cut_off;
-    return std::nullopt;
+    if (!demanded) return std::nullopt;
+    const std::optional<PublicKey> stranger = signer_outside(expected_.keys);
+    if (!stranger) return Finding{Verdict::mismatch, "the replay is not signed"};
+    return Finding{Verdict::mismatch, "the replay is signed by key " + key_id(*stranger) +
+                                          ", which is not among those given"};
+  }
+
+  /// Whose receipts can speak against the replay.
+  [[nodiscard]] std::vector<PublicKey> receipt_keys() const {
+    if (!expected_.keys.empty()) return expected_.keys;
+    std::vector<PublicKey> keys = reader_->sound_part().signers;
+    keys.insert(keys.end(), expected_.trusted.begin(), expected_.trusted.end());
+    return keys;
   }
 
   MaybeFinding apply(const ReplayHeader& header) {
@@ -119,8 +168,7 @@ class Verifier::Rerun {
       return Finding{Verdict::unusable, error->message()};
     }
     if (!expected_.receipts) return std::nullopt;
-    return audit_.begin(*expected_.receipts, header.setup,
-                        expected_.keys.empty() ? reader_->sound_part().signers : expected_.keys);
+    return audit_.begin(*expected_.receipts, header.setup, receipt_keys());
   }
 
   MaybeFinding apply(const Content&) {
@@ -128,6 +176,8 @@ class Verifier::Rerun {
     Result<Race> race = Race::create(*outline_.setup());
     if (!race) return Finding{Verdict::unusable, race.error().message()};
     race_.emplace(*std::move(race));
+    tracker_.emplace(result_.setup.seats);
+    result_.track_name = outline_.setup()->track.name;
     for (const CarSpec& car : outline_.setup()->cars) result_.car_names.push_back(car.name);
     return std::nullopt;
   }
@@ -144,6 +194,7 @@ class Verifier::Rerun {
       }
       if (MaybeFinding finding = audit_.check_frame(*race_, own)) return finding;
     }
+    tracker_->take(record.notes);
     if (checks.empty() && record.hash == race_->hash()) return std::nullopt;
     return Finding{Verdict::mismatch, "the inputs do not give the recorded hash",
                    std::max(frames(), 1U) - 1};
@@ -153,6 +204,7 @@ class Verifier::Rerun {
   const char* run(std::span<const RecordedInput> inputs, std::span<const std::uint16_t>& checks,
                   std::span<const RecordedEvent> events) {
     step_race(*race_, inputs);
+    tracker_->observe(*race_);
     if (!inputs.empty()) {
       if (checks.empty() || checks[0] != check_frame(inputs, race_->hash())) {
         return "the inputs do not give the recorded hash";
@@ -186,6 +238,7 @@ class Verifier::Rerun {
   MaybeFinding apply(const MatchEnd& end) {
     if (end.hash != race_->hash()) return differs("the inputs do not give the final hash");
     if (end.standings != race_->standings() ||
+        (!end.seats.empty() && end.seats != tracker_->results(*race_)) ||
         (end.outcome == Outcome::finished) != race_->over()) {
       return differs("the inputs do not give the recorded results");
     }
@@ -200,6 +253,7 @@ class Verifier::Rerun {
   ReplayOutline outline_;
   ReceiptAudit audit_;
   std::optional<Race> race_;
+  std::optional<SeatTracker> tracker_;  ///< With the race.
   Verification result_;
   MaybeFinding finding_;
 };
@@ -215,7 +269,7 @@ const Race* Verifier::race() const { return rerun_->race(); }
 double Verifier::progress() const { return rerun_->progress(); }
 
 std::string_view verdict_name(Verdict verdict) {
-  constexpr std::array names{"holds", "mismatch", "incomplete", "unusable"};
+  constexpr std::array names{"holds", "mismatch", "incomplete", "unusable", "untrusted"};
   return names[static_cast<std::size_t>(verdict)];
 }
 

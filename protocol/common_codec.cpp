@@ -1,8 +1,28 @@
 #include "protocol/common_codec.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pitwall::flat {
+namespace {
+
+Offset<wire::SeatResult> pack_seat_result(Builder& out, const SeatResult& seat) {
+  std::vector<double> times;
+  times.reserve(seat.round_times_s.size());
+  for (const std::optional<double>& time : seat.round_times_s) times.push_back(time.value_or(0));
+  return wire::CreateSeatResult(out, seat.grid_slot, seat.away_frames, out.CreateVector(times));
+}
+
+SeatResult unpack_seat_result(Unpacker& in, const wire::SeatResult& seat) {
+  SeatResult ours{seat.grid_slot(), seat.away_frames()};
+  for (const double time : in.numbers(seat.round_times_s())) {
+    in.require(std::isfinite(time) && time >= 0);
+    ours.round_times_s.push_back(time > 0 ? std::optional(time) : std::nullopt);
+  }
+  return ours;
+}
+
+}  // namespace
 
 wire::ContentRef pack(const ContentRef& ref) {
   return {flatbuffers::span<const std::uint8_t, 32>(ref.id), ref.size};
@@ -82,8 +102,10 @@ Offset<wire::MatchEnd> pack(Builder& out, const MatchEnd& end) {
                                 row.time_s, row.laps, row.progress, row.respawns, row.points,
                                 row.damage_dealt_j, ranks);
   });
+  const auto seats =
+      out.tables(end.seats, [&](const SeatResult& seat) { return pack_seat_result(out, seat); });
   return wire::CreateMatchEnd(out, static_cast<wire::Outcome>(end.outcome), reason, end.frames,
-                              end.hash, standings);
+                              end.hash, standings, seats);
 }
 
 MatchEnd unpack(Unpacker& in, const wire::MatchEnd& end) {
@@ -91,17 +113,21 @@ MatchEnd unpack(Unpacker& in, const wire::MatchEnd& end) {
           .reason = in.text(end.reason()),
           .frames = end.frames(),
           .hash = end.hash(),
-          .standings = in.tables(end.standings(), [&](const wire::Standing& row) {
-            return Standing{.seat = row.seat(),
-                            .rank = row.rank(),
-                            .status = in.choice<RacerStatus>(row.status()),
-                            .time_s = row.time_s(),
-                            .laps = row.laps(),
-                            .progress = row.progress(),
-                            .respawns = row.respawns(),
-                            .points = row.points(),
-                            .damage_dealt_j = row.damage_dealt_j(),
-                            .round_ranks = in.numbers(row.round_ranks())};
+          .standings = in.tables(end.standings(),
+                                 [&](const wire::Standing& row) {
+                                   return Standing{.seat = row.seat(),
+                                                   .rank = row.rank(),
+                                                   .status = in.choice<RacerStatus>(row.status()),
+                                                   .time_s = row.time_s(),
+                                                   .laps = row.laps(),
+                                                   .progress = row.progress(),
+                                                   .respawns = row.respawns(),
+                                                   .points = row.points(),
+                                                   .damage_dealt_j = row.damage_dealt_j(),
+                                                   .round_ranks = in.numbers(row.round_ranks())};
+                                 }),
+          .seats = in.tables(end.seats(), [&](const wire::SeatResult& seat) {
+            return unpack_seat_result(in, seat);
           })};
 }
 

@@ -6,26 +6,38 @@
 #include "sim/offered_constants.hpp"
 
 namespace pitwall {
+namespace {
 
-ReplayRecorder::ReplayRecorder(const MatchSetup& setup, std::span<const Content> content) {
-  begin(setup, content);
-}
-
-ReplayRecorder::ReplayRecorder(const RaceSetup& setup) {
+std::vector<Content> bake_race(const RaceSetup& setup) {
   std::vector<Content> content{bake_track(setup.track)};
-  MatchSetup match{.physics_version = setup.physics_version,
-                   .seed = setup.seed,
-                   .laps = setup.laps,
-                   .track = content[0].ref(),
-                   .rounds = setup.rounds};
-  for (const CarSpec& car : setup.cars) {
-    content.push_back(bake_car(car));
-    match.seats.push_back({.car = content.back().ref(), .server_bot = true});
-  }
-  begin(match, content);
+  for (const CarSpec& car : setup.cars) content.push_back(bake_car(car));
+  return content;
 }
 
-void ReplayRecorder::begin(const MatchSetup& setup, std::span<const Content> content) {
+}  // namespace
+
+std::vector<SeatSetup> offline_seats(const RaceSetup& setup) {
+  std::vector<SeatSetup> seats;
+  seats.reserve(setup.cars.size());
+  for (const CarSpec& car : setup.cars) {
+    seats.push_back({.car = bake_car(car).ref(), .server_bot = true});
+  }
+  return seats;
+}
+
+ReplayRecorder::ReplayRecorder(const RaceSetup& setup) : ReplayRecorder(setup, bake_race(setup)) {}
+
+ReplayRecorder::ReplayRecorder(const RaceSetup& setup, const std::vector<Content>& content)
+    : ReplayRecorder(MatchSetup{.physics_version = setup.physics_version,
+                                .seed = setup.seed,
+                                .laps = setup.laps,
+                                .track = content[0].ref(),
+                                .seats = offline_seats(setup),
+                                .rounds = setup.rounds},
+                     content) {}
+
+ReplayRecorder::ReplayRecorder(const MatchSetup& setup, std::span<const Content> content)
+    : tracker_(setup.seats) {
   blank_receipt_ = {setup.match_id, setup_digest(setup)};
   round_trips_.resize(setup.seats.size());
   records_.emplace_back(ReplayHeader{setup, offer_constants(setup.physics_version)});
@@ -52,6 +64,7 @@ void ReplayRecorder::record_frame(const Race& race, std::span<const AppliedInput
     open_.checks.push_back(check_frame(std::span(open_.inputs).last(inputs.size()), hash));
   }
   for (const RaceEvent& event : race.events()) open_.events.push_back({frame, event});
+  tracker_.observe(race);
   if (++open_.count < frames_per_record) return;
   close_frames(race);
   if (race.frame() % frames_per_keyframe == 0) {
@@ -91,8 +104,12 @@ bool ReplayRecorder::add_note(SeatNote note) {
   const auto alike = [&](const SeatNote& other) {
     return other.seat == note.seat && other.is_refusal() == note.is_refusal();
   };
-  if (note.seat >= round_trips_.size() || std::ranges::count_if(open_.notes, alike) == most_alike) {
-    return false;
+  if (note.seat >= round_trips_.size()) return false;
+  if (std::ranges::count_if(open_.notes, alike) == most_alike) {
+    if (!changes_presence(note)) return false;
+    // Else a player could flood the notes, and be counted as there while it is away.
+    const auto latest = std::find_if(open_.notes.rbegin(), open_.notes.rend(), alike);
+    open_.notes.erase(std::prev(latest.base()));
   }
   note.frame = open_.first + open_.count;
   open_.notes.push_back(note);
@@ -102,12 +119,16 @@ bool ReplayRecorder::add_note(SeatNote note) {
 void ReplayRecorder::close_frames(const Race& race) {
   if (open_.count == 0 && open_.notes.empty()) return;
   open_.hash = race.hash();
+  tracker_.take(open_.notes);
   records_.emplace_back(std::exchange(open_, ReplayFrames{.first = race.frame()}));
 }
 
 MatchEnd ReplayRecorder::finish(const Race& race, const std::string& reason) {
   close_frames(race);
-  return std::get<MatchEnd>(records_.emplace_back(end_of(race, reason)));
+  MatchEnd end = end_of(race, reason);
+  end.seats = tracker_.results(race);
+  records_.emplace_back(end);
+  return end;
 }
 
 std::vector<ReplayRecord> ReplayRecorder::take_records() { return std::exchange(records_, {}); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/replay_file.hpp"
+#include "protocol/seat_tracker.hpp"
 
 namespace pitwall {
 
@@ -19,7 +20,7 @@ class ReplayRecorder {
   [[nodiscard]] std::span<const Receipt> receipts() const { return receipts_; }
 
   /// These three land on the open frame. One record keeps 16 refusals of a seat, and 16 other
-  /// notes.
+  /// notes, among which is always its last coming or going.
   void record_note(std::uint8_t seat, SeatNote::Kind kind);
   void record_refusal(const Input& input, std::uint32_t asked_frame, SeatNote::Kind why);
   /// Call it with every measurement: it keeps those that tell something new.
@@ -32,18 +33,24 @@ class ReplayRecorder {
   std::vector<ReplayRecord> take_records();
 
  private:
-  void begin(const MatchSetup& setup, std::span<const Content> content);
+  /// `content` begins with the track.
+  ReplayRecorder(const RaceSetup& setup, const std::vector<Content>& content);
   bool add_note(SeatNote note);
   void close_frames(const Race& race);
 
   std::vector<ReplayRecord> records_;
   ReplayFrames open_;
+  SeatTracker tracker_;
   Receipt blank_receipt_;
   std::vector<Receipt> receipts_;
   std::vector<std::optional<SeatNote>> round_trips_;  ///< The last that was kept, by seat.
 };
 
-/// How a race that has come this far ends: finished if it is over, else aborted for `reason`.
+/// The seats of a race run offline, which bots play.
+std::vector<SeatSetup> offline_seats(const RaceSetup& setup);
+
+/// How a race that has come this far ends: finished if it is over, else aborted for `reason`. It
+/// leaves `seats` to the caller.
 MatchEnd end_of(const Race& race, const std::string& reason);
 
 }  // namespace pitwall

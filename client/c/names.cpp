@@ -24,7 +24,8 @@ constexpr std::array material_words{"custom", "rubber", "pe",      "abs",      "
 constexpr std::array certainty_words{"confirmed", "predicted", "foreseen", "withdrawn"};
 constexpr std::array phase_words{"greeting", "lobby",   "loading", "racing",
                                  "ended",    "refused", "failed"};
-constexpr std::array verdict_words{"pending", "holds", "mismatch", "incomplete", "unusable"};
+constexpr std::array verdict_words{"pending",    "holds",    "mismatch",
+                                   "incomplete", "unusable", "untrusted"};
 
 /// In the order of `PitwallNames`.
 constexpr std::array<std::span<const char* const>, PITWALL_NAMES_VERDICT + 1> word_lists{

@@ -9,8 +9,8 @@ using namespace pitwall;
 using namespace pitwall::abi;
 
 static_assert(PITWALL_KEY_BYTES == PublicKey{}.size());
-static_assert(PITWALL_VERDICT_UNUSABLE ==
-              PITWALL_VERDICT_HOLDS + static_cast<int>(Verdict::unusable));
+static_assert(PITWALL_VERDICT_UNTRUSTED ==
+              PITWALL_VERDICT_HOLDS + static_cast<int>(Verdict::untrusted));
 
 struct PitwallReplay {
   PitwallReplay(ByteView bytes, Expectations expected)
@@ -18,6 +18,10 @@ struct PitwallReplay {
     Result<Replay> replay = load_replay(file);
     if (!replay) return;
     for (const PublicKey& key : replay->signers) signer_ids.push_back(key_id(key));
+    const MatchSetup& setup = replay->header.setup;
+    seed = setup.seed;
+    track_sha256 = to_hex(setup.track.id);
+    for (const SeatSetup& seat : setup.seats) car_sha256s.push_back(to_hex(seat.car.id));
     Result<ReplayPlayer> created = ReplayPlayer::create(*std::move(replay));
     if (!created) return;
     player.emplace(*std::move(created));
@@ -42,6 +46,9 @@ struct PitwallReplay {
   Verifier verifier;
   std::optional<Verification> verification;
   std::vector<std::string> signer_ids;
+  std::uint64_t seed = 0;
+  std::string track_sha256;
+  std::vector<std::string> car_sha256s;
   std::optional<ReplayPlayer> player;
   std::optional<Scene> scene;
   PitwallRace race;
@@ -49,10 +56,16 @@ struct PitwallReplay {
 
 PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t size, const uint8_t* keys,
                                    uint32_t key_count) {
-  Expectations expected;
+  return pitwall_replay_open_trusting(file, size, keys, key_count, PITWALL_STRANGERS_MISMATCH);
+}
+
+PitwallReplay* pitwall_replay_open_trusting(const uint8_t* file, uint32_t size, const uint8_t* keys,
+                                            uint32_t key_count, int32_t strangers) {
+  Expectations expected{.any_signer = strangers == PITWALL_STRANGERS_ACCEPTED};
+  const bool is_lenient = expected.any_signer || strangers == PITWALL_STRANGERS_UNTRUSTED;
+  std::vector<PublicKey>& given = is_lenient ? expected.trusted : expected.keys;
   for (std::size_t key = 0; keys != nullptr && key < key_count; ++key) {
-    std::copy_n(keys + key * PITWALL_KEY_BYTES, PITWALL_KEY_BYTES,
-                expected.keys.emplace_back().begin());
+    std::copy_n(keys + key * PITWALL_KEY_BYTES, PITWALL_KEY_BYTES, given.emplace_back().begin());
   }
   return new PitwallReplay(view_of(file, size), std::move(expected));
 }
@@ -87,7 +100,8 @@ void pitwall_replay_status(const PitwallReplay* replay, PitwallReplayStatus* out
                              .frames = replay->player ? replay->player->replay().frames : 0,
                              .verified_frames = replay->verified_frames(),
                              .failed_frame = PITWALL_NONE,
-                             .signers = static_cast<uint32_t>(replay->signer_ids.size())};
+                             .signers = static_cast<uint32_t>(replay->signer_ids.size()),
+                             .seed = replay->seed};
   if (const std::optional<Verification>& verification = replay->verification) {
     status.hash = verification->hash.value_or(0);
     status.signer_checked = verification->signer_checked;
@@ -106,6 +120,10 @@ const char* pitwall_replay_text(const PitwallReplay* replay, int32_t text, uint3
       return verification && verification->abort_reason ? verification->abort_reason->c_str() : "";
     case PITWALL_TEXT_SIGNER_ID:
       return index < replay->signer_ids.size() ? replay->signer_ids[index].c_str() : "";
+    case PITWALL_TEXT_TRACK_SHA256:
+      return replay->track_sha256.c_str();
+    case PITWALL_TEXT_CAR_SHA256:
+      return index < replay->car_sha256s.size() ? replay->car_sha256s[index].c_str() : "";
     default:
       return "";
   }

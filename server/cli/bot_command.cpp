@@ -131,8 +131,9 @@ Exit report_play(Console& console, const Client& client, const BotWatch& watch) 
       .add("network", network_json(client, watch));
   if (result) {
     const auto names = car_names(*client.race_setup());
-    json.add("results", match_results_json(result->standings, names, client.setup().seats));
-    console.say(results_table(result->standings, names));
+    json.add("results", match_results_json(result->standings, names, client.setup().seats,
+                                           client.end().seats));
+    console.say(results_table(result->standings, names, client.setup().seats));
     console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", result->frames,
                             hash_to_hex(result->hash), client.stats().hashes_checked,
                             client.stats().desyncs));

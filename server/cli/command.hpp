@@ -22,6 +22,7 @@ enum class Exit {
   refused = 1,     ///< A check said no.
   unusable = 2,    ///< Unusable input or usage.
   incomplete = 3,  ///< A replay holds as far as it goes, but has no end.
+  untrusted = 4,   ///< A replay claims a match, and no trusted key vouches for it.
 };
 
 /// Ends the command. The program prints the message, as JSON under `--json`.

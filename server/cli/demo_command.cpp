@@ -7,6 +7,7 @@
 #include "server/cli/results.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/evidence/reports.hpp"
+#include "server/evidence/state_folder.hpp"
 #include "server/net/match_order.hpp"
 #include "server/net/remote_bot.hpp"
 #include "server/net/server.hpp"
@@ -93,11 +94,12 @@ class DemoCommand : public Command {
     if (status.state == MatchState::aborted) {
       throw Failure("the match was aborted: " + status.abort_reason, Exit::refused);
     }
-    console.say("\n" + results_table(status.standings, status.car_names));
+    console.say("\n" + results_table(status.standings, status.car_names, status.setup.seats));
     console.say(fmt::format("\nThe bots checked {} hashes, with {} desyncs", checked, desyncs));
 
     const std::string replay = server->replay_path(match->id());
-    const Verification verification = verify_file(replay);
+    const Verification verification =
+        verify_file(replay, {.trusted = or_fail(keys_trusted_by_user())});
     console.report(status_json(status)
                        .add("frames", status.frame)
                        .add("desyncs", desyncs)

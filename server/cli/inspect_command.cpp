@@ -84,7 +84,8 @@ std::optional<JsonObject> replay_end_json(const Replay& replay) {
   if (!replay.end->reason.empty()) json.add("reason", replay.end->reason);
   if (replay.recovery) json.add("recovered_unix_ms", replay.recovery->unix_ms);
   return json.add("hash", hash_to_hex(replay.end->hash))
-      .add("results", match_results_json(replay.end->standings, names, replay.header.setup.seats));
+      .add("results", match_results_json(replay.end->standings, names, replay.header.setup.seats,
+                                         replay.end->seats));
 }
 
 JsonObject replay_json(const Replay& replay, const Selection& selection, std::size_t file_bytes) {

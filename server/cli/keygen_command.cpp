@@ -25,8 +25,7 @@ class KeygenCommand : public Command {
     JsonObject json;
     json.add("key_id", key_id(key)).add("public_key", to_hex(key)).add("file", file_);
     if (public_) {
-      // A line of a file for `verify --key`.
-      console.report(json, fmt::format("{}  # key {}", to_hex(key), key_id(key)));
+      console.report(json, public_key_line(key));
       return Exit::done;
     }
     const std::string public_file = public_key_path(file_);

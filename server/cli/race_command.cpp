@@ -57,10 +57,13 @@ class RaceCommand : public Command {
     Race race = start(setup);
     std::optional<ReplayRecorder> recorder;
     if (record_) recorder.emplace(setup);
+    const std::vector<SeatSetup> seats = offline_seats(setup);
+    SeatTracker tracker(seats);
     JsonArray events;
     while (!race.over()) {
       const std::vector<Input> inputs = play(race, setup.cars.size());
       race.step(inputs);
+      tracker.observe(race);
       for (const RaceEvent& event : race.events()) {
         events.add(
             event_json(event, setup.cars[event.seat], JsonObject().add("frame", race.frame() - 1)));
@@ -74,13 +77,14 @@ class RaceCommand : public Command {
 
     const std::vector<Standing> standings = race.standings();
     const std::vector<std::string> names = car_names(setup);
-    console.report(JsonObject()
-                       .add("frames", race.frame())
-                       .add("hash", hash_to_hex(race.hash()))
-                       .add("results", match_results_json(standings, names))
-                       .add("events", events),
-                   fmt::format("{}\n{} frames, hash {}", results_table(standings, names),
-                               race.frame(), hash_to_hex(race.hash())));
+    console.report(
+        JsonObject()
+            .add("frames", race.frame())
+            .add("hash", hash_to_hex(race.hash()))
+            .add("results", match_results_json(standings, names, seats, tracker.results(race)))
+            .add("events", events),
+        fmt::format("{}\n{} frames, hash {}", results_table(standings, names, seats), race.frame(),
+                    hash_to_hex(race.hash())));
     return Exit::done;
   }
 

@@ -6,17 +6,21 @@
 
 namespace pitwall::cli {
 
+std::string short_hash(const ContentRef& content) { return to_hex(content.id).substr(0, 16); }
+
 std::string results_table(std::span<const Standing> standings,
-                          std::span<const std::string> car_names) {
+                          std::span<const std::string> car_names,
+                          std::span<const SeatSetup> seats) {
   std::vector<std::vector<std::string>> rows{
-      {"rank", "seat", "car", "status", "time", "respawns", "points"}};
+      {"rank", "seat", "car", "status", "time", "respawns", "points", "car sha256"}};
   for (const Standing& standing : standings) {
     rows.push_back({std::to_string(standing.rank), std::to_string(standing.seat),
                     car_names[standing.seat], std::string(status_name(standing.status)),
                     standing.time_s
                         ? fmt::format("{:.3f} s", *standing.time_s)
                         : fmt::format("at {:.0f}%", std::floor(100 * standing.progress)),
-                    std::to_string(standing.respawns), std::to_string(standing.points)});
+                    std::to_string(standing.respawns), std::to_string(standing.points),
+                    short_hash(seats[standing.seat].car)});
   }
   return format_table(rows);
 }

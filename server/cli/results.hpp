@@ -4,13 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "pitwall/sim/race.hpp"
+#include "pitwall/protocol/match.hpp"
 
 namespace pitwall::cli {
 
-/// `car_names` is by seat.
+/// Enough of its SHA-256 for people to tell two cars or tracks of one name apart.
+std::string short_hash(const ContentRef& content);
+
+/// `car_names` and `seats` are by seat.
 std::string results_table(std::span<const Standing> standings,
-                          std::span<const std::string> car_names);
+                          std::span<const std::string> car_names, std::span<const SeatSetup> seats);
 std::vector<std::string> car_names(const RaceSetup& setup);
 
 }  // namespace pitwall::cli

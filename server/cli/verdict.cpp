@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "server/cli/results.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/keys.hpp"
 #include "server/evidence/replay_folder.hpp"
 #include "server/evidence/reports.hpp"
+#include "server/evidence/state_folder.hpp"
 #include "server/evidence/wording.hpp"
 #include "server/ops/log.hpp"
 
@@ -13,13 +14,16 @@ namespace pitwall::cli {
 
 void TrustFlags::declare(Flags& flags) {
   flags.list("--key", "PUBLIC_KEY", keys_,
-             "A key that may have signed it, in hexadecimal, or a file of keys; may be repeated");
+             "A key that must have signed it, in hexadecimal, or a file of keys; may be repeated "
+             "[the keys that this user trusts]");
+  flags.toggle("--any-signer", any_signer_, "Without --key, accept a match whoever signed it");
   flags.list("--receipts", "FILE", receipts_,
              "Receipts that a player's client kept, which it must bear out; may be repeated");
 }
 
 Expectations TrustFlags::load() const {
-  Expectations expected;
+  Expectations expected{.any_signer = any_signer_};
+  if (keys_.empty()) expected.trusted = or_fail(keys_trusted_by_user());
   for (const std::string& argument : keys_) {
     // An unset variable in a script must not turn the check off.
     if (argument.empty()) throw Failure("--key is empty");
@@ -52,14 +56,24 @@ std::string describe_verdict(const std::string& path, const Verification& verifi
               ? fmt::format(": {} frames, hash {}", v.frames, hash_to_hex(*v.hash))
               : ": " + v.reason;
   if (v.verdict == Verdict::mismatch || v.verdict == Verdict::unusable) return printable(line);
-  line += "; " + signer_words(v);
+  line += v.verdict == Verdict::untrusted ? "; if you know its server, give that key with --key"
+                                          : "; " + signer_words(v);
   if (v.receipts) line += "; it bears out " + counted(*v.receipts, "receipt");
   if (v.recovered) line += "; sealed after a crash";
   if (v.abort_reason) line += "; the match was aborted: " + *v.abort_reason;
   return printable(line);
 }
 
+std::string describe_race(const Verification& verification) {
+  const MatchSetup& setup = verification.setup;
+  return fmt::format("{} (sha256 {}), {}, {}, seed {}\n{}", printable(verification.track_name),
+                     short_hash(setup.track), counted(setup.laps, "lap"),
+                     counted(setup.rounds, "round"), setup.seed,
+                     results_table(verification.standings, verification.car_names, setup.seats));
+}
+
 Exit exit_for(Verdict verdict) {
+  if (verdict == Verdict::untrusted) return Exit::untrusted;
   if (verdict == Verdict::holds) return Exit::done;
   if (verdict == Verdict::mismatch) return Exit::refused;
   return verdict == Verdict::incomplete ? Exit::incomplete : Exit::unusable;

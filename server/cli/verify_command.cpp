@@ -8,7 +8,6 @@
 #include <thread>
 
 #include "server/cli/progress_bar.hpp"
-#include "server/cli/results.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/evidence/replay_folder.hpp"
 #include "server/evidence/reports.hpp"
@@ -115,12 +114,13 @@ class VerifyCommand : public Command {
       console.report(verification_json(*verification, JsonObject().add("file", files[i])),
                      describe_verdict(files[i], *verification));
       if (files.size() == 1 && verification->verdict == Verdict::holds) {
-        console.say(results_table(verification->standings, verification->car_names));
+        console.say(describe_race(*verification));
       }
       ++i;
     }
     if (files.size() > 1) console.say(tally_line(files.size(), counts));
-    for (const Verdict gravest : {Verdict::mismatch, Verdict::unusable, Verdict::incomplete}) {
+    for (const Verdict gravest :
+         {Verdict::mismatch, Verdict::unusable, Verdict::untrusted, Verdict::incomplete}) {
       if (counts.contains(gravest)) return exit_for(gravest);
     }
     return Exit::done;

@@ -4,7 +4,7 @@
 #include "pitwall/client/replay_player.hpp"
 #include "server/cli/command.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/keys.hpp"
+#include "server/evidence/state_folder.hpp"
 #include "server/net/host_check.hpp"
 #include "server/net/http.hpp"
 #include "server/viewer/files.hpp"
@@ -39,7 +39,8 @@ class ViewCommand : public Command {
   void declare(Flags& flags) override {
     flags.text("file", "FILE", file_, "A replay [none: drop one on the page]");
     flags.text("--web", "HOST:PORT", address_, "Where to serve it [127.0.0.1:0]");
-    flags.list("--key", "PUBLIC_KEY", keys_, "A key that may have signed it; may be repeated");
+    flags.list("--key", "PUBLIC_KEY", keys_,
+               "A key that must have signed it; may be repeated [the keys that this user trusts]");
   }
 
   Exit run(Console& console) override {
@@ -62,7 +63,11 @@ class ViewCommand : public Command {
     for (const std::string& argument : keys_) {
       for (const PublicKey& key : or_fail(load_public_keys(argument))) keys.add(to_hex(key));
     }
-    ViewSite site{JsonObject().add("keys", keys)};
+    JsonArray trusted;
+    if (keys_.empty()) {
+      for (const PublicKey& key : or_fail(keys_trusted_by_user())) trusted.add(to_hex(key));
+    }
+    ViewSite site{JsonObject().add("keys", keys).add("trustedKeys", trusted)};
     if (!file_) return site;
     const Bytes bytes = or_fail(read_file(*file_, max_viewed_bytes));
     if (const auto replay = load_replay(bytes); !replay) {

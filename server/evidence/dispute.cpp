@@ -24,6 +24,20 @@ std::string start_words(std::uint64_t unix_ms) {
                      utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec);
 }
 
+std::string verdict_words(const Verification& verification) {
+  if (verification.verdict == Verdict::holds) {
+    return "The replay holds: simulated again, its inputs give its result.";
+  }
+  if (verification.verdict == Verdict::untrusted) {
+    return fmt::format(
+        "The replay is UNTRUSTED: {}. Anyone could have made it, so this story is "
+        "no evidence of a match.",
+        verification.reason);
+  }
+  return fmt::format("The replay is incomplete, and holds for its {}: {}.",
+                     counted(verification.frames, "frame"), verification.reason);
+}
+
 }  // namespace
 
 std::string Dispute::title() const {
@@ -41,11 +55,10 @@ std::vector<std::string> Dispute::preamble() const {
                   counted(setup.laps, "lap"),
                   setup.rounds > 1 ? " in each of " + counted(setup.rounds, "round") : "",
                   start_words(replay.header.started_unix_ms))};
-  lines.push_back(verification.verdict == Verdict::holds
-                      ? "The replay holds: simulated again, its inputs give its result."
-                      : fmt::format("The replay is incomplete, and holds for its {}: {}.",
-                                    counted(verification.frames, "frame"), verification.reason));
-  lines.push_back("It is " + signer_words(verification) + '.');
+  lines.push_back(verdict_words(verification));
+  if (verification.verdict != Verdict::untrusted) {
+    lines.push_back("It is " + signer_words(verification) + '.');
+  }
   if (verification.receipts)
     lines.push_back("It bears out " + counted(*verification.receipts, "receipt") + '.');
   if (verification.abort_reason) {
@@ -97,13 +110,13 @@ JsonObject Dispute::json() const {
   for (std::size_t i = 0; i < topics.size(); ++i) object.add(topic_names[i], topics[i]);
   if (!what_if) return object;
   return object.add(
-      "what_if",
-      JsonObject()
-          .add("happened", false)
-          .add("changes", strings(what_if->changes))
-          .add("outcome", what_if_outcome())
-          .add("frames", what_if->frames)
-          .add("results", match_results_json(what_if->standings, verification.car_names, seats)));
+      "what_if", JsonObject()
+                     .add("happened", false)
+                     .add("changes", strings(what_if->changes))
+                     .add("outcome", what_if_outcome())
+                     .add("frames", what_if->frames)
+                     .add("results", match_results_json(what_if->standings, verification.car_names,
+                                                        seats, what_if->seats)));
 }
 
 }  // namespace pitwall

@@ -166,14 +166,17 @@ TextTable standings_rows(const Story& story, const RaceSetup& setup) {
 
 std::string how_to_check(const Dispute& dispute) {
   std::string keys;
-  for (const PublicKey& key : dispute.verification.signers) keys += " --key " + to_hex(key);
+  // A command that named a stranger's key would make its replay hold.
+  if (dispute.verification.signer_checked) {
+    for (const PublicKey& key : dispute.verification.signers) keys += " --key " + to_hex(key);
+  }
   const std::string name = dispute.file.substr(dispute.file.rfind('/') + 1);
   return fmt::format(
       "<h2>Check it yourself</h2>\n<p>This page is a report. The evidence is the replay, whose "
       "SHA-256 is <code>{}</code>.</p>\n<p><code>pitwall verify {}{}</code> simulates it "
       "again.{}</p>\n",
       to_hex(dispute.file_sha256), html_text(name), keys,
-      keys.empty() ? ""
+      keys.empty() ? " Give <code>--key</code> with the key that the studio publishes."
                    : " Compare that key with the one that the studio publishes, and add "
                      "<code>--receipts FILE</code> if your game kept any.");
 }

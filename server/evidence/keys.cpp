@@ -27,7 +27,6 @@ struct PemKind {
 constexpr PemKind private_pem{"PRIVATE KEY",
                               "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv};
 constexpr PemKind public_pem{"PUBLIC KEY", "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"sv};
-constexpr std::size_t max_key_file_bytes = 1 << 20;
 
 std::string pem_edge(std::string_view edge, const PemKind& kind) {
   return fmt::format("-----{} {}-----", edge, kind.label);
@@ -110,7 +109,6 @@ Result<std::vector<PublicKey>> parse_public_keys(const std::string& text) {
     keys.push_back(*key);
     entry.clear();
   }
-  if (keys.empty()) return Error{"", "holds no key"};
   return keys;
 }
 
@@ -122,7 +120,18 @@ std::filesystem::path public_key_path(const std::filesystem::path& key_file) {
 
 std::string public_key_pem(const PublicKey& key) { return to_pem(public_pem, key); }
 
+std::string public_key_line(const PublicKey& key) {
+  return fmt::format("{}  # key {}", to_hex(key), key_id(key));
+}
+
 Result<SigningKey> make_signing_key(const std::filesystem::path& file) {
+  const KeyBytes seed = key_from_hex(random_hex(sizeof(KeyBytes))).value();
+  return store_signing_key(file, to_pem(private_pem, seed));
+}
+
+Result<SigningKey> store_signing_key(const std::filesystem::path& file, std::string_view text) {
+  Result<SigningKey> key = parse_signing_key(file, text);
+  if (!key) return key;
   std::error_code error;
   if (exists(file, error)) return Error{file.string(), "exists, and a key is never written over"};
   // It may be all that is left of a retired key, and old replays need it.
@@ -131,11 +140,9 @@ Result<SigningKey> make_signing_key(const std::filesystem::path& file) {
     return Error{public_file.string(), "exists, and old replays may need it; move it away first"};
   }
   if (file.has_parent_path()) create_directories(file.parent_path(), error);
-  const KeyBytes seed = key_from_hex(random_hex(sizeof(KeyBytes))).value();
-  if (!error) error = create_secret_file(file, to_pem(private_pem, seed));
+  if (!error) error = create_secret_file(file, text);
   if (error) return Error{file.string(), "cannot make a key: " + error.message()};
-  const SigningKey key(seed);
-  if (MaybeError failure = write_file(public_file, public_key_pem(key.public_key()))) {
+  if (MaybeError failure = write_file(public_file, public_key_pem(key->public_key()))) {
     return *std::move(failure);
   }
   return key;
@@ -144,24 +151,35 @@ Result<SigningKey> make_signing_key(const std::filesystem::path& file) {
 Result<SigningKey> load_signing_key(const std::filesystem::path& file) {
   const Result<std::string> text = read_text_file(file, max_key_file_bytes);
   if (!text) return text.error();
-  if (const std::optional<KeyBytes> seed = from_pem(private_pem, *text)) return SigningKey(*seed);
-  if (from_pem(public_pem, *text))
-    return Error{file.string(), "is a public key, which cannot sign"};
+  return parse_signing_key(file, *text);
+}
+
+Result<SigningKey> parse_signing_key(const std::filesystem::path& file, std::string_view text) {
+  if (const std::optional<KeyBytes> seed = from_pem(private_pem, text)) return SigningKey(*seed);
+  if (from_pem(public_pem, text)) return Error{file.string(), "is a public key, which cannot sign"};
   return Error{file.string(),
                "is not an Ed25519 key in PEM without a passphrase; `pitwall keygen` makes one"};
 }
 
+Result<std::vector<PublicKey>> read_public_key_file(const std::filesystem::path& file) {
+  const Result<std::string> text = read_text_file(file, max_key_file_bytes);
+  if (!text) return text.error();
+  Result<std::vector<PublicKey>> keys = parse_public_keys(*text);
+  if (!keys) return Error{file.string(), keys.error().cause};
+  return keys;
+}
+
 Result<std::vector<PublicKey>> load_public_keys(const std::string& argument) {
   if (const std::optional<KeyBytes> key = key_from_hex(argument)) return std::vector{*key};
-  const Result<std::string> text = read_text_file(argument, max_key_file_bytes);
-  if (!text && argument.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos) {
+  std::error_code ignored;
+  if (argument.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos &&
+      !std::filesystem::exists(argument, ignored)) {
     return Error{argument,
                  "is neither a file nor the 64 digits of a public key; a key's id has 16, and "
                  "cannot check a signature"};
   }
-  if (!text) return text.error();
-  Result<std::vector<PublicKey>> keys = parse_public_keys(*text);
-  if (!keys) return Error{argument, keys.error().cause};
+  Result<std::vector<PublicKey>> keys = read_public_key_file(argument);
+  if (keys && keys->empty()) return Error{argument, "holds no key"};
   return keys;
 }
 

@@ -15,6 +15,9 @@ constexpr const char* crash_reason = "the server stopped before the match ended"
 StoredMatch stored_match(const Replay& replay, MatchEnd end) {
   StoredMatch match{replay.header.setup, replay.setup.track.name, {}, std::move(end), true};
   for (const CarSpec& car : replay.setup.cars) match.car_names.push_back(car.name);
+  if (replay.end && replay.end->seats.empty()) {
+    if (auto player = ReplayPlayer::create(replay)) match.end.seats = recount_seats(*player);
+  }
   return match;
 }
 
@@ -32,7 +35,7 @@ std::error_code append_ending(const std::filesystem::path& path, ByteView file,
 }
 
 /// Gives why not, if it cannot.
-std::string seal_replay(const std::filesystem::path& path, const SigningKey& key, Disk& disk,
+std::string seal_replay(const std::filesystem::path& path, const Keyring& keyring, Disk& disk,
                         Recovery& recovery) {
   const Result<Bytes> file = read_replay_file(path);
   if (!file) return file.error().cause;
@@ -46,6 +49,10 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
     return "it is another match's";
 
   recovery.may_pass = true;
+  if (!keyring.trusts(replay->signers)) {
+    recovery.is_untrusted = true;
+    return "it is signed by a key that is not trusted";
+  }
   std::vector<ReplayRecord> ending;
   recovery.match = stored_match(*replay, replay->end.value_or(recovery.match.end));
   if (!replay->end) {
@@ -53,13 +60,15 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
       ending.emplace_back(ReplayRecovery{static_cast<std::uint64_t>(unix_ms())});
     Result<ReplayPlayer> player = ReplayPlayer::create(*std::move(replay));
     if (!player) return player.error().message();
-    player->seek(UINT32_MAX);
+    std::vector<SeatResult> seats = recount_seats(*player);
     recovery.match.end = end_of(player->race(), crash_reason);
+    recovery.match.end.seats = std::move(seats);
     ending.emplace_back(recovery.match.end);
   }
   // One that has its end may still never have reached the disk itself.
-  const std::error_code error = ending.empty() ? disk.sync(Descriptor(path, O_RDONLY))
-                                               : append_ending(path, *file, ending, key, disk);
+  const std::error_code error = ending.empty()
+                                    ? disk.sync(Descriptor(path, O_RDONLY))
+                                    : append_ending(path, *file, ending, keyring.key(), disk);
   if (error) return error.message();
   recovery.match.durable = true;
   recovery.sealed_now = !ending.empty();
@@ -68,23 +77,25 @@ std::string seal_replay(const std::filesystem::path& path, const SigningKey& key
 
 }  // namespace
 
-std::optional<StoredMatch> read_sealed_match(const std::filesystem::path& file) {
-  const Result<Bytes> bytes = read_replay_file(file);
+std::optional<StoredMatch> read_sealed_match(const ReplayFolder& folder, const std::string& id,
+                                             const Keyring& keyring) {
+  const Result<Bytes> bytes = read_replay_file(folder.replay(id));
   if (!bytes) return std::nullopt;
   const Result<Replay> replay = load_replay(*bytes);
   if (!replay || !replay->end || !replay->fault.empty()) return std::nullopt;
+  if (replay->header.setup.match_id != id || !keyring.trusts(replay->signers)) return std::nullopt;
   StoredMatch match = stored_match(*replay, *replay->end);
   match.durable = true;
   return match;
 }
 
-Recovery recover_match(const ReplayFolder& folder, const std::string& id, const SigningKey& key,
+Recovery recover_match(const ReplayFolder& folder, const std::string& id, const Keyring& keyring,
                        Disk& disk) {
   Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, crash_reason}}};
   std::error_code ignored;
   remove(folder.draft(id), ignored);
   if (exists(folder.replay(id), ignored)) {
-    recovery.fault = seal_replay(folder.replay(id), key, disk, recovery);
+    recovery.fault = seal_replay(folder.replay(id), keyring, disk, recovery);
   }
   return recovery;
 }

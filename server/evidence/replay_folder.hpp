@@ -24,7 +24,6 @@ class ReplayFolder {
   [[nodiscard]] std::filesystem::path draft(const std::string& id) const {
     return claims() / (id + ".part");
   }
-  [[nodiscard]] std::filesystem::path default_key() const { return root_ / ".keys/signing.key"; }
 
   /// Makes what is missing.
   [[nodiscard]] std::error_code prepare() const;

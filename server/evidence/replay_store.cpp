@@ -9,7 +9,7 @@
 #include <set>
 
 #include "server/evidence/journals.hpp"
-#include "server/evidence/keys.hpp"
+#include "server/evidence/keyring.hpp"
 #include "server/evidence/recovery.hpp"
 #include "server/evidence/retention.hpp"
 #include "server/ops/evidence_config.hpp"
@@ -43,13 +43,14 @@ class QueuedJournal : public MatchJournal {
 
 class ThreadedStore : public ReplayStore {
  public:
-  ThreadedStore(StoreOptions options, SigningKey key, Log log, Metrics& metrics)
+  ThreadedStore(StoreOptions options, Keyring keyring, Log log, Metrics& metrics)
       : options_(std::move(options)),
         folder_(options_.folder),
-        key_(std::move(key)),
+        keyring_(std::move(keyring)),
         log_(std::move(log)),
         metrics_(metrics),
-        journals_(std::make_shared<Journals>(options_, key_, log_, metrics, [this] { wake(); })),
+        journals_(std::make_shared<Journals>(options_, keyring_.key(), log_, metrics,
+                                             [this] { wake(); })),
         retention_(
             options_, [this](const std::string& id) { return must_spare(id); }, log_, metrics),
         watcher_([this] { watch(); }) {}
@@ -61,7 +62,8 @@ class ThreadedStore : public ReplayStore {
     journals_->stop();
   }
 
-  [[nodiscard]] const SigningKey& key() const override { return key_; }
+  [[nodiscard]] const SigningKey& key() const override { return keyring_.key(); }
+  [[nodiscard]] const Keyring& keyring() const override { return keyring_; }
   [[nodiscard]] std::filesystem::path path_of(const std::string& id) const override {
     return folder_.replay(id);
   }
@@ -94,15 +96,15 @@ class ThreadedStore : public ReplayStore {
       const Descriptor claim(folder_.claim(id), O_WRONLY);
       // One that is locked is of another server, which shares the folder and still runs.
       if (!claim || !claim.try_lock() || !take_charge_of(id)) continue;
-      Recovery recovery = recover_match(folder_, id, key_, *options_.disk);
+      Recovery recovery = recover_match(folder_, id, keyring_, *options_.disk);
       report(recovery);
-      matches.push_back(std::move(recovery.match));
+      if (!recovery.is_untrusted) matches.push_back(std::move(recovery.match));
     }
     return matches;
   }
 
   [[nodiscard]] std::optional<StoredMatch> find(const std::string& id) const override {
-    return is_plain_id(id) ? read_sealed_match(folder_.replay(id)) : std::nullopt;
+    return is_plain_id(id) ? read_sealed_match(folder_, id, keyring_) : std::nullopt;
   }
 
  private:
@@ -172,7 +174,7 @@ class ThreadedStore : public ReplayStore {
 
   const StoreOptions options_;
   const ReplayFolder folder_;
-  const SigningKey key_;
+  const Keyring keyring_;
   const Log log_;
   Metrics& metrics_;
 
@@ -188,15 +190,6 @@ class ThreadedStore : public ReplayStore {
   Retention retention_;
   std::thread watcher_;
 };
-
-Result<SigningKey> load_or_make_key(const std::filesystem::path& file, const Log& log) {
-  std::error_code ignored;
-  if (exists(file, ignored)) return load_signing_key(file);
-  Result<SigningKey> made = make_signing_key(file);
-  if (made) log.info("made a signing key in " + file.string());
-  // Another server may have made it in the meantime.
-  return made || !exists(file, ignored) ? made : load_signing_key(file);
-}
 
 }  // namespace
 
@@ -221,13 +214,10 @@ Result<std::unique_ptr<ReplayStore>> ReplayStore::open(StoreOptions options, con
     return Error{"replays", fmt::format("{}: cannot write a replay there: {}",
                                         options.folder.string(), error.message())};
   }
-  const Result<SigningKey> key =
-      load_or_make_key(options.key_file.empty() ? folder.default_key() : options.key_file, log);
-  if (!key) return Error{"signing_key", key.error().message()};
-  log.info(fmt::format("signing with key {}, whose public half is {}", key_id(key->public_key()),
-                       to_hex(key->public_key())));
+  Result<Keyring> keyring = Keyring::open(options.key_file, options.folder, log);
+  if (!keyring) return Error{"signing_key", keyring.error().message()};
   return std::unique_ptr<ReplayStore>(
-      std::make_unique<ThreadedStore>(std::move(options), *key, log, metrics));
+      std::make_unique<ThreadedStore>(std::move(options), *std::move(keyring), log, metrics));
 }
 
 }  // namespace pitwall

@@ -8,13 +8,14 @@
 namespace pitwall {
 
 class Disk;
+class Keyring;
 class Log;
 class Metrics;
 struct EvidenceConfig;
 
 struct StoreOptions {
   std::filesystem::path folder;
-  std::filesystem::path key_file;          ///< If empty, one in the folder. Made if it is missing.
+  std::filesystem::path key_file;          ///< If empty, the user's own. Made if it is missing.
   double timeout_s = 5;                    ///< A disk that takes longer over one call has stalled.
   std::uint64_t buffer_bytes = 64U << 20;  ///< For all records that wait for the disk.
   double keep_s = 0;                       ///< 0 for ever.
@@ -61,6 +62,7 @@ class ReplayStore {
   virtual ~ReplayStore() = default;
 
   [[nodiscard]] virtual const SigningKey& key() const = 0;
+  [[nodiscard]] virtual const Keyring& keyring() const = 0;
   [[nodiscard]] virtual std::filesystem::path path_of(const std::string& match_id) const = 0;
   [[nodiscard]] virtual StoreHealth health() const = 0;
   /// Whether the replay may still grow. After `done(false)` it does, if the disk comes back.
@@ -77,7 +79,7 @@ class ReplayStore {
   /// The matches that an earlier process began and never released. It seals as aborted each that
   /// has no end. Report each, then release it.
   virtual std::vector<StoredMatch> recover() = 0;
-  /// Empty unless the match has a sealed replay here.
+  /// Empty unless the match has a sealed replay here, which only trusted keys signed.
   [[nodiscard]] virtual std::optional<StoredMatch> find(const std::string& match_id) const = 0;
 };
 

@@ -6,10 +6,14 @@
 // The JSON that the commands and the HTTP API share.
 namespace pitwall {
 
-/// `car_names` and `seats` are by seat.
+/// To the millisecond.
+double away_s(const SeatResult& result);
+
+/// All but `standings` are by seat. `seat_results` may be empty.
 JsonArray match_results_json(std::span<const Standing> standings,
                              std::span<const std::string> car_names,
-                             std::span<const SeatSetup> seats = {});
+                             std::span<const SeatSetup> seats,
+                             std::span<const SeatResult> seat_results);
 
 /// `signed by key 0123456789abcdef`, and whether that was checked.
 std::string signer_words(const Verification& verification);

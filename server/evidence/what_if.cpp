@@ -1,4 +1,5 @@
 #include "server/evidence/what_if.hpp"
+#include "protocol/seat_tracker.hpp"
 
 #include <fmt/core.h>
 
@@ -136,17 +137,20 @@ Result<WhatIf> simulate_what_if(const Replay& replay, bool race_was_over, std::u
   std::ranges::sort(plan.inputs, {}, &PlannedInput::frame);
   Result<Race> race = Race::create(replay.setup);
   if (!race) return race.error();
+  SeatTracker tracker(replay.header.setup.seats);
+  tracker.take(replay.notes);
   std::span<const PlannedInput> rest = plan.inputs;
   while (!race->over() && (race_was_over || race->frame() < replay.frames)) {
     const std::span<const PlannedInput> inputs = take_frame(rest, race->frame());
     step_race(*race, inputs);
+    tracker.observe(*race);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (!inputs[i].change) continue;
       plan.changes[*inputs[i].change] +=
           " Simulated: " + lower_case(effect_words(race->effects()[i])) + ".";
     }
   }
-  return WhatIf{std::move(plan.changes), race->frame(), race->standings()};
+  return WhatIf{std::move(plan.changes), race->frame(), race->standings(), tracker.results(*race)};
 }
 
 }  // namespace pitwall

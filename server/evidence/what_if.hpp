@@ -24,6 +24,7 @@ struct WhatIf {
   std::vector<std::string> changes;  ///< In words, with what each new input would have done.
   std::uint32_t frames = 0;
   std::vector<Standing> standings;
+  std::vector<SeatResult> seats;
 };
 
 /// If the replay stops before its race is over, so does this race. An error names its edit.

@@ -35,12 +35,14 @@ Result<CoreSplit> split_cores(unsigned wanted) {
   return split;
 }
 
-/// With its stdout on `output`, and no variables.
-pid_t spawn_self(std::vector<std::string> words, int output, const cpu_set_t& cores) {
+/// With its stdout on `output`, and no variable but `variable`.
+pid_t spawn_self(std::vector<std::string> words, std::string variable, int output,
+                 const cpu_set_t& cores) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  const std::array<char*, 2> variables{variable.data(), nullptr};
   const pid_t id = fork();
   if (id != 0) return id;
   // Ctrl-C is for the parent, which still needs the server to clear up. Its death is for both.
@@ -49,7 +51,7 @@ pid_t spawn_self(std::vector<std::string> words, int output, const cpu_set_t& co
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   sched_setaffinity(0, sizeof cores, &cores);
   dup2(output, STDOUT_FILENO);
-  execve("/proc/self/exe", arguments.data(), &arguments.back());
+  execve("/proc/self/exe", arguments.data(), variables.data());
   _exit(127);
 }
 
@@ -83,7 +85,9 @@ Result<std::unique_ptr<ChildServer>> ChildServer::start(unsigned cores,
                                  "--max-tick-load=0",
                                  "--log-level=error"};
   if (!content.empty()) words.push_back("--content=" + content);
-  server->id_ = spawn_self(std::move(words), ends[1], split->server);
+  // Its key is thrown away with its replays, and the user never comes to trust it.
+  std::string state_home = "XDG_STATE_HOME=" + absolute(server->folder_ / ".state").string();
+  server->id_ = spawn_self(std::move(words), std::move(state_home), ends[1], split->server);
   close(ends[1]);
   const Result<Url> admin = read_admin_url(ends[0]);
   close(ends[0]);

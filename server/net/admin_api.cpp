@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/content/spelling.hpp"
+#include "server/evidence/keyring.hpp"
 #include "server/evidence/reports.hpp"
 #include "server/ops/secrets.hpp"
 
@@ -10,7 +11,7 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t max_plain_body_bytes = 64 << 10;
-/// Each holds its whole file in memory while it waits.
+/// Each holds its whole file in memory from the first byte of its upload until its verdict.
 constexpr int max_verifications = 4;
 
 /// What stands at the pattern's `{id}`, if the path fits.
@@ -38,20 +39,24 @@ HttpResponse probe_response(const std::optional<std::string>& problem, const cha
   return {problem ? 503U : 200U, problem.value_or(well) + '\n', "text/plain; charset=utf-8"};
 }
 
-HttpResponse too_many_verifications() {
-  return busy_response("too many replays are waiting to be verified");
-}
-
-HttpResponse verify_body(Services& services, std::string_view body) {
-  const auto cancelled = [&] {
-    services.spare_time.give_way();
-    return services.stopping.load();
-  };
+/// It takes the request, so that its memory and its permit are free before the answer goes out.
+HttpResponse verify_upload(Services& services, HttpRequest&& upload) {
+  const HttpRequest request = std::move(upload);
+  const Result<std::vector<PublicKey>> trusted = services.store->keyring().trusted_keys();
+  if (!trusted) return error_response(500, trusted.error().message());
   try {
-    return json_response(200, verification_json(verify_replay(bytes_in(body), {}, cancelled)));
+    Verifier verifier(bytes_in(request.body), {.trusted = *trusted});
+    while (!request.client_left.stop_requested() && !services.stopping) {
+      if (const auto verdict = verifier.advance()) {
+        return json_response(200, verification_json(*verdict));
+      }
+      services.spare_time.give_way();
+    }
   } catch (const std::exception& error) {
     return error_response(500, std::string("internal error: ") + error.what());
   }
+  return services.stopping ? error_response(503, "the server is stopping")
+                           : error_response(400, "the client closed its side before the verdict");
 }
 
 }  // namespace
@@ -87,8 +92,18 @@ HttpSite::Screened AdminApi::screen(const HttpRequest& request) {
   if (request.method != "POST") return BodyLimit{max_plain_body_bytes};
   if (request.path == "/v1/matches") return BodyLimit{config.max_order_bytes, "max_order_bytes"};
   if (request.path != "/v1/verify") return BodyLimit{max_plain_body_bytes};
-  if (verifications_ >= max_verifications) return too_many_verifications();
-  return BodyLimit{config.max_verify_bytes, "max_verify_bytes"};
+  return admit_verification();
+}
+
+/// Only the port's thread adds to the count.
+HttpSite::Screened AdminApi::admit_verification() {
+  if (*verifications_ >= max_verifications) {
+    return busy_response("too many replays are waiting to be verified");
+  }
+  ++*verifications_;
+  BodyLimit limit{services_.config.max_verify_bytes, "max_verify_bytes"};
+  limit.permit = {verifications_.get(), [count = verifications_](void*) { --*count; }};
+  return limit;
 }
 
 /// `/v1` needs the token if one is set. Without one it is only for programs on this host.
@@ -139,13 +154,10 @@ void AdminApi::show_key(Call&& call) {
 }
 
 void AdminApi::verify(Call&& call) {
-  if (verifications_ >= max_verifications) return call.respond(too_many_verifications());
-  ++verifications_;
   services_.metrics.adjust(Metrics::Level::verify_queue, 1);
-  services_.verify.post([this, call = std::move(call)] {
+  services_.verify.post([this, call = std::move(call)]() mutable {
     const Instant began = clock_now();
-    HttpResponse response = verify_body(services_, call.request.body);
-    --verifications_;
+    HttpResponse response = verify_upload(services_, std::move(call.request));
     services_.metrics.adjust(Metrics::Level::verify_queue, -1);
     services_.metrics.observe(Metrics::Sample::verify_s, to_seconds(clock_now() - began));
     call.respond(std::move(response));

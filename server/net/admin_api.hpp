@@ -27,6 +27,7 @@ class AdminApi {
 
  private:
   HttpSite::Screened screen(const HttpRequest& request);
+  HttpSite::Screened admit_verification();
   [[nodiscard]] std::optional<HttpResponse> check_access(const HttpRequest& request) const;
   void route(HttpRequest request, Respond respond);
 
@@ -52,7 +53,8 @@ class AdminApi {
   Ports& ports_;
   Task drain_;
   OrderDesk desk_{services_, directory_, ports_.public_address()};
-  std::atomic<int> verifications_ = 0;
+  /// Shared with each permit, which a connection may hold for longer than this lives.
+  std::shared_ptr<std::atomic<int>> verifications_ = std::make_shared<std::atomic<int>>(0);
   std::atomic<int> disk_reads_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/content/spelling.hpp"
+#include "server/evidence/keyring.hpp"
 #include "server/evidence/replay_folder.hpp"
 #include "server/net/admin_api.hpp"
 
@@ -13,6 +14,16 @@ constexpr int max_disk_reads = 64;
 
 HttpResponse unknown_match(const std::string& id) {
   return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
+}
+
+/// Anyone who can write to the folder can put a file there, under any name.
+bool is_trusted_replay_of(const std::string& id, ByteView file, const Keyring& keyring) {
+  Result<ReplayReader> reader = ReplayReader::open(file);
+  if (!reader || !keyring.trusts(reader->sound_part().signers)) return false;
+  const ReplayReader::Entry first = reader->next();
+  if (first.status != ReplayReader::Status::intact) return false;
+  const auto* header = std::get_if<ReplayHeader>(&*first.record);
+  return header != nullptr && header->setup.match_id == id;
 }
 
 /// The states that `?state=a,b` asks for, or all of them.
@@ -89,6 +100,10 @@ void AdminApi::send_replay(Call&& call) {
     const auto file = read_replay_file(services_.store->path_of(id));
     if (!file)
       return error_response(404, fmt::format("no replay of {:.64}: {}", id, file.error().cause));
+    if (!is_trusted_replay_of(id, *file, services_.store->keyring())) {
+      return error_response(
+          404, fmt::format("no replay of {:.64}: no trusted key signed that file for it", id));
+    }
     return {200,
             std::string(text_in(*file)),
             "application/octet-stream",

@@ -176,6 +176,7 @@ void HostedMatch::conclude(bool durable) {
     status_.players = status_.spectators = 0;
     status_.abort_reason = end.reason;
     status_.standings = end.standings;
+    status_.seat_results = end.seats;
     if (match_.race() != nullptr) {
       status_.durable = durable;
       status_.final_hash = end.hash;

@@ -18,6 +18,8 @@ constexpr Duration idle_time_limit = std::chrono::seconds(75);
 /// How often an idle connection looks whether its site still wants it.
 constexpr Duration idle_check_period = std::chrono::seconds(1);
 constexpr Duration body_time_limit = std::chrono::minutes(2);
+/// For a client to read its last answer and close.
+constexpr Duration close_time_limit = std::chrono::seconds(5);
 
 /// One connection: requests and their answers, strictly in turn.
 class HttpSession : public std::enable_shared_from_this<HttpSession> {
@@ -93,7 +95,8 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       return refuse(426, "/play is a WebSocket");
     }
     if (arrival_.refusal) return write(busy_response(*arrival_.refusal));
-    body_limit_ = std::get<BodyLimit>(screened);
+    body_limit_ = std::get<BodyLimit>(std::move(screened));
+    request_->permit = std::move(body_limit_.permit);
     if (!parser_->limit_body(body_limit_.bytes)) return refuse_size();
     allow_until(clock_now() + body_time_limit);
     if (lower_case(request_->header("Expect")) != "100-continue") return parse();
@@ -113,9 +116,22 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   void answer() {
     time_limit_.cancel();
     request_->body = parser_->take_body();
+    if (request_->permit) {
+      request_->client_left = client_left_.emplace().get_token();
+      read_until_client_leaves();
+    }
     site_.answer(*std::move(request_), [self = shared_from_this()](HttpResponse response) {
       self->loop_.post(
           [self, response = std::move(response)]() mutable { self->write(std::move(response)); });
+    });
+  }
+
+  /// Only a read shows that a client has gone. It takes whatever else comes, so this request is the
+  /// connection's last.
+  void read_until_client_leaves() {
+    stream().read([this, self = shared_from_this()](ByteView bytes) {
+      if (!bytes.empty()) return read_until_client_leaves();
+      client_left_->request_stop();
     });
   }
 
@@ -125,15 +141,16 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void refuse_size() {
-    const auto [bytes, setting] = body_limit_;
-    write(error_response(413, fmt::format("the body is larger than the limit of {} bytes{}", bytes,
-                                          setting.empty() ? "" : fmt::format(" ({})", setting))));
+    const std::string_view setting = body_limit_.setting;
+    write(error_response(
+        413, fmt::format("the body is larger than the limit of {} bytes{}", body_limit_.bytes,
+                         setting.empty() ? "" : fmt::format(" ({})", setting))));
   }
 
   void write(HttpResponse response) {
     const bool sheds =
         response.status == 429 || response.status == 503 || site_.sheds_connections();
-    const bool goes_on = parser_->keeps_alive() && !arrival_.refusal && !sheds;
+    const bool goes_on = parser_->keeps_alive() && !arrival_.refusal && !sheds && !client_left_;
     HttpHeaders& headers = response.headers;
     std::ranges::move(std::exchange(cors_, {}), std::back_inserter(headers));
     if (response.status != 204 && response.status != 304) {
@@ -166,6 +183,10 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   }
 
   void part() {
+    if (client_left_) {
+      time_limit_.set(clock_now() + close_time_limit, [this] { stream().cut(); });
+      return stream().finish([self = shared_from_this()](bool) {});
+    }
     if (!timed_out_) {
       time_limit_.cancel();
       return part_from(loop_, arrival_.stream);
@@ -183,6 +204,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   std::optional<HttpRequest> request_;  ///< Once its head is whole.
   HttpHeaders cors_;                    ///< For its answer.
   BodyLimit body_limit_;
+  std::optional<std::stop_source> client_left_;  ///< Once that is watched for.
   bool idle_ = false;
   bool writing_ = false;
   bool timed_out_ = false;

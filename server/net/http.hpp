@@ -15,6 +15,8 @@ struct BodyLimit {
   BodyLimit(std::size_t most = 0, std::string_view key = {}) : bytes(most), setting(key) {}
   std::size_t bytes;
   std::string_view setting;  ///< For the refusal to name.
+  /// A costly request's share of the server. The request holds it from before its body is read.
+  std::shared_ptr<void> permit;
 };
 
 /// What one port serves. Each runs on the port's loop.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <stop_token>
 #include <vector>
 
 #include "server/content/json_writer.hpp"
@@ -17,6 +19,8 @@ struct HttpRequest {
   std::string query;  ///< Without its `?`.
   HttpHeaders headers;
   std::string body;
+  std::shared_ptr<void> permit;  ///< That its `BodyLimit` had.
+  std::stop_token client_left;   ///< Watched only for a request with a permit.
 
   [[nodiscard]] std::string_view header(std::string_view name) const {
     return find_header(headers, name);

@@ -16,6 +16,7 @@ JsonArray seats_json(const MatchStatus& status) {
     json.add("seat", i).add("bot", seat.server_bot).add("no_show", seat.no_show);
     if (!seat.player_id.empty()) json.add("player_id", seat.player_id);
     if (i < status.car_names.size()) json.add("car", status.car_names[i]);
+    json.add("car_sha256", to_hex(seat.car.id));
     seats.add(json);
   }
   return seats;
@@ -31,6 +32,7 @@ MatchStatus status_of(const StoredMatch& stored) {
                      .state = finished ? MatchState::finished : MatchState::aborted,
                      .frame = stored.end.frames,
                      .standings = stored.end.standings,
+                     .seat_results = stored.end.seats,
                      .abort_reason = stored.end.reason,
                      .from_disk = true};
   if (stored.has_replay) status.durable = stored.durable;
@@ -44,7 +46,8 @@ MatchEnd end_of(const MatchStatus& status) {
           .reason = status.abort_reason,
           .frames = status.frame,
           .hash = status.final_hash.value_or(0),
-          .standings = status.standings};
+          .standings = status.standings,
+          .seats = status.seat_results};
 }
 
 JsonObject status_json(const MatchStatus& status) {
@@ -57,6 +60,7 @@ JsonObject status_json(const MatchStatus& status) {
       .add("spectators", status.spectators);
   if (!setup.seats.empty()) {
     json.add("track", status.track_name)
+        .add("track_sha256", to_hex(setup.track.id))
         .add("seats", setup.seats.size())
         .add("laps", setup.laps)
         .add("rounds", setup.rounds)
@@ -72,7 +76,8 @@ JsonObject status_json(const MatchStatus& status) {
   if (status.durable) json.add("durable", *status.durable);
   if (status.final_hash) {
     json.add("hash", hash_to_hex(*status.final_hash))
-        .add("results", match_results_json(status.standings, status.car_names, setup.seats));
+        .add("results", match_results_json(status.standings, status.car_names, setup.seats,
+                                           status.seat_results));
   }
   return json;
 }

@@ -19,7 +19,8 @@ struct MatchStatus {
   std::uint32_t frame = 0;
   std::uint32_t players = 0;  ///< Connected now.
   std::uint32_t spectators = 0;
-  std::vector<Standing> standings;  ///< A few frames old while it runs.
+  std::vector<Standing> standings;       ///< A few frames old while it runs.
+  std::vector<SeatResult> seat_results;  ///< By seat, once it is over.
   std::optional<std::uint64_t> final_hash;
   std::string abort_reason;
   std::optional<bool> durable;  ///< Whether its whole replay is on disk, once it has one.

@@ -9,7 +9,7 @@ std::vector<Setting> evidence_settings() {
                       must_be_given),
       {"signing_key", &Config::signing_key, "FILE",
        "The key that signs replays and receipts, made if it is missing; by default "
-       ".keys/signing.key among the replays"},
+       "signing.key in the state folder"},
       {"disk_timeout_s", &Config::disk_timeout_s, "SECONDS",
        "Until the disk counts as stalled, and a result stops waiting for it", 0.01, day_s},
       {"journal_buffer_bytes", &Config::journal_buffer_bytes, "BYTES",

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, cpSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-import { inTree, owning, Server } from '../fleet/harness.mjs';
+import { inTree, owning, Server, stateHome } from '../fleet/harness.mjs';
 import { publicNames } from './names.mjs';
 import { command, tool } from './programs.mjs';
 import { readings } from './readings.mjs';
@@ -24,7 +24,7 @@ async function recordMatches(server) {
       '--receipts', 'ada.receipts');
     copyFileSync(join(server.folder, `replays/${id}.pwr`), join(set, `physics-${version}.pwr`));
   }
-  copyFileSync(join(server.folder, 'replays/.keys/signing.key.pub'), join(set, 'signing.key.pub'));
+  copyFileSync(join(stateHome, 'pitwall/signing.key.pub'), join(set, 'signing.key.pub'));
 }
 
 cpSync(inTree('tests/compatibility/sources'), set, { recursive: true });

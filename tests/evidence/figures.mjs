@@ -33,13 +33,12 @@ await owning(async (owner) => {
   console.log(`content ${kb(bytes.content)}, keyframes ${kb(bytes.keyframes)}`);
   console.log(`inputs, hashes and signatures ${kb(rest)}; the limit is 100 KB`);
 
-  const key = ['--key', join(folder, '.keys/signing.key.pub')];
   const times = [];
-  for (let i = 0; i < 3; i++) times.push(await secondsToVerify(replay, ...key));
+  for (let i = 0; i < 3; i++) times.push(await secondsToVerify(replay));
   const one = times.sort((a, b) => a - b)[1];
   const speed = frames / 60 / one;
   console.log(`one file: ${one.toFixed(2)} s, ${speed.toFixed(0)} times real time; the least is 100`);
-  const many = await secondsToVerify(...Array(files).fill(replay), ...key);
+  const many = await secondsToVerify(...Array(files).fill(replay));
   console.log(`${files} files on ${availableParallelism()} cores: ${((files * one) / many).toFixed(2)} times as fast`);
   if ((rest * threeMinutes) / Math.min(frames, threeMinutes) >= 100_000 || speed < 100) process.exitCode = 1;
 });

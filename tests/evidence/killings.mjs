@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Run, Server, bot, listen, owning, pitwall, until } from '../fleet/harness.mjs';
+import { Run, Server, bot, listen, owning, pitwall, stateHome, until } from '../fleet/harness.mjs';
 
 const isOver = (status) => status.state === 'finished' || status.state === 'aborted';
 
@@ -53,7 +53,7 @@ export class Killings {
       PITWALL_WEBHOOK_URL: `http://127.0.0.1:${await listen(owner, receiver)}/`,
       PITWALL_WEBHOOK_SECRET: `whsec_${'A'.repeat(32)}`,
     };
-    this.key = ['--key', join(this.folder, '.keys/signing.key.pub')];
+    this.key = ['--key', join(stateHome, 'pitwall/signing.key.pub')];
     return this;
   }
 

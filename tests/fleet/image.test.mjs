@@ -72,14 +72,15 @@ test('The image serves a match and drains as PID 1 and keeps its key on the volu
   assert.equal(await health(), 0);
   assert.match(await (await fetch('http://127.0.0.1:7780/')).text(), /<script/, 'the viewer is inside');
   await race(server);
-  const key = readFileSync(`${volume}/replays/.keys/signing.key.pub`, 'utf8');
+  const key = readFileSync(`${volume}/state/pitwall/signing.key.pub`, 'utf8');
   await race(await serve());
 
-  assert.equal(readFileSync(`${volume}/replays/.keys/signing.key.pub`, 'utf8'), key);
+  assert.equal(readFileSync(`${volume}/state/pitwall/signing.key.pub`, 'utf8'), key);
   const replays = readdirSync(`${volume}/replays`).filter((name) => name.endsWith('.pwr'));
   assert.equal(replays.length, 2);
+  assert.equal(sh('grep -rl "PRIVATE KEY" "$1"', volume), `${volume}/state/pitwall/signing.key\n`);
   for (const name of replays) {
-    const verify = run('verify', '--json', '--key', 'replays/.keys/signing.key.pub', `replays/${name}`);
+    const verify = run('verify', '--json', `replays/${name}`);
     assert.equal((await verify.json()).verdict, 'holds');
   }
 });

@@ -42,14 +42,7 @@ function quarters(pages, series) {
 async function countHolding(owner, server) {
   const folder = `${server.folder}/replays`;
   const files = readdirSync(folder).filter((name) => name.endsWith('.pwr'));
-  const key = `${folder}/.keys/signing.key.pub`;
-  const verify = new Run(owner, pitwall, [
-    'verify',
-    '--json',
-    '--key',
-    key,
-    ...files.map((name) => `${folder}/${name}`),
-  ]);
+  const verify = new Run(owner, pitwall, ['verify', '--json', ...files.map((name) => `${folder}/${name}`)]);
   await verify.ended;
   const verdicts = verify.out
     .trim()

@@ -54,7 +54,7 @@ const Evidence& sound_evidence() {
 }
 
 bool verify_and_play(ByteView file) {
-  const Verification verification = verify_replay(file);
+  const Verification verification = verify_replay(file, {.any_signer = true});
   const bool holds = verification.verdict == Verdict::holds;
   Result<Replay> replay = load_replay(file);
   Result<ReplayPlayer> player = replay ? ReplayPlayer::create(*std::move(replay)) : replay.error();

@@ -135,10 +135,18 @@ test("only the signer's key vouches for a replay", async (t) => {
     const { verdict, signerChecked } = (await Replay.open(bytes, { keys })).verify();
     return [verdict, signerChecked];
   };
-  assert.deepEqual(await judge(file), ['holds', false]);
+  assert.deepEqual(await judge(file), ['untrusted', false]);
   assert.deepEqual(await judge(file, 'theirs', 'ours'), ['holds', true]);
   assert.deepEqual(await judge(file, 'theirs'), ['mismatch', false]);
   const printed = await run(folder, pitwall, 'keygen', '--public', 'ours');
+  const statusWith = async (options) => (await Replay.open(file, options)).verify();
+  const theirs = readFileSync(join(folder, 'theirs.pub'), 'utf8');
+  assert.equal((await statusWith({ trustedKeys: [theirs] })).verdict, 'untrusted');
+  assert.equal((await statusWith({ trustedKeys: [theirs, printed] })).verdict, 'holds');
+  assert.equal((await statusWith({ anySigner: true })).verdict, 'holds');
+  const [{ seed, trackSha256, carSha256s }, shown] = [await statusWith(), await server.show(match)];
+  assert.deepEqual([Number(seed), trackSha256, carSha256s],
+    [shown.seed, shown.track_sha256, [shown.results[0].car_sha256]]);
   assert.equal((await Replay.open(file, { keys: [printed] })).verify().signerChecked, true);
   file[file.length - 40] ^= 1; // In the last signature.
   assert.equal((await judge(file, 'ours'))[0], 'mismatch');

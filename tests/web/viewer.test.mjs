@@ -172,13 +172,21 @@ test('the viewer', async (suite) => {
       return response.ok && new Uint8Array(await response.arrayBuffer());
     });
     await drop(page, file);
-    await shows(page, 'badge', 'Holds, signer not checked');
+    await shows(page, 'badge', 'Untrusted');
+    assert.equal(await page.getAttribute('#badge', 'data-tone'), 'warning');
     await showsFrame(page, 200);
     await page.click('#badge');
     await page.fill('#keys', readFileSync(join(folder, 'key.pub'), 'utf8'));
     await page.click('#check');
     await shows(page, 'badge', 'Holds, signer checked');
     assertWellBehaved(page, server.web);
+
+    // This user's own server signed it, which `pitwall view` knows and another user's does not.
+    writeFileSync(join(folder, 'match.pwr'), file);
+    for (const [env, label] of [[{}, 'Holds, signer checked'], [{ XDG_STATE_HOME: folder }, 'Untrusted']]) {
+      await page.goto((await new Run(t, pitwall, ['view', '--json', join(folder, 'match.pwr')], env).firstLine()).url);
+      await shows(page, 'badge', label);
+    }
   });
 
   await suite.test('is stopped by a signal, and refuses what is no replay', async (t) => {

@@ -46,6 +46,10 @@ export class Fields {
     return this.view.getBigUint64(this.next(8), true).toString(16).padStart(16, '0');
   }
 
+  decimal(): string {
+    return this.view.getBigUint64(this.next(8), true).toString();
+  }
+
   index(): number | null {
     return unlessNegative(this.i32());
   }
@@ -165,11 +169,12 @@ export const clientStatus: Layout<Omit<T.ClientStatus, 'refusal' | 'problem' | '
   }),
 };
 
-type ReplayNumbers = Omit<T.ReplayStatus, 'reason' | 'abortReason' | 'signerIds'>;
+type ReplayNumbers = Omit<T.ReplayStatus, 'reason' | 'abortReason' | 'signerIds' | 'trackSha256' | 'carSha256s'>;
 export const replayStatus: Layout<ReplayNumbers & { signers: number }> = {
-  size: 32,
+  size: 40,
   read: (f) => ({
     hash: f.hash(), verdict: f.name('verdict') as T.ReplayStatus['verdict'], frames: f.u32(),
     verifiedFrames: f.u32(), failedFrame: f.index(), signers: f.u32(), signerChecked: f.flag(),
+    seed: f.decimal(),
   }),
 };

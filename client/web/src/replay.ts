@@ -5,12 +5,19 @@ import { Wasm } from './wasm.js';
 import type { WasmSource } from './wasm.js';
 
 /** As in `enum PitwallReplayText`. */
-const text = { reason: 0, abortReason: 1, signerId: 2 };
+const text = { reason: 0, abortReason: 1, signerId: 2, trackSha256: 3, carSha256: 4 };
+/** As in `enum PitwallStrangers`. */
+const strangers = { mismatch: 0, untrusted: 1, accepted: 2 };
 const keyBytes = 32;
 
+/** A key is a PEM file's text or 64 hexadecimal digits. With none, a replay of a match is `untrusted`. */
 export interface ReplayOptions {
-  /** The public keys that may have signed it, each as a PEM file's text or 64 hexadecimal digits. */
+  /** The public keys that may have signed it. Under any other, or unsigned, it is a `mismatch`. */
   keys?: string[];
+  /** Without `keys`: a match that only these signed holds, and any other is `untrusted`. */
+  trustedKeys?: string[];
+  /** Without `keys`: a match holds whoever signed it. */
+  anySigner?: boolean;
   wasm?: WasmSource;
 }
 
@@ -43,10 +50,13 @@ export class Replay {
 
   /** A file that cannot be read opens too, and gets its verdict. */
   static async open(file: Uint8Array, options: ReplayOptions = {}): Promise<Replay> {
-    const keys = new Uint8Array((options.keys ?? []).flatMap(readKey));
+    const { keys: required = [], trustedKeys = [], anySigner = false } = options;
+    const lenience = anySigner ? strangers.accepted : strangers.untrusted;
+    const [given, policy] = required.length > 0 ? [required, strangers.mismatch] : [trustedKeys, lenience];
+    const keys = new Uint8Array(given.flatMap(readKey));
     const wasm = await Wasm.load(options.wasm);
     return new Replay(wasm, wasm.lend(file, (fileAt) => wasm.lend(keys, (keysAt) =>
-      wasm.call('replay_open', fileAt, file.length, keysAt, keys.length / keyBytes))));
+      wasm.call('replay_open_trusting', fileAt, file.length, keysAt, keys.length / keyBytes, policy))));
   }
 
   /** Goes on verifying for about this long, or by default until there is a verdict. */
@@ -64,6 +74,8 @@ export class Replay {
       reason: read(text.reason),
       abortReason: read(text.abortReason),
       signerIds: Array.from({ length: signers }, (_, index) => read(text.signerId, index)),
+      trackSha256: read(text.trackSha256),
+      carSha256s: (this.race?.seats ?? []).map((_, seat) => read(text.carSha256, seat)),
     };
   }
 

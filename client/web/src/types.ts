@@ -184,7 +184,7 @@ export interface ClientStatus {
 export interface ReplayStatus {
   /** Where the simulation stopped, once there is a verdict. */
   hash: string;
-  verdict: 'pending' | 'holds' | 'mismatch' | 'incomplete' | 'unusable';
+  verdict: 'pending' | 'holds' | 'mismatch' | 'incomplete' | 'unusable' | 'untrusted';
   /** That the file claims. */
   frames: number;
   /** The last frame that can be shown. */
@@ -193,6 +193,11 @@ export interface ReplayStatus {
   /** Whether keys were given, and only they signed it. */
   signerChecked: boolean;
   signerIds: string[];
+  /** In decimal, as it may not fit a number. */
+  seed: string;
+  /** Of the baked track, and of each seat's baked car, in hexadecimal. */
+  trackSha256: string;
+  carSha256s: string[];
   /** Why it does not hold. */
   reason: string;
   /** Why its match was aborted, if it was. */

@@ -14,7 +14,9 @@ interface Site {
   live?: boolean;
   /** The name of the file at `replay.pwr`. */
   replay?: string;
+  /** These two are as in `ReplayOptions`. */
   keys?: string[];
+  trustedKeys?: string[];
 }
 
 const largestFileBytes = 512 << 20;
@@ -26,7 +28,7 @@ const ticketField = find('ticket', HTMLInputElement);
 let current = new AbortController();
 let show: Show | undefined;
 let file: File | undefined;
-let trustedKeys: string[] = [];
+let trust: Pick<Site, 'keys' | 'trustedKeys'> = {};
 
 function welcome(message: string, isFault = false): void {
   document.body.dataset.view = 'welcome';
@@ -59,7 +61,7 @@ function openFile(chosen: File, link = readLink(location.hash)): Promise<void> {
   file = chosen;
   return present(chosen.name, link, async () => {
     if (chosen.size > largestFileBytes) throw new Error(`it is over ${largestFileBytes >> 20} MB`);
-    return ReplaySource.open(new Uint8Array(await chosen.arrayBuffer()), trustedKeys);
+    return ReplaySource.open(new Uint8Array(await chosen.arrayBuffer()), trust);
   });
 }
 
@@ -68,7 +70,7 @@ function checkSigner(): void {
   const keys = keyField.value.split('\n').filter((line) => !/^\s*($|#|-----)/.test(line));
   keyField.setCustomValidity(keys.every(isPublicKey) ? '' : 'Give each key as PEM or as 64 hexadecimal digits.');
   if (!keyField.reportValidity() || !file || !show) return;
-  trustedKeys = keys;
+  trust = { ...trust, keys };
   verdictDialog.close();
   void openFile(file, readLink(show.link()));
 }
@@ -121,8 +123,8 @@ async function readSite(): Promise<Site> {
 }
 
 const site = await readSite();
-trustedKeys = site.keys ?? [];
-keyField.value = trustedKeys.join('\n');
+trust = { keys: site.keys, trustedKeys: site.trustedKeys };
+keyField.value = site.keys?.join('\n') ?? '';
 find('watch', HTMLElement).hidden = !site.live;
 listen(site);
 await followLink(site);

@@ -1,5 +1,5 @@
 import { Replay } from '../src/index.js';
-import type { Frame, Input, Race, RaceEvent, ReplayStatus } from '../src/index.js';
+import type { Frame, Input, Race, RaceEvent, ReplayOptions, ReplayStatus } from '../src/index.js';
 import type { Badge, Source } from './source.js';
 
 const sliceMs = 12;
@@ -9,11 +9,18 @@ function signerSentence({ signerIds, signerChecked }: ReplayStatus): string {
   if (signerIds.length === 0) return 'It is not signed, so anyone could have made it.';
   const signed = `It is signed by key ${signerIds.join(' and ')}`;
   return signerChecked
-    ? `${signed}, which is among the keys that you gave.`
+    ? `${signed}, which is among the keys that you gave or trust.`
     : `${signed}. The signer was not checked: give the server's public key to do so.`;
 }
 
-function badgeOf(status: ReplayStatus): Badge {
+/** Names are anyone's to choose, so each comes with the start of its SHA-256. */
+function raceSentence({ trackName, seats }: Race, { seed, trackSha256, carSha256s }: ReplayStatus): string {
+  const named = (name: string, sha256 = '') => `${name} (${sha256.slice(0, 16)})`;
+  const cars = seats.map(({ carName }, seat) => named(carName, carSha256s[seat]));
+  return `The race is on ${named(trackName, trackSha256)} with seed ${seed}, between ${cars.join(', ')}.`;
+}
+
+function badgeOf(race: Race, status: ReplayStatus): Badge {
   const { verdict, verifiedFrames, frames, hash, reason, abortReason, failedFrame } = status;
   const simulated = `This browser simulated ${verifiedFrames} frames from the inputs, to hash ${hash}.`;
   switch (verdict) {
@@ -28,6 +35,7 @@ function badgeOf(status: ReplayStatus): Badge {
         tone: 'good',
         label: status.signerChecked ? 'Holds, signer checked' : 'Holds, signer not checked',
         details: [simulated, 'Every recorded hash and the results agree.', signerSentence(status),
+          raceSentence(race, status),
           ...(abortReason ? [`The match was aborted: ${abortReason}.`] : [])],
       };
     case 'incomplete':
@@ -35,6 +43,13 @@ function badgeOf(status: ReplayStatus): Badge {
         tone: 'warning',
         label: 'Incomplete',
         details: [simulated, `It holds so far, but ${reason}.`, signerSentence(status)],
+      };
+    case 'untrusted':
+      return {
+        tone: 'warning',
+        label: 'Untrusted',
+        details: [simulated, `Anyone could have made this replay: ${reason}.`,
+          'Give the public key of the server that should have signed it.', raceSentence(race, status)],
       };
     default:
       return {
@@ -65,8 +80,8 @@ export class ReplaySource implements Source {
   }
 
   /** Fails if there is no race to show. */
-  static async open(file: Uint8Array, keys: string[]): Promise<ReplaySource> {
-    const replay = await Replay.open(file, { keys });
+  static async open(file: Uint8Array, trust: ReplayOptions): Promise<ReplaySource> {
+    const replay = await Replay.open(file, trust);
     if (replay.race) return new ReplaySource(replay, replay.race);
     const { verdict, reason } = replay.verify();
     throw new Error(`${verdict}: ${reason}`);
@@ -95,7 +110,7 @@ export class ReplaySource implements Source {
   }
 
   badge(): Badge {
-    return badgeOf(this.status);
+    return badgeOf(this.race, this.status);
   }
 
   close(): void {

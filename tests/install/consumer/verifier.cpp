@@ -6,7 +6,7 @@
 int main() {
   using namespace pitwall;
   const Bytes file(std::istreambuf_iterator<char>(std::cin), {});
-  Verifier verifier(file);
+  Verifier verifier(file, {.any_signer = true});
   std::optional<Verification> result;
   Pose camera;
   while (!(result = verifier.advance())) {

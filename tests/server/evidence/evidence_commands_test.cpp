@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/content/files.hpp"
+#include "server/evidence/state_folder.hpp"
 #include "server/evidence/story_summary.hpp"
 #include "tests/protocol/played_sprint.hpp"
 #include "tests/server/cli/run.hpp"
@@ -16,6 +17,10 @@ using testing::ProgramRun;
 using CommandLine = std::vector<std::string>;
 
 struct EvidenceRig : testing::Scratch {
+  EvidenceRig() {
+    REQUIRE_FALSE(must(StateFolder::of_user()).trust(samples::sprint_key().public_key()));
+  }
+
   std::string save(const std::string& name, const std::vector<ReplayRecord>& records) const {
     REQUIRE_FALSE(write_file(path(name), encode_replay(records, samples::sprint_key())));
     return path(name);

@@ -6,8 +6,8 @@
 
 #include "pitwall/client/verifier.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/keys.hpp"
 #include "server/evidence/replay_folder.hpp"
+#include "server/evidence/state_folder.hpp"
 #include "server/net/match_status.hpp"
 #include "server/ops/log.hpp"
 #include "server/ops/metrics.hpp"
@@ -191,6 +191,7 @@ TEST_CASE_METHOD(StoreRig,
   SECTION("after the key was rotated") {
     leave_crashed(samples::sprint_key());
     retired = {samples::sprint_key().public_key()};
+    REQUIRE_FALSE(must(StateFolder::of_user()).trust(retired[0]));
   }
   for (int restart = 0; restart < 2; ++restart) {
     start();
@@ -323,7 +324,7 @@ TEST_CASE_METHOD(StoreRig, "A limit on size takes a new journal only once it is 
 TEST_CASE_METHOD(StoreRig, "A key is made at the first start and one that is given is only read") {
   start();
   const PublicKey made = store->key().public_key();
-  const std::filesystem::path file = ReplayFolder(folder()).default_key();
+  const std::filesystem::path file = must(StateFolder::of_user()).signing_key_file();
   using std::filesystem::perms;
   CHECK(status(file).permissions() == (perms::owner_read | perms::owner_write));
   CHECK(must(load_public_keys(public_key_path(file))) == std::vector{made});

@@ -141,7 +141,7 @@ class Rig {
 
   /// The server, the replay and these clients all ended on the same bits.
   void check_agreement(std::initializer_list<const Client*> clients) const {
-    const Verification verification = verify_replay(encode_replay(records));
+    const Verification verification = verify_replay(encode_replay(records), {.any_signer = true});
     CHECK(verification.verdict == Verdict::holds);
     CHECK(verification.hash == match.end().hash);
     for (const Client* client : clients) {

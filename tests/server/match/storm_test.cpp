@@ -39,7 +39,8 @@ class Storm {
     sim_.run_to_end();
     totals_.frames += sim_.frame();
     REQUIRE(sim_.stalled_frames == 0);
-    const Verification verification = verify_replay(encode_replay(sim_.records));
+    const Verification verification =
+        verify_replay(encode_replay(sim_.records), {.any_signer = true});
     REQUIRE(verification.verdict == Verdict::holds);
     for (const MatchEvent& event : sim_.events) {
       if (event.kind == MatchEvent::Kind::desync || event.kind == MatchEvent::Kind::expelled)

@@ -63,4 +63,7 @@ class ReplayPlayer {
   std::uint32_t spacing_;                  ///< Of those.
 };
 
+/// By seat, for a replay whose end lacks them. It leaves the player at the replay's last frame.
+std::vector<SeatResult> recount_seats(ReplayPlayer& player);
+
 }  // namespace pitwall

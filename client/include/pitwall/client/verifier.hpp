@@ -11,6 +11,7 @@ enum class Verdict {
   mismatch,    ///< The file was changed, its inputs give another race, or its signer is another.
   incomplete,  ///< It holds as far as it goes, but has no end.
   unusable,    ///< This build cannot judge it.
+  untrusted,   ///< Its inputs give its race, but it claims a match that no trusted key vouches for.
 };
 std::string_view verdict_name(Verdict verdict);
 
@@ -20,10 +21,20 @@ struct Expectations {
   std::vector<PublicKey> keys;
   /// Those of other matches are ignored, but one at least must be of this one.
   std::optional<std::vector<SignedReceipt>> receipts;
+  /// If there are no `keys`: a replay that claims a match is `untrusted` unless it is signed, and
+  /// only by these.
+  std::vector<PublicKey> trusted;
+  /// If there are no `keys`: no replay is `untrusted`.
+  bool any_signer = false;
 };
 
+/// Whether it names a match or a player, which a race run offline never does.
+bool claims_a_match(const MatchSetup& setup);
+/// Whether there is a signer, and each is among `keys`.
+bool signed_only_by(std::span<const PublicKey> signers, std::span<const PublicKey> keys);
+
 /// What the simulation gave, up to where it stopped. None of it is the file's own claim, except
-/// `setup`, `abort_reason` and `recovered`.
+/// `setup`, `abort_reason`, `recovered` and how long each player was away.
 struct Verification {
   Verdict verdict = Verdict::unusable;
   std::string reason;                  ///< Unless it holds.
@@ -31,13 +42,15 @@ struct Verification {
   std::uint32_t frames = 0;
   std::optional<std::uint64_t> hash;
   std::vector<Standing> standings;
+  std::vector<SeatResult> seats;  ///< By seat.
   MatchSetup setup;
+  std::string track_name;
   std::vector<std::string> car_names;       ///< By seat.
   std::optional<std::string> abort_reason;  ///< If the replay ends before its race did.
   bool recovered = false;                   ///< Its end was written after a crash.
   std::vector<PublicKey> signers;           ///< None if it is unsigned.
-  bool signer_checked = false;              ///< Its signatures are sound, and by expected keys.
-  std::optional<std::size_t> receipts;      ///< How many it bore out, if any were given.
+  bool signer_checked = false;  ///< Its signatures are sound, and by expected or trusted keys.
+  std::optional<std::size_t> receipts;  ///< How many it bore out, if any were given.
 };
 
 /// Simulates a replay again from its inputs, a little at a time.

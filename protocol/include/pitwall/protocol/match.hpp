@@ -37,6 +37,15 @@ struct AppliedInput {
 
 enum class Outcome : std::uint8_t { finished, aborted };
 
+/// What a result says of one seat, beside its `Standing`.
+struct SeatResult {
+  std::uint8_t grid_slot = 0;     ///< In the first round, from 0 at the front.
+  std::uint32_t away_frames = 0;  ///< That ran while its player was not connected.
+  /// Of each round so far, with penalties. Empty for a round that the car did not finish.
+  std::vector<std::optional<double>> round_times_s;
+  bool operator==(const SeatResult&) const = default;
+};
+
 /// How a match ended.
 struct MatchEnd {
   Outcome outcome = Outcome::finished;
@@ -44,6 +53,7 @@ struct MatchEnd {
   std::uint32_t frames = 0;
   std::uint64_t hash = 0;
   std::vector<Standing> standings;
+  std::vector<SeatResult> seats;  ///< By seat. Release 0.1.0 recorded none.
   bool operator==(const MatchEnd&) const = default;
 };
 

@@ -30,7 +30,7 @@
 #endif
 
 /* Rises with each addition. */
-enum { PITWALL_ABI_VERSION = 1 };
+enum { PITWALL_ABI_VERSION = 2 };
 enum { PITWALL_FRAMES_PER_SECOND = 60 };
 /* In place of a seat or a part. */
 enum { PITWALL_NONE = -1 };

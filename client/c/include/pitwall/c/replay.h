@@ -13,7 +13,15 @@ enum PitwallVerdict {
   PITWALL_VERDICT_HOLDS,
   PITWALL_VERDICT_MISMATCH,
   PITWALL_VERDICT_INCOMPLETE,
-  PITWALL_VERDICT_UNUSABLE
+  PITWALL_VERDICT_UNUSABLE,
+  PITWALL_VERDICT_UNTRUSTED /* It claims a match, and no key that was given vouches for it. */
+};
+
+/* What becomes of a replay that is unsigned, or that a key which was not given has signed. */
+enum PitwallStrangers {
+  PITWALL_STRANGERS_MISMATCH,  /* If no key is given, as the next. */
+  PITWALL_STRANGERS_UNTRUSTED, /* Unless it claims no match, as a race run offline. */
+  PITWALL_STRANGERS_ACCEPTED
 };
 
 typedef struct PitwallReplayStatus {
@@ -24,18 +32,26 @@ typedef struct PitwallReplayStatus {
   int32_t failed_frame;     /* Where it fails, or PITWALL_NONE. */
   uint32_t signers;         /* How many keys signed it. */
   uint32_t signer_checked;  /* 1 if keys were given, and only they signed it. */
+  uint64_t seed;            /* That draws the grid. */
 } PitwallReplayStatus;
 
 enum PitwallReplayText {
   PITWALL_TEXT_REASON,       /* Why it does not hold. */
   PITWALL_TEXT_ABORT_REASON, /* Why its match was aborted, if it was. */
-  PITWALL_TEXT_SIGNER_ID     /* By index. */
+  PITWALL_TEXT_SIGNER_ID,    /* By index. */
+  PITWALL_TEXT_TRACK_SHA256, /* Of the baked track, in hexadecimal. */
+  PITWALL_TEXT_CAR_SHA256    /* Of the baked car, by seat. */
 };
 
 /* Copies the file. `keys` are the Ed25519 public keys that may have signed it, end to end; with
- * none, the signer is not checked. Never null: a file that cannot be read gets its verdict. */
+ * none, a replay that claims a match is untrusted. Never null: a file that cannot be read gets its
+ * verdict. */
 PITWALL_API PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t size,
                                                const uint8_t* keys, uint32_t key_count);
+/* The same, with a PitwallStrangers other than the first. */
+PITWALL_API PitwallReplay* pitwall_replay_open_trusting(const uint8_t* file, uint32_t size,
+                                                        const uint8_t* keys, uint32_t key_count,
+                                                        int32_t strangers);
 PITWALL_API void pitwall_replay_free(PitwallReplay* replay);
 
 /* Verifies under a second more of the race, and gives the verdict. Call it until that is no longer
