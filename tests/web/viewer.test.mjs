@@ -153,7 +153,7 @@ test('the viewer', async (suite) => {
     await shows(page, 'notice', 'Waiting for the race');
 
     // The unpaced match waits for this player, who waits in mid-race for the page.
-    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0] });
+    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0], patienceS: 600 });
     t.after(() => player.close());
     const takeOutput = player.client.takeOutput.bind(player.client);
     player.client.takeOutput = () => (player.client.status().frame < 60 ? takeOutput() : []);
