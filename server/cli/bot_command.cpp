@@ -108,15 +108,39 @@ JsonObject network_json(const Client& client, const BotWatch& watch) {
 }
 
 /// By the bot's own simulation, unless it was away for the last frames.
-MatchEnd result_seen_by(const Client& client) {
+std::optional<MatchEnd> result_seen_by(const Client& client) {
+  if (client.race() == nullptr) {
+    return client.end().standings.empty() ? std::nullopt : std::optional(client.end());
+  }
   const Race& race = *client.race();
   if (race.frame() < client.end().frames) return client.end();
-  return {.frames = race.frame(), .hash = race.hash(), .standings = race.standings()};
+  return MatchEnd{.frames = race.frame(), .hash = race.hash(), .standings = race.standings()};
+}
+
+void report_results(Console& console, const Client& client, const MatchEnd& result,
+                    JsonObject& json) {
+  const auto names = car_names(*client.race_setup());
+  json.add("results",
+           match_results_json(result.standings, names, client.setup().seats, client.end().seats));
+  console.say(results_table(result.standings, names, client.setup().seats));
+}
+
+/// For a bot that came back after the end with nothing loaded, and so knows no cars or players.
+void report_ranks(Console& console, const MatchEnd& result, JsonObject& json) {
+  JsonArray rows;
+  for (const Standing& row : result.standings) {
+    rows.add(JsonObject()
+                 .add("seat", row.seat)
+                 .add("rank", row.rank)
+                 .add("status", status_name(row.status))
+                 .add("time_s", row.time_s));
+    console.say(fmt::format("Rank {}: seat {}, {}", row.rank, row.seat, status_name(row.status)));
+  }
+  json.add("results", rows);
 }
 
 Exit report_play(Console& console, const Client& client, const BotWatch& watch) {
-  const auto result =
-      client.race() != nullptr ? std::optional(result_seen_by(client)) : std::nullopt;
+  const std::optional<MatchEnd> result = result_seen_by(client);
   const bool finished = client.end().outcome == Outcome::finished;
   if (!finished) console.note("pitwall: the match was aborted: " + printable(client.end().reason));
   JsonObject json;
@@ -130,10 +154,8 @@ Exit report_play(Console& console, const Client& client, const BotWatch& watch) 
       .add("desyncs", client.stats().desyncs)
       .add("network", network_json(client, watch));
   if (result) {
-    const auto names = car_names(*client.race_setup());
-    json.add("results", match_results_json(result->standings, names, client.setup().seats,
-                                           client.end().seats));
-    console.say(results_table(result->standings, names, client.setup().seats));
+    client.race() != nullptr ? report_results(console, client, *result, json)
+                             : report_ranks(console, *result, json);
     console.say(fmt::format("{} frames, hash {}; {} hashes checked, {} desyncs", result->frames,
                             hash_to_hex(result->hash), client.stats().hashes_checked,
                             client.stats().desyncs));

@@ -41,6 +41,7 @@ class Lobby {
   /// Fixes each seat's car, and deals with the empty seats as the plan says.
   void close();
 
+  [[nodiscard]] std::optional<std::uint8_t> seat_for(const Entrant& entrant) const;
   [[nodiscard]] const MatchPlan& plan() const { return plan_; }
   [[nodiscard]] std::uint8_t size() const { return static_cast<std::uint8_t>(places_.size()); }
   [[nodiscard]] bool has_left(std::uint8_t seat) const { return places_[seat].left; }
@@ -59,8 +60,6 @@ class Lobby {
     bool expected = false;
     bool left = false;
   };
-
-  [[nodiscard]] std::optional<std::uint8_t> seat_for(const Entrant& entrant) const;
 
   MatchPlan plan_;
   std::vector<Place> places_;

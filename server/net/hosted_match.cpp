@@ -36,9 +36,16 @@ MatchOptions HostedMatch::options() {
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
-void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided decided) {
-  post([this, entrant = std::move(entrant), car, decided = std::move(decided)] {
-    decided({match_.screen(entrant, car), match_.phase() >= Match::Phase::sealing});
+void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided decided,
+                         Task overtaken) {
+  post([this, entrant = std::move(entrant), car, decided = std::move(decided),
+        overtaken = std::move(overtaken)] {
+    const std::optional<Rejection> rejection = match_.screen(entrant, car);
+    if (!rejection && car) {
+      const std::uint8_t seat = match_.lobby().seat_for(entrant).value();
+      if (const Task stop = std::exchange(uploads_[seat], overtaken)) stop();
+    }
+    decided({rejection, match_.phase() >= Match::Phase::sealing});
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "server/evidence/replay_store.hpp"
@@ -24,8 +25,9 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
   HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
 
-  /// What `join` would say now, before the entrant has sent or been given its car.
-  void screen(Entrant entrant, std::optional<ContentRef> car, Decided decided);
+  /// What `join` would say now, before the entrant has sent or been given its car. A seat has
+  /// one upload at a time: `overtaken` runs if a later one for the same seat is let in.
+  void screen(Entrant entrant, std::optional<ContentRef> car, Decided decided, Task overtaken);
   void join(Entrant entrant, Decided decided);
   /// `fault` is what was wrong with the bytes after `messages`.
   void deliver(std::shared_ptr<Link> link, std::vector<Message> messages, MaybeError fault,
@@ -76,6 +78,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   std::optional<Instant> alarm_time_;
   std::vector<DatagramInbox::Entry> arrivals_;
   std::vector<Over> waiting_for_end_;
+  std::map<std::uint8_t, Task> uploads_;  ///< By seat: what stops its latest.
 
   // and all share this.
   mutable std::mutex status_mutex_;

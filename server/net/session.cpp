@@ -158,11 +158,18 @@ class Session : public std::enable_shared_from_this<Session> {
       const std::optional<Rejection> rejection = directory_.refuse_walk_in();
       return rejection ? refuse(*rejection) : passed();
     }
-    wanted_->screen(
-        entrant_, car,
-        on_network([this, passed = std::move(passed)](const HostedMatch::Admission& admission) {
-          admission.rejection ? turn_away(*wanted_, admission) : passed();
-        }));
+    const auto decided = [this,
+                          passed = std::move(passed)](const HostedMatch::Admission& admission) {
+      admission.rejection ? turn_away(*wanted_, admission) : passed();
+    };
+    wanted_->screen(entrant_, car, on_network(decided), [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->resume([&own = *self] { own.give_way(); });
+    });
+  }
+
+  /// So that one ticket cannot fill the server's memory with cars.
+  void give_way() {
+    if (upload_) dismiss({"replaced", "another connection is sending a car for this seat"});
   }
 
   void request_car(const ContentRef& car) {
@@ -181,7 +188,12 @@ class Session : public std::enable_shared_from_this<Session> {
     if (!whole) return refuse({"car", whole.error().message()});
     if (*whole) {
       time_limit_.cancel();
-      return enter_with([baked = **whole] { return inspect_car(baked); });
+      // Held weakly, so that a client which is dismissed leaves no car waiting for the worker.
+      uploaded_ = std::make_shared<const Content>(**whole);
+      return enter_with([waiting = std::weak_ptr(uploaded_)]() -> Result<NamedContent> {
+        if (const auto baked = waiting.lock()) return inspect_car(*baked);
+        return Error{"", "the upload was given up"};
+      });
     }
     connection_->tell(upload_->request());
     resume([this] { proceed(); });
@@ -190,6 +202,8 @@ class Session : public std::enable_shared_from_this<Session> {
   void enter_with(std::function<Result<NamedContent>()> get_car) {
     services_.work.post([this, self = shared_from_this(), get_car = std::move(get_car)] {
       resume([this, car = get_car()] {
+        if (state_ == State::dismissed) return read();
+        forget_upload();
         if (!car) return refuse({"car", car.error().message()});
         entrant_.car = *car;
         enter(wanted_);
@@ -269,8 +283,14 @@ class Session : public std::enable_shared_from_this<Session> {
     read();
   }
 
+  void forget_upload() {
+    upload_.reset();
+    uploaded_.reset();
+  }
+
   void dismiss(const Rejection& rejection) {
     state_ = State::dismissed;
+    forget_upload();
     time_limit_.cancel();
     services_.metrics.count_rejection(rejection.reason);
     services_.log.info("refused a client: " + rejection.reason + ": " + rejection.detail);
@@ -285,7 +305,8 @@ class Session : public std::enable_shared_from_this<Session> {
   State state_ = State::greeting;
   MessageReader reader_;
   Entrant entrant_;
-  std::optional<ContentDownload> upload_;
+  std::optional<ContentDownload> upload_;  ///< Until the car has been inspected.
+  std::shared_ptr<const Content> uploaded_;
   bool wants_udp_ = false;
   std::optional<DatagramPort::Booking> udp_;
   std::shared_ptr<HostedMatch> wanted_;

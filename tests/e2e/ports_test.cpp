@@ -122,6 +122,20 @@ TEST_CASE("Only a client that would get a seat is asked for its car") {
   CHECK(std::get<Rejection>(answer_to(secret)).reason == "car");
 }
 
+TEST_CASE("A seat has one upload at a time and the newest goes on") {
+  const TestServer server;
+  Hello hello = make_hello();
+  hello.ticket = server.create({{"seats", 1}, {"pace", "fast"}})["tickets"][0];
+  hello.car_upload = ContentRef{.size = 4 << 20};
+  Peer older(server.listen);
+  CHECK(message_name(first_answer(older, hello)) == "ContentRequest");
+  Process newer = server.bot(
+      {"--ticket", hello.ticket, "--car", PITWALL_SOURCE_DIR "/examples/plain.car.json"});
+  CHECK(std::get<Rejection>(must(decode_message(bytes_of(older.read_to_end())))).reason ==
+        "replaced");
+  CHECK(newer.wait() == 0);
+}
+
 TEST_CASE("A WebSocket opens under a large cookie and one that cannot is answered and counted") {
   const TestServer server;
   const std::string version = "Sec-WebSocket-Version: 13\r\n";
@@ -193,6 +207,21 @@ TEST_CASE("A server that is full or draining closes pooled connections") {
     Peer later(server.admin);
     return ask_pooled(later, "/healthz").find("close") == std::string::npos;
   });
+}
+
+TEST_CASE("A bot that comes after the end with nothing loaded gives the ranks") {
+  const TestServer server;
+  const Json match = server.create({{"seats", 2}, {"bots", 2}, {"pace", "fast"}});
+  const Json status = server.wait_for_end(match);
+  const Json seen = server.bot({"--spectate", "--match", match["id"]}).json();
+  CHECK(seen["hash"] == status["hash"]);
+  for (const char* key : {"seat", "rank", "time_s"}) {
+    CHECK(seen.at("results").at(1).at(key) == status["results"][1][key]);
+  }
+  const std::string other = server.create({})["spectator_ticket"];
+  CHECK(server.http("DELETE /v1/matches/" + other.substr(0, other.find('.'))).status == 200);
+  CHECK(server.bot({"--spectate", "--match", match["id"], "--ticket", other}).json()["reason"] ==
+        "ticket");
 }
 
 TEST_CASE("A dispute report shows a connection that another replaced") {
