@@ -12,18 +12,16 @@ import { readings } from './readings.mjs';
 const set = resolve(process.argv[2]);
 /** Between two keyframes, with every car under way. */
 const midRaceFrame = '333';
+const replay = `physics-${tool('.', 'physics').current}.pwr`;
 
-/** A real player and seven of the server's bots, under each physics version. */
-async function recordMatches(server) {
-  for (const version of tool(set, 'physics').versions) {
-    const { id, tickets } = await server.create({
-      track: 'kept', seats: 8, bots: 7, rounds: 2, seed: 1, pace: 'fast', physics_version: version,
-      players: [{ player_id: 'ada' }],
-    });
-    command(set, 'bot', '--connect', server.listen, '--ticket', tickets[0], '--car', 'kept.car.json',
-      '--receipts', 'ada.receipts');
-    copyFileSync(join(server.folder, `replays/${id}.pwr`), join(set, `physics-${version}.pwr`));
-  }
+/** A real player and seven of the server's bots. */
+async function recordMatch(server) {
+  const { id, tickets } = await server.create({
+    track: 'kept', seats: 8, bots: 7, rounds: 2, seed: 1, pace: 'fast', players: [{ player_id: 'ada' }],
+  });
+  command(set, 'bot', '--connect', server.listen, '--ticket', tickets[0], '--car', 'kept.car.json',
+    '--receipts', 'ada.receipts');
+  copyFileSync(join(server.folder, `replays/${id}.pwr`), join(set, replay));
   copyFileSync(join(stateHome, 'pitwall/signing.key.pub'), join(set, 'signing.key.pub'));
 }
 
@@ -37,8 +35,8 @@ writeFileSync(join(set, 'names.txt'), `${[...await publicNames()].join('\n')}\n`
 
 await owning(async (owner) => {
   const server = await Server.start(owner, { PITWALL_CONTENT: set, PITWALL_FAST_TIMEOUT_S: '200' });
-  await recordMatches(server);
-  tool(set, 'save', 'physics-1.pwr', midRaceFrame, 'race.snapshot');
+  await recordMatch(server);
+  tool(set, 'save', replay, midRaceFrame, 'race.snapshot');
   const lines = Object.entries(readings)
     .map(([name, read]) => `"${name}": ${JSON.stringify(read(set, server.folder))}`);
   writeFileSync(join(set, 'expected.json'), `{\n${lines.join(',\n')}\n}\n`);
