@@ -60,8 +60,8 @@ class ArchivedWorld final : public ReleasedWorld {
 template <class Interface, class Archived>
 class ArchivedRun : public Interface {
  public:
-  ArchivedRun(Archived archived, std::vector<CarSpec> cars)
-      : archived_(std::move(archived)), world_(archived_.world(), std::move(cars)) {}
+  ArchivedRun(Archived run, std::vector<CarSpec> cars)
+      : archived_(std::move(run)), world_(archived_.world(), std::move(cars)) {}
 
   std::uint32_t frame() const override { return archived_.frame(); }
   const World& world() const override { return world_.as_world(); }
@@ -84,9 +84,11 @@ class ArchivedRun : public Interface {
   /// Copies the lists that are handed out as spans.
   virtual void refresh() { world_.refresh(); }
 
-  Archived archived_;
+  Archived& archived() { return archived_; }
+  const Archived& archived() const { return archived_; }
 
  private:
+  Archived archived_;
   ArchivedWorld world_;
 };
 
@@ -95,7 +97,7 @@ class ArchivedLab final : public ArchivedRun<LabRun, v1::Lab> {
   using ArchivedRun::ArchivedRun;
 
   void step() override {
-    archived_.step();
+    archived().step();
     refresh();
   }
 };
@@ -106,34 +108,34 @@ class ArchivedRace final : public ArchivedRun<RaceRun, v1::Race> {
 
   void step(std::span<const Input> inputs) override {
     Converter().copy(inputs, inputs_);
-    archived_.step(inputs_);
+    archived().step(inputs_);
     refresh();
   }
 
-  std::size_t seats() const override { return archived_.seats(); }
-  std::uint32_t round() const override { return archived_.round(); }
-  bool started() const override { return archived_.started(); }
-  std::int32_t clock_frames() const override { return archived_.clock_frames(); }
-  bool on_course(std::uint8_t seat) const override { return archived_.on_course(seat); }
-  bool over() const override { return archived_.over(); }
+  std::size_t seats() const override { return archived().seats(); }
+  std::uint32_t round() const override { return archived().round(); }
+  bool started() const override { return archived().started(); }
+  std::int32_t clock_frames() const override { return archived().clock_frames(); }
+  bool on_course(std::uint8_t seat) const override { return archived().on_course(seat); }
+  bool over() const override { return archived().over(); }
   bool can_use(std::uint8_t seat, Skill skill) const override {
-    return archived_.can_use(seat, convert<v1::Skill>(skill));
+    return archived().can_use(seat, convert<v1::Skill>(skill));
   }
   SkillState skills(std::uint8_t seat) const override {
-    return convert<SkillState>(archived_.skills(seat));
+    return convert<SkillState>(archived().skills(seat));
   }
   std::vector<Standing> standings() const override {
-    return convert<std::vector<Standing>>(archived_.standings());
+    return convert<std::vector<Standing>>(archived().standings());
   }
   std::span<const RaceEvent> events() const override { return events_; }
   std::span<const Effect> effects() const override { return effects_; }
-  std::size_t grid_slot(std::uint8_t seat) const override { return archived_.grid_slot(seat); }
+  std::size_t grid_slot(std::uint8_t seat) const override { return archived().grid_slot(seat); }
 
  protected:
   void refresh() override {
     ArchivedRun::refresh();
-    Converter().copy(archived_.events(), events_);
-    Converter().copy(archived_.effects(), effects_);
+    Converter().copy(archived().events(), events_);
+    Converter().copy(archived().effects(), effects_);
   }
 
  private:
