@@ -1,5 +1,6 @@
 # What match/, net/, evidence/ and ops/ need.
 find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(CURL 7.88 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
@@ -9,7 +10,7 @@ pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 
 target_link_libraries(pitwall_server PRIVATE
-  Boost::headers OpenSSL::SSL spdlog::spdlog Threads::Threads
+  Boost::headers CURL::libcurl OpenSSL::SSL spdlog::spdlog Threads::Threads
   PkgConfig::PROMETHEUS PkgConfig::SODIUM PkgConfig::TOML)
 set_source_files_properties(ops/version.cpp PROPERTIES
   COMPILE_DEFINITIONS PITWALL_VERSION="${PROJECT_VERSION}")

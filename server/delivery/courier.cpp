@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "server/ops/numbers.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
@@ -25,31 +24,26 @@ std::string describe_failure(const Result<HttpResponse>& outcome) {
   return fmt::format("the answer was {}{}", outcome->status, code.substr(0, code.find('<')));
 }
 
-double retry_after_s(const Result<HttpResponse>& outcome) {
-  if (!outcome) return 0;
-  const auto asked = parse_number<std::uint32_t>(find_header(outcome->headers, "Retry-After"));
-  return std::min<double>(asked.value_or(0), longest_retry_after_s);
-}
-
 }  // namespace
 
 Courier::Courier(Services& services, Route route)
     : services_(services), route_(std::move(route)), alarm_(services.delivery) {}
 
-void Courier::add(Parcel parcel) {
-  if (made_ms_.size() >= max_parcels) {
+void Courier::add(Delivery delivery) {
+  if (made_ms_.size() >= max_deliveries) {
     const auto evicted = waiting_.extract(std::prev(waiting_.end()));
     finish(evicted.mapped(), false);
   }
-  made_ms_.insert(parcel.made_ms);
-  waiting_.emplace(clock_now(), std::move(parcel));
+  made_ms_.insert(delivery.made_ms);
+  waiting_.emplace(clock_now(), std::move(delivery));
   dispatch();
 }
 
 void Courier::hurry() {
   hurrying_ = true;
-  for (auto& [due, parcel] : std::exchange(waiting_, {})) {
-    waiting_.emplace(clock_now(), std::move(parcel));
+  paused_until_ = {};
+  for (auto& [due, delivery] : std::exchange(waiting_, {})) {
+    waiting_.emplace(clock_now(), std::move(delivery));
   }
   dispatch();
 }
@@ -63,15 +57,15 @@ void Courier::publish_levels() const {
 void Courier::dispatch() {
   publish_levels();
   while (!dismissed_ && under_way_ < lanes && !waiting_.empty()) {
-    const Instant due = std::max(waiting_.begin()->first, calm_until_);
+    const Instant due = std::max(waiting_.begin()->first, paused_until_);
     if (due > clock_now()) return alarm_.set(due, [this] { dispatch(); });
     attempt(std::move(waiting_.extract(waiting_.begin()).mapped()));
   }
 }
 
-void Courier::attempt(Parcel parcel) {
+void Courier::attempt(Delivery delivery) {
   ++under_way_;
-  const auto held = std::make_shared<Parcel>(std::move(parcel));
+  const auto held = std::make_shared<Delivery>(std::move(delivery));
   route_.prepare(*held, [this, held](Result<OutgoingRequest> request, bool whole) {
     const auto done = [this, held, whole](const Result<HttpResponse>& outcome) {
       const bool in_part = !whole && outcome && outcome->succeeded();
@@ -80,58 +74,67 @@ void Courier::attempt(Parcel parcel) {
     if (!request) return services_.delivery.post([done, error = request.error()] { done(error); });
     request->limit = from_seconds(services_.config.delivery_timeout_s +
                                   static_cast<double>(request->body.size()) / slowest_bytes_per_s);
-    fetch(services_.delivery, *std::move(request), done);
+    client_.send(*std::move(request), [this, done](Result<HttpResponse> outcome) {
+      services_.delivery.post([done, answer = std::move(outcome)] { done(answer); });
+    });
   });
 }
 
-void Courier::settle(Parcel parcel, const Result<HttpResponse>& outcome) {
+void Courier::settle(Delivery delivery, const Result<HttpResponse>& outcome) {
   --under_way_;
   if (outcome && outcome->succeeded()) {
-    finish(parcel, true);
+    finish(delivery, true);
   } else {
-    retry(std::move(parcel), outcome);
+    retry(std::move(delivery), outcome);
   }
   dispatch();
 }
 
-void Courier::retry(Parcel parcel, const Result<HttpResponse>& outcome) {
+void Courier::pause_for(double seconds) {
+  paused_until_ = std::max(paused_until_, clock_now() + from_seconds(seconds));
+}
+
+void Courier::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
   const Config& config = services_.config;
-  const Log log = services_.log.for_match(parcel.match_id);
-  const std::string failure = fmt::format("its {} failed: {}", noun(), describe_failure(outcome));
-  if (1e-3 * static_cast<double>(unix_ms() - parcel.made_ms) >= config.delivery_give_up_s) {
+  const Log log = services_.log.for_match(delivery.match_id);
+  const std::string failure =
+      fmt::format("its {} failed: {}", route_.kind, describe_failure(outcome));
+  const double asked_s = outcome ? std::min(retry_after_s(*outcome), longest_retry_after_s) : 0;
+  pause_for(asked_s);
+  if (1e-3 * static_cast<double>(unix_ms() - delivery.made_ms) >= config.delivery_give_up_s) {
     log.warn(failure);
-    return finish(parcel, false);
+    return finish(delivery, false);
   }
-  const double wait_s = std::max(pause_s(parcel), retry_after_s(outcome));
+  const double wait_s = std::max(pause_s(delivery), asked_s);
   if (outcome && outcome->status == 410) {
     dismissed_ = true;
-    log.error(fmt::format("{}; no {} is sent until the server starts again", failure, noun()));
+    log.error(fmt::format("{}; no {} is sent until the server starts again", failure, route_.kind));
   } else {
     services_.metrics.count(route_.retried);
     log.warn(fmt::format("{}; trying again in {:.3g} s", failure, wait_s));
   }
-  ++parcel.failures;
-  waiting_.emplace(clock_now() + from_seconds(wait_s), std::move(parcel));
+  ++delivery.failures;
+  waiting_.emplace(clock_now() + from_seconds(wait_s), std::move(delivery));
   // However many wait, a receiver that is down gets only a few requests at a time.
-  calm_until_ = clock_now() + from_seconds(config.delivery_retry_s / lanes);
+  pause_for(config.delivery_retry_s / lanes);
 }
 
 /// A little at random, so that a fleet does not come back all at once.
-double Courier::pause_s(const Parcel& parcel) const {
-  const double ratio = std::min(std::exp2(parcel.failures), hurrying_ ? 2 : longest_pause_ratio);
+double Courier::pause_s(const Delivery& delivery) const {
+  const double ratio = std::min(std::exp2(delivery.failures), hurrying_ ? 2 : longest_pause_ratio);
   return services_.config.delivery_retry_s * ratio * (1 - 0.25 * random_seed() / 0x1p32);
 }
 
-void Courier::finish(const Parcel& parcel, bool delivered) {
-  made_ms_.erase(made_ms_.find(parcel.made_ms));
+void Courier::finish(const Delivery& delivery, bool delivered) {
+  made_ms_.erase(made_ms_.find(delivery.made_ms));
   services_.metrics.count(delivered ? route_.delivered : route_.abandoned);
-  const Log log = services_.log.for_match(parcel.match_id);
+  const Log log = services_.log.for_match(delivery.match_id);
   if (delivered) {
-    log.info(fmt::format("its {} was delivered", noun()));
+    log.info(fmt::format("its {} was delivered", route_.kind));
   } else {
-    log.error(fmt::format("its {} was abandoned, and is in outbox/abandoned", noun()));
+    log.error(fmt::format("its {} was abandoned, and is in outbox/abandoned", route_.kind));
   }
-  route_.done(parcel.match_id, delivered);
+  route_.done(delivery, delivered);
 }
 
 }  // namespace pitwall

@@ -3,69 +3,64 @@
 #include <map>
 #include <set>
 
+#include "server/delivery/outbox_folder.hpp"
 #include "server/net/http_client.hpp"
 #include "server/net/services.hpp"
 
 namespace pitwall {
 
-/// One thing to deliver about one match.
-struct Parcel {
-  std::string match_id;
-  std::string text;
-  std::int64_t made_ms = 0;
-  unsigned failures = 0;
-};
-
-/// Carries parcels to one receiver, again and again until each is taken or too old. Use it on the
-/// delivery loop.
+/// The retry queue of one receiver: it sends each delivery until that is taken or too old. Use it
+/// on the delivery loop.
 class Courier {
  public:
-  static constexpr std::size_t max_parcels = 50'000;
+  static constexpr std::size_t max_deliveries = 50'000;
   static constexpr std::size_t lanes = 4;
 
   /// A request that is not `whole` is sent, but even its success is no delivery.
   using Prepared = std::function<void(Result<OutgoingRequest>, bool whole)>;
   struct Route {
-    std::string noun;
+    std::string kind;
+    std::string receiver;  ///< Its fingerprint.
     Metrics::Count delivered;
     Metrics::Count retried;
     Metrics::Count abandoned;
     Metrics::Level queue;
     Metrics::Level oldest_s;
     /// Makes and signs one attempt. It may answer from any thread.
-    std::function<void(const Parcel&, Prepared)> prepare;
-    /// The parcel has left the courier's hands, delivered or abandoned.
-    std::function<void(const std::string& match_id, bool delivered)> done;
+    std::function<void(const Delivery&, Prepared)> prepare;
+    /// The delivery has left the courier's hands, delivered or abandoned.
+    std::function<void(const Delivery&, bool delivered)> done;
   };
 
   Courier(Services& services, Route route);
 
-  void add(Parcel parcel);
+  void add(Delivery delivery);
   /// The process is ending: tries everything now, and keeps the pauses short.
   void hurry();
   void publish_levels() const;
 
-  [[nodiscard]] const std::string& noun() const { return route_.noun; }
   /// Whether the receiver has said that it wants nothing more. From any thread.
   [[nodiscard]] bool dismissed() const { return dismissed_; }
 
  private:
   void dispatch();
-  void attempt(Parcel parcel);
-  void settle(Parcel parcel, const Result<HttpResponse>& outcome);
-  void retry(Parcel parcel, const Result<HttpResponse>& outcome);
-  void finish(const Parcel& parcel, bool delivered);
-  [[nodiscard]] double pause_s(const Parcel& parcel) const;
+  void attempt(Delivery delivery);
+  void settle(Delivery delivery, const Result<HttpResponse>& outcome);
+  void pause_for(double seconds);
+  void retry(Delivery delivery, const Result<HttpResponse>& outcome);
+  void finish(const Delivery& delivery, bool delivered);
+  [[nodiscard]] double pause_s(const Delivery& delivery) const;
 
   Services& services_;
   Route route_;
   Alarm alarm_;
-  std::multimap<Instant, Parcel> waiting_;  ///< By when each is due.
-  std::multiset<std::int64_t> made_ms_;     ///< Of those and of the ones under way.
+  std::multimap<Instant, Delivery> waiting_;  ///< By when each is due.
+  std::multiset<std::int64_t> made_ms_;       ///< Of those and of the ones under way.
   std::size_t under_way_ = 0;
-  Instant calm_until_;
+  Instant paused_until_;  ///< Nothing is sent to the receiver before this.
   bool hurrying_ = false;
   std::atomic<bool> dismissed_ = false;
+  HttpClient client_;
 };
 
 }  // namespace pitwall

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <mutex>
 
 #include "server/delivery/courier.hpp"
@@ -10,14 +9,15 @@ namespace pitwall {
 
 /// Tells the world of each ending: a webhook, and the replay's upload. What is not yet delivered is
 /// a file `ID.webhook` or `ID.upload` in the replays' `outbox`, so it outlasts the process.
-/// Thread-safe, and only `open` waits for the disk.
+/// Thread-safe, and only `resume` waits for the disk.
 class Outbox {
  public:
-  explicit Outbox(Services& services);
+  explicit Outbox(Services& services) : services_(services), next_look_(services.disk) {}
 
-  /// Checks the settings, and reads what an earlier process left. Call it first,
+  /// Checks the settings. Call it first,
   MaybeError open();
-  /// and this once the store is open.
+  /// and this once the store has recovered, before any `report`. From then on it takes over what
+  /// stopped servers have left for this one's receivers.
   void resume();
   /// The store is told to release the match once its ending is delivered or filed.
   void report(const MatchStatus& status);
@@ -25,8 +25,7 @@ class Outbox {
   void hurry();
   void publish_levels();
 
-  /// Whether anything about the match is undelivered.
-  [[nodiscard]] bool holds(const std::string& match_id) const;
+  [[nodiscard]] const Receivers& receivers() const { return receivers_; }
   /// How many deliveries are worth waiting for.
   [[nodiscard]] std::size_t pending() const;
 
@@ -35,21 +34,31 @@ class Outbox {
     Lane(Services& services, Courier::Route route) : courier(services, std::move(route)) {}
     Courier courier;
     std::set<std::string> undelivered;
-    std::vector<Parcel> left;       ///< By an earlier process, until `resume`.
-    std::set<std::string> unfiled;  ///< The disk loop owns these.
   };
-  using Texts = std::vector<std::pair<Lane*, std::string>>;
 
-  void load(Lane& lane);
-  void send(const MatchStatus& status, const std::vector<Lane*>& lanes);
-  void file(const std::string& match_id, const Texts& texts);
+  [[nodiscard]] bool is_own_receiver(const std::string& kind, const std::string& receiver) const;
+  bool take_charge_of(const std::string& kind, const std::string& match_id);
+  void send(const MatchStatus& status, const Receivers& receivers);
+  void enqueue(Delivery delivery);
+
+  // On the disk loop.
+  void take_over();
+  void file(const std::vector<Delivery>& deliveries, const Receivers& receivers);
+  void finish(const Delivery& delivery, bool delivered);
   void release_if_safe(const std::string& match_id);
-  void forget(Lane& lane, const std::string& match_id, bool delivered);
 
   Services& services_;
-  const std::filesystem::path folder_;
-  std::deque<Lane> lanes_;
-  mutable std::mutex mutex_;  ///< For each lane's `undelivered`.
+  Receivers receivers_;
+  std::map<std::string, Lane> lanes_;  ///< By kind.
+  mutable std::mutex mutex_;           ///< For each lane's `undelivered`.
+  std::atomic<bool> hurrying_ = false;
+
+  // The disk loop owns these.
+  std::optional<OutboxFolder> folder_;
+  std::set<std::string> unfiled_;  ///< By the name that the file would have.
+  std::size_t for_others_ = 0;     ///< The most that the log has told of.
+  std::size_t untaken_ = 0;
+  Alarm next_look_;
 };
 
 }  // namespace pitwall

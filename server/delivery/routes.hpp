@@ -5,9 +5,6 @@
 
 namespace pitwall {
 
-inline constexpr std::string_view webhook_noun = "webhook";
-inline constexpr std::string_view upload_noun = "upload";
-
 /// One for each receiver in the settings, without its `done`. An error names the setting.
 Result<std::vector<Courier::Route>> plan_routes(Services& services);
 

@@ -1,13 +1,12 @@
 #include "server/delivery/signing.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
+#include <openssl/evp.h>
 
-#include <algorithm>
+#include <array>
 #include <charconv>
-#include <map>
 
 #include "protocol/sha256.hpp"
-#include "server/content/spelling.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
@@ -34,7 +33,11 @@ std::string canonical_s3_path(std::string_view path) {
   return text;
 }
 
-std::string hex_digest(std::string_view text) { return to_hex(sha256(bytes_in(text))); }
+std::array<std::uint8_t, 16> md5(std::string_view text) {
+  std::array<std::uint8_t, 16> digest{};
+  EVP_Q_digest(nullptr, "MD5", nullptr, text.data(), text.size(), digest.data(), nullptr);
+  return digest;
+}
 
 }  // namespace
 
@@ -52,39 +55,15 @@ void sign_webhook(OutgoingRequest& request, const std::string& event_id, std::in
                                                  {"webhook-signature", signatures}});
 }
 
-void sign_for_s3(OutgoingRequest& request, const S3Account& account, std::int64_t now_ms) {
-  const std::string time = fmt::format("{:%Y%m%dT%H%M%S}Z", fmt::gmtime(now_ms / 1000));
-  const std::string date = time.substr(0, 8);
-  const std::string body_hash = hex_digest(request.body);
+// libcurl 7.88 signs the path as it is typed, and does not add the body's hash that S3 asks for.
+void sign_for_s3(OutgoingRequest& request, const S3Key& key, const std::string& session_token) {
+  request.s3_key = key;
   request.url.target = canonical_s3_path(request.url.target);
-  request.headers.emplace_back("x-amz-content-sha256", body_hash);
-  request.headers.emplace_back("x-amz-date", time);
-  if (!account.session_token.empty()) {
-    request.headers.emplace_back("x-amz-security-token", account.session_token);
-  }
-
-  std::map<std::string, std::string> covered{{"host", request.url.authority()}};
-  for (const auto& [name, value] : request.headers) covered[lower_case(name)] = value;
-  std::string lines;
-  std::string names;
-  for (const auto& [name, value] : covered) {
-    lines.append(name).append(":").append(value).append("\n");
-    names.append(names.empty() ? "" : ";").append(name);
-  }
-  const std::string canonical = fmt::format("{}\n{}\n\n{}\n{}\n{}", request.method,
-                                            request.url.target, lines, names, body_hash);
-
-  const std::string scope = fmt::format("{}/{}/s3/aws4_request", date, account.region);
-  Digest key = hmac_sha256(bytes_in("AWS4" + account.secret_access_key), date);
-  for (const char* part : {account.region.c_str(), "s3", "aws4_request"}) {
-    key = hmac_sha256(key, part);
-  }
-  const Digest signature = hmac_sha256(
-      key, fmt::format("AWS4-HMAC-SHA256\n{}\n{}\n{}", time, scope, hex_digest(canonical)));
-  request.headers.emplace_back(
-      "Authorization",
-      fmt::format("AWS4-HMAC-SHA256 Credential={}/{},SignedHeaders={},Signature={}",
-                  account.access_key_id, scope, names, to_hex(signature)));
+  request.headers.emplace_back("x-amz-content-sha256", to_hex(sha256(bytes_in(request.body))));
+  // A bucket with Object Lock wants a checksum beside that, and this is the one that all stores
+  // know.
+  request.headers.emplace_back("Content-MD5", to_base64(md5(request.body)));
+  if (!session_token.empty()) request.headers.emplace_back("x-amz-security-token", session_token);
 }
 
 }  // namespace pitwall

@@ -8,15 +8,8 @@ namespace pitwall {
 void sign_webhook(OutgoingRequest& request, const std::string& event_id, std::int64_t now_ms,
                   std::span<const Bytes> keys);
 
-struct S3Account {
-  std::string access_key_id;
-  std::string secret_access_key;
-  std::string session_token;  ///< Empty unless the key is temporary.
-  std::string region;
-};
-
-/// AWS Signature Version 4, over the host, the body and the request's headers. Its URL has no
-/// query.
-void sign_for_s3(OutgoingRequest& request, const S3Account& account, std::int64_t now_ms);
+/// Gives the request the key, its checksums and the path that a store will check. libcurl signs it
+/// as it is sent. The URL has no query. `session_token` is empty unless the key is temporary.
+void sign_for_s3(OutgoingRequest& request, const S3Key& key, const std::string& session_token);
 
 }  // namespace pitwall

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 
 namespace pitwall {
 
@@ -20,7 +21,42 @@ bool Descriptor::try_lock() const {
   return ::flock(number_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
+void Descriptor::unlock() const { ::flock(number_, LOCK_UN); }
+
 std::error_code last_system_error() { return {errno, std::generic_category()}; }
+
+// The lock that asks is a shared one, so that two who ask at once do not see each other.
+bool is_locked(const std::filesystem::path& file) {
+  const Descriptor opened(file, O_RDONLY | O_NONBLOCK);
+  if (!opened) return errno != ENOENT && errno != ENAMETOOLONG;
+  return ::flock(opened.number(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+bool may_exist(const std::filesystem::path& path) {
+  std::error_code error;
+  return exists(path, error) || (error && error != std::errc::filename_too_long);
+}
+
+Descriptor create_locked(const std::filesystem::path& path, std::string_view text) {
+  const std::string draft = path.string() + ".new";
+  Descriptor file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  if (!file) return file;
+  std::ignore = file.try_lock();
+  const Bytes bytes(text.begin(), text.end());
+  ByteView rest = bytes;
+  if (Disk().write(file, rest) && ::ftruncate(file.number(), 0) != 0) return {};
+  return ::rename(draft.c_str(), path.c_str()) == 0 ? std::move(file) : Descriptor();
+}
+
+std::vector<std::filesystem::path> paths_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  std::error_code error;
+  for (std::filesystem::directory_iterator each(folder, error), end; !error && each != end;
+       each.increment(error)) {
+    paths.push_back(each->path());
+  }
+  return paths;
+}
 
 std::error_code Disk::write(const Descriptor& file, ByteView& bytes) {
   while (!bytes.empty()) {

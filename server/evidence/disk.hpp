@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "pitwall/protocol/bytes.hpp"
 
@@ -25,12 +26,23 @@ class Descriptor {
   [[nodiscard]] int number() const { return number_; }
   /// False if another holds the lock. It ends with the descriptor, or with the process.
   [[nodiscard]] bool try_lock() const;
+  void unlock() const;
 
  private:
   int number_ = -1;
 };
 
 std::error_code last_system_error();
+
+/// Whether any descriptor, of any process, holds the file's lock. True if the disk will not say.
+bool is_locked(const std::filesystem::path& file);
+/// True if the disk will not say.
+bool may_exist(const std::filesystem::path& path);
+/// Makes a file that nobody ever sees unlocked. It is empty if the disk has no room for `text`. If
+/// it fails, `errno` says why.
+Descriptor create_locked(const std::filesystem::path& path, std::string_view text = {});
+/// As much as can be listed.
+std::vector<std::filesystem::path> paths_in(const std::filesystem::path& folder);
 
 /// The calls at which a disk fills up or stalls, so that tests can stand in for one that does.
 class Disk {

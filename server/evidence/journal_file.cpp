@@ -5,12 +5,10 @@
 namespace pitwall {
 
 std::error_code JournalFile::claim() {
-  if (claim_) return {};
-  if (const std::error_code error = folder_.prepare()) return error;
-  claim_ = Descriptor(folder_.claim(id_), O_WRONLY | O_CREAT);
-  if (!claim_) return last_system_error();
-  std::ignore = claim_.try_lock();
-  return {};
+  if (claimed_) return {};
+  const std::error_code error = ledger_.claim(id_);
+  claimed_ = !error;
+  return error;
 }
 
 std::size_t JournalFile::add(const ReplayRecord& record) {
@@ -21,8 +19,11 @@ std::size_t JournalFile::add(const ReplayRecord& record) {
 
 std::error_code JournalFile::flush() {
   if (unwritten_.empty()) return {};
-  if (!file_) file_ = Descriptor(folder_.draft(id_), O_WRONLY | O_CREAT | O_EXCL);
-  if (!file_) return last_system_error();
+  if (!file_) {
+    file_ = Descriptor(folder_.draft(id_), O_WRONLY | O_CREAT | O_EXCL);
+    if (!file_) return last_system_error();
+    std::ignore = file_.try_lock();
+  }
   ByteView rest = unwritten_;
   const std::error_code error = disk_.write(file_, rest);
   unwritten_ = Bytes(rest.begin(), rest.end());
@@ -43,7 +44,9 @@ std::error_code JournalFile::sync() {
   std::error_code error = disk_.sync(file_);
   // Writes to a file that somebody has deleted succeed, and store nothing.
   if (!error) std::ignore = file_size(folder_.replay(id_), error);
-  return error ? error : disk_.sync_folder(folder_.root());
+  if (!error) error = disk_.sync_folder(folder_.root());
+  file_.unlock();
+  return error;
 }
 
 }  // namespace pitwall

@@ -1,16 +1,20 @@
 #pragma once
 
 #include "protocol/replay_file.hpp"
-#include "server/evidence/replay_folder.hpp"
+#include "server/evidence/replay_ledger.hpp"
 
 namespace pitwall {
 
 /// One match's files. Every call may wait for the disk, and all but `sync` can be made again after
-/// a failure.
+/// a failure. The replay is locked for as long as it may grow.
 class JournalFile {
  public:
-  JournalFile(const ReplayFolder& folder, Disk& disk, std::string id, SigningKey key)
-      : folder_(folder), disk_(disk), id_(std::move(id)), writer_(std::move(key)) {}
+  JournalFile(ReplayLedger& ledger, Disk& disk, std::string id, SigningKey key)
+      : ledger_(ledger),
+        folder_(ledger.folder()),
+        disk_(disk),
+        id_(std::move(id)),
+        writer_(std::move(key)) {}
 
   std::error_code claim();
   /// Takes a record for the next `flush`, and gives what it adds to the file.
@@ -23,13 +27,14 @@ class JournalFile {
   std::error_code sync();
 
  private:
+  ReplayLedger& ledger_;
   const ReplayFolder& folder_;
   Disk& disk_;
   std::string id_;
   ReplayWriter writer_;
-  Descriptor claim_;
   Descriptor file_;
   Bytes unwritten_;
+  bool claimed_ = false;
   bool published_ = false;
 };
 

@@ -13,6 +13,8 @@ namespace {
 constexpr std::ptrdiff_t max_overdue_journals = 128;
 /// A journal that fails while the disk passes this many probes has a fault of its own.
 constexpr int max_strikes = 3;
+/// About what a race of eight cars takes.
+constexpr std::uint64_t room_for_one_replay = 256 << 10;
 
 /// Roughly. Content is shared with the match, so it costs nothing while that runs.
 std::size_t memory_of(const ReplayRecord& record) {
@@ -32,9 +34,10 @@ std::size_t memory_of(const ReplayRecord& record) {
 
 }  // namespace
 
-Journals::Journals(const StoreOptions& options, SigningKey key, Log log, Metrics& metrics,
-                   std::function<void()> wake)
-    : folder_(options.folder),
+Journals::Journals(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger,
+                   SigningKey key, Log log, Metrics& metrics, std::function<void()> wake)
+    : ledger_(std::move(ledger)),
+      folder_(ledger_->folder()),
       disk_(options.disk),
       key_(std::move(key)),
       timeout_(duration_cast<Clock::duration>(std::chrono::duration<double>(options.timeout_s))),
@@ -44,7 +47,7 @@ Journals::Journals(const StoreOptions& options, SigningKey key, Log log, Metrics
       wake_(std::move(wake)) {}
 
 void Journals::begin(const std::string& id) {
-  const auto entry = std::make_shared<Entry>(Entry{id, JournalFile(folder_, *disk_, id, key_)});
+  const auto entry = std::make_shared<Entry>(Entry{id, JournalFile(*ledger_, *disk_, id, key_)});
   const std::lock_guard lock(mutex_);
   if (entries_.emplace(id, entry).second) schedule(entry);
 }
@@ -188,13 +191,39 @@ void Journals::sync(const EntryPtr& entry) {
 
 /// A claim that stayed would have the next start report the match again.
 void Journals::drop_claim(const std::string& id) {
-  if (::unlink(folder_.claim(id).c_str()) == 0 || errno == ENOENT) return;
+  if (ledger_->release(id)) return;
   const std::lock_guard lock(mutex_);
   undropped_.insert(id);
 }
 
+std::uint64_t Journals::room_needed() const {
+  const std::lock_guard lock(mutex_);
+  return (entries_.size() + 1) * room_for_one_replay;
+}
+
+void Journals::check_room(std::function<void()> then) {
+  const std::lock_guard lock(mutex_);
+  const std::uint64_t check = checks_++;
+  if (writers_.post([self = shared_from_this(), check] { self->probe_room(check); })) {
+    unchecked_.emplace(check, std::move(then));
+  } else {
+    checked_.push_back(std::move(then));
+  }
+}
+
+/// An order waits for this, so it does not sync, and only the periodic probe clears a fault.
+void Journals::probe_room(std::uint64_t check) {
+  const std::error_code error = folder_.probe(*disk_, ReplayFolder::Proof::written, room_needed());
+  const std::lock_guard lock(mutex_);
+  if (error) probe_error_ = error;
+  if (auto waiting = unchecked_.extract(check)) {
+    checked_.push_back(std::move(waiting.mapped()));
+    wake_();
+  }
+}
+
 void Journals::probe() {
-  const std::error_code error = folder_.probe(*disk_);
+  const std::error_code error = folder_.probe(*disk_, ReplayFolder::Proof::synced, room_needed());
   std::error_code unknown;
   const std::filesystem::space_info room = space(folder_.root(), unknown);
   const std::lock_guard lock(mutex_);
@@ -218,7 +247,11 @@ Journals::Fault Journals::review() {
   std::vector<EntryPtr> closing;
   std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  Fault fault{probe_error_, stalled()};
+  Fault fault{probe_error_, stalled(), std::exchange(checked_, {})};
+  if (fault.stalled) {
+    for (auto& [check, then] : std::exchange(unchecked_, {}))
+      fault.checked.push_back(std::move(then));
+  }
   for (const auto& [id, entry] : entries_) {
     if (entry->done && (fault.stalled || now - *entry->sealed_at > timeout_)) answer(*entry, false);
     if (entry->given_up && entry->sealed_at) closing.push_back(entry);
@@ -249,6 +282,8 @@ void Journals::stop() {
     const std::lock_guard lock(mutex_);
     metrics_ = nullptr;
     unanswered.swap(answers_);
+    unchecked_.clear();
+    checked_.clear();
     for (const auto& [id, entry] : entries_) {
       unanswered.emplace_back(std::exchange(entry->done, nullptr), false);
     }

@@ -21,8 +21,8 @@ class Journals : public std::enable_shared_from_this<Journals> {
   using Done = std::function<void(bool durable)>;
 
   /// `wake` asks for a call of `review` soon.
-  Journals(const StoreOptions& options, SigningKey key, Log log, Metrics& metrics,
-           std::function<void()> wake);
+  Journals(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger, SigningKey key,
+           Log log, Metrics& metrics, std::function<void()> wake);
 
   void begin(const std::string& id);
   void append(const std::string& id, std::vector<ReplayRecord> records);
@@ -31,9 +31,13 @@ class Journals : public std::enable_shared_from_this<Journals> {
   /// Whether something of that match is still to be written.
   [[nodiscard]] bool holds(const std::string& id) const;
 
+  /// Asks the disk now whether it can take another replay. A later `review` hands `then` back.
+  void check_room(std::function<void()> then);
+
   struct Fault {
     std::error_code error;
     bool stalled = false;
+    std::vector<std::function<void()>> checked;  ///< Those of `check_room` that this answers.
   };
   /// Call it often, from one thread. It probes the disk, tries again what failed, and calls each
   /// `Done` that is due.
@@ -68,6 +72,8 @@ class Journals : public std::enable_shared_from_this<Journals> {
   void after_write(const EntryPtr& entry, std::error_code error);
   void sync(const EntryPtr& entry);
   void probe();
+  void probe_room(std::uint64_t check);
+  [[nodiscard]] std::uint64_t room_needed() const;
   void drop_claim(const std::string& id);
 
   // With the mutex held.
@@ -76,7 +82,8 @@ class Journals : public std::enable_shared_from_this<Journals> {
   void give_up(Entry& entry, const std::string& why);
   [[nodiscard]] bool stalled() const;
 
-  const ReplayFolder folder_;
+  const std::shared_ptr<ReplayLedger> ledger_;
+  const ReplayFolder& folder_;
   const std::shared_ptr<Disk> disk_;
   const SigningKey key_;
   const Clock::duration timeout_;
@@ -89,6 +96,9 @@ class Journals : public std::enable_shared_from_this<Journals> {
   std::map<std::string, EntryPtr> entries_;
   std::set<std::string> undropped_;  ///< Claims that the disk would not let go of.
   std::vector<std::pair<Done, bool>> answers_;
+  std::map<std::uint64_t, std::function<void()>> unchecked_;  ///< Of `check_room`, by number.
+  std::vector<std::function<void()>> checked_;
+  std::uint64_t checks_ = 0;
   std::uint64_t queued_bytes_ = 0;
   std::error_code probe_error_;
   std::optional<Clock::time_point> probed_at_ = Clock::time_point();  ///< Empty while a probe runs.

@@ -1,51 +1,15 @@
 #include "server/evidence/replay_folder.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "protocol/replay_file.hpp"
 #include "server/content/files.hpp"
 #include "server/ops/secrets.hpp"
 
 namespace pitwall {
-namespace {
-
-/// As much as can be listed.
-std::vector<std::filesystem::path> paths_in(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> paths;
-  std::error_code error;
-  for (std::filesystem::directory_iterator each(folder, error), end; !error && each != end;
-       each.increment(error)) {
-    paths.push_back(each->path());
-  }
-  return paths;
-}
-
-struct KeptReplay {
-  double written_s;
-  std::string id;
-  std::uint64_t bytes;
-};
-
-std::vector<KeptReplay> oldest_first(const std::vector<std::filesystem::path>& paths) {
-  std::vector<KeptReplay> replays;
-  for (const std::filesystem::path& path : paths) {
-    struct stat status{};
-    if (::lstat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
-    const double written_s = static_cast<double>(status.st_mtim.tv_sec) +
-                             1e-9 * static_cast<double>(status.st_mtim.tv_nsec);
-    replays.push_back(
-        {written_s, path.stem().string(), static_cast<std::uint64_t>(status.st_size)});
-  }
-  std::ranges::sort(replays, {}, &KeptReplay::written_s);
-  return replays;
-}
-
-}  // namespace
 
 Result<Bytes> read_replay_file(const std::filesystem::path& path) {
   constexpr std::size_t max_bytes = std::size_t{256} << 20;
@@ -77,13 +41,21 @@ std::error_code ReplayFolder::prepare() const {
   return error;
 }
 
-std::error_code ReplayFolder::probe(Disk& disk) const {
+std::error_code ReplayFolder::probe(Disk& disk, Proof proof, std::uint64_t room) const {
   if (const std::error_code error = prepare()) return error;
+  std::error_code unknown;
+  const std::filesystem::space_info size = space(root_, unknown);
+  // A file system that keeps no count says that its capacity is zero.
+  if (!unknown && size.capacity > 0 && size.available < room) {
+    return make_error_code(std::errc::no_space_on_device);
+  }
   const std::filesystem::path path = root_ / (".probe-" + random_hex(4));
   const Descriptor file(path, O_WRONLY | O_CREAT | O_EXCL);
   if (!file) return last_system_error();
   ::unlink(path.c_str());  // At once, so that a kill leaves nothing behind.
-  return disk.store(file, Bytes(4096, 1));
+  const Bytes block(4096, 1);
+  ByteView bytes = block;
+  return proof == Proof::synced ? disk.store(file, bytes) : disk.write(file, bytes);
 }
 
 std::vector<std::string> ReplayFolder::claimed_ids() const {
@@ -101,26 +73,6 @@ std::vector<std::filesystem::path> ReplayFolder::replays() const {
                 [](const std::filesystem::path& path) { return path.extension() != ".pwr"; });
   std::ranges::sort(paths);
   return paths;
-}
-
-ReplayFolder::Swept ReplayFolder::sweep(const Retention& retention) const {
-  const std::vector<KeptReplay> kept = oldest_first(replays());
-  const double now_s =
-      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  Swept swept;
-  for (const KeptReplay& each : kept) swept.kept_bytes += each.bytes;
-  for (const auto& [written_s, id, bytes] : kept) {
-    const bool too_old = retention.keep_s > 0 && now_s - written_s > retention.keep_s;
-    const bool too_many = retention.keep_bytes > 0 && swept.kept_bytes > retention.keep_bytes;
-    if (!too_old && !too_many) break;
-    // The claim is asked first: it ends only once `spare` has taken over.
-    std::error_code unknown;
-    if (exists(claim(id), unknown) || unknown || retention.spare(id)) continue;
-    if (::unlink(replay(id).c_str()) != 0) continue;
-    swept.kept_bytes -= bytes;
-    swept.deleted.push_back(id);
-  }
-  return swept;
 }
 
 }  // namespace pitwall

@@ -1,6 +1,5 @@
 #include "server/evidence/replay_store.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <pthread.h>
 
@@ -49,10 +48,10 @@ class ThreadedStore : public ReplayStore {
         keyring_(std::move(keyring)),
         log_(std::move(log)),
         metrics_(metrics),
-        journals_(std::make_shared<Journals>(options_, keyring_.key(), log_, metrics,
+        ledger_(std::make_shared<ReplayLedger>(options_.folder, options_.receivers)),
+        journals_(std::make_shared<Journals>(options_, ledger_, keyring_.key(), log_, metrics,
                                              [this] { wake(); })),
-        retention_(
-            options_, [this](const std::string& id) { return must_spare(id); }, log_, metrics),
+        retention_(options_, ledger_, log_, metrics),
         watcher_([this] { watch(); }) {}
 
   ~ThreadedStore() override {
@@ -67,25 +66,23 @@ class ThreadedStore : public ReplayStore {
   [[nodiscard]] std::filesystem::path path_of(const std::string& id) const override {
     return folder_.replay(id);
   }
+  [[nodiscard]] std::shared_ptr<const ReplayLedger> ledger() const override { return ledger_; }
   [[nodiscard]] StoreHealth health() const override {
     const std::lock_guard lock(mutex_);
     return health_;
   }
+  void check_room(std::function<void()> then) override { journals_->check_room(std::move(then)); }
 
   [[nodiscard]] bool is_writing(const std::string& id) const override {
     return journals_->holds(id);
   }
 
   std::shared_ptr<MatchJournal> begin(const std::string& id) override {
-    take_charge_of(id);
     return std::make_shared<QueuedJournal>(journals_, id);
   }
 
   void release(const std::string& id) override {
-    {
-      const std::lock_guard lock(mutex_);
-      if (left_for_next_start_.contains(id) || unreleased_.erase(id) == 0) return;
-    }
+    if (const std::lock_guard lock(mutex_); left_for_next_start_.contains(id)) return;
     journals_->release(id);
     retention_.note_growth();
   }
@@ -93,12 +90,14 @@ class ThreadedStore : public ReplayStore {
   std::vector<StoredMatch> recover() override {
     std::vector<StoredMatch> matches;
     for (const std::string& id : folder_.claimed_ids()) {
-      const Descriptor claim(folder_.claim(id), O_WRONLY);
-      // One that is locked is of another server, which shares the folder and still runs.
-      if (!claim || !claim.try_lock() || !take_charge_of(id)) continue;
+      if (!ledger_->adopt(id)) continue;
       Recovery recovery = recover_match(folder_, id, keyring_, *options_.disk);
       report(recovery);
-      if (!recovery.is_untrusted) matches.push_back(std::move(recovery.match));
+      if (recovery.is_untrusted) {
+        ledger_->disown(id);
+      } else {
+        matches.push_back(std::move(recovery.match));
+      }
     }
     return matches;
   }
@@ -108,17 +107,6 @@ class ThreadedStore : public ReplayStore {
   }
 
  private:
-  bool take_charge_of(const std::string& id) {
-    const std::lock_guard lock(mutex_);
-    return unreleased_.insert(id).second;
-  }
-
-  bool must_spare(const std::string& id) const {
-    if (is_writing(id) || (options_.spare && options_.spare(id))) return true;
-    const std::lock_guard lock(mutex_);
-    return unreleased_.contains(id);
-  }
-
   void report(const Recovery& recovery) {
     const Log log = log_.for_match(recovery.match.setup.match_id);
     if (!recovery.fault.empty()) {
@@ -144,8 +132,10 @@ class ThreadedStore : public ReplayStore {
     pthread_setname_np(pthread_self(), "disk-watch");
     const std::chrono::duration<double> period(std::min(0.25, options_.timeout_s / 4));
     while (!stopping_) {
-      publish(journals_->review());
-      retention_.sweep_if_due();
+      const Journals::Fault fault = journals_->review();
+      publish(fault);
+      for (const auto& then : fault.checked) then();
+      retention_.purge_if_due();
       std::unique_lock lock(mutex_);
       alarm_.wait_for(lock, period, [&] { return std::exchange(woken_, false); });
     }
@@ -183,9 +173,9 @@ class ThreadedStore : public ReplayStore {
   bool woken_ = false;
   std::atomic<bool> stopping_ = false;
   StoreHealth health_;
-  std::set<std::string> unreleased_;
   std::set<std::string> left_for_next_start_;
 
+  std::shared_ptr<ReplayLedger> ledger_;
   std::shared_ptr<Journals> journals_;
   Retention retention_;
   std::thread watcher_;

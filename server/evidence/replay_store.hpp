@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "protocol/replay_file.hpp"
+#include "server/evidence/replay_ledger.hpp"
 
 namespace pitwall {
 
-class Disk;
 class Keyring;
 class Log;
 class Metrics;
@@ -20,15 +20,14 @@ struct StoreOptions {
   std::uint64_t buffer_bytes = 64U << 20;  ///< For all records that wait for the disk.
   double keep_s = 0;                       ///< 0 for ever.
   std::uint64_t keep_bytes = 0;            ///< 0 for no limit.
-  /// Whether retention must spare a match that has been released. Called on a thread of the store.
-  std::function<bool(const std::string& match_id)> spare;
-  std::shared_ptr<Disk> disk;  ///< If null, the real one.
+  Receivers receivers;                     ///< Who is told when a match of this server ends.
+  std::shared_ptr<Disk> disk;              ///< If null, the real one.
 };
 
 StoreOptions store_options(const EvidenceConfig& config);
 
 struct StoreHealth {
-  std::string problem;  ///< Empty while the disk works. Else the server is not ready.
+  std::string problem;  ///< Empty while the disk works. Else the server takes no new match.
 };
 
 /// A match as its replay tells it.
@@ -64,7 +63,11 @@ class ReplayStore {
   [[nodiscard]] virtual const SigningKey& key() const = 0;
   [[nodiscard]] virtual const Keyring& keyring() const = 0;
   [[nodiscard]] virtual std::filesystem::path path_of(const std::string& match_id) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<const ReplayLedger> ledger() const = 0;
   [[nodiscard]] virtual StoreHealth health() const = 0;
+  /// Asks the disk now whether it can take another replay. `then` runs on a thread of the store,
+  /// once `health` has the answer.
+  virtual void check_room(std::function<void()> then) = 0;
   /// Whether the replay may still grow. After `done(false)` it does, if the disk comes back.
   [[nodiscard]] virtual bool is_writing(const std::string& match_id) const = 0;
 
@@ -76,7 +79,7 @@ class ReplayStore {
 
   // These two wait for the disk.
 
-  /// The matches that an earlier process began and never released. It seals as aborted each that
+  /// The matches that a stopped server began and never released. It seals as aborted each that
   /// has no end. Report each, then release it.
   virtual std::vector<StoredMatch> recover() = 0;
   /// Empty unless the match has a sealed replay here, which only trusted keys signed.

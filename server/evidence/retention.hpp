@@ -1,20 +1,22 @@
 #pragma once
 
 #include "server/evidence/disk_threads.hpp"
+#include "server/evidence/replay_ledger.hpp"
 #include "server/evidence/replay_store.hpp"
 
 namespace pitwall {
 
-/// Deletes old replays, on a thread of its own. No call waits for the disk.
+/// Offers old replays to the ledger for deletion, on a thread of its own. No call waits for the
+/// disk.
 class Retention {
  public:
-  /// `spare` and `metrics` are not used once this is destroyed.
-  Retention(const StoreOptions& options, std::function<bool(const std::string& id)> spare,
-            const Log& log, Metrics& metrics);
+  /// `metrics` is not used once this is destroyed.
+  Retention(const StoreOptions& options, std::shared_ptr<const ReplayLedger> ledger, const Log& log,
+            Metrics& metrics);
   ~Retention();
 
   /// Call it often.
-  void sweep_if_due();
+  void purge_if_due();
   /// A limit on size is then checked sooner.
   void note_growth();
 

@@ -16,6 +16,8 @@ HttpResponse unknown_match(const std::string& id) {
   return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
 }
 
+HttpResponse match_not_over() { return error_response(409, "the match is not over"); }
+
 /// Anyone who can write to the folder can put a file there, under any name.
 bool is_trusted_replay_of(const std::string& id, ByteView file, const Keyring& keyring) {
   Result<ReplayReader> reader = ReplayReader::open(file);
@@ -93,10 +95,13 @@ void AdminApi::issue_tickets(Call&& call) {
 void AdminApi::send_replay(Call&& call) {
   const std::string id = call.match_id;
   if (!is_plain_id(id)) return call.respond(unknown_match(id));
-  if (const auto status = directory_.status(id); status && !status->over()) {
-    return call.respond(error_response(409, "the match is not over"));
-  }
-  ask_disk(std::move(call.respond), [this, id]() -> HttpResponse {
+  const std::optional<MatchStatus> status = directory_.status(id);
+  if (status && !status->over()) return call.respond(match_not_over());
+  ask_disk(std::move(call.respond), [this, id, ended_here = status.has_value()]() -> HttpResponse {
+    // It may be running on another server that shares the folder.
+    if (!ended_here && services_.store->ledger()->state(id) == ReplayState::live) {
+      return match_not_over();
+    }
     const auto file = read_replay_file(services_.store->path_of(id));
     if (!file)
       return error_response(404, fmt::format("no replay of {:.64}: {}", id, file.error().cause));

@@ -38,6 +38,9 @@ std::optional<Rejection> Directory::refuse_early_locked() const {
                   {"full", fmt::format("the server has its limit of {} matches (max_matches)",
                                        live_.size())});
   }
+  if (std::string problem = services_.store->health().problem; !problem.empty()) {
+    return refuse(Count::match_refused_disk, {"disk", std::move(problem)});
+  }
   return std::nullopt;
 }
 

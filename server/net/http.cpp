@@ -28,7 +28,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       : loop_(loop), arrival_(std::move(arrival)), site_(site), time_limit_(loop) {}
 
   void start() {
-    parser_.emplace(HttpParser::Side::request);
+    parser_.emplace();
     allow_until(stream().remote.since + site_.head_limit);
     read();
   }
@@ -176,7 +176,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   void await_next() {
     request_.reset();
-    parser_.emplace(HttpParser::Side::request);
+    parser_.emplace();
     idle_ = received_.empty();
     idle_ ? idle_until(clock_now() + idle_time_limit) : allow_until(clock_now() + site_.head_limit);
     parse();

@@ -1,121 +1,111 @@
 #include "server/net/http_client.hpp"
 
-#include <fmt/core.h>
+#include <pthread.h>
 
-#include <future>
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <thread>
 #include <utility>
 
-#include "server/net/dial.hpp"
-#include "server/net/http_parser.hpp"
-#include "server/ops/version.hpp"
+#include "server/net/http_transfer.hpp"
+#include "server/ops/numbers.hpp"
 
 namespace pitwall {
-namespace {
 
-constexpr std::size_t max_answer_bytes = 64 << 20;
-
-std::string request_text(OutgoingRequest& request) {
-  HttpHeaders headers{{"Host", request.url.authority()},
-                      {"User-Agent", fmt::format("pitwall/{}", program_version())},
-                      {"Connection", "close"}};
-  if (!request.body.empty()) headers.emplace_back("Content-Type", request.content_type);
-  if (!request.body.empty() || request.method != "GET") {
-    headers.emplace_back("Content-Length", std::to_string(request.body.size()));
-  }
-  headers.insert(headers.end(), request.headers.begin(), request.headers.end());
-  request.body.insert(0, fmt::format("{} {} HTTP/1.1\r\n{}", request.method, request.url.target,
-                                     header_block(headers)));
-  return std::move(request.body);
+Result<HttpResponse> fetch(OutgoingRequest request) {
+  HttpTransfer transfer(std::move(request));
+  const CURLcode prepared = transfer.prepare();
+  return transfer.finish(prepared == CURLE_OK ? curl_easy_perform(transfer.handle()) : prepared);
 }
 
-class Exchange : public std::enable_shared_from_this<Exchange> {
+class HttpClient::Impl {
  public:
-  Exchange(Loop& loop, OutgoingRequest request, Fetched done)
-      : loop_(loop), request_(std::move(request)), done_(std::move(done)), time_limit_(loop) {}
+  Impl() {
+    start_libcurl();
+    multi_ = curl_multi_init();
+    if (multi_ == nullptr) throw std::bad_alloc();
+    thread_ = std::thread([this] { run(); });
+  }
 
-  void start() {
-    const Instant limit = clock_now() + request_.limit;
-    dial(loop_.context(), request_.url, request_.trust, request_.limit,
-         [this, self = shared_from_this(), limit](Result<std::shared_ptr<Stream>> stream) {
-           if (!stream) return fail(stream.error().message());
-           stream_ = *std::move(stream);
-           time_limit_.set(limit, [this] {
-             fail(fmt::format("no answer in {:g} s", to_seconds(request_.limit)));
-           });
-           // A server may answer before it has read all, so only the answer decides.
-           sent_ = request_text(request_);
-           stream_->write(bytes_in(sent_), [self](bool) {});
-           read();
-         });
+  ~Impl() {
+    stopping_ = true;
+    curl_multi_wakeup(multi_);
+    thread_.join();
+    for (const auto& [handle, job] : running_) curl_multi_remove_handle(multi_, handle);
+    curl_multi_cleanup(multi_);
+  }
+
+  void send(OutgoingRequest request, Done done) {
+    Job job{std::make_unique<HttpTransfer>(std::move(request)), std::move(done)};
+    const std::lock_guard lock(mutex_);
+    arrived_.push_back(std::move(job));
+    curl_multi_wakeup(multi_);
   }
 
  private:
-  using Progress = HttpParser::Progress;
+  struct Job {
+    std::unique_ptr<HttpTransfer> transfer;
+    Done done;
 
-  void read() {
-    stream_->read([this, self = shared_from_this()](ByteView bytes) {
-      if (!bytes.empty()) {
-        received_.append(text_in(bytes));
-        return parse();
+    void finish(CURLcode result) const { done(transfer->finish(result)); }
+  };
+
+  void run() {
+    pthread_setname_np(pthread_self(), "http-client");
+    constexpr int longest_sleep_ms = 60'000;
+    while (!stopping_) {
+      for (Job& job : take_arrived()) start(std::move(job));
+      int count = 0;
+      curl_multi_perform(multi_, &count);
+      while (const CURLMsg* ended = curl_multi_info_read(multi_, &count)) {
+        finish(ended->easy_handle, ended->data.result);
       }
-      if (parser_->take_end() == Progress::whole) return succeed();
-      fail(stream_->fault().empty() ? "the connection ended before the answer" : stream_->fault());
-    });
-  }
-
-  void parse() {
-    std::string_view unread = received_;
-    const Progress progress = parser_->take(unread);
-    received_.erase(0, received_.size() - unread.size());
-    if (progress == Progress::more) return read();
-    if (progress == Progress::whole) return succeed();
-    if (progress == Progress::malformed) return fail("the answer is not HTTP: " + parser_->fault());
-    if (progress == Progress::too_large || !parser_->limit_body(max_answer_bytes)) {
-      return fail("the answer is too large");
+      curl_multi_poll(multi_, nullptr, 0, longest_sleep_ms, nullptr);
     }
-    if (parser_->response().status < 200) parser_.emplace(HttpParser::Side::response);
-    parse();
   }
 
-  void succeed() {
-    HttpResponse response = parser_->response();
-    response.body = parser_->take_body();
-    end(std::move(response));
+  std::vector<Job> take_arrived() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(arrived_, {});
   }
 
-  void fail(std::string cause) { end(Error{request_.url.origin(), std::move(cause)}); }
-
-  void end(Result<HttpResponse> outcome) {
-    time_limit_.cancel();
-    if (stream_) stream_->cut();
-    if (done_) std::exchange(done_, nullptr)(std::move(outcome));
+  void start(Job job) {
+    CURL* handle = job.transfer->handle();
+    if (const CURLcode result = job.transfer->prepare(); result != CURLE_OK) {
+      return job.finish(result);
+    }
+    if (curl_multi_add_handle(multi_, handle) != CURLM_OK) return job.finish(CURLE_FAILED_INIT);
+    running_.emplace(handle, std::move(job));
   }
 
-  Loop& loop_;
-  OutgoingRequest request_;
-  Fetched done_;
-  Alarm time_limit_;
-  std::shared_ptr<Stream> stream_;
-  std::string sent_;
-  std::string received_;
-  std::optional<HttpParser> parser_{HttpParser::Side::response};
+  void finish(CURL* handle, CURLcode result) {
+    curl_multi_remove_handle(multi_, handle);
+    running_.extract(handle).mapped().finish(result);
+  }
+
+  CURLM* multi_ = nullptr;
+  std::map<CURL*, Job> running_;  ///< The thread's own.
+  std::mutex mutex_;
+  std::vector<Job> arrived_;
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
 };
 
-}  // namespace
+HttpClient::HttpClient() : impl_(std::make_unique<Impl>()) {}
 
-void fetch(Loop& loop, OutgoingRequest request, Fetched done) {
-  loop.post([exchange = std::make_shared<Exchange>(loop, std::move(request), std::move(done))] {
-    exchange->start();
-  });
+HttpClient::~HttpClient() = default;
+
+void HttpClient::send(OutgoingRequest request, Done done) {
+  impl_->send(std::move(request), std::move(done));
 }
 
-Result<HttpResponse> fetch(OutgoingRequest request) {
-  const Log log("error");
-  std::promise<Result<HttpResponse>> outcome;
-  Loop loop("fetch", log);
-  fetch(loop, std::move(request),
-        [&](Result<HttpResponse> response) { outcome.set_value(std::move(response)); });
-  return outcome.get_future().get();
+double retry_after_s(const HttpResponse& response) {
+  const std::string text(find_header(response.headers, "Retry-After"));
+  if (const auto seconds = parse_number<std::uint64_t>(text)) return static_cast<double>(*seconds);
+  const auto date_s = static_cast<double>(curl_getdate(text.c_str(), nullptr));
+  return std::max(0.0, date_s - 1e-3 * static_cast<double>(unix_ms()));
 }
 
 }  // namespace pitwall

@@ -1,28 +1,56 @@
 #pragma once
 
+#include <optional>
+
 #include "server/net/http_message.hpp"
 #include "server/net/loop.hpp"
 #include "server/net/tls.hpp"
 #include "server/ops/url.hpp"
 
+// Outgoing HTTP, without libcurl's headers. Any answer is a value, whatever its status. No redirect
+// is followed, and no proxy is used.
 namespace pitwall {
+
+/// For AWS Signature Version 4, which covers the host, the path and each header that is given.
+struct S3Key {
+  std::string access_key_id;
+  std::string secret_access_key;
+  std::string region;
+};
 
 struct OutgoingRequest {
   std::string method = "GET";
   Url url;
   std::string body;
-  std::string content_type = "application/json";  ///< Sent only with a body.
+  std::string content_type = "application/json";  ///< Sent unless the method is GET.
   HttpHeaders headers;
   Duration limit = std::chrono::seconds(10);  ///< For all of it, from finding the host on.
   TlsTrust trust;
+  std::optional<S3Key> s3_key;
 };
 
-using Fetched = std::function<void(Result<HttpResponse>)>;
-
-/// One request on a connection of its own. Any answer is a value, whatever its status, and no
-/// redirect is followed. Call it from any thread; `done` runs on the loop.
-void fetch(Loop& loop, OutgoingRequest request, Fetched done);
-/// The same, blocking.
+/// One request on a connection of its own. It blocks.
 Result<HttpResponse> fetch(OutgoingRequest request);
+
+/// Runs many requests at once on a thread of its own, and keeps connections open between them, so
+/// they must all have the same `trust`. Thread-safe.
+class HttpClient {
+ public:
+  using Done = std::function<void(Result<HttpResponse>)>;
+
+  HttpClient();
+  /// Drops the requests that are under way, without their `done`.
+  ~HttpClient();
+
+  /// `done` runs once, on the client's thread.
+  void send(OutgoingRequest request, Done done);
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+/// The wait that an answer's `Retry-After` asks for, as a number or as a date. Else 0.
+double retry_after_s(const HttpResponse& response);
 
 }  // namespace pitwall

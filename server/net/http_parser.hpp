@@ -8,28 +8,24 @@
 // HTTP/1.1 as text, without Beast's headers.
 namespace pitwall {
 
-/// Reads one request or one response, however its bytes arrive. It stops after the head, so that
+/// Reads one request, however its bytes arrive. It stops after the head, so that
 /// the body's limit can depend on it.
 class HttpParser {
  public:
-  enum class Side { request, response };
   enum class Progress { more, head, whole, too_large, malformed };
 
   static constexpr std::size_t max_head_bytes = 16 << 10;
 
-  explicit HttpParser(Side side);
+  HttpParser();
   ~HttpParser();
 
   /// Takes what it can from the front of `bytes`.
   Progress take(std::string_view& bytes);
-  /// For a response whose body ends with the stream.
-  Progress take_end();
   /// After the head. False if that announces more.
   bool limit_body(std::size_t bytes);
 
   /// Without its body.
   [[nodiscard]] HttpRequest request() const;
-  [[nodiscard]] HttpResponse response() const;
   std::string take_body();
 
   [[nodiscard]] bool is_head_request() const;

@@ -69,11 +69,16 @@ void OrderDesk::place(HttpRequest request, Respond respond) {
     const Instant began = clock_now();
     Result<MatchPlan> plan = plan_order(held->body, services_);
     services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
-    // This thread may get only idle time, so it must not hold the directory's lock.
-    services_.admin.post([this, held, respond, plan = std::move(plan)]() mutable {
+    Task open = [this, held, respond, plan = std::move(plan)]() mutable {
       services_.metrics.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));
       waiting_bytes_ -= held->body.size();
       respond(open_match(std::move(plan), *held));
+    };
+    // This thread may get only idle time, so it must hold no lock of the store or the directory.
+    services_.admin.post([this, open = std::move(open)]() mutable {
+      // The disk may have filled up since it was last probed.
+      services_.store->check_room(
+          [this, open = std::move(open)]() mutable { services_.admin.post(std::move(open)); });
     });
   });
 }

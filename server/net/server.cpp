@@ -43,7 +43,7 @@ MaybeError Server::prepare() {
   }
   if (MaybeError error = ports_.bind()) return error;
   if (MaybeError error = prepare_open_lobby()) return error;
-  // Before the store, whose retention must know what to spare.
+  // Before the store, whose claims name the receivers.
   if (MaybeError error = outbox_.open()) return error;
   return open_store();
 }
@@ -70,7 +70,7 @@ MaybeError Server::prepare_open_lobby() {
 
 MaybeError Server::open_store() {
   StoreOptions options = store_options(services_.config);
-  options.spare = [this](const std::string& match_id) { return outbox_.holds(match_id); };
+  options.receivers = outbox_.receivers();
   auto store = ReplayStore::open(std::move(options), services_.log, services_.metrics);
   if (!store) return services_.config.blame(store.error().field, store.error().cause);
   services_.store = *std::move(store);
@@ -79,8 +79,9 @@ MaybeError Server::open_store() {
 
 void Server::serve() {
   const Config& config = services_.config;
+  const std::vector<StoredMatch> recovered = services_.store->recover();
   outbox_.resume();
-  for (const StoredMatch& match : services_.store->recover()) directory_.adopt(status_of(match));
+  for (const StoredMatch& match : recovered) directory_.adopt(status_of(match));
   ports_.start(api_.site());
   services_.admin.post([this] { keep_house(0); });
   services_.log.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",

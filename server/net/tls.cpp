@@ -13,12 +13,16 @@ namespace ssl = asio::ssl;
 
 struct TlsContext : ssl::context {
   explicit TlsContext(method side) : ssl::context(side) {
-    SSL_CTX_set_min_proto_version(native_handle(), TLS1_2_VERSION);
-    SSL_CTX_set_options(native_handle(), SSL_OP_NO_RENEGOTIATION);
-    SSL_CTX_set_cipher_list(native_handle(), "ECDHE+AESGCM:ECDHE+CHACHA20");
+    forbid_weak_choices(native_handle());
     if (side == tls_client) set_verify_mode(ssl::verify_peer);
     // Else OpenSSL would ask for a key's password on the terminal.
     set_password_callback([](std::size_t, password_purpose) { return std::string(); });
+  }
+
+  static void forbid_weak_choices(SSL_CTX* tls) {
+    SSL_CTX_set_min_proto_version(tls, TLS1_2_VERSION);
+    SSL_CTX_set_options(tls, SSL_OP_NO_RENEGOTIATION);
+    SSL_CTX_set_cipher_list(tls, "ECDHE+AESGCM:ECDHE+CHACHA20");
   }
 };
 
@@ -136,6 +140,12 @@ void TlsTrust::connect(asio::io_context& context, std::shared_ptr<Stream> stream
                                                    context_ ? *context_ : system_trust());
   secured->expect(host);
   TlsStream::shake_hands(secured, ssl::stream_base::client, std::move(opened));
+}
+
+void TlsTrust::apply_to(SSL_CTX* other) const {
+  TlsContext& own = context_ ? *context_ : system_trust();
+  TlsContext::forbid_weak_choices(other);
+  SSL_CTX_set1_verify_cert_store(other, SSL_CTX_get_cert_store(own.native_handle()));
 }
 
 Result<TlsIdentity> TlsIdentity::load(const std::filesystem::path& chain,

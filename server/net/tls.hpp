@@ -6,6 +6,8 @@
 #include "server/net/loop.hpp"
 #include "server/net/stream.hpp"
 
+struct ssl_ctx_st;  // NOLINT(readability-identifier-naming)
+
 // TLS 1.2 and 1.3 over any stream, without OpenSSL's headers.
 namespace pitwall {
 
@@ -24,6 +26,8 @@ class TlsTrust {
   /// Fails unless the server's certificate is for `host`, a name or an IP address.
   void connect(boost::asio::io_context& context, std::shared_ptr<Stream> stream,
                const std::string& host, Opened opened) const;
+  /// Gives another library's OpenSSL context the same authorities, versions and ciphers.
+  void apply_to(ssl_ctx_st* other) const;
 
  private:
   std::shared_ptr<TlsContext> context_;

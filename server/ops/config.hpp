@@ -17,6 +17,8 @@ namespace pitwall {
 struct Config : AccessConfig, MatchConfig, EvidenceConfig, DeliveryConfig, OperationsConfig {
   /// By key, for each that was given: `--listen`, `PITWALL_LISTEN` or `F.toml: line 3: listen`.
   std::map<std::string, std::string, std::less<>> origins;
+  /// By `KEY_file`, each that can be read again: a pipe cannot.
+  std::map<std::string, std::filesystem::path> secret_files;
 
   /// For a value that fails only in use. Names the key, and where its value came from.
   [[nodiscard]] Error blame(std::string_view key, std::string cause) const;

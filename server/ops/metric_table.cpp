@@ -43,6 +43,7 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::match_refused_full, "match_refusals_total", "Matches not created", "reason", "full"},
     {Count::match_refused_load, "match_refusals_total", "", "reason", "load"},
     {Count::match_refused_busy, "match_refusals_total", "", "reason", "busy"},
+    {Count::match_refused_disk, "match_refusals_total", "", "reason", "disk"},
     {Count::match_refused_draining, "match_refusals_total", "", "reason", "draining"},
     {Count::admin_unauthorized, "admin_refusals_total", "Requests to /v1 that were not authorised"},
     {Count::journal_bytes, "journal_written_bytes_total", "Bytes written to replays"},
@@ -122,8 +123,8 @@ static_assert(follows_its_enumeration(all_counters) && follows_its_enumeration(a
               follows_its_enumeration(all_histograms));
 
 constexpr auto handshake_reasons = std::to_array<std::string_view>(
-    {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "draining",
-     "connections", "timeout", "bad_message", "origin", "other"});
+    {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "disk",
+     "draining", "connections", "timeout", "bad_message", "origin", "other"});
 constexpr auto snapshot_reasons = std::to_array<std::string_view>({"config", "state", "damaged"});
 
 }  // namespace

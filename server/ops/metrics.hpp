@@ -60,6 +60,7 @@ class Metrics {
     match_refused_full,
     match_refused_load,
     match_refused_busy,
+    match_refused_disk,
     match_refused_draining,
     admin_unauthorized,
     journal_bytes,

@@ -167,6 +167,7 @@ Cause Setting::assign(Config& config, std::string_view text,
     if (!held) return held.error().message();
     value = without_margins(*held);
     if (value.empty()) return file.string() + " is empty";
+    if (std::error_code unknown; is_regular_file(file, unknown)) config.secret_files[key] = file;
   }
   if (Cause cause = check != nullptr ? check(value) : std::nullopt) return cause;
   const SettingReader reader{*this, value, folder};

@@ -91,7 +91,8 @@ TEST_CASE("A bot refuses a certificate that it does not trust or that names anot
   const auto answer = fetch(
       {.url = must(Url::parse_http(testing::edited(impostor.url("/"), "127.0.0.1", "localhost"))),
        .trust = must(TlsTrust::load(elsewhere.cert()))});
-  CHECK_THAT(answer.error().message(), Contains("hostname mismatch"));
+  CHECK_THAT(answer.error().message(), Contains("the certificate was refused") &&
+                                           Contains("matches target host name 'localhost'"));
 }
 
 TEST_CASE("The admin port takes TLS and a renewed certificate without a restart") {

@@ -300,7 +300,8 @@ TEST_CASE_METHOD(StoreRig,
     hours_old -= 24;
   }
   write(".open/live", "");
-  options.spare = [](const std::string& id) { return id == "unsent"; };
+  write(GENERATE("outbox/unsent.upload", "outbox/unsent.webhook", "outbox/abandoned/unsent.upload"),
+        "");
   SECTION("by age") { options.keep_s = 1.5 * 86'400; }
   SECTION("by size") { options.keep_bytes = 3000; }
   start();
@@ -309,6 +310,40 @@ TEST_CASE_METHOD(StoreRig,
   for (const char* name : {"notes.txt", "outbox/kept.pwr", "live.pwr", "unsent.pwr", "new.pwr"}) {
     CHECK(exists(folder() / name));
   }
+}
+
+TEST_CASE_METHOD(StoreRig, "A replay is live for every server until its last byte is synced") {
+  start();
+  const ReplayLedger neighbour(folder(), {});
+  disk->sync_stalled = true;
+  std::future<bool> durable = play("m1");
+  await_store([&] { return verify("m1").verdict == Verdict::holds; });
+  SECTION("with its claim") {
+    CHECK(neighbour.state("m1") == ReplayState::live);
+    disk->mend();
+    REQUIRE(durable.get());
+    CHECK(neighbour.state("m1") == ReplayState::sealed);
+    CHECK(must(ReplayStore::open(options, Log("off"), metrics))->recover().empty());
+    store->release("m1");
+  }
+  SECTION("once its ending is delivered") {
+    store->release("m1");
+    await_store([&] { return !exists(neighbour.folder().claim("m1")); });
+    CHECK_FALSE(neighbour.purge("m1"));
+    disk->mend();
+  }
+  await_store([&] { return neighbour.state("m1") == ReplayState::delivered; });
+}
+
+TEST_CASE_METHOD(StoreRig, "A check for room is answered by a disk that is full or stalled") {
+  const bool stalls = GENERATE(false, true);
+  if (stalls) options.timeout_s = 0.05;
+  start();
+  disk->stalled = stalls;
+  disk->write_error = ENOSPC;
+  const auto problem = std::make_shared<std::promise<std::string>>();
+  store->check_room([this, problem] { problem->set_value(store->health().problem); });
+  CHECK_THAT(problem->get_future().get(), Contains(stalls ? "has stalled" : "is full"));
 }
 
 TEST_CASE_METHOD(StoreRig, "A limit on size takes a new journal only once it is released") {

@@ -121,11 +121,11 @@ TEST_CASE("The public address comes from the settings before what was learned or
   says("tls://node.example:9000", "wss://play.example/eu/play");
 }
 
-TEST_CASE("A chunked answer is read however its bytes are split") {
+TEST_CASE("A chunked request is read however its bytes are split") {
   const std::string text =
-      "HTTP/1.1 201 Created\r\nRetry-After: 3\r\nTransfer-Encoding: chunked\r\n\r\n"
+      "PUT / HTTP/1.1\r\nContent-Type: text\r\nTransfer-Encoding: chunked\r\n\r\n"
       "2\r\nab\r\n3\r\ncde\r\n0\r\n\r\n";
-  HttpParser parser(HttpParser::Side::response);
+  HttpParser parser;
   HttpParser::Progress progress{};
   std::string pending;
   for (const char byte : text) {
@@ -135,7 +135,7 @@ TEST_CASE("A chunked answer is read however its bytes are split") {
     pending.erase(0, pending.size() - unread.size());
   }
   CHECK(progress == HttpParser::Progress::whole);
-  CHECK(find_header(parser.response().headers, "retry-after") == "3");
+  CHECK(find_header(parser.request().headers, "content-type") == "text");
   CHECK(parser.take_body() == "abcde");
 }
 
@@ -162,21 +162,6 @@ TEST_CASE("A webhook's signature is the one that Standard Webhooks publishes") {
   const std::string signature = "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=";
   CHECK(find_header(request.headers, "webhook-signature") == signature + " " + signature);
   CHECK(must(parse_webhook_secrets("whsec_" + to_base64(Bytes(32, 0xfb))))[0] == Bytes(32, 0xfb));
-}
-
-TEST_CASE("An upload's signature is the one that Amazon publishes") {
-  OutgoingRequest request{
-      .method = "PUT",
-      .url = must(Url::parse_http("https://examplebucket.s3.amazonaws.com/test$file.text")),
-      .body = "Welcome to Amazon S3.",
-      .headers = {{"Date", "Fri, 24 May 2013 00:00:00 GMT"},
-                  {"x-amz-storage-class", "REDUCED_REDUNDANCY"}}};
-  sign_for_s3(request, {"id", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "", "us-east-1"},
-              1369353600'000);
-  CHECK(find_header(request.headers, "Authorization") ==
-        "AWS4-HMAC-SHA256 Credential=id/20130524/us-east-1/s3/aws4_request,"
-        "SignedHeaders=date;host;x-amz-content-sha256;x-amz-date;x-amz-storage-class,"
-        "Signature=98ad721746da40c64f1a55b78f14c238d841ea1380cd77a1b5971af0ece108bd");
 }
 
 TEST_CASE("Work that gives way stays within a CPU quota") {
