@@ -15,6 +15,7 @@ class ScratchStateHome : public Catch::TestEventListenerBase {
     TestEventListenerBase::testCaseStarting(test);
     folder_ = std::filesystem::temp_directory_path() / "pitwall-state-XXXXXX";
     if (mkdtemp(folder_.data()) == nullptr) throw std::runtime_error("cannot make " + folder_);
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread runs between tests.
     setenv("XDG_STATE_HOME", folder_.c_str(), 1);
   }
 

@@ -56,6 +56,7 @@ Process::Process(Strings arguments, Strings variables, const std::string& progra
     return each.starts_with(state_home);
   };
   if (std::ranges::none_of(variables, sets_state_home)) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): it is set only between tests.
     variables.push_back(state_home + std::getenv("XDG_STATE_HOME"));
   }
   posix_spawn_file_actions_t actions;
