@@ -3,6 +3,7 @@
 
 #include "server/cli/command.hpp"
 #include "server/cli/difference.hpp"
+#include "server/content/files.hpp"
 #include "server/content/json_syntax.hpp"
 
 namespace pitwall::cli {
@@ -25,8 +26,7 @@ class TraceReader {
   void advance() {
     const std::uint64_t earliest = ended() ? 0 : frame() + 1;
     line_ = nullptr;
-    for (std::string text; ended() && std::getline(input_.lines, text);) {
-      ++line_number_;
+    for (std::string text; ended() && read_line(text);) {
       if (text.find_first_not_of(" \t\r") != std::string::npos) parse(text);
     }
     if (!ended() && frame() < earliest) refuse("its frame is not after the one before");
@@ -35,6 +35,19 @@ class TraceReader {
  private:
   [[noreturn]] void refuse(const std::string& cause) const {
     throw Failure(fmt::format("{}: line {}: {}", input_.name, line_number_, cause));
+  }
+
+  /// False at the end.
+  bool read_line(std::string& text) {
+    ++line_number_;
+    text.clear();
+    for (std::istreambuf_iterator<char> byte(input_.lines), end; byte != end;) {
+      const char next = *byte++;
+      if (next == '\n') return true;
+      if (text.size() == max_file_bytes) refuse(fmt::format("is over {} bytes", max_file_bytes));
+      text += next;
+    }
+    return !text.empty();
   }
 
   void parse(const std::string& text) {

@@ -13,7 +13,7 @@
 // `FILE: FIELD: CAUSE`. Safe to call from any thread.
 namespace pitwall {
 
-/// Where a name is looked for: among the built-ins, then in `folder`, then as a path.
+/// Where a name is looked for: in `folder`, then among the built-ins, then as a path.
 struct ContentScope {
   /// Holds `NAME.car.json` and `NAME.track.json`. Empty for none.
   std::filesystem::path folder;

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "server/content/json_syntax.hpp"
+#include "server/content/json_tree.hpp"
 #include "server/content/spelling.hpp"
 
 namespace pitwall {
@@ -14,7 +15,14 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 64;
 
+Triple triple_at(const nlohmann::json& packed, std::size_t index) {
+  Triple triple{};
+  std::memcpy(triple.data(), &packed.get_binary()[index * sizeof triple], sizeof triple);
+  return triple;
+}
+
 std::string describe_value(const nlohmann::json& value) {
+  if (value.is_binary()) return "a list";
   if (value.is_array()) return fmt::format("a list of {}", value.size());
   if (value.is_object()) return "an object";
   if (value.is_string()) return fmt::format("the text \"{:.40}\"", value.get<std::string_view>());
@@ -43,11 +51,12 @@ Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& val
              std::string path)
     : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
 
-Field Field::parse(Source source, Warnings* warnings) {
-  if (const auto error = check_json_syntax(source.text)) throw Refusal{in_file(source, *error)};
+Field Field::parse(Source source, Warnings* warnings, const JsonLimits& limits) {
+  Result<nlohmann::json> root = parse_json(source.text, limits);
+  if (!root) throw Refusal{in_file(source, root.error())};
+  std::string().swap(source.text);
   auto document = std::make_shared<Document>(std::move(source), warnings);
-  document->root = nlohmann::json::parse(document->source.text, nullptr, /*allow_exceptions=*/false,
-                                         /*ignore_comments=*/true);
+  document->root = *std::move(root);
   return {document, document->root, ""};
 }
 
@@ -100,6 +109,7 @@ Field Field::operator[](std::string_view key) const {
 }
 
 std::size_t Field::size() const {
+  if (value_->is_binary()) return value_->get_binary().size() / sizeof(Triple);
   expect(value_->is_array(), "a list");
   return value_->size();
 }
@@ -155,7 +165,7 @@ void Field::read_numbers(std::span<double> numbers, std::string_view what) const
   expect(value_->is_array() && value_->size() == numbers.size(), what);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const nlohmann::json& item = (*value_)[i];
-    // Meshes hold millions of numbers, so only a faulty one gets a path of its own.
+    // Only a faulty number needs a path of its own.
     numbers[i] = item.is_number() ? item.get<double>() + 0.0 : items()[i].number();
   }
 }
@@ -164,6 +174,31 @@ Vec3 Field::vector() const {
   std::array<double, 3> v{};
   read_numbers(v, "three numbers, [x, y, z]");
   return {v[0], v[1], v[2]};
+}
+
+std::vector<Vec3> Field::points() const {
+  std::vector<Vec3> all(size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const auto [x, y, z] = triple_at(*value_, i);
+    all[i] = {x + 0.0, y + 0.0, z + 0.0};
+  }
+  return all;
+}
+
+std::vector<Mesh::Triangle> Field::triangles(std::uint32_t last_vertex) const {
+  std::vector<Mesh::Triangle> all(size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Triple corners = triple_at(*value_, i);
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      if (corners[k] < 0 || corners[k] > last_vertex || corners[k] != std::floor(corners[k])) {
+        Field(document_, *value_, fmt::format("{}[{}][{}]", path_, i, k))
+            .refuse(fmt::format("must be a whole number from 0 to {}, not {}", last_vertex,
+                                corners[k]));
+      }
+      all[i][k] = static_cast<std::uint32_t>(corners[k]);
+    }
+  }
+  return all;
 }
 
 Quat Field::rotation() const {

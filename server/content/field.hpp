@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -12,6 +13,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "server/content/json_syntax.hpp"
 #include "server/content/source.hpp"
 
 namespace pitwall {
@@ -21,12 +23,16 @@ struct Refusal {
   Error error;
 };
 
+inline constexpr std::array<std::string_view, 3> geometry_keys{"vertices", "triangles", "hull"};
+/// For a car, a track or a scene.
+inline constexpr JsonLimits content_limits{.triple_keys = geometry_keys};
+
 /// A JSON value that knows its file and its path in it, so that whatever reads it can refuse it by
 /// name. Each reader refuses a value of another type.
 class Field {
  public:
   /// The whole file. `warnings` may be null.
-  static Field parse(Source source, Warnings* warnings);
+  static Field parse(Source source, Warnings* warnings, const JsonLimits& limits = content_limits);
 
   [[noreturn]] void refuse(std::string cause) const;
   /// Refuses if there is an error, whose `field` is a path below this one.
@@ -34,6 +40,7 @@ class Field {
   void warn(std::string cause) const;
 
   [[nodiscard]] const Source& source() const;
+  [[nodiscard]] const nlohmann::json& json() const { return *value_; }
   [[nodiscard]] Warnings* warnings() const;
   /// A count that all the file's meshes share, so that one limit covers them.
   [[nodiscard]] std::size_t& triangles_read() const;
@@ -65,6 +72,9 @@ class Field {
   [[nodiscard]] double not_negative() const;
   [[nodiscard]] std::uint32_t whole(std::uint32_t least, std::uint32_t most) const;
   [[nodiscard]] Vec3 vector() const;
+  /// These two read a list under one of the `geometry_keys`.
+  [[nodiscard]] std::vector<Vec3> points() const;
+  [[nodiscard]] std::vector<Mesh::Triangle> triangles(std::uint32_t last_vertex) const;
   /// Normalised.
   [[nodiscard]] Quat rotation() const;
   [[nodiscard]] const std::string& text() const;

@@ -1,6 +1,5 @@
 #include "server/content/files.hpp"
 
-#include <iconv.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,6 +9,8 @@
 #include <system_error>
 
 #include <fmt/core.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
 
 namespace pitwall {
 namespace {
@@ -23,31 +24,11 @@ Error file_error(const std::filesystem::path& path, const std::string& what) {
   return {path.string(), what + ": " + std::generic_category().message(errno)};
 }
 
-// Our text formats open with an ASCII character, so its zero bytes tell an unmarked encoding.
-const char* wide_encoding_of(std::string_view bytes) {
-  using namespace std::string_view_literals;
-  if (bytes.size() < 4) return nullptr;
-  if (bytes.substr(2, 2) == "\0\0"sv && bytes[0] != 0) return "UTF-32LE";
-  if (bytes.starts_with("\0\0"sv)) return "UTF-32BE";
-  if (bytes.starts_with("\xff\xfe") || bytes[1] == 0) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff") || bytes[0] == 0) return "UTF-16BE";
-  return nullptr;
-}
-
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(2 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) return std::nullopt;
-  text.resize(text.size() - out_left);
-  return text;
-}
+/// What RapidJSON writes to.
+struct Utf8Sink {
+  std::string text;
+  void Put(char byte) { text += byte; }  // NOLINT(readability-identifier-naming)
+};
 
 bool write_all(std::FILE* file, std::span<const std::uint8_t> bytes) {
   return (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
@@ -74,14 +55,23 @@ Result<std::vector<std::uint8_t>> read_file(const std::filesystem::path& path,
 }
 
 Result<std::string> decode_text(std::string bytes) {
-  if (const char* encoding = wide_encoding_of(bytes)) {
-    auto converted = to_utf8(std::move(bytes), encoding);
-    if (!converted) return Error{"", "is not text; save it as UTF-8"};
-    bytes = *std::move(converted);
+  using namespace rapidjson;
+  MemoryStream memory(bytes.data(), bytes.size());
+  AutoUTFInputStream<unsigned, MemoryStream> input(memory);
+  // UTF-8 stays as it is, so that its parser can say where a bad byte stands.
+  if (input.GetType() != kUTF8) {
+    Utf8Sink output;
+    bool valid = true;
+    while (valid && input.Peek() != 0) {
+      valid = Transcoder<AutoUTF<unsigned>, UTF8<>>::Transcode(input, output);
+    }
+    if (!valid || memory.Tell() != bytes.size()) return Error{"", "is not text; save it as UTF-8"};
+    bytes = std::move(output.text);
   }
   std::size_t marks = 0;
   while (bytes.compare(marks, 3, "\xef\xbb\xbf") == 0) marks += 3;
-  return bytes.substr(marks);
+  bytes.erase(0, marks);
+  return bytes;
 }
 
 Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t max_bytes) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
+#include <nlohmann/json.hpp>
 
 #include "server/content/field.hpp"
 #include "server/content/files.hpp"
@@ -14,6 +17,15 @@ namespace {
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t glb_chunk_header_bytes = 8;
 constexpr std::string_view export_advice = "in Blender, use File > Export > glTF 2.0";
+/// A buffer may stand in the text, as one string.
+constexpr JsonLimits gltf_limits{.token_bytes = max_file_bytes};
+/// tinygltf takes some 500 bytes for each.
+constexpr std::size_t max_gltf_list_items = 250'000;
+
+struct GltfChunks {
+  std::string json;
+  std::string_view binary;  ///< Empty if there is none.
+};
 
 std::size_t glb_word(std::string_view bytes, std::size_t at) {
   std::size_t word = 0;
@@ -21,7 +33,7 @@ std::size_t glb_word(std::string_view bytes, std::size_t at) {
   return word;
 }
 
-Result<std::string> json_chunk_of(std::string_view glb) {
+Result<GltfChunks> glb_chunks(std::string_view glb) {
   const Error cut_short{"", "is cut short or damaged; export or copy it again"};
   if (glb.size() < glb_header_bytes + glb_chunk_header_bytes) return cut_short;
   if (glb_word(glb, 4) != 2) {
@@ -29,12 +41,24 @@ Result<std::string> json_chunk_of(std::string_view glb) {
   }
   const std::size_t end = glb_word(glb, 8);
   if (end > glb.size()) return cut_short;
+  GltfChunks chunks;
   for (std::size_t at = glb_header_bytes; at != end;) {
     if (at + glb_chunk_header_bytes > end) return cut_short;
+    const std::string_view data = glb.substr(at + glb_chunk_header_bytes, glb_word(glb, at));
+    if (at == glb_header_bytes) chunks.json = data;
+    if (glb.substr(at + 4).starts_with("BIN")) chunks.binary = data;
     at += glb_chunk_header_bytes + glb_word(glb, at);
   }
-  return std::string(
-      glb.substr(glb_header_bytes + glb_chunk_header_bytes, glb_word(glb, glb_header_bytes)));
+  return chunks;
+}
+
+Result<GltfChunks> gltf_chunks(std::string_view bytes) {
+  if (bytes.starts_with("version https://git-lfs")) {
+    return Error{"", "is a Git LFS pointer; run git lfs pull to get the mesh"};
+  }
+  if (bytes.starts_with("glTF")) return glb_chunks(bytes);
+  Result<std::string> text = decode_text(std::string(bytes));
+  return GltfChunks{.json = text ? *std::move(text) : ""};
 }
 
 bool is_readable_extension(std::string_view name) {
@@ -58,30 +82,104 @@ void check_gltf_header(const Field& root) {
   }
 }
 
+/// As RFC 3986 has it, so a `+` is itself. So is a `%` that two hex digits do not follow.
+std::string percent_decoded(std::string_view uri) {
+  std::string name;
+  while (!uri.empty()) {
+    std::uint8_t byte = 0;
+    const bool escape = uri[0] == '%' && uri.size() >= 3 &&
+                        std::from_chars(&uri[1], uri.data() + 3, byte, 16).ptr == uri.data() + 3;
+    name += escape ? static_cast<char>(byte) : uri[0];
+    uri.remove_prefix(escape ? 3 : 1);
+  }
+  return name;
+}
+
+/// Loads a file's buffers, up to the size limit of one file in all.
+class BufferLoader {
+ public:
+  BufferLoader(const std::filesystem::path& folder, std::string_view binary_chunk)
+      : holder_{.folder = folder, .on_disk = true}, binary_chunk_(binary_chunk) {}
+
+  std::vector<std::uint8_t> load(const Field& buffer) {
+    const std::size_t length = buffer["byteLength"].whole(0, UINT32_MAX);
+    std::vector<std::uint8_t> bytes =
+        buffer.has("uri") && !buffer["uri"].text().empty()
+            ? read_uri(buffer["uri"])
+            : std::vector<std::uint8_t>(binary_chunk_.begin(), binary_chunk_.end());
+    if (bytes.size() < length) {
+      buffer["byteLength"].refuse(
+          fmt::format("is {}, but its data has only {} bytes", length, bytes.size()));
+    }
+    // The GLB's own chunk, or a data URI, may come on top of the files.
+    if ((loaded_bytes_ += bytes.size()) > 2 * max_file_bytes) {
+      buffer.refuse(fmt::format("brings the buffers to over {} bytes", 2 * max_file_bytes));
+    }
+    bytes.resize(length);
+    return bytes;
+  }
+
+ private:
+  std::vector<std::uint8_t> read_uri(const Field& uri) {
+    std::vector<std::uint8_t> bytes;
+    if (uri.text().starts_with("data:")) {
+      std::string media_type;
+      if (!tinygltf::DecodeDataURI(&bytes, media_type, uri.text(), 0, /*checkSize=*/false)) {
+        uri.refuse("must be base64 of the type application/octet-stream");
+      }
+      return bytes;
+    }
+    const auto path = find_mesh_file(percent_decoded(uri.text()), holder_);
+    auto read = path ? read_file(*path, max_file_bytes - file_bytes_) : path.error();
+    if (!read) uri.refuse(read.error().message());
+    file_bytes_ += read->size();
+    return *std::move(read);
+  }
+
+  Source holder_;
+  std::string_view binary_chunk_;
+  std::size_t file_bytes_ = 0;
+  std::size_t loaded_bytes_ = 0;
+};
+
+/// So that materials, images and animations cost nothing, and cannot get a file refused.
+std::string geometry_json(const Field& root) {
+  std::string json = R"({"asset":{"version":"2.0"})";
+  if (root.has("scene")) json += R"(,"scene":)" + root["scene"].json().dump();
+  for (const char* key : {"scenes", "nodes", "skins", "meshes", "accessors", "bufferViews"}) {
+    const std::optional<Field> list = root.find(key);
+    if (!list) continue;
+    if (list->size() > max_gltf_list_items) {
+      list->refuse(fmt::format("has {} items; the most is {}", list->size(), max_gltf_list_items));
+    }
+    json += fmt::format(R"(,"{}":{})", key, list->json().dump());
+  }
+  return json + '}';
+}
+
 }  // namespace
 
 Result<GltfFile> open_gltf_file(const std::filesystem::path& path) {
   const auto bytes = read_file(path);
   if (!bytes) return bytes.error();
-  GltfFile file{.bytes = std::string(bytes->begin(), bytes->end())};
-  file.binary = file.bytes.starts_with("glTF");
-  if (file.bytes.starts_with("version https://git-lfs")) {
-    return Error{path.string(), "is a Git LFS pointer; run git lfs pull to get the mesh"};
-  }
-
-  Result<std::string> json = file.binary ? json_chunk_of(file.bytes) : decode_text(file.bytes);
-  if (file.binary && !json) return Error{path.string(), json.error().cause};
-  const std::size_t first = json ? json->find_first_not_of(" \t\r\n") : std::string::npos;
-  if (first == std::string::npos || (*json)[first] != '{') {
+  Result<GltfChunks> chunks =
+      gltf_chunks({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
+  if (!chunks) return Error{path.string(), chunks.error().cause};
+  const std::size_t first = chunks->json.find_first_not_of(" \t\r\n");
+  if (first == std::string::npos || chunks->json[first] != '{') {
     return Error{path.string(), fmt::format("is not a GLB or glTF file; {}", export_advice)};
   }
-  if (!file.binary) file.bytes = *json;
   try {
-    check_gltf_header(Field::parse({path.string(), *std::move(json)}, nullptr));
+    const Field root = Field::parse({path.string(), std::move(chunks->json)}, nullptr, gltf_limits);
+    check_gltf_header(root);
+    GltfFile file{.json = geometry_json(root)};
+    BufferLoader loader(path.parent_path(), chunks->binary);
+    for (const Field& buffer : root.items_of("buffers"))
+      file.buffers.push_back(loader.load(buffer));
+    return file;
   } catch (const Refusal& refusal) {
     return refusal.error;
   }
-  return file;
 }
 
 }  // namespace pitwall

@@ -1,13 +1,25 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "pitwall/sim/result.hpp"
 
 namespace pitwall {
 
+/// What bounds the memory that a JSON text takes once it is parsed.
+struct JsonLimits {
+  /// Those inside a list of triples apart.
+  std::size_t values = 2'000'000;
+  /// From the end of one string or number to the end of the next.
+  std::size_t token_bytes = std::size_t{4} << 20;
+  /// A list under one of these keys must hold only lists of three numbers. It is kept packed.
+  std::span<const std::string_view> triple_keys;
+};
+
 /// Refuses text that is not one JSON value with optional comments, that repeats a key, or that is
-/// too deep or too large to hold. The error's `field` is a line and column, or the repeated key.
-MaybeError check_json_syntax(std::string_view text);
+/// too deep or too large to hold, and builds nothing meanwhile. The error's `field` is a line and
+/// column, or a path.
+MaybeError check_json_syntax(std::string_view text, const JsonLimits& limits = {});
 
 }  // namespace pitwall

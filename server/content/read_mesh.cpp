@@ -26,13 +26,7 @@ SubMesh read_inline_mesh(const Field& field, std::size_t max_triangles) {
   SubMesh mesh{.vertices = read_points(field["vertices"], 3 * max_triangles)};
   if (mesh.vertices.size() < 3) field["vertices"].refuse("needs at least 3 points");
   if (triangles.size() == 0) triangles.refuse("is empty");
-  const auto last = static_cast<std::uint32_t>(mesh.vertices.size() - 1);
-  for (const Field& item : triangles.items()) {
-    const std::vector<Field> corners = item.items();
-    if (corners.size() != 3) item.refuse("must be three vertex numbers, [i, j, k]");
-    mesh.triangles.push_back(
-        {corners[0].whole(0, last), corners[1].whole(0, last), corners[2].whole(0, last)});
-  }
+  mesh.triangles = triangles.triangles(static_cast<std::uint32_t>(mesh.vertices.size() - 1));
   return mesh;
 }
 

@@ -63,9 +63,7 @@ std::vector<Vec3> read_points(const Field& list, std::size_t most) {
   if (list.size() > most) {
     list.refuse(fmt::format("has {} points; the most is {}", list.size(), most));
   }
-  std::vector<Vec3> points;
-  for (const Field& point : list.items()) points.push_back(point.vector());
-  return points;
+  return list.points();
 }
 
 Pose read_pose_keys(const Field& field) {

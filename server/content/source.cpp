@@ -47,6 +47,13 @@ bool is_present(const fs::path& path) {
   return exists(path, unreadable);
 }
 
+/// A broken link or a folder that cannot be read must be an error, not a quiet use of a built-in.
+bool may_exist(const fs::path& path) {
+  std::error_code error;
+  return symlink_status(path, error).type() != fs::file_type::not_found &&
+         error != std::errc::filename_too_long;
+}
+
 Error unknown_content(std::string_view name, ContentKind kind, const ContentScope& scope) {
   std::vector<std::string> names = builtin_names(kind);
   const std::string suffix = file_suffix(kind);
@@ -57,6 +64,7 @@ Error unknown_content(std::string_view name, ContentKind kind, const ContentScop
     if (file.ends_with(suffix)) names.push_back(file.substr(0, file.size() - suffix.size()));
   }
   std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   const std::vector<std::string_view> known(names.begin(), names.end());
   return {"",
           fmt::format("unknown {} \"{:.64}\"; {}", kind_name(kind), name, suggest(name, known))};
@@ -115,12 +123,12 @@ Result<fs::path> find_mesh_file(std::string name, const Source& holder) {
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,
                            const Source* holder) {
   const std::string file = std::string(name) + file_suffix(kind);
+  if (!scope.folder.empty() && stays_in_folder(name) && may_exist(scope.folder / file)) {
+    return read_source(scope.folder / file);
+  }
   if (auto builtin = find_embedded(builtin_folder(kind), file)) return *std::move(builtin);
   if (holder != nullptr && holder->builtin) {
     if (auto sibling = find_embedded(holder->folder.string(), name)) return *std::move(sibling);
-  }
-  if (!scope.folder.empty() && stays_in_folder(name) && is_present(scope.folder / file)) {
-    return read_source(scope.folder / file);
   }
   if (scope.paths && !name.empty() && name.find('\0') == std::string_view::npos) {
     std::string written(name);

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "server/content/json_tree.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -19,9 +21,9 @@ Result<HttpResponse> call_admin(const AdminClient& admin, const std::string& met
 }
 
 Error admin_refusal(const std::string& path, const HttpResponse& response) {
-  const auto answer = nlohmann::json::parse(response.body, nullptr, false);
-  const bool explained = answer.contains("error") && answer["error"].is_string();
-  return {path, explained ? printable(answer["error"].get<std::string>())
+  const Result<nlohmann::json> answer = parse_json(response.body);
+  const bool explained = answer && answer->contains("error") && answer->at("error").is_string();
+  return {path, explained ? printable(answer->at("error").get<std::string>())
                           : fmt::format("status {}; is that an admin port?", response.status)};
 }
 
@@ -33,12 +35,13 @@ Result<OrderedMatch> AdminClient::create(std::string order) const {
   if (!response) return response.error();
   if (response->status == 429) return OrderedMatch{.refusal = admin_refusal(path, *response).cause};
   if (response->status != 201) return admin_refusal(path, *response);
+  const Result<nlohmann::json> answer = parse_json(response->body);
+  if (!answer) return answer.error().within(path);
   try {
-    const auto answer = nlohmann::json::parse(response->body);
     const Result<Url> listen =
-        Url::parse_game(answer.at("connect").at("listen").at("url").get<std::string>());
+        Url::parse_game(answer->at("connect").at("listen").at("url").get<std::string>());
     if (!listen) return listen.error().within(path);
-    return OrderedMatch{"", answer.at("id"), answer.at("tickets"), *listen};
+    return OrderedMatch{"", answer->at("id"), answer->at("tickets"), *listen};
   } catch (const nlohmann::json::exception& error) {
     return Error{path, error.what()};
   }

@@ -10,6 +10,8 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t max_player_id_bytes = 256;
+/// The longest route, with every key at every point, has 360,000 values.
+constexpr JsonLimits order_limits{.values = 400'000, .triple_keys = geometry_keys};
 
 std::uint32_t pinned_count(std::string_view name) {
   for (const PinnedConstant& row : pinned_constants(current_physics_version)) {
@@ -114,7 +116,7 @@ Result<MatchOrder> parse_match_order(std::string_view json) {
   Result<std::string> text = decode_text(std::string(json));
   if (!text) return text.error().within("body");
   try {
-    return read_order(Field::parse({"body", *std::move(text)}, nullptr));
+    return read_order(Field::parse({"body", *std::move(text)}, nullptr, order_limits));
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

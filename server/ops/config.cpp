@@ -10,6 +10,7 @@
 #include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
 #include "server/ops/settings.hpp"
+#include "server/ops/toml_limits.hpp"
 
 namespace pitwall {
 namespace {
@@ -80,6 +81,9 @@ std::string describe_syntax_error(const toml::parse_error& error, std::string_vi
       return setting.key + " must be given once, as a string in 'single quotes'";
     }
   }
+  if (text.substr(0, text.size() - 1).find('\r') != std::string::npos) {
+    return "a line ends in a lone CR, which TOML forbids; save the file with LF or CRLF";
+  }
   const bool backslash = text.find('\\') != std::string::npos;
   return std::string(error.description()) + (backslash ? backslash_advice : "");
 }
@@ -88,6 +92,8 @@ std::string describe_syntax_error(const toml::parse_error& error, std::string_vi
 Result<GivenValues> read_config_file(const std::filesystem::path& file, const std::string& prefix) {
   const Result<std::string> text = read_text_file(file, max_config_bytes);
   if (!text) return Error{prefix.empty() ? "" : file.string(), text.error().cause};
+  if (MaybeError error = check_toml_limits(*text))
+    return Error{prefix + error->field, error->cause};
   GivenValues values;
   try {
     for (const auto& [key, node] : toml::parse(*text)) {
