@@ -18,9 +18,9 @@ services:
       # /v1 stays shut until this is set.
       PITWALL_ADMIN_TOKEN: ${PITWALL_ADMIN_TOKEN:-}
       PITWALL_LOG_FORMAT: json
-      PITWALL_DRAIN_GRACE_S: "60"
       PITWALL_KEEP_REPLAYS_BYTES: "1000000000"
-    stop_grace_period: 2m
+    # The server exits as soon as its races end. This outlasts the longest on a built-in track.
+    stop_grace_period: 48h
     ports:
       - 127.0.0.1:7777:7777/tcp
       - 127.0.0.1:7777:7777/udp

@@ -51,6 +51,6 @@ images:
 patches:
   - target: {kind: "Fleet|StatefulSet"}
     patch: |
-      - {op: add, path: /spec/template/metadata/annotations, value: {pitwall-secrets: "$revision"}}
+      - {op: add, path: /spec/template/metadata/annotations/pitwall-secrets, value: "$revision"}
 EOF
 kubectl apply --kustomize .

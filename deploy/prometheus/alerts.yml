@@ -3,12 +3,24 @@
 groups:
   - name: pitwall
     rules:
+      # A pod that crashes leaves service discovery, or restarts, before it has been down for long.
+      # One that was last seen idle, draining or retiring was stopped on purpose.
       - alert: PitwallDown
-        expr: up{job="pitwall"} == 0
+        expr: >-
+          up{job="pitwall"} == 0
+          or (
+            max_over_time(up{job="pitwall"}[15m]) == 1
+            unless up
+            unless last_over_time(pitwall_draining[20m]) == 1
+            unless last_over_time(pitwall_retiring[20m]) == 1
+            unless sum without (state) (last_over_time(pitwall_matches{state=~"lobby|running"}[20m])) == 0
+          )
+          or (pitwall_replays_recovered_total > 0 and time() - process_start_time_seconds < 900)
+          or absent(up{job="pitwall"})
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: The server does not answer scrapes
+          summary: The server does not answer scrapes, or has crashed
       - alert: PitwallThreadHung
         expr: pitwall_hung_threads > 0
         labels: {severity: critical}
@@ -34,10 +46,15 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The server is close to refusing matches for their load
+      # The autoscaler keeps one server's worth free, which is a small share of a large fleet.
       - alert: PitwallSlotsRunningOut
         expr: >-
-          sum by (job) (pitwall_matches{state=~"lobby|running"})
-          / sum by (job) (pitwall_max_matches unless pitwall_draining == 1) > 0.9
+          sum by (job) (
+            pitwall_max_matches - sum without (state) (pitwall_matches{state=~"lobby|running"})
+            unless pitwall_draining == 1 unless pitwall_retiring == 1
+          )
+          < max by (job) (pitwall_max_matches)
+          < 0.1 * sum by (job) (pitwall_max_matches unless pitwall_draining == 1 unless pitwall_retiring == 1)
         for: 10m
         labels: {severity: warning}
         annotations:

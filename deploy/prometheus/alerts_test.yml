@@ -14,7 +14,57 @@ tests:
         eval_time: 3m
         exp_alerts:
           - exp_labels: {severity: critical, job: pitwall, instance: a}
-            exp_annotations: {summary: The server does not answer scrapes}
+            exp_annotations: &down {summary: "The server does not answer scrapes, or has crashed"}
+
+  - name: A pod that vanishes in mid-match is down for a while, and one that was stopped is not
+    interval: 30s
+    input_series:
+      - {series: 'up{job="pitwall",instance="healthy"}', values: 1x60}
+      - {series: 'up{job="pitwall",instance="never-started"}', values: 0 0 stale}
+      - {series: 'up{job="pitwall",instance="crashed"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="crashed",state="running"}', values: 3x10 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="crashed"}', values: 0x10 stale}
+      - {series: 'pitwall_retiring{job="pitwall",instance="crashed"}', values: 0x10 stale}
+      - {series: 'up{job="pitwall",instance="drained"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="drained",state="running"}', values: 3x10 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="drained"}', values: 0x8 1 1 stale}
+      - {series: 'up{job="pitwall",instance="retired"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="retired",state="running"}', values: 3x10 stale}
+      - {series: 'pitwall_retiring{job="pitwall",instance="retired"}', values: 0x8 1 1 stale}
+      - {series: 'up{job="pitwall",instance="scaled-away"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="scaled-away",state="running"}', values: 3x8 0 0 stale}
+    alert_rule_test:
+      - {alertname: PitwallDown, eval_time: 5m, exp_alerts: []}
+      - alertname: PitwallDown
+        eval_time: 8m
+        exp_alerts:
+          - {exp_labels: {severity: critical, job: pitwall, instance: crashed}, exp_annotations: *down}
+      - {alertname: PitwallDown, eval_time: 25m, exp_alerts: []}
+
+  - name: A server that crashes in mid-match and restarts between two scrapes is down for a while
+    interval: 30s
+    input_series:
+      - {series: 'up{job="pitwall",instance="a"}', values: 1x60}
+      - {series: 'pitwall_replays_recovered_total{job="pitwall",instance="a"}', values: 0x9 2x50}
+      - {series: 'process_start_time_seconds{job="pitwall",instance="a"}', values: 0x9 290x50}
+    alert_rule_test:
+      - {alertname: PitwallDown, eval_time: 4m, exp_alerts: []}
+      - alertname: PitwallDown
+        eval_time: 8m
+        exp_alerts:
+          - {exp_labels: {severity: critical, job: pitwall, instance: a}, exp_annotations: *down}
+      - {alertname: PitwallDown, eval_time: 25m, exp_alerts: []}
+
+  - name: A fleet with no pod left is down
+    interval: 30s
+    input_series:
+      - {series: 'up{job="pitwall",instance="a"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="a",state="running"}', values: 0x10 stale}
+    alert_rule_test:
+      - alertname: PitwallDown
+        eval_time: 30m
+        exp_alerts:
+          - {exp_labels: {severity: critical, job: pitwall}, exp_annotations: *down}
 
   - name: A hang fires at once
     interval: 30s
@@ -80,6 +130,7 @@ tests:
     input_series:
       - {series: 'pitwall_matches{job="pitwall",instance="a",state="running"}', values: 40x60}
       - {series: 'pitwall_matches{job="pitwall",instance="a",state="finished"}', values: 900x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="b",state="running"}', values: 0x60}
       - {series: 'pitwall_max_matches{job="pitwall",instance="a"}', values: 40x60}
       - {series: 'pitwall_max_matches{job="pitwall",instance="b"}', values: 40x60}
       - {series: 'pitwall_draining{job="pitwall",instance="b"}', values: 0x24 1x36}
@@ -87,6 +138,41 @@ tests:
       - {alertname: PitwallSlotsRunningOut, eval_time: 11m, exp_alerts: []}
       - alertname: PitwallSlotsRunningOut
         eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: pitwall}
+            exp_annotations: {summary: Over 90% of all match slots are taken}
+
+  - name: A large fleet that is 92% full is healthy for as long as it has its buffer
+    interval: 30s
+    input_series:
+      - {series: 'pitwall_max_matches{job="pitwall",instance="1"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="1",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="2"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="2",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="3"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="3",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="4"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="4",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="5"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="5",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="6"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="6",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="7"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="7",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="8"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="8",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="9"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="9",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="10"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="10",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="11"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="11",state="running"}', values: 22x30 23x30}
+      - {series: 'pitwall_max_matches{job="pitwall",instance="12"}', values: 24x60}
+      - {series: 'pitwall_matches{job="pitwall",instance="12",state="running"}', values: 22x30 23x30}
+    alert_rule_test:
+      - {alertname: PitwallSlotsRunningOut, eval_time: 15m, exp_alerts: []}
+      - alertname: PitwallSlotsRunningOut
+        eval_time: 28m
         exp_alerts:
           - exp_labels: {severity: warning, job: pitwall}
             exp_annotations: {summary: Over 90% of all match slots are taken}

@@ -17,29 +17,48 @@ if (!PITWALL_ADMIN_TOKEN || !PITWALL_WEBHOOK_SECRET) {
 }
 const results = new Map();
 
+/** For a burst to be served, or a new pod to start. */
+const patienceMs = 60_000;
+/** Until then, finding no server more likely means that other orders came first. */
+const attemptsBeforeStandby = 2;
+
+/** Null for a failure that another try may cure: no whole answer, a conflict, a 429 or a 5xx. */
 async function post(url, token, body) {
-  const response = await fetch(url, {
-    method: 'POST',
-    headers: { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) },
-    body,
-    signal: AbortSignal.timeout(10_000),
-  });
-  return { status: response.status, body: await response.json() };
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) },
+      body,
+      signal: AbortSignal.timeout(10_000),
+    });
+    const { status } = response;
+    const answer = await response.text();
+    if (status !== 409 && status !== 429 && status < 500) return { status, body: JSON.parse(answer) };
+    console.error(`${url}: ${status} ${answer.trim()}`);
+  } catch (error) {
+    console.error(`${url}: ${error.cause?.message ?? error.message}`);
+  }
+  return null;
 }
 
-/** Takes one match slot, on a server that is already in use if one has room. */
-async function allocate() {
+/**
+ * Takes one match slot, on a server that is already in use if one has room. A retiring server
+ * offers none, but stands by for an order that no other can take, as while its replacement starts.
+ */
+async function allocate(orStandby) {
+  const fleet = { 'agones.dev/fleet': 'pitwall' };
   const selector = (gameServerState) => ({
     gameServerState,
-    matchLabels: { 'agones.dev/fleet': 'pitwall' },
+    matchLabels: fleet,
     matchExpressions: [{ key: 'pitwall-retiring', operator: 'DoesNotExist' }],
     counters: { matches: { minAvailable: 1 } },
   });
+  const standby = { gameServerState: 'Allocated', matchLabels: { ...fleet, 'agones.dev/sdk-pitwall-standby': 'true' } };
   const allocation = {
     apiVersion: 'allocation.agones.dev/v1',
     kind: 'GameServerAllocation',
     spec: {
-      selectors: [selector('Allocated'), selector('Ready')],
+      selectors: [selector('Allocated'), selector('Ready'), ...(orStandby ? [standby] : [])],
       priorities: [{ type: 'Counter', key: 'matches', order: 'Ascending' }],
       counters: { matches: { action: 'Increment', amount: 1 } },
     },
@@ -48,9 +67,9 @@ async function allocate() {
   const token = !KUBERNETES_URL && (await readFile('/var/run/secrets/kubernetes.io/serviceaccount/token'));
   const api = `${KUBERNETES_URL ?? 'https://kubernetes.default.svc'}/apis/${allocation.apiVersion}`;
   const url = `${api}/namespaces/${NAMESPACE}/gameserverallocations`;
-  const { status, body } = await post(url, token, JSON.stringify(allocation));
-  if (status >= 400) throw new Error(`the allocation failed: ${body.message}`);
-  return body.status.state === 'Allocated' ? body.status : null;
+  const answer = await post(url, token, JSON.stringify(allocation));
+  if (answer?.status >= 400) throw new Error(`the allocation failed: ${answer.body.message}`);
+  return answer?.body.status.state === 'Allocated' ? answer.body.status : null;
 }
 
 function endpoint(host, server, portName) {
@@ -62,9 +81,8 @@ function endpoint(host, server, portName) {
 async function createOn(server, order) {
   const pod = server.addresses.find(({ type }) => type === 'PodIP').address;
   const url = `http://${endpoint(pod, server, 'admin')}/v1/matches`;
-  const answer = await post(url, PITWALL_ADMIN_TOKEN, order).catch(() => null);
-  if (!answer || answer.status === 409 || answer.status === 429) return null;
-  if (answer.status !== 201) return answer;
+  const answer = await post(url, PITWALL_ADMIN_TOKEN, order);
+  if (answer?.status !== 201) return answer;
   // Players need the node's address and the ports that Agones mapped, which the pod does not know.
   const { id, tickets } = answer.body;
   const listen = endpoint(server.address, server, 'game-tcp');
@@ -72,10 +90,12 @@ async function createOn(server, order) {
   return { status: 201, body: { id, tickets, listen, web } };
 }
 
-async function createMatch(order) {
-  for (let attempt = 0; attempt < 5; attempt++) {
-    if (attempt > 0) await sleep(100 * 2 ** attempt);
-    const server = await allocate();
+/** Agones allocates in batches, every 500 ms, and gives each server one order of a batch. */
+async function createMatch(order, caller) {
+  const deadline = Date.now() + patienceMs;
+  for (let attempt = 0; Date.now() < deadline && !caller.destroyed; attempt++) {
+    if (attempt > 0) await sleep(Math.random() * Math.min(100 * 2 ** attempt, 1000));
+    const server = await allocate(attempt >= attemptsBeforeStandby);
     const answer = server && (await createOn(server, order));
     if (answer) return answer;
   }
@@ -95,9 +115,10 @@ function isSigned(headers, body) {
 }
 
 async function route(request) {
+  const { socket } = request;
   const body = await text(request);
   const line = `${request.method} ${request.url}`;
-  if (line === 'POST /matches') return createMatch(body);
+  if (line === 'POST /matches') return createMatch(body, socket);
   if (line === 'POST /webhook') {
     if (!isSigned(request.headers, body)) return { status: 401, body: { error: 'bad signature' } };
     // An event may come twice. Keeping it by its match makes that harmless.

@@ -1,7 +1,9 @@
 #include <iostream>
 
 #include "server/cli/program.hpp"
+#include "server/ops/stop_signals.hpp"
 
 int main(int argc, char** argv) {
+  pitwall::die_of_stop_signals_as_init();
   return pitwall::cli::run_program({argv + 1, argv + argc}, std::cout, std::cerr);
 }

@@ -3,9 +3,18 @@
 #include "server/cli/command.hpp"
 #include "server/conformance/check.hpp"
 #include "server/net/server.hpp"
+#include "server/ops/stop_signals.hpp"
 
 namespace pitwall::cli {
 namespace {
+
+/// A stop signal that comes meanwhile drains the server, which by then may have work to finish.
+std::unique_ptr<Server> start_server(const Config& config) {
+  const DeferredStopSignals deferred;
+  std::unique_ptr<Server> server = or_fail(Server::start(config));
+  server->drain_on_signals();
+  return server;
+}
 
 class ServeCommand : public Command {
  public:
@@ -21,6 +30,7 @@ class ServeCommand : public Command {
   }
 
   Exit run(Console& console) override {
+    exit_on_stop_signals();  // Until the server starts, there is nothing to drain.
     for (const auto& [key, value] : given_) {
       if (value) sources_.flags[key] = *value;
     }
@@ -33,8 +43,7 @@ class ServeCommand : public Command {
           "refusing to serve, as this build on this host fails the golden " + error->message(),
           Exit::refused);
     }
-    const std::unique_ptr<Server> server = or_fail(Server::start(config));
-    server->drain_on_signals();
+    const std::unique_ptr<Server> server = start_server(config);
     console.emit(JsonObject()
                      .add("event", "ready")
                      .add("listen", server->listen_address().text())

@@ -217,6 +217,13 @@ bool Directory::drain() {
   return true;
 }
 
+bool Directory::drain_if_empty() {
+  const std::lock_guard lock(mutex_);
+  if (!live_.empty() || std::exchange(draining_, true)) return false;
+  changed_.notify_all();
+  return true;
+}
+
 void Directory::abort_all(const std::string& reason) {
   const std::lock_guard lock(mutex_);
   for (const auto& [id, live] : live_) live.match->abort(reason);

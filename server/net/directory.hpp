@@ -71,6 +71,8 @@ class Directory {
 
   /// Refuses new matches and aborts those that wait for players. False if it was already draining.
   bool drain();
+  /// The same, but false and without effect while any match lives.
+  bool drain_if_empty();
   void abort_all(const std::string& reason);
   /// Blocks until it is draining and no match lives.
   void wait_until_drained() const;

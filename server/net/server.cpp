@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <thread>
 #include <utility>
 
@@ -14,6 +16,8 @@ namespace {
 /// After the last match, for players to read their results.
 constexpr Duration farewell_time = std::chrono::seconds(2);
 constexpr Duration housekeeping_period = std::chrono::milliseconds(100);
+/// A century, which the clock can still count in nanoseconds.
+constexpr double longest_grace_s = 3e9;
 constexpr unsigned rounds_per_second = 10;
 constexpr const char* shutdown_reason = "the server shut down";
 
@@ -92,8 +96,13 @@ void Server::serve() {
   }
   if (config.agones) {
     agones_.emplace(
-        config, services_.metrics, services_.log, [this] { return occupancy(); },
-        std::bind_front(&PublicAddress::learn, &ports_.public_address()));
+        config, services_.metrics, services_.log,
+        Agones::Hooks{.look = [this] { return occupancy(); },
+                      .placed = std::bind_front(&PublicAddress::learn, &ports_.public_address()),
+                      .drain_if_empty =
+                          [this] {
+                            if (directory_.drain_if_empty()) begin_drain();
+                          }});
   }
 }
 
@@ -121,13 +130,20 @@ Occupancy Server::occupancy() const {
 }
 
 void Server::drain() {
-  if (!directory_.drain()) return;
-  const double grace_s = services_.config.drain_grace_s;
+  if (directory_.drain()) begin_drain();
+}
+
+void Server::begin_drain() {
   services_.metrics.set(Metrics::Level::draining, 1);
-  services_.log.info(fmt::format("draining: running matches have {:g} s to end", grace_s));
   outbox_.hurry();
+  const double grace_s = services_.config.drain_grace_s;
+  if (std::isinf(grace_s)) {
+    services_.log.info("draining: running matches go on to their end; a second signal aborts them");
+    return;
+  }
+  services_.log.info(fmt::format("draining: running matches have {:g} s to end", grace_s));
   services_.admin.post([this, grace_s] {
-    grace_.set(clock_now() + from_seconds(grace_s),
+    grace_.set(clock_now() + from_seconds(std::min(grace_s, longest_grace_s)),
                [this] { directory_.abort_all(shutdown_reason); });
   });
 }

@@ -15,7 +15,7 @@ class Server {
   /// Aborts whatever still runs, and seals its replay.
   ~Server();
 
-  /// Takes no new match, and gives those that run `drain_grace_s` to end. From any thread.
+  /// Takes no new match, and lets those that run end, within `drain_grace_s`. From any thread.
   void drain();
   /// The first SIGTERM or SIGINT drains, the second aborts every match, and any that finds nothing
   /// left but webhooks and uploads after that stops the wait for them.
@@ -38,6 +38,7 @@ class Server {
   MaybeError open_store();
   void serve();
   void keep_house(unsigned round);
+  void begin_drain();
   void wait_for_deliveries();
   [[nodiscard]] Occupancy occupancy() const;
 

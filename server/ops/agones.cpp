@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "server/content/json_tree.hpp"
 #include "server/content/json_writer.hpp"
 #include "server/net/http_client.hpp"
 #include "server/ops/numbers.hpp"
@@ -15,11 +16,17 @@
 namespace pitwall {
 namespace {
 
+/// The Fleet's `allocationOverflow` puts this on an Allocated server that it no longer wants.
+constexpr const char* retiring_label = "pitwall-retiring";
+/// A retiring server that has room sets this to "true". Agones prefixes `agones.dev/sdk-`.
+constexpr const char* standby_label = "pitwall-standby";
+
 struct GameServerStatus {
   std::string state;
   std::string address;
   std::uint16_t listen_port = 0;
   std::uint16_t web_port = 0;
+  bool retiring = false;
 };
 
 /// The SDK's REST API.
@@ -37,6 +44,8 @@ class Sidecar {
     if (!answer) return answer.error();
     const nlohmann::json& given = answer->at("status");
     GameServerStatus status{text_at(given, "state"), text_at(given, "address")};
+    status.retiring = answer->contains(
+        nlohmann::json::json_pointer(fmt::format("/object_meta/labels/{}", retiring_label)));
     for (const nlohmann::json& port : given.value("ports", nlohmann::json::array())) {
       const std::string name = text_at(port, "name");
       const auto number = port.value<std::uint16_t>("port", 0);
@@ -44,6 +53,12 @@ class Sidecar {
       if (name == "web") status.web_port = number;
     }
     return status;
+  }
+
+  [[nodiscard]] MaybeError set_label(const std::string& key, const std::string& value) const {
+    const Result<nlohmann::json> answer =
+        call("PUT", "/metadata/label", JsonObject().add("key", key).add("value", value).text());
+    return answer ? MaybeError() : answer.error();
   }
 
   [[nodiscard]] Result<SlotCounter> counter(const std::string& name) const {
@@ -79,8 +94,8 @@ class Sidecar {
                .limit = std::chrono::seconds(2)});
     const std::string what = method + " " + path;
     if (!response) return Error{what, response.error().message()};
-    auto answer = nlohmann::json::parse(response->body, nullptr, false);
-    if (response->status == 200 && answer.is_object()) return answer;
+    Result<nlohmann::json> answer = parse_json(response->body);
+    if (response->status == 200 && answer && answer->is_object()) return answer;
     return Error{what, fmt::format("status {}: {:.200}", response->status, response->body)};
   }
 
@@ -94,10 +109,11 @@ struct Agones::Impl {
   std::string counter_name;
   Metrics& metrics;
   Log log;
-  std::function<Occupancy()> look;
-  Placed placed;
+  Hooks hooks;
   SlotLedger ledger;
   bool announced = false;
+  bool retiring = false;
+  bool standing_by = false;
   std::string last_failure;
   std::optional<Periodic> reporter;
 
@@ -116,28 +132,51 @@ struct Agones::Impl {
   }
 
   MaybeError report_once() {
-    if (!look().healthy) return std::nullopt;
+    if (!hooks.look().healthy) return std::nullopt;
     if (MaybeError error = sidecar.tell("/health")) return error;
     const Result<GameServerStatus> status = sidecar.status();
     if (!status) return status.error();
-    if (placed) placed(status->address, status->listen_port, status->web_port);
+    hooks.placed(status->address, status->listen_port, status->web_port);
     const Result<SlotCounter> seen = sidecar.counter(counter_name);
     if (!seen) return seen.error();
 
-    const Occupancy server = look();
+    note_retirement(status->retiring);
+    const Occupancy server = hooks.look();
     const double now_s = to_seconds(clock_now().time_since_epoch());
-    const SlotCounter wanted = ledger.reconcile(*seen, server, now_s);
+    const SlotCounter wanted = ledger.reconcile(*seen, server, now_s, retiring);
     if (wanted != *seen) {
       if (MaybeError error = sidecar.change_counter(counter_name, *seen, wanted)) return error;
     }
-    return move_state(status->state, server, now_s);
+    if (MaybeError error = stand_by(server)) return error;
+    if (!ledger.retired(now_s)) return move_state(status->state, server, now_s);
+    hooks.drain_if_empty();
+    return std::nullopt;
+  }
+
+  void note_retirement(bool labelled) {
+    if (std::exchange(retiring, labelled) == labelled) return;
+    metrics.set(Metrics::Level::retiring, labelled ? 1 : 0);
+    log.info(labelled ? "agones: retiring, so it offers no slot and will exit when empty"
+                      : "agones: no longer retiring");
+  }
+
+  /// The autoscaler starts a replacement only once this server offers no slot. Until that one is
+  /// Ready, the label lets a matchmaker that finds no other server use this one.
+  MaybeError stand_by(const Occupancy& server) {
+    const bool able = retiring && server.accepting && server.live_matches < server.max_matches;
+    if (able == standing_by) return std::nullopt;
+    if (MaybeError error = sidecar.set_label(standby_label, able ? "true" : "false")) return error;
+    standing_by = able;
+    return std::nullopt;
   }
 
   /// Agones may delete a Ready server at any time, and never an Allocated one.
   MaybeError move_state(const std::string& state, const Occupancy& server, double now_s) {
     if (state == "Allocated") {
       announced = true;
-      return ledger.idle(now_s) ? announce("/ready", "idle, so Ready again") : std::nullopt;
+      // Agones never takes the label off, so after a rollback it would be Ready and of no use.
+      if (retiring || !ledger.idle(now_s)) return std::nullopt;
+      return announce("/ready", "idle, so Ready again");
     }
     if (!announced) return server.accepting ? announce("/ready", "Ready") : std::nullopt;
     if (state == "Ready" && (server.live_matches > 0 || server.undelivered)) {
@@ -154,10 +193,9 @@ struct Agones::Impl {
   }
 };
 
-Agones::Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
-               std::function<Occupancy()> look, Placed placed)
+Agones::Agones(const OperationsConfig& config, Metrics& metrics, const Log& log, Hooks hooks)
     : impl_(new Impl{Sidecar(config.agones_port), config.agones_counter, metrics, log,
-                     std::move(look), std::move(placed), SlotLedger(config.agones_idle_s)}) {
+                     std::move(hooks), SlotLedger(config.agones_idle_s)}) {
   const std::chrono::duration<double> pause(std::min(1.0, config.agones_idle_s / 10));
   impl_->reporter.emplace("agones", pause, [impl = impl_.get()] { impl->report(); });
 }

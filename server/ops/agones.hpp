@@ -26,9 +26,15 @@ class Agones {
   /// The node's address, and its ports that lead to `listen` and `web`. A port of 0 is not mapped.
   using Placed = std::function<void(std::string host, std::uint16_t listen, std::uint16_t web)>;
 
-  /// `look` and `placed` are called on that thread.
-  Agones(const OperationsConfig& config, Metrics& metrics, const Log& log,
-         std::function<Occupancy()> look, Placed placed = {});
+  /// What it calls on that thread.
+  struct Hooks {
+    std::function<Occupancy()> look;
+    Placed placed;
+    /// Stops the server, unless a match has come since the last look.
+    std::function<void()> drain_if_empty;
+  };
+
+  Agones(const OperationsConfig& config, Metrics& metrics, const Log& log, Hooks hooks);
   /// Tells Agones to delete the pod, so destroy it only when all is delivered.
   ~Agones();
 

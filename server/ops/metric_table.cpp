@@ -80,6 +80,7 @@ constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
     {Level::disk_free_bytes, "disk_free_bytes", "Room left in the replay folder"},
     {Level::replay_folder_bytes, "replay_folder_bytes", "The size of the replays that are kept"},
     {Level::draining, "draining", "1 once a drain has begun"},
+    {Level::retiring, "retiring", "1 while Agones has labelled the server as retiring"},
     {Level::match_limit, "max_matches", "The setting of that name"},
     {Level::tick_threads, "tick_threads", "Threads for paced matches"},
     {Level::hung_threads, "hung_threads", "Threads that have not answered for hang_timeout_s"},

@@ -96,6 +96,7 @@ class Metrics {
     disk_free_bytes,
     replay_folder_bytes,
     draining,
+    retiring,
     match_limit,
     tick_threads,
     hung_threads,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 
 namespace pitwall {
@@ -13,7 +14,7 @@ struct OperationsConfig {
   double max_tick_load = 0.8;      ///< 0 for no limit.
   bool paced_first = true;
   double hang_timeout_s = 10;
-  double drain_grace_s = 25;
+  double drain_grace_s = std::numeric_limits<double>::infinity();
 
   bool agones = false;
   std::string agones_counter = "matches";

@@ -20,13 +20,16 @@ std::vector<Setting> operations_settings() {
       {"hang_timeout_s", &Config::hang_timeout_s, "SECONDS",
        "Until a tick thread that does not answer fails /healthz", 0.05, day_s},
       {"drain_grace_s", &Config::drain_grace_s, "SECONDS",
-       "Until a drain aborts the matches that still run", 0, day_s},
+       "Until a drain aborts the races that still run; inf lets them all end", 0,
+       std::numeric_limits<double>::infinity()},
       {"agones", &Config::agones, "BOOL", "Report to the Agones sidecar"},
       {"agones_port", &Config::agones_port, "PORT",
        "The sidecar's HTTP port, unless AGONES_SDK_HTTP_PORT gives it", 1, 65'535},
       {"agones_counter", &Config::agones_counter, "NAME", "The Agones counter of match slots"},
       {"agones_idle_s", &Config::agones_idle_s, "SECONDS",
-       "Until an allocated server with no match is offered as Ready again", 0.01, day_s},
+       "Until an allocated server with no match is Ready again; also the least that a retiring one "
+       "stays",
+       0.01, day_s},
   };
 }
 

@@ -5,7 +5,8 @@
 
 namespace pitwall {
 
-SlotCounter SlotLedger::reconcile(SlotCounter seen, const Occupancy& server, double now_s) {
+SlotCounter SlotLedger::reconcile(SlotCounter seen, const Occupancy& server, double now_s,
+                                  bool retiring) {
   const auto live = static_cast<std::int64_t>(server.live_matches);
   const auto ended = static_cast<std::int64_t>(server.ended_matches -
                                                std::exchange(ended_before_, server.ended_matches));
@@ -24,7 +25,9 @@ SlotCounter SlotLedger::reconcile(SlotCounter seen, const Occupancy& server, dou
   } else if (!idle_since_s_) {
     idle_since_s_ = now_s;
   }
-  const auto slots = static_cast<std::int64_t>(server.accepting ? server.max_matches : 0);
+  retiring_since_s_ = retiring ? std::optional(retiring_since_s_.value_or(now_s)) : std::nullopt;
+  const auto slots =
+      static_cast<std::int64_t>(server.accepting && !retiring ? server.max_matches : 0);
   return {count, std::max(count, slots)};
 }
 
@@ -40,6 +43,10 @@ std::int64_t SlotLedger::unclaimed(std::int64_t surplus, double now_s) {
 
 bool SlotLedger::idle(double now_s) const {
   return idle_since_s_ && now_s - *idle_since_s_ >= patience_s_;
+}
+
+bool SlotLedger::retired(double now_s) const {
+  return idle_since_s_ && retiring_since_s_ && now_s - *retiring_since_s_ >= patience_s_;
 }
 
 }  // namespace pitwall

@@ -15,7 +15,7 @@ const refusal = (status, message) => ({ status, body: { code: 2, message, detail
 function jsonServer(answer) {
   return createServer(async (request, response) => {
     const sent = await text(request);
-    const { status, body } = answer(request.method, request.url, sent ? JSON.parse(sent) : undefined);
+    const { status, body } = await answer(request.method, request.url, sent ? JSON.parse(sent) : undefined);
     response.writeHead(status, { 'Content-Type': 'application/json' });
     response.end(JSON.stringify(body));
   });
@@ -32,6 +32,10 @@ export class GameServer {
   constructor() {
     const [, name, capacity] = fleet.match(/(\w+): \{count: 0, capacity: (\d+)\}/);
     this.counters[name] = { count: 0, capacity: Number(capacity) };
+  }
+
+  get freeSlots() {
+    return this.counters.matches.capacity - this.counters.matches.count;
   }
 
   /** Gives the sidecar's port. */
@@ -51,6 +55,10 @@ export class GameServer {
     if (method === 'GET' && path === '/gameserver') {
       const status = { state: this.state, address: '127.0.0.1', ports: this.ports };
       return { status: 200, body: { object_meta: { name: 'pitwall-1', labels: this.labels }, status } };
+    }
+    if (method === 'PUT' && path === '/metadata/label') {
+      this.labels[`agones.dev/sdk-${sent.key}`] = sent.value;
+      return { status: 200, body: {} };
     }
     const next = { '/health': this.state, '/ready': 'Ready', '/allocate': 'Allocated', '/shutdown': 'Shutdown' };
     assert(method === 'POST' && path in next, `the SDK has no ${method} ${path}`);
@@ -100,7 +108,9 @@ export class GameServer {
   allocate(actions = { matches: { action: 'Increment', amount: 1 } }) {
     this.state = 'Allocated';
     for (const [name, { action, amount }] of Object.entries(actions)) {
-      this.counters[name].count += action === 'Increment' ? amount : -amount;
+      const counter = this.counters[name];
+      const count = counter.count + (action === 'Increment' ? amount : -amount);
+      counter.count = Math.max(0, Math.min(count, counter.capacity));
     }
     const addresses = [{ type: 'PodIP', address: '127.0.0.1' }];
     return { state: 'Allocated', address: '127.0.0.1', addresses, ports: this.ports };
@@ -140,13 +150,28 @@ async function forwardDatagrams(owner, port, target) {
   await once(node.bind(port, '127.0.0.1'), 'listening');
 }
 
-/** The Kubernetes API, as far as allocation goes. Gives its URL. */
-export async function serveAllocations(owner, gameServers) {
+/**
+ * The Kubernetes API, as far as allocation goes. Gives its URL. As in Agones's allocator, requests
+ * wait for a batch, every 500 ms, and a server that has been allocated sits out the rest of it.
+ * `outages` holds the statuses with which the next requests fail.
+ */
+export async function serveAllocations(owner, gameServers, outages = []) {
+  const pending = [];
+  const batches = setInterval(() => {
+    const candidates = new Set([...gameServers].sort((a, b) => a.freeSlots - b.freeSlots));
+    for (const { spec, resolve } of pending.splice(0)) {
+      const [found] = spec.selectors.flatMap((selector) => [...candidates].filter((each) => each.matches(selector)));
+      candidates.delete(found);
+      resolve({ status: 201, body: { spec, status: found?.allocate(spec.counters) ?? { state: 'UnAllocated' } } });
+    }
+  }, 500);
+  owner.after(() => clearInterval(batches));
+
   const api = jsonServer((method, path, { spec }) => {
     const route = 'POST /apis/allocation.agones.dev/v1/namespaces/default/gameserverallocations';
     assert.equal(`${method} ${path}`, route);
-    const [found] = spec.selectors.flatMap((selector) => gameServers.filter((each) => each.matches(selector)));
-    return { status: 201, body: { spec, status: found?.allocate(spec.counters) ?? { state: 'UnAllocated' } } };
+    if (outages.length > 0) return refusal(outages.shift(), 'could not update the selected GameServer');
+    return new Promise((resolve) => pending.push({ spec, resolve }));
   });
   return `http://127.0.0.1:${await listen(owner, api)}`;
 }

@@ -4,9 +4,13 @@ metadata:
   name: pitwall
 spec:
   # The autoscaler sets `replicas`.
-  scheduling: Packed
-  # An upgrade leaves Allocated servers running. The matchmaker passes over those with this label,
-  # so they empty, go back to Ready and are replaced.
+  # To scale down, it subtracts servers in this order, Allocated or not. Under Packed it could begin
+  # with full or retiring ones, see no loss of free slots, and so delete the servers that have room.
+  scheduling: Distributed
+  priorities:
+    - {type: Counter, key: matches, order: Descending} # Most free slots first.
+  # An upgrade or a scale-down leaves Allocated servers running. One that gets this label gives up
+  # its free slots, so that the autoscaler replaces them, and exits when it is empty.
   allocationOverflow:
     labels:
       pitwall-retiring: "true"
@@ -14,6 +18,8 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: pitwall
+      annotations:
+        pitwall-secrets: "" # apply.sh fills this in.
     spec:
       ports:
         # Agones's default is UDP alone. This gives game-tcp and game-udp, on one port of the node.
@@ -24,16 +30,26 @@ spec:
       counters:
         matches: {count: 0, capacity: 24} # As PITWALL_MAX_MATCHES.
       health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
-      eviction: {safe: Always}
+      # Not Always: the cluster autoscaler would kill the pod after 10 minutes, whatever its grace period.
+      eviction: {safe: OnUpgrade}
       template:
         metadata:
           labels:
             app.kubernetes.io/name: pitwall
             app.kubernetes.io/component: fleet
         spec:
-          # Longer than drain_grace_s and delivery_wait_s together.
-          terminationGracePeriodSeconds: 600
+          # A pod exits as soon as its races end. 48 hours outlast the longest on a built-in track.
+          terminationGracePeriodSeconds: 172800
           enableServiceLinks: false
+          # Keeps pods on few nodes, as Packed would.
+          affinity:
+            podAffinity:
+              preferredDuringSchedulingIgnoredDuringExecution:
+                - weight: 100
+                  podAffinityTerm:
+                    topologyKey: kubernetes.io/hostname
+                    labelSelector:
+                      matchLabels: {agones.dev/role: gameserver}
           securityContext:
             runAsNonRoot: true
             fsGroup: 10001
@@ -48,7 +64,8 @@ spec:
                 - {name: PITWALL_MAX_MATCHES, value: "24"}
                 - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
                 - {name: PITWALL_LOG_FORMAT, value: json}
-                - {name: PITWALL_DRAIN_GRACE_S, value: "480"}
+                # Just short of that, so that even a longer race is sealed and delivered.
+                - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
                 - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
                 - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "1000000000"}
                 # The disk dies with the pod, so it does not start without somewhere to upload to.

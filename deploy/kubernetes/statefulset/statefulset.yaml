@@ -13,9 +13,13 @@ spec:
   template:
     metadata:
       labels: *labels
+      annotations:
+        pitwall-secrets: "" # apply.sh fills this in.
+        # The cluster autoscaler would kill the pod after 10 minutes, whatever its grace period.
+        cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     spec:
-      # Longer than drain_grace_s and delivery_wait_s together.
-      terminationGracePeriodSeconds: 600
+      # A pod exits as soon as its races end. 48 hours outlast the longest on a built-in track.
+      terminationGracePeriodSeconds: 172800
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
@@ -34,7 +38,8 @@ spec:
                 fieldRef: {fieldPath: status.hostIP}
             - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
             - {name: PITWALL_LOG_FORMAT, value: json}
-            - {name: PITWALL_DRAIN_GRACE_S, value: "480"}
+            # Just short of that, so that even a longer race is sealed and delivered.
+            - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
             - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
             - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "16000000000"}
           # A ticket is for one server, so players go straight to its node: one pod to a node.

@@ -65,5 +65,19 @@ TEST_CASE_METHOD(LedgerRig, "A server with something undelivered is never idle")
   CHECK_FALSE(ledger.idle(now_s));
 }
 
+TEST_CASE_METHOD(LedgerRig, "A retiring server stays for its replacement and for an allocation") {
+  const auto retire_for = [&](int seconds) {
+    for (int i = 0; i < seconds; ++i) counter = ledger.reconcile(counter, server, ++now_s, true);
+  };
+  const int allocated = GENERATE(0, 1);
+  counter.count = allocated;
+  retire_for(60);
+  CHECK(counter == SlotCounter{allocated, allocated});
+  CHECK_FALSE(ledger.retired(now_s));
+  server.live_matches = allocated;
+  retire_for(1);
+  CHECK(ledger.retired(now_s) == (allocated == 0));
+}
+
 }  // namespace
 }  // namespace pitwall
