@@ -38,6 +38,8 @@ class Courier {
   /// The process is ending: tries everything now, and keeps the pauses short.
   void hurry();
   void publish_levels() const;
+  /// Cuts off the requests that are under way. From any thread.
+  void stop() { client_.stop(); }
 
   /// Whether the receiver has said that it wants nothing more. From any thread.
   [[nodiscard]] bool dismissed() const { return dismissed_; }

@@ -55,6 +55,7 @@ void Outbox::take_over() {
         "a server with that receiver runs",
         left.for_others));
   }
+  if (lanes_.empty()) return;
   // However large the outbox, listing it takes a small share of the time.
   const Instant now = clock_now();
   next_look_.set(now + std::max<Duration>(take_over_period, 20 * (now - began)),
@@ -149,6 +150,10 @@ void Outbox::publish_levels() {
   services_.delivery.post([this] {
     for (const auto& [kind, lane] : lanes_) lane.courier.publish_levels();
   });
+}
+
+void Outbox::stop() {
+  for (auto& [kind, lane] : lanes_) lane.courier.stop();
 }
 
 std::size_t Outbox::pending() const {

@@ -24,6 +24,8 @@ class Outbox {
   /// The process is ending: tries everything now, and keeps the pauses short.
   void hurry();
   void publish_levels();
+  /// Call it before the loops stop, since answers are posted to them.
+  void stop();
 
   [[nodiscard]] const Receivers& receivers() const { return receivers_; }
   /// How many deliveries are worth waiting for.

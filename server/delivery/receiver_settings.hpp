@@ -44,9 +44,9 @@ class CurrentReceiver {
   /// While a file is missing or half written, the last that was good.
   const Receiver& read() {
     const MaybeError error = reread_secret_files(config_, Receiver::settings);
-    Result<Receiver> receiver = error ? Result<Receiver>(*error) : Receiver::from(config_);
+    const Result<Receiver> receiver = error ? Result<Receiver>(*error) : Receiver::from(config_);
     if (receiver) {
-      last_good_ = *std::move(receiver);
+      last_good_ = *receiver;
     } else if (!failing_) {
       log_.warn("keeping the credentials that were read last: " + receiver.error().message());
     }

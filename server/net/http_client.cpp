@@ -30,11 +30,15 @@ class HttpClient::Impl {
   }
 
   ~Impl() {
-    stopping_ = true;
-    curl_multi_wakeup(multi_);
-    thread_.join();
+    stop();
     for (const auto& [handle, job] : running_) curl_multi_remove_handle(multi_, handle);
     curl_multi_cleanup(multi_);
+  }
+
+  void stop() {
+    if (stopping_.exchange(true)) return;
+    curl_multi_wakeup(multi_);
+    thread_.join();
   }
 
   void send(OutgoingRequest request, Done done) {
@@ -100,6 +104,8 @@ HttpClient::~HttpClient() = default;
 void HttpClient::send(OutgoingRequest request, Done done) {
   impl_->send(std::move(request), std::move(done));
 }
+
+void HttpClient::stop() { impl_->stop(); }
 
 double retry_after_s(const HttpResponse& response) {
   const std::string text(find_header(response.headers, "Retry-After"));

@@ -39,11 +39,12 @@ class HttpClient {
   using Done = std::function<void(Result<HttpResponse>)>;
 
   HttpClient();
-  /// Drops the requests that are under way, without their `done`.
   ~HttpClient();
 
   /// `done` runs once, on the client's thread.
   void send(OutgoingRequest request, Done done);
+  /// Ends the thread. No `done` runs afterwards, not even of a request that is under way.
+  void stop();
 
  private:
   class Impl;

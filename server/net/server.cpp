@@ -179,6 +179,7 @@ Server::~Server() {
   directory_.abort_all(shutdown_reason);
   directory_.wait_until_drained();
   agones_.reset();
+  outbox_.stop();
   services_.stop();
 }
 

@@ -27,7 +27,12 @@ function smallDisk(t) {
     settings: { PITWALL_REPLAYS: folder },
     fill(bytesLeft) {
       const { bavail, bsize } = statfsSync(folder);
-      writeFileSync(filler, Buffer.alloc(bavail * bsize - bytesLeft));
+      try {
+        writeFileSync(filler, Buffer.alloc(bavail * bsize - bytesLeft));
+      } catch (error) {
+        // The server's probe may hold a block just now.
+        if (error.code !== 'ENOSPC') throw error;
+      }
     },
     free: () => rmSync(filler),
   };

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { createHash, createHmac } from 'node:crypto';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { until } from '../fleet/harness.mjs';
-import { Receiver, newFolder, newSecret, play, serve } from './receiver.mjs';
+import { listen, until } from '../fleet/harness.mjs';
+import { Receiver, newFolder, newSecret, play, serve, stop } from './receiver.mjs';
 
 const digest = (name, data, encoding = 'hex') => createHash(name).update(data).digest(encoding);
 const hmac = (key, text) => createHmac('sha256', key).update(text).digest();
@@ -160,4 +161,19 @@ test('Deliveries go on by themselves once the time of a Retry-After is over', as
   const [taken] = await hooks.accepted(await play(server));
   assert(taken.at - hooks.requests[0].at >= 1990);
   await hooks.accepted(first);
+});
+
+test('A request that is never answered holds up no exit, and its delivery is kept', async (t) => {
+  let asked = false;
+  const port = await listen(t, createServer(() => (asked = true)));
+  const folder = { PITWALL_REPLAYS: newFolder() };
+  const hooks = await Receiver.start(t);
+  const mute = { PITWALL_WEBHOOK_URL: `http://127.0.0.1:${port}/hook`, PITWALL_DELIVERY_TIMEOUT_S: '3600' };
+  const server = await serve(t, folder, hooks.webhooks, mute);
+  const match = await play(server);
+  await until(() => asked);
+  await stop(server);
+  assert.equal(server.status, 0);
+  await serve(t, folder, hooks.webhooks);
+  await hooks.accepted(match);
 });
