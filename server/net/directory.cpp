@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "server/ops/secrets.hpp"
@@ -120,6 +121,10 @@ Directory::Tickets Directory::issue_tickets(const std::string& id) const {
     issued.seats.push_back(tickets_.issue({id, seat, issued.expires_ms}));
   }
   return issued;
+}
+
+std::string Directory::issue_lasting_ticket(const std::string& id) const {
+  return tickets_.issue({id, std::nullopt, std::numeric_limits<std::int64_t>::max()});
 }
 
 std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket) const {

@@ -48,6 +48,9 @@ class Directory {
 
   /// Good for `ticket_ttl_s` from now.
   [[nodiscard]] Tickets issue_tickets(const std::string& id) const;
+  /// For a spectator who has been let in, to come back with. It lasts as long as the match is
+  /// known.
+  [[nodiscard]] std::string issue_lasting_ticket(const std::string& id) const;
   [[nodiscard]] std::variant<Pass, Rejection> check_ticket(const std::string& ticket) const;
   /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
   /// that runs, or else the newest.

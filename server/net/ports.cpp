@@ -48,7 +48,7 @@ HttpSite without_api(HttpSite site, Metrics& metrics) {
   site.screen = [screen = site.screen, &metrics](const HttpRequest& request) -> HttpSite::Screened {
     if (!request.path.starts_with("/v1")) return screen(request);
     metrics.count(Metrics::Count::admin_unauthorized);
-    return error_response(403, "this port has TLS, so /v1 needs an https:// URL (tls_ports)");
+    return error_response(403, "this port has TLS, so /v1 needs an https:// URL");
   };
   return site;
 }
@@ -133,7 +133,8 @@ bool Ports::refuses_matches() const {
 }
 
 void Ports::welcome(Arrival arrival) {
-  if (!arrival.refusal) return serve_player(services_, directory_, std::move(arrival.stream));
+  if (!arrival.refusal)
+    return serve_player(services_, directory_, walk_in_uploads_, std::move(arrival.stream));
   const Rejection rejection{"connections", *arrival.refusal};
   services_.metrics.count_rejection(rejection.reason);
   part_from(services_.network, arrival.stream, encode_message(rejection));
@@ -146,10 +147,9 @@ Listener::Rules Ports::rules_of(std::string_view port) const {
 }
 
 bool Ports::has_tls(std::string_view port) const {
-  const std::vector<std::string>& chosen = services_.config.tls_ports;
-  if (!identity_) return false;
-  if (!chosen.empty()) return std::ranges::count(chosen, port) > 0;
-  return port != "admin" || !admin_.is_loopback();
+  // No setting lets the token cross a network in clear while there is a certificate to hide it.
+  const bool guards_token = port == "admin" && !admin_.is_loopback();
+  return identity_ && (guards_token || std::ranges::count(services_.config.tls_ports, port) > 0);
 }
 
 MaybeError Ports::load_certificate() {

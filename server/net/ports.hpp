@@ -4,6 +4,7 @@
 #include "server/net/host_check.hpp"
 #include "server/net/http.hpp"
 #include "server/net/public_address.hpp"
+#include "server/net/upload_budget.hpp"
 
 namespace pitwall {
 
@@ -39,6 +40,9 @@ class Ports {
   Familiar familiar_;
   std::optional<TlsIdentity> identity_;
   std::string stamp_;  ///< Of the files, when they were last read.
+  /// Enough for one open lobby full of the largest cars.
+  UploadBudget walk_in_uploads_{std::size_t{services_.config.open_seats} *
+                                services_.config.max_car_bytes};
   HttpSite admin_site_;
   HttpSite plain_admin_site_;  ///< For those who skip the TLS that the port has.
   HttpSite web_site_;

@@ -33,9 +33,11 @@ Rejection ticket_is_a_players() {
 /// so a client that floods only fills its own socket.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(Services& services, Directory& directory, std::shared_ptr<Stream> stream)
+  Session(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
+          std::shared_ptr<Stream> stream)
       : services_(services),
         directory_(directory),
+        walk_in_uploads_(walk_in_uploads),
         foreign_(stream->remote.foreign),
         connection_(std::make_shared<Connection>(services, std::move(stream))),
         time_limit_(services.network),
@@ -177,6 +179,11 @@ class Session : public std::enable_shared_from_this<Session> {
       return refuse({"car", fmt::format("the car is {} bytes, and the limit is {}", car.size,
                                         services_.config.max_car_bytes)});
     }
+    // One with a ticket is held to an upload for its seat, and these have no seat yet.
+    if (entrant_.walk_in) {
+      reservation_ = walk_in_uploads_.reserve(car.size);
+      if (!reservation_) return refuse({"full", "too many players are sending cars; try again"});
+    }
     state_ = State::uploading;
     allow(services_.config.load_timeout_s, "sending the car");
     connection_->tell(upload_.emplace(car, services_.config.max_message_bytes).request());
@@ -220,6 +227,8 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     if (entrant_.walk_in || entrant_.seat) {
       entrant_.ticket = fmt::format("{}{}.{}", rejoin_prefix, match->id(), random_hex(16));
+    } else if (entrant_.spectator && !entrant_.ticket.empty()) {
+      entrant_.ticket = directory_.issue_lasting_ticket(match->id());
     }
     if (wants_udp_ && match->inbox()) {
       entrant_.datagrams =
@@ -229,6 +238,7 @@ class Session : public std::enable_shared_from_this<Session> {
                   if (admission.rejection) {
                     return entrant_.walk_in ? enter(match) : turn_away(*match, admission);
                   }
+                  forget_car();
                   match_ = match;
                   state_ = State::seated;
                   proceed();
@@ -288,9 +298,16 @@ class Session : public std::enable_shared_from_this<Session> {
     uploaded_.reset();
   }
 
+  /// Once the match has it or has refused it. A connection may linger long after it lost its seat.
+  void forget_car() {
+    forget_upload();
+    entrant_.car.reset();
+    reservation_.reset();
+  }
+
   void dismiss(const Rejection& rejection) {
     state_ = State::dismissed;
-    forget_upload();
+    forget_car();
     time_limit_.cancel();
     services_.metrics.count_rejection(rejection.reason);
     services_.log.info("refused a client: " + rejection.reason + ": " + rejection.detail);
@@ -299,6 +316,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   Services& services_;
   Directory& directory_;
+  UploadBudget& walk_in_uploads_;
   std::string foreign_;
   std::shared_ptr<Connection> connection_;
   Alarm time_limit_;
@@ -307,6 +325,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Entrant entrant_;
   std::optional<ContentDownload> upload_;  ///< Until the car has been inspected.
   std::shared_ptr<const Content> uploaded_;
+  UploadBudget::Reservation reservation_;
   bool wants_udp_ = false;
   std::optional<DatagramPort::Booking> udp_;
   std::shared_ptr<HostedMatch> wanted_;
@@ -315,9 +334,11 @@ class Session : public std::enable_shared_from_this<Session> {
 
 }  // namespace
 
-void serve_player(Services& services, Directory& directory, std::shared_ptr<Stream> stream) {
+void serve_player(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
+                  std::shared_ptr<Stream> stream) {
   const Instant connected = stream->remote.since;
-  std::make_shared<Session>(services, directory, std::move(stream))->start(connected);
+  std::make_shared<Session>(services, directory, walk_in_uploads, std::move(stream))
+      ->start(connected);
 }
 
 std::size_t longest_needed_message() {

@@ -23,7 +23,7 @@ struct AccessConfig {
 
   std::filesystem::path tls_cert;
   std::filesystem::path tls_key;
-  std::vector<std::string> tls_ports;  ///< If empty: all but an admin port on loopback.
+  std::vector<std::string> tls_ports{"listen", "web"};
 
   std::string admin_token;
   double ticket_ttl_s = 900;

@@ -34,7 +34,7 @@ std::vector<Setting> access_settings() {
       {"tls_cert", &Config::tls_cert, "FILE", "A PEM certificate chain, which turns TLS on"},
       {"tls_key", &Config::tls_key, "FILE", "Its PEM key, if that is not in the same file"},
       {"tls_ports", &Config::tls_ports, "LIST",
-       "Which of listen, web and admin then have TLS; by default all, but admin only off loopback"},
+       "Which of listen, web and admin then have TLS; off loopback, admin always has"},
       secret_setting("admin_token", &Config::admin_token, "The bearer token for /v1"),
       {"ticket_ttl_s", &Config::ticket_ttl_s, "SECONDS", "Until a ticket expires", 0.001,
        7 * day_s},

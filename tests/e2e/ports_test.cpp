@@ -63,6 +63,7 @@ TEST_CASE("With a certificate an admin port off loopback takes its token only ov
   const Strings tls{"--tls-cert", certificate.cert(), "--tls-key", certificate.key()};
   Strings flags = tls;
   flags.insert(flags.end(), {"--admin", ":0"});
+  if (GENERATE(false, true)) flags.insert(flags.end(), {"--tls-ports", "listen,web"});
   const TestServer server(flags, {"PITWALL_ADMIN_TOKEN=sesame"});
   const Reply in_clear = server.http("GET /v1/key", "", bearer);
   CHECK(in_clear.status == 403);
@@ -134,6 +135,35 @@ TEST_CASE("A seat has one upload at a time and the newest goes on") {
   CHECK(std::get<Rejection>(must(decode_message(bytes_of(older.read_to_end())))).reason ==
         "replaced");
   CHECK(newer.wait() == 0);
+}
+
+TEST_CASE("Players without a ticket send no more cars at once than would fill a lobby") {
+  const TestServer server({"--open-seats", "2", "--open-wait-s", "600", "--load-timeout-s", "600"});
+  // A car that has its seat no longer counts.
+  const Process seated = server.bot({"--car", PITWALL_SOURCE_DIR "/examples/plain.car.json"});
+  wait_until([&] { return server.metric("pitwall_players") == 1; });
+  const auto offer_car = [](Peer& peer, const std::string& ticket = "") {
+    Hello hello = make_hello();
+    hello.ticket = ticket;
+    hello.car_upload = ContentRef{.size = 4 << 20};
+    return first_answer(peer, hello);
+  };
+  Peer first(server.listen);
+  CHECK(message_name(offer_car(first)) == "ContentRequest");
+  {
+    Peer second(server.listen);
+    CHECK(message_name(offer_car(second)) == "ContentRequest");
+    Peer third(server.listen);
+    const Message answer = offer_car(third);
+    REQUIRE(message_name(answer) == "Rejection");
+    CHECK(std::get<Rejection>(answer).reason == "full");
+    Peer ticketed(server.listen);
+    CHECK(message_name(offer_car(ticketed, server.create({})["tickets"][0])) == "ContentRequest");
+  }
+  wait_until([&] {
+    Peer later(server.listen);
+    return message_name(offer_car(later)) == "ContentRequest";
+  });
 }
 
 TEST_CASE("A WebSocket opens under a large cookie and one that cannot is answered and counted") {

@@ -128,6 +128,32 @@ test('whoever comes back after the end gets the results, and a player its receip
   assert.deepEqual([verdict.verdict, verdict.receipts], ['holds', 1]);
 });
 
+test('a spectator comes back after its ticket has expired, and after the end', async (t) => {
+  const server = await Server.start(t, { ...patient, PITWALL_TICKET_TTL_S: '3' });
+  const link = await startLink(t, server);
+  const match = await server.create({ seats: 2 });
+  // On a slow host a ticket may expire before it is shown.
+  const { connection, ticket } = await until(async () => {
+    const fresh = await (await server.call('POST', `/v1/matches/${match.id}/tickets`)).json();
+    const tried = await enter(t, link.url, { ticket: fresh.spectator_ticket, spectate: true, patienceS: 600 });
+    await until(() => tried.client.status().phase !== 'greeting');
+    return !tried.client.status().done && { connection: tried, ticket: fresh.spectator_ticket };
+  });
+  await sleep(3100);
+  await assert.rejects((await enter(t, link.url, { ticket })).ended, { reason: 'ticket_expired' });
+
+  const dialled = link.pairs.length;
+  link.cut();
+  const isBack = () => link.pairs.length > dialled && connection.client.status().phase === 'lobby';
+  await Promise.race([until(isBack), connection.ended]);
+
+  link.down = true;
+  link.cut();
+  await server.call('DELETE', `/v1/matches/${match.id}`);
+  link.down = false;
+  assert.equal((await connection.ended).aborted, true);
+});
+
 test('the module may be named by a string', async (t) => {
   const path = join(webFolder, 'package/pitwall.wasm');
   const port = await listen(t, createHttpServer((_, response) => response.end(readFileSync(path))));

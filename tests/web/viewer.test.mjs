@@ -153,8 +153,11 @@ test('the viewer', async (suite) => {
     await shows(page, 'notice', 'Waiting for the race');
 
     // The unpaced match waits for this player, who waits in mid-race for the page.
-    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0], patienceS: 600 });
+    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0] });
     t.after(() => player.close());
+    // Its keep-alives are held back too, so it must not take the server's silence for a drop.
+    const status = player.client.status.bind(player.client);
+    player.client.status = () => ({ ...status(), silenceS: 0 });
     const takeOutput = player.client.takeOutput.bind(player.client);
     player.client.takeOutput = () => (player.client.status().frame < 60 ? takeOutput() : []);
     await shows(page, 'badge', 'Live');
