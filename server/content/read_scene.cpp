@@ -1,11 +1,15 @@
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "server/content/readers.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr std::uint32_t max_scene_frames = 100'000'000;
+/// A few bytes name a whole car, so the file's size does not bound them.
+constexpr std::size_t max_scene_cars = 4096;
 
 /// The object that stands inline, or the file that the text names.
 Field follow_reference(const Field& field, ContentKind kind, const ContentScope& scope) {
@@ -78,6 +82,9 @@ SceneSpec read_scene(const Field& field, const ContentScope& scope) {
   field.read_into("ground", scene.world.ground, read_ground);
   if (const auto track = field.find("track")) {
     scene.track = read_track(follow_reference(*track, ContentKind::track, scope));
+  }
+  if (const auto cars = field.find("cars"); cars && cars->size() > max_scene_cars) {
+    cars->refuse(fmt::format("has {} cars; the most is {}", cars->size(), max_scene_cars));
   }
   for (const Field& car : field.items_of("cars")) {
     scene.world.cars.push_back(read_placement(car, scope));

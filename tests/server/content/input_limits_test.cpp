@@ -52,6 +52,11 @@ TEST_CASE("A faulty point or triangle is refused by its place") {
   CHECK_THAT(load_error(scene_with_body(R"("shapes": [{)" + shape + "}]")), Contains(message));
 }
 
+TEST_CASE("A scene of too many cars is refused before any is loaded") {
+  CHECK_THAT(load_error(scene_of(R"({"frames": 1, "cars": [)" + times(4096, "{},") + "{}]}")),
+             Contains("cars: has 4097 cars; the most is 4096"));
+}
+
 TEST_CASE("Wide text decodes beyond ASCII, and is refused if it is broken") {
   using namespace std::string_literals;
   CHECK(loaded(decode_text("\xff\xfe\xe9\0\x3c\xd8\xc1\xdf"s)) == "\u00e9\U0001f3c1");
