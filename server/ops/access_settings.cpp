@@ -20,7 +20,7 @@ std::vector<Setting> access_settings() {
       {"web", &Config::web, "HOST:PORT", "Players on WebSocket at /play, and the viewer"},
       {"admin", &Config::admin, "HOST:PORT", "/metrics, /healthz, /readyz and /v1"},
       {"content", &Config::content, "DIR",
-       "More cars and tracks, as NAME.car.json, NAME.track.json"},
+       "NAME.car.json and NAME.track.json, which come before the built-ins"},
       checked_setting("public_host", &Config::public_host, "HOST",
                       "The name or address at which players reach this server", must_be_host),
       checked_setting("public_listen", &Config::public_listen, "URL",
