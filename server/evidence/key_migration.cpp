@@ -37,8 +37,9 @@ Result<std::filesystem::path> move_key(const std::filesystem::path& file, std::s
   if (!kept) return kept;
   if (MaybeError error = state.trust(key->public_key())) return *std::move(error);
   std::error_code error;
-  if (is_symlink(*kept, error) && equivalent(*kept, file, error)) {
-    return Error{kept->string(), "is only a link to it; replace the link with a copy"};
+  // Through a link or a mount, of the file or of a folder above it, this may be the only copy.
+  if (equivalent(*kept, file, error)) {
+    return Error{kept->string(), "is the same file; replace the link or the mount with a copy"};
   }
   remove(file, error);
   if (error) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import {
   chownSync, existsSync, mkdirSync, readFileSync, readdirSync, statSync, symlinkSync, writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 
 import { User } from './users.mjs';
@@ -73,6 +73,19 @@ test('A key that cannot be moved stays, and the server says why it does not star
   writeFileSync(me.env.XDG_STATE_HOME, 'a file in the way');
   await assert.rejects(me.serve(old.env), /signing_key.*cannot move.*XDG_STATE_HOME/);
   assert.equal(readFileSync(old.keyFile, 'utf8'), old.secret);
+});
+
+test('A key is not removed when the state folder only leads back to it', async (t) => {
+  const old = await oldFolder(t);
+  for (const [link, target] of [['pitwall', dirname(old.keyFile)], ['pitwall/signing.key', old.keyFile]]) {
+    const me = new User(t);
+    const path = join(me.env.XDG_STATE_HOME, link);
+    mkdirSync(dirname(path), { recursive: true });
+    symlinkSync(target, path);
+    const refusal = await me.serve(old.env).catch(String);
+    assert.equal(readFileSync(old.keyFile, 'utf8'), old.secret);
+    assert.match(refusal, /is the same file/);
+  }
 });
 
 const asRoot = { skip: process.getuid() !== 0 && 'only root can give a file away' };
