@@ -89,7 +89,9 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
       return write(*std::move(granted));
     }
     HttpSite::Screened screened = site_.screen(*request_);
-    if (auto* rejection = std::get_if<HttpResponse>(&screened)) return write(std::move(*rejection));
+    if (auto* rejection = std::get_if<HttpResponse>(&screened)) {
+      return refuse_body(std::move(*rejection));
+    }
     if (site_.play && request_->path == "/play") {
       if (parser_->wants_websocket()) return upgrade();
       return refuse(426, "/play is a WebSocket");
@@ -140,9 +142,16 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     write(error_response(status, why));
   }
 
+  /// Many clients read no answer until they have sent their whole body, so a refused body gets as
+  /// long to arrive as an admitted one, and is discarded. The players' port takes no uploads.
+  void refuse_body(HttpResponse response) {
+    if (!site_.play && !parser_->is_done()) parting_limit_ = body_time_limit;
+    write(std::move(response));
+  }
+
   void refuse_size() {
     const std::string_view setting = body_limit_.setting;
-    write(error_response(
+    refuse_body(error_response(
         413, fmt::format("the body is larger than the limit of {} bytes{}", body_limit_.bytes,
                          setting.empty() ? "" : fmt::format(" ({})", setting))));
   }
@@ -189,7 +198,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     }
     if (!timed_out_) {
       time_limit_.cancel();
-      return part_from(loop_, arrival_.stream);
+      return part_from(loop_, arrival_.stream, {}, parting_limit_);
     }
     // A read is under way, and nothing is owed to so slow a client.
     stream().cut();
@@ -205,6 +214,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   HttpHeaders cors_;                    ///< For its answer.
   BodyLimit body_limit_;
   std::optional<std::stop_source> client_left_;  ///< Once that is watched for.
+  Duration parting_limit_ = parting_time_limit;
   bool idle_ = false;
   bool writing_ = false;
   bool timed_out_ = false;

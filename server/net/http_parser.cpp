@@ -64,6 +64,8 @@ bool HttpParser::wants_websocket() const {
   return http::token_list(impl_->parser.get()[http::field::upgrade]).exists("websocket");
 }
 
+bool HttpParser::is_done() const { return impl_->parser.is_done(); }
+
 bool HttpParser::keeps_alive() const {
   const auto& parser = impl_->parser;
   return parser.is_done() && parser.keep_alive() && parser.get().version() == 11;

@@ -28,6 +28,8 @@ class HttpParser {
   [[nodiscard]] HttpRequest request() const;
   std::string take_body();
 
+  /// Whether all of the request has come, with its body.
+  [[nodiscard]] bool is_done() const;
   [[nodiscard]] bool is_head_request() const;
   [[nodiscard]] bool wants_websocket() const;
   /// Whether all of a request has come, and another may follow it.

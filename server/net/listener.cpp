@@ -11,7 +11,6 @@ namespace {
 
 constexpr Duration first_accept_pause = std::chrono::milliseconds(10);
 constexpr Duration longest_accept_pause = std::chrono::milliseconds(500);
-constexpr Duration parting_time_limit = std::chrono::seconds(2);
 constexpr std::uint8_t tls_handshake_record = 22;
 
 bool host_has_ipv6(asio::io_context& context) {
@@ -185,9 +184,10 @@ const Address& Listener::address() const { return impl_->address; }
 
 bool Listener::is_loopback() const { return impl_->loopback; }
 
-void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words) {
+void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words,
+               Duration time_limit) {
   const auto limit = std::make_shared<Alarm>(loop);
-  limit->set(clock_now() + parting_time_limit, [stream] { stream->cut(); });
+  limit->set(clock_now() + time_limit, [stream] { stream->cut(); });
   const auto words = std::make_shared<const Bytes>(std::move(last_words));
   const auto finish = [stream, limit, words](bool) {
     stream->finish([=](bool) { read_to_end(stream, limit); });

@@ -49,8 +49,12 @@ class Listener {
   std::unique_ptr<Impl> impl_;
 };
 
-/// Writes `last_words` and ends a stream that has nothing under way. It reads on for a moment, as
-/// closing a socket with unread bytes would reset it, and the client might lose what it was told.
-void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words = {});
+inline constexpr Duration parting_time_limit = std::chrono::seconds(2);
+
+/// Writes `last_words` and ends a stream that has nothing under way. It reads on for up to
+/// `time_limit`, as closing a socket with unread bytes would reset it, and the client might lose
+/// what it was told.
+void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words = {},
+               Duration time_limit = parting_time_limit);
 
 }  // namespace pitwall

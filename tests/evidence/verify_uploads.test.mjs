@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 
 import { Server, inTree, until } from '../fleet/harness.mjs';
 
@@ -15,7 +17,7 @@ const peakBytes = ({ child }) =>
 /** Sends the head of an upload. `answer()` gives all that has come back. */
 async function beginUpload(t, server, size, headers = '') {
   const [host, port] = server.admin.split(':');
-  const socket = connect(Number(port), host);
+  const socket = connect({ port: Number(port), host, allowHalfOpen: true });
   t.after(() => socket.destroy());
   let answer = '';
   socket.on('data', (bytes) => (answer += bytes)).on('error', () => {});
@@ -55,6 +57,22 @@ test('An upload that is broken off or too large gives up its place', async (t) =
   const huge = await begin(2 * megabyte);
   await until(() => huge.every((upload) => upload.answer().startsWith('HTTP/1.1 413')));
   await until(async () => (await status()) === 200);
+});
+
+test('A refused client that reads only after its whole upload can finish it, and so hears why', async (t) => {
+  const server = await Server.start(t, { PITWALL_MAX_VERIFY_BYTES: String(16 * megabyte) });
+  const tooLarge = await beginUpload(t, server, 32 * megabyte);
+  await until(() => tooLarge.answer());
+  const admitted = await Promise.all([1, 2, 3, 4].map(() => beginUpload(t, server, 1, 'Expect: 100-continue\r\n')));
+  await until(() => admitted.every((upload) => upload.answer()));
+  const oneTooMany = await beginUpload(t, server, 16 * megabyte);
+  await until(() => oneTooMany.answer());
+  // Longer than the server waits for any other client to close.
+  await sleep(3000);
+  for (const [upload, status] of [[tooLarge, 413], [oneTooMany, 429]]) {
+    for (let i = 0; i < 16; i++) await promisify(upload.write).call(upload, Buffer.alloc(megabyte));
+    assert(upload.answer().startsWith(`HTTP/1.1 ${status}`));
+  }
 });
 
 test('A verify stops when its client leaves', async (t) => {
