@@ -36,6 +36,19 @@ function(pitwall_add_tests name)
   catch_discover_tests(${name} EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
+find_program(PITWALL_NODE node)
+
+# A script that drives the real program from Node. Its label is the name of its folder.
+function(pitwall_add_node_test name script)
+  get_filename_component(label ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  add_test(NAME "${name}" COMMAND ${PITWALL_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 600 LABELS ${label}
+    ENVIRONMENT PITWALL=$<TARGET_FILE:pitwall>)
+  if(NOT PITWALL_NODE)
+    set_tests_properties("${name}" PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
