@@ -10,8 +10,10 @@
 namespace pitwall {
 
 bool claims_a_match(const MatchSetup& setup) {
-  const auto names_a_player = [](const SeatSetup& seat) { return !seat.player_id.empty(); };
-  return !setup.match_id.empty() || std::ranges::any_of(setup.seats, names_a_player);
+  const auto is_a_players = [](const SeatSetup& seat) {
+    return !seat.server_bot || seat.no_show || !seat.player_id.empty();
+  };
+  return !setup.match_id.empty() || std::ranges::any_of(setup.seats, is_a_players);
 }
 
 bool signed_only_by(std::span<const PublicKey> signers, std::span<const PublicKey> keys) {

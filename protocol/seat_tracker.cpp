@@ -45,7 +45,7 @@ void SeatTracker::observe(const Race& race) {
   const bool round_ended = race.round() != round_;
   const std::vector<double> totals = round_ended ? earlier_rounds_s(race) : std::vector<double>();
   const auto total_s = [&](std::uint8_t seat) -> std::optional<double> {
-    if (round_ended) return totals[race.grid_slot(seat)];
+    if (round_ended) return totals.at(race.grid_slot(seat));
     const std::vector<Standing> standings = race.standings();
     return std::ranges::find(standings, seat, &Standing::seat)->time_s;
   };
@@ -61,7 +61,7 @@ void SeatTracker::observe(const Race& race) {
   if (!round_ended) return;
   round_ = race.round();
   for (std::size_t i = 0; i < seats_.size(); ++i) {
-    seats_[i].earlier_rounds_s = totals[race.grid_slot(static_cast<std::uint8_t>(i))];
+    seats_[i].earlier_rounds_s = totals.at(race.grid_slot(static_cast<std::uint8_t>(i)));
   }
 }
 

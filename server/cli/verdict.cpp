@@ -58,6 +58,8 @@ std::string describe_verdict(const std::string& path, const Verification& verifi
   if (v.verdict == Verdict::mismatch || v.verdict == Verdict::unusable) return printable(line);
   line += v.verdict == Verdict::untrusted ? "; if you know its server, give that key with --key"
                                           : "; " + signer_words(v);
+  // A file's name proves nothing, and anyone can record a race that holds.
+  if (!claims_a_match(v.setup)) line += "; it is an offline race, not a match";
   if (v.receipts) line += "; it bears out " + counted(*v.receipts, "receipt");
   if (v.recovered) line += "; sealed after a crash";
   if (v.abort_reason) line += "; the match was aborted: " + *v.abort_reason;

@@ -41,6 +41,11 @@ std::string seal_replay(const std::filesystem::path& path, const Keyring& keyrin
   if (!file) return file.error().cause;
   Result<Replay> replay = load_replay(*file);
   if (!replay) return replay.error().message();
+  // First, so that a stranger's file is not reported as a match of ours that was damaged.
+  if (!replay->signers.empty() && !keyring.trusts(replay->signers)) {
+    recovery.is_untrusted = true;
+    return "it is signed by a key that is not trusted";
+  }
   // A new signature would vouch for every byte before it. Where an earlier key signed those, that
   // key stays in the file, and a verifier asks for both.
   if (!replay->fault.empty()) return replay->fault;
@@ -49,10 +54,6 @@ std::string seal_replay(const std::filesystem::path& path, const Keyring& keyrin
     return "it is another match's";
 
   recovery.may_pass = true;
-  if (!keyring.trusts(replay->signers)) {
-    recovery.is_untrusted = true;
-    return "it is signed by a key that is not trusted";
-  }
   std::vector<ReplayRecord> ending;
   recovery.match = stored_match(*replay, replay->end.value_or(recovery.match.end));
   if (!replay->end) {

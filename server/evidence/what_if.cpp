@@ -1,11 +1,11 @@
 #include "server/evidence/what_if.hpp"
-#include "protocol/seat_tracker.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "client/frame_steps.hpp"
+#include "protocol/seat_tracker.hpp"
 #include "server/content/spelling.hpp"
 #include "server/evidence/wording.hpp"
 #include "server/ops/numbers.hpp"

@@ -30,6 +30,13 @@ TEST_CASE("A replay that claims a match holds only if every signer is trusted") 
     std::get<ReplayHeader>(nameless[0]).setup.match_id.clear();
     file = encode_replay(nameless, stranger);
   }
+  SECTION("it names nobody, but players had its seats") {
+    std::vector<ReplayRecord> nameless = records;
+    MatchSetup& setup = std::get<ReplayHeader>(nameless[0]).setup;
+    setup.match_id.clear();
+    for (SeatSetup& seat : setup.seats) seat.player_id.clear();
+    file = encode_replay(nameless);
+  }
   CHECK(verify_replay(file, ours).verdict == Verdict::untrusted);
   CHECK(verify_replay(file, ours).frames == 70);
   CHECK(verify_replay(file, {.any_signer = true}).verdict == Verdict::holds);

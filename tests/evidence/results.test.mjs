@@ -67,6 +67,7 @@ test("A round's time is that of a race which ends with that round", async (t) =>
   const race = async (rounds) => bySeat((await me.run('race', '--json', '--track', sprint, '--cars', 'speed,heavy',
     '--rounds', String(rounds))).lines[0].results);
   const [one, three] = [await race(1), await race(3)];
+  // The last car home ends the round in the same step, so no standing ever shows its time.
   assert.deepEqual(three.map((row) => row.round_times_s[0]), one.map((row) => row.time_s));
   assertRoundsAddUp(three, 3);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { inTree } from '../fleet/harness.mjs';
-import { User } from './users.mjs';
+import { User, stop } from './users.mjs';
 
 const sprint = inTree('tests/protocol/content/sprint.track.json');
 
@@ -27,6 +27,27 @@ test("A stranger's match", async (suite) => {
     assert.deepEqual(await me.verify(mine.replay), ['holds', 0]);
     assert.deepEqual(await me.verify(offline), ['holds', 0]);
     assert.deepEqual(await stranger.verify(theirs.replay), ['holds', 0]);
+  });
+
+  await suite.test('cannot be stood in for by an offline race under its name', async () => {
+    const disguised = save(`${mine.id}.pwr`, readFileSync(offline));
+    assert.match((await me.run('verify', disguised)).out, /offline race, not a match/);
+    assert.doesNotMatch((await me.run('verify', mine.replay)).out, /offline race/);
+  });
+
+  await suite.test('is neither sealed nor reported when it looks like a journal that a crash left', async (t) => {
+    const host = new User(t);
+    const changed = Buffer.from(bytes);
+    changed[changed.length - 40] ^= 1;
+    for (const [id, journal] of [[theirs.id, bytes.subarray(0, -1)], [theirs.id, changed], ['renamed', bytes]]) {
+      mkdirSync(join(host.replays, '.open'), { recursive: true });
+      writeFileSync(join(host.replays, '.open', id), '');
+      writeFileSync(join(host.replays, `${id}.pwr`), journal);
+      const server = await host.serve();
+      assert.deepEqual(await (await server.call('GET', '/v1/matches')).json(), { matches: [] });
+      await stop(server);
+      assert.deepEqual(readFileSync(join(host.replays, `${id}.pwr`)), journal);
+    }
   });
 
   await suite.test('holds under its key or --any-signer, and is a mismatch under another key', async () => {

@@ -28,7 +28,7 @@ struct Expectations {
   bool any_signer = false;
 };
 
-/// Whether it names a match or a player, which a race run offline never does.
+/// Whether it has a match id or a player's seat, which a race run offline never has.
 bool claims_a_match(const MatchSetup& setup);
 /// Whether there is a signer, and each is among `keys`.
 bool signed_only_by(std::span<const PublicKey> signers, std::span<const PublicKey> keys);
