@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pitwall/sim/shape.hpp"
+#include "sim/collision/physics_settings.hpp"
 #include "sim/math/bounds.hpp"
 
 namespace pitwall {
@@ -27,6 +28,10 @@ struct Convex {
   std::vector<Face> faces;
 
   [[nodiscard]] bool has_corners() const { return kind == Kind::box || kind == Kind::hull; }
+  /// What a test of it costs, beside one of a plain shape.
+  [[nodiscard]] int weight() const {
+    return 1 + static_cast<int>(vertices.size()) / physics.corners_per_shape;
+  }
 };
 
 struct PosedConvex {

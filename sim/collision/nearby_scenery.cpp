@@ -36,7 +36,8 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   }
 }
 
-void NearbyScenery::make_room(std::size_t triangles) {
+void NearbyScenery::make_room(std::size_t triangles, std::size_t convexes) {
+  convexes_.reserve(std::min<std::size_t>(convexes, 256));
   const auto reserve = [&](auto&... lists) { (lists.reserve(triangles), ...); };
   reserve(held_, held_before_, planes_, corners_, free_places_, chosen_, found_);
   boxes_.reserve(triangles / 4);
@@ -59,7 +60,7 @@ NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::u
     bounds.add(corners[i]);
   }
   Planes::find(corners, planes_[place]);
-  return {key, {place, fixed.body}, narrowed(bounds.lower), narrowed(bounds.upper)};
+  return {key, {place, fixed.body, fixed.first_surface + mesh.surface_of(index)}, narrowed(bounds.lower), narrowed(bounds.upper)};
 }
 
 void NearbyScenery::lay_out_boxes() {

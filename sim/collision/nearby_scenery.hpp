@@ -36,10 +36,11 @@ class NearbyScenery {
   struct Triangle {
     std::uint32_t place = 0;
     std::uint32_t body = 0;
+    std::uint32_t surface = 0;  ///< Shared by triangles that are joined through smooth creases.
   };
 
-  /// So that a race seldom allocates.
-  void make_room(std::size_t triangles);
+  /// So that a step need not allocate.
+  void make_room(std::size_t triangles, std::size_t convexes);
   /// Makes sure that all scenery in `needed` is held. `ahead` is where the body is going.
   void cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead);
 

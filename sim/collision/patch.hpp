@@ -21,6 +21,23 @@ struct LanePoint {
   float gap = 0;
 };
 
+/// How a surface bends along the straight path that a search took over it, from time 0 to 1. It is
+/// two parabolas, tangent to the planes under the path's ends and joined where those planes cross.
+/// That is close to exact for an arc, and rounds a single crease off with no overshoot.
+struct SurfaceCurve {
+  struct Turn {
+    Float3 normal_change{};
+    float rise_change = 0;  ///< Of the gap, in metres for each unit of time.
+  };
+  struct Shape {
+    float knot = 0.5F;    ///< The time at which the parabolas join.
+    float step[2]{};      ///< For each point, the change of gap that the parabolas do not explain.
+    float late_rate = 1;  ///< knot / (1 - knot)
+  };
+  Turn turn;
+  Shape shape;
+};
+
 using PatchPoints = SmallList<PatchPoint, 52>;
 
 /// Where two solids touch, or will within the step.

@@ -33,7 +33,7 @@ std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& re
   if (scenery.ground && in_world.lower.y <= 0) {
     *next++ = {Four{axes.x.y}, Four{axes.y.y}, Four{axes.z.y},
                Four{static_cast<float>(-frame.origin.y), -1, -1, -1},
-               static_cast<float>(*scenery.ground)};
+               static_cast<float>(*scenery.ground), -1};
   }
   const Axes<Four> turn{L::all(axes.x), L::all(axes.y), L::all(axes.z)};
   const L::Vector middle = L::all(narrowed(region.centre()));
@@ -48,7 +48,7 @@ std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& re
     const Four offset = planes.offsets_from(origin);
     const Four height = dot(normals, middle) - offset;
     const Four reach = dot(L::abs(normals), half);
-    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body)};
+    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body), static_cast<float>(triangle.surface)};
     next += L::any((height + reach < 0.0F) | ((height > reach) & own_plane)) ? 0 : 1;
   }
   return {room.data(), next};

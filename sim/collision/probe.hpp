@@ -1,13 +1,10 @@
 // The quick way to touch the scenery, for a body that rolls on smooth surfaces.
 //
-// A cylinder on its side touches by the two ends of a line. Each end takes the plane of the
-// triangle that will be under it when the step ends, so a wheel has one manifold across any seam or
-// crease. Whatever else is near a collider, be it an edge, a step or a second surface, leaves it
-// `unsure`, and SceneryContacts then looks at it.
-//
-// A push along that last plane's normal would turn a wheel through a crease in one inelastic jolt.
-// So the push leans a quarter of the way back to the plane that the wheel starts on, which costs
-// the speed that two jolts of half the angle do: one in each half of the step.
+// A cylinder on its side touches by the two ends of a line. Each end takes the planes of the
+// triangles under it at the start and at the end of its path, and a `SurfaceCurve` joins the two. So
+// a wheel has one manifold across any seam or crease, and its normal never jumps. Whatever else is
+// near a collider, be it an edge, a step or a second surface, leaves it `unsure`, and
+// SceneryContacts then looks at it.
 #pragma once
 
 #include <span>
@@ -15,7 +12,7 @@
 
 #include "sim/collision/nearby_scenery.hpp"
 #include "sim/collision/patch.hpp"
-#include "sim/collision/physics_constants.hpp"
+#include "sim/collision/physics_settings.hpp"
 #include "sim/math/lanes.hpp"
 
 namespace pitwall {
@@ -40,6 +37,7 @@ struct ProbeBlock {
 struct ProbeFace {
   Four x, y, z, offset;
   float body;
+  float surface;
 };
 
 struct ProbeQuery {
@@ -63,12 +61,8 @@ struct Probe {
     float approach[2];
     float body[2];  ///< Of the scenery.
   };
-  struct Centre {
-    Float3 position;
-    float lift;  ///< The speed along the normal that keeps to the last plane.
-  };
   Finding finding;
-  Centre centre;
+  SurfaceCurve curve;
   LanePoint points[2];
   Details details;
 };
@@ -76,7 +70,7 @@ struct Probe {
 /// Fills eight probes for the block.
 using ProbeKernel = void (*)(const ProbeBlock&, const ProbeQuery&, Probe*);
 
-inline constexpr double probe_slack = physics_constant("PHYSICS_PROBE_SLACK");
+inline constexpr double probe_slack = physics.probe_slack;
 
 /// The ground and the triangles that meet `region`, a box in `frame` that `in_world` holds.
 std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,

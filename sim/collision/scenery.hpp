@@ -19,6 +19,7 @@ struct Scenery {
     Mesh mesh;
     Frame frame;
     std::uint32_t body = 0;
+    std::uint32_t first_surface = 0;  ///< Added to its own numbers, so that each is unique.
   };
   struct FixedConvex {
     Convex convex;

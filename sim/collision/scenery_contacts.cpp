@@ -16,6 +16,12 @@ Vec3 travel_to_plane(const Motion& motion, Vec3 normal, double gap) {
 
 }  // namespace
 
+SceneryContacts::SceneryContacts() {
+  const auto reserve = [](std::size_t room, auto&... lists) { (lists.reserve(room), ...); };
+  reserve(1024, faces_, points_, merged_);
+  reserve(256, blocks_, undecided_, edges_, touches_, obstacles_, patches_);
+}
+
 void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
                                 NearbyScenery& nearby, std::span<const std::uint32_t> ignored) {
   const auto wanted = [&](std::uint32_t body) { return std::ranges::count(ignored, body) == 0; };
@@ -66,17 +72,18 @@ std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& s
   obstacles_.clear();
   points_.clear();
   undecided_.clear();
+  tests_.boxes += static_cast<int>(faces_.size() + blocks_.size());
   if (ground_) touch_face(query, *ground_, nullptr);
   for (const Face& face : faces_) {
     if (face.may_touch(swept)) touch_face(query, face.plane.facing(solid.centre()), &face);
   }
-  for (const Face* face : undecided_) touch_edges(query, *face);
+  touch_edges(query);
   for (const Block& block : blocks_) {
     if (block.bounds.overlaps(swept)) touch_obstacle(query, block.solid, block.body);
   }
   if (touches_.empty()) return {};
   drop_buried(query);
-  merge_touches();
+  merge_touches(query);
   return patches_;
 }
 
@@ -103,13 +110,17 @@ void SceneryContacts::Face::clip_to_outline(Polygon& polygon, Vec3 shift) const 
 
 /// The common case, which needs no search: the solid's lowest part is over the face.
 void SceneryContacts::touch_face(const Query& query, const Plane& plane, const Face* face) {
+  ++tests_.planes;
   const double gap = -query.solid.extent(-plane.normal) - plane.offset;
   if (gap > query.motion.margin(plane.normal)) return;
 
   Polygon corners = query.facing(plane.normal);
   // Only some corners stand for a round or many-sided face, and its lowest point may be between.
   Polygon lowest_point;
-  if (corners.size() > 4) lowest_point.push_back(query.solid.support(-plane.normal));
+  const auto is_lowest = [&](Vec3 p) { return dot(plane.normal, p) - plane.offset <= gap + flush; };
+  if (corners.size() > 4 && std::ranges::none_of(corners, is_lowest)) {
+    lowest_point.push_back(query.solid.support(-plane.normal));
+  }
   if (face != nullptr) {
     const Vec3 shift = travel_to_plane(query.motion, plane.normal, gap);
     face->clip_to_outline(corners, shift);
@@ -186,19 +197,39 @@ bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Po
   return touch.count > 0;
 }
 
-void SceneryContacts::touch_edges(const Query& query, const Face& face) {
-  if (touch_flush(query, face)) return;
+/// How near the solid may come to the face, judged by its plane and its outline alone. Above 0, it
+/// cannot touch.
+double SceneryContacts::clearance(const Query& query, const Face& face) {
+  const Plane plane = face.plane.facing(query.solid.centre());
+  double most = -query.solid.extent(-plane.normal) - plane.offset - query.motion.margin(plane.normal);
   for (std::size_t i = 0; i < 3; ++i) {
     const double outside = face.edge_offset[i] - query.solid.extent(face.inward[i]);
-    if (outside > query.motion.margin(-face.inward[i])) return;
+    most = std::max(most, outside - query.motion.margin(-face.inward[i]));
   }
-  if (touch_slope(query, face)) return;
-  touch_obstacle(query, Solid(face.corners), face.plane.body);
+  return most;
+}
+
+void SceneryContacts::touch_edges(const Query& query) {
+  edges_.clear();
+  for (const Face* face : undecided_) {
+    tests_.planes += 1 + static_cast<int>(touches_.size()) / 8;
+    if (touch_flush(query, *face)) continue;
+    const double room = clearance(query, *face);
+    if (room <= 0 && !touch_slope(query, *face)) edges_.emplace_back(room, face);
+  }
+  if (std::ssize(edges_) > physics.shape_edges) {
+    std::ranges::partial_sort(edges_, edges_.begin() + physics.shape_edges);
+    edges_.resize(physics.shape_edges);
+  }
+  for (const auto& [room, face] : edges_) touch_obstacle(query, Solid(face->corners), face->plane.body);
 }
 
 void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,
                                      std::uint32_t body) {
   const std::optional<Meeting> meeting = sweep(query.solid, obstacle, query.motion);
+  const bool deep = meeting && meeting->separation.gap < -contact_margin;
+  ++tests_.shapes;
+  tests_.shape_weight += obstacle.weight() * (deep ? physics.overlap_factor : 1);
   if (!meeting) return;
   touches_.push_back({.plane = {.body = body}, .obstacle = obstacles_.size()});
   obstacles_.push_back({obstacle, *meeting});
@@ -281,12 +312,18 @@ void SceneryContacts::drop_buried(const Query& query) {
   }
 }
 
-void SceneryContacts::merge_touches() {
+/// Half of the patches are the nearest now, and half those that the motion would go deepest into.
+void SceneryContacts::merge_touches(const Query& query) {
   patches_.clear();
-  for (;;) {
+  while (std::ssize(patches_) < physics.shape_manifolds) {
+    const Vec3 travel =
+        std::ssize(patches_) < physics.shape_manifolds / 2 ? Vec3{} : query.motion.travel;
+    const auto gap_of = [&](const Touch& touch) {
+      return touch.gap + dot(travel, touch.plane.normal);
+    };
     const Touch* deepest = nullptr;
     for (const Touch& touch : touches_) {
-      if (!touch.taken && (deepest == nullptr || touch.gap < deepest->gap)) deepest = &touch;
+      if (!touch.taken && (deepest == nullptr || gap_of(touch) < gap_of(*deepest))) deepest = &touch;
     }
     if (deepest == nullptr) return;
     Patch& patch = patches_.emplace_back();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/collision/nearby_scenery.hpp"
@@ -14,6 +15,15 @@ namespace pitwall {
 /// buries what lies beneath it, and contacts that share a normal become one patch.
 class SceneryContacts {
  public:
+  struct Tests {
+    int boxes = 0;
+    int planes = 0;
+    int shapes = 0;
+    int shape_weight = 0;  ///< Those, with hulls and deep overlaps counting for more.
+  };
+
+  SceneryContacts();
+
   /// Brings the scenery that meets `region`, a box in `frame`, into that frame. `ignored` lists
   /// bodies to leave out.
   void look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
@@ -23,6 +33,8 @@ class SceneryContacts {
 
   /// `swept` holds the solid, its motion and the margin. The result lasts until the next call.
   std::span<const Patch> find(const Solid& solid, const Bounds& swept, const Motion& motion);
+  /// What it has tested since the last call.
+  Tests take_tests() { return std::exchange(tests_, {}); }
 
  private:
   struct Plane {
@@ -78,19 +90,22 @@ class SceneryContacts {
   bool touch_slope(const Query& query, const Face& face);
   /// False if no corner is within the margin.
   bool add_touch(const Query& query, const Plane& plane, const Polygon& corners);
-  void touch_edges(const Query& query, const Face& face);
+  [[nodiscard]] static double clearance(const Query& query, const Face& face);
+  void touch_edges(const Query& query);
   void touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body);
   void add_patch(const Query& query, Touch& touch);
   [[nodiscard]] bool is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_normal) const;
   void level_edge(const Query& query, Touch& touch);
   void drop_buried(const Query& query);
-  void merge_touches();
+  void merge_touches(const Query& query);
 
+  Tests tests_;
   std::optional<Plane> ground_;
   std::vector<Face> faces_;
   std::vector<Block> blocks_;
 
   std::vector<const Face*> undecided_;
+  std::vector<std::pair<double, const Face*>> edges_;  ///< With their clearances.
   std::vector<Touch> touches_;
   std::vector<Obstacle> obstacles_;
   std::vector<PatchPoint> points_;

@@ -25,6 +25,7 @@ class Solid {
   [[nodiscard]] Vec3 centre() const { return frame_.origin; }
   [[nodiscard]] double rounding() const;
   [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] int weight() const { return convex_ != nullptr ? convex_->weight() : 1; }
   [[nodiscard]] bool is_box() const {
     return convex_ != nullptr && convex_->kind == Convex::Kind::box;
   }

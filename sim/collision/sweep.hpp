@@ -3,13 +3,13 @@
 #include <optional>
 
 #include "sim/collision/patch.hpp"
-#include "sim/collision/physics_constants.hpp"
+#include "sim/collision/physics_settings.hpp"
 #include "sim/collision/separation.hpp"
 
 namespace pitwall {
 
-inline constexpr double contact_margin = physics_constant("PHYSICS_CONTACT_MARGIN");
-inline constexpr double seam_height = physics_constant("PHYSICS_SEAM_HEIGHT");
+inline constexpr double contact_margin = physics.contact_margin;
+inline constexpr double seam_height = physics.seam_height;
 
 /// How solid a moves relative to b during a step.
 struct Motion {

@@ -3,8 +3,10 @@
 #include <numeric>
 #include <tuple>
 
+#include "sim/collision/physics_settings.hpp"
 #include "sim/math/bytes.hpp"
 #include "sim/math/checks.hpp"
+#include "sim/math/disjoint_sets.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/math/hash.hpp"
 
@@ -33,6 +35,34 @@ std::vector<std::uint32_t> first_equal_vertices(std::span<const Vec3> vertices) 
 bool has_area(Vec3 a, Vec3 b, Vec3 c) {
   const double longest = std::max({squared(b - a), squared(c - b), squared(a - c)});
   return squared(cross(b - a, c - a)) > 1e-16 * longest;
+}
+
+std::vector<std::uint32_t> find_smooth_surfaces(std::span<const Vec3> vertices,
+                                                std::span<const Mesh::Triangle> triangles) {
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> edges;
+  std::vector<Vec3> normals;
+  edges.reserve(3 * triangles.size());
+  normals.reserve(triangles.size());
+  for (std::uint32_t t = 0; t < triangles.size(); ++t) {
+    const auto [a, b, c] = triangles[t];
+    normals.push_back(normalized(cross(vertices[b] - vertices[a], vertices[c] - vertices[a])));
+    for (const auto& [from, to] : {std::pair{a, b}, {b, c}, {c, a}}) {
+      edges.emplace_back(std::uint64_t{std::min(from, to)} << 32 | std::max(from, to), t);
+    }
+  }
+  std::ranges::sort(edges);
+  DisjointSets sets;
+  sets.reset(triangles.size());
+  for (std::size_t i = 1; i < edges.size(); ++i) {
+    const auto [edge, a] = edges[i - 1];
+    const std::uint32_t b = edges[i].second;
+    if (edge == edges[i].first && length(cross(normals[a], normals[b])) <= physics.smooth_crease) {
+      sets.join(a, b);
+    }
+  }
+  std::vector<std::uint32_t> surfaces(triangles.size());
+  for (std::uint32_t t = 0; t < triangles.size(); ++t) surfaces[t] = sets.first_of(t);
+  return surfaces;
 }
 
 }  // namespace
@@ -84,6 +114,7 @@ TriangleMesh::TriangleMesh(std::vector<Vec3> vertices, std::vector<Mesh::Triangl
   centres.reserve(order_.size());
   for (const std::uint32_t triangle : order_) centres.push_back(triangle_bounds(triangle).centre());
   build_node(0, static_cast<std::uint32_t>(order_.size()), centres);
+  surfaces_ = find_smooth_surfaces(vertices_, triangles_);
 
   std::vector<std::uint8_t> bytes;
   ByteWriter write(bytes);
@@ -136,7 +167,8 @@ void TriangleMesh::find(const Bounds& region, std::vector<std::uint32_t>& found)
       if (triangle_bounds(order_[i]).overlaps(region)) found.push_back(order_[i]);
     }
   }
-  std::ranges::sort(found);
+  // A comparison of its own, or the linker may pick an unoptimised copy of the sort.
+  std::ranges::sort(found, [](std::uint32_t a, std::uint32_t b) { return a < b; });
 }
 
 }  // namespace pitwall

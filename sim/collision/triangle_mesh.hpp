@@ -18,6 +18,8 @@ class TriangleMesh {
   [[nodiscard]] const std::vector<Mesh::Triangle>& triangles() const { return triangles_; }
   [[nodiscard]] const Bounds& bounds() const { return nodes_[0].bounds; }
   [[nodiscard]] std::uint64_t content_hash() const { return content_hash_; }
+  /// Triangles that are joined through smooth creases share a surface, numbered by its first.
+  [[nodiscard]] std::uint32_t surface_of(std::uint32_t triangle) const { return surfaces_[triangle]; }
 
   /// The triangles whose boxes meet `region`, in rising order: the tree's shape changes no result.
   void find(const Bounds& region, std::vector<std::uint32_t>& found) const;
@@ -38,6 +40,7 @@ class TriangleMesh {
   std::vector<Mesh::Triangle> triangles_;
   std::vector<std::uint32_t> order_;
   std::vector<Node> nodes_;
+  std::vector<std::uint32_t> surfaces_;
   std::uint64_t content_hash_ = 0;
 };
 

@@ -15,7 +15,7 @@ struct Movement {
   Quat rotation;
   Vec3 velocity;
   Vec3 spin;
-  std::vector<WheelState> wheels;
+  SmallList<WheelState, max_wheels> wheels;
 };
 
 struct WheelDrive {
@@ -37,6 +37,16 @@ struct Impact {
   double energy = 0;  ///< What the blow took from the motion along its normal, in joules.
 };
 
+/// The straight path along which a body's contacts were searched, and how far it has come.
+struct SearchedPath {
+  Frame start;
+  Vec3 velocity;
+  Vec3 spin;
+  double horizon = 0;  ///< How far ahead the search looked.
+  double step = 0;     ///< The length of a substep.
+  double elapsed = 0;
+};
+
 /// A model in the world.
 struct Assembly {
   std::shared_ptr<const Model> model;
@@ -45,20 +55,26 @@ struct Assembly {
   bool frozen = false;
   bool active =
       true;  ///< If false, it is not stepped, touches nothing, and its movement is not saved.
+  std::uint8_t coarse_frames = 0;  ///< While this counts down, it collides as its proxies.
   std::vector<WheelDrive> drives;
+  double motor_speed = 0;  ///< m/s: the surface speed that its motors seek.
+  int allowance = 0;       ///< Of work, for a frame.
   Thrust thrust;
   std::vector<std::uint32_t> ignored_scenery;  ///< Fixed bodies that it is jointed to.
 
   // These follow from the above.
   Mat3 axes;
-  int substeps_ahead = 0;  ///< Of the others, after a stride.
-  Mat3 step_axes;          ///< The axes when the current step began, which its manifolds are in.
-  Triple<Four> from_step_axes{};  ///< Those axes as `axes` sees them.
+  SearchedPath path;
+  int work_left = 0;    ///< Of its allowance.
+  int search_left = 0;  ///< Of the work that one search may take.
   Mobility mobility;
   NearbyScenery nearby;
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
-  [[nodiscard]] bool awaits_step() const { return active && substeps_ahead == 0; }
+  [[nodiscard]] bool is_coarse() const { return coarse_frames > 0; }
+  [[nodiscard]] const ColliderSet& shapes() const {
+    return is_coarse() ? model->coarse : model->detailed;
+  }
   [[nodiscard]] Frame frame() const { return {axes, movement.position}; }
   /// The pose of the frame that the model was designed in.
   [[nodiscard]] Pose design_pose() const;
@@ -98,11 +114,9 @@ void kick(Assembly& assembly, Vec3 gravity, double time);
 
 /// Flies for `time` with no force but the gyroscopic ones.
 void drift(Assembly& assembly, double time);
-
-// A drift in two parts, for a balanced model that turns little. Spins are in the body's frame.
-
-Vec3 gyroscopic_change(const Assembly& assembly, Vec3 spin, double time);
-/// Moves and turns it at steady rates, and leaves it with `last_spin`.
-void glide(Assembly& assembly, Vec3 mean_spin, Vec3 last_spin, double time);
+/// About what that will add to its spin in `time`, in unit coordinates. 0 with lopsided wheels.
+Vec3 gyroscopic_turn(const Assembly& assembly, double time);
+/// The work of one substep of that.
+int flight_work(const Assembly& assembly);
 
 }  // namespace pitwall

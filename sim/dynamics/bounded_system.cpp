@@ -113,6 +113,7 @@ bool BoundedSystem::update_holds(bool may_release) {
 
 void BoundedSystem::solve() {
   for (int round = 0;; ++round) {
+    solves_ += factored_ ? 1 : 3;
     if (!factored_) factor();
     solve_free_rows();
     if (!update_holds(round < releasing_rounds)) return;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace pitwall {
@@ -29,7 +30,11 @@ class BoundedSystem {
   void restart();
   void solve();
 
+  /// How many times it was solved since the last call. Factoring counts as two.
+  int take_solves() { return std::exchange(solves_, 0); }
+
  private:
+  int solves_ = 0;
   enum class Hold : std::uint8_t { free, at_least, at_most };
 
   void factor();

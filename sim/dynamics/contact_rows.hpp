@@ -1,7 +1,7 @@
-// Turns manifolds into the solver's rows, for any width of vector.
+// Turns a manifold's geometry into the solver's rows, for any width of vector.
 #pragma once
 
-#include "sim/dynamics/contact_batch.hpp"
+#include "sim/dynamics/contact_geometry.hpp"
 
 namespace pitwall {
 
@@ -11,94 +11,98 @@ class ContactRows {
   using Float = typename L::Float;
   using Vector = typename L::Vector;
   using Group = typename L::Group;
+  using Geometry = ContactGeometry<Width, (Size > side_size), Points>;
 
  public:
-  ContactRows(ContactBatch& batch, int first) : batch_(batch), first_(first) {}
+  ContactRows(ContactBatch& batch, int first)
+      : batch_(batch), first_(first), geometry_(batch, first) {}
 
-  void build(float step) {
-    read_points();
-    find_tangents();
-    write_side(0, normal_, tangent_, position_, centre_);
-    if constexpr (Size > side_size) write_other_side();
-    write_hinge(step / 2);
-    write_carried(step / 2);
+  /// After a search, and then after each drift.
+  void update(bool at_search) {
+    if (at_search) {
+      read_settings();
+      geometry_.read_features();
+    }
+    geometry_.follow(at_search);
+    write_side(0, geometry_.normal, geometry_.tangent);
+    if constexpr (Size > side_size) {
+      const auto reaction = [&](Vector of_a) { return geometry_.other_axes.undo(-of_a); };
+      write_side(1, reaction(geometry_.normal),
+                 {reaction(geometry_.tangent[0]), reaction(geometry_.tangent[1])});
+    }
+    write_hinge();
+    find_effective_masses();
+    if (at_search) read_warm_start();
+  }
+
+  /// Works out K from the rows.
+  void find_effective_masses() {
+    ContactBatch& b = batch_;
+    const Float sharers = get(b.sharers);
+    const auto response = [&](const LaneRow& first, const LaneRow& second) {
+      return product(first, second, 0, 6) * sharers + product(first, second, 6, Size);
+    };
+    Float diagonal{};
+    for (int i = 0; i < Points; ++i) {
+      for (int j = 0; j <= i; ++j) put(b.k_normal[i][j], response(b.normal[i], b.normal[j]));
+      diagonal += product(b.normal[i], b.normal[i], 0, 6) + product(b.normal[i], b.normal[i], 6, Size);
+    }
+    put(b.mean_k, diagonal * L::inverse(get(b.points)));
+    put(b.k_tangent[0], response(b.tangent[0], b.tangent[0]));
+    put(b.k_tangent[1], response(b.tangent[0], b.tangent[1]));
+    put(b.k_tangent[2], response(b.tangent[1], b.tangent[1]));
+    put(b.k_hinge, response(b.hinge, b.hinge));
+    for (int i = 0; i < 2; ++i) put(b.k_hinge_tangent[i], response(b.hinge, b.tangent[i]));
+    put(b.per_k_twist, L::inverse(response(b.twist, b.twist)));
+    put(b.hinge_inertia, L::inverse(get(b.k_hinge)));
   }
 
  private:
+  [[nodiscard]] Float get(const Column& column) const { return L::load(column, first_); }
   void put(Column& column, Float value) { L::store(column, first_, value); }
 
   template <class Part>
   [[nodiscard]] Group gather(Part part) const {
     return L::gather(first_, [&](int lane) -> auto& { return part(*batch_.manifold[lane]); });
   }
-  template <class Value>
-  [[nodiscard]] Float gather_one(Value value) const {
-    return L::gather_one(first_, [&](int lane) { return value(*batch_.manifold[lane]); });
-  }
   static Float part_of(const Group& group, int i) {
     return i == 0 ? group.xyz.x : i == 1 ? group.xyz.y : i == 2 ? group.xyz.z : group.w;
   }
 
-  void read_points() {
-    const Float count = gather_one([](const Manifold& m) { return static_cast<float>(m.count); });
-    const Group facing = gather([](const Manifold& m) -> auto& { return m.facing; });
+  [[nodiscard]] Float product(const LaneRow& a, const LaneRow& b, int from, int to) const {
+    Float sum = get(a.at[from]) * get(b.at[from]);
+    for (int i = from + 1; i < to; ++i) sum += get(a.at[i]) * get(b.at[i]);
+    return sum;
+  }
+
+  void read_settings() {
+    const auto tuning_of = [&](int side) {
+      return L::gather(first_,
+                       [&](int lane) -> auto& { return batch_.side[side][lane].motion->tuning; });
+    };
+    const Group tuning = tuning_of(0);
+    const Group other = Size > side_size ? tuning_of(1) : tuning;
+    put(batch_.step, tuning.xyz.x);
+    put(batch_.push_rate, tuning.xyz.y);
+    put(batch_.relative_softness, L::min(tuning.xyz.z, other.xyz.z));
+    put(batch_.tolerance, L::min(tuning.w, other.w));
     const Group surface = gather([](const Manifold& m) -> auto& { return m.surface; });
-    const Group approach = gather([](const Manifold& m) -> auto& { return m.approach; });
-    normal_ = facing.xyz;
-    put(batch_.points, count);
     put(batch_.friction, surface.xyz.x);
+    put(batch_.restitution, surface.xyz.y);
     put(batch_.rolling_arm, surface.xyz.z);
-    put(batch_.lift, surface.w);
-    Float gap[Points];
-    Float least = L::all(1e30F);
-    for (int i = 0; i < Points; ++i) {
-      const Group point = gather([i](const Manifold& m) -> auto& { return m.points[i]; });
-      used_[i] = L::only(count > static_cast<float>(i), L::all(1));
-      position_[i] = point.xyz;
-      gap[i] = point.w;
-      least = used_[i] > 0.0F ? L::min(least, gap[i]) : least;
-      const Float speed = part_of(approach, i);
-      put(batch_.gap[i], gap[i]);
-      put(batch_.approach[i], speed);
-      // It lands faster than it starts, by what it gains in falling through the gap.
-      const Float landing = speed * speed + 2.0F * facing.w * L::max(gap[i], Float{});
-      put(batch_.rebound[i], surface.xyz.y * L::sqrt(L::max(landing, Float{})));
-    }
-    find_centre(gap, least);
+    put(batch_.points, surface.w);
+    const Group motor = gather([](const Manifold& m) -> auto& { return m.motor; });
+    put(batch_.drive_torque, motor.xyz.x);
+    put(batch_.brake_torque, motor.xyz.y);
+    put(batch_.top_rate, motor.xyz.z);
+    put(batch_.forward, motor.w);
+    put(batch_.impact_energy, Float{});
   }
 
-  /// The middle of the points that touch. One that is still in the air has no say.
-  void find_centre(const Float (&gap)[Points], Float least) {
-    constexpr auto per_seam = static_cast<float>(1 / physics_constant("PHYSICS_SEAM_HEIGHT"));
-    Vector sum{};
-    Float weights{};
-    for (int i = 0; i < Points; ++i) {
-      const Float weight =
-          L::clamp(2.0F - (gap[i] - least) * per_seam, Float{}, L::all(1)) * used_[i];
-      sum = sum + position_[i] * weight;
-      weights += weight;
-    }
-    centre_ = sum * L::inverse(weights);
-    for (int i = 0; i < Points; ++i) {
-      const Vector arm = cross(position_[i] - centre_, normal_);
-      put(batch_.twist_arm[i], L::sqrt(dot(arm, arm)));
-    }
-  }
-
-  /// The first is as near to +X as can be, else to +Z. Without points, both are 0.
-  void find_tangents() {
-    const Float along_x = L::only(L::abs(normal_.x) < 0.8F, L::all(1));
-    const Vector guide{along_x, Float{}, 1.0F - along_x};
-    const Vector across = guide - normal_ * dot(guide, normal_);
-    tangent_[0] = across * (used_[0] * L::inverse(L::sqrt(dot(across, across))));
-    tangent_[1] = cross(normal_, tangent_[0]);
-    for (int i = 0; i < 2; ++i) L::store(batch_.tangent_axis[i], first_, tangent_[i]);
-  }
-
-  void write_side(int side, Vector normal, const Vector (&tangent)[2],
-                  const Vector (&position)[Points], Vector centre) {
+  void write_side(int side, Vector normal, const Vector (&tangent)[2]) {
+    const auto& [point, centre] = geometry_.sides[side];
     Vector normal_torque[Points];
-    for (int p = 0; p < Points; ++p) normal_torque[p] = cross(position[p], normal);
+    for (int p = 0; p < Points; ++p) normal_torque[p] = cross(point[p], normal);
     const Vector tangent_torque[2]{cross(centre, tangent[0]), cross(centre, tangent[1])};
     const LaneSide* sides = batch_.side[side];
     Group map[2][6];
@@ -114,7 +118,8 @@ class ContactRows {
       const int at = side * side_size + i;
       const Float pressing = dot(by_force, normal);
       for (int p = 0; p < Points; ++p) {
-        put(batch_.normal[p].at[at], (pressing + dot(by_torque, normal_torque[p])) * used_[p]);
+        put(batch_.normal[p].at[at],
+            (pressing + dot(by_torque, normal_torque[p])) * geometry_.used[p]);
       }
       for (int t = 0; t < 2; ++t) {
         put(batch_.tangent[t].at[at],
@@ -124,55 +129,36 @@ class ContactRows {
     }
   }
 
-  void write_other_side() {
-    Group axis[3];
-    for (int i = 0; i < 3; ++i) {
-      axis[i] = gather([i](const Manifold& m) -> auto& { return m.seen_by_other[i]; });
-    }
-    const Axes<Float> turn{axis[0].xyz, axis[1].xyz, axis[2].xyz};
-    const auto seen = [&](Vector point) {
-      return Vector{axis[0].w, axis[1].w, axis[2].w} + turn * (point - position_[0]);
-    };
-    Vector position[Points];
-    for (int p = 0; p < Points; ++p) position[p] = seen(position_[p]);
-    write_side(1, turn * -normal_, {turn * -tangent_[0], turn * -tangent_[1]}, position,
-               seen(centre_));
-  }
-
   /// The row, and so the impulse along it, is in the motor's sense.
-  void write_hinge(float half_step) {
-    const Group motor = gather([](const Manifold& m) -> auto& { return m.motor; });
-    put(batch_.drive_torque, motor.xyz.x);
-    put(batch_.brake_torque, motor.xyz.y);
-    put(batch_.top_rate, motor.xyz.z);
+  void write_hinge() {
     const LaneSide* sides = batch_.side[0];
     const Group row[2]{L::gather(first_, [&](int lane) { return sides[lane].map->hinge.low; }),
                        L::gather(first_, [&](int lane) { return sides[lane].map->hinge.high; })};
 #pragma GCC unroll 14
     for (int i = 0; i < Size; ++i) {
-      put(batch_.hinge.at[i], i < side_size ? part_of(row[i / 4], i % 4) * motor.w : Float{});
+      put(batch_.hinge.at[i],
+          i < side_size ? part_of(row[i / 4], i % 4) * get(batch_.forward) : Float{});
     }
-    const Float carried = gather_one([](const Manifold& m) { return m.carried.hinge; });
-    put(batch_.carried.hinge, carried * motor.w * half_step);
   }
 
-  void write_carried(float half_step) {
-    const Group normal = gather([](const Manifold& m) -> auto& { return m.carried.normal; });
-    for (int i = 0; i < Points; ++i) put(batch_.carried.normal[i], part_of(normal, i) * half_step);
-    const Group grip = gather([](const Manifold& m) -> auto& { return m.carried.grip; });
+  void read_warm_start() {
+    const Float half_step = get(batch_.step) * 0.5F;
+    LaneImpulses& warm = batch_.warm_start;
+    const Group normal = gather([](const Manifold& m) -> auto& { return m.warm_start.normal; });
+    for (int i = 0; i < Points; ++i) put(warm.normal[i], part_of(normal, i) * half_step);
+    const Group grip = gather([](const Manifold& m) -> auto& { return m.warm_start.grip; });
     for (int i = 0; i < 2; ++i) {
-      put(batch_.carried.tangent[i], dot(grip.xyz, tangent_[i]) * half_step);
+      put(warm.tangent[i], dot(grip.xyz, geometry_.tangent[i]) * half_step);
     }
-    put(batch_.carried.twist, grip.w * half_step);
+    put(warm.twist, grip.w * half_step);
+    const Float hinge =
+        L::gather_one(first_, [&](int lane) { return batch_.manifold[lane]->warm_start.hinge; });
+    put(warm.hinge, hinge * get(batch_.forward) * half_step);
   }
 
   ContactBatch& batch_;
   int first_;
-  Vector normal_;
-  Vector tangent_[2];
-  Vector position_[Points];
-  Float used_[Points];  ///< 1 or 0.
-  Vector centre_;
+  Geometry geometry_;
 };
 
 }  // namespace pitwall

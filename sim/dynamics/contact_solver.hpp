@@ -3,85 +3,72 @@
 #include <span>
 #include <vector>
 
-#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/constraint_graph.hpp"
 #include "sim/dynamics/kernels.hpp"
+#include "sim/dynamics/work.hpp"
 
 namespace pitwall {
 
-/// Deals manifolds into lanes, and carries velocities between the assemblies and the kernel.
+/// Runs the kernel's passes over the manifolds of one search. Bodies are named by their assemblies.
 ///
-/// No assembly appears twice in a batch, but for mirror twins, which split its mass. Each assembly
-/// meets other assemblies first and the scenery last, in an order that only its island decides.
+/// An iteration solves only the manifolds of the bodies that are chosen for it, so a body that has
+/// converged neither pays for another that has not, nor is changed by it.
 class ContactSolver {
  public:
   ContactSolver(const Kernels& kernels, int order_policy)
-      : kernels_(&kernels), settings_{order_policy} {}
+      : kernels_(&kernels), order_policy_(order_policy) {}
 
-  /// Holds on to both lists until `finish`.
-  void begin(std::span<Assembly> assemblies, std::span<Manifold> manifolds, double step);
-  /// Copies velocities from the assemblies.
-  void load();
-  /// Adds to the assemblies what has changed since `load`.
-  void store();
-  /// Applies the last step's forces for half a step.
+  void reserve(std::size_t assemblies, std::size_t manifolds);
+  /// Holds on to the assemblies and the manifolds until every member has been stopped.
+  void begin(std::span<Assembly> assemblies, std::span<const int> members,
+             std::span<const Manifold> manifolds);
+  SolverBodies& bodies() { return bodies_; }
+  [[nodiscard]] int manifolds_of(int assembly) { return body(assembly).manifolds; }
+
+  /// Applies the last substep's forces for half of this one.
   void warm_start();
-  void run(Pass pass);
-  /// How hard the last pass worked: the sum of the squares of its changes.
-  [[nodiscard]] double effort() const;
-  /// Writes each manifold's forces and final gaps.
-  void finish();
+  /// After a drift: finds the rows anew, and applies those forces for the other half.
+  void refresh();
 
-  // A stride takes several steps after one `load`, and leaves the assemblies alone until it ends.
+  /// One iteration of a pass, over all running bodies or only the chosen ones. It then chooses
+  /// those that it changed by more than their tolerance, and says whether there are any.
+  bool iterate(ContactPass pass, bool all, StepCounters& counters);
+  /// Chooses the bodies that were struck in this substep, and says whether there are any.
+  bool choose_struck();
+  [[nodiscard]] bool is_chosen(int assembly) const { return chosen_[bodies_.index_of(assembly)]; }
+  void choose(int assembly, bool chosen) { chosen_[bodies_.index_of(assembly)] = chosen; }
 
-  /// What free flight adds to an assembly's velocity in each half step, in its own frame.
-  void set_kick(int assembly, const Vec6& change);
-  void stride(int steps, int sweeps);
-
-  /// What the contacts added to an assembly's velocity, in unit coordinates.
-  struct Push {
-    Vec6 body{};
-    const Four* wheels = nullptr;  ///< Null if it has no contacts.
-    [[nodiscard]] double wheel(std::size_t index) const;
-  };
-  /// The mean over the stride's drifts, and the whole.
-  [[nodiscard]] Push mean_push(int assembly) const { return push_in(mean_push_, assembly); }
-  [[nodiscard]] Push whole_push(int assembly) const { return push_in(pushed_, assembly); }
+  /// Keeps this substep's forces for the next. If `struck`, none of a chosen body's may grow.
+  void carry(bool struck);
+  /// Its manifolds take no further part after the next `cache_stopped`.
+  void stop(int assembly) { body(assembly).running = false; }
+  /// Writes the manifolds of the bodies that have been stopped to the contact cache.
+  void cache_stopped();
 
  private:
-  struct Member {
-    int assembly = 0;
-    /// In `velocities_`: two places for the body, one for no wheel, then one for each wheel.
-    std::uint32_t first = 0;
-    std::size_t next_batch = 0;
-    std::uint64_t colours = 0;  ///< A bit for each that its pairs have taken.
+  /// A side whose collider turns with a wheel, and so moves in its primary body's frame.
+  struct TurningSide {
+    ContactBatch* batch;
+    int side, lane, wheel;
+    double angle;
   };
 
-  void deal_pairs(std::span<Manifold> manifolds);
-  void deal_scenery(std::span<Manifold> manifolds);
-  [[nodiscard]] Push push_in(const std::vector<Four>& places, int assembly) const;
-  std::size_t member(int assembly);
-  std::size_t batch_with_room(std::size_t from, bool two_sided, int lanes);
-  void add_lane(ContactBatch& batch, Manifold& manifold, int sharers);
-  [[nodiscard]] std::span<ContactBatch> batches() { return {batches_.data(), batches_used_}; }
+  SolverBodies::Body& body(int assembly) { return bodies_[bodies_.index_of(assembly)]; }
+  void begin_half(ContactPass pass);
+  LaneBits run(ContactBatch& batch, ContactPass pass, LaneBits lanes, Four* added);
+  [[nodiscard]] LaneBits chosen_lanes(const ContactBatch& batch) const;
+  static void mark(const ContactBatch& batch, LaneBits lanes, std::vector<char>& bodies);
+  void list_turning_sides();
+  void turn(TurningSide& turning);
 
   const Kernels* kernels_;
-  ContactSettings settings_;
-  std::span<Assembly> assemblies_;
-  std::vector<Member> members_;
-  std::vector<int> member_of_;
-  std::vector<std::pair<int, std::size_t>> by_colour_;
-  std::vector<std::size_t> next_of_each_;
-  std::uint32_t places_ = 0;
-  std::vector<Four> velocities_;
-  std::vector<Four> loaded_;
-  std::vector<Four> warm_;  ///< The change of velocity that the last step's forces make.
-  // For a stride.
-  std::vector<Four> kicks_;
-  std::vector<Four> pushed_;
-  std::vector<Four> mean_push_;
-  std::vector<ContactBatch> batches_;
-  std::size_t batches_used_ = 0;
-  std::size_t first_open_ = 0;  ///< Those before it are as good as full.
+  int order_policy_;
+  SolverBodies bodies_;
+  ConstraintGraph graph_;
+  std::vector<TurningSide> turning_;
+  std::vector<Four> warm_;
+  std::vector<char> chosen_;  ///< By solver body.
+  std::vector<char> next_chosen_;
 };
 
 }  // namespace pitwall

@@ -4,10 +4,9 @@
 namespace pitwall {
 namespace {
 
-constexpr double max_turn = 0.25;
-constexpr double max_parts = 32;
-
-int parts_for(double turn) { return static_cast<int>(std::min(max_parts, 1 + turn / max_turn)); }
+int parts_for(double turn, int most) {
+  return turn < most * physics.flight_turn ? 1 + static_cast<int>(turn / physics.flight_turn) : most;
+}
 
 double wrapped(double angle) {
   return std::abs(angle) <= pi ? angle : angle - 2 * pi * std::floor(angle * (0.5 / pi) + 0.5);
@@ -66,7 +65,7 @@ void drift_balanced(Assembly& assembly, double time) {
   const Mat3& inertia = assembly.mobility.free_inertia();
   const Vec3 start = unrotate(assembly.axes, movement.spin);
   const Vec3 stored = momentum_of_wheels(assembly);
-  const int parts = parts_for(length(start) * time);
+  const int parts = parts_for(length(start) * time, physics.flight_parts);
   const double part = time / parts;
   Vec3 spin = start;
   Vec3 turned;
@@ -101,7 +100,7 @@ class UnbalancedFlight {
     const double energy = twice_energy();
     double fastest = 0;
     for (const double rate : rates_) fastest = std::max(fastest, std::abs(rate));
-    const int parts = parts_for((fastest + length(angular_part(velocity_))) * time);
+    const int parts = parts_for((fastest + length(angular_part(velocity_))) * time, physics.lopsided_flight_parts);
     for (int i = 0; i < parts; ++i) midpoint_step(time / parts);
 
     const double after = twice_energy();
@@ -187,7 +186,7 @@ class UnbalancedFlight {
 
   Assembly& assembly_;
   const Model& model_;
-  std::vector<WheelState>& wheels_;
+  std::span<WheelState> wheels_;
   Mobility mobility_ = assembly_.mobility;
   Vec6 velocity_{};
   Vec3 centre_;
@@ -199,15 +198,20 @@ class UnbalancedFlight {
 
 }  // namespace
 
-Vec3 gyroscopic_change(const Assembly& assembly, Vec3 spin, double time) {
-  const Mat3& inertia = assembly.mobility.free_inertia();
-  const Vec3 middle = midpoint_spin(inertia, momentum_of_wheels(assembly), spin, time);
-  return with_no_more_energy(middle * 2 - spin, spin, inertia) - spin;
+Vec3 gyroscopic_turn(const Assembly& assembly, double time) {
+  if (!assembly.model->balanced) return {};
+  const Vec3 spin = unrotate(assembly.axes, assembly.movement.spin);
+  const Vec3 own = assembly.mobility.free_inertia() * spin;
+  const Vec3 torque = cross(own + momentum_of_wheels(assembly), spin);
+  const Vec3 change = angular_part(assembly.mobility.unit_impulse(join({}, torque * time)));
+  // The torque only turns the spin, so a change near its whole size is no longer a fair guess.
+  const double most = dot(spin, own) / 4;
+  return squared(change) > most ? change * std::sqrt(most / squared(change)) : change;
 }
 
-void glide(Assembly& assembly, Vec3 mean_spin, Vec3 last_spin, double time) {
-  assembly.movement.rotation = assembly.movement.rotation * rotation_by(mean_spin * time);
-  land(assembly, mean_spin * time, last_spin, time);
+int flight_work(const Assembly& assembly) {
+  return physics.substep_work +
+         (assembly.model->balanced ? 0 : physics.lopsided_flight_parts * physics.lopsided_part_work);
 }
 
 void drift(Assembly& assembly, double time) {

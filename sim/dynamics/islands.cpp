@@ -1,17 +1,24 @@
 #include "sim/dynamics/islands.hpp"
 
-#include <numeric>
-
 #include "sim/collision/sweep.hpp"
 
 namespace pitwall {
+
+IslandFinder::IslandFinder(std::size_t assemblies) {
+  knock_.reserve(assemblies);
+  by_start_.reserve(assemblies);
+  pairs_.reserve(assemblies * std::min<std::size_t>(assemblies, 32));
+  sets_.reset(assemblies);
+  members_.reserve(assemblies);
+  islands_.reserve(assemblies);
+}
 
 /// Each counts with its own speed. Two that move together may meet, if the scenery stops the first.
 void IslandFinder::find_pairs(std::span<const Assembly> assemblies, double step) {
   by_start_.clear();
   for (int i = 0; i < static_cast<int>(assemblies.size()); ++i) {
     const Assembly& assembly = assemblies[i];
-    if (!assembly.awaits_step()) continue;
+    if (!assembly.active) continue;
     const double spread = assembly.model->reach + knock_[i] + contact_margin +
                           length(assembly.movement.velocity) * step;
     const Ball ball{assembly.movement.position.x - spread, i, assembly.movement.position, spread};
@@ -26,12 +33,6 @@ void IslandFinder::find_pairs(std::span<const Assembly> assemblies, double step)
       }
     }
   }
-  std::ranges::sort(pairs_);
-}
-
-int IslandFinder::root(int assembly) {
-  while (parent_[assembly] != assembly) assembly = parent_[assembly] = parent_[parent_[assembly]];
-  return assembly;
 }
 
 std::span<const Island> IslandFinder::find(std::span<const Assembly> assemblies,
@@ -46,7 +47,7 @@ std::span<const Island> IslandFinder::find(std::span<const Assembly> assemblies,
     };
     const double speed = length(assemblies[a].movement.velocity - assemblies[b].movement.velocity) +
                          rim_speed(a) + rim_speed(b);
-    if (speed < physics_constant("PHYSICS_SLICE_SPEED")) continue;
+    if (speed < physics.slice_speed) continue;
     for (const int i : {a, b}) knock_[i] = std::max(knock_[i], 2 * speed * step);
     knocks = true;
   }
@@ -56,32 +57,37 @@ std::span<const Island> IslandFinder::find(std::span<const Assembly> assemblies,
            std::ranges::binary_search(exempt, pair);
   });
 
-  parent_.resize(assemblies.size());
-  std::iota(parent_.begin(), parent_.end(), 0);
+  sets_.reset(assemblies.size());
   for (const std::span<const AssemblyPair> links :
        {std::span<const AssemblyPair>(pairs_), joined}) {
     for (const auto& [a, b] : links) {
-      if (!assemblies[a].awaits_step() || !assemblies[b].awaits_step()) continue;
-      const int first = root(a);
-      const int second = root(b);
-      parent_[std::max(first, second)] = std::min(first, second);
+      if (assemblies[a].active && assemblies[b].active) sets_.join(a, b);
     }
   }
-  islands_.resize(assemblies.size());
-  island_of_.resize(assemblies.size());
-  int count = 0;
-  for (int i = 0; i < static_cast<int>(assemblies.size()); ++i) {
-    if (!assemblies[i].awaits_step()) continue;
-    if (root(i) == i) {
-      islands_[count].members.clear();
-      islands_[count].pairs.clear();
-      island_of_[i] = count++;
-    }
-    islands_[island_of_[root(i)]].members.push_back(i);
+  list_islands(assemblies);
+  return islands_;
+}
+
+void IslandFinder::list_islands(std::span<const Assembly> assemblies) {
+  members_.clear();
+  for (int i = 0; i < std::ssize(assemblies); ++i) {
+    if (assemblies[i].active) members_.push_back(i);
   }
-  for (const AssemblyPair& pair : pairs_)
-    islands_[island_of_[root(pair.first)]].pairs.push_back(pair);
-  return std::span(islands_).first(count);
+  std::ranges::sort(members_, {}, [&](int i) { return std::pair(sets_.first_of(i), i); });
+  std::ranges::sort(pairs_, {},
+                    [&](AssemblyPair pair) { return std::pair(sets_.first_of(pair.first), pair); });
+  islands_.clear();
+  auto pair = pairs_.begin();
+  for (auto member = members_.begin(); member != members_.end();) {
+    const auto outside = [&, first = sets_.first_of(*member)](int i) {
+      return sets_.first_of(i) != first;
+    };
+    const auto members_end = std::find_if(member, members_.end(), outside);
+    const auto pairs_end = std::ranges::find_if(pair, pairs_.end(), outside, &AssemblyPair::first);
+    islands_.push_back({{member, members_end}, {pair, pairs_end}});
+    member = members_end;
+    pair = pairs_end;
+  }
 }
 
 }  // namespace pitwall

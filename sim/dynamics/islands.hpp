@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/dynamics/assembly.hpp"
+#include "sim/math/disjoint_sets.hpp"
 
 namespace pitwall {
 
@@ -13,12 +14,14 @@ using AssemblyPair = std::pair<int, int>;
 
 /// Assemblies that may act on each other within a step. Both lists rise.
 struct Island {
-  std::vector<int> members;
-  std::vector<AssemblyPair> pairs;  ///< Those that may touch.
+  std::span<const int> members;
+  std::span<const AssemblyPair> pairs;  ///< Those that may touch.
 };
 
 class IslandFinder {
  public:
+  explicit IslandFinder(std::size_t assemblies);
+
   /// `joined` pairs share an island however far apart; `exempt` ones, sorted, never touch.
   std::span<const Island> find(std::span<const Assembly> assemblies,
                                std::span<const AssemblyPair> joined,
@@ -34,13 +37,13 @@ class IslandFinder {
   };
 
   void find_pairs(std::span<const Assembly> assemblies, double step);
-  int root(int assembly);
+  void list_islands(std::span<const Assembly> assemblies);
 
   std::vector<double> knock_;  ///< How far a hit within the step might throw each.
   std::vector<Ball> by_start_;
   std::vector<AssemblyPair> pairs_;
-  std::vector<int> parent_;
-  std::vector<int> island_of_;
+  DisjointSets sets_;
+  std::vector<int> members_;
   std::vector<Island> islands_;
 };
 

@@ -7,8 +7,8 @@ namespace pitwall {
 
 /// The code that works on lanes, built for one width of vector.
 struct Kernels {
-  /// `velocities` is the list that the batch's sides point into.
-  void (*contact)(ContactBatch&, Pass, const ContactSettings&, Four* velocities);
+  /// An iteration gives the lanes that have not converged, and `find_impacts` those that have one.
+  LaneBits (*contact)(ContactBatch&, const ContactCall&);
   ProbeKernel probe;
 };
 

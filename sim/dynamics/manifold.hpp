@@ -4,7 +4,7 @@
 #include <span>
 
 #include "sim/collision/patch.hpp"
-#include "sim/collision/physics_constants.hpp"
+#include "sim/collision/physics_settings.hpp"
 #include "sim/dynamics/model.hpp"
 #include "sim/math/triple.hpp"
 
@@ -17,7 +17,7 @@ struct ContactKey {
   int other_collider = none;  ///< Its collider, or the body of the scenery.
 };
 
-/// What a manifold pushes with, averaged over a step.
+/// What a manifold pushes with, averaged over a substep.
 struct ContactForces {
   struct Grip {
     Float3 friction{};
@@ -28,8 +28,8 @@ struct ContactForces {
   float hinge = 0;  ///< About the wheel's axis: the motor's torque, less rolling resistance.
 };
 
-/// One lane of the solver, in the frame of assembly `owner`. With no points it only drives a tire.
-/// Its numbers stand in groups of four, which is how the kernel reads them.
+/// One lane of the solver, in the frame of assembly `owner` at the time of the search. With no
+/// points it only drives a tire. Its numbers stand in groups of four, as the kernel reads them.
 struct Manifold {
   struct Facing {
     Float3 normal{};  ///< From b to a.
@@ -39,7 +39,7 @@ struct Manifold {
     float friction = 0;
     float restitution = 0;
     float rolling_arm = 0;  ///< Rolling torque for each unit of load.
-    float lift = 0;         ///< The speed along the normal at which the gap holds still.
+    float point_count = 0;
   };
   struct Motor {
     float torque = 0;
@@ -47,10 +47,20 @@ struct Manifold {
     float top_rate = 0;
     float forward = 1;
   };
-  /// One of a's axes in b's frame, and one coordinate there of where the first point meets b.
-  struct Seen {
+  /// How a side's points move over its shape as the normal turns: round a circle about `axis`,
+  /// round a sphere if that is 0, or not at all if the radius is 0.
+  struct Rounding {
     Float3 axis{};
-    float first_point = 0;
+    float radius = 0;
+  };
+  /// One of b's axes, and one coordinate of its origin.
+  struct OtherAxis {
+    Float3 axis{};
+    float origin = 0;
+  };
+  struct Meeting {
+    Float3 shift{};     ///< How far a travels, relative to b, before they meet.
+    float face_of = 0;  ///< The normal turns with a if this is 1, with b if -1, and else stays.
   };
 
   /// Written out, or making one would first clear it with a slow string instruction.
@@ -58,13 +68,15 @@ struct Manifold {
 
   Facing facing;
   LanePoint points[max_manifold_points];
-  float approach[max_manifold_points]{};  ///< How fast each point closes its gap.
   Surface surface;
   Motor motor;
-  Seen seen_by_other[3];
-  ContactForces carried;  ///< From the last step.
-  ContactForces solved;
-  float impact_energy = 0;
+  Rounding rounding;
+  SurfaceCurve curve;  ///< Of the scenery, along the path that was searched.
+  ContactForces warm_start;
+  // Only between two assemblies.
+  Rounding other_rounding;  ///< In b's frame.
+  OtherAxis other_frame[3];
+  Meeting meeting;
 
   int owner = 0;
   ContactKey key;
@@ -86,7 +98,7 @@ struct MemberManifolds {
   std::span<Manifold> own;              ///< With the scenery, or in the air.
 };
 
-/// A manifold after its step, in its owner's frame: what the next step starts from.
+/// A manifold after its last substep, in its owner's frame: the contact cache's entry.
 struct ContactRecord {
   struct Point {
     Float3 offset{};  ///< From the centre of the collider, so that it does not turn with a wheel.
@@ -99,10 +111,10 @@ struct ContactRecord {
   std::uint8_t count = 0;  ///< Of its points.
   Float3 normal{};
   Point points[max_manifold_points];
-  ContactForces carried;
+  ContactForces warm_start;
 
   [[nodiscard]] bool touches() const {
-    constexpr auto seam = static_cast<float>(physics_constant("PHYSICS_SEAM_HEIGHT"));
+    constexpr auto seam = static_cast<float>(physics.seam_height);
     for (int i = 0; i < count; ++i) {
       if (points[i].force > 0 || points[i].gap < seam) return true;
     }

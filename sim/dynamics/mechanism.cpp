@@ -1,22 +1,13 @@
 #include "sim/dynamics/mechanism.hpp"
 
-#include "sim/collision/physics_constants.hpp"
+#include "sim/collision/physics_settings.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr double unbounded = 1e300;
-/// Lets rows that repeat each other, as those of a door's two hinges do, share their load.
-constexpr double redundancy = 1e-9;
-constexpr int max_projections = 16;
 constexpr double projected = 1e-9;  // m or rad
 constexpr double aligned = 1e-6;    // m or rad
-constexpr double max_realigning_turn = 0.05;
-constexpr double touch_rate = physics_constant("PHYSICS_TOUCH_RATE");
-/// The second half step looks this share of a step ahead, or a stiff spring would ring for ever.
-constexpr double look_ahead = 0.25;
-/// A step's length times the fastest shake that tension causes; 2 is the limit of stability.
-constexpr double max_shake = 0.7;
 
 }  // namespace
 
@@ -27,10 +18,10 @@ double Mechanism::Row::violation(double value) const {
 }
 
 double Mechanism::horizon(std::span<const Assembly> assemblies) const {
-  double rate = tension_rate_ / max_shake;
+  double rate = tension_rate_ / physics.max_shake;
   for (const int member : members_) {
     rate = std::max(
-        rate, length(assemblies[member].movement.spin) / physics_constant("PHYSICS_SLICE_TURN"));
+        rate, length(assemblies[member].movement.spin) / physics.slice_turn);
   }
   return rate > 0 ? 1 / rate : unbounded;
 }
@@ -76,10 +67,12 @@ void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double st
   step_ = step;
   measure_all(assemblies, start_);
   build_matrix(assemblies);
+  const double regularisation =
+      has_loop_ && half == Half::first ? physics.loop_regularisation : physics.joint_regularisation;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Row& row = rows_[i];
     const double value = start_[row.joint].axes[row.axis].value;
-    row.softness = system_.entry(i, i) * redundancy;
+    row.softness = system_.entry(i, i) * regularisation;
     if (row.kind == Kind::motor) {
       row.bias = -row.target;
       system_.row(i).most = row.max_force * step / 2;
@@ -88,10 +81,10 @@ void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double st
       // Only the room left before a limit: an error from before is for `realign`, and costs no
       // energy.
       const double room = value - row.target - row.violation(value);
-      row.bias = room / step * (half == Half::first ? 1 : touch_rate);
+      row.bias = room / step * (half == Half::first ? 1 : physics.touch_rate);
     } else {
       const double time =
-          step * (half == Half::first ? 1 : look_ahead) + row.compliance * row.damping;
+          step * (half == Half::first ? 1 : physics.spring_look_ahead) + row.compliance * row.damping;
       row.bias = (value - row.target) / time;
       row.softness += 2 * row.compliance / (step * time);
     }
@@ -167,9 +160,13 @@ void Mechanism::project(std::span<Assembly> assemblies) {
     for (const int member : members_) drift(assemblies[member], step_);
   };
   double last_miss = unbounded;
+  double most_energy = unbounded;
   for (int round = 1;; ++round) {
     save(assemblies, launch_);
     read_velocities(assemblies);
+    double energy = 0;
+    for (const Vec6& velocity : velocities_) energy += dot(velocity, velocity);
+    if (round == 1 && has_loop_) most_energy = energy * physics.projection_energy;
     drift_all();
     measure_all(assemblies, end_);
     double miss = 0;
@@ -181,12 +178,12 @@ void Mechanism::project(std::span<Assembly> assemblies) {
       row.curve = curve;
     }
     // The miss may grow once, as it passes from positions to angles.
-    if (round > 2 && !(miss < last_miss)) {
+    if (energy > most_energy || (round > 2 && !(miss < last_miss))) {
       restore(assemblies, last_launch_);
       drift_all();
       break;
     }
-    if (miss < projected || round == max_projections) break;
+    if (miss < projected || round == physics.max_projections) break;
     last_miss = miss;
     restore(assemblies, launch_);
     launch_.swap(last_launch_);
@@ -249,8 +246,8 @@ void Mechanism::realign(std::span<Assembly> assemblies) {
   for (std::size_t m = 0; m < members_.size(); ++m) {
     const Vec6 move = velocities_[m] = assemblies[members_[m]].mobility.velocity_of(impulses_[m]);
     excess = std::max(
-        {excess, length(angular_part(move)) / max_realigning_turn,
-         length(linear_part(move)) / (physics_constant("PHYSICS_PUSH_OUT_SPEED") * step_)});
+        {excess, length(angular_part(move)) / physics.realign_turn,
+         length(linear_part(move)) / (physics.push_out_speed * step_)});
   }
   const double before = misalignment(start_);
   save(assemblies, launch_);

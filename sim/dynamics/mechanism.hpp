@@ -40,6 +40,9 @@ class Mechanism {
   /// Moves, at a calm pace and with no change of velocity, bodies that are out of joint.
   void end_step(std::span<Assembly> assemblies);
 
+  /// Its joints times the direct solves since the last call.
+  int take_joint_solves() { return system_.take_solves() * static_cast<int>(joints_.size()); }
+
   /// All that the next step reads.
   template <class Io, class Self>
   static void transfer(Io& io, Self& self) {
@@ -92,6 +95,7 @@ class Mechanism {
   double tension_rate_ = 0;  ///< rad/s: how fast the pull of the joints can shake a body.
 
   std::vector<int> members_;
+  bool has_loop_ = false;
   std::vector<Row> rows_;
   BoundedSystem system_;
   double step_ = 0;

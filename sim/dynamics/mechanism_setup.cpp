@@ -43,6 +43,10 @@ Mechanism::Mechanism(std::vector<Joint> joints) : joints_(std::move(joints)) {
     }
     add_rows(i);
   }
+  const bool grounded = std::ranges::any_of(joints_, [](const Joint& joint) {
+    return joint.ends[0].assembly == none || joint.ends[1].assembly == none;
+  });
+  has_loop_ = joints_.size() >= members_.size() + (grounded ? 1 : 0);
   std::vector<std::size_t> first_row(members_.size(), rows_.size());
   std::vector<std::size_t> first_columns;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -58,6 +62,11 @@ Mechanism::Mechanism(std::vector<Joint> joints) : joints_(std::move(joints)) {
     }
   }
   system_.set_shape(first_columns);
+  start_.reserve(joints_.size());
+  end_.reserve(joints_.size());
+  impulses_.reserve(members_.size());
+  earlier_impulses_.reserve(members_.size());
+  shake_.reserve(members_.size());
   velocities_.resize(members_.size());
   launch_.resize(members_.size());
   last_launch_.resize(members_.size());

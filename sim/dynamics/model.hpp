@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/collision/mass.hpp"
@@ -23,6 +24,7 @@ struct Collider {
   bool hidden = false;  ///< Wholly inside another collider of the same body.
   double offset = 0;    ///< From the model's origin to its centre.
   Bounds bounds;        ///< At every angle of its wheel.
+  double slack = 0;     ///< Of a proxy: the overlap that it stops from growing, but does not undo.
 };
 
 /// A body on a hinge of the primary body.
@@ -33,6 +35,18 @@ struct Wheel {
 
   double radius = 0;  ///< From the axis to its farthest point.
   int twin = none;
+};
+
+/// The colliders that a body meets the world with.
+struct ColliderSet {
+  struct Member {
+    int collider = 0;
+    bool follows_twin = false;
+    Bounds bounds;  ///< The collider's, kept here so that a search reads little memory.
+  };
+  std::vector<Member> members;     ///< In the order in which they meet the scenery.
+  std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
+  int weight = 0;
 };
 
 /// A primary body and its wheels, as one articulated system: six coordinates and an angle for each
@@ -50,16 +64,14 @@ struct Model {
   bool balanced = true;  ///< No wheel's angle changes the mass matrix.
   Bounds bounds;
   double reach = 0;
-  double wheelbase = 1e300;  ///< Along Z, between the wheels that can roll on a road, if any.
 
-  struct Exposed {
-    int collider = 0;
-    bool follows_twin = false;
-    Bounds bounds;  ///< The collider's, kept here so that a search reads little memory.
-  };
-  /// The colliders that are not hidden, in the order in which they meet the scenery.
-  std::vector<Exposed> exposed;
-  std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
+  std::size_t drawn = 0;  ///< How many of `colliders` are its design's. Its proxies follow them.
+  ColliderSet detailed;   ///< Those of its design that are not hidden.
+  /// The cheap mode: a wheel that is not one round shape is the cylinder that it sweeps, and an
+  /// intricate primary body is its bounding box.
+  ColliderSet coarse;
+
+  [[nodiscard]] std::span<const Collider> drawn_colliders() const { return {colliders.data(), drawn}; }
 };
 
 /// Takes a model with the first group of fields of each struct set, in the frame of its design.

@@ -30,7 +30,7 @@ Mover BodyMotion::mover(const Assembly& assembly, const Collider& collider) cons
   }
   mover.turn_rate = tumbling;
   // Of a slow spin, it is not worth asking how much a round shape hides.
-  const bool turns_fast = collider.turns || rate > physics_constant("PHYSICS_TUMBLING_RATE");
+  const bool turns_fast = collider.turns || rate > physics.slow_spin;
   if (!collider.convex.has_corners() && turns_fast) {
     tumbling = collider.convex.half_length == 0 ? 0 : length(cross(mover.spin, mover.frame.axes.x));
     if (!collider.turns && length(cross(spin, centre)) < 1e-3 * rate * collider.convex.reach) {

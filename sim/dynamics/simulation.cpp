@@ -34,46 +34,45 @@ std::string_view simd_name(Simd simd) {
 #endif
 }
 
-Simulation::Simulation(const WorldConfig& config, Simd simd)
-    : substeps_(config.substeps), steppers_(1, IslandStepper(config, kernels_for(simd))) {}
+Simulation::Simulation(const WorldConfig& config, Simd simd, Stage& stage)
+    : config_(config), kernels_(&kernels_for(simd)), stage_(&stage), islands_(stage.assemblies.size()) {
+  set_workers({});
+}
 
 void Simulation::set_workers(Workers workers) {
   workers_ = std::move(workers);
-  const IslandStepper first = steppers_[0];
-  steppers_.resize(workers_.run ? std::max<std::size_t>(workers_.count, 1) : 1, first);
+  const std::size_t count = workers_.run ? std::max<std::size_t>(workers_.count, 1) : 1;
+  solvers_.clear();
+  while (solvers_.size() < count) solvers_.emplace_back(config_, *kernels_, *stage_);
 }
 
-void Simulation::step(Stage& stage) {
+StepCounters Simulation::step() {
+  Stage& stage = *stage_;
   stage.begin_frame();
-  const double step = 1.0 / (frames_per_second * substeps_);
-  constexpr auto for_matches = static_cast<int>(physics_constant("PHYSICS_STRIDE_SUBSTEPS"));
-  // With fewer substeps than a match has, each is as long as contacts can be trusted.
-  const int longest = substeps_ < physics_constant("PHYSICS_SUBSTEPS") ? 1 : for_matches;
-  for (int done = 0; done < substeps_; ++done) {
-    for (int count = longest; count > 0; count /= 2) {
-      if (done % count == 0 && done + count <= substeps_) share_out(stage, step, count);
-    }
+  // With fewer substeps than a match has, each is already as long as a search can be trusted.
+  const int stride = config_.substeps < physics.substeps ? 1 : physics.search_substeps;
+  for (int left = config_.substeps; left > 0; left -= stride) {
+    const int substeps = std::min(left, stride);
     for (Assembly& assembly : stage.assemblies) {
-      assembly.substeps_ahead = std::max(assembly.substeps_ahead - 1, 0);
+      assembly.work_left = assembly.allowance * substeps / std::min(config_.substeps, physics.substeps);
     }
+    const double duration = substeps / static_cast<double>(frames_per_second * config_.substeps);
+    advance(islands_.find(stage.assemblies, stage.joined, stage.exempt, duration), duration);
   }
   stage.gather_impacts();
+  StepCounters counters;
+  for (IslandSolver& solver : solvers_) counters += solver.take_counters();
+  counters.coarse_bodies = std::ranges::count_if(stage.assemblies, &Assembly::is_coarse);
+  return counters;
 }
 
-void Simulation::share_out(Stage& stage, double step, int substeps) {
-  if (std::ranges::none_of(stage.assemblies, &Assembly::awaits_step)) return;
-  const std::span<const Island> islands =
-      islands_.find(stage.assemblies, stage.joined, stage.exempt, step * substeps);
-  const auto work = [&](IslandStepper& stepper, std::span<const Island> share) {
-    substeps > 1 ? stepper.stride(stage, share, step, substeps)
-                 : stepper.substep(stage, share, step);
-  };
-  if (steppers_.size() == 1 || islands.size() == 1) return work(steppers_[0], islands);
+void Simulation::advance(std::span<const Island> islands, double duration) {
+  if (solvers_.size() == 1 || islands.size() <= 1) return solvers_[0].advance(islands, duration);
   const auto job = [&](std::size_t worker) {
     const StandardFloatMode mode;
-    const std::size_t first = islands.size() * worker / steppers_.size();
-    const std::size_t end = islands.size() * (worker + 1) / steppers_.size();
-    work(steppers_[worker], islands.subspan(first, end - first));
+    const std::size_t first = islands.size() * worker / solvers_.size();
+    const std::size_t end = islands.size() * (worker + 1) / solvers_.size();
+    solvers_[worker].advance(islands.subspan(first, end - first), duration);
   };
   workers_.run(std::cref(job));
 }

@@ -3,25 +3,29 @@
 #include <vector>
 
 #include "pitwall/sim/world.hpp"
-#include "sim/dynamics/island_stepper.hpp"
+#include "sim/dynamics/island_solver.hpp"
 
 namespace pitwall {
 
-/// Steps a stage. It keeps only scratch space, so it is no part of the state.
+/// Steps a stage, which must outlive it and stay where it is. It keeps only scratch space, so it is
+/// no part of the state.
 class Simulation {
  public:
-  Simulation(const WorldConfig& config, Simd simd);
+  Simulation(const WorldConfig& config, Simd simd, Stage& stage);
 
   void set_workers(Workers workers);
-  void step(Stage& stage);
+  /// One frame. Gives the work that it took.
+  StepCounters step();
 
  private:
-  void share_out(Stage& stage, double step, int substeps);
+  void advance(std::span<const Island> islands, double duration);
 
-  int substeps_;
+  WorldConfig config_;
+  const Kernels* kernels_;
+  Stage* stage_;
   Workers workers_;
   IslandFinder islands_;
-  std::vector<IslandStepper> steppers_;
+  std::vector<IslandSolver> solvers_;
 };
 
 }  // namespace pitwall

@@ -21,6 +21,13 @@ struct Stage {
 
   /// Sets a drive's target or velocity, which is state. `joint` counts as in `group_joints`.
   void command(std::size_t joint, std::size_t axis, double target);
+  /// The mechanism whose first member this is, if any.
+  [[nodiscard]] Mechanism* mechanism_led_by(int assembly) const {
+    Mechanism* mechanism = mechanism_of[assembly];
+    return mechanism != nullptr && mechanism->members()[0] == assembly ? mechanism : nullptr;
+  }
+  /// Call once it is built, so that a step need not allocate.
+  void make_room();
   void begin_frame();
   void gather_impacts();
 };

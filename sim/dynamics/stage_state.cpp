@@ -13,7 +13,7 @@ constexpr double greatest_force = 1e15;
 template <class Io, class Body>
 void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
-  PITWALL_FIELDS(io, body.frozen, movement.position, movement.rotation, movement.velocity,
+  PITWALL_FIELDS(io, body.frozen, body.coarse_frames, movement.position, movement.rotation, movement.velocity,
                  movement.spin);
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
 }
@@ -22,12 +22,12 @@ void transfer_movement(Io& io, Body& body) {
 template <class Io, class Record>
 void transfer_contact(Io& io, Record& contact) {
   PITWALL_FIELDS(io, contact.key.collider, contact.key.other, contact.key.other_collider,
-                 contact.carried.hinge);
+                 contact.warm_start.hinge);
   if (contact.count == 0) return;
-  PITWALL_FIELDS(io, contact.normal, contact.carried.grip.friction, contact.carried.grip.twist);
+  PITWALL_FIELDS(io, contact.normal, contact.warm_start.grip.friction, contact.warm_start.grip.twist);
   for (int i = 0; i < contact.count; ++i) {
     auto& point = contact.points[i];
-    PITWALL_FIELDS(io, point.offset, point.gap, point.force, contact.carried.normal[i]);
+    PITWALL_FIELDS(io, point.offset, point.gap, point.force, contact.warm_start.normal[i]);
   }
 }
 
@@ -58,7 +58,7 @@ MaybeError check_contact(const ContactRecord& record, const Model& owner, const 
   if (!known || !below(collider, owner.colliders.size())) {
     return Error{"contacts", "name a collider that this world lacks"};
   }
-  const ContactForces& forces = record.carried;
+  const ContactForces& forces = record.warm_start;
   const double size = length(widened(forces.grip.friction)) + std::abs(forces.grip.twist) +
                       std::abs(forces.hinge) + std::ranges::max(forces.normal);
   if (!(size < greatest_force) || std::ranges::min(forces.normal) < 0) {
@@ -142,11 +142,13 @@ void StageState::apply(Stage& stage) {
     assembly.impacts.clear();
     if (!assembly.active) {
       assembly.contacts.clear();
+      assembly.coarse_frames = 0;
       continue;
     }
     assembly.movement = bodies_[i].movement;
     assembly.contacts = bodies_[i].contacts;
     assembly.frozen = bodies_[i].frozen;
+    assembly.coarse_frames = bodies_[i].coarse_frames;
     assembly.refresh();
   }
   stage.impacts.clear();

@@ -21,6 +21,7 @@ class StageState {
     std::vector<ContactRecord> contacts;
     bool frozen = false;
     bool active = true;
+    std::uint8_t coarse_frames = 0;
   };
 
   std::vector<Body> bodies_;

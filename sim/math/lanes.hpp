@@ -14,6 +14,18 @@ struct alignas(32) Column {
   float lane[lane_count];
 };
 
+inline Float3 lane_of(const Triple<Column>& columns, int lane) {
+  return {columns.x.lane[lane], columns.y.lane[lane], columns.z.lane[lane]};
+}
+inline void set_lane(Triple<Column>& columns, int lane, Float3 value) {
+  columns.x.lane[lane] = value.x;
+  columns.y.lane[lane] = value.y;
+  columns.z.lane[lane] = value.z;
+}
+
+/// A set of lanes, with bit i for lane i.
+using LaneBits = std::uint32_t;
+
 /// Four numbers that belong together, where a `Column` holds one number of many things.
 using Four [[gnu::vector_size(16)]] = float;
 
@@ -162,7 +174,36 @@ struct Lanes {
     }
   }
 
+  static Mask mask_of(LaneBits bits, int first) {
+    const auto own = static_cast<std::int32_t>(bits >> first);
+    if constexpr (Width == 1) {
+      return (own & 1) != 0;
+    } else {
+      return (lane_bits() & own) != 0;
+    }
+  }
+  static LaneBits bits_of(Mask mask, int first) {
+    if constexpr (Width == 1) {
+      return LaneBits{mask} << first;
+    } else {
+      std::uint64_t words[Width / 2];
+      const Mask bits = mask & lane_bits();
+      __builtin_memcpy(words, &bits, sizeof bits);
+      std::uint64_t found = 0;
+      for (const std::uint64_t word : words) found |= word;
+      return static_cast<LaneBits>(found | found >> 32) << first;
+    }
+  }
+
  private:
+  static Mask lane_bits() {
+    if constexpr (Width == 4) {
+      return Mask{1, 2, 4, 8};
+    } else {
+      return Mask{1, 2, 4, 8, 16, 32, 64, 128};
+    }
+  }
+
   /// Within each run of four lanes.
   static Group transposed(const Group& in) {
     const auto weave = [](Float a, Float b, Float& low, Float& high) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -27,6 +28,11 @@ class SmallList {
 
   void push_back(const T& item) {
     if (size_ < Capacity) std::construct_at(items + size_++, item);
+  }
+  /// New items are value-initialised.
+  void resize(std::size_t size) {
+    while (size_ < std::min(size, Capacity)) push_back({});
+    size_ = std::min(size, size_);
   }
   void clear() { size_ = 0; }
 

@@ -34,6 +34,8 @@ struct Axes {
   friend Triple<T> operator*(const Axes& m, Triple<T> v) {
     return m.x * v.x + m.y * v.y + m.z * v.z;
   }
+  /// The reverse rotation of `v`.
+  [[nodiscard]] Triple<T> undo(Triple<T> v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
 };
 
 inline Axes<float> narrowed(const Mat3& m) { return {narrowed(m.x), narrowed(m.y), narrowed(m.z)}; }

@@ -9,6 +9,8 @@ namespace pitwall {
 /// The rule rows of the pinned table.
 inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"ROAD_FACET_TURN_DEG", 0.5, "How far one facet of a road or wall may turn from the next"},
+    {"ROAD_FACET_SAG", 0.00003, "m: facets that stay this near the true curve may turn further"},
+    {"ROAD_TIGHT_TURN_DEG", 2, "How far they may then turn"},
     {"ROAD_FACET_LENGTH", 2, "m, the longest facet"},
     {"ROAD_MAX_STRIPS", 32, "The most strips across a road that twists"},
     {"ROAD_SAMPLES_PER_SPAN", 32, "Samples that measure the turn between two route points"},

@@ -92,7 +92,7 @@ MaybeError check_part_limits(const PartSpec& part) {
 MaybeError check_faceted_wheels(const CarSpec& car) {
   const CarModel built = *build_car_model(car);
   const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps : 0;
-  for (const Collider& collider : built.model.colliders) {
+  for (const Collider& collider : built.model.drawn_colliders()) {
     const PartSpec& part = car.parts[collider.part];
     if (!collider.turns || part.type == PartType::weapon) continue;
     if (auto error = first_broken_limit(

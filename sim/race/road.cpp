@@ -51,8 +51,9 @@ std::uint32_t strips_between(const Section& from, const Section& to) {
   const auto climb = [&](double side) {
     return dot(normalized(to.across(side) - from.across(side)), normalized(from.up + to.up));
   };
-  const double creases =
-      std::abs(climb(1) - climb(-1)) / radians(race_constant("ROAD_FACET_TURN_DEG"));
+  const double twist = std::abs(climb(1) - climb(-1));
+  const double creases = facets_for_turn(
+      twist, twist * length(to.centre - from.centre) / (4 * race_constant("ROAD_FACET_SAG")));
   return std::min(static_cast<std::uint32_t>(creases) + 1, race_count("ROAD_MAX_STRIPS"));
 }
 

@@ -121,10 +121,12 @@ MaybeError cut_span(const SplineSpan& span, std::vector<Section>& sections) {
                    "the route doubles back or runs vertically after this point"};
     }
     const std::array<Vec3, 4> directions = crease_directions(span, u);
-    double facets = length(here.centre - last.centre) / race_constant("ROAD_FACET_LENGTH");
+    const double run = length(here.centre - last.centre);
+    double facets = run / race_constant("ROAD_FACET_LENGTH");
     for (std::size_t k = 0; k < directions.size(); ++k) {
       const double turn = length(directions[k] - last_directions[k]);
-      facets = std::max(facets, turn / radians(race_constant("ROAD_FACET_TURN_DEG")));
+      const double for_sag = std::sqrt(turn * run / (8 * race_constant("ROAD_FACET_SAG")));
+      facets = std::max(facets, facets_for_turn(turn, for_sag));
     }
     facets_to[i] = facets_to[i - 1] + facets;
     last = here;
@@ -183,6 +185,11 @@ MaybeError check_route_points(const TrackSpec& track) {
 }
 
 }  // namespace
+
+double facets_for_turn(double turn, double for_sag) {
+  return std::clamp(for_sag, turn / radians(race_constant("ROAD_TIGHT_TURN_DEG")),
+                    turn / radians(race_constant("ROAD_FACET_TURN_DEG")));
+}
 
 Result<Route> Route::build(const TrackSpec& track) {
   if (auto error = check_route_points(track)) return *error;

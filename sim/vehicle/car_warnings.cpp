@@ -34,7 +34,7 @@ bool holds(const Collider& outer, const Collider& inner) {
 class Inspection {
  public:
   Inspection(const CarSpec& car, const CarModel& built)
-      : car_(car), built_(built), colliders_(built.model.colliders) {}
+      : car_(car), built_(built), colliders_(built.model.drawn_colliders()) {}
 
   std::vector<Error> warnings() {
     find_wheels_that_are_not_round();
@@ -109,7 +109,7 @@ class Inspection {
 
   const CarSpec& car_;
   const CarModel& built_;
-  const std::vector<Collider>& colliders_;
+  std::span<const Collider> colliders_;
   std::vector<Error> warnings_;
 };
 

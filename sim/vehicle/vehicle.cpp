@@ -42,7 +42,7 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, Stage& stage) {
 
   vehicle.assembly_ = static_cast<int>(stage.assemblies.size());
   stage.assemblies.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
-  stage.assemblies.back().nearby.make_room(128);
+  stage.assemblies.back().allowance = physics.car_allowance;
   vehicle.build_models(stage);
   vehicle.place(normalized(placement.pose), placement.velocity, stage);
   return vehicle;
@@ -143,7 +143,7 @@ void Vehicle::set_drives(Assembly& car) const {
   const auto is_tire = [&](std::size_t part) { return spec_.parts[part].type == PartType::tire; };
   const auto drives = [&](std::size_t part) { return is_tire(part) && works(part); };
   const auto driven = static_cast<double>(std::ranges::count_if(layout_.wheel_parts, drives));
-  const double weight = layout_.model.mass * physics_constant("PHYSICS_GRAVITY");
+  const double weight = layout_.model.mass * physics.gravity;
   const int swerve = (controls.swerve_right ? 1 : 0) - (controls.swerve_left ? 1 : 0);
 
   car.drives.clear();
@@ -172,6 +172,7 @@ void Vehicle::set_drives(Assembly& car) const {
       drive.torque = force / driven * wheel.radius;
     }
   }
+  car.motor_speed = top_speed;
   car.thrust = {std::ranges::any_of(layout_.wheel_parts, is_tire) ? 0 : force, top_speed};
 }
 

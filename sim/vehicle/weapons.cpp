@@ -31,6 +31,7 @@ void activate(Assembly& body, const Pose& pose, const Assembly& car) {
 
 void deactivate(Assembly& body) {
   body.active = false;
+  body.coarse_frames = 0;
   body.contacts.clear();
 }
 
@@ -45,7 +46,7 @@ void Vehicle::arm(Stage& stage, std::vector<Joint>& joints, bool held) {
   while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
     const auto body = static_cast<int>(stage.assemblies.size());
     stage.assemblies.emplace_back().active = false;
-    stage.assemblies.back().nearby.make_room(32);
+    stage.assemblies.back().allowance = physics.least_allowance;
     stage.exempt.emplace_back(assembly_, body);
     for (const int other : weapon_bodies_) stage.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);

@@ -10,10 +10,6 @@ namespace {
 constexpr std::size_t max_joints = 1024;
 
 MaybeError check_config(const WorldConfig& config) {
-  if (pinned_constants(config.physics_version).empty()) {
-    return Error{"physics_version",
-                 "this build has no version " + std::to_string(config.physics_version)};
-  }
   return first_error(
       {check_vector("gravity", config.gravity, 1e4),
        check_range("substeps", config.substeps, 1, 256),
@@ -44,6 +40,8 @@ class ContentsBuilder {
     stage_.mechanisms = group_joints(joints_);
     std::ranges::sort(stage_.exempt);
     stage_.assemblies.shrink_to_fit();
+    share_allowance();
+    stage_.make_room();
     return std::move(contents_);
   }
 
@@ -85,6 +83,14 @@ class ContentsBuilder {
     return std::nullopt;
   }
 
+  void share_allowance() {
+    const auto obstacles = static_cast<int>(contents_.body_names.size());
+    for (Assembly& body : std::span(stage_.assemblies).subspan(contents_.vehicles.size(), obstacles)) {
+      body.allowance = std::max(physics.obstacle_allowance / obstacles, physics.least_allowance) *
+ (contents_.vehicles.empty() ? physics.lab_factor : 1);
+    }
+  }
+
   void arm_cars() {
     for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
       const bool held = std::ranges::any_of(joints_, [&](const Joint& joint) {
@@ -114,7 +120,9 @@ class ContentsBuilder {
       const std::string path = item_path("shapes", std::to_string(i));
       if (const Mesh* mesh = std::get_if<Mesh>(&shape.geometry)) {
         if (auto error = check_pose(shape.pose)) return error->within(path);
-        stage_.scenery.meshes.push_back({*mesh, frame_of(pose * normalized(shape.pose)), index});
+        stage_.scenery.meshes.push_back(
+            {*mesh, frame_of(pose * normalized(shape.pose)), index, fixed_triangles_});
+        fixed_triangles_ += static_cast<std::uint32_t>(mesh->triangles().size());
         continue;
       }
       auto baked = bake_convex(shape);
@@ -184,6 +192,7 @@ class ContentsBuilder {
   Stage& stage_ = contents_.stage;
   std::map<std::string, Holder> holders_;
   std::vector<Joint> joints_;
+  std::uint32_t fixed_triangles_ = 0;
 };
 
 }  // namespace

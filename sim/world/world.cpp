@@ -41,19 +41,27 @@ MaybeError check_vehicle_state(const VehicleState& state, const Vehicle& vehicle
 
 WorldConfig::WorldConfig()
     : physics_version(current_physics_version),
-      gravity{0, -physics_constant("PHYSICS_GRAVITY"), 0},
-      substeps(static_cast<int>(physics_constant("PHYSICS_SUBSTEPS"))),
-      iterations(static_cast<int>(physics_constant("PHYSICS_ITERATIONS"))),
-      contact_normal_order_policy(
-          static_cast<int>(physics_constant("PHYSICS_CONTACT_NORMAL_ORDER_POLICY"))) {}
+      gravity{0, -physics.gravity, 0},
+      substeps(physics.substeps),
+      iterations(physics.iterations),
+      contact_normal_order_policy(physics.contact_normal_order_policy) {}
 
 struct World::Impl {
+  Impl(const WorldSpec& spec, Contents built, Simd simd)
+      : config(spec.config),
+        fields(describe_world(spec, built)),
+        contents(std::move(built)),
+        simulation(config, simd, contents.stage) {
+    blows.reserve(contents.stage.impacts.capacity());
+  }
+
   WorldConfig config;
   std::vector<ConfigField> fields;
   Contents contents;
   Simulation simulation;
   StageState loading;
   std::vector<Blow> blows;
+  StepCounters counters;
 
   Stage& stage() { return contents.stage; }
   Vehicle& vehicle(std::size_t car) { return contents.vehicles[car]; }
@@ -68,9 +76,7 @@ Result<World> World::create(const WorldSpec& spec, Simd simd) {
   const StandardFloatMode mode;
   auto contents = build_contents(spec);
   if (!contents) return contents.error();
-  auto fields = describe_world(spec, *contents);
-  return World(std::make_unique<Impl>(
-      Impl{spec.config, std::move(fields), std::move(*contents), Simulation(spec.config, simd)}));
+  return World(std::make_unique<Impl>(spec, std::move(*contents), simd));
 }
 
 World::World(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -83,7 +89,7 @@ void World::step() {
   const StandardFloatMode mode;
   Contents& contents = impl_->contents;
   for (Vehicle& vehicle : contents.vehicles) vehicle.before_step(contents.stage);
-  impl_->simulation.step(contents.stage);
+  impl_->counters = impl_->simulation.step();
   impl_->blows.clear();
   for (const auto& [owner, key, energy] : contents.stage.impacts) {
     impl_->blows.push_back({side_of(contents, owner, key.collider),
@@ -124,6 +130,10 @@ std::size_t World::contact_count() const {
 std::span<const Blow> World::blows() const {
   if (released_ != nullptr) return released_->blows();
   return impl_->blows;
+}
+
+StepCounters World::counters() const {
+  return released_ != nullptr ? StepCounters{} : impl_->counters;
 }
 
 BodyState World::car(std::size_t car) const {

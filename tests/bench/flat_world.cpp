@@ -158,7 +158,7 @@ class FlatWorld::Writer {
     const Pose in_car = Pose{layout_.model.origin, {}} * frame;
     world_.bodies_.push_back({car_, part, inverse(layout_.parts[part].pose) * in_car});
     JsonArray colliders;
-    for (const Collider& collider : layout_.model.colliders) {
+    for (const Collider& collider : layout_.model.drawn_colliders()) {
       if (collider.wheel != wheel || collider.hidden) continue;
       colliders.add(convex_json(collider.convex, inverse(frame) * pose_in_model(collider),
                                 collider.material));

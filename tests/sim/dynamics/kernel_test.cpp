@@ -1,5 +1,6 @@
-#include <cstring>
 #include <memory>
+
+#include "sim/dynamics/contact_rows.hpp"
 #include "sim/dynamics/kernels.hpp"
 
 #include "tests/sim/support/figure.hpp"
@@ -19,10 +20,12 @@ struct Lane {
 };
 
 struct Bench {
-  Pass pass = Pass::relax;
+  ContactPass pass = ContactPass::relax;
   int policy = 1;
   float softness = 0;
   const Kernels* kernels = &baseline_kernels;
+  float rebound = 0;
+  float compression = 0;  ///< The energy that the manifold took before its bounce.
 
   /// The impulses of lane number `wanted`.
   [[nodiscard]] Numbers solve(const std::vector<Lane>& lanes, int wanted = 0) const {
@@ -40,15 +43,21 @@ struct Bench {
         batch->normal[i].at[1 + i].lane[at] = lane.own[i];
         velocities[body + (1 + i) / 4][(1 + i) % 4] = lane.speeds[i] / lane.own[i];
         batch->approach[i].lane[at] = lane.approach[i];
+        batch->rebound[i].lane[at] = rebound;
       }
+      batch->compression.lane[at] = compression;
+      batch->restitution.lane[at] = 0.5F;
     }
-    const ContactSettings settings{policy, 0.002F, 100, 0.5F, softness, 0.1F};
-    kernels->contact(*batch, Pass::prepare, settings, velocities.data());
-    kernels->contact(*batch, pass, settings, velocities.data());
+    for (int at = 0; at < batch->lanes; ++at) {
+      ContactRows<1, side_size, 4>(*batch, at).find_effective_masses();
+      if (pass != ContactPass::biased) continue;
+      for (Column& point : batch->softness) point.lane[at] = softness * batch->mean_k.lane[at];
+    }
+    kernels->contact(*batch, {pass, policy, (1U << batch->lanes) - 1, velocities.data(), velocities.data()});
     Numbers impulses;
     for (std::size_t i = 0; i < lanes[wanted].speeds.size(); ++i) {
       impulses.push_back(
-          (pass == Pass::restitution ? batch->bounce : batch->total.normal)[i].lane[wanted]);
+          (pass == ContactPass::restitution ? batch->bounce : batch->total.normal)[i].lane[wanted]);
     }
     return impulses;
   }
@@ -61,7 +70,7 @@ auto near(const Numbers& expected, float tolerance = 1e-5F) {
 }  // namespace
 
 TEST_CASE("Two points take the first of the four candidates that holds, in every pass") {
-  const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution)};
+  const Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution)};
   // K is 2 on the diagonal and 1 off it.
   CHECK_THAT(bench.solve({{{-3, -3}}}), near({1, 1}));
   CHECK_THAT(bench.solve({{{-4, -5}}}), near({1, 2}));
@@ -71,13 +80,13 @@ TEST_CASE("Two points take the first of the four candidates that holds, in every
 }
 
 TEST_CASE("Policy 0 gives the first point more than its share, in every pass") {
-  const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution), 0};
+  const Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution), 0};
   CHECK_THAT(bench.solve({{{-3, -3}}}), near({1.5, 0.75}));
   CHECK_THAT(bench.solve({{{-4, -4, -4}}}), near({2, 1, 0.5}));
 }
 
 TEST_CASE("Two points are solved one by one when the determinant is at most a hundredth") {
-  const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution)};
+  const Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution)};
   // The determinant over k11 k22 is 1 - 1 / (1 + own^2)^2, which is 0.01 at own = 0.07098.
   const auto solve = [&](float own) { return bench.solve({{{-1, -1}, 1, {own, own}}}); };
   CHECK_THAT(solve(0.0712F), near({0.49874F, 0.49874F}, 1e-4F));
@@ -85,20 +94,20 @@ TEST_CASE("Two points are solved one by one when the determinant is at most a hu
 }
 
 TEST_CASE("Softness is on the diagonal, and counts toward the determinant") {
-  const Bench bench{Pass::biased, 1, 0.5F};
+  const Bench bench{ContactPass::biased, 1, 0.5F};
   // The mean K is 2, so the diagonal is 3.
   CHECK_THAT(bench.solve({{{-4, -4}, 1, {1, 1}, {0, 0}}}), near({1, 1}));
   CHECK_THAT(bench.solve({{{-1, -1}, 1, {0.001F, 0.001F}, {0, 0}}}), near({0.4F, 0.4F}));
 }
 
 TEST_CASE("Three and four points take the mean of a forward and a backward sweep") {
-  const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution)};
+  const Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution)};
   CHECK_THAT(bench.solve({{{-4, -4, -4}}}), near({1.25, 1, 1.25}));
   CHECK_THAT(bench.solve({{{-4, -4, -4, -4}}}), near({1.125, 0.75, 0.75, 1.125}));
 }
 
 TEST_CASE("Reversing a manifold of three or four points reverses its impulses") {
-  const Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution)};
+  const Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution)};
   Dice dice(4);
   for (int trial = 0; trial < 100; ++trial) {
     Lane lane{.own = {}};
@@ -115,15 +124,23 @@ TEST_CASE("Reversing a manifold of three or four points reverses its impulses") 
 }
 
 TEST_CASE("In the restitution pass only the points that bounce are active") {
-  const Bench bench{Pass::restitution};
+  const Bench bench{ContactPass::restitution};
   const Numbers own{1, 1, 1, 1};
   CHECK_THAT(bench.solve({{{-3, -3}, 1, own, {0, 1}}}), near({0, 1.5}));
   CHECK_THAT(bench.solve({{{-9, -4, -9, -5}, 1, own, {0, 1, 0, 1}}}), near({0, 1, 0, 2}));
   CHECK_THAT(bench.solve({{{-4, -9, -4, -4}, 1, own, {1, 0, 1, 1}}}), near({1.25, 0, 1, 1.25}));
 }
 
+TEST_CASE("A manifold gives back no more than its restitution squared times the energy it took") {
+  Bench bench{.pass = ContactPass::restitution, .rebound = 3, .compression = 12};
+  // Two impulses of 1 that reach a speed of 3 give 3 J, which is a quarter of 12.
+  CHECK_THAT(bench.solve({{{0, 0}}}), near({1, 1}));
+  bench.compression = 3;
+  CHECK_THAT(bench.solve({{{0, 0}}}), near({0.5, 0.5}));
+}
+
 TEST_CASE("A lane is unchanged by its place, its neighbours and the width of the vector") {
-  Bench bench{GENERATE(Pass::biased, Pass::relax, Pass::restitution), GENERATE(0, 1), 0.05F};
+  Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution), GENERATE(0, 1), 0.05F};
   Dice dice(5);
   std::vector widths{&scalar_kernels, &baseline_kernels};
 #if defined(__x86_64__)

@@ -62,7 +62,7 @@ TEST_CASE("A car follows a curved wall entered at 5 to 30 deg and 2 to 8 m/s", "
   figure("Curved wall: greatest rise in energy, %", gain * 100, 0.01);
 }
 
-TEST_CASE("A coasting car is not wedged into the road by its rollers in a faceted bend") {
+TEST_CASE("A coasting car loses to a faceted bend only what friction explains") {
   constexpr double radius = 3;
   const double speed = GENERATE(6.0, 14.0, 14.9, 16.0);
   CarSpec car = plain_car();
@@ -72,11 +72,11 @@ TEST_CASE("A coasting car is not wedged into the road by its rollers in a facete
   const double before = length(world.car(0).velocity);
   run(world, 24);
   // The rollers carry the turn and the tires the weight, and the tires scrub at half the wheelbase
-  // over the radius. A roller that wedges a fast car into the road takes nearly three times this.
+  // over the radius.
   const double rolling = 0.015 * (0.86 * before * before / radius + 1.2 * gravity);
   const double resisted = (rolling + gravity * 0.06 / radius) * 24 * frame_time;
   CAPTURE(speed, resisted);
-  CHECK(before - length(world.car(0).velocity) < 2 * resisted);
+  CHECK(before - length(world.car(0).velocity) == Approx(resisted).epsilon(0.1));
 }
 
 TEST_CASE("A car of 500 g on rollers of 1 g corners at 20 g with its hinges closed", "[figure]") {

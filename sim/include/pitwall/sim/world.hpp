@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pitwall/sim/counters.hpp"
 #include "pitwall/sim/snapshot.hpp"
 #include "pitwall/sim/world_spec.hpp"
 
@@ -104,6 +105,8 @@ class World {
   [[nodiscard]] std::size_t contact_count() const;
   /// Those of the last step.
   [[nodiscard]] std::span<const Blow> blows() const;
+  /// The work of the last step. Physics version 1 counts none.
+  [[nodiscard]] StepCounters counters() const;
 
   /// The car's primary body; its pose is the car's frame.
   [[nodiscard]] BodyState car(std::size_t car) const;

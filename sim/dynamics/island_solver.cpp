@@ -1,0 +1,200 @@
+#include "sim/dynamics/island_solver.hpp"
+
+namespace pitwall {
+namespace {
+
+/// Enough to fill the lanes, and few enough to stay in the cache. It changes no result.
+constexpr std::size_t bodies_at_once = 16;
+/// Room is made for this many from the start, so that a step does not allocate.
+constexpr std::size_t manifolds_for_each_body = 48;
+
+}  // namespace
+
+IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Stage& stage)
+    : config_(config),
+      stage_(&stage),
+      finder_(config, kernels.probe, stage),
+      contacts_(kernels, config.contact_normal_order_policy) {
+  const std::size_t bodies = stage.assemblies.size();
+  manifolds_.reserve(manifolds_for_each_body * std::min(bodies, 2 * bodies_at_once));
+  contacts_.reserve(bodies, manifolds_.capacity());
+  clocks_.reserve(bodies);
+  members_.reserve(bodies);
+  mechanisms_.reserve(stage.mechanisms.size());
+  chosen_mechanisms_.reserve(stage.mechanisms.size());
+}
+
+void IslandSolver::advance(std::span<const Island> islands, double duration) {
+  const double substep_length = 1.0 / (frames_per_second * config_.substeps);
+  while (!islands.empty()) {
+    for (std::size_t bodies = 0; !islands.empty() && bodies < bodies_at_once;) {
+      clocks_.emplace_back(islands.front(), *stage_, duration, substep_length);
+      bodies += islands.front().members.size();
+      islands = islands.subspan(1);
+    }
+    while (!clocks_.empty()) {
+      search();
+      while (!members_.empty()) substep();
+      std::erase_if(clocks_, [](const IslandClock& clock) { return clock.is_done(); });
+    }
+  }
+}
+
+void IslandSolver::search() {
+  manifolds_.clear();
+  for (IslandClock& clock : clocks_) {
+    const double horizon = clock.begin_search();
+    clock.plan(finder_.find(clock.island(), horizon, manifolds_, counters_));
+  }
+  counters_.manifolds += manifolds_.size();
+  list_running();
+  for (const int member : members_) stage_->assemblies[member].contacts.clear();
+  contacts_.begin(stage_->assemblies, members_, manifolds_);
+}
+
+void IslandSolver::substep() {
+  kick_all(Mechanism::Half::first);
+  contacts_.warm_start();
+  solve(ContactPass::biased, true);
+  drift_all();
+  kick_all(Mechanism::Half::second);
+  contacts_.refresh();
+  solve(ContactPass::relax, true);
+  bounce();
+  end_substep();
+}
+
+void IslandSolver::kick_all(Mechanism::Half half) {
+  for (const int member : members_) {
+    Assembly& assembly = stage_->assemblies[member];
+    kick(assembly, config_.gravity, assembly.path.step / 2);
+    if (half == Mechanism::Half::first) contacts_.bodies().aim_at_drift(member);
+    contacts_.bodies().load(member);
+  }
+  for (Mechanism* mechanism : mechanisms_) {
+    const double step = stage_->assemblies[mechanism->members()[0]].path.step;
+    mechanism->begin(stage_->assemblies, half, step);
+  }
+}
+
+void IslandSolver::drift_all() {
+  for (const int member : members_) {
+    Assembly& assembly = stage_->assemblies[member];
+    contacts_.bodies().store(member);
+    if (stage_->mechanism_of[member] == nullptr) drift(assembly, assembly.path.step);
+  }
+  for (Mechanism* mechanism : mechanisms_) mechanism->project(stage_->assemblies);
+  for (const int member : members_) {
+    Assembly& assembly = stage_->assemblies[member];
+    assembly.path.elapsed += assembly.path.step;
+    if (!assembly.model->balanced) assembly.refresh_mobility();
+    contacts_.bodies().locate(member);
+  }
+}
+
+/// Contacts and joints take turns, so that each feels the other's load. Unless `all`, it starts
+/// with the bodies that are chosen.
+void IslandSolver::solve(ContactPass pass, bool all) {
+  const auto is_chosen = [&](int member) { return contacts_.is_chosen(member); };
+  const auto has_contacts = [&](int member) { return contacts_.manifolds_of(member) > 0; };
+  if (all) {
+    for (Mechanism* mechanism : mechanisms_) solve_joints(*mechanism);
+  }
+  for (int done = 1;; ++done) {
+    chosen_mechanisms_.clear();
+    for (Mechanism* mechanism : mechanisms_) {
+      const std::vector<int>& members = mechanism->members();
+      if (all ? std::ranges::any_of(members, has_contacts) : std::ranges::any_of(members, is_chosen)) {
+        chosen_mechanisms_.push_back(mechanism);
+        for (const int member : members) contacts_.choose(member, true);
+      }
+    }
+    const bool unconverged = contacts_.iterate(pass, all, counters_);
+    for (Mechanism* mechanism : chosen_mechanisms_) solve_joints(*mechanism);
+    all = all && done < config_.iterations;
+    if (!all && (!unconverged || done >= physics.max_iterations || !choose_affordable())) return;
+  }
+}
+
+void IslandSolver::solve_joints(Mechanism& mechanism) {
+  for (const int member : mechanism.members()) contacts_.bodies().store(member);
+  mechanism.solve(stage_->assemblies);
+  for (const int member : mechanism.members()) contacts_.bodies().load(member);
+  const int solves = mechanism.take_joint_solves();
+  counters_.joint_solves += solves;
+  const auto share = static_cast<int>(solves * physics.joint_solve_work / mechanism.members().size());
+  for (const int member : mechanism.members()) charge(stage_->assemblies[member], share, counters_);
+}
+
+/// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
+bool IslandSolver::choose_affordable() {
+  bool any = false;
+  for (const int member : members_) {
+    if (!contacts_.is_chosen(member)) continue;
+    Assembly& assembly = stage_->assemblies[member];
+    const bool can_pay = assembly.work_left > 0 && !assembly.frozen;
+    contacts_.choose(member, can_pay);
+    if (can_pay) {
+      charge(assembly, contacts_.manifolds_of(member) * physics.contact_solve_work, counters_);
+    }
+    any = any || can_pay;
+  }
+  return any;
+}
+
+/// Friction follows the bounce and is not solved with it: together they could make energy.
+void IslandSolver::bounce() {
+  const bool struck = contacts_.choose_struck();
+  if (struck) {
+    solve(ContactPass::restitution, false);
+    contacts_.choose_struck();
+    solve(ContactPass::friction, false);
+    // A blow passes through all that leans on what it struck.
+    contacts_.choose_struck();
+    for (const IslandClock& clock : clocks_) {
+      const std::span<const int> members = clock.island().members;
+      if (!clock.is_running() ||
+          std::ranges::none_of(members, [&](int member) { return contacts_.is_chosen(member); })) {
+        continue;
+      }
+      for (const int member : members) contacts_.choose(member, true);
+    }
+  }
+  contacts_.carry(struck);
+}
+
+void IslandSolver::end_substep() {
+  counters_.substeps += members_.size();
+  for (const int member : members_) {
+    Assembly& assembly = stage_->assemblies[member];
+    contacts_.bodies().store(member);
+    const int passes = 2 * config_.iterations + 2;
+    charge(assembly,
+           flight_work(assembly) + passes * contacts_.manifolds_of(member) * physics.contact_solve_work / 2,
+           counters_);
+  }
+  for (Mechanism* mechanism : mechanisms_) mechanism->end_step(stage_->assemblies);
+  bool any_stopped = false;
+  for (IslandClock& clock : clocks_) {
+    if (!clock.is_running() || clock.tick()) continue;
+    for (const int member : clock.island().members) contacts_.stop(member);
+    any_stopped = true;
+  }
+  if (!any_stopped) return;
+  contacts_.cache_stopped();
+  list_running();
+}
+
+void IslandSolver::list_running() {
+  members_.clear();
+  mechanisms_.clear();
+  for (const IslandClock& clock : clocks_) {
+    if (!clock.is_running()) continue;
+    for (const int member : clock.island().members) {
+      members_.push_back(member);
+      if (Mechanism* mechanism = stage_->mechanism_led_by(member)) mechanisms_.push_back(mechanism);
+    }
+  }
+}
+
+}  // namespace pitwall

@@ -1,0 +1,59 @@
+// The step. For each island, until its time is used up:
+//
+//   search    Find the contacts along each body's straight path, and choose the substeps.
+//   substep   Kick:    half of gravity; contacts and joints aim at where the drift will end.
+//             Drift:   free flight, with the joints projected.
+//             Refresh: follow each contact's features to the new poses.
+//             Kick:    the other half; contacts and joints stop all motion into them.
+//             Bounce:  restitution, where there was an impact.
+//
+// That is RATTLE, which loses no energy on a curve. A search lasts for up to four substeps, and ends
+// sooner if a body strays from its path.
+#pragma once
+
+#include <vector>
+
+#include "sim/dynamics/contact_finder.hpp"
+#include "sim/dynamics/contact_solver.hpp"
+#include "sim/dynamics/island_clock.hpp"
+#include "sim/dynamics/stage.hpp"
+
+namespace pitwall {
+
+/// Takes islands forward, with all their contacts sharing the solver's lanes. It touches nothing
+/// outside them, so several may run at once, and none changes a bit of another.
+class IslandSolver {
+ public:
+  IslandSolver(const WorldConfig& config, const Kernels& kernels, Stage& stage);
+
+  void advance(std::span<const Island> islands, double duration);
+  /// Gives all that it has done since the last call.
+  StepCounters take_counters() { return std::exchange(counters_, {}); }
+
+ private:
+  void search();
+  void substep();
+
+  void kick_all(Mechanism::Half half);
+  void drift_all();
+  void solve(ContactPass pass, bool all);
+  void solve_joints(Mechanism& mechanism);
+  bool choose_affordable();
+  void bounce();
+  void end_substep();
+  void list_running();
+
+  WorldConfig config_;
+  Stage* stage_;
+  ContactFinder finder_;
+  ContactSolver contacts_;
+  StepCounters counters_;
+  std::vector<IslandClock> clocks_;
+  std::vector<Manifold> manifolds_;
+  // Of the islands that still step on the last search.
+  std::vector<int> members_;
+  std::vector<Mechanism*> mechanisms_;
+  std::vector<Mechanism*> chosen_mechanisms_;
+};
+
+}  // namespace pitwall

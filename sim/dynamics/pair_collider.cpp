@@ -1,0 +1,140 @@
+#include "sim/dynamics/pair_collider.hpp"
+
+#include "sim/dynamics/work.hpp"
+
+namespace pitwall {
+namespace {
+
+bool has_face_along(const Collider& collider, const Frame& frame, Vec3 outward) {
+  constexpr double aligned = 0.9999;
+  if (collider.convex.kind == Convex::Kind::cylinder) {
+    return std::abs(dot(frame.axes.x, outward)) > aligned;
+  }
+  return collider.convex.has_corners() &&
+         dot(Solid(collider.convex, frame).flat_normal(outward), outward) > aligned;
+}
+
+}  // namespace
+
+PairCollider::PairCollider() {
+  for (std::vector<Candidate>& list : candidates_) list.reserve(64);
+  touches_.reserve(physics.search_allowance / physics.shape_test_work + 1);
+}
+
+void PairCollider::collide(AssemblyPair pair, std::span<const BodyMotion> motions,
+                           ManifoldList& list) {
+  list_ = &list;
+  motions_ = motions;
+  Assembly& a = list.assemblies[pair.first];
+  Assembly& b = list.assemblies[pair.second];
+  other_frames_[0] = to_local(a.frame(), b.frame());
+  other_frames_[1] = to_local(other_frames_[0], Frame{});
+  for (;;) {
+    Assembly& costlier = b.shapes().weight > a.shapes().weight ? b : a;
+    int spent = 1;
+    const bool whole = find_touches(pair, costlier.search_left, spent);
+    charge(costlier, spent, list.counters);
+    if (whole) costlier.search_left -= spent;
+    if (whole || !is_worth_coarsening(costlier)) break;
+    costlier.coarse_frames = physics.coarse_frames;
+  }
+  keep_most_urgent();
+  for (Touch& touch : touches_) add_manifold(touch, other_frames_[touch.owner == pair.first ? 0 : 1]);
+}
+
+bool PairCollider::find_candidates(AssemblyPair pair) {
+  const std::array members{pair.first, pair.second};
+  const std::array bodies{&list_->assemblies[pair.first], &list_->assemblies[pair.second]};
+  const double pad = contact_margin + motions_[pair.first].swing(bodies[0]->model->reach) +
+                     motions_[pair.second].swing(bodies[1]->model->reach);
+  // As one side sees the other move, so that a common speed widens no box.
+  const auto swept = [&](int side, const Bounds& others) {
+    const Vec3 velocity = other_frames_[side].axes * motions_[members[1 - side]].velocity -
+                          motions_[members[side]].velocity;
+    return (other_frames_[side] * others).swept(velocity * list_->horizon).grown(pad);
+  };
+  for (const int side : {0, 1}) {
+    const Bounds other = swept(side, bodies[1 - side]->model->bounds);
+    if (!other.overlaps(bodies[side]->model->bounds)) return false;
+    candidates_[side].clear();
+    for (const ColliderSet::Member& member : bodies[side]->shapes().members) {
+      if (member.bounds.overlaps(other)) candidates_[side].push_back({member.collider});
+    }
+    if (candidates_[side].empty()) return false;
+  }
+  for (const int side : {0, 1}) {
+    for (Candidate& candidate : candidates_[side]) {
+      candidate.swept = swept(1 - side, bodies[side]->model->colliders[candidate.collider].bounds);
+    }
+  }
+  return true;
+}
+
+bool PairCollider::find_touches(AssemblyPair pair, int most, int& spent) {
+  touches_.clear();
+  if (!find_candidates(pair)) return true;
+  const auto [a, b] = pair;
+  // Even a body that has nothing left meets each neighbour, or it would pass through.
+  most = std::max(most, physics.least_pair_allowance);
+  for (const Candidate& first : candidates_[0]) {
+    const Collider& of_a = list_->assemblies[a].model->colliders[first.collider];
+    spent += static_cast<int>(candidates_[1].size()) / 16;
+    for (const Candidate& second : candidates_[1]) {
+      const Collider& of_b = list_->assemblies[b].model->colliders[second.collider];
+      if (!of_a.bounds.overlaps(second.swept) || !of_b.bounds.overlaps(first.swept)) continue;
+      if (spent > most) return false;
+      spent += of_a.wheel == none && of_b.wheel != none
+                   ? test(1, b, {second.collider, a, first.collider})
+                   : test(0, a, {first.collider, b, second.collider});
+    }
+  }
+  return true;
+}
+
+int PairCollider::test(int side, int owner, ContactKey key) {
+  const Assembly& assembly = list_->assemblies[owner];
+  const Assembly& other_assembly = list_->assemblies[key.other];
+  const Collider& collider = assembly.model->colliders[key.collider];
+  const Collider& other_collider = other_assembly.model->colliders[key.other_collider];
+  const Mover mover = motions_[owner].mover(assembly, collider);
+  Mover other = motions_[key.other].mover(other_assembly, other_collider);
+  other.frame = other_frames_[side] * other.frame;
+  other.velocity = other_frames_[side].axes * other.velocity;
+  other.spin = other_frames_[side].axes * other.spin;
+  const Motion motion{(mover.velocity - other.velocity) * list_->horizon, mover.swing + other.swing};
+  const std::optional<Patch> patch = swept_patch(Solid(collider.convex, mover.frame),
+                                                 Solid(other_collider.convex, other.frame), motion);
+  ++list_->counters.shape_tests;
+  const int work = physics.shape_test_work * (collider.convex.weight() + other_collider.convex.weight()) / 2;
+  if (!patch) return work;
+  const double gap = patch->gap();
+  touches_.push_back({owner, key, *patch, mover, other, -gap - dot(motion.travel, patch->normal)});
+  return gap < -contact_margin ? work * physics.overlap_factor : work;
+}
+
+void PairCollider::keep_most_urgent() {
+  while (std::ssize(touches_) > physics.pair_manifolds) {
+    touches_.erase(std::ranges::min_element(touches_, {}, &Touch::urgency));
+  }
+}
+
+void PairCollider::add_manifold(Touch& touch, const Frame& other_frame) {
+  const Assembly& other = list_->assemblies[touch.key.other];
+  const Collider& collider = list_->assemblies[touch.owner].model->colliders[touch.key.collider];
+  const Collider& other_collider = other.model->colliders[touch.key.other_collider];
+  const Vec3 normal = touch.patch.normal;
+  Manifold& manifold = list_->add(touch.owner, touch.key, touch.patch, other_collider.material,
+                                  touch.mover, touch.other, collider.slack + other_collider.slack);
+  manifold.other_rounding = rounding_of(*other.model, other_collider, other.collider_frame(other_collider),
+                                        unrotate(other_frame.axes, normal));
+  const Float3 origin = narrowed(other_frame.origin);
+  manifold.other_frame[0] = {narrowed(other_frame.axes.x), origin.x};
+  manifold.other_frame[1] = {narrowed(other_frame.axes.y), origin.y};
+  manifold.other_frame[2] = {narrowed(other_frame.axes.z), origin.z};
+  manifold.meeting = {narrowed(touch.patch.shift),
+                      has_face_along(other_collider, touch.other.frame, normal) ? -1.0F
+                      : has_face_along(collider, touch.mover.frame, -normal)    ? 1.0F
+                                                                                : 0.0F};
+}
+
+}  // namespace pitwall
