@@ -16,7 +16,8 @@ struct PhysicsSettings {
   /// rad: the most that a shape turns on one search while it is near another. This shortens
   /// substeps, so that a blade cannot pass through a thin part.
   double slice_turn = 0.2;
-  /// m/s: a faster approach ends the substep at the time of impact, so that the rebound is searched.
+  /// m/s: a faster approach ends the substep at the time of impact, so that the rebound is
+  /// searched.
   double slice_speed = 1;
   /// The shortest substep is the usual one divided by this.
   int max_slices = 64;
@@ -25,7 +26,8 @@ struct PhysicsSettings {
 
   // Collision.
 
-  /// m: shapes nearer than this have a contact, and a body may stray this far from its searched path.
+  /// m: shapes nearer than this have a contact, and a body may stray this far from its searched
+  /// path.
   double contact_margin = 0.0005;
   /// m: a step lower than this is a seam, and is not felt.
   double seam_height = 0.00005;
@@ -43,7 +45,8 @@ struct PhysicsSettings {
   double least_rounding = 0.1;
   /// The sine of the tilt past which a cylinder rolls on its rim, and no longer lies on its cap.
   double rim_tilt = 0.05;
-  /// rad/s: below this, a round shape is searched as if it had corners, which is quicker to work out.
+  /// rad/s: below this, a round shape is searched as if it had corners, which is quicker to work
+  /// out.
   double slow_spin = 1;
   /// The most manifolds between one shape and the static geometry.
   int shape_manifolds = 6;
@@ -59,13 +62,13 @@ struct PhysicsSettings {
   /// Hz: the stiffness of a contact under its lighter body. Softness lets four points share a load.
   double contact_hertz = 240;
   double contact_damping_ratio = 5;
-  /// The contacts of a light body that touches a heavier one are as stiff as the heavier needs, up to
-  /// this factor. Stiffer ones would need more iterations than the allowance pays for.
+  /// The contacts of a light body that touches a heavier one are as stiff as the heavier needs, up
+  /// to this factor. Stiffer ones would need more iterations than the allowance pays for.
   double max_stiffening = 30;
   /// m/s: the fastest that an overlap is undone.
   double push_out_speed = 0.3;
-  /// m: the forces of a deeper overlap of two bodies do not grow between substeps. Overlaps that push
-  /// against each other would store a stress that throws the bodies when one of them slips.
+  /// m: the forces of a deeper overlap of two bodies do not grow between substeps. Overlaps that
+  /// push against each other would store a stress that throws the bodies when one of them slips.
   double deep_overlap = 0.0002;
   /// A contact or a limit holds at the end of a substep if it would within 1 / this of another.
   double touch_rate = 16;
@@ -95,8 +98,8 @@ struct PhysicsSettings {
   /// The softness of a rigid joint row, over its inverse mass. It lets rows that repeat each other,
   /// as those of a door's two hinges do, share their load.
   double joint_regularisation = 1e-9;
-  /// The same in the first half substep, where joints close a loop. At a dead point such rows nearly
-  /// repeat each other, and rigid ones would answer a rounding error with a blow.
+  /// The same in the first half substep, where joints close a loop. At a dead point such rows
+  /// nearly repeat each other, and rigid ones would answer a rounding error with a blow.
   double loop_regularisation = 1.5e-4;
   /// The most times that jointed bodies fly again in one substep.
   int max_projections = 16;

@@ -23,32 +23,40 @@ void ProbeBlock::add(const Bounds& bounds, Vec3 cylinder_axis, double cylinder_h
 }
 
 std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
-                                            const Bounds& in_world, const Scenery& scenery,
-                                            NearbyScenery& nearby, std::vector<ProbeFace>& room) {
+                                            const Bounds& in_world, const StaticGeometry& statics,
+                                            NearbyStatics& nearby, std::vector<ProbeFace>& room) {
   using L = Lanes<4>;
   const Axes<float> axes = narrowed(frame.axes);
   const auto triangles = nearby.triangles_in(in_world);
   if (room.size() <= triangles.size()) room.resize(triangles.size() + 1);
   ProbeFace* next = room.data();
-  if (scenery.ground && in_world.lower.y <= 0) {
-    *next++ = {Four{axes.x.y}, Four{axes.y.y}, Four{axes.z.y},
+  if (statics.ground && in_world.lower.y <= 0) {
+    *next++ = {Four{axes.x.y},
+               Four{axes.y.y},
+               Four{axes.z.y},
                Four{static_cast<float>(-frame.origin.y), -1, -1, -1},
-               static_cast<float>(*scenery.ground), -1};
+               static_cast<float>(*statics.ground),
+               -1};
   }
   const Axes<Four> turn{L::all(axes.x), L::all(axes.y), L::all(axes.z)};
   const L::Vector middle = L::all(narrowed(region.centre()));
   const L::Vector half = L::all(narrowed(region.half()));
   const Vec3 origin = frame.origin;
   const L::Mask own_plane{-1, 0, 0, 0};
-  for (const NearbyScenery::Triangle triangle : triangles) {
-    const NearbyScenery::Planes& planes = nearby.planes(triangle);
+  for (const NearbyStatics::Triangle triangle : triangles) {
+    const NearbyStatics::Planes& planes = nearby.planes(triangle);
     const L::Vector in_world_axes = planes.rounded();
     const L::Vector normals{dot(turn.x, in_world_axes), dot(turn.y, in_world_axes),
                             dot(turn.z, in_world_axes)};
     const Four offset = planes.offsets_from(origin);
     const Four height = dot(normals, middle) - offset;
     const Four reach = dot(L::abs(normals), half);
-    *next = {normals.x, normals.y, normals.z, offset, static_cast<float>(triangle.body), static_cast<float>(triangle.surface)};
+    *next = {normals.x,
+             normals.y,
+             normals.z,
+             offset,
+             static_cast<float>(triangle.body),
+             static_cast<float>(triangle.surface)};
     next += L::any((height + reach < 0.0F) | ((height > reach) & own_plane)) ? 0 : 1;
   }
   return {room.data(), next};

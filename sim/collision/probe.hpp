@@ -1,17 +1,17 @@
-// The quick way to touch the scenery, for a body that rolls on smooth surfaces.
+// The quick way to touch the static geometry, for a body that rolls on smooth surfaces.
 //
 // A cylinder on its side touches by the two ends of a line. Each end takes the planes of the
-// triangles under it at the start and at the end of its path, and a `SurfaceCurve` joins the two. So
-// a wheel has one manifold across any seam or crease, and its normal never jumps. Whatever else is
-// near a collider, be it an edge, a step or a second surface, leaves it `unsure`, and
-// SceneryContacts then looks at it.
+// triangles under it at the start and at the end of its path, and a `SurfaceCurve` joins the two.
+// So a wheel has one manifold across any seam or crease, and its normal never jumps. Whatever else
+// is near a collider, be it an edge, a step or a second surface, leaves it `unsure`, and
+// StaticContacts then looks at it.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "sim/collision/nearby_scenery.hpp"
-#include "sim/collision/patch.hpp"
+#include "sim/collision/contact_patch.hpp"
+#include "sim/collision/nearby_statics.hpp"
 #include "sim/collision/physics_settings.hpp"
 #include "sim/math/lanes.hpp"
 
@@ -59,7 +59,7 @@ struct Probe {
   };
   struct Details {
     float approach[2];
-    float body[2];  ///< Of the scenery.
+    float body[2];  ///< Of the static geometry.
   };
   Finding finding;
   SurfaceCurve curve;
@@ -74,7 +74,7 @@ inline constexpr double probe_slack = physics.probe_slack;
 
 /// The ground and the triangles that meet `region`, a box in `frame` that `in_world` holds.
 std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
-                                            const Bounds& in_world, const Scenery& scenery,
-                                            NearbyScenery& nearby, std::vector<ProbeFace>& room);
+                                            const Bounds& in_world, const StaticGeometry& statics,
+                                            NearbyStatics& nearby, std::vector<ProbeFace>& room);
 
 }  // namespace pitwall

@@ -183,8 +183,11 @@ class ProbeLanes {
     End ends[2];
     for (int i = 0; i < 2; ++i) {
       const Vector point = foot + axis_ * (i == 0 ? -half_length_ : half_length_);
-      ends[i] = {L::min(starts_[i].gap, ends_[i].gap) <= margin_, point, starts_[i].gap,
-                 bent[i] - rise_change * (1.0F - knot), -dot(normal, velocity_at(point)),
+      ends[i] = {L::min(starts_[i].gap, ends_[i].gap) <= margin_,
+                 point,
+                 starts_[i].gap,
+                 bent[i] - rise_change * (1.0F - knot),
+                 -dot(normal, velocity_at(point)),
                  ends_[i].body};
     }
     const Mask swap = L::both(
@@ -210,8 +213,12 @@ class ProbeLanes {
   static Float rank(Vector p) { return dot(L::all(body_order_weights), {L::abs(p.x), p.y, p.z}); }
 
   static End choose(Mask first, const End& a, const End& b) {
-    return {Mask{}, L::choose(first, a.point, b.point), first ? a.gap : b.gap, first ? a.step : b.step,
-            first ? a.approach : b.approach, first ? a.body : b.body};
+    return {Mask{},
+            L::choose(first, a.point, b.point),
+            first ? a.gap : b.gap,
+            first ? a.step : b.step,
+            first ? a.approach : b.approach,
+            first ? a.body : b.body};
   }
 
   template <class Place>

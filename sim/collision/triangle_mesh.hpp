@@ -19,7 +19,9 @@ class TriangleMesh {
   [[nodiscard]] const Bounds& bounds() const { return nodes_[0].bounds; }
   [[nodiscard]] std::uint64_t content_hash() const { return content_hash_; }
   /// Triangles that are joined through smooth creases share a surface, numbered by its first.
-  [[nodiscard]] std::uint32_t surface_of(std::uint32_t triangle) const { return surfaces_[triangle]; }
+  [[nodiscard]] std::uint32_t surface_of(std::uint32_t triangle) const {
+    return surfaces_[triangle];
+  }
 
   /// The triangles whose boxes meet `region`, in rising order: the tree's shape changes no result.
   void find(const Bounds& region, std::vector<std::uint32_t>& found) const;

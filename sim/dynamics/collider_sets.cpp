@@ -64,7 +64,8 @@ ColliderSet set_of(const Model& model, const std::vector<int>& chosen) {
       if (is_chosen(twin)) set.members.push_back({twin, true, model.colliders[twin].bounds});
     }
   }
-  const bool has_wheel = std::ranges::any_of(chosen, [&](int i) { return rolls(model.colliders[i]); });
+  const bool has_wheel =
+      std::ranges::any_of(chosen, [&](int i) { return rolls(model.colliders[i]); });
   for (const ColliderSet::Member& member : set.members) {
     const Collider& collider = model.colliders[member.collider];
     set.weight += collider.convex.weight();
@@ -96,14 +97,19 @@ Collider swept_cylinder(const Model& model, const Wheel& wheel, std::span<const 
   const double half = (most - least) / 2;
   const double radius = wheel.radius;
   const Vec3 side = perpendicular(wheel.axis);
-  return {.convex = {Convex::Kind::cylinder, radius, half, {half, radius, radius}, length({half, radius, 0})},
+  return {.convex = {Convex::Kind::cylinder,
+                     radius,
+                     half,
+                     {half, radius, radius},
+                     length({half, radius, 0})},
           .frame = {{wheel.axis, side, cross(wheel.axis, side)},
                     across(wheel.anchor, wheel.axis) + wheel.axis * (least + half)},
           .slack = radius / 2};
 }
 
 /// Adds to `coarse` what stands for one body's colliders: a proxy, unless they are cheap enough.
-void add_coarse(Model& model, int wheel, const std::vector<int>& exposed, std::vector<int>& coarse) {
+void add_coarse(Model& model, int wheel, const std::vector<int>& exposed,
+                std::vector<int>& coarse) {
   std::vector<int> group;
   int weight = 0;
   bool turns = false;
@@ -117,8 +123,8 @@ void add_coarse(Model& model, int wheel, const std::vector<int>& exposed, std::v
     coarse.insert(coarse.end(), group.begin(), group.end());
     return;
   }
-  Collider proxy =
-      wheel == none ? bounding_box(model, group) : swept_cylinder(model, model.wheels[wheel], group);
+  Collider proxy = wheel == none ? bounding_box(model, group)
+                                 : swept_cylinder(model, model.wheels[wheel], group);
   proxy.material = model.colliders[group[0]].material;
   proxy.part = model.colliders[group[0]].part;
   proxy.wheel = wheel;

@@ -11,8 +11,8 @@ void add_lane(ContactBatch& batch, const Manifold& manifold, int sharers, Solver
   PITWALL_ASSERT(batch.lanes < lane_count);
   PITWALL_ASSERT(batch.two_sided == (manifold.key.other != none));
   const int lane = batch.lanes++;
-  const auto add_side = [&](int side, int assembly, int collider) {
-    const int body = batch.body[side][lane] = bodies.index_of(assembly);
+  const auto add_side = [&](int side, int articulation, int collider) {
+    const int body = batch.body[side][lane] = bodies.index_of(articulation);
     batch.side[side][lane] = bodies.side(body, collider);
     ++bodies[body].manifolds;
   };
@@ -25,9 +25,9 @@ void add_lane(ContactBatch& batch, const Manifold& manifold, int sharers, Solver
 
 }  // namespace
 
-void ConstraintGraph::reserve(std::size_t assemblies, std::size_t manifolds) {
-  nodes_.reserve(assemblies);
-  next_of_each_.reserve(assemblies);
+void ConstraintGraph::reserve(std::size_t articulations, std::size_t manifolds) {
+  nodes_.reserve(articulations);
+  next_of_each_.reserve(articulations);
   by_colour_.reserve(manifolds);
   batches_.reserve(manifolds / 4);
 }
@@ -38,7 +38,7 @@ void ConstraintGraph::colour(std::span<const Manifold> manifolds, SolverBodies& 
   first_open_ = 0;
   colour_pairs(manifolds, bodies);
   first_open_ = used_;
-  colour_scenery(manifolds, bodies);
+  colour_statics(manifolds, bodies);
   for (ContactBatch& batch : batches()) {
     batch.running = (1U << batch.lanes) - 1;
     for (int lane = batch.lanes; lane < lane_count; ++lane) {
@@ -50,9 +50,11 @@ void ConstraintGraph::colour(std::span<const Manifold> manifolds, SolverBodies& 
 }
 
 /// In the order given, a train of cars would need a batch for every manifold. So each takes the
-/// first colour that neither of its assemblies has, and one colour is placed after another.
+/// first colour that neither of its articulations has, and one colour is placed after another.
 void ConstraintGraph::colour_pairs(std::span<const Manifold> manifolds, SolverBodies& bodies) {
-  const auto node = [&](int assembly) -> Node& { return nodes_[bodies.index_of(assembly)]; };
+  const auto node = [&](int articulation) -> Node& {
+    return nodes_[bodies.index_of(articulation)];
+  };
   by_colour_.clear();
   for (std::size_t i = 0; i < manifolds.size(); ++i) {
     if (manifolds[i].key.other == none) continue;
@@ -75,8 +77,9 @@ void ConstraintGraph::colour_pairs(std::span<const Manifold> manifolds, SolverBo
   }
 }
 
-/// One from each assembly in turn, which fills the lanes. An assembly's manifolds are together.
-void ConstraintGraph::colour_scenery(std::span<const Manifold> manifolds, SolverBodies& bodies) {
+/// One from each articulation in turn, which fills the lanes. An articulation's manifolds are
+/// together.
+void ConstraintGraph::colour_statics(std::span<const Manifold> manifolds, SolverBodies& bodies) {
   const auto continues = [&](std::size_t i, int owner) {
     return i < manifolds.size() && manifolds[i].key.other == none && manifolds[i].owner == owner;
   };
@@ -89,16 +92,16 @@ void ConstraintGraph::colour_scenery(std::span<const Manifold> manifolds, Solver
   while (!next_of_each_.empty()) {
     std::size_t kept = 0;
     for (std::size_t i : next_of_each_) {
-      const int assembly = manifolds[i].owner;
+      const int articulation = manifolds[i].owner;
       const int sharers = manifolds[i].twin_follows ? 2 : 1;
-      Node& owner = nodes_[bodies.index_of(assembly)];
+      Node& owner = nodes_[bodies.index_of(articulation)];
       const std::size_t batch = batch_with_room(owner.next_batch, false, sharers);
       owner.next_batch = batch + 1;
       for (int twin = 0; twin < sharers; ++twin) {
-        PITWALL_ASSERT(continues(i, assembly));
+        PITWALL_ASSERT(continues(i, articulation));
         add_lane(batches_[batch], manifolds[i++], sharers, bodies);
       }
-      if (continues(i, assembly)) next_of_each_[kept++] = i;
+      if (continues(i, articulation)) next_of_each_[kept++] = i;
     }
     next_of_each_.resize(kept);
   }

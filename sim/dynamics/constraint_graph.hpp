@@ -9,12 +9,12 @@ namespace pitwall {
 
 /// Colours the manifolds of many islands into batches of lanes.
 ///
-/// No assembly appears twice in a batch, but for mirror twins, which split its mass. Each assembly
-/// meets other assemblies first and the scenery last, in an order that only its island decides. So
-/// what shares a batch changes no bit.
+/// No articulation appears twice in a batch, but for mirror twins, which split its mass. Each
+/// articulation meets other articulations first and the static geometry last, in an order that only
+/// its island decides. So what shares a batch changes no bit.
 class ConstraintGraph {
  public:
-  void reserve(std::size_t assemblies, std::size_t manifolds);
+  void reserve(std::size_t articulations, std::size_t manifolds);
   /// Counts each body's manifolds. The batches point into both arguments.
   void colour(std::span<const Manifold> manifolds, SolverBodies& bodies);
   [[nodiscard]] std::span<ContactBatch> batches() { return {batches_.data(), used_}; }
@@ -26,7 +26,7 @@ class ConstraintGraph {
   };
 
   void colour_pairs(std::span<const Manifold> manifolds, SolverBodies& bodies);
-  void colour_scenery(std::span<const Manifold> manifolds, SolverBodies& bodies);
+  void colour_statics(std::span<const Manifold> manifolds, SolverBodies& bodies);
   std::size_t batch_with_room(std::size_t from, bool two_sided, int lanes);
 
   std::vector<Node> nodes_;

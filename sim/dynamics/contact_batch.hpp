@@ -41,7 +41,8 @@ struct LaneBody {
   Four axes[3];
   Four velocity;  ///< In its own frame. The fourth is the share of the search that has passed.
   Four spin;      ///< In its own frame. The fourth is the share that a substep takes.
-  Four mean_turn;  ///< What gyroscopic torque adds to its mean spin in a drift, in unit coordinates.
+  Four
+      mean_turn;  ///< What gyroscopic torque adds to its mean spin in a drift, in unit coordinates.
   Tuning tuning;
 };
 
@@ -115,9 +116,9 @@ struct ContactBatch {
   Column mean_k;
 
   // For a substep, or a half of one.
-  LaneBits impacts;  ///< The lanes with a point that closes fast.
+  LaneBits impacts;    ///< The lanes with a point that closes fast.
   Column approach[4];  ///< 0 unless it is such a point.
-  Column rebound[4];  ///< The speed that a point leaves with, if it bounces.
+  Column rebound[4];   ///< The speed that a point leaves with, if it bounces.
   Column normal_bias[4];
   Column tangent_bias[2];
   Column softness[4];
@@ -130,22 +131,22 @@ struct ContactBatch {
   Column bounce[4];
   /// An impact's energy is this, and half of each point's total impulse times its `closing` speed.
   Column compression;
-  Column closing[4];  ///< At the start of the second half.
+  Column closing[4];     ///< At the start of the second half.
   Column impact_energy;  ///< Since the search.
   LaneRow change;        ///< What the last pass added to the velocity.
 };
 
 /// In the order in which a substep runs them.
 enum class ContactPass {
-  build,        ///< After a search: turns the manifolds into features and rows.
-  warm_start,   ///< Adds the last forces' change to `added`, and notes the approach speeds.
-  biased,       ///< The first half: soft, and brings each gap to 0 at the end of the drift.
-  refresh,      ///< After the drift: finds the rows anew, and warm starts the second half.
-  relax,        ///< The second half: rigid, and takes the push back out of the velocity.
-  find_impacts, ///< Changes nothing.
-  restitution,  ///< Bounces.
-  friction,     ///< Lets friction use the impulse of the bounce.
-  carry,        ///< Keeps the forces for the next warm start.
+  build,         ///< After a search: turns the manifolds into features and rows.
+  warm_start,    ///< Adds the last forces' change to `added`, and notes the approach speeds.
+  biased,        ///< The first half: soft, and brings each gap to 0 at the end of the drift.
+  refresh,       ///< After the drift: finds the rows anew, and warm starts the second half.
+  relax,         ///< The second half: rigid, and takes the push back out of the velocity.
+  find_impacts,  ///< Changes nothing.
+  restitution,   ///< Bounces.
+  friction,      ///< Lets friction use the impulse of the bounce.
+  carry,         ///< Keeps the forces for the next warm start.
 };
 
 struct ContactCall {

@@ -3,7 +3,7 @@
 namespace pitwall {
 namespace {
 
-/// A surface may pass from one fixed body to the next, so all the scenery is one.
+/// A surface may pass from one fixed body to the next, so all the static geometry is one.
 bool same_pair(ContactKey a, ContactKey b) {
   return a.collider == b.collider && a.other == b.other &&
          (a.other == none || a.other_collider == b.other_collider);
@@ -33,8 +33,9 @@ void hand_over(const ContactRecord& record, Manifold& match) {
 
 }  // namespace
 
-void warm_start_from_cache(const Assembly& assembly, int owner, const MemberManifolds& found) {
-  for (const ContactRecord& record : assembly.contacts) {
+void warm_start_from_cache(const Articulation& articulation, int owner,
+                           const MemberManifolds& found) {
+  for (const ContactRecord& record : articulation.contacts) {
     Manifold* match = nullptr;
     auto best = static_cast<float>(physics.warm_start_cosine);
     for (Manifold& manifold : record.key.other == none ? found.own : found.between_members) {
@@ -51,7 +52,7 @@ void warm_start_from_cache(const Assembly& assembly, int owner, const MemberMani
   }
 }
 
-void cache_contact(const ContactBatch& batch, int lane, Assembly& owner) {
+void cache_contact(const ContactBatch& batch, int lane, Articulation& owner) {
   const Manifold& manifold = *batch.manifold[lane];
   // Adding 0 gives a zero one sign, whatever the other lanes made the kernel do.
   const auto at = [lane](const Column& column) { return column.lane[lane] + 0.0F; };

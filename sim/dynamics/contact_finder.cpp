@@ -7,10 +7,10 @@ namespace pitwall {
 namespace {
 
 /// Each tire's motor rides in one lane: that of its closest contact, or one of its own.
-void add_drives(const Assembly& assembly, int owner, const MemberManifolds& found,
- std::vector<Manifold>& manifolds) {
-  if (assembly.drives.empty() || assembly.frozen) return;
-  const Model& model = *assembly.model;
+void add_drives(const Articulation& articulation, int owner, const MemberManifolds& found,
+                std::vector<Manifold>& manifolds) {
+  if (articulation.drives.empty() || articulation.frozen) return;
+  const Model& model = *articulation.model;
   std::array<Manifold*, max_wheels> closest{};
   for (const std::span<Manifold> list : {found.between_members, found.own}) {
     for (Manifold& manifold : list) {
@@ -22,14 +22,14 @@ void add_drives(const Assembly& assembly, int owner, const MemberManifolds& foun
     }
   }
   const auto drive = [&](Manifold& manifold, std::size_t wheel) {
-    const auto& [torque, top_rate, forward, brake] = assembly.drives[wheel];
+    const auto& [torque, top_rate, forward, brake] = articulation.drives[wheel];
     manifold.drives = true;
     manifold.motor = {static_cast<float>(torque), static_cast<float>(brake),
                       static_cast<float>(top_rate), static_cast<float>(forward)};
   };
   std::array<bool, max_wheels> in_air{};
   for (std::size_t w = 0; w < model.wheels.size(); ++w) {
-    if (assembly.drives[w].torque <= 0 && assembly.drives[w].brake <= 0) continue;
+    if (articulation.drives[w].torque <= 0 && articulation.drives[w].brake <= 0) continue;
     in_air[w] = closest[w] == nullptr;
     if (!in_air[w]) drive(*closest[w], w);
   }
@@ -53,19 +53,19 @@ void add_drives(const Assembly& assembly, int owner, const MemberManifolds& foun
 
 }  // namespace
 
-StepHints ContactFinder::find(const Island& island, double horizon, std::vector<Manifold>& manifolds,
-                              StepCounters& counters) {
-  ManifoldList list(config_, assemblies_, horizon, manifolds, counters);
+StepHints ContactFinder::find(const Island& island, double horizon,
+                              std::vector<Manifold>& manifolds, StepCounters& counters) {
+  ManifoldList list(config_, articulations_, horizon, manifolds, counters);
   counters.searches += island.members.size();
   for (const int member : island.members) {
-    Assembly& assembly = assemblies_[member];
-    motions_[member] = BodyMotion::of(assembly, horizon);
-    assembly.search_left = physics.search_allowance;
-    charge(assembly, physics.search_work, counters);
+    Articulation& articulation = articulations_[member];
+    motions_[member] = BodyMotion::of(articulation, horizon);
+    articulation.search_left = physics.search_allowance;
+    charge(articulation, physics.search_work, counters);
   }
   const std::size_t first = manifolds.size();
-  for (const AssemblyPair& pair : island.pairs) pairs_.collide(pair, motions_, list);
-  // The scenery has the last word, so that what is crushed is not pushed through the floor.
+  for (const ArticulationPair& pair : island.pairs) pairs_.collide(pair, motions_, list);
+  // The static geometry has the last word, so that what is crushed is not pushed through the floor.
   const std::size_t between_members = manifolds.size() - first;
   for (const int member : island.members) {
     const std::size_t first_own = manifolds.size();
@@ -73,10 +73,10 @@ StepHints ContactFinder::find(const Island& island, double horizon, std::vector<
       return MemberManifolds{std::span(manifolds).subspan(first, between_members),
                              std::span(manifolds).subspan(first_own)};
     };
-    const Assembly& assembly = assemblies_[member];
-    if (!assembly.frozen) scenery_.collide(member, motions_[member], list);
-    add_drives(assembly, member, so_far(), manifolds);
-    warm_start_from_cache(assembly, member, so_far());
+    const Articulation& articulation = articulations_[member];
+    if (!articulation.frozen) statics_.collide(member, motions_[member], list);
+    add_drives(articulation, member, so_far(), manifolds);
+    warm_start_from_cache(articulation, member, so_far());
   }
   return list.hints;
 }

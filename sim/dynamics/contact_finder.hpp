@@ -3,18 +3,18 @@
 #include <vector>
 
 #include "sim/dynamics/pair_collider.hpp"
-#include "sim/dynamics/scenery_collider.hpp"
+#include "sim/dynamics/static_collider.hpp"
 
 namespace pitwall {
 
 /// One search: finds an island's manifolds, each with its motor and its warm start.
 class ContactFinder {
  public:
-  ContactFinder(const WorldConfig& config, ProbeKernel probe, Stage& stage)
+  ContactFinder(const WorldConfig& config, ProbeKernel probe, Scene& scene)
       : config_(config),
-        assemblies_(stage.assemblies),
-        scenery_(stage.scenery, probe),
-        motions_(stage.assemblies.size()) {}
+        articulations_(scene.articulations),
+        statics_(scene.statics, probe),
+        motions_(scene.articulations.size()) {}
 
   /// Looks `horizon` seconds ahead, and appends to `manifolds`.
   StepHints find(const Island& island, double horizon, std::vector<Manifold>& manifolds,
@@ -22,9 +22,9 @@ class ContactFinder {
 
  private:
   WorldConfig config_;
-  std::span<Assembly> assemblies_;
+  std::span<Articulation> articulations_;
   PairCollider pairs_;
-  SceneryCollider scenery_;
+  StaticCollider statics_;
   std::vector<BodyMotion> motions_;
 };
 

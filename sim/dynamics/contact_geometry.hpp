@@ -1,5 +1,5 @@
-// Follows a manifold's features as its bodies move, so that the rows are those of the present and no
-// new search is needed. All is in the frame that body a has now, for any width of vector.
+// Follows a manifold's features as its bodies move, so that the rows are those of the present and
+// no new search is needed. All is in the frame that body a has now, for any width of vector.
 #pragma once
 
 #include "sim/dynamics/contact_batch.hpp"
@@ -56,7 +56,7 @@ class ContactGeometry {
     if constexpr (TwoSided) {
       follow_other_body(a, half_step, gap);
     } else {
-      follow_scenery(a, half_step, gap);
+      follow_statics(a, half_step, gap);
     }
     Float least = L::all(1e30F);
     for (int i = 0; i < Points; ++i) {
@@ -130,7 +130,8 @@ class ContactGeometry {
   }
   static Vector centripetal(Vector spin, Vector arm) { return cross(spin, cross(spin, arm)); }
 
-  void write_feature(int side, Vector facing, const Group& rounding, const Vector (&point)[Points]) {
+  void write_feature(int side, Vector facing, const Group& rounding,
+                     const Vector (&point)[Points]) {
     LaneFeature& feature = batch_.feature[side];
     L::store(feature.normal, first_, facing);
     L::store(feature.axis, first_, rounding.xyz);
@@ -139,8 +140,9 @@ class ContactGeometry {
     for (int i = 0; i < Points; ++i) L::store(feature.anchor[i], first_, point[i] - to_surface);
   }
 
-  /// The scenery is the tangent plane of its `SurfaceCurve`, at the place that a has reached.
-  void follow_scenery(const Motion& a, Float half_step, Float (&gap)[Points]) {
+  /// The static geometry is the tangent plane of its `SurfaceCurve`, at the place that a has
+  /// reached.
+  void follow_statics(const Motion& a, Float half_step, Float (&gap)[Points]) {
     const Group turn = gather([](const Manifold& m) -> auto& { return m.curve.turn; });
     const Group shape = gather([](const Manifold& m) -> auto& { return m.curve.shape; });
     const Float knot = shape.xyz.x;
@@ -171,8 +173,8 @@ class ContactGeometry {
       const Vector anchor = get(batch_.feature[0].anchor[i]);
       const Float step = i < 2 ? steps[i] : Float{};
       sides[0].point[i] = anchor + spoke_;
-      gap[i] = dot(normal, sides[0].point[i]) - dot(plane - start, anchor) +
-               (height + step * a.elapsed);
+      gap[i] =
+          dot(normal, sides[0].point[i]) - dot(plane - start, anchor) + (height + step * a.elapsed);
       put(batch_.normal_curve[i], dot(normal, centripetal(a.spin, anchor)) * half_step +
                                       (next_rise + step * a.substep) * per_step);
     }
@@ -193,9 +195,9 @@ class ContactGeometry {
     const auto of_a = face_of > 0.0F;
     const auto of_b = face_of < 0.0F;
     const Vector first = get(batch_.feature[0].normal);
-    normal = L::choose(of_a, first,
-                       L::choose(of_b, other_axes * get(batch_.feature[1].normal),
-                                 a.moved.axes.undo(first)));
+    normal = L::choose(
+        of_a, first,
+        L::choose(of_b, other_axes * get(batch_.feature[1].normal), a.moved.axes.undo(first)));
     const Vector turning = cross(L::choose(of_a, a.spin, L::choose(of_b, spin, Vector{})), normal);
     spoke_ = spoke(0, -normal);
     other_spoke_ = spoke(1, other_axes.undo(normal));

@@ -50,7 +50,8 @@ class ContactLanes {
     const Float per_step = 1.0F / step;
     typename L::Vector turns[Size / side_size];
     for (int side = 0; side < Size / side_size; ++side) {
-      turns[side] = L::gather(first_, [&](int lane) { return b.side[side][lane].motion->mean_turn; }).xyz;
+      turns[side] =
+          L::gather(first_, [&](int lane) { return b.side[side][lane].motion->mean_turn; }).xyz;
     }
     const auto gyroscopic = [&](const LaneRow& row) {
       Float sum{};
@@ -86,7 +87,8 @@ class ContactLanes {
     }
     const Float rate = speed(b.hinge);
     for (int i = 0; i < 2; ++i) {
-      put(b.tangent_bias[i], get(b.tangent_curve[i]) + gyroscopic(b.tangent[i]) + get(b.precession[i]) * rate);
+      put(b.tangent_bias[i],
+          get(b.tangent_curve[i]) + gyroscopic(b.tangent[i]) + get(b.precession[i]) * rate);
     }
     const Float rolling = L::abs(rate) * get(b.feature[0].radius);
     put(b.creep_speed, L::only(!impacts, rolling * static_cast<float>(physics.rolling_creep)));
@@ -114,8 +116,8 @@ class ContactLanes {
   [[nodiscard]] LaneBits find_impacts() const {
     Mask found{};
     for (int i = 0; i < Points; ++i) {
-      found = L::either(found, L::both(get(batch_.approach[i]) > 0.0F,
-                                       get(batch_.total.normal[i]) > 0.0F));
+      found = L::either(
+          found, L::both(get(batch_.approach[i]) > 0.0F, get(batch_.total.normal[i]) > 0.0F));
     }
     return L::bits_of(found, first_);
   }
@@ -265,7 +267,8 @@ class ContactLanes {
       problem.active[i] = get(b.points) > static_cast<float>(i);
       if (bounces) problem.active[i] = L::both(problem.active[i], get(b.approach[i]) > 0.0F);
       problem.softness[i] = get(b.softness[i]);
-      problem.speed[i] = speed(b.normal[i]) + (bounces ? -get(b.rebound[i]) : get(b.normal_bias[i]));
+      problem.speed[i] =
+          speed(b.normal[i]) + (bounces ? -get(b.rebound[i]) : get(b.normal_bias[i]));
       problem.start.at[i] = get(totals[i]);
     }
     auto solved = problem.solve(call_.order_policy);

@@ -45,7 +45,8 @@ class ContactRows {
     Float diagonal{};
     for (int i = 0; i < Points; ++i) {
       for (int j = 0; j <= i; ++j) put(b.k_normal[i][j], response(b.normal[i], b.normal[j]));
-      diagonal += product(b.normal[i], b.normal[i], 0, 6) + product(b.normal[i], b.normal[i], 6, Size);
+      diagonal +=
+          product(b.normal[i], b.normal[i], 0, 6) + product(b.normal[i], b.normal[i], 6, Size);
     }
     put(b.mean_k, diagonal * L::inverse(get(b.points)));
     put(b.k_tangent[0], response(b.tangent[0], b.tangent[0]));

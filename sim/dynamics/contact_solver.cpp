@@ -6,18 +6,18 @@
 
 namespace pitwall {
 
-void ContactSolver::reserve(std::size_t assemblies, std::size_t manifolds) {
-  bodies_.reserve(assemblies);
-  graph_.reserve(assemblies, manifolds);
+void ContactSolver::reserve(std::size_t articulations, std::size_t manifolds) {
+  bodies_.reserve(articulations);
+  graph_.reserve(articulations, manifolds);
   turning_.reserve(manifolds);
-  warm_.reserve(assemblies * 2 * max_wheels);
-  chosen_.reserve(assemblies);
-  next_chosen_.reserve(assemblies);
+  warm_.reserve(articulations * 2 * max_wheels);
+  chosen_.reserve(articulations);
+  next_chosen_.reserve(articulations);
 }
 
-void ContactSolver::begin(std::span<Assembly> assemblies, std::span<const int> members,
+void ContactSolver::begin(std::span<Articulation> articulations, std::span<const int> members,
                           std::span<const Manifold> manifolds) {
-  bodies_.begin(assemblies, members, manifolds);
+  bodies_.begin(articulations, members, manifolds);
   graph_.colour(manifolds, bodies_);
   chosen_.assign(members.size(), false);
   list_turning_sides();
@@ -81,7 +81,8 @@ bool ContactSolver::choose_struck() {
 
 void ContactSolver::carry(bool struck) {
   for (ContactBatch& batch : graph_.batches()) {
-    if (batch.running != 0) run(batch, ContactPass::carry, struck ? chosen_lanes(batch) : 0, nullptr);
+    if (batch.running != 0)
+      run(batch, ContactPass::carry, struck ? chosen_lanes(batch) : 0, nullptr);
   }
 }
 
@@ -91,7 +92,7 @@ void ContactSolver::cache_stopped() {
       const int lane = std::countr_zero(left);
       const SolverBodies::Body& owner = bodies_[batch.body[0][lane]];
       if (owner.running) continue;
-      cache_contact(batch, lane, *owner.assembly);
+      cache_contact(batch, lane, *owner.articulation);
       batch.running &= ~(1U << lane);
     }
   }
@@ -121,12 +122,12 @@ void ContactSolver::list_turning_sides() {
     for (int side = 0; side < (batch.two_sided ? 2 : 1); ++side) {
       for (int lane = 0; lane < batch.lanes; ++lane) {
         const ContactKey key = batch.manifold[lane]->key;
-        const Assembly& assembly = *bodies_[batch.body[side][lane]].assembly;
+        const Articulation& articulation = *bodies_[batch.body[side][lane]].articulation;
         const Collider& collider =
-            assembly.model->colliders[side == 0 ? key.collider : key.other_collider];
+            articulation.model->colliders[side == 0 ? key.collider : key.other_collider];
         if (!collider.turns) continue;
-        turning_.push_back(
-            {&batch, side, lane, collider.wheel, assembly.movement.wheels[collider.wheel].angle});
+        turning_.push_back({&batch, side, lane, collider.wheel,
+                            articulation.movement.wheels[collider.wheel].angle});
       }
     }
   }
@@ -135,9 +136,9 @@ void ContactSolver::list_turning_sides() {
 void ContactSolver::turn(TurningSide& turning) {
   ContactBatch& batch = *turning.batch;
   const int lane = turning.lane;
-  const Assembly& assembly = *bodies_[batch.body[turning.side][lane]].assembly;
-  const double angle = assembly.movement.wheels[turning.wheel].angle;
-  const Frame moved = wheel_turn(assembly.model->wheels[turning.wheel], angle - turning.angle);
+  const Articulation& articulation = *bodies_[batch.body[turning.side][lane]].articulation;
+  const double angle = articulation.movement.wheels[turning.wheel].angle;
+  const Frame moved = wheel_turn(articulation.model->wheels[turning.wheel], angle - turning.angle);
   turning.angle = angle;
   const auto move = [&](Triple<Column>& columns, Vec3 shift) {
     set_lane(columns, lane, narrowed(moved.axes * widened(lane_of(columns, lane)) + shift));

@@ -9,7 +9,8 @@
 
 namespace pitwall {
 
-/// Runs the kernel's passes over the manifolds of one search. Bodies are named by their assemblies.
+/// Runs the kernel's passes over the manifolds of one search. Bodies are named by their
+/// articulations.
 ///
 /// An iteration solves only the manifolds of the bodies that are chosen for it, so a body that has
 /// converged neither pays for another that has not, nor is changed by it.
@@ -18,12 +19,12 @@ class ContactSolver {
   ContactSolver(const Kernels& kernels, int order_policy)
       : kernels_(&kernels), order_policy_(order_policy) {}
 
-  void reserve(std::size_t assemblies, std::size_t manifolds);
-  /// Holds on to the assemblies and the manifolds until every member has been stopped.
-  void begin(std::span<Assembly> assemblies, std::span<const int> members,
+  void reserve(std::size_t articulations, std::size_t manifolds);
+  /// Holds on to the articulations and the manifolds until every member has been stopped.
+  void begin(std::span<Articulation> articulations, std::span<const int> members,
              std::span<const Manifold> manifolds);
   SolverBodies& bodies() { return bodies_; }
-  [[nodiscard]] int manifolds_of(int assembly) { return body(assembly).manifolds; }
+  [[nodiscard]] int manifolds_of(int articulation) { return body(articulation).manifolds; }
 
   /// Applies the last substep's forces for half of this one.
   void warm_start();
@@ -35,13 +36,15 @@ class ContactSolver {
   bool iterate(ContactPass pass, bool all, StepCounters& counters);
   /// Chooses the bodies that were struck in this substep, and says whether there are any.
   bool choose_struck();
-  [[nodiscard]] bool is_chosen(int assembly) const { return chosen_[bodies_.index_of(assembly)]; }
-  void choose(int assembly, bool chosen) { chosen_[bodies_.index_of(assembly)] = chosen; }
+  [[nodiscard]] bool is_chosen(int articulation) const {
+    return chosen_[bodies_.index_of(articulation)];
+  }
+  void choose(int articulation, bool chosen) { chosen_[bodies_.index_of(articulation)] = chosen; }
 
   /// Keeps this substep's forces for the next. If `struck`, none of a chosen body's may grow.
   void carry(bool struck);
   /// Its manifolds take no further part after the next `cache_stopped`.
-  void stop(int assembly) { body(assembly).running = false; }
+  void stop(int articulation) { body(articulation).running = false; }
   /// Writes the manifolds of the bodies that have been stopped to the contact cache.
   void cache_stopped();
 
@@ -53,7 +56,7 @@ class ContactSolver {
     double angle;
   };
 
-  SolverBodies::Body& body(int assembly) { return bodies_[bodies_.index_of(assembly)]; }
+  SolverBodies::Body& body(int articulation) { return bodies_[bodies_.index_of(articulation)]; }
   void begin_half(ContactPass pass);
   LaneBits run(ContactBatch& batch, ContactPass pass, LaneBits lanes, Four* added);
   [[nodiscard]] LaneBits chosen_lanes(const ContactBatch& batch) const;

@@ -1,11 +1,12 @@
 // Free flight. It keeps the energy, and the momentum to the order of the step.
-#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/articulation.hpp"
 
 namespace pitwall {
 namespace {
 
 int parts_for(double turn, int most) {
-  return turn < most * physics.flight_turn ? 1 + static_cast<int>(turn / physics.flight_turn) : most;
+  return turn < most * physics.flight_turn ? 1 + static_cast<int>(turn / physics.flight_turn)
+                                           : most;
 }
 
 double wrapped(double angle) {
@@ -29,12 +30,12 @@ Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
 }
 
 /// With balanced wheels the inertia is constant, and so is each wheel's spin about its axis.
-Vec3 momentum_of_wheels(const Assembly& assembly) {
+Vec3 momentum_of_wheels(const Articulation& articulation) {
   Vec3 stored;
-  for (std::size_t w = 0; w < assembly.movement.wheels.size(); ++w) {
-    const Mobility::WheelTerms& terms = assembly.mobility.wheel(w);
+  for (std::size_t w = 0; w < articulation.movement.wheels.size(); ++w) {
+    const InverseMass::WheelTerms& terms = articulation.inverse_mass.wheel(w);
     stored += angular_part(terms.coupling) *
-              (squared(terms.root_inertia) * assembly.movement.wheels[w].spin);
+              (squared(terms.root_inertia) * articulation.movement.wheels[w].spin);
   }
   return stored;
 }
@@ -47,24 +48,24 @@ Vec3 with_no_more_energy(Vec3 spin, Vec3 start, const Mat3& inertia) {
 }
 
 /// Ends a flight whose rotation is already made. `turned` and `spin` are in the body's frame.
-void land(Assembly& assembly, Vec3 turned, Vec3 spin, double time) {
-  Movement& movement = assembly.movement;
+void land(Articulation& articulation, Vec3 turned, Vec3 spin, double time) {
+  Movement& movement = articulation.movement;
   movement.rotation = normalized(movement.rotation);
-  assembly.axes = matrix_of(movement.rotation);
-  movement.spin = assembly.axes * spin;
+  articulation.axes = matrix_of(movement.rotation);
+  movement.spin = articulation.axes * spin;
   movement.position += movement.velocity * time;
   for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-    const Vec3 axis = angular_part(assembly.mobility.wheel(w).coupling);
+    const Vec3 axis = angular_part(articulation.inverse_mass.wheel(w).coupling);
     WheelState& wheel = movement.wheels[w];
     wheel.angle = wrapped(wheel.angle + wheel.spin * time - dot(axis, turned));
   }
 }
 
-void drift_balanced(Assembly& assembly, double time) {
-  Movement& movement = assembly.movement;
-  const Mat3& inertia = assembly.mobility.free_inertia();
-  const Vec3 start = unrotate(assembly.axes, movement.spin);
-  const Vec3 stored = momentum_of_wheels(assembly);
+void drift_balanced(Articulation& articulation, double time) {
+  Movement& movement = articulation.movement;
+  const Mat3& inertia = articulation.inverse_mass.free_inertia();
+  const Vec3 start = unrotate(articulation.axes, movement.spin);
+  const Vec3 stored = momentum_of_wheels(articulation);
   const int parts = parts_for(length(start) * time, physics.flight_parts);
   const double part = time / parts;
   Vec3 spin = start;
@@ -75,24 +76,26 @@ void drift_balanced(Assembly& assembly, double time) {
     turned += middle * part;
     spin = middle * 2 - spin;
   }
-  land(assembly, turned, with_no_more_energy(spin, start, inertia), time);
+  land(articulation, turned, with_no_more_energy(spin, start, inertia), time);
 }
 
-/// An unbalanced assembly, seen from its centre of mass. The angular momentum about that point is
-/// constant, and each wheel's momentum changes by the slope of the energy over its angle.
+/// An unbalanced articulation, seen from its centre of mass. The angular momentum about that point
+/// is constant, and each wheel's momentum changes by the slope of the energy over its angle.
 class UnbalancedFlight {
  public:
-  explicit UnbalancedFlight(Assembly& assembly)
-      : assembly_(assembly), model_(*assembly.model), wheels_(assembly.movement.wheels) {
-    velocity_ = assembly.local_velocity(assembly.axes);
+  explicit UnbalancedFlight(Articulation& articulation)
+      : articulation_(articulation),
+        model_(*articulation.model),
+        wheels_(articulation.movement.wheels) {
+    velocity_ = articulation.local_velocity(articulation.axes);
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
-      rates_.push_back(assembly.hinge_rate(w, angular_part(velocity_)));
+      rates_.push_back(articulation.hinge_rate(w, angular_part(velocity_)));
     }
     const Vec3 centre_velocity = linear_part(momentum()) / model_.mass;
     velocity_ = join(linear_part(velocity_) - centre_velocity, angular_part(velocity_));
-    centre_velocity_ = assembly.axes * centre_velocity;
-    centre_ = assembly.frame() * mobility_.centre_of_mass();
-    angular_momentum_ = assembly.axes * angular_part(momentum());
+    centre_velocity_ = articulation.axes * centre_velocity;
+    centre_ = articulation.frame() * inverse_mass_.centre_of_mass();
+    angular_momentum_ = articulation.axes * angular_part(momentum());
     for (std::size_t w = 0; w < wheels_.size(); ++w) wheel_momenta_.push_back(wheel_momentum(w));
   }
 
@@ -100,7 +103,8 @@ class UnbalancedFlight {
     const double energy = twice_energy();
     double fastest = 0;
     for (const double rate : rates_) fastest = std::max(fastest, std::abs(rate));
-    const int parts = parts_for((fastest + length(angular_part(velocity_))) * time, physics.lopsided_flight_parts);
+    const int parts = parts_for((fastest + length(angular_part(velocity_))) * time,
+                                physics.lopsided_flight_parts);
     for (int i = 0; i < parts; ++i) midpoint_step(time / parts);
 
     const double after = twice_energy();
@@ -109,9 +113,9 @@ class UnbalancedFlight {
       const double spin = rates_[w] + dot(model_.wheels[w].axis, angular_part(velocity_));
       wheels_[w] = {wrapped(wheels_[w].angle), spin * scale};
     }
-    Movement& movement = assembly_.movement;
-    const Mat3& axes = assembly_.axes;
-    movement.position = centre_ + centre_velocity_ * time - axes * mobility_.centre_of_mass();
+    Movement& movement = articulation_.movement;
+    const Mat3& axes = articulation_.axes;
+    movement.position = centre_ + centre_velocity_ * time - axes * inverse_mass_.centre_of_mass();
     movement.velocity = centre_velocity_ + axes * linear_part(velocity_) * scale;
     movement.spin = axes * angular_part(velocity_) * scale;
   }
@@ -120,24 +124,24 @@ class UnbalancedFlight {
   using PerWheel = SmallList<double, max_wheels>;
 
   [[nodiscard]] double wheel_momentum(std::size_t w) const {
-    const Mobility::WheelTerms& terms = mobility_.wheel(w);
+    const InverseMass::WheelTerms& terms = inverse_mass_.wheel(w);
     return squared(terms.root_inertia) * (rates_[w] + dot(terms.coupling, velocity_));
   }
 
   [[nodiscard]] Vec6 momentum() const {
-    Vec6 sum = mobility_.impulse_of(mobility_.unit_velocity(velocity_));
+    Vec6 sum = inverse_mass_.impulse_of(inverse_mass_.unit_velocity(velocity_));
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
       const double own = wheel_momentum(w);
-      for (std::size_t i = 0; i < 6; ++i) sum[i] += mobility_.wheel(w).coupling[i] * own;
+      for (std::size_t i = 0; i < 6; ++i) sum[i] += inverse_mass_.wheel(w).coupling[i] * own;
     }
     return sum;
   }
 
   [[nodiscard]] double twice_energy() const {
-    const Vec6 unit = mobility_.unit_velocity(velocity_);
+    const Vec6 unit = inverse_mass_.unit_velocity(velocity_);
     double sum = dot(unit, unit);
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
-      sum += squared(wheel_momentum(w) / mobility_.wheel(w).root_inertia);
+      sum += squared(wheel_momentum(w) / inverse_mass_.wheel(w).root_inertia);
     }
     return sum;
   }
@@ -154,22 +158,22 @@ class UnbalancedFlight {
   }
 
   void recover_velocities() {
-    assembly_.axes = matrix_of(assembly_.movement.rotation);
-    mobility_.set_mass(model_, wheels_);
-    Vec6 rest = join({}, unrotate(assembly_.axes, angular_momentum_));
+    articulation_.axes = matrix_of(articulation_.movement.rotation);
+    inverse_mass_.set_mass(model_, wheels_);
+    Vec6 rest = join({}, unrotate(articulation_.axes, angular_momentum_));
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
       for (std::size_t i = 0; i < 6; ++i)
-        rest[i] -= mobility_.wheel(w).coupling[i] * wheel_momenta_[w];
+        rest[i] -= inverse_mass_.wheel(w).coupling[i] * wheel_momenta_[w];
     }
-    velocity_ = mobility_.velocity_of(mobility_.unit_impulse(rest));
+    velocity_ = inverse_mass_.velocity_of(inverse_mass_.unit_impulse(rest));
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
-      const Mobility::WheelTerms& terms = mobility_.wheel(w);
+      const InverseMass::WheelTerms& terms = inverse_mass_.wheel(w);
       rates_[w] = wheel_momenta_[w] / squared(terms.root_inertia) - dot(terms.coupling, velocity_);
     }
   }
 
   void midpoint_step(double time) {
-    Quat& rotation = assembly_.movement.rotation;
+    Quat& rotation = articulation_.movement.rotation;
     const Quat start_rotation = rotation;
     const PerWheel start_momenta = wheel_momenta_;
     PerWheel start_angles;
@@ -184,10 +188,10 @@ class UnbalancedFlight {
     }
   }
 
-  Assembly& assembly_;
+  Articulation& articulation_;
   const Model& model_;
   std::span<WheelState> wheels_;
-  Mobility mobility_ = assembly_.mobility;
+  InverseMass inverse_mass_ = articulation_.inverse_mass;
   Vec6 velocity_{};
   Vec3 centre_;
   Vec3 centre_velocity_;
@@ -198,28 +202,29 @@ class UnbalancedFlight {
 
 }  // namespace
 
-Vec3 gyroscopic_turn(const Assembly& assembly, double time) {
-  if (!assembly.model->balanced) return {};
-  const Vec3 spin = unrotate(assembly.axes, assembly.movement.spin);
-  const Vec3 own = assembly.mobility.free_inertia() * spin;
-  const Vec3 torque = cross(own + momentum_of_wheels(assembly), spin);
-  const Vec3 change = angular_part(assembly.mobility.unit_impulse(join({}, torque * time)));
+Vec3 gyroscopic_turn(const Articulation& articulation, double time) {
+  if (!articulation.model->balanced) return {};
+  const Vec3 spin = unrotate(articulation.axes, articulation.movement.spin);
+  const Vec3 own = articulation.inverse_mass.free_inertia() * spin;
+  const Vec3 torque = cross(own + momentum_of_wheels(articulation), spin);
+  const Vec3 change = angular_part(articulation.inverse_mass.unit_impulse(join({}, torque * time)));
   // The torque only turns the spin, so a change near its whole size is no longer a fair guess.
   const double most = dot(spin, own) / 4;
   return squared(change) > most ? change * std::sqrt(most / squared(change)) : change;
 }
 
-int flight_work(const Assembly& assembly) {
-  return physics.substep_work +
-         (assembly.model->balanced ? 0 : physics.lopsided_flight_parts * physics.lopsided_part_work);
+int flight_work(const Articulation& articulation) {
+  return physics.substep_work + (articulation.model->balanced
+                                     ? 0
+                                     : physics.lopsided_flight_parts * physics.lopsided_part_work);
 }
 
-void drift(Assembly& assembly, double time) {
-  if (assembly.frozen) return;
-  if (assembly.model->balanced) {
-    drift_balanced(assembly, time);
+void drift(Articulation& articulation, double time) {
+  if (articulation.frozen) return;
+  if (articulation.model->balanced) {
+    drift_balanced(articulation, time);
   } else {
-    UnbalancedFlight(assembly).fly(time);
+    UnbalancedFlight(articulation).fly(time);
   }
 }
 

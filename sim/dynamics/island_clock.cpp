@@ -9,10 +9,11 @@ namespace {
 constexpr double rounding = 1e-6;
 
 /// Whether it could be further than the margin from its searched path after another substep.
-bool strays(const Assembly& assembly) {
-  const SearchedPath& path = assembly.path;
-  const double change = squared(assembly.movement.velocity - path.velocity) +
-                        squared(assembly.movement.spin - path.spin) * squared(assembly.model->reach);
+bool strays(const Articulation& articulation) {
+  const SearchedPath& path = articulation.path;
+  const double change =
+      squared(articulation.movement.velocity - path.velocity) +
+      squared(articulation.movement.spin - path.spin) * squared(articulation.model->reach);
   return change * squared(path.elapsed / 2 + path.step) > squared(physics.contact_margin);
 }
 
@@ -24,7 +25,7 @@ double IslandClock::even_step(double most) const {
 
 int IslandClock::work_left() const {
   int sum = 0;
-  for (const int member : island_->members) sum += stage_->assemblies[member].work_left;
+  for (const int member : island_->members) sum += scene_->articulations[member].work_left;
   return sum;
 }
 
@@ -36,7 +37,7 @@ double IslandClock::shortest_affordable() const {
 double IslandClock::begin_search() {
   double fastest = 0;
   for (const int member : island_->members) {
-    fastest = std::max(fastest, squared(stage_->assemblies[member].movement.spin));
+    fastest = std::max(fastest, squared(scene_->articulations[member].movement.spin));
   }
   const double step = even_step(longest_);
   const double steady = physics.search_turn / std::max(std::sqrt(fastest), 1e-9);
@@ -50,8 +51,8 @@ void IslandClock::plan(const StepHints& hints) {
   substep_cost_ = std::max(substep_cost_, work_before_ - work_left());
   double wanted = hints.until_turned;
   for (const int member : island_->members) {
-    if (const Mechanism* mechanism = stage_->mechanism_led_by(member)) {
-      wanted = std::min(wanted, mechanism->horizon(stage_->assemblies));
+    if (const Mechanism* mechanism = scene_->mechanism_led_by(member)) {
+      wanted = std::min(wanted, mechanism->horizon(scene_->articulations));
     }
   }
   const double shortest = shortest_affordable();
@@ -72,18 +73,18 @@ void IslandClock::plan(const StepHints& hints) {
   }
   PITWALL_ASSERT(step_ > 0 && substeps_ * step_ <= left_ * (1 + 2 * rounding));
   for (const int member : island_->members) {
-    Assembly& assembly = stage_->assemblies[member];
-    assembly.path = {assembly.frame(), assembly.movement.velocity, assembly.movement.spin, horizon_,
-                     step_};
+    Articulation& articulation = scene_->articulations[member];
+    articulation.path = {articulation.frame(), articulation.movement.velocity,
+                         articulation.movement.spin, horizon_, step_};
   }
 }
 
 bool IslandClock::tick() {
-  const Assembly& first = stage_->assemblies[island_->members[0]];
+  const Articulation& first = scene_->articulations[island_->members[0]];
   if (first.path.elapsed == step_) substep_cost_ = work_before_ - work_left();
   left_ = left_ - step_ > rounding * longest_ ? left_ - step_ : 0;
   --substeps_;
-  const auto member_strays = [&](int member) { return strays(stage_->assemblies[member]); };
+  const auto member_strays = [&](int member) { return strays(scene_->articulations[member]); };
   if (left_ == 0 || (substeps_ > 0 && std::ranges::any_of(island_->members, member_strays))) {
     substeps_ = 0;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/dynamics/stage.hpp"
+#include "sim/dynamics/scene.hpp"
 
 namespace pitwall {
 
@@ -13,8 +13,8 @@ struct StepHints {
 /// Cuts one island's time into searches and substeps, within the island's allowance of work.
 class IslandClock {
  public:
-  IslandClock(const Island& island, Stage& stage, double duration, double substep)
-      : island_(&island), stage_(&stage), left_(duration), longest_(substep) {}
+  IslandClock(const Island& island, Scene& scene, double duration, double substep)
+      : island_(&island), scene_(&scene), left_(duration), longest_(substep) {}
 
   [[nodiscard]] const Island& island() const { return *island_; }
   [[nodiscard]] bool is_done() const { return left_ == 0; }
@@ -35,7 +35,7 @@ class IslandClock {
   [[nodiscard]] int work_left() const;
 
   const Island* island_;
-  Stage* stage_;
+  Scene* scene_;
   double left_;
   double longest_;
   double horizon_ = 0;

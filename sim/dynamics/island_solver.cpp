@@ -10,25 +10,25 @@ constexpr std::size_t manifolds_for_each_body = 48;
 
 }  // namespace
 
-IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Stage& stage)
+IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Scene& scene)
     : config_(config),
-      stage_(&stage),
-      finder_(config, kernels.probe, stage),
+      scene_(&scene),
+      finder_(config, kernels.probe, scene),
       contacts_(kernels, config.contact_normal_order_policy) {
-  const std::size_t bodies = stage.assemblies.size();
+  const std::size_t bodies = scene.articulations.size();
   manifolds_.reserve(manifolds_for_each_body * std::min(bodies, 2 * bodies_at_once));
   contacts_.reserve(bodies, manifolds_.capacity());
   clocks_.reserve(bodies);
   members_.reserve(bodies);
-  mechanisms_.reserve(stage.mechanisms.size());
-  chosen_mechanisms_.reserve(stage.mechanisms.size());
+  mechanisms_.reserve(scene.mechanisms.size());
+  chosen_mechanisms_.reserve(scene.mechanisms.size());
 }
 
 void IslandSolver::advance(std::span<const Island> islands, double duration) {
   const double substep_length = 1.0 / (frames_per_second * config_.substeps);
   while (!islands.empty()) {
     for (std::size_t bodies = 0; !islands.empty() && bodies < bodies_at_once;) {
-      clocks_.emplace_back(islands.front(), *stage_, duration, substep_length);
+      clocks_.emplace_back(islands.front(), *scene_, duration, substep_length);
       bodies += islands.front().members.size();
       islands = islands.subspan(1);
     }
@@ -48,8 +48,8 @@ void IslandSolver::search() {
   }
   counters_.manifolds += manifolds_.size();
   list_running();
-  for (const int member : members_) stage_->assemblies[member].contacts.clear();
-  contacts_.begin(stage_->assemblies, members_, manifolds_);
+  for (const int member : members_) scene_->articulations[member].contacts.clear();
+  contacts_.begin(scene_->articulations, members_, manifolds_);
 }
 
 void IslandSolver::substep() {
@@ -66,28 +66,28 @@ void IslandSolver::substep() {
 
 void IslandSolver::kick_all(Mechanism::Half half) {
   for (const int member : members_) {
-    Assembly& assembly = stage_->assemblies[member];
-    kick(assembly, config_.gravity, assembly.path.step / 2);
+    Articulation& articulation = scene_->articulations[member];
+    kick(articulation, config_.gravity, articulation.path.step / 2);
     if (half == Mechanism::Half::first) contacts_.bodies().aim_at_drift(member);
     contacts_.bodies().load(member);
   }
   for (Mechanism* mechanism : mechanisms_) {
-    const double step = stage_->assemblies[mechanism->members()[0]].path.step;
-    mechanism->begin(stage_->assemblies, half, step);
+    const double step = scene_->articulations[mechanism->members()[0]].path.step;
+    mechanism->begin(scene_->articulations, half, step);
   }
 }
 
 void IslandSolver::drift_all() {
   for (const int member : members_) {
-    Assembly& assembly = stage_->assemblies[member];
+    Articulation& articulation = scene_->articulations[member];
     contacts_.bodies().store(member);
-    if (stage_->mechanism_of[member] == nullptr) drift(assembly, assembly.path.step);
+    if (scene_->mechanism_of[member] == nullptr) drift(articulation, articulation.path.step);
   }
-  for (Mechanism* mechanism : mechanisms_) mechanism->project(stage_->assemblies);
+  for (Mechanism* mechanism : mechanisms_) mechanism->project(scene_->articulations);
   for (const int member : members_) {
-    Assembly& assembly = stage_->assemblies[member];
-    assembly.path.elapsed += assembly.path.step;
-    if (!assembly.model->balanced) assembly.refresh_mobility();
+    Articulation& articulation = scene_->articulations[member];
+    articulation.path.elapsed += articulation.path.step;
+    if (!articulation.model->balanced) articulation.refresh_inverse_mass();
     contacts_.bodies().locate(member);
   }
 }
@@ -104,7 +104,8 @@ void IslandSolver::solve(ContactPass pass, bool all) {
     chosen_mechanisms_.clear();
     for (Mechanism* mechanism : mechanisms_) {
       const std::vector<int>& members = mechanism->members();
-      if (all ? std::ranges::any_of(members, has_contacts) : std::ranges::any_of(members, is_chosen)) {
+      if (all ? std::ranges::any_of(members, has_contacts)
+              : std::ranges::any_of(members, is_chosen)) {
         chosen_mechanisms_.push_back(mechanism);
         for (const int member : members) contacts_.choose(member, true);
       }
@@ -118,12 +119,14 @@ void IslandSolver::solve(ContactPass pass, bool all) {
 
 void IslandSolver::solve_joints(Mechanism& mechanism) {
   for (const int member : mechanism.members()) contacts_.bodies().store(member);
-  mechanism.solve(stage_->assemblies);
+  mechanism.solve(scene_->articulations);
   for (const int member : mechanism.members()) contacts_.bodies().load(member);
   const int solves = mechanism.take_joint_solves();
   counters_.joint_solves += solves;
-  const auto share = static_cast<int>(solves * physics.joint_solve_work / mechanism.members().size());
-  for (const int member : mechanism.members()) charge(stage_->assemblies[member], share, counters_);
+  const auto share =
+      static_cast<int>(solves * physics.joint_solve_work / mechanism.members().size());
+  for (const int member : mechanism.members())
+    charge(scene_->articulations[member], share, counters_);
 }
 
 /// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
@@ -131,11 +134,11 @@ bool IslandSolver::choose_affordable() {
   bool any = false;
   for (const int member : members_) {
     if (!contacts_.is_chosen(member)) continue;
-    Assembly& assembly = stage_->assemblies[member];
-    const bool can_pay = assembly.work_left > 0 && !assembly.frozen;
+    Articulation& articulation = scene_->articulations[member];
+    const bool can_pay = articulation.work_left > 0 && !articulation.frozen;
     contacts_.choose(member, can_pay);
     if (can_pay) {
-      charge(assembly, contacts_.manifolds_of(member) * physics.contact_solve_work, counters_);
+      charge(articulation, contacts_.manifolds_of(member) * physics.contact_solve_work, counters_);
     }
     any = any || can_pay;
   }
@@ -166,14 +169,15 @@ void IslandSolver::bounce() {
 void IslandSolver::end_substep() {
   counters_.substeps += members_.size();
   for (const int member : members_) {
-    Assembly& assembly = stage_->assemblies[member];
+    Articulation& articulation = scene_->articulations[member];
     contacts_.bodies().store(member);
     const int passes = 2 * config_.iterations + 2;
-    charge(assembly,
-           flight_work(assembly) + passes * contacts_.manifolds_of(member) * physics.contact_solve_work / 2,
+    charge(articulation,
+           flight_work(articulation) +
+               passes * contacts_.manifolds_of(member) * physics.contact_solve_work / 2,
            counters_);
   }
-  for (Mechanism* mechanism : mechanisms_) mechanism->end_step(stage_->assemblies);
+  for (Mechanism* mechanism : mechanisms_) mechanism->end_step(scene_->articulations);
   bool any_stopped = false;
   for (IslandClock& clock : clocks_) {
     if (!clock.is_running() || clock.tick()) continue;
@@ -192,7 +196,7 @@ void IslandSolver::list_running() {
     if (!clock.is_running()) continue;
     for (const int member : clock.island().members) {
       members_.push_back(member);
-      if (Mechanism* mechanism = stage_->mechanism_led_by(member)) mechanisms_.push_back(mechanism);
+      if (Mechanism* mechanism = scene_->mechanism_led_by(member)) mechanisms_.push_back(mechanism);
     }
   }
 }

@@ -7,8 +7,8 @@
 //             Kick:    the other half; contacts and joints stop all motion into them.
 //             Bounce:  restitution, where there was an impact.
 //
-// That is RATTLE, which loses no energy on a curve. A search lasts for up to four substeps, and ends
-// sooner if a body strays from its path.
+// That is RATTLE, which loses no energy on a curve. A search lasts for up to four substeps, and
+// ends sooner if a body strays from its path.
 #pragma once
 
 #include <vector>
@@ -16,7 +16,7 @@
 #include "sim/dynamics/contact_finder.hpp"
 #include "sim/dynamics/contact_solver.hpp"
 #include "sim/dynamics/island_clock.hpp"
-#include "sim/dynamics/stage.hpp"
+#include "sim/dynamics/scene.hpp"
 
 namespace pitwall {
 
@@ -24,7 +24,7 @@ namespace pitwall {
 /// outside them, so several may run at once, and none changes a bit of another.
 class IslandSolver {
  public:
-  IslandSolver(const WorldConfig& config, const Kernels& kernels, Stage& stage);
+  IslandSolver(const WorldConfig& config, const Kernels& kernels, Scene& scene);
 
   void advance(std::span<const Island> islands, double duration);
   /// Gives all that it has done since the last call.
@@ -44,7 +44,7 @@ class IslandSolver {
   void list_running();
 
   WorldConfig config_;
-  Stage* stage_;
+  Scene* scene_;
   ContactFinder finder_;
   ContactSolver contacts_;
   StepCounters counters_;

@@ -13,13 +13,13 @@ struct PlacedEnd {
   Quat rotation;
 };
 
-PlacedEnd place(const JointEnd& end, std::span<const Assembly> assemblies) {
-  if (end.assembly == none) return {end.frame.position, {}, end.frame.rotation};
-  const Assembly& assembly = assemblies[end.assembly];
-  const Model& model = *assembly.model;
-  return {assembly.movement.position,
-          assembly.axes * (end.frame.position * model.scale - model.origin),
-          assembly.movement.rotation * end.frame.rotation};
+PlacedEnd place(const JointEnd& end, std::span<const Articulation> articulations) {
+  if (end.articulation == none) return {end.frame.position, {}, end.frame.rotation};
+  const Articulation& articulation = articulations[end.articulation];
+  const Model& model = *articulation.model;
+  return {articulation.movement.position,
+          articulation.axes * (end.frame.position * model.scale - model.origin),
+          articulation.movement.rotation * end.frame.rotation};
 }
 
 /// With both swings moving, they are one vector whose length cannot pass a half turn.
@@ -73,9 +73,9 @@ MaybeError check_axis(const AxisSpec& axis, bool angular, bool of_a_cone) {
 
 }  // namespace
 
-JointMeasure measure(const Joint& joint, std::span<const Assembly> assemblies) {
-  const PlacedEnd a = place(joint.ends[0], assemblies);
-  const PlacedEnd b = place(joint.ends[1], assemblies);
+JointMeasure measure(const Joint& joint, std::span<const Articulation> articulations) {
+  const PlacedEnd a = place(joint.ends[0], articulations);
+  const PlacedEnd b = place(joint.ends[1], articulations);
   const Mat3 axes = matrix_of(a.rotation);
   const Vec3 offset = (b.origin - a.origin) + (b.arm - a.arm);
   JointMeasure result{.arms = {a.arm + offset, b.arm}};
@@ -94,9 +94,9 @@ JointMeasure measure(const Joint& joint, std::span<const Assembly> assemblies) {
   return result;
 }
 
-void track_angles(Joint& joint, std::span<const Assembly> assemblies) {
+void track_angles(Joint& joint, std::span<const Articulation> articulations) {
   if (joint.chart == AngleChart::no_twist) joint.angles = {};
-  keep_angles(joint, measure(joint, assemblies));
+  keep_angles(joint, measure(joint, articulations));
 }
 
 void keep_angles(Joint& joint, const JointMeasure& now) {
@@ -106,7 +106,7 @@ void keep_angles(Joint& joint, const JointMeasure& now) {
 }
 
 Joint make_joint(const std::array<JointEnd, 2>& ends, const std::array<AxisSpec, 6>& axes,
-                 std::span<const Assembly> assemblies) {
+                 std::span<const Articulation> articulations) {
   Joint joint{ends, axes, chart_for(axes)};
   for (std::size_t i = 0; i < 3; ++i) {
     const AxisSpec& axis = axes[3 + i];
@@ -115,7 +115,7 @@ Joint make_joint(const std::array<JointEnd, 2>& ends, const std::array<AxisSpec,
       joint.angles[i] = (*axis.min + *axis.max) / 2;
     }
   }
-  track_angles(joint, assemblies);
+  track_angles(joint, articulations);
   return joint;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/collision/patch.hpp"
+#include "sim/collision/contact_patch.hpp"
 #include "sim/collision/physics_settings.hpp"
 #include "sim/dynamics/model.hpp"
 #include "sim/math/triple.hpp"
@@ -13,8 +13,8 @@ namespace pitwall {
 /// Which two things touch. A wheel is side a unless both are wheels.
 struct ContactKey {
   int collider = 0;
-  int other = none;           ///< An assembly, or `none` for the scenery.
-  int other_collider = none;  ///< Its collider, or the body of the scenery.
+  int other = none;           ///< An articulation, or `none` for the static geometry.
+  int other_collider = none;  ///< Its collider, or the body of the static geometry.
 };
 
 /// What a manifold pushes with, averaged over a substep.
@@ -28,7 +28,7 @@ struct ContactForces {
   float hinge = 0;  ///< About the wheel's axis: the motor's torque, less rolling resistance.
 };
 
-/// One lane of the solver, in the frame of assembly `owner` at the time of the search. With no
+/// One lane of the solver, in the frame of articulation `owner` at the time of the search. With no
 /// points it only drives a tire. Its numbers stand in groups of four, as the kernel reads them.
 struct Manifold {
   struct Facing {
@@ -71,9 +71,9 @@ struct Manifold {
   Surface surface;
   Motor motor;
   Rounding rounding;
-  SurfaceCurve curve;  ///< Of the scenery, along the path that was searched.
+  SurfaceCurve curve;  ///< Of the static geometry, along the path that was searched.
   ContactForces warm_start;
-  // Only between two assemblies.
+  // Only between two articulations.
   Rounding other_rounding;  ///< In b's frame.
   OtherAxis other_frame[3];
   Meeting meeting;
@@ -95,7 +95,7 @@ struct Manifold {
 /// Where the manifolds of one member of an island are.
 struct MemberManifolds {
   std::span<Manifold> between_members;  ///< The whole island's.
-  std::span<Manifold> own;              ///< With the scenery, or in the air.
+  std::span<Manifold> own;              ///< With the static geometry, or in the air.
 };
 
 /// A manifold after its last substep, in its owner's frame: the contact cache's entry.

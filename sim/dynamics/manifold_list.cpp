@@ -6,7 +6,7 @@
 namespace pitwall {
 
 Manifold& ManifoldList::add(int owner, ContactKey key, const Material& other) {
-  const Model& model = *assemblies[owner].model;
+  const Model& model = *articulations[owner].model;
   const Collider& collider = model.colliders[key.collider];
   const Material& own = collider.material;
   Manifold& manifold = all.emplace_back();
@@ -24,14 +24,15 @@ Manifold& ManifoldList::add(int owner, ContactKey key, const Material& other) {
   return manifold;
 }
 
-Manifold& ManifoldList::add(int owner, ContactKey key, Patch& patch, const Material& material,
-                            const Mover& mover, const Mover& other, double slack) {
-  const Assembly& assembly = assemblies[owner];
-  order_points(patch, assembly.axes, order_policy());
+Manifold& ManifoldList::add(int owner, ContactKey key, ContactPatch& patch,
+                            const Material& material, const Mover& mover, const Mover& other,
+                            double slack) {
+  const Articulation& articulation = articulations[owner];
+  order_points(patch, articulation.axes, order_policy());
   Manifold& manifold = add(owner, key, material);
   manifold.collider_centre = narrowed(mover.frame.origin);
   manifold.facing.normal = narrowed(patch.normal);
-  manifold.rounding = rounding_of(*assembly.model, assembly.model->colliders[key.collider],
+  manifold.rounding = rounding_of(*articulation.model, articulation.model->colliders[key.collider],
                                   mover.frame, patch.normal);
   for (const PatchPoint& point : patch.points) {
     const Vec3 closing =
@@ -67,9 +68,10 @@ Manifold::Rounding rounding_of(const Model& model, const Collider& collider, con
   return {narrowed(reversed ? -axis : axis), radius};
 }
 
-bool is_worth_coarsening(const Assembly& assembly) {
-  return !assembly.is_coarse() &&
-         assembly.model->detailed.weight >= assembly.model->coarse.weight + physics.plain_body_weight;
+bool is_worth_coarsening(const Articulation& articulation) {
+  return !articulation.is_coarse() &&
+         articulation.model->detailed.weight >=
+             articulation.model->coarse.weight + physics.plain_body_weight;
 }
 
 }  // namespace pitwall

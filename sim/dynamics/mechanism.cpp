@@ -17,33 +17,31 @@ double Mechanism::Row::violation(double value) const {
   return kind == Kind::upper_limit ? std::max(error, 0.0) : error;
 }
 
-double Mechanism::horizon(std::span<const Assembly> assemblies) const {
+double Mechanism::horizon(std::span<const Articulation> articulations) const {
   double rate = tension_rate_ / physics.max_shake;
   for (const int member : members_) {
-    rate = std::max(
-        rate, length(assemblies[member].movement.spin) / physics.slice_turn);
+    rate = std::max(rate, length(articulations[member].movement.spin) / physics.slice_turn);
   }
   return rate > 0 ? 1 / rate : unbounded;
 }
 
-void Mechanism::measure_all(std::span<const Assembly> assemblies,
+void Mechanism::measure_all(std::span<const Articulation> articulations,
                             std::vector<JointMeasure>& measures) const {
   measures.clear();
-  for (const Joint& joint : joints_) measures.push_back(measure(joint, assemblies));
+  for (const Joint& joint : joints_) measures.push_back(measure(joint, articulations));
 }
 
-void Mechanism::build_matrix(std::span<const Assembly> assemblies) {
+void Mechanism::build_matrix(std::span<const Articulation> articulations) {
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     Row& row = rows_[i];
     for (std::size_t side = 0; side < 2; ++side) {
       if (row.member[side] == none) continue;
-      const Assembly& assembly = assemblies[members_[row.member[side]]];
+      const Articulation& articulation = articulations[members_[row.member[side]]];
       const Vec6& push = start_[row.joint].axes[row.axis].push[side];
-      row.unit[side] =
-          assembly.frozen
-              ? Vec6{}
-              : assembly.mobility.unit_impulse(join(unrotate(assembly.axes, linear_part(push)),
-                                                    unrotate(assembly.axes, angular_part(push))));
+      row.unit[side] = articulation.frozen ? Vec6{}
+                                           : articulation.inverse_mass.unit_impulse(join(
+                                                 unrotate(articulation.axes, linear_part(push)),
+                                                 unrotate(articulation.axes, angular_part(push))));
     }
     for (std::size_t j = system_.first_column(i); j <= i; ++j) {
       double sum = 0;
@@ -63,10 +61,10 @@ void Mechanism::build_matrix(std::span<const Assembly> assemblies) {
   }
 }
 
-void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double step) {
+void Mechanism::begin(std::span<const Articulation> articulations, Half half, double step) {
   step_ = step;
-  measure_all(assemblies, start_);
-  build_matrix(assemblies);
+  measure_all(articulations, start_);
+  build_matrix(articulations);
   const double regularisation =
       has_loop_ && half == Half::first ? physics.loop_regularisation : physics.joint_regularisation;
   for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -83,8 +81,8 @@ void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double st
       const double room = value - row.target - row.violation(value);
       row.bias = room / step * (half == Half::first ? 1 : physics.touch_rate);
     } else {
-      const double time =
-          step * (half == Half::first ? 1 : physics.spring_look_ahead) + row.compliance * row.damping;
+      const double time = step * (half == Half::first ? 1 : physics.spring_look_ahead) +
+                          row.compliance * row.damping;
       row.bias = (value - row.target) / time;
       row.softness += 2 * row.compliance / (step * time);
     }
@@ -94,10 +92,11 @@ void Mechanism::begin(std::span<const Assembly> assemblies, Half half, double st
   impulses_.assign(members_.size(), {});
 }
 
-void Mechanism::read_velocities(std::span<const Assembly> assemblies) {
+void Mechanism::read_velocities(std::span<const Articulation> articulations) {
   for (std::size_t m = 0; m < members_.size(); ++m) {
-    const Assembly& assembly = assemblies[members_[m]];
-    velocities_[m] = assembly.mobility.unit_velocity(assembly.local_velocity(assembly.axes));
+    const Articulation& articulation = articulations[members_[m]];
+    velocities_[m] =
+        articulation.inverse_mass.unit_velocity(articulation.local_velocity(articulation.axes));
   }
 }
 
@@ -121,9 +120,9 @@ void Mechanism::take_solution() {
   }
 }
 
-void Mechanism::solve(std::span<Assembly> assemblies) {
+void Mechanism::solve(std::span<Articulation> articulations) {
   // Back to the velocities without the joints' impulses, which are then found anew.
-  read_velocities(assemblies);
+  read_velocities(articulations);
   for (std::size_t m = 0; m < members_.size(); ++m) {
     for (std::size_t k = 0; k < 6; ++k) velocities_[m][k] -= impulses_[m][k];
   }
@@ -137,38 +136,40 @@ void Mechanism::solve(std::span<Assembly> assemblies) {
   for (std::size_t m = 0; m < members_.size(); ++m) {
     Vec6 change{};
     for (std::size_t k = 0; k < 6; ++k) change[k] = impulses_[m][k] - earlier_impulses_[m][k];
-    Assembly& assembly = assemblies[members_[m]];
-    assembly.add_unit_velocity(assembly.axes, change);
+    Articulation& articulation = articulations[members_[m]];
+    articulation.add_unit_velocity(articulation.axes, change);
   }
 }
 
-void Mechanism::save(std::span<const Assembly> assemblies, std::vector<Movement>& movements) const {
-  for (std::size_t m = 0; m < members_.size(); ++m) movements[m] = assemblies[members_[m]].movement;
+void Mechanism::save(std::span<const Articulation> articulations,
+                     std::vector<Movement>& movements) const {
+  for (std::size_t m = 0; m < members_.size(); ++m)
+    movements[m] = articulations[members_[m]].movement;
 }
 
-void Mechanism::restore(std::span<Assembly> assemblies,
+void Mechanism::restore(std::span<Articulation> articulations,
                         const std::vector<Movement>& movements) const {
   for (std::size_t m = 0; m < members_.size(); ++m) {
-    Assembly& assembly = assemblies[members_[m]];
-    assembly.movement = movements[m];
-    assembly.axes = matrix_of(assembly.movement.rotation);
+    Articulation& articulation = articulations[members_[m]];
+    articulation.movement = movements[m];
+    articulation.axes = matrix_of(articulation.movement.rotation);
   }
 }
 
-void Mechanism::project(std::span<Assembly> assemblies) {
+void Mechanism::project(std::span<Articulation> articulations) {
   const auto drift_all = [&] {
-    for (const int member : members_) drift(assemblies[member], step_);
+    for (const int member : members_) drift(articulations[member], step_);
   };
   double last_miss = unbounded;
   double most_energy = unbounded;
   for (int round = 1;; ++round) {
-    save(assemblies, launch_);
-    read_velocities(assemblies);
+    save(articulations, launch_);
+    read_velocities(articulations);
     double energy = 0;
     for (const Vec6& velocity : velocities_) energy += dot(velocity, velocity);
     if (round == 1 && has_loop_) most_energy = energy * physics.projection_energy;
     drift_all();
-    measure_all(assemblies, end_);
+    measure_all(articulations, end_);
     double miss = 0;
     for (Row& row : rows_) {
       const double moved =
@@ -179,20 +180,20 @@ void Mechanism::project(std::span<Assembly> assemblies) {
     }
     // The miss may grow once, as it passes from positions to angles.
     if (energy > most_energy || (round > 2 && !(miss < last_miss))) {
-      restore(assemblies, last_launch_);
+      restore(articulations, last_launch_);
       drift_all();
       break;
     }
     if (miss < projected || round == physics.max_projections) break;
     last_miss = miss;
-    restore(assemblies, launch_);
+    restore(articulations, launch_);
     launch_.swap(last_launch_);
-    solve(assemblies);
+    solve(articulations);
   }
 }
 
 /// A force F that pulls at an arm r is a spring of stiffness F r against the body's turning.
-void Mechanism::note_tension(std::span<const Assembly> assemblies) {
+void Mechanism::note_tension(std::span<const Articulation> articulations) {
   shake_.assign(members_.size(), 0);
   // The rows are in the order of their joints.
   for (auto row = rows_.begin(); row != rows_.end();) {
@@ -203,13 +204,13 @@ void Mechanism::note_tension(std::span<const Assembly> assemblies) {
     }
     for (std::size_t side = 0; side < 2; ++side) {
       if (first.member[side] == none) continue;
-      const Assembly& assembly = assemblies[members_[first.member[side]]];
-      const Vec3 arm = unrotate(assembly.axes, start_[first.joint].arms[side]);
+      const Articulation& articulation = articulations[members_[first.member[side]]];
+      const Vec3 arm = unrotate(articulation.axes, start_[first.joint].arms[side]);
       const Vec3 along_arm = normalized(arm);
       const Vec3 across_arm = perpendicular(along_arm);
       double give = 0;
       for (const Vec3 axis : {across_arm, cross(along_arm, across_arm)}) {
-        const Vec6 unit = assembly.mobility.unit_impulse(join({}, axis));
+        const Vec6 unit = articulation.inverse_mass.unit_impulse(join({}, axis));
         give = std::max(give, dot(unit, unit));
       }
       shake_[first.member[side]] += pull * length(arm) * give;
@@ -230,8 +231,8 @@ double Mechanism::misalignment(const std::vector<JointMeasure>& measures) {
 
 /// One damped least-squares step, kept only if it helps: joints that contradict each other settle
 /// on a compromise.
-void Mechanism::realign(std::span<Assembly> assemblies) {
-  build_matrix(assemblies);
+void Mechanism::realign(std::span<Articulation> articulations) {
+  build_matrix(articulations);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     const Row& row = rows_[i];
     system_.entry(i, i) *= 1 + 1e-5;
@@ -244,41 +245,41 @@ void Mechanism::realign(std::span<Assembly> assemblies) {
   take_solution();
   double excess = 1;
   for (std::size_t m = 0; m < members_.size(); ++m) {
-    const Vec6 move = velocities_[m] = assemblies[members_[m]].mobility.velocity_of(impulses_[m]);
-    excess = std::max(
-        {excess, length(angular_part(move)) / physics.realign_turn,
-         length(linear_part(move)) / (physics.push_out_speed * step_)});
+    const Vec6 move = velocities_[m] =
+        articulations[members_[m]].inverse_mass.velocity_of(impulses_[m]);
+    excess = std::max({excess, length(angular_part(move)) / physics.realign_turn,
+                       length(linear_part(move)) / (physics.push_out_speed * step_)});
   }
   const double before = misalignment(start_);
-  save(assemblies, launch_);
+  save(articulations, launch_);
   for (int attempt = 0; attempt < 4; ++attempt, excess *= 3) {
     for (std::size_t m = 0; m < members_.size(); ++m) {
-      Assembly& assembly = assemblies[members_[m]];
-      if (assembly.frozen) continue;
-      Movement& movement = assembly.movement;
-      const Vec3 spin = unrotate(assembly.axes, movement.spin);
-      movement.position += assembly.axes * linear_part(velocities_[m]) / excess;
+      Articulation& articulation = articulations[members_[m]];
+      if (articulation.frozen) continue;
+      Movement& movement = articulation.movement;
+      const Vec3 spin = unrotate(articulation.axes, movement.spin);
+      movement.position += articulation.axes * linear_part(velocities_[m]) / excess;
       movement.rotation =
           normalized(movement.rotation * rotation_by(angular_part(velocities_[m]) / excess));
-      assembly.axes = matrix_of(movement.rotation);
-      movement.spin = assembly.axes * spin;
+      articulation.axes = matrix_of(movement.rotation);
+      movement.spin = articulation.axes * spin;
     }
-    measure_all(assemblies, end_);
+    measure_all(articulations, end_);
     if (misalignment(end_) < before) return;
-    restore(assemblies, launch_);
+    restore(articulations, launch_);
   }
 }
 
-void Mechanism::end_step(std::span<Assembly> assemblies) {
-  note_tension(assemblies);
+void Mechanism::end_step(std::span<Articulation> articulations) {
+  note_tension(articulations);
   const auto out_of_joint = [&](const Row& row) {
     return row.rigid() && std::abs(row.violation(start_[row.joint].axes[row.axis].value)) > aligned;
   };
   const bool moves = std::ranges::any_of(rows_, out_of_joint);
-  if (moves) realign(assemblies);
+  if (moves) realign(articulations);
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     if (moves || joints_[i].chart == AngleChart::no_twist) {
-      track_angles(joints_[i], assemblies);
+      track_angles(joints_[i], articulations);
     } else {
       keep_angles(joints_[i], start_[i]);
     }

@@ -4,8 +4,8 @@
 //   C + c (force + D speed) = 0,
 //
 // which is XPBD's projection. Here all rows of a mechanism are projected at once, by a direct
-// solve, so that no stiffness depends on the number of sweeps. The prediction is a real drift; what
-// it misses by is projected out through the velocities, and the bodies drift again.
+// solve, so that no stiffness depends on the number of iterations. The prediction is a real drift;
+// what it misses by is projected out through the velocities, and the bodies drift again.
 #pragma once
 
 #include <span>
@@ -27,18 +27,18 @@ class Mechanism {
 
   [[nodiscard]] const std::vector<int>& members() const { return members_; }
   /// The longest step that the spin and the tension of its bodies allow.
-  [[nodiscard]] double horizon(std::span<const Assembly> assemblies) const;
+  [[nodiscard]] double horizon(std::span<const Articulation> articulations) const;
 
   /// Sets a drive's target or velocity, if the joint is one of these.
   void command(std::size_t joint_index, std::size_t axis, double target);
 
-  void begin(std::span<const Assembly> assemblies, Half half, double step);
+  void begin(std::span<const Articulation> articulations, Half half, double step);
   /// Makes the velocities meet every row. Call again after contacts have changed them.
-  void solve(std::span<Assembly> assemblies);
+  void solve(std::span<Articulation> articulations);
   /// Drifts the members to where the rows hold.
-  void project(std::span<Assembly> assemblies);
+  void project(std::span<Articulation> articulations);
   /// Moves, at a calm pace and with no change of velocity, bodies that are out of joint.
-  void end_step(std::span<Assembly> assemblies);
+  void end_step(std::span<Articulation> articulations);
 
   /// Its joints times the direct solves since the last call.
   int take_joint_solves() { return system_.take_solves() * static_cast<int>(joints_.size()); }
@@ -79,16 +79,17 @@ class Mechanism {
   };
 
   void add_rows(std::size_t joint);
-  void measure_all(std::span<const Assembly> assemblies, std::vector<JointMeasure>& measures) const;
-  void build_matrix(std::span<const Assembly> assemblies);
-  void read_velocities(std::span<const Assembly> assemblies);
+  void measure_all(std::span<const Articulation> articulations,
+                   std::vector<JointMeasure>& measures) const;
+  void build_matrix(std::span<const Articulation> articulations);
+  void read_velocities(std::span<const Articulation> articulations);
   [[nodiscard]] double along(const Row& row, const std::vector<Vec6>& by_member) const;
   /// Adds the system's solution to each member's impulse.
   void take_solution();
-  void save(std::span<const Assembly> assemblies, std::vector<Movement>& movements) const;
-  void restore(std::span<Assembly> assemblies, const std::vector<Movement>& movements) const;
-  void note_tension(std::span<const Assembly> assemblies);
-  void realign(std::span<Assembly> assemblies);
+  void save(std::span<const Articulation> articulations, std::vector<Movement>& movements) const;
+  void restore(std::span<Articulation> articulations, const std::vector<Movement>& movements) const;
+  void note_tension(std::span<const Articulation> articulations);
+  void realign(std::span<Articulation> articulations);
   [[nodiscard]] double misalignment(const std::vector<JointMeasure>& measures);
 
   std::vector<Joint> joints_;

@@ -10,7 +10,7 @@ std::vector<Mechanism> group_joints(std::vector<Joint> joints) {
   for (std::size_t i = 0; i < joints.size(); ++i) {
     joints[i].index = i;
     for (const JointEnd& end : joints[i].ends) {
-      if (end.assembly != none) unvisited[end.assembly].push_back(i);
+      if (end.articulation != none) unvisited[end.articulation].push_back(i);
     }
   }
   std::vector<Mechanism> mechanisms;
@@ -22,7 +22,7 @@ std::vector<Mechanism> group_joints(std::vector<Joint> joints) {
     std::vector<Joint> linked{joints[seed]};
     for (std::size_t i = 0; i < linked.size(); ++i) {
       for (const JointEnd end : std::array(linked[i].ends)) {
-        for (const std::size_t next : std::exchange(unvisited[end.assembly], {})) {
+        for (const std::size_t next : std::exchange(unvisited[end.articulation], {})) {
           if (!taken[next]) linked.push_back(joints[next]);
           taken[next] = true;
         }
@@ -37,14 +37,14 @@ std::vector<Mechanism> group_joints(std::vector<Joint> joints) {
 Mechanism::Mechanism(std::vector<Joint> joints) : joints_(std::move(joints)) {
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     for (const JointEnd& end : joints_[i].ends) {
-      if (end.assembly != none && std::ranges::count(members_, end.assembly) == 0) {
-        members_.push_back(end.assembly);
+      if (end.articulation != none && std::ranges::count(members_, end.articulation) == 0) {
+        members_.push_back(end.articulation);
       }
     }
     add_rows(i);
   }
   const bool grounded = std::ranges::any_of(joints_, [](const Joint& joint) {
-    return joint.ends[0].assembly == none || joint.ends[1].assembly == none;
+    return joint.ends[0].articulation == none || joint.ends[1].articulation == none;
   });
   has_loop_ = joints_.size() >= members_.size() + (grounded ? 1 : 0);
   std::vector<std::size_t> first_row(members_.size(), rows_.size());
@@ -52,10 +52,10 @@ Mechanism::Mechanism(std::vector<Joint> joints) : joints_(std::move(joints)) {
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     first_columns.push_back(i);
     for (std::size_t side = 0; side < 2; ++side) {
-      const int assembly = joints_[rows_[i].joint].ends[side].assembly;
-      if (assembly == none) continue;
+      const int articulation = joints_[rows_[i].joint].ends[side].articulation;
+      if (articulation == none) continue;
       const auto member =
-          static_cast<int>(std::ranges::find(members_, assembly) - members_.begin());
+          static_cast<int>(std::ranges::find(members_, articulation) - members_.begin());
       rows_[i].member[side] = member;
       first_row[member] = std::min(first_row[member], i);
       first_columns[i] = std::min(first_columns[i], first_row[member]);

@@ -44,7 +44,7 @@ struct ColliderSet {
     bool follows_twin = false;
     Bounds bounds;  ///< The collider's, kept here so that a search reads little memory.
   };
-  std::vector<Member> members;     ///< In the order in which they meet the scenery.
+  std::vector<Member> members;     ///< In the order in which they meet the static geometry.
   std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
   int weight = 0;
 };
@@ -67,11 +67,13 @@ struct Model {
 
   std::size_t drawn = 0;  ///< How many of `colliders` are its design's. Its proxies follow them.
   ColliderSet detailed;   ///< Those of its design that are not hidden.
-  /// The cheap mode: a wheel that is not one round shape is the cylinder that it sweeps, and an
+  /// The cheap mode: a wheel that is not one round shape is the cylinder that it iterations, and an
   /// intricate primary body is its bounding box.
   ColliderSet coarse;
 
-  [[nodiscard]] std::span<const Collider> drawn_colliders() const { return {colliders.data(), drawn}; }
+  [[nodiscard]] std::span<const Collider> drawn_colliders() const {
+    return {colliders.data(), drawn};
+  }
 };
 
 /// Takes a model with the first group of fields of each struct set, in the frame of its design.

@@ -10,16 +10,16 @@ Bounds BodyMotion::swept(const Bounds& box) const {
       .grown(std::min(turn, 1.0) * length(box.half()) + squared(turn) * length(centre) / 2);
 }
 
-Mover BodyMotion::mover(const Assembly& assembly, const Collider& collider) const {
-  Mover mover{assembly.collider_frame(collider)};
+Mover BodyMotion::mover(const Articulation& articulation, const Collider& collider) const {
+  Mover mover{articulation.collider_frame(collider)};
   const Vec3 centre = mover.frame.origin;
   mover.velocity = velocity + cross(spin, centre);
   mover.spin = spin;
   double bend = squared(rate) * collider.offset;
   double tumbling = rate;
   if (collider.wheel != none) {
-    const Wheel& wheel = assembly.model->wheels[collider.wheel];
-    const double wheel_rate = assembly.hinge_rate(collider.wheel, spin);
+    const Wheel& wheel = articulation.model->wheels[collider.wheel];
+    const double wheel_rate = articulation.hinge_rate(collider.wheel, spin);
     mover.spin += wheel.axis * wheel_rate;
     if (collider.turns) {
       const Vec3 orbit = cross(wheel.axis * wheel_rate, centre - wheel.anchor);

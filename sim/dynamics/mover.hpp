@@ -1,10 +1,10 @@
 #pragma once
 
-#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/articulation.hpp"
 
 namespace pitwall {
 
-/// A collider during a step, in its assembly's frame.
+/// A collider during a step, in its articulation's frame.
 struct Mover {
   Frame frame;
   Vec3 velocity;  ///< Of its centre.
@@ -17,23 +17,23 @@ struct Mover {
   }
 };
 
-/// An assembly's primary body during a step, in its own frame.
+/// An articulation's primary body during a step, in its own frame.
 struct BodyMotion {
   Vec3 velocity;
   Vec3 spin;
   double rate = 0;
   double step = 0;
 
-  static BodyMotion of(const Assembly& assembly, double step) {
-    const Vec3 spin = unrotate(assembly.axes, assembly.movement.spin);
-    return {unrotate(assembly.axes, assembly.movement.velocity), spin, length(spin), step};
+  static BodyMotion of(const Articulation& articulation, double step) {
+    const Vec3 spin = unrotate(articulation.axes, articulation.movement.spin);
+    return {unrotate(articulation.axes, articulation.movement.velocity), spin, length(spin), step};
   }
 
   /// The most that turning moves a point this far from the origin.
   [[nodiscard]] double swing(double reach) const { return std::min(rate * step, 2.0) * reach; }
   /// Holds a box that is fixed in the body, all through the step.
   [[nodiscard]] Bounds swept(const Bounds& box) const;
-  [[nodiscard]] Mover mover(const Assembly& assembly, const Collider& collider) const;
+  [[nodiscard]] Mover mover(const Articulation& articulation, const Collider& collider) const;
 };
 
 }  // namespace pitwall

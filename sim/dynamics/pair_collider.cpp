@@ -21,16 +21,16 @@ PairCollider::PairCollider() {
   touches_.reserve(physics.search_allowance / physics.shape_test_work + 1);
 }
 
-void PairCollider::collide(AssemblyPair pair, std::span<const BodyMotion> motions,
+void PairCollider::collide(ArticulationPair pair, std::span<const BodyMotion> motions,
                            ManifoldList& list) {
   list_ = &list;
   motions_ = motions;
-  Assembly& a = list.assemblies[pair.first];
-  Assembly& b = list.assemblies[pair.second];
+  Articulation& a = list.articulations[pair.first];
+  Articulation& b = list.articulations[pair.second];
   other_frames_[0] = to_local(a.frame(), b.frame());
   other_frames_[1] = to_local(other_frames_[0], Frame{});
   for (;;) {
-    Assembly& costlier = b.shapes().weight > a.shapes().weight ? b : a;
+    Articulation& costlier = b.shapes().weight > a.shapes().weight ? b : a;
     int spent = 1;
     const bool whole = find_touches(pair, costlier.search_left, spent);
     charge(costlier, spent, list.counters);
@@ -39,12 +39,13 @@ void PairCollider::collide(AssemblyPair pair, std::span<const BodyMotion> motion
     costlier.coarse_frames = physics.coarse_frames;
   }
   keep_most_urgent();
-  for (Touch& touch : touches_) add_manifold(touch, other_frames_[touch.owner == pair.first ? 0 : 1]);
+  for (Touch& touch : touches_)
+    add_manifold(touch, other_frames_[touch.owner == pair.first ? 0 : 1]);
 }
 
-bool PairCollider::find_candidates(AssemblyPair pair) {
+bool PairCollider::find_candidates(ArticulationPair pair) {
   const std::array members{pair.first, pair.second};
-  const std::array bodies{&list_->assemblies[pair.first], &list_->assemblies[pair.second]};
+  const std::array bodies{&list_->articulations[pair.first], &list_->articulations[pair.second]};
   const double pad = contact_margin + motions_[pair.first].swing(bodies[0]->model->reach) +
                      motions_[pair.second].swing(bodies[1]->model->reach);
   // As one side sees the other move, so that a common speed widens no box.
@@ -70,17 +71,17 @@ bool PairCollider::find_candidates(AssemblyPair pair) {
   return true;
 }
 
-bool PairCollider::find_touches(AssemblyPair pair, int most, int& spent) {
+bool PairCollider::find_touches(ArticulationPair pair, int most, int& spent) {
   touches_.clear();
   if (!find_candidates(pair)) return true;
   const auto [a, b] = pair;
   // Even a body that has nothing left meets each neighbour, or it would pass through.
   most = std::max(most, physics.least_pair_allowance);
   for (const Candidate& first : candidates_[0]) {
-    const Collider& of_a = list_->assemblies[a].model->colliders[first.collider];
+    const Collider& of_a = list_->articulations[a].model->colliders[first.collider];
     spent += static_cast<int>(candidates_[1].size()) / 16;
     for (const Candidate& second : candidates_[1]) {
-      const Collider& of_b = list_->assemblies[b].model->colliders[second.collider];
+      const Collider& of_b = list_->articulations[b].model->colliders[second.collider];
       if (!of_a.bounds.overlaps(second.swept) || !of_b.bounds.overlaps(first.swept)) continue;
       if (spent > most) return false;
       spent += of_a.wheel == none && of_b.wheel != none
@@ -92,20 +93,22 @@ bool PairCollider::find_touches(AssemblyPair pair, int most, int& spent) {
 }
 
 int PairCollider::test(int side, int owner, ContactKey key) {
-  const Assembly& assembly = list_->assemblies[owner];
-  const Assembly& other_assembly = list_->assemblies[key.other];
-  const Collider& collider = assembly.model->colliders[key.collider];
-  const Collider& other_collider = other_assembly.model->colliders[key.other_collider];
-  const Mover mover = motions_[owner].mover(assembly, collider);
-  Mover other = motions_[key.other].mover(other_assembly, other_collider);
+  const Articulation& articulation = list_->articulations[owner];
+  const Articulation& other_articulation = list_->articulations[key.other];
+  const Collider& collider = articulation.model->colliders[key.collider];
+  const Collider& other_collider = other_articulation.model->colliders[key.other_collider];
+  const Mover mover = motions_[owner].mover(articulation, collider);
+  Mover other = motions_[key.other].mover(other_articulation, other_collider);
   other.frame = other_frames_[side] * other.frame;
   other.velocity = other_frames_[side].axes * other.velocity;
   other.spin = other_frames_[side].axes * other.spin;
-  const Motion motion{(mover.velocity - other.velocity) * list_->horizon, mover.swing + other.swing};
-  const std::optional<Patch> patch = swept_patch(Solid(collider.convex, mover.frame),
-                                                 Solid(other_collider.convex, other.frame), motion);
+  const ShapeMotion motion{(mover.velocity - other.velocity) * list_->horizon,
+                           mover.swing + other.swing};
+  const std::optional<ContactPatch> patch = swept_patch(
+      Solid(collider.convex, mover.frame), Solid(other_collider.convex, other.frame), motion);
   ++list_->counters.shape_tests;
-  const int work = physics.shape_test_work * (collider.convex.weight() + other_collider.convex.weight()) / 2;
+  const int work =
+      physics.shape_test_work * (collider.convex.weight() + other_collider.convex.weight()) / 2;
   if (!patch) return work;
   const double gap = patch->gap();
   touches_.push_back({owner, key, *patch, mover, other, -gap - dot(motion.travel, patch->normal)});
@@ -119,14 +122,15 @@ void PairCollider::keep_most_urgent() {
 }
 
 void PairCollider::add_manifold(Touch& touch, const Frame& other_frame) {
-  const Assembly& other = list_->assemblies[touch.key.other];
-  const Collider& collider = list_->assemblies[touch.owner].model->colliders[touch.key.collider];
+  const Articulation& other = list_->articulations[touch.key.other];
+  const Collider& collider = list_->articulations[touch.owner].model->colliders[touch.key.collider];
   const Collider& other_collider = other.model->colliders[touch.key.other_collider];
   const Vec3 normal = touch.patch.normal;
   Manifold& manifold = list_->add(touch.owner, touch.key, touch.patch, other_collider.material,
                                   touch.mover, touch.other, collider.slack + other_collider.slack);
-  manifold.other_rounding = rounding_of(*other.model, other_collider, other.collider_frame(other_collider),
-                                        unrotate(other_frame.axes, normal));
+  manifold.other_rounding =
+      rounding_of(*other.model, other_collider, other.collider_frame(other_collider),
+                  unrotate(other_frame.axes, normal));
   const Float3 origin = narrowed(other_frame.origin);
   manifold.other_frame[0] = {narrowed(other_frame.axes.x), origin.x};
   manifold.other_frame[1] = {narrowed(other_frame.axes.y), origin.y};

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "sim/collision/sweep.hpp"
+#include "sim/collision/shape_cast.hpp"
 #include "sim/dynamics/manifold_list.hpp"
 
 namespace pitwall {
@@ -15,7 +15,7 @@ class PairCollider {
 
   /// The work is charged to the body with the costlier shapes. If it is too much, that one turns
   /// coarse.
-  void collide(AssemblyPair pair, std::span<const BodyMotion> motions, ManifoldList& list);
+  void collide(ArticulationPair pair, std::span<const BodyMotion> motions, ManifoldList& list);
 
  private:
   struct Candidate {
@@ -25,15 +25,15 @@ class PairCollider {
   struct Touch {
     int owner = 0;
     ContactKey key;
-    Patch patch;
+    ContactPatch patch;
     Mover mover;
     Mover other;         ///< In the owner's frame.
     double urgency = 0;  ///< How deep it would be if nothing stopped it.
   };
 
   /// False if it gave up, with more than `most` spent.
-  bool find_touches(AssemblyPair pair, int most, int& spent);
-  bool find_candidates(AssemblyPair pair);
+  bool find_touches(ArticulationPair pair, int most, int& spent);
+  bool find_candidates(ArticulationPair pair);
   /// `side` is the owner's. Gives the work that it took.
   int test(int side, int owner, ContactKey key);
   void keep_most_urgent();

@@ -7,7 +7,7 @@ namespace {
 
 /// Stable, so that every standard library gives one order.
 template <class Key>
-void sort_points(Patch& patch, Key key) {
+void sort_points(ContactPatch& patch, Key key) {
   auto& points = patch.points;
   for (std::size_t i = 1; i < points.size(); ++i) {
     for (std::size_t j = i; j > 0 && key(points[j].position) < key(points[j - 1].position); --j) {
@@ -30,7 +30,7 @@ bool first_in_world(Vec3 a, Vec3 b, const Mat3& body_axes) {
   return world_order(body_axes * a) < world_order(body_axes * b);
 }
 
-void order_points(Patch& patch, const Mat3& body_axes, int order_policy) {
+void order_points(ContactPatch& patch, const Mat3& body_axes, int order_policy) {
   if (order_policy == 0) {
     sort_points(patch, [&](Vec3 p) { return world_order(body_axes * p); });
   } else if (patch.points.size() == 2) {

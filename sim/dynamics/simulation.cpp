@@ -34,8 +34,11 @@ std::string_view simd_name(Simd simd) {
 #endif
 }
 
-Simulation::Simulation(const WorldConfig& config, Simd simd, Stage& stage)
-    : config_(config), kernels_(&kernels_for(simd)), stage_(&stage), islands_(stage.assemblies.size()) {
+Simulation::Simulation(const WorldConfig& config, Simd simd, Scene& scene)
+    : config_(config),
+      kernels_(&kernels_for(simd)),
+      scene_(&scene),
+      islands_(scene.articulations.size()) {
   set_workers({});
 }
 
@@ -43,26 +46,27 @@ void Simulation::set_workers(Workers workers) {
   workers_ = std::move(workers);
   const std::size_t count = workers_.run ? std::max<std::size_t>(workers_.count, 1) : 1;
   solvers_.clear();
-  while (solvers_.size() < count) solvers_.emplace_back(config_, *kernels_, *stage_);
+  while (solvers_.size() < count) solvers_.emplace_back(config_, *kernels_, *scene_);
 }
 
 StepCounters Simulation::step() {
-  Stage& stage = *stage_;
-  stage.begin_frame();
+  Scene& scene = *scene_;
+  scene.begin_frame();
   // With fewer substeps than a match has, each is already as long as a search can be trusted.
   const int stride = config_.substeps < physics.substeps ? 1 : physics.search_substeps;
   for (int left = config_.substeps; left > 0; left -= stride) {
     const int substeps = std::min(left, stride);
-    for (Assembly& assembly : stage.assemblies) {
-      assembly.work_left = assembly.allowance * substeps / std::min(config_.substeps, physics.substeps);
+    for (Articulation& articulation : scene.articulations) {
+      articulation.work_left =
+          articulation.allowance * substeps / std::min(config_.substeps, physics.substeps);
     }
     const double duration = substeps / static_cast<double>(frames_per_second * config_.substeps);
-    advance(islands_.find(stage.assemblies, stage.joined, stage.exempt, duration), duration);
+    advance(islands_.find(scene.articulations, scene.joined, scene.exempt, duration), duration);
   }
-  stage.gather_impacts();
+  scene.gather_impacts();
   StepCounters counters;
   for (IslandSolver& solver : solvers_) counters += solver.take_counters();
-  counters.coarse_bodies = std::ranges::count_if(stage.assemblies, &Assembly::is_coarse);
+  counters.coarse_bodies = std::ranges::count_if(scene.articulations, &Articulation::is_coarse);
   return counters;
 }
 

@@ -7,11 +7,11 @@
 
 namespace pitwall {
 
-/// Steps a stage, which must outlive it and stay where it is. It keeps only scratch space, so it is
+/// Steps a scene, which must outlive it and stay where it is. It keeps only scratch space, so it is
 /// no part of the state.
 class Simulation {
  public:
-  Simulation(const WorldConfig& config, Simd simd, Stage& stage);
+  Simulation(const WorldConfig& config, Simd simd, Scene& scene);
 
   void set_workers(Workers workers);
   /// One frame. Gives the work that it took.
@@ -22,7 +22,7 @@ class Simulation {
 
   WorldConfig config_;
   const Kernels* kernels_;
-  Stage* stage_;
+  Scene* scene_;
   Workers workers_;
   IslandFinder islands_;
   std::vector<IslandSolver> solvers_;

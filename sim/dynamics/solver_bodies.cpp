@@ -13,51 +13,51 @@ Four four_of(Vec3 xyz, double w) {
 }
 
 /// Tires that roll or spin are never quite at rest, so the tolerance follows how fast things move.
-double residual_tolerance(const Assembly& assembly) {
-  if (assembly.frozen) return 1e30;
-  const double speed = std::max(length(assembly.movement.velocity), assembly.motor_speed);
-  return assembly.model->mass *
+double residual_tolerance(const Articulation& articulation) {
+  if (articulation.frozen) return 1e30;
+  const double speed = std::max(length(articulation.movement.velocity), articulation.motor_speed);
+  return articulation.model->mass *
          squared(physics.absolute_tolerance + physics.relative_tolerance * speed);
 }
 
 /// A contact is a damped spring, taken implicitly over the first half of a substep.
-LaneBody::Tuning tuning_for(const Assembly& assembly, double heaviest) {
-  const double stiffening = std::min(heaviest / assembly.model->mass, physics.max_stiffening);
-  const double step = assembly.path.step;
+LaneBody::Tuning tuning_for(const Articulation& articulation, double heaviest) {
+  const double stiffening = std::min(heaviest / articulation.model->mass, physics.max_stiffening);
+  const double step = articulation.path.step;
   // No step can follow more than half a cycle.
   const double frequency = std::min(2 * pi * physics.contact_hertz, pi / step);
   const double damping = 2 * physics.contact_damping_ratio + step * frequency;
   return {static_cast<float>(step), static_cast<float>(frequency / damping),
           static_cast<float>(2 / (step * frequency * damping * stiffening)),
-          static_cast<float>(residual_tolerance(assembly))};
+          static_cast<float>(residual_tolerance(articulation))};
 }
 
 }  // namespace
 
-void SolverBodies::reserve(std::size_t assemblies) {
-  bodies_.reserve(assemblies);
-  index_of_.resize(assemblies);
-  velocities_.reserve(assemblies * (first_wheel + max_wheels));
+void SolverBodies::reserve(std::size_t articulations) {
+  bodies_.reserve(articulations);
+  index_of_.resize(articulations);
+  velocities_.reserve(articulations * (first_wheel + max_wheels));
   loaded_.reserve(velocities_.capacity());
 }
 
-void SolverBodies::begin(std::span<Assembly> assemblies, std::span<const int> members,
- std::span<const Manifold> manifolds) {
+void SolverBodies::begin(std::span<Articulation> articulations, std::span<const int> members,
+                         std::span<const Manifold> manifolds) {
   bodies_.clear();
   std::uint32_t places = 0;
   for (const int member : members) {
-    Assembly& assembly = assemblies[member];
+    Articulation& articulation = articulations[member];
     index_of_[member] = static_cast<int>(bodies_.size());
     Body& body = bodies_.emplace_back();
-    body.assembly = &assembly;
+    body.articulation = &articulation;
     body.first = places;
-    body.heaviest = assembly.model->mass;
-    places += first_wheel + assembly.movement.wheels.size();
+    body.heaviest = articulation.model->mass;
+    places += first_wheel + articulation.movement.wheels.size();
   }
   velocities_.resize(places);
   loaded_.resize(places);
   find_heaviest(manifolds);
-  for (Body& body : bodies_) body.motion.tuning = tuning_for(*body.assembly, body.heaviest);
+  for (Body& body : bodies_) body.motion.tuning = tuning_for(*body.articulation, body.heaviest);
 }
 
 /// A load is passed on through two bodies at least.
@@ -75,31 +75,32 @@ void SolverBodies::find_heaviest(std::span<const Manifold> manifolds) {
 void SolverBodies::aim_at_drift(int index) {
   Body& body = bodies_[index_of_[index]];
   if (body.manifolds == 0) return;
-  body.motion.mean_turn = four_of(gyroscopic_turn(*body.assembly, body.assembly->path.step / 2), 0);
+  body.motion.mean_turn =
+      four_of(gyroscopic_turn(*body.articulation, body.articulation->path.step / 2), 0);
 }
 
 LaneSide SolverBodies::side(int index, int collider) const {
   const Body& body = bodies_[index];
-  const int wheel = body.assembly->model->colliders[collider].wheel;
-  return {&body.assembly->mobility.row_map(wheel), &body.motion, body.first,
+  const int wheel = body.articulation->model->colliders[collider].wheel;
+  return {&body.articulation->inverse_mass.row_map(wheel), &body.motion, body.first,
           body.first + first_wheel + wheel};
 }
 
 void SolverBodies::load(int index) {
   Body& body = bodies_[index_of_[index]];
   if (body.manifolds == 0) return;
-  const Assembly& assembly = *body.assembly;
-  const Vec6 velocity = assembly.local_velocity(assembly.axes);
-  const Vec6 unit = assembly.mobility.unit_velocity(velocity);
+  const Articulation& articulation = *body.articulation;
+  const Vec6 velocity = articulation.local_velocity(articulation.axes);
+  const Vec6 unit = articulation.inverse_mass.unit_velocity(velocity);
   Four* const place = &velocities_[body.first];
   Four* const copy = &loaded_[body.first];
   const auto put = [&](std::size_t at, Four value) { place[at] = copy[at] = value; };
   put(0, four_of(linear_part(unit), unit[3]));
   put(1, four_of({unit[4], unit[5], 0}, 0));
   put(2, Four{});
-  const std::span<const WheelState> wheels = assembly.movement.wheels;
+  const std::span<const WheelState> wheels = articulation.movement.wheels;
   for (std::size_t w = 0; w < wheels.size(); ++w) {
-    const double own = assembly.mobility.unit_spin(w, wheels[w].spin, velocity);
+    const double own = articulation.inverse_mass.unit_spin(w, wheels[w].spin, velocity);
     put(first_wheel + w, Four{0, 0, static_cast<float>(own)});
   }
 }
@@ -113,23 +114,23 @@ void SolverBodies::store(int index) {
   const auto change = [&](std::size_t at, int part) {
     return static_cast<double>(place[at][part]) - copy[at][part] + 0.0;
   };
-  Assembly& assembly = *body.assembly;
-  assembly.add_unit_velocity(assembly.axes, {change(0, 0), change(0, 1), change(0, 2), change(0, 3),
-                                             change(1, 0), change(1, 1)});
-  const std::span<WheelState> wheels = assembly.movement.wheels;
+  Articulation& articulation = *body.articulation;
+  articulation.add_unit_velocity(articulation.axes, {change(0, 0), change(0, 1), change(0, 2),
+                                                     change(0, 3), change(1, 0), change(1, 1)});
+  const std::span<WheelState> wheels = articulation.movement.wheels;
   for (std::size_t w = 0; w < wheels.size(); ++w) {
     wheels[w].spin +=
-        change(first_wheel + w, wheel_part) * assembly.mobility.wheel(w).per_root_inertia;
+        change(first_wheel + w, wheel_part) * articulation.inverse_mass.wheel(w).per_root_inertia;
   }
 }
 
 void SolverBodies::locate(int index) {
   Body& body = bodies_[index_of_[index]];
   if (body.manifolds == 0) return;
-  const Assembly& assembly = *body.assembly;
-  const SearchedPath& path = assembly.path;
-  const Frame moved = path.elapsed == 0 ? Frame{} : to_local(path.start, assembly.frame());
-  const Vec6 velocity = assembly.local_velocity(assembly.axes);
+  const Articulation& articulation = *body.articulation;
+  const SearchedPath& path = articulation.path;
+  const Frame moved = path.elapsed == 0 ? Frame{} : to_local(path.start, articulation.frame());
+  const Vec6 velocity = articulation.local_velocity(articulation.axes);
   const double per_horizon = 1 / path.horizon;
   body.motion.axes[0] = four_of(moved.axes.x, moved.origin.x);
   body.motion.axes[1] = four_of(moved.axes.y, moved.origin.y);

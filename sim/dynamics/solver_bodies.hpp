@@ -3,18 +3,19 @@
 #include <span>
 #include <vector>
 
-#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/articulation.hpp"
 #include "sim/dynamics/contact_batch.hpp"
 
 namespace pitwall {
 
-/// The solver's copy of the velocities, as floats in unit coordinates. The assemblies keep the true
-/// ones, and take only the changes, so that free flight keeps double precision.
+/// The solver's copy of the velocities, as floats in unit coordinates. The articulations keep the
+/// true ones, and take only the changes, so that free flight keeps double precision.
 class SolverBodies {
  public:
   struct Body {
-    Assembly* assembly = nullptr;
-    /// In the list of velocities: two places for the body, one for no wheel, then one for each wheel.
+    Articulation* articulation = nullptr;
+    /// In the list of velocities: two places for the body, one for no wheel, then one for each
+    /// wheel.
     std::uint32_t first = 0;
     int manifolds = 0;
     bool running = true;
@@ -22,25 +23,25 @@ class SolverBodies {
     LaneBody motion;
   };
 
-  void reserve(std::size_t assemblies);
+  void reserve(std::size_t articulations);
   /// After a search, whose paths the members hold.
-  void begin(std::span<Assembly> assemblies, std::span<const int> members,
- std::span<const Manifold> manifolds);
+  void begin(std::span<Articulation> articulations, std::span<const int> members,
+             std::span<const Manifold> manifolds);
 
-  [[nodiscard]] int index_of(int assembly) const { return index_of_[assembly]; }
+  [[nodiscard]] int index_of(int articulation) const { return index_of_[articulation]; }
   [[nodiscard]] std::size_t size() const { return bodies_.size(); }
   Body& operator[](std::size_t index) { return bodies_[index]; }
   [[nodiscard]] LaneSide side(int index, int collider) const;
   [[nodiscard]] std::span<Four> velocities() { return velocities_; }
 
   /// Notes how gyroscopic torque will turn its spin in the coming drift.
-  void aim_at_drift(int assembly);
-  /// Copies the velocities from the assembly.
-  void load(int assembly);
-  /// Adds to the assembly what has changed since `load`. Load it again before the next pass.
-  void store(int assembly);
+  void aim_at_drift(int articulation);
+  /// Copies the velocities from the articulation.
+  void load(int articulation);
+  /// Adds to the articulation what has changed since `load`. Load it again before the next pass.
+  void store(int articulation);
   /// Notes how far it has moved since the search.
-  void locate(int assembly);
+  void locate(int articulation);
 
  private:
   void find_heaviest(std::span<const Manifold> manifolds);

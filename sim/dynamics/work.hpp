@@ -4,11 +4,11 @@
 #pragma once
 
 #include "pitwall/sim/counters.hpp"
-#include "sim/dynamics/assembly.hpp"
+#include "sim/dynamics/articulation.hpp"
 
 namespace pitwall {
 
-inline void charge(Assembly& payer, int work, StepCounters& counters) {
+inline void charge(Articulation& payer, int work, StepCounters& counters) {
   payer.work_left -= work;
   counters.work += work;
 }

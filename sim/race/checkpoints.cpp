@@ -74,7 +74,7 @@ Progress Checkpoints::put_down(std::uint32_t checkpoint, double past, Vec3 place
   return {checkpoint, place, distance_at(checkpoint, place)};
 }
 
-std::optional<double> Checkpoints::sweep(Progress& progress, Vec3 to) const {
+std::optional<double> Checkpoints::cast_shape(Progress& progress, Vec3 to) const {
   std::optional<double> share;
   while (progress.checkpoint < finish()) {
     share = window_crossing(window(progress.checkpoint + 1), progress.place, to);

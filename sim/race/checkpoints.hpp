@@ -35,7 +35,7 @@ class Checkpoints {
   [[nodiscard]] Progress put_down(std::uint32_t checkpoint, double past, Vec3 place) const;
   /// Moves the car in a straight line. If that ends its race, gives the share of the move after
   /// which it did.
-  std::optional<double> sweep(Progress& progress, Vec3 to) const;
+  std::optional<double> cast_shape(Progress& progress, Vec3 to) const;
   [[nodiscard]] bool has_fallen(const Progress& progress) const;
 
  private:

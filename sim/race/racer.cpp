@@ -24,7 +24,7 @@ void Racer::put_down(const Progress& at) {
 
 std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3 place, Vec3 up,
                                             std::uint32_t clock_frames) {
-  const std::optional<double> finish_share = checkpoints.sweep(progress, place);
+  const std::optional<double> finish_share = checkpoints.cast_shape(progress, place);
   const bool new_lap =
       progress.checkpoint / checkpoints.per_lap() > best_checkpoint / checkpoints.per_lap();
   if (progress.checkpoint > best_checkpoint) {

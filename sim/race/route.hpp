@@ -41,8 +41,8 @@ class Route {
 
 inline std::string route_field(std::size_t point) { return "route[" + std::to_string(point) + "]"; }
 
-/// How many facets a turn is cut into, where `for_sag` would keep them near the true surface. A tight
-/// bend would otherwise put hundreds of slivers under a car.
+/// How many facets a turn is cut into, where `for_sag` would keep them near the true surface. A
+/// tight bend would otherwise put hundreds of slivers under a car.
 double facets_for_turn(double turn, double for_sag);
 
 }  // namespace pitwall

@@ -1,6 +1,6 @@
 #include "sim/vehicle/car_model.hpp"
 
-#include "sim/dynamics/lump.hpp"
+#include "sim/dynamics/compound_shape.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/math/name_order.hpp"
@@ -77,30 +77,32 @@ MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
   Model& model = car.model;
   const Pose mount = normalized(part.chassis_mount.value_or(Pose{}));
   const Pose placement = mount * inverse(normalized(part.part_mount));
-  auto lump = make_lump(part.shapes, part.material, part.mass, placement, model.scale);
-  if (!lump) return lump.error();
+  auto compound =
+      make_compound_shape(part.shapes, part.material, part.mass, placement, model.scale);
+  if (!compound) return compound.error();
 
   CarModel::Part& placed = car.parts[index];
   placed.pose = {placement.position * model.scale, placement.rotation};
   if (is_armed(part)) {
     car.weapon = index;
     car.weapon_mount = mount;
-    car.muzzle = lump->mass.centre;
+    car.muzzle = compound->mass.centre;
   }
   if (std::holds_alternative<Ram>(part.weapon)) {
-    for (Collider& collider : lump->colliders) collider.part = static_cast<int>(index);
-    car.weapon_body = {.primary = lump->mass, .colliders = lump->colliders, .scale = model.scale};
+    for (Collider& collider : compound->colliders) collider.part = static_cast<int>(index);
+    car.weapon_body = {
+        .primary = compound->mass, .colliders = compound->colliders, .scale = model.scale};
     return std::nullopt;
   }
   if (is_wheel(part)) {
     placed.wheel = static_cast<int>(model.wheels.size());
     model.wheels.push_back(
-        {mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}), lump->mass});
+        {mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}), compound->mass});
     car.wheel_parts.push_back(index);
   } else {
-    model.primary = model.primary + lump->mass;
+    model.primary = model.primary + compound->mass;
   }
-  for (Collider& collider : lump->colliders) {
+  for (Collider& collider : compound->colliders) {
     collider.wheel = placed.wheel;
     collider.part = static_cast<int>(index);
     model.colliders.push_back(std::move(collider));
@@ -120,7 +122,8 @@ void complete_weapon(const Weapon& weapon, CarModel& car) {
     body = complete_model(std::move(body));
   } else if (const auto* launcher = std::get_if<Launcher>(&weapon)) {
     const std::array ball{Shape{{}, Sphere{launcher->dart_radius}}};
-    Lump dart = *make_lump(ball, *find_material("steel"), launcher->dart_mass, {}, car.model.scale);
+    CompoundShape dart = *make_compound_shape(ball, *find_material("steel"), launcher->dart_mass,
+                                              {}, car.model.scale);
     dart.colliders[0].part = static_cast<int>(*car.weapon);
     body = complete_model({.primary = dart.mass, .colliders = std::move(dart.colliders)});
   }

@@ -9,7 +9,7 @@ namespace {
 double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
 /// A bounded torque that levels the car and resists its turning. It seeks no heading.
-void stabilize(Assembly& car) {
+void stabilize(Articulation& car) {
   const Vec3 up = car.axes.y;
   const Vec3 tilt = cross(up, {0, 1, 0});
   const Vec3 wanted =
@@ -22,7 +22,7 @@ void stabilize(Assembly& car) {
 
 }  // namespace
 
-Result<Vehicle> Vehicle::create(const CarPlacement& placement, Stage& stage) {
+Result<Vehicle> Vehicle::create(const CarPlacement& placement, Scene& scene) {
   if (auto error = check_pose(placement.pose)) return *error;
   if (auto error = check_vector("velocity", placement.velocity, max_speed)) return *error;
   auto layout = build_car_model(placement.car);
@@ -40,11 +40,11 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, Stage& stage) {
     vehicle.state_.parts[part - parts.begin()].broken = true;
   }
 
-  vehicle.assembly_ = static_cast<int>(stage.assemblies.size());
-  stage.assemblies.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
-  stage.assemblies.back().allowance = physics.car_allowance;
-  vehicle.build_models(stage);
-  vehicle.place(normalized(placement.pose), placement.velocity, stage);
+  vehicle.articulation_ = static_cast<int>(scene.articulations.size());
+  scene.articulations.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
+  scene.articulations.back().allowance = physics.car_allowance;
+  vehicle.build_models(scene);
+  vehicle.place(normalized(placement.pose), placement.velocity, scene);
   return vehicle;
 }
 
@@ -54,84 +54,84 @@ const std::string& Vehicle::body_name(std::size_t part) const {
   return names_[moves ? part : layout_.chassis];
 }
 
-void Vehicle::build_models(Stage& stage) {
+void Vehicle::build_models(Scene& scene) {
   whole_ = std::make_shared<Model>(layout_.model);
   without_ram_ = weapon<Ram>() != nullptr ? std::make_shared<Model>(layout_.without_ram) : whole_;
   const auto weapon_body = std::make_shared<const Model>(layout_.weapon_body);
-  for (const int body : weapon_bodies_) stage.assemblies[body].model = weapon_body;
-  stage.assemblies[assembly_].model = model(state_.ram_out);
-  set_drives(stage.assemblies[assembly_]);
+  for (const int body : weapon_bodies_) scene.articulations[body].model = weapon_body;
+  scene.articulations[articulation_].model = model(state_.ram_out);
+  set_drives(scene.articulations[articulation_]);
 }
 
-void Vehicle::restore(VehicleState state, Stage& stage) {
+void Vehicle::restore(VehicleState state, Scene& scene) {
   const bool resized = state.scale != state_.scale;
   state_ = std::move(state);
   if (resized) {
     // A design that was built once builds at every scale.
     layout_ = *build_car_model(spec_, state_.scale);
-    build_models(stage);
+    build_models(scene);
   }
-  stage.assemblies[assembly_].model = model(state_.ram_out);
-  set_drives(stage.assemblies[assembly_]);
+  scene.articulations[articulation_].model = model(state_.ram_out);
+  set_drives(scene.articulations[articulation_]);
 }
 
-void Vehicle::set_controls(const Controls& controls, Stage& stage) {
+void Vehicle::set_controls(const Controls& controls, Scene& scene) {
   if (controls == state_.controls) return;
   state_.controls = controls;
-  set_drives(stage.assemblies[assembly_]);
+  set_drives(scene.articulations[articulation_]);
 }
 
-void Vehicle::set_part(std::size_t part, VehicleState::Part condition, Stage& stage) {
+void Vehicle::set_part(std::size_t part, VehicleState::Part condition, Scene& scene) {
   state_.parts[part] = condition;
-  set_drives(stage.assemblies[assembly_]);
+  set_drives(scene.articulations[articulation_]);
 }
 
-void Vehicle::set_scale(double scale, Stage& stage) {
+void Vehicle::set_scale(double scale, Scene& scene) {
   if (scale == state_.scale) return;
-  put_weapon_away(stage);
-  Assembly& car = stage.assemblies[assembly_];
+  put_weapon_away(scene);
+  Articulation& car = scene.articulations[articulation_];
   const Pose pose = car.design_pose();
   VehicleState state = state_;
   state.scale = scale;
-  restore(std::move(state), stage);
+  restore(std::move(state), scene);
   car.place(pose);
   car.contacts.clear();
-  if (held_) release_ram(stage);
+  if (held_) release_ram(scene);
 }
 
-void Vehicle::place(const Pose& pose, Vec3 velocity, Stage& stage) {
-  put_weapon_away(stage);
-  stage.assemblies[assembly_].place(pose);
-  launch(velocity, stage);
+void Vehicle::place(const Pose& pose, Vec3 velocity, Scene& scene) {
+  put_weapon_away(scene);
+  scene.articulations[articulation_].place(pose);
+  launch(velocity, scene);
 }
 
-void Vehicle::freeze(bool frozen, Stage& stage) {
-  Assembly& car = stage.assemblies[assembly_];
+void Vehicle::freeze(bool frozen, Scene& scene) {
+  Articulation& car = scene.articulations[articulation_];
   if (car.frozen == frozen) return;
-  put_weapon_away(stage);
+  put_weapon_away(scene);
   car.frozen = frozen;
   car.refresh();
-  launch({}, stage);
+  launch({}, scene);
 }
 
-void Vehicle::push(Vec3 velocity, Stage& stage) const {
-  if (stage.assemblies[assembly_].frozen) return;
-  stage.assemblies[assembly_].movement.velocity += velocity;
-  if (state_.ram_out) stage.assemblies[weapon_bodies_[0]].movement.velocity += velocity;
+void Vehicle::push(Vec3 velocity, Scene& scene) const {
+  if (scene.articulations[articulation_].frozen) return;
+  scene.articulations[articulation_].movement.velocity += velocity;
+  if (state_.ram_out) scene.articulations[weapon_bodies_[0]].movement.velocity += velocity;
 }
 
-void Vehicle::before_step(Stage& stage) {
-  Assembly& car = stage.assemblies[assembly_];
+void Vehicle::before_step(Scene& scene) {
+  Articulation& car = scene.articulations[articulation_];
   if (car.frozen) return;
   if (state_.controls.stabilize) stabilize(car);
-  work_weapon(stage);
+  work_weapon(scene);
 }
 
 bool Vehicle::works(std::size_t part) const {
   return !state_.parts[part].broken && !state_.parts[layout_.chassis].broken;
 }
 
-void Vehicle::set_drives(Assembly& car) const {
+void Vehicle::set_drives(Articulation& car) const {
   const Controls& controls = state_.controls;
   double force = 0;
   double top_speed = 0;
@@ -176,8 +176,8 @@ void Vehicle::set_drives(Assembly& car) const {
   car.thrust = {std::ranges::any_of(layout_.wheel_parts, is_tire) ? 0 : force, top_speed};
 }
 
-void Vehicle::launch(Vec3 velocity, Stage& stage) {
-  Assembly& car = stage.assemblies[assembly_];
+void Vehicle::launch(Vec3 velocity, Scene& scene) {
+  Articulation& car = scene.articulations[articulation_];
   Movement& movement = car.movement;
   movement.velocity = car.frozen ? Vec3{} : velocity;
   movement.spin = {};
@@ -188,7 +188,7 @@ void Vehicle::launch(Vec3 velocity, Stage& stage) {
     movement.wheels[w].spin = rolls ? forward_sense(wheel) * forward_speed / wheel.radius : 0;
   }
   car.contacts.clear();
-  if (held_) release_ram(stage);
+  if (held_) release_ram(scene);
 }
 
 }  // namespace pitwall

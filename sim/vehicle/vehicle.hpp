@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "pitwall/sim/world.hpp"
-#include "sim/dynamics/stage.hpp"
+#include "sim/dynamics/scene.hpp"
 #include "sim/vehicle/car_model.hpp"
 #include "sim/vehicle/vehicle_constants.hpp"
 
@@ -26,21 +26,21 @@ struct VehicleState {
   std::array<std::uint8_t, dart_pool> dart_frames{};  ///< How long each has yet to fly.
 };
 
-/// A car in a world: the rules that make an assembly drive, and work its weapon.
+/// A car in a world: the rules that make an articulation drive, and work its weapon.
 ///
-/// A ram at home is latched: it is part of the car's assembly, and its own is inactive. So it costs
-/// nothing and cannot rattle until it is used.
+/// A ram at home is latched: it is part of the car's articulation, and its own is inactive. So it
+/// costs nothing and cannot rattle until it is used.
 class Vehicle {
  public:
   static constexpr double least_scale = 0.1;
   static constexpr double greatest_scale = 10;
   static constexpr double greatest_throttle = 1000;
 
-  /// Adds the car's assembly to the stage.
-  static Result<Vehicle> create(const CarPlacement& placement, Stage& stage);
-  /// Adds an assembly for its ram or for each dart, and the ram's joint. A car that is `held` by
-  /// another joint shares a mechanism with its ram, which therefore never latches.
-  void arm(Stage& stage, std::vector<Joint>& joints, bool held);
+  /// Adds the car's articulation to the scene.
+  static Result<Vehicle> create(const CarPlacement& placement, Scene& scene);
+  /// Adds an articulation for its ram or for each dart, and the ram's joint. A car that is `held`
+  /// by another joint shares a mechanism with its ram, which therefore never latches.
+  void arm(Scene& scene, std::vector<Joint>& joints, bool held);
 
   [[nodiscard]] const CarSpec& spec() const { return spec_; }
   [[nodiscard]] const CarModel& layout() const { return layout_; }
@@ -50,43 +50,43 @@ class Vehicle {
   [[nodiscard]] const Kind* weapon() const {
     return layout_.weapon ? std::get_if<Kind>(&spec_.parts[*layout_.weapon].weapon) : nullptr;
   }
-  /// The assemblies of its ram or its darts.
+  /// The articulations of its ram or its darts.
   [[nodiscard]] const std::vector<int>& weapon_bodies() const { return weapon_bodies_; }
   /// `CAR/PART`, of the body that carries the part.
   [[nodiscard]] const std::string& body_name(std::size_t part) const;
   [[nodiscard]] const std::string& dart_name(std::size_t dart) const { return dart_names_[dart]; }
-  /// What its own assembly is made of.
+  /// What its own articulation is made of.
   [[nodiscard]] const std::shared_ptr<const Model>& model(bool ram_out) const {
     return ram_out ? without_ram_ : whole_;
   }
 
   /// Takes a saved state. The caller then sets the movements.
-  void restore(VehicleState state, Stage& stage);
-  void set_controls(const Controls& controls, Stage& stage);
-  void set_part(std::size_t part, VehicleState::Part condition, Stage& stage);
-  void set_scale(double scale, Stage& stage);
+  void restore(VehicleState state, Scene& scene);
+  void set_controls(const Controls& controls, Scene& scene);
+  void set_part(std::size_t part, VehicleState::Part condition, Scene& scene);
+  void set_scale(double scale, Scene& scene);
   /// Stands it at `pose`, with its tires rolling to match `velocity`.
-  void place(const Pose& pose, Vec3 velocity, Stage& stage);
-  void freeze(bool frozen, Stage& stage);
-  void push(Vec3 velocity, Stage& stage) const;
+  void place(const Pose& pose, Vec3 velocity, Scene& scene);
+  void freeze(bool frozen, Scene& scene);
+  void push(Vec3 velocity, Scene& scene) const;
 
-  void before_step(Stage& stage);
-  void after_step(Stage& stage);
+  void before_step(Scene& scene);
+  void after_step(Scene& scene);
 
  private:
   [[nodiscard]] bool works(std::size_t part) const;
-  void build_models(Stage& stage);
-  void set_drives(Assembly& car) const;
-  void launch(Vec3 velocity, Stage& stage);
+  void build_models(Scene& scene);
+  void set_drives(Articulation& car) const;
+  void launch(Vec3 velocity, Scene& scene);
 
   // In weapons.cpp.
   [[nodiscard]] bool attacks() const;
-  void work_weapon(Stage& stage);
+  void work_weapon(Scene& scene);
   /// Latches the ram, and takes the darts out of the air.
-  void put_weapon_away(Stage& stage);
-  void release_ram(Stage& stage);
-  void latch_ram(Stage& stage);
-  void fire_dart(const Launcher& launcher, Stage& stage);
+  void put_weapon_away(Scene& scene);
+  void release_ram(Scene& scene);
+  void latch_ram(Scene& scene);
+  void fire_dart(const Launcher& launcher, Scene& scene);
 
   CarSpec spec_;
   CarModel layout_;
@@ -94,7 +94,7 @@ class Vehicle {
   std::shared_ptr<const Model> without_ram_;
   bool motor_on_ = true;
   bool held_ = false;
-  int assembly_ = 0;
+  int articulation_ = 0;
   std::vector<int> weapon_bodies_;
   std::size_t ram_joint_ = 0;
   std::vector<std::string> names_;

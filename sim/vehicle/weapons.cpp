@@ -1,4 +1,4 @@
-// The bodies of a car that are assemblies of their own: its ram and its darts.
+// The bodies of a car that are articulations of their own: its ram and its darts.
 #include "sim/vehicle/vehicle.hpp"
 
 namespace pitwall {
@@ -6,22 +6,22 @@ namespace {
 
 constexpr std::size_t slide_axis = 2;
 
-Vec3 velocity_at(const Assembly& assembly, Vec3 point) {
-  const Movement& movement = assembly.movement;
+Vec3 velocity_at(const Articulation& articulation, Vec3 point) {
+  const Movement& movement = articulation.movement;
   return movement.velocity + cross(movement.spin, point - movement.position);
 }
 
 /// Every part stays where it is, and moves as it did.
-void remodel(Assembly& assembly, std::shared_ptr<const Model> model) {
-  const Vec3 origin = assembly.frame() * (model->origin - assembly.model->origin);
-  assembly.movement.velocity = velocity_at(assembly, origin);
-  assembly.movement.position = origin;
-  assembly.model = std::move(model);
-  assembly.refresh();
+void remodel(Articulation& articulation, std::shared_ptr<const Model> model) {
+  const Vec3 origin = articulation.frame() * (model->origin - articulation.model->origin);
+  articulation.movement.velocity = velocity_at(articulation, origin);
+  articulation.movement.position = origin;
+  articulation.model = std::move(model);
+  articulation.refresh();
 }
 
 /// At `pose`, moving with the car.
-void activate(Assembly& body, const Pose& pose, const Assembly& car) {
+void activate(Articulation& body, const Pose& pose, const Articulation& car) {
   body.active = true;
   body.frozen = car.frozen;
   body.place(pose);
@@ -29,7 +29,7 @@ void activate(Assembly& body, const Pose& pose, const Assembly& car) {
   body.movement.spin = car.movement.spin;
 }
 
-void deactivate(Assembly& body) {
+void deactivate(Articulation& body) {
   body.active = false;
   body.coarse_frames = 0;
   body.contacts.clear();
@@ -37,87 +37,87 @@ void deactivate(Assembly& body) {
 
 }  // namespace
 
-void Vehicle::arm(Stage& stage, std::vector<Joint>& joints, bool held) {
+void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
   const Ram* ram = weapon<Ram>();
   const std::size_t darts = weapon<Launcher>() != nullptr ? dart_pool : 0;
   for (std::size_t dart = 0; dart < darts; ++dart) {
     dart_names_.push_back(names_[*layout_.weapon] + "/dart" + std::to_string(dart));
   }
   while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
-    const auto body = static_cast<int>(stage.assemblies.size());
-    stage.assemblies.emplace_back().active = false;
-    stage.assemblies.back().allowance = physics.least_allowance;
-    stage.exempt.emplace_back(assembly_, body);
-    for (const int other : weapon_bodies_) stage.exempt.emplace_back(other, body);
+    const auto body = static_cast<int>(scene.articulations.size());
+    scene.articulations.emplace_back().active = false;
+    scene.articulations.back().allowance = physics.least_allowance;
+    scene.exempt.emplace_back(articulation_, body);
+    for (const int other : weapon_bodies_) scene.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);
   }
-  build_models(stage);
+  build_models(scene);
   if (ram == nullptr) return;
 
   const int body = weapon_bodies_[0];
-  stage.assemblies[body].place(stage.assemblies[assembly_].design_pose());
+  scene.articulations[body].place(scene.articulations[articulation_].design_pose());
   std::array<AxisSpec, 6> axes;
   axes[slide_axis] = {
       .locked = false, .min = -ram->stroke, .max = 0, .drive = MotorDrive{0, ram->force_n}};
   ram_joint_ = joints.size();
-  joints.push_back(
-      make_joint({JointEnd{assembly_, layout_.weapon_mount}, JointEnd{body, layout_.weapon_mount}},
-                 axes, stage.assemblies));
-  stage.joined.emplace_back(assembly_, body);
+  joints.push_back(make_joint(
+      {JointEnd{articulation_, layout_.weapon_mount}, JointEnd{body, layout_.weapon_mount}}, axes,
+      scene.articulations));
+  scene.joined.emplace_back(articulation_, body);
   held_ = held;
-  if (held_) release_ram(stage);
+  if (held_) release_ram(scene);
 }
 
 bool Vehicle::attacks() const {
   return layout_.weapon && state_.controls.weapon && works(*layout_.weapon);
 }
 
-void Vehicle::work_weapon(Stage& stage) {
+void Vehicle::work_weapon(Scene& scene) {
   if (const Ram* ram = weapon<Ram>()) {
-    if (attacks() && !state_.ram_out) release_ram(stage);
+    if (attacks() && !state_.ram_out) release_ram(scene);
     if (state_.ram_out) {
-      stage.command(ram_joint_, slide_axis, attacks() ? -ram->speed_mps : ram->speed_mps);
+      scene.command(ram_joint_, slide_axis, attacks() ? -ram->speed_mps : ram->speed_mps);
     }
   } else if (const auto* launcher = weapon<Launcher>(); launcher != nullptr && attacks()) {
-    fire_dart(*launcher, stage);
+    fire_dart(*launcher, scene);
   }
 }
 
-void Vehicle::after_step(Stage& stage) {
+void Vehicle::after_step(Scene& scene) {
   if (state_.ram_out && !attacks() && !held_) {
-    const Vec3 out = stage.assemblies[weapon_bodies_[0]].design_pose().position -
-                     stage.assemblies[assembly_].design_pose().position;
-    if (length(out) < vehicle_constant("RAM_LATCH_GAP")) latch_ram(stage);
+    const Vec3 out = scene.articulations[weapon_bodies_[0]].design_pose().position -
+                     scene.articulations[articulation_].design_pose().position;
+    if (length(out) < vehicle_constant("RAM_LATCH_GAP")) latch_ram(scene);
   }
   for (std::size_t dart = 0; dart < dart_names_.size(); ++dart) {
     std::uint8_t& frames = state_.dart_frames[dart];
     if (frames == 0) continue;
     const int body = weapon_bodies_[dart];
-    const bool spent = std::ranges::any_of(stage.impacts, [&](const Impact& impact) {
+    const bool spent = std::ranges::any_of(scene.impacts, [&](const Impact& impact) {
       return impact.owner == body || impact.key.other == body;
     });
     frames = spent ? 0 : frames - 1;
-    if (frames == 0) deactivate(stage.assemblies[body]);
+    if (frames == 0) deactivate(scene.articulations[body]);
   }
 }
 
-void Vehicle::put_weapon_away(Stage& stage) {
-  if (state_.ram_out) latch_ram(stage);
-  for (const int body : weapon_bodies_) deactivate(stage.assemblies[body]);
+void Vehicle::put_weapon_away(Scene& scene) {
+  if (state_.ram_out) latch_ram(scene);
+  for (const int body : weapon_bodies_) deactivate(scene.articulations[body]);
   state_.dart_frames = {};
 }
 
-void Vehicle::release_ram(Stage& stage) {
-  Assembly& car = stage.assemblies[assembly_];
-  activate(stage.assemblies[weapon_bodies_[0]], car.design_pose(), car);
+void Vehicle::release_ram(Scene& scene) {
+  Articulation& car = scene.articulations[articulation_];
+  activate(scene.articulations[weapon_bodies_[0]], car.design_pose(), car);
   remodel(car, without_ram_);
   state_.ram_out = true;
 }
 
 /// The car takes whatever momentum the ram has beyond its own.
-void Vehicle::latch_ram(Stage& stage) {
-  Assembly& car = stage.assemblies[assembly_];
-  Assembly& ram = stage.assemblies[weapon_bodies_[0]];
+void Vehicle::latch_ram(Scene& scene) {
+  Articulation& car = scene.articulations[articulation_];
+  Articulation& ram = scene.articulations[weapon_bodies_[0]];
   remodel(car, whole_);
   const Vec3 centre = ram.movement.position;
   car.push((ram.movement.velocity - velocity_at(car, centre)) * ram.model->mass, centre);
@@ -126,11 +126,11 @@ void Vehicle::latch_ram(Stage& stage) {
 }
 
 /// With the whole pool in flight, it takes the oldest.
-void Vehicle::fire_dart(const Launcher& launcher, Stage& stage) {
+void Vehicle::fire_dart(const Launcher& launcher, Scene& scene) {
   const auto oldest = std::ranges::min_element(state_.dart_frames) - state_.dart_frames.begin();
   state_.dart_frames[oldest] = vehicle_count("DART_FRAMES");
-  Assembly& car = stage.assemblies[assembly_];
-  Assembly& dart = stage.assemblies[weapon_bodies_[oldest]];
+  Articulation& car = scene.articulations[articulation_];
+  Articulation& dart = scene.articulations[weapon_bodies_[oldest]];
   const Pose pose = car.design_pose();
   const Vec3 muzzle = pose * layout_.muzzle;
   const Vec3 shot =

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "sim/dynamics/lump.hpp"
+#include "sim/dynamics/compound_shape.hpp"
 #include "sim/math/name_order.hpp"
 #include "sim/world/contents.hpp"
 
@@ -24,7 +24,7 @@ class ContentsBuilder {
     holders_["world"] = {};
     if (spec.ground) {
       if (auto error = within("ground", check_material(*spec.ground))) return *error;
-      stage_.scenery.ground = add_fixed("ground", *spec.ground, {});
+      scene_.statics.ground = add_fixed("ground", *spec.ground, {});
     }
     if (auto names = order_by_name("cars", spec.cars); !names) return names.error();
     for (const CarPlacement& car : spec.cars) {
@@ -37,20 +37,20 @@ class ContentsBuilder {
     }
     if (auto error = add_by_name("joints", spec.joints)) return *error;
     arm_cars();
-    stage_.mechanisms = group_joints(joints_);
-    std::ranges::sort(stage_.exempt);
-    stage_.assemblies.shrink_to_fit();
+    scene_.mechanisms = group_joints(joints_);
+    std::ranges::sort(scene_.exempt);
+    scene_.articulations.shrink_to_fit();
     share_allowance();
-    stage_.make_room();
+    scene_.make_room();
     return std::move(contents_);
   }
 
  private:
   /// What a joint may hold.
   struct Holder {
-    int assembly = none;
-    std::optional<std::uint32_t> scenery;
-    Pose pose;  ///< Takes a frame in the body to one in its assembly's design, or in the world.
+    int articulation = none;
+    std::optional<std::uint32_t> statics;
+    Pose pose;  ///< Takes a frame in the body to one in its articulation's design, or in the world.
     bool is_wheel = false;
   };
 
@@ -65,15 +65,15 @@ class ContentsBuilder {
   }
 
   std::uint32_t add_fixed(const std::string& name, const Material& material, const Pose& pose) {
-    const auto index = static_cast<std::uint32_t>(stage_.scenery.bodies.size());
-    stage_.scenery.bodies.push_back({name, material});
+    const auto index = static_cast<std::uint32_t>(scene_.statics.bodies.size());
+    scene_.statics.bodies.push_back({name, material});
     holders_[name] = {none, index, pose};
     return index;
   }
 
   MaybeError add_car(const CarPlacement& car) {
-    const auto index = static_cast<int>(stage_.assemblies.size());
-    auto vehicle = Vehicle::create(car, stage_);
+    const auto index = static_cast<int>(scene_.articulations.size());
+    auto vehicle = Vehicle::create(car, scene_);
     if (!vehicle) return vehicle.error();
     holders_[vehicle->body_name(vehicle->layout().chassis)] = {index};
     for (const std::size_t part : vehicle->layout().wheel_parts) {
@@ -85,19 +85,20 @@ class ContentsBuilder {
 
   void share_allowance() {
     const auto obstacles = static_cast<int>(contents_.body_names.size());
-    for (Assembly& body : std::span(stage_.assemblies).subspan(contents_.vehicles.size(), obstacles)) {
+    for (Articulation& body :
+         std::span(scene_.articulations).subspan(contents_.vehicles.size(), obstacles)) {
       body.allowance = std::max(physics.obstacle_allowance / obstacles, physics.least_allowance) *
- (contents_.vehicles.empty() ? physics.lab_factor : 1);
+                       (contents_.vehicles.empty() ? physics.lab_factor : 1);
     }
   }
 
   void arm_cars() {
     for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
       const bool held = std::ranges::any_of(joints_, [&](const Joint& joint) {
-        return joint.ends[0].assembly == car || joint.ends[1].assembly == car;
+        return joint.ends[0].articulation == car || joint.ends[1].articulation == car;
       });
       Vehicle& vehicle = contents_.vehicles[car];
-      vehicle.arm(stage_, joints_, held);
+      vehicle.arm(scene_, joints_, held);
       contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.weapon_bodies().size(),
                                      car);
     }
@@ -120,7 +121,7 @@ class ContentsBuilder {
       const std::string path = item_path("shapes", std::to_string(i));
       if (const Mesh* mesh = std::get_if<Mesh>(&shape.geometry)) {
         if (auto error = check_pose(shape.pose)) return error->within(path);
-        stage_.scenery.meshes.push_back(
+        scene_.statics.meshes.push_back(
             {*mesh, frame_of(pose * normalized(shape.pose)), index, fixed_triangles_});
         fixed_triangles_ += static_cast<std::uint32_t>(mesh->triangles().size());
         continue;
@@ -129,7 +130,7 @@ class ContentsBuilder {
       if (!baked) return baked.error().within(path);
       const Frame frame = frame_of(pose * baked->pose);
       const Bounds bounds = Solid(baked->convex, frame).bounds();
-      stage_.scenery.convexes.push_back({std::move(baked->convex), frame, bounds, index});
+      scene_.statics.convexes.push_back({std::move(baked->convex), frame, bounds, index});
     }
     return std::nullopt;
   }
@@ -141,18 +142,18 @@ class ContentsBuilder {
                                   check_range("angular_damping", body.angular_damping, 0, 1e6)})) {
       return error;
     }
-    auto lump = make_lump(body.shapes, body.material, body.mass, {}, 1);
-    if (!lump) return lump.error();
-    holders_[body.name] = {static_cast<int>(stage_.assemblies.size())};
-    Assembly& assembly = stage_.assemblies.emplace_back();
-    assembly.model =
-        std::make_shared<Model>(complete_model({.primary = lump->mass,
-                                                .colliders = std::move(lump->colliders),
+    auto compound = make_compound_shape(body.shapes, body.material, body.mass, {}, 1);
+    if (!compound) return compound.error();
+    holders_[body.name] = {static_cast<int>(scene_.articulations.size())};
+    Articulation& articulation = scene_.articulations.emplace_back();
+    articulation.model =
+        std::make_shared<Model>(complete_model({.primary = compound->mass,
+                                                .colliders = std::move(compound->colliders),
                                                 .linear_damping = body.linear_damping,
                                                 .angular_damping = body.angular_damping}));
-    assembly.movement.velocity = body.velocity;
-    assembly.movement.spin = body.spin;
-    assembly.place(normalized(body.pose));
+    articulation.movement.velocity = body.velocity;
+    articulation.movement.spin = body.spin;
+    articulation.place(normalized(body.pose));
     contents_.body_names.push_back(body.name);
     return std::nullopt;
   }
@@ -173,23 +174,25 @@ class ContentsBuilder {
     if (!a) return a.error();
     if (!b) return b.error();
     if (joint.a == joint.b) return Error{"b", "joins \"" + joint.a + "\" to itself"};
-    if (a->assembly == none && b->assembly == none) return Error{"b", "neither a nor b can move"};
+    if (a->articulation == none && b->articulation == none)
+      return Error{"b", "neither a nor b can move"};
     if (auto error = check_joint(joint)) return error;
-    joints_.push_back(make_joint({JointEnd{a->assembly, a->pose * normalized(joint.frame_a)},
-                                  JointEnd{b->assembly, b->pose * normalized(joint.frame_b)}},
-                                 joint.axes, stage_.assemblies));
-    const AssemblyPair pair{std::min(a->assembly, b->assembly), std::max(a->assembly, b->assembly)};
-    if (pair.first != none) stage_.joined.push_back(pair);
+    joints_.push_back(make_joint({JointEnd{a->articulation, a->pose * normalized(joint.frame_a)},
+                                  JointEnd{b->articulation, b->pose * normalized(joint.frame_b)}},
+                                 joint.axes, scene_.articulations));
+    const ArticulationPair pair{std::min(a->articulation, b->articulation),
+                                std::max(a->articulation, b->articulation)};
+    if (pair.first != none) scene_.joined.push_back(pair);
     if (joint.collide) return std::nullopt;
-    if (pair.first != none) stage_.exempt.push_back(pair);
-    if (const auto fixed = a->scenery ? a->scenery : b->scenery) {
-      stage_.assemblies[pair.second].ignored_scenery.push_back(*fixed);
+    if (pair.first != none) scene_.exempt.push_back(pair);
+    if (const auto fixed = a->statics ? a->statics : b->statics) {
+      scene_.articulations[pair.second].ignored_statics.push_back(*fixed);
     }
     return std::nullopt;
   }
 
   Contents contents_;
-  Stage& stage_ = contents_.stage;
+  Scene& scene_ = contents_.scene;
   std::map<std::string, Holder> holders_;
   std::vector<Joint> joints_;
   std::uint32_t fixed_triangles_ = 0;

@@ -9,10 +9,10 @@
 
 namespace pitwall {
 
-/// A world's things. The stage's assemblies are the cars, the other moving bodies by name, and
+/// A world's things. The scene's articulations are the cars, the other moving bodies by name, and
 /// then the cars' rams and darts.
 struct Contents {
-  Stage stage;
+  Scene scene;
   std::vector<Vehicle> vehicles;
   std::vector<std::string> body_names;
   std::vector<int> weapon_owners;  ///< The car of each ram and dart.
@@ -26,9 +26,9 @@ std::vector<ConfigField> describe_world(const WorldSpec& spec, const Contents& c
 std::vector<BodyState> body_states(const Contents& contents);
 BodyState car_state(const Contents& contents, std::size_t car);
 Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part);
-ContactSide side_of(const Contents& contents, int assembly, int collider);
+ContactSide side_of(const Contents& contents, int articulation, int collider);
 std::vector<Contact> contact_list(const Contents& contents);
-/// Names the bodies that `write_stage` listed.
+/// Names the bodies that `write_scene` listed.
 void name_bodies(const Contents& contents, StateLegend& legend);
 
 }  // namespace pitwall

@@ -1,6 +1,6 @@
 #include "pitwall/sim/world.hpp"
 
-#include "sim/dynamics/stage_state.hpp"
+#include "sim/dynamics/scene_state.hpp"
 #include "sim/engine.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
@@ -51,19 +51,19 @@ struct World::Impl {
       : config(spec.config),
         fields(describe_world(spec, built)),
         contents(std::move(built)),
-        simulation(config, simd, contents.stage) {
-    blows.reserve(contents.stage.impacts.capacity());
+        simulation(config, simd, contents.scene) {
+    blows.reserve(contents.scene.impacts.capacity());
   }
 
   WorldConfig config;
   std::vector<ConfigField> fields;
   Contents contents;
   Simulation simulation;
-  StageState loading;
+  SceneState loading;
   std::vector<Blow> blows;
   StepCounters counters;
 
-  Stage& stage() { return contents.stage; }
+  Scene& scene() { return contents.scene; }
   Vehicle& vehicle(std::size_t car) { return contents.vehicles[car]; }
 };
 
@@ -88,14 +88,14 @@ World::~World() = default;
 void World::step() {
   const StandardFloatMode mode;
   Contents& contents = impl_->contents;
-  for (Vehicle& vehicle : contents.vehicles) vehicle.before_step(contents.stage);
+  for (Vehicle& vehicle : contents.vehicles) vehicle.before_step(contents.scene);
   impl_->counters = impl_->simulation.step();
   impl_->blows.clear();
-  for (const auto& [owner, key, energy] : contents.stage.impacts) {
+  for (const auto& [owner, key, energy] : contents.scene.impacts) {
     impl_->blows.push_back({side_of(contents, owner, key.collider),
                             side_of(contents, key.other, key.other_collider), energy});
   }
-  for (Vehicle& vehicle : contents.vehicles) vehicle.after_step(contents.stage);
+  for (Vehicle& vehicle : contents.vehicles) vehicle.after_step(contents.scene);
 }
 
 void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
@@ -121,8 +121,8 @@ std::vector<Contact> World::contacts() const {
 std::size_t World::contact_count() const {
   if (released_ != nullptr) return released_->contact_count();
   std::size_t count = 0;
-  for (const Assembly& assembly : impl_->stage().assemblies) {
-    count += std::ranges::count_if(assembly.contacts, &ContactRecord::touches);
+  for (const Articulation& articulation : impl_->scene().articulations) {
+    count += std::ranges::count_if(articulation.contacts, &ContactRecord::touches);
   }
   return count;
 }
@@ -149,9 +149,9 @@ const CarSpec& World::car_spec(std::size_t car) const {
 
 bool World::on_ground(std::size_t car) const {
   if (released_ != nullptr) return released_->on_ground(car);
-  const Assembly& assembly = impl_->stage().assemblies[car];
-  return std::ranges::any_of(assembly.contacts, [&](const ContactRecord& record) {
-    const int part = assembly.model->colliders[record.key.collider].part;
+  const Articulation& articulation = impl_->scene().articulations[car];
+  return std::ranges::any_of(articulation.contacts, [&](const ContactRecord& record) {
+    const int part = articulation.model->colliders[record.key.collider].part;
     return car_spec(car).parts[part].type == PartType::tire && record.touches();
   });
 }
@@ -177,12 +177,12 @@ void World::set_controls(std::size_t car, Controls controls) {
   for (double* factor : {&controls.impulse, &controls.top_speed}) {
     *factor = *factor > 0 ? std::min(*factor, Vehicle::greatest_throttle) : 0;
   }
-  impl_->vehicle(car).set_controls(controls, impl_->stage());
+  impl_->vehicle(car).set_controls(controls, impl_->scene());
 }
 
 void World::push_car(std::size_t car, Vec3 velocity) {
   const StandardFloatMode mode;
-  impl_->vehicle(car).push(velocity, impl_->stage());
+  impl_->vehicle(car).push(velocity, impl_->scene());
 }
 
 void World::add_damage(std::size_t car, std::size_t part, double joules) {
@@ -191,23 +191,23 @@ void World::add_damage(std::size_t car, std::size_t part, double joules) {
   const double toughness = car_spec(car).parts[part].toughness_j;
   const double total = std::min(damage(car, part) + joules, toughness);
   impl_->vehicle(car).set_part(part, {is_broken(car, part) || total == toughness, total},
-                               impl_->stage());
+                               impl_->scene());
 }
 
 void World::teleport_car(std::size_t car, const Pose& pose, Vec3 velocity) {
   const StandardFloatMode mode;
-  impl_->vehicle(car).place(normalized(pose), velocity, impl_->stage());
+  impl_->vehicle(car).place(normalized(pose), velocity, impl_->scene());
 }
 
 void World::freeze_car(std::size_t car, bool frozen) {
   const StandardFloatMode mode;
-  impl_->vehicle(car).freeze(frozen, impl_->stage());
+  impl_->vehicle(car).freeze(frozen, impl_->scene());
 }
 
 MaybeError World::scale_car(std::size_t car, double scale) {
   const StandardFloatMode mode;
   if (auto error = check_scale(scale)) return error;
-  impl_->vehicle(car).set_scale(scale, impl_->stage());
+  impl_->vehicle(car).set_scale(scale, impl_->scene());
   return std::nullopt;
 }
 
@@ -218,7 +218,7 @@ void World::save_state(std::vector<std::uint8_t>& out, StateLegend* legend) cons
     name_owner(write, vehicle.body_name(vehicle.layout().chassis));
     transfer_vehicle(write, vehicle.state(), vehicle.layout());
   }
-  write_stage(write, impl_->contents.stage);
+  write_scene(write, impl_->contents.scene);
   if (legend != nullptr) name_bodies(impl_->contents, *legend);
 }
 
@@ -235,19 +235,19 @@ MaybeError World::load_state(std::span<const std::uint8_t> state) {
     }
   }
   // The saved contacts are checked against the models that the cars had then.
-  Stage& stage = impl_->stage();
+  Scene& scene = impl_->scene();
   for (std::size_t i = 0; i < cars.size(); ++i) {
-    stage.assemblies[i].model = vehicles[i].model(cars[i].ram_out);
+    scene.articulations[i].model = vehicles[i].model(cars[i].ram_out);
   }
-  const MaybeError error = impl_->loading.read(reader, stage);
+  const MaybeError error = impl_->loading.read(reader, scene);
   for (std::size_t i = 0; i < cars.size(); ++i) {
-    stage.assemblies[i].model = vehicles[i].model(vehicles[i].state().ram_out);
+    scene.articulations[i].model = vehicles[i].model(vehicles[i].state().ram_out);
   }
   if (error) return error->within("state");
   if (!reader.rest().empty()) return Error{"state", "has bytes left over"};
 
-  for (std::size_t i = 0; i < cars.size(); ++i) vehicles[i].restore(std::move(cars[i]), stage);
-  impl_->loading.apply(stage);
+  for (std::size_t i = 0; i < cars.size(); ++i) vehicles[i].restore(std::move(cars[i]), scene);
+  impl_->loading.apply(scene);
   impl_->blows.clear();
   return std::nullopt;
 }

@@ -53,7 +53,8 @@ struct Bench {
       if (pass != ContactPass::biased) continue;
       for (Column& point : batch->softness) point.lane[at] = softness * batch->mean_k.lane[at];
     }
-    kernels->contact(*batch, {pass, policy, (1U << batch->lanes) - 1, velocities.data(), velocities.data()});
+    kernels->contact(
+        *batch, {pass, policy, (1U << batch->lanes) - 1, velocities.data(), velocities.data()});
     Numbers impulses;
     for (std::size_t i = 0; i < lanes[wanted].speeds.size(); ++i) {
       impulses.push_back(
@@ -140,7 +141,8 @@ TEST_CASE("A manifold gives back no more than its restitution squared times the 
 }
 
 TEST_CASE("A lane is unchanged by its place, its neighbours and the width of the vector") {
-  Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution), GENERATE(0, 1), 0.05F};
+  Bench bench{GENERATE(ContactPass::biased, ContactPass::relax, ContactPass::restitution),
+              GENERATE(0, 1), 0.05F};
   Dice dice(5);
   std::vector widths{&scalar_kernels, &baseline_kernels};
 #if defined(__x86_64__)

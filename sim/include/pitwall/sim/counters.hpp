@@ -6,9 +6,9 @@ namespace pitwall {
 
 /// The work of one frame. Every machine, vector width and number of threads counts the same.
 struct StepCounters {
-  std::uint64_t searches = 0;        ///< Contact searches, one for each body that took part.
-  std::uint64_t substeps = 0;        ///< One for each body that took it.
-  std::uint64_t shape_tests = 0;     ///< Between two convex shapes, or a shape and a triangle's edge.
+  std::uint64_t searches = 0;     ///< Contact searches, one for each body that took part.
+  std::uint64_t substeps = 0;     ///< One for each body that took it.
+  std::uint64_t shape_tests = 0;  ///< Between two convex shapes, or a shape and a triangle's edge.
   std::uint64_t triangle_tests = 0;  ///< Against a triangle's plane.
   std::uint64_t manifolds = 0;       ///< Found by all the searches.
   std::uint64_t contact_solves = 0;  ///< Manifolds times iterations.

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "sim/dynamics/stage.hpp"
+#include "sim/dynamics/scene.hpp"
 #include "sim/math/bytes.hpp"
 
 namespace pitwall {
 
-void write_stage(ByteWriter& write, const Stage& stage);
+void write_scene(ByteWriter& write, const Scene& scene);
 
-/// What `write_stage` wrote, read and checked but not yet in force.
-class StageState {
+/// What `write_scene` wrote, read and checked but not yet in force.
+class SceneState {
  public:
-  /// Names what is wrong if the bytes cannot be a state of `stage`.
-  MaybeError read(ByteReader& reader, const Stage& stage);
+  /// Names what is wrong if the bytes cannot be a state of `scene`.
+  MaybeError read(ByteReader& reader, const Scene& scene);
   /// The models must by now be those that the state was written with.
-  void apply(Stage& stage);
+  void apply(Scene& scene);
 
  private:
   struct Body {

@@ -1,4 +1,4 @@
-#include "sim/collision/patch.hpp"
+#include "sim/collision/contact_patch.hpp"
 
 namespace pitwall {
 namespace {
@@ -55,7 +55,7 @@ const PatchPoint* clearly_best(std::span<const PatchPoint> points, double least,
 }
 
 /// Adds to a chord the point farthest from it, then the one farthest outside that triangle.
-void widen(std::span<const PatchPoint> points, Patch& patch) {
+void widen(std::span<const PatchPoint> points, ContactPatch& patch) {
   const auto left_of = [&](Vec3 from, Vec3 to) {
     return [from, side = normalized(cross(patch.normal, to - from))](Vec3 p) {
       return dot(p - from, side);
@@ -112,7 +112,7 @@ void overlap(const Feature& a, const Feature& b, Vec3 normal, PatchPoints& point
   for (PatchPoint& point : points) point.position += normal * point.gap;
 }
 
-void choose_points(std::span<const PatchPoint> points, Patch& patch) {
+void choose_points(std::span<const PatchPoint> points, ContactPatch& patch) {
   const Vec3 normal = patch.normal;
   const auto distance_from = [normal](Vec3 origin) {
     return [=](Vec3 p) { return squared(across(p - origin, normal)); };

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "sim/collision/nearby_scenery.hpp"
+#include "sim/collision/nearby_statics.hpp"
+#include "sim/dynamics/inverse_mass.hpp"
 #include "sim/dynamics/manifold.hpp"
-#include "sim/dynamics/mobility.hpp"
 
 namespace pitwall {
 
@@ -48,7 +48,7 @@ struct SearchedPath {
 };
 
 /// A model in the world.
-struct Assembly {
+struct Articulation {
   std::shared_ptr<const Model> model;
   Movement movement;
   std::vector<ContactRecord> contacts;
@@ -60,15 +60,15 @@ struct Assembly {
   double motor_speed = 0;  ///< m/s: the surface speed that its motors seek.
   int allowance = 0;       ///< Of work, for a frame.
   Thrust thrust;
-  std::vector<std::uint32_t> ignored_scenery;  ///< Fixed bodies that it is jointed to.
+  std::vector<std::uint32_t> ignored_statics;  ///< Fixed bodies that it is jointed to.
 
   // These follow from the above.
   Mat3 axes;
   SearchedPath path;
   int work_left = 0;    ///< Of its allowance.
   int search_left = 0;  ///< Of the work that one search may take.
-  Mobility mobility;
-  NearbyScenery nearby;
+  InverseMass inverse_mass;
+  NearbyStatics nearby;
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
   [[nodiscard]] bool is_coarse() const { return coarse_frames > 0; }
@@ -81,9 +81,9 @@ struct Assembly {
   void place(const Pose& design_pose);
   /// Call after changing the model, the movement or `frozen` from outside a step.
   void refresh();
-  void refresh_mobility();
+  void refresh_inverse_mass();
 
-  /// A collider where its wheel has turned it, in the assembly's frame.
+  /// A collider where its wheel has turned it, in the articulation's frame.
   [[nodiscard]] Frame collider_frame(const Collider& collider) const;
 
   /// The primary body's velocity and spin along `along`, which is `axes` now or a moment ago.
@@ -95,12 +95,12 @@ struct Assembly {
   void twist(Vec3 angular_impulse);
   /// Changes the primary body's velocity; the wheels, being free, keep their own momentum.
   void add_unit_velocity(const Mat3& along, const Vec6& change) {
-    const Vec6 velocity = mobility.velocity_of(change);
+    const Vec6 velocity = inverse_mass.velocity_of(change);
     movement.velocity += along * linear_part(velocity);
     movement.spin += along * angular_part(velocity);
     if (model->balanced) return;
     for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
-      movement.wheels[w].spin -= dot(mobility.wheel(w).lopsided, velocity);
+      movement.wheels[w].spin -= dot(inverse_mass.wheel(w).lopsided, velocity);
     }
   }
   /// How fast a wheel turns on its hinge. `body_spin` is in the body's frame.
@@ -110,13 +110,13 @@ struct Assembly {
 };
 
 /// Gravity, damping and thrust over `time`.
-void kick(Assembly& assembly, Vec3 gravity, double time);
+void kick(Articulation& articulation, Vec3 gravity, double time);
 
 /// Flies for `time` with no force but the gyroscopic ones.
-void drift(Assembly& assembly, double time);
+void drift(Articulation& articulation, double time);
 /// About what that will add to its spin in `time`, in unit coordinates. 0 with lopsided wheels.
-Vec3 gyroscopic_turn(const Assembly& assembly, double time);
+Vec3 gyroscopic_turn(const Articulation& articulation, double time);
 /// The work of one substep of that.
-int flight_work(const Assembly& assembly);
+int flight_work(const Articulation& articulation);
 
 }  // namespace pitwall

@@ -1,10 +1,10 @@
-#include "sim/collision/nearby_scenery.hpp"
+#include "sim/collision/nearby_statics.hpp"
 
 #include "sim/collision/triangle_mesh.hpp"
 
 namespace pitwall {
 
-void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead) {
+void NearbyStatics::cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead) {
   // Boxes are compared as floats, so one that rounding brings into reach must be held too.
   const Vec3 farthest = highest(needed.upper, -needed.lower);
   const Bounds padded = needed.grown(1e-6 * (1 + farthest.x + farthest.y + farthest.z));
@@ -16,8 +16,8 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   held_before_ = held_;
   held_.clear();
   auto before = held_before_.begin();
-  for (std::uint64_t mesh = 0; mesh < scenery.meshes.size(); ++mesh) {
-    const Scenery::FixedMesh& fixed = scenery.meshes[mesh];
+  for (std::uint64_t mesh = 0; mesh < statics.meshes.size(); ++mesh) {
+    const StaticGeometry::FixedMesh& fixed = statics.meshes[mesh];
     TriangleMesh::of(fixed.mesh).find(to_local(fixed.frame, Frame{}) * region_, found_);
     for (const std::uint32_t index : found_) {
       const std::uint64_t key = mesh << 32 | index;
@@ -31,20 +31,20 @@ void NearbyScenery::cover(const Scenery& scenery, const Bounds& needed, Vec3 ahe
   for (; before != held_before_.end(); ++before) free_places_.push_back(before->triangle.place);
   lay_out_boxes();
   convexes_.clear();
-  for (std::uint32_t i = 0; i < scenery.convexes.size(); ++i) {
-    if (scenery.convexes[i].bounds.overlaps(region_)) convexes_.push_back(i);
+  for (std::uint32_t i = 0; i < statics.convexes.size(); ++i) {
+    if (statics.convexes[i].bounds.overlaps(region_)) convexes_.push_back(i);
   }
 }
 
-void NearbyScenery::make_room(std::size_t triangles, std::size_t convexes) {
+void NearbyStatics::make_room(std::size_t triangles, std::size_t convexes) {
   convexes_.reserve(std::min<std::size_t>(convexes, 256));
   const auto reserve = [&](auto&... lists) { (lists.reserve(triangles), ...); };
   reserve(held_, held_before_, planes_, corners_, free_places_, chosen_, found_);
   boxes_.reserve(triangles / 4);
 }
 
-NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::uint32_t index,
-                                         std::uint64_t key) {
+NearbyStatics::Held NearbyStatics::fetch(const StaticGeometry::FixedMesh& fixed,
+                                         std::uint32_t index, std::uint64_t key) {
   if (free_places_.empty()) {
     free_places_.push_back(static_cast<std::uint32_t>(planes_.size()));
     planes_.emplace_back();
@@ -60,10 +60,13 @@ NearbyScenery::Held NearbyScenery::fetch(const Scenery::FixedMesh& fixed, std::u
     bounds.add(corners[i]);
   }
   Planes::find(corners, planes_[place]);
-  return {key, {place, fixed.body, fixed.first_surface + mesh.surface_of(index)}, narrowed(bounds.lower), narrowed(bounds.upper)};
+  return {key,
+          {place, fixed.body, fixed.first_surface + mesh.surface_of(index)},
+          narrowed(bounds.lower),
+          narrowed(bounds.upper)};
 }
 
-void NearbyScenery::lay_out_boxes() {
+void NearbyStatics::lay_out_boxes() {
   boxes_.resize((held_.size() + 3) / 4);
   for (std::size_t i = 0; i < held_.size(); ++i) {
     const auto put = [lane = i % 4](Triple<Four>& fours, Float3 value) {
@@ -79,7 +82,7 @@ void NearbyScenery::lay_out_boxes() {
 }
 
 /// Without a branch on each box, which the processor could not foresee.
-std::span<const NearbyScenery::Triangle> NearbyScenery::triangles_in(const Bounds& region) {
+std::span<const NearbyStatics::Triangle> NearbyStatics::triangles_in(const Bounds& region) {
   const Triple<Four> lower = Lanes<4>::all(narrowed(region.lower));
   const Triple<Four> upper = Lanes<4>::all(narrowed(region.upper));
   std::size_t count = 0;
@@ -100,7 +103,7 @@ std::span<const NearbyScenery::Triangle> NearbyScenery::triangles_in(const Bound
   return std::span(chosen_).first(count);
 }
 
-void NearbyScenery::Planes::find(const std::array<Vec3, 3>& corners, Planes& planes) {
+void NearbyStatics::Planes::find(const std::array<Vec3, 3>& corners, Planes& planes) {
   auto& [x, y, z, offset] = planes;
   const auto& [a, b, c] = corners;
   const Vec3 up = cross(b - a, c - a);

@@ -1,4 +1,4 @@
-#include "sim/dynamics/mobility.hpp"
+#include "sim/dynamics/inverse_mass.hpp"
 
 namespace pitwall {
 namespace {
@@ -15,7 +15,7 @@ MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle) {
   return model.balanced ? hinged.mass : wheel_turn(hinged, angle) * hinged.mass;
 }
 
-void Mobility::set_mass(const Model& model, std::span<const WheelState> wheels) {
+void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheels) {
   std::array<Vec6, 6> matrix{};
   MassProperties whole = model.primary;
   balanced_ = model.balanced;
@@ -52,7 +52,7 @@ void Mobility::set_mass(const Model& model, std::span<const WheelState> wheels) 
   factor(matrix);
 }
 
-void Mobility::factor(const std::array<Vec6, 6>& matrix) {
+void InverseMass::factor(const std::array<Vec6, 6>& matrix) {
   std::array<Vec6, 6> lower{};
   std::array<Vec6, 6> inverse{};
   for (std::size_t i = 0; i < 6; ++i) {
@@ -80,7 +80,7 @@ void Mobility::factor(const std::array<Vec6, 6>& matrix) {
   inverse_root_ = in_blocks(inverse);
 }
 
-void Mobility::set_row_maps(const Model& model, bool frozen) {
+void InverseMass::set_row_maps(const Model& model, bool frozen) {
   std::fill_n(row_maps_.begin(), model.wheels.size() + 1, RowMap{});
   if (frozen) return;
   std::array<Vec6, 6> plain{};

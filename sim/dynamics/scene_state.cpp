@@ -1,4 +1,4 @@
-#include "sim/dynamics/stage_state.hpp"
+#include "sim/dynamics/scene_state.hpp"
 
 #include "sim/math/checks.hpp"
 
@@ -13,8 +13,8 @@ constexpr double greatest_force = 1e15;
 template <class Io, class Body>
 void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
-  PITWALL_FIELDS(io, body.frozen, body.coarse_frames, movement.position, movement.rotation, movement.velocity,
-                 movement.spin);
+  PITWALL_FIELDS(io, body.frozen, body.coarse_frames, movement.position, movement.rotation,
+                 movement.velocity, movement.spin);
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
 }
 
@@ -24,7 +24,8 @@ void transfer_contact(Io& io, Record& contact) {
   PITWALL_FIELDS(io, contact.key.collider, contact.key.other, contact.key.other_collider,
                  contact.warm_start.hinge);
   if (contact.count == 0) return;
-  PITWALL_FIELDS(io, contact.normal, contact.warm_start.grip.friction, contact.warm_start.grip.twist);
+  PITWALL_FIELDS(io, contact.normal, contact.warm_start.grip.friction,
+                 contact.warm_start.grip.twist);
   for (int i = 0; i < contact.count; ++i) {
     auto& point = contact.points[i];
     PITWALL_FIELDS(io, point.offset, point.gap, point.force, contact.warm_start.normal[i]);
@@ -46,15 +47,15 @@ MaybeError check_movement(const Movement& movement, bool frozen) {
   return check_vector("spin", movement.spin, most);
 }
 
-MaybeError check_contact(const ContactRecord& record, const Model& owner, const Stage& stage) {
+MaybeError check_contact(const ContactRecord& record, const Model& owner, const Scene& scene) {
   const auto below = [](int index, std::size_t count) {
     return index >= 0 && static_cast<std::size_t>(index) < count;
   };
   const auto [collider, other, other_collider] = record.key;
   const bool known =
-      other == none ? record.count == 0 || below(other_collider, stage.scenery.bodies.size())
-                    : below(other, stage.assemblies.size()) &&
-                          below(other_collider, stage.assemblies[other].model->colliders.size());
+      other == none ? record.count == 0 || below(other_collider, scene.statics.bodies.size())
+                    : below(other, scene.articulations.size()) &&
+                          below(other_collider, scene.articulations[other].model->colliders.size());
   if (!known || !below(collider, owner.colliders.size())) {
     return Error{"contacts", "name a collider that this world lacks"};
   }
@@ -81,31 +82,31 @@ struct Skimmer {
 
 }  // namespace
 
-void write_stage(ByteWriter& write, const Stage& stage) {
-  for (const Assembly& assembly : stage.assemblies) {
+void write_scene(ByteWriter& write, const Scene& scene) {
+  for (const Articulation& articulation : scene.articulations) {
     if (write.legend().is_kept()) write.legend().add_owner("", {}, true);
-    PITWALL_FIELDS(write, assembly.active);
-    if (!assembly.active) continue;
-    transfer_movement(write, assembly);
-    const auto contact_count = static_cast<std::uint32_t>(assembly.contacts.size());
+    PITWALL_FIELDS(write, articulation.active);
+    if (!articulation.active) continue;
+    transfer_movement(write, articulation);
+    const auto contact_count = static_cast<std::uint32_t>(articulation.contacts.size());
     PITWALL_FIELDS(write, contact_count);
-    for (const ContactRecord& record : assembly.contacts) {
+    for (const ContactRecord& record : articulation.contacts) {
       const auto point_count = record.count;
       PITWALL_FIELDS(write, point_count);
       transfer_contact(write, record);
     }
   }
   name_owner(write, "joints");
-  for (const Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(write, mechanism);
+  for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(write, mechanism);
 }
 
-MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
-  bodies_.resize(stage.assemblies.size());
+MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
+  bodies_.resize(scene.articulations.size());
   for (std::size_t i = 0; i < bodies_.size() && reader.ok(); ++i) {
     const auto refuse = [&](const Error& error) {
       return error.within(item_path("bodies", std::to_string(i)));
     };
-    const Model& model = *stage.assemblies[i].model;
+    const Model& model = *scene.articulations[i].model;
     Body& body = bodies_[i];
     reader(body.active);
     if (!body.active) continue;
@@ -124,36 +125,36 @@ MaybeError StageState::read(ByteReader& reader, const Stage& stage) {
       record.count = points;
       transfer_contact(reader, record);
       if (!reader.ok()) break;
-      if (auto error = check_contact(record, model, stage)) return refuse(*error);
+      if (auto error = check_contact(record, model, scene)) return refuse(*error);
     }
   }
   mechanisms_ = reader.rest();
   Skimmer skim{reader};
-  for (const Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(skim, mechanism);
+  for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(skim, mechanism);
   if (!reader.ok()) return Error{"", "is cut off, or holds a value that is not finite"};
   if (!skim.sound) return Error{"joints", "hold a value that is out of range"};
   return std::nullopt;
 }
 
-void StageState::apply(Stage& stage) {
+void SceneState::apply(Scene& scene) {
   for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    Assembly& assembly = stage.assemblies[i];
-    assembly.active = bodies_[i].active;
-    assembly.impacts.clear();
-    if (!assembly.active) {
-      assembly.contacts.clear();
-      assembly.coarse_frames = 0;
+    Articulation& articulation = scene.articulations[i];
+    articulation.active = bodies_[i].active;
+    articulation.impacts.clear();
+    if (!articulation.active) {
+      articulation.contacts.clear();
+      articulation.coarse_frames = 0;
       continue;
     }
-    assembly.movement = bodies_[i].movement;
-    assembly.contacts = bodies_[i].contacts;
-    assembly.frozen = bodies_[i].frozen;
-    assembly.coarse_frames = bodies_[i].coarse_frames;
-    assembly.refresh();
+    articulation.movement = bodies_[i].movement;
+    articulation.contacts = bodies_[i].contacts;
+    articulation.frozen = bodies_[i].frozen;
+    articulation.coarse_frames = bodies_[i].coarse_frames;
+    articulation.refresh();
   }
-  stage.impacts.clear();
+  scene.impacts.clear();
   ByteReader reader(mechanisms_);
-  for (Mechanism& mechanism : stage.mechanisms) Mechanism::transfer(reader, mechanism);
+  for (Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(reader, mechanism);
 }
 
 }  // namespace pitwall

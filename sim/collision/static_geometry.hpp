@@ -10,7 +10,7 @@
 namespace pitwall {
 
 /// All that never moves: the ground, and the shapes of fixed bodies.
-struct Scenery {
+struct StaticGeometry {
   struct Body {
     std::string name;
     Material material;

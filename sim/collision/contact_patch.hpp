@@ -12,7 +12,7 @@ inline constexpr std::size_t max_manifold_points = 4;
 struct PatchPoint {
   Vec3 position;  ///< On solid a.
   double gap = 0;
-  std::uint32_t body = 0;  ///< Which body of the scenery it touches, if any.
+  std::uint32_t body = 0;  ///< Which body of the static geometry it touches, if any.
 };
 
 /// The same, as the solver takes it.
@@ -41,7 +41,7 @@ struct SurfaceCurve {
 using PatchPoints = SmallList<PatchPoint, 52>;
 
 /// Where two solids touch, or will within the step.
-struct Patch {
+struct ContactPatch {
   Vec3 normal;  ///< From b to a.
   Vec3 shift;   ///< How far a travels, relative to b, before they meet.
   SmallList<PatchPoint, max_manifold_points> points;
@@ -66,6 +66,6 @@ void clip(Polygon& polygon, Vec3 inward, double offset);
 void overlap(const Feature& a, const Feature& b, Vec3 normal, PatchPoints& points);
 
 /// Sets the patch's points to the few that span `points`, the deepest among them.
-void choose_points(std::span<const PatchPoint> points, Patch& patch);
+void choose_points(std::span<const PatchPoint> points, ContactPatch& patch);
 
 }  // namespace pitwall

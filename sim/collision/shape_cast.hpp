@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/collision/patch.hpp"
+#include "sim/collision/contact_patch.hpp"
 #include "sim/collision/physics_settings.hpp"
 #include "sim/collision/separation.hpp"
 
@@ -12,7 +12,7 @@ inline constexpr double contact_margin = physics.contact_margin;
 inline constexpr double seam_height = physics.seam_height;
 
 /// How solid a moves relative to b during a step.
-struct Motion {
+struct ShapeMotion {
   Vec3 travel;       ///< Of its centre.
   double swing = 0;  ///< The most that turning moves either surface.
 
@@ -30,12 +30,13 @@ struct Meeting {
 };
 
 /// Empty if the two neither meet nor start within the margin.
-std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motion);
+std::optional<Meeting> cast_shape(const Solid& a, const Solid& b, const ShapeMotion& motion);
 
 /// The points of that meeting, on a as it starts, with their gaps at the start.
-Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion);
+ContactPatch patch_of(const Solid& a, const Solid& b, const Meeting& meeting,
+                      const ShapeMotion& motion);
 
 /// Those two in one, for less work.
-std::optional<Patch> swept_patch(const Solid& a, const Solid& b, const Motion& motion);
+std::optional<ContactPatch> swept_patch(const Solid& a, const Solid& b, const ShapeMotion& motion);
 
 }  // namespace pitwall

@@ -30,7 +30,7 @@ struct WheelState {
 };
 
 /// How a model answers impulses, in its own frame.
-class Mobility {
+class InverseMass {
  public:
   struct WheelTerms {
     Vec6 coupling{};  ///< b / d

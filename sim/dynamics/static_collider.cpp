@@ -1,4 +1,4 @@
-#include "sim/dynamics/scenery_collider.hpp"
+#include "sim/dynamics/static_collider.hpp"
 
 #include "sim/dynamics/point_order.hpp"
 #include "sim/dynamics/work.hpp"
@@ -7,14 +7,15 @@
 namespace pitwall {
 namespace {
 
-/// How long the scenery round a body should last before it is gathered again. It changes no result.
+/// How long the static geometry round a body should last before it is gathered again. It changes no
+/// result.
 constexpr double look_ahead_s = 0.05;
 
-Material mean_material(std::span<const std::uint32_t> bodies, const Scenery& scenery) {
+Material mean_material(std::span<const std::uint32_t> bodies, const StaticGeometry& statics) {
   Material sum{0, 0, 0};
   const double share = 1 / static_cast<double>(bodies.size());
   for (const std::uint32_t body : bodies) {
-    const Material& material = scenery.bodies[body].material;
+    const Material& material = statics.bodies[body].material;
     sum.friction += material.friction * share;
     sum.restitution += material.restitution * share;
     sum.rolling_resistance += material.rolling_resistance * share;
@@ -33,38 +34,38 @@ void pair_twins(std::vector<Manifold>& manifolds, std::size_t first, std::size_t
 
 }  // namespace
 
-SceneryCollider::SceneryCollider(const Scenery& scenery, ProbeKernel probe)
-    : scenery_(&scenery), probe_(probe), probes_(64) {
+StaticCollider::StaticCollider(const StaticGeometry& statics, ProbeKernel probe)
+    : statics_(&statics), probe_(probe), probes_(64) {
   faces_.reserve(1024);
 }
 
-void SceneryCollider::collide(int owner, const BodyMotion& motion, ManifoldList& list) {
+void StaticCollider::collide(int owner, const BodyMotion& motion, ManifoldList& list) {
   list_ = &list;
   owner_ = owner;
-  assembly_ = &list.assemblies[owner];
+  articulation_ = &list.articulations[owner];
   motion_ = motion;
   const std::size_t first = list.all.size();
   const StepHints hints = list.hints;
   if (!find_manifolds()) {
     list.all.resize(first);
     list.hints = hints;
-    assembly_->coarse_frames = physics.coarse_frames;
+    articulation_->coarse_frames = physics.coarse_frames;
     const bool found = find_manifolds();
     PITWALL_ASSERT(found);
   }
-  const Float3 gravity = narrowed(unrotate(assembly_->axes, list.gravity()));
+  const Float3 gravity = narrowed(unrotate(articulation_->axes, list.gravity()));
   for (Manifold& manifold : std::span(list.all).subspan(first)) {
     manifold.facing.fall = -dot(gravity, manifold.facing.normal);
   }
 }
 
-void SceneryCollider::spend(int work) {
-  assembly_->search_left -= work;
-  charge(*assembly_, work, list_->counters);
+void StaticCollider::spend(int work) {
+  articulation_->search_left -= work;
+  charge(*articulation_, work, list_->counters);
 }
 
-bool SceneryCollider::find_manifolds() {
-  const std::span<const ColliderSet::Member> members = assembly_->shapes().members;
+bool StaticCollider::find_manifolds() {
+  const std::span<const ColliderSet::Member> members = articulation_->shapes().members;
   if (probes_.size() < members.size() + lane_count) probes_.resize(members.size() + lane_count);
   if (!probe()) {
     for (Probe& probe : std::span(probes_).first(members.size())) {
@@ -83,9 +84,10 @@ bool SceneryCollider::find_manifolds() {
       if (!std::exchange(looked, true)) look_for_the_unsure();
       add_searched(collider);
       // Corners that turn on the road need short substeps, which it may no longer afford.
-      const bool outruns_corners = assembly_->work_left <= 0 && list_->all.size() > first &&
-                                   assembly_->model->colliders[collider].turns;
-      if (outruns_corners || (assembly_->search_left < 0 && is_worth_coarsening(*assembly_))) {
+      const bool outruns_corners = articulation_->work_left <= 0 && list_->all.size() > first &&
+                                   articulation_->model->colliders[collider].turns;
+      if (outruns_corners ||
+          (articulation_->search_left < 0 && is_worth_coarsening(*articulation_))) {
         return false;
       }
     }
@@ -95,48 +97,51 @@ bool SceneryCollider::find_manifolds() {
   return true;
 }
 
-void SceneryCollider::look_for_the_unsure() {
-  const std::span<const ColliderSet::Member> members = assembly_->shapes().members;
+void StaticCollider::look_for_the_unsure() {
+  const std::span<const ColliderSet::Member> members = articulation_->shapes().members;
   Bounds region;
   for (std::size_t lane = 0; lane < members.size(); ++lane) {
-    if (probes_[lane].finding.points == Probe::unsure) region.add(motion_.swept(members[lane].bounds));
+    if (probes_[lane].finding.points == Probe::unsure)
+      region.add(motion_.swept(members[lane].bounds));
   }
   region = region.grown(contact_margin);
-  assembly_->nearby.cover(*scenery_, assembly_->frame() * region,
-                          assembly_->movement.velocity * look_ahead_s);
-  contacts_.look_from(assembly_->frame(), region, *scenery_, assembly_->nearby,
-                      assembly_->ignored_scenery);
+  articulation_->nearby.cover(*statics_, articulation_->frame() * region,
+                              articulation_->movement.velocity * look_ahead_s);
+  contacts_.look_from(articulation_->frame(), region, *statics_, articulation_->nearby,
+                      articulation_->ignored_statics);
 }
 
-bool SceneryCollider::probe() {
-  Assembly& assembly = *assembly_;
-  const Model& model = *assembly.model;
-  const std::span<const ProbeBlock> blocks = assembly.shapes().probes;
+bool StaticCollider::probe() {
+  Articulation& articulation = *articulation_;
+  const Model& model = *articulation.model;
+  const std::span<const ProbeBlock> blocks = articulation.shapes().probes;
   const double horizon = list_->horizon;
   const double turn = motion_.rate * horizon;
-  if (blocks.empty() || turn > physics.probe_turn || !assembly.ignored_scenery.empty()) return false;
+  if (blocks.empty() || turn > physics.probe_turn || !articulation.ignored_statics.empty())
+    return false;
   const Bounds region = model.bounds.swept(motion_.velocity * horizon)
                             .grown(motion_.swing(model.reach) + contact_margin + probe_slack);
-  const Bounds in_world = assembly.frame() * region;
-  assembly.nearby.cover(*scenery_, in_world, assembly.movement.velocity * look_ahead_s);
-  const std::span<const ProbeFace> faces =
-      find_probe_faces(assembly.frame(), region, in_world, *scenery_, assembly.nearby, faces_);
+  const Bounds in_world = articulation.frame() * region;
+  articulation.nearby.cover(*statics_, in_world, articulation.movement.velocity * look_ahead_s);
+  const std::span<const ProbeFace> faces = find_probe_faces(articulation.frame(), region, in_world,
+                                                            *statics_, articulation.nearby, faces_);
   const ProbeQuery query{
       faces.data(),           static_cast<int>(faces.size()), narrowed(motion_.velocity),
       narrowed(motion_.spin), static_cast<float>(horizon),    static_cast<float>(turn)};
-  for (std::size_t i = 0; i < blocks.size(); ++i) probe_(blocks[i], query, &probes_[i * lane_count]);
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    probe_(blocks[i], query, &probes_[i * lane_count]);
   list_->counters.triangle_tests += faces.size() * blocks.size();
   spend(static_cast<int>(faces.size() * blocks.size()) * physics.triangle_test_work / 2);
-  for (const std::uint32_t index : assembly.nearby.convexes()) {
-    const Scenery::FixedConvex& fixed = scenery_->convexes[index];
+  for (const std::uint32_t index : articulation.nearby.convexes()) {
+    const StaticGeometry::FixedConvex& fixed = statics_->convexes[index];
     if (fixed.bounds.overlaps(in_world)) doubt_those_near(fixed);
   }
   return true;
 }
 
-void SceneryCollider::doubt_those_near(const Scenery::FixedConvex& fixed) {
-  const std::span<const ColliderSet::Member> members = assembly_->shapes().members;
-  const Frame seen = to_local(fixed.frame, assembly_->frame());
+void StaticCollider::doubt_those_near(const StaticGeometry::FixedConvex& fixed) {
+  const std::span<const ColliderSet::Member> members = articulation_->shapes().members;
+  const Frame seen = to_local(fixed.frame, articulation_->frame());
   const Bounds shape = Bounds::around({}, fixed.convex.half).grown(2 * contact_margin);
   for (std::size_t lane = 0; lane < members.size(); ++lane) {
     if (probes_[lane].finding.points == Probe::unsure) continue;
@@ -147,13 +152,13 @@ void SceneryCollider::doubt_those_near(const Scenery::FixedConvex& fixed) {
   spend(static_cast<int>(members.size()) * physics.triangle_test_work / 2);
 }
 
-void SceneryCollider::add_probed(int index, Probe& probe) {
-  const Model& model = *assembly_->model;
+void StaticCollider::add_probed(int index, Probe& probe) {
+  const Model& model = *articulation_->model;
   const Collider& collider = model.colliders[index];
   auto& [approach, body] = probe.details;
   if (list_->order_policy() == 0 && probe.finding.points == 2 &&
       first_in_world(widened(probe.points[1].position), widened(probe.points[0].position),
-                     assembly_->axes)) {
+                     articulation_->axes)) {
     std::swap(probe.points[0], probe.points[1]);
     std::swap(probe.curve.shape.step[0], probe.curve.shape.step[1]);
     std::swap(approach[0], approach[1]);
@@ -162,8 +167,8 @@ void SceneryCollider::add_probed(int index, Probe& probe) {
   const std::array bodies{static_cast<std::uint32_t>(body[0]), static_cast<std::uint32_t>(body[1])};
   const ContactKey key{index, none, static_cast<int>(bodies[0])};
   Manifold& manifold = bodies[0] == bodies[1]
-                           ? list_->add(owner_, key, scenery_->bodies[bodies[0]].material)
-                           : list_->add(owner_, key, mean_material(bodies, *scenery_));
+                           ? list_->add(owner_, key, statics_->bodies[bodies[0]].material)
+                           : list_->add(owner_, key, mean_material(bodies, *statics_));
   manifold.collider_centre = narrowed(collider.frame.origin);
   manifold.facing.normal = probe.finding.normal;
   manifold.rounding = rounding_of(model, collider, collider.frame, widened(probe.finding.normal));
@@ -173,23 +178,24 @@ void SceneryCollider::add_probed(int index, Probe& probe) {
   }
 }
 
-void SceneryCollider::add_searched(int index) {
+void StaticCollider::add_searched(int index) {
   if (contacts_.sees_nothing()) return;
-  const Collider& collider = assembly_->model->colliders[index];
-  const Mover mover = motion_.mover(*assembly_, collider);
+  const Collider& collider = articulation_->model->colliders[index];
+  const Mover mover = motion_.mover(*articulation_, collider);
   const Bounds swept = motion_.swept(collider.bounds).grown(contact_margin);
-  for (Patch patch : contacts_.find(Solid(collider.convex, mover.frame), swept,
-                                    {mover.velocity * list_->horizon, mover.swing})) {
+  for (ContactPatch patch : contacts_.find(Solid(collider.convex, mover.frame), swept,
+                                           {mover.velocity * list_->horizon, mover.swing})) {
     SmallList<std::uint32_t, max_manifold_points> bodies;
     for (const PatchPoint& point : patch.points) bodies.push_back(point.body);
     list_->add(owner_, {index, none, static_cast<int>(patch.points[0].body)}, patch,
-               mean_material(bodies, *scenery_), mover, {}, collider.slack);
+               mean_material(bodies, *statics_), mover, {}, collider.slack);
   }
-  const SceneryContacts::Tests tests = contacts_.take_tests();
+  const StaticContacts::Tests tests = contacts_.take_tests();
   list_->counters.triangle_tests += tests.planes;
   list_->counters.shape_tests += tests.shapes;
-  spend(tests.boxes / 8 + collider.convex.weight() * (tests.planes * 2 * physics.triangle_test_work +
-                                             tests.shape_weight * physics.shape_test_work));
+  spend(tests.boxes / 8 +
+        collider.convex.weight() * (tests.planes * 2 * physics.triangle_test_work +
+                                    tests.shape_weight * physics.shape_test_work));
 }
 
 }  // namespace pitwall

@@ -3,14 +3,14 @@
 #include <array>
 #include <span>
 
-#include "sim/collision/scenery.hpp"
+#include "sim/collision/static_geometry.hpp"
 #include "sim/math/lanes.hpp"
 
 namespace pitwall {
 
-/// The scenery near one body, kept while the body stays inside the region searched. It holds more
-/// than is near, always in the same order, so when it was filled changes no result.
-class NearbyScenery {
+/// The static geometry near one body, kept while the body stays inside the region searched. It
+/// holds more than is near, always in the same order, so when it was filled changes no result.
+class NearbyStatics {
  public:
   /// A triangle's own plane, then one across the edge that starts at each corner, facing in.
   /// They fill two cache lines: a server comes to each match with its cache cold.
@@ -41,8 +41,8 @@ class NearbyScenery {
 
   /// So that a step need not allocate.
   void make_room(std::size_t triangles, std::size_t convexes);
-  /// Makes sure that all scenery in `needed` is held. `ahead` is where the body is going.
-  void cover(const Scenery& scenery, const Bounds& needed, Vec3 ahead);
+  /// Makes sure that all static geometry in `needed` is held. `ahead` is where the body is going.
+  void cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead);
 
   /// Those whose boxes meet `region`. The list lasts until the next call.
   std::span<const Triangle> triangles_in(const Bounds& region);
@@ -63,7 +63,7 @@ class NearbyScenery {
     Triangle triangles[4];
   };
 
-  Held fetch(const Scenery::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
+  Held fetch(const StaticGeometry::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
   void lay_out_boxes();
 
   Bounds region_;

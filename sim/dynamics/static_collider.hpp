@@ -2,15 +2,16 @@
 
 #include <vector>
 
-#include "sim/collision/scenery_contacts.hpp"
+#include "sim/collision/static_contacts.hpp"
 #include "sim/dynamics/manifold_list.hpp"
 
 namespace pitwall {
 
-/// Finds the manifolds between a body and the scenery: by probes where it can, and else by search.
-class SceneryCollider {
+/// Finds the manifolds between a body and the static geometry: by probes where it can, and else by
+/// search.
+class StaticCollider {
  public:
-  SceneryCollider(const Scenery& scenery, ProbeKernel probe);
+  StaticCollider(const StaticGeometry& statics, ProbeKernel probe);
 
   /// If the work is too much, the body turns coarse.
   void collide(int owner, const BodyMotion& motion, ManifoldList& list);
@@ -20,22 +21,22 @@ class SceneryCollider {
   bool find_manifolds();
   /// False if it could not be tried.
   bool probe();
-  void doubt_those_near(const Scenery::FixedConvex& fixed);
+  void doubt_those_near(const StaticGeometry::FixedConvex& fixed);
   void add_probed(int collider, Probe& probe);
   void look_for_the_unsure();
   void add_searched(int collider);
   void spend(int work);
 
-  const Scenery* scenery_;
+  const StaticGeometry* statics_;
   ProbeKernel probe_;
-  SceneryContacts contacts_;
+  StaticContacts contacts_;
   std::vector<ProbeFace> faces_;
   std::vector<Probe> probes_;
 
   // Of the body in hand.
   ManifoldList* list_ = nullptr;
   int owner_ = 0;
-  Assembly* assembly_ = nullptr;
+  Articulation* articulation_ = nullptr;
   BodyMotion motion_;
 };
 

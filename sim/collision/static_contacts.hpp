@@ -4,16 +4,16 @@
 #include <utility>
 #include <vector>
 
-#include "sim/collision/nearby_scenery.hpp"
-#include "sim/collision/sweep.hpp"
+#include "sim/collision/nearby_statics.hpp"
+#include "sim/collision/shape_cast.hpp"
 
 namespace pitwall {
 
-/// Finds where the colliders of one body touch the scenery, in that body's frame.
+/// Finds where the colliders of one body touch the static geometry, in that body's frame.
 ///
 /// A seam must not be felt, whether or not the mesh is welded there. So every contact's plane
 /// buries what lies beneath it, and contacts that share a normal become one patch.
-class SceneryContacts {
+class StaticContacts {
  public:
   struct Tests {
     int boxes = 0;
@@ -22,17 +22,18 @@ class SceneryContacts {
     int shape_weight = 0;  ///< Those, with hulls and deep overlaps counting for more.
   };
 
-  SceneryContacts();
+  StaticContacts();
 
-  /// Brings the scenery that meets `region`, a box in `frame`, into that frame. `ignored` lists
-  /// bodies to leave out.
-  void look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
-                 NearbyScenery& nearby, std::span<const std::uint32_t> ignored);
+  /// Brings the static geometry that meets `region`, a box in `frame`, into that frame. `ignored`
+  /// lists bodies to leave out.
+  void look_from(const Frame& frame, const Bounds& region, const StaticGeometry& statics,
+                 NearbyStatics& nearby, std::span<const std::uint32_t> ignored);
 
   [[nodiscard]] bool sees_nothing() const { return !ground_ && faces_.empty() && blocks_.empty(); }
 
   /// `swept` holds the solid, its motion and the margin. The result lasts until the next call.
-  std::span<const Patch> find(const Solid& solid, const Bounds& swept, const Motion& motion);
+  std::span<const ContactPatch> find(const Solid& solid, const Bounds& swept,
+                                     const ShapeMotion& motion);
   /// What it has tested since the last call.
   Tests take_tests() { return std::exchange(tests_, {}); }
 
@@ -75,9 +76,9 @@ class SceneryContacts {
     Meeting meeting;
   };
   struct Query {
-    Query(const Solid& moving, const Motion& its_motion) : solid(moving), motion(its_motion) {}
+    Query(const Solid& moving, const ShapeMotion& its_motion) : solid(moving), motion(its_motion) {}
     const Solid& solid;
-    const Motion& motion;
+    const ShapeMotion& motion;
     mutable Vec3 last_normal;
     mutable Polygon last_corners;
 
@@ -110,7 +111,7 @@ class SceneryContacts {
   std::vector<Obstacle> obstacles_;
   std::vector<PatchPoint> points_;
   std::vector<PatchPoint> merged_;
-  std::vector<Patch> patches_;
+  std::vector<ContactPatch> patches_;
 };
 
 }  // namespace pitwall

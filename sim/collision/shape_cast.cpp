@@ -1,4 +1,4 @@
-#include "sim/collision/sweep.hpp"
+#include "sim/collision/shape_cast.hpp"
 
 #include "sim/collision/edges.hpp"
 
@@ -56,7 +56,7 @@ Separation nearest(const Solid& a, const Solid& b, double enough, PatchPoints& f
 }
 
 /// `facing` is as `nearest` leaves it, at the meeting.
-std::optional<Meeting> advance_to_meeting(const Solid& a, const Solid& b, const Motion& motion,
+std::optional<Meeting> advance_to_meeting(const Solid& a, const Solid& b, const ShapeMotion& motion,
                                           PatchPoints& facing) {
   const double near = contact_margin + motion.swing;
   const double enough = near + length(motion.travel);
@@ -81,8 +81,8 @@ std::optional<Meeting> advance_to_meeting(const Solid& a, const Solid& b, const 
   return meeting(now, motion.travel * time, true);
 }
 
-Patch patch_at(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion,
-               PatchPoints& facing) {
+ContactPatch patch_at(const Solid& a, const Solid& b, const Meeting& meeting,
+                      const ShapeMotion& motion, PatchPoints& facing) {
   const auto [normal, least_gap, nearest_point] = meeting.separation;
   const double closed = -dot(meeting.shift, normal);
   // A near miss must not brake: it holds only if something else pushes the two together.
@@ -102,24 +102,25 @@ Patch patch_at(const Solid& a, const Solid& b, const Meeting& meeting, const Mot
         {point.position - meeting.shift, std::max(point.gap + closed, least_start_gap)});
   }
   if (!has_nearest) points.push_back({nearest_point - meeting.shift, least_start_gap});
-  Patch patch{normal, meeting.shift};
+  ContactPatch patch{normal, meeting.shift};
   choose_points(points, patch);
   return patch;
 }
 
 }  // namespace
 
-std::optional<Meeting> sweep(const Solid& a, const Solid& b, const Motion& motion) {
+std::optional<Meeting> cast_shape(const Solid& a, const Solid& b, const ShapeMotion& motion) {
   PatchPoints facing;
   return advance_to_meeting(a, b, motion, facing);
 }
 
-Patch patch_of(const Solid& a, const Solid& b, const Meeting& meeting, const Motion& motion) {
+ContactPatch patch_of(const Solid& a, const Solid& b, const Meeting& meeting,
+                      const ShapeMotion& motion) {
   PatchPoints facing;
   return patch_at(a, b, meeting, motion, facing);
 }
 
-std::optional<Patch> swept_patch(const Solid& a, const Solid& b, const Motion& motion) {
+std::optional<ContactPatch> swept_patch(const Solid& a, const Solid& b, const ShapeMotion& motion) {
   PatchPoints facing;
   const std::optional<Meeting> meeting = advance_to_meeting(a, b, motion, facing);
   if (!meeting) return std::nullopt;

@@ -1,4 +1,4 @@
-#include "sim/collision/scenery_contacts.hpp"
+#include "sim/collision/static_contacts.hpp"
 
 namespace pitwall {
 namespace {
@@ -9,32 +9,33 @@ constexpr double same_surface = 0.7;           // The cosine of 45 deg.
 constexpr double flush = 2e-6;
 
 /// How far the solid travels before a gap of `gap` along `normal` has closed; nothing if it stays.
-Vec3 travel_to_plane(const Motion& motion, Vec3 normal, double gap) {
+Vec3 travel_to_plane(const ShapeMotion& motion, Vec3 normal, double gap) {
   const double closing = -dot(motion.travel, normal);
   return gap > flush && closing > gap ? motion.travel * (gap / closing) : Vec3{};
 }
 
 }  // namespace
 
-SceneryContacts::SceneryContacts() {
+StaticContacts::StaticContacts() {
   const auto reserve = [](std::size_t room, auto&... lists) { (lists.reserve(room), ...); };
   reserve(1024, faces_, points_, merged_);
   reserve(256, blocks_, undecided_, edges_, touches_, obstacles_, patches_);
 }
 
-void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const Scenery& scenery,
-                                NearbyScenery& nearby, std::span<const std::uint32_t> ignored) {
+void StaticContacts::look_from(const Frame& frame, const Bounds& region,
+                               const StaticGeometry& statics, NearbyStatics& nearby,
+                               std::span<const std::uint32_t> ignored) {
   const auto wanted = [&](std::uint32_t body) { return std::ranges::count(ignored, body) == 0; };
   const Bounds in_world = frame * region;
   ground_.reset();
-  if (scenery.ground && in_world.lower.y <= 0 && wanted(*scenery.ground)) {
-    ground_ = {unrotate(frame.axes, {0, 1, 0}), -frame.origin.y, *scenery.ground};
+  if (statics.ground && in_world.lower.y <= 0 && wanted(*statics.ground)) {
+    ground_ = {unrotate(frame.axes, {0, 1, 0}), -frame.origin.y, *statics.ground};
   }
   faces_.clear();
   const Vec3 middle = frame * region.centre();
   const Vec3 half = region.half();
-  for (const NearbyScenery::Triangle triangle : nearby.triangles_in(in_world)) {
-    const NearbyScenery::Planes& planes = nearby.planes(triangle);
+  for (const NearbyStatics::Triangle triangle : nearby.triangles_in(in_world)) {
+    const NearbyStatics::Planes& planes = nearby.planes(triangle);
     const std::array<Vec3, 3>& corners = nearby.corners(triangle);
     const Vec3 normal = unrotate(frame.axes, planes.normal());
     const double height = dot(planes.normal(), middle - corners[0]);
@@ -58,15 +59,15 @@ void SceneryContacts::look_from(const Frame& frame, const Bounds& region, const 
   }
   blocks_.clear();
   for (const std::uint32_t index : nearby.convexes()) {
-    const Scenery::FixedConvex& fixed = scenery.convexes[index];
+    const StaticGeometry::FixedConvex& fixed = statics.convexes[index];
     if (!fixed.bounds.overlaps(in_world) || !wanted(fixed.body)) continue;
     const Solid solid(fixed.convex, to_local(frame, fixed.frame));
     blocks_.push_back({solid, solid.bounds(), fixed.body});
   }
 }
 
-std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& swept,
-                                             const Motion& motion) {
+std::span<const ContactPatch> StaticContacts::find(const Solid& solid, const Bounds& swept,
+                                                   const ShapeMotion& motion) {
   const Query query{solid, motion};
   touches_.clear();
   obstacles_.clear();
@@ -87,29 +88,29 @@ std::span<const Patch> SceneryContacts::find(const Solid& solid, const Bounds& s
   return patches_;
 }
 
-const Polygon& SceneryContacts::Query::facing(Vec3 normal) const {
+const Polygon& StaticContacts::Query::facing(Vec3 normal) const {
   if (normal != last_normal) last_corners = solid.feature(-normal).corners;
   last_normal = normal;
   return last_corners;
 }
 
-SceneryContacts::Plane SceneryContacts::Plane::facing(Vec3 point) const {
+StaticContacts::Plane StaticContacts::Plane::facing(Vec3 point) const {
   return dot(normal, point) < offset ? Plane{-normal, -offset, body} : *this;
 }
 
-bool SceneryContacts::Face::may_touch(const Bounds& box) const {
+bool StaticContacts::Face::may_touch(const Bounds& box) const {
   return bounds.overlaps(box) && box.extent(inward[0]) >= edge_offset[0] &&
          box.extent(inward[1]) >= edge_offset[1] && box.extent(inward[2]) >= edge_offset[2];
 }
 
-void SceneryContacts::Face::clip_to_outline(Polygon& polygon, Vec3 shift) const {
+void StaticContacts::Face::clip_to_outline(Polygon& polygon, Vec3 shift) const {
   for (std::size_t i = 0; i < 3 && !polygon.empty(); ++i) {
     clip(polygon, inward[i], edge_offset[i] - dot(inward[i], shift) - 1e-9);
   }
 }
 
 /// The common case, which needs no search: the solid's lowest part is over the face.
-void SceneryContacts::touch_face(const Query& query, const Plane& plane, const Face* face) {
+void StaticContacts::touch_face(const Query& query, const Plane& plane, const Face* face) {
   ++tests_.planes;
   const double gap = -query.solid.extent(-plane.normal) - plane.offset;
   if (gap > query.motion.margin(plane.normal)) return;
@@ -142,7 +143,7 @@ void SceneryContacts::touch_face(const Query& query, const Plane& plane, const F
 
 /// True if the face lies under a plane that the solid rests on. If it is in that plane, it may
 /// carry the rest of a tilted edge or face.
-bool SceneryContacts::touch_flush(const Query& query, const Face& face) {
+bool StaticContacts::touch_flush(const Query& query, const Face& face) {
   const auto covers = [&](const Touch& touch) {
     return !touch.obstacle && std::ranges::all_of(face.corners, [&](Vec3 corner) {
       return dot(touch.plane.normal, corner) <= touch.plane.offset + seam_height;
@@ -159,7 +160,7 @@ bool SceneryContacts::touch_flush(const Query& query, const Face& face) {
 }
 
 /// True if the surface that the solid is on rises into this face, and no edge of it can be met.
-bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
+bool StaticContacts::touch_slope(const Query& query, const Face& face) {
   const Plane plane = face.plane.facing(query.solid.centre());
   double sunk = 1e300;
   for (const Touch& touch : touches_) {
@@ -184,7 +185,7 @@ bool SceneryContacts::touch_slope(const Query& query, const Face& face) {
          gap + contact_margin > query.motion.margin(plane.normal);
 }
 
-bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Polygon& corners) {
+bool StaticContacts::add_touch(const Query& query, const Plane& plane, const Polygon& corners) {
   Touch touch{plane, 1e300, points_.size()};
   for (const Vec3 p : corners) {
     const double gap = dot(plane.normal, p) - plane.offset;
@@ -199,9 +200,10 @@ bool SceneryContacts::add_touch(const Query& query, const Plane& plane, const Po
 
 /// How near the solid may come to the face, judged by its plane and its outline alone. Above 0, it
 /// cannot touch.
-double SceneryContacts::clearance(const Query& query, const Face& face) {
+double StaticContacts::clearance(const Query& query, const Face& face) {
   const Plane plane = face.plane.facing(query.solid.centre());
-  double most = -query.solid.extent(-plane.normal) - plane.offset - query.motion.margin(plane.normal);
+  double most =
+      -query.solid.extent(-plane.normal) - plane.offset - query.motion.margin(plane.normal);
   for (std::size_t i = 0; i < 3; ++i) {
     const double outside = face.edge_offset[i] - query.solid.extent(face.inward[i]);
     most = std::max(most, outside - query.motion.margin(-face.inward[i]));
@@ -209,7 +211,7 @@ double SceneryContacts::clearance(const Query& query, const Face& face) {
   return most;
 }
 
-void SceneryContacts::touch_edges(const Query& query) {
+void StaticContacts::touch_edges(const Query& query) {
   edges_.clear();
   for (const Face* face : undecided_) {
     tests_.planes += 1 + static_cast<int>(touches_.size()) / 8;
@@ -221,12 +223,12 @@ void SceneryContacts::touch_edges(const Query& query) {
     std::ranges::partial_sort(edges_, edges_.begin() + physics.shape_edges);
     edges_.resize(physics.shape_edges);
   }
-  for (const auto& [room, face] : edges_) touch_obstacle(query, Solid(face->corners), face->plane.body);
+  for (const auto& [room, face] : edges_)
+    touch_obstacle(query, Solid(face->corners), face->plane.body);
 }
 
-void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,
-                                     std::uint32_t body) {
-  const std::optional<Meeting> meeting = sweep(query.solid, obstacle, query.motion);
+void StaticContacts::touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body) {
+  const std::optional<Meeting> meeting = cast_shape(query.solid, obstacle, query.motion);
   const bool deep = meeting && meeting->separation.gap < -contact_margin;
   ++tests_.shapes;
   tests_.shape_weight += obstacle.weight() * (deep ? physics.overlap_factor : 1);
@@ -236,9 +238,9 @@ void SceneryContacts::touch_obstacle(const Query& query, const Solid& obstacle,
   add_patch(query, touches_.back());
 }
 
-void SceneryContacts::add_patch(const Query& query, Touch& touch) {
+void StaticContacts::add_patch(const Query& query, Touch& touch) {
   const auto& [obstacle, meeting] = obstacles_[*touch.obstacle];
-  const Patch patch = patch_of(query.solid, obstacle, meeting, query.motion);
+  const ContactPatch patch = patch_of(query.solid, obstacle, meeting, query.motion);
   touch.plane = {patch.normal, obstacle.extent(patch.normal), touch.plane.body};
   touch.gap = patch.gap();
   touch.first = points_.size();
@@ -250,7 +252,7 @@ void SceneryContacts::add_patch(const Query& query, Touch& touch) {
 
 /// True if the surface goes on from the point touched, and rises through the contact's plane: the
 /// solid would meet that first.
-bool SceneryContacts::is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_normal) const {
+bool StaticContacts::is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_normal) const {
   return std::ranges::any_of(faces_, [&](const Face& face) {
     if (std::abs(dot(face.plane.normal, face_normal)) < same_surface ||
         std::abs(dot(face.plane.normal, point) - face.plane.offset) > seam_height) {
@@ -267,7 +269,7 @@ bool SceneryContacts::is_inner_edge(const Touch& touch, Vec3 point, Vec3 face_no
 }
 
 /// The foot of a slope is buried, though its face is not: only that face may push.
-void SceneryContacts::level_edge(const Query& query, Touch& touch) {
+void StaticContacts::level_edge(const Query& query, Touch& touch) {
   auto& [obstacle, meeting] = obstacles_[*touch.obstacle];
   Separation& found = meeting.separation;
   const Vec3 normal = obstacle.flat_normal(found.normal);
@@ -297,7 +299,7 @@ void SceneryContacts::level_edge(const Query& query, Touch& touch) {
   }
 }
 
-void SceneryContacts::drop_buried(const Query& query) {
+void StaticContacts::drop_buried(const Query& query) {
   const auto buries = [&](const Touch& over, const Touch& under) {
     return under.obstacle && obstacles_[*under.obstacle].solid.extent(over.plane.normal) <=
                                  over.plane.offset + seam_height;
@@ -313,7 +315,7 @@ void SceneryContacts::drop_buried(const Query& query) {
 }
 
 /// Half of the patches are the nearest now, and half those that the motion would go deepest into.
-void SceneryContacts::merge_touches(const Query& query) {
+void StaticContacts::merge_touches(const Query& query) {
   patches_.clear();
   while (std::ssize(patches_) < physics.shape_manifolds) {
     const Vec3 travel =
@@ -323,10 +325,11 @@ void SceneryContacts::merge_touches(const Query& query) {
     };
     const Touch* deepest = nullptr;
     for (const Touch& touch : touches_) {
-      if (!touch.taken && (deepest == nullptr || gap_of(touch) < gap_of(*deepest))) deepest = &touch;
+      if (!touch.taken && (deepest == nullptr || gap_of(touch) < gap_of(*deepest)))
+        deepest = &touch;
     }
     if (deepest == nullptr) return;
-    Patch& patch = patches_.emplace_back();
+    ContactPatch& patch = patches_.emplace_back();
     patch.normal = deepest->plane.normal;
     merged_.clear();
     for (Touch& touch : touches_) {
