@@ -1,4 +1,6 @@
 #include <csignal>
+#include <cstdlib>
+#include <future>
 
 #include "server/cli/command.hpp"
 #include "server/conformance/check.hpp"
@@ -14,6 +16,19 @@ std::unique_ptr<Server> start_server(const Config& config) {
   std::unique_ptr<Server> server = or_fail(Server::start(config));
   server->drain_on_signals();
   return server;
+}
+
+/// A thread that hangs in a call to the disk can never be joined, so the process then ends without
+/// it. The next start goes on from the claims and the outbox, as it does after a crash.
+void stop_server(std::unique_ptr<Server> server, const Config& config) {
+  // The store waits for its writes and then for its syncs, and the other threads need a moment.
+  const Duration patience = from_seconds(2 * config.disk_timeout_s) + std::chrono::seconds(5);
+  const std::future<void> stopped = std::async(std::launch::async, [&server] { server.reset(); });
+  if (stopped.wait_for(patience) == std::future_status::ready) return;
+  // A log of its own, which writes the line as it is destroyed.
+  Log(config.log_level, config.log_format)
+      .error("exiting without a thread that hangs; the disk may have stalled");
+  std::_Exit(static_cast<int>(Exit::done));
 }
 
 class ServeCommand : public Command {
@@ -43,13 +58,14 @@ class ServeCommand : public Command {
           "refusing to serve, as this build on this host fails the golden " + error->message(),
           Exit::refused);
     }
-    const std::unique_ptr<Server> server = start_server(config);
+    std::unique_ptr<Server> server = start_server(config);
     console.emit(JsonObject()
                      .add("event", "ready")
                      .add("listen", server->listen_address().text())
                      .add("web", server->web_address().text())
                      .add("admin", server->admin_address().text()));
     server->wait();
+    stop_server(std::move(server), config);
     return Exit::done;
   }
 

@@ -19,6 +19,8 @@ namespace {
 constexpr std::size_t fingerprint_digits = 4;
 /// In the label of a delivery that no process has taken.
 constexpr const char* no_process = "none";
+/// In the label of an abandoned one.
+constexpr const char* given_up = "abandoned";
 
 std::int64_t written_ms(const std::filesystem::path& file) {
   struct stat facts{};
@@ -34,17 +36,23 @@ Error outbox_error(const std::filesystem::path& path, std::error_code error = la
   return {path.string(), "cannot write: " + error.message()};
 }
 
+bool has_same_url(std::string_view one, std::string_view other) {
+  return one.starts_with(other.substr(0, fingerprint_digits));
+}
+
 }  // namespace
 
 std::string fingerprint_receiver(std::string_view url, std::string_view credential) {
   const auto digits = [](std::string_view text) {
     return to_hex(sha256(Bytes(text.begin(), text.end()))).substr(0, fingerprint_digits);
   };
-  return digits(url) + digits(credential);
+  if (!credential.empty()) return digits(url) + digits(credential);
+  const std::string place = digits(url.substr(0, url.find('?')));
+  return place + place;
 }
 
 bool is_same_receiver(std::string_view one, std::string_view other) {
-  return one.starts_with(other.substr(0, fingerprint_digits)) ||
+  return has_same_url(one, other) ||
          one.ends_with(other.substr(std::min(other.size(), fingerprint_digits)));
 }
 
@@ -124,7 +132,9 @@ MaybeError OutboxFolder::abandon(const Delivery& delivery) {
   } else if (error) {
     return outbox_error(to, error);
   }
-  ::unlink(own_label(delivery).c_str());
+  std::error_code had_no_label;
+  rename(own_label(delivery), label_of(delivery, receivers_.at(delivery.kind), given_up),
+         had_no_label);
   return std::nullopt;
 }
 
@@ -138,7 +148,8 @@ std::map<std::string, OutboxFolder::Label> OutboxFolder::read_labels() const {
     const auto [process, first] = running.try_emplace(last_part_of(path));
     if (first) process->second = is_locked(lock_of(process->first));
     Label& label = labels[file];
-    if (!label.has_sender) label = {path, last_part_of(path.stem()), process->second};
+    if (label.has_sender) continue;
+    label = {path, last_part_of(path.stem()), process->second, process->first == given_up};
   }
   return labels;
 }
@@ -155,7 +166,7 @@ OutboxFolder::Leftovers OutboxFolder::take_over() {
     consider(file, label ? &label.mapped() : nullptr, leftovers);
   }
   remove_stale(labels);
-  takes_unlabelled_ = takes_unlabelled_ && !leftovers.errors.empty();
+  is_starting_ = is_starting_ && !leftovers.errors.empty();
   return leftovers;
 }
 
@@ -163,10 +174,9 @@ void OutboxFolder::consider(const std::filesystem::path& file, const Label* labe
                             Leftovers& leftovers) {
   Delivery delivery{file.stem(), last_part_of(file)};
   if (!is_delivery_kind(delivery.kind) || !is_plain_id(delivery.match_id)) return;
-  if (label != nullptr ? label->has_sender : !takes_unlabelled_) return;
-  const auto own = receivers_.find(delivery.kind);
-  if (own == receivers_.end() ||
-      (label != nullptr && !is_same_receiver(own->second, label->receiver))) {
+  if (label != nullptr && label->has_sender) return;
+  if (!is_starting_ && (label == nullptr || label->abandoned)) return;
+  if (!is_for_this_server(delivery.kind, label)) {
     ++leftovers.for_others;
     return;
   }
@@ -182,6 +192,14 @@ void OutboxFolder::consider(const std::filesystem::path& file, const Label* labe
   leftovers.taken.push_back(std::move(delivery));
 }
 
+bool OutboxFolder::is_for_this_server(const std::string& kind, const Label* label) const {
+  const auto own = receivers_.find(kind);
+  if (own == receivers_.end()) return false;
+  if (label == nullptr) return true;
+  return is_starting_ ? is_same_receiver(own->second, label->receiver)
+                      : has_same_url(own->second, label->receiver);
+}
+
 MaybeError OutboxFolder::relabel(const Delivery& delivery, const Label* label) {
   if (MaybeError error = hold_lock()) return error;
   const std::filesystem::path own = own_label(delivery);
@@ -190,11 +208,12 @@ MaybeError OutboxFolder::relabel(const Delivery& delivery, const Label* label) {
   return made ? MaybeError() : outbox_error(own);
 }
 
-/// A server that is killed between a label and its file leaves the label.
+/// A label outlives its file if a server is killed in between, or an operator deletes the file.
 void OutboxFolder::remove_stale(const std::map<std::string, Label>& labels) const {
   for (const auto& [name, label] : labels) {
-    if (label.has_sender || may_exist(folder_.claim(std::filesystem::path(name).stem()))) continue;
-    if (!may_exist(folder_.outbox() / name)) ::unlink(label.path.c_str());
+    const std::string id = std::filesystem::path(name).stem();
+    if (label.has_sender || ledger_->state(id) != ReplayState::delivered) continue;
+    ::unlink(label.path.c_str());
   }
 }
 

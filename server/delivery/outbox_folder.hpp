@@ -14,7 +14,8 @@ struct Delivery {
 };
 
 /// A few digits each from a receiver's URL and its credential: enough to know it again, and too few
-/// to confirm a guess at a secret.
+/// to confirm a guess at a secret. With no credential, the URL's query is taken for one that
+/// expires, and only the rest of the URL counts.
 std::string fingerprint_receiver(std::string_view url, std::string_view credential);
 /// Whether they share the URL or the credential, so that an operator can change either.
 bool is_same_receiver(std::string_view one, std::string_view other);
@@ -34,7 +35,7 @@ class OutboxFolder {
   /// Stores one for whichever server has that receiver.
   MaybeError file_for(const Delivery& delivery, const std::string& receiver);
   void remove(const Delivery& delivery);
-  /// Moves it to `abandoned`, whether or not it could be filed before.
+  /// Moves it to `abandoned`, whether or not it could be filed before. It keeps its receiver.
   MaybeError abandon(const Delivery& delivery);
 
   struct Leftovers {
@@ -42,8 +43,9 @@ class OutboxFolder {
     std::size_t for_others = 0;   ///< No process sends them, and their receiver is not this one's.
     std::vector<Error> errors;
   };
-  /// Takes over what stopped servers left for this one's receivers. The first call also takes the
-  /// files that have no label.
+  /// Takes over what stopped servers left for this one's URLs. An operator restarts a server to
+  /// correct a URL or to send something again, so the first call also takes what was left for its
+  /// credentials, what was moved back from `abandoned`, and the files that have no label.
   Leftovers take_over();
 
  private:
@@ -51,6 +53,7 @@ class OutboxFolder {
     std::filesystem::path path;
     std::string receiver;
     bool has_sender = false;  ///< Its process runs.
+    bool abandoned = false;
   };
 
   [[nodiscard]] std::filesystem::path path_of(const Delivery& delivery) const;
@@ -64,6 +67,7 @@ class OutboxFolder {
   /// By the name of the delivery's file. It also clears away the locks of stopped processes.
   [[nodiscard]] std::map<std::string, Label> read_labels() const;
   void consider(const std::filesystem::path& file, const Label* label, Leftovers& leftovers);
+  [[nodiscard]] bool is_for_this_server(const std::string& kind, const Label* label) const;
   MaybeError relabel(const Delivery& delivery, const Label* label);
   void remove_stale(const std::map<std::string, Label>& labels) const;
 
@@ -72,7 +76,7 @@ class OutboxFolder {
   const Receivers receivers_;
   const std::string process_;
   Descriptor lock_;
-  bool takes_unlabelled_ = true;
+  bool is_starting_ = true;
 };
 
 }  // namespace pitwall

@@ -4,7 +4,7 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { listen, until } from '../fleet/harness.mjs';
+import { Run, listen, pitwall, until } from '../fleet/harness.mjs';
 import { Receiver, newFolder, newSecret, play, serve, stop } from './receiver.mjs';
 
 const digest = (name, data, encoding = 'hex') => createHash(name).update(data).digest(encoding);
@@ -161,6 +161,19 @@ test('Deliveries go on by themselves once the time of a Retry-After is over', as
   const [taken] = await hooks.accepted(await play(server));
   assert(taken.at - hooks.requests[0].at >= 1990);
   await hooks.accepted(first);
+});
+
+test('No request goes to a proxy that a variable names, or follows a redirect', async (t) => {
+  const [hooks, elsewhere] = [await Receiver.start(t, { status: 307 }), await Receiver.start(t)];
+  hooks.headers = { Location: elsewhere.url };
+  const proxies = { http_proxy: elsewhere.url, all_proxy: elsewhere.url, ALL_PROXY: elsewhere.url };
+  const server = await serve(t, hooks.webhooks, hooks.uploads, proxies);
+  await play(server);
+  for (const kind of ['webhook', 'upload']) {
+    await until(() => server.err.includes(`its ${kind} failed: the answer was 307`));
+  }
+  assert.equal(await new Run(t, pitwall, ['health', '--admin', server.admin], proxies).ended, 0);
+  assert.deepEqual(elsewhere.requests, []);
 });
 
 test('A request that is never answered holds up no exit, and its delivery is kept', async (t) => {

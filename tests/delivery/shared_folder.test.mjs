@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { until } from '../fleet/harness.mjs';
@@ -69,21 +71,99 @@ test("An abandoned upload's replay is kept until it is sent again", async (t) =>
   await until(() => !existsSync(folder.replay(match)));
 });
 
+test('An abandoned webhook that is moved back goes to its own receiver, at a start', async (t) => {
+  const folder = new SharedFolder();
+  const [ours, theirs] = [await Receiver.start(t, { status: 500 }), await Receiver.start(t)];
+  const first = await folder.serve(t, ours.webhooks, { PITWALL_DELIVERY_GIVE_UP_S: '0' });
+  const [resent, dropped] = [await play(first), await play(first)];
+  const name = (match) => `${match.id}.webhook`;
+  for (const match of [resent, dropped]) await folder.filed(match, `abandoned/${name(match)}`);
+  await stop(first);
+  await stop(await folder.serve(t));
+  renameSync(folder.path('outbox/abandoned', name(resent)), folder.path('outbox', name(resent)));
+  rmSync(folder.path('outbox/abandoned', name(dropped)));
+
+  const stranger = await folder.serve(t, theirs.webhooks);
+  await theirs.accepted(await play(stranger));
+  assert.deepEqual(theirs.about(resent), []);
+  ours.status = 200;
+  await folder.serve(t, ours.webhooks);
+  await ours.accepted(resent);
+  await until(() => !readdirSync(folder.path('.open')).some((label) => label.includes('.webhook.')));
+});
+
 test("A server takes nothing from one that runs, and takes over its own receiver's when that stops", async (t) => {
   const folder = new SharedFolder();
-  const [old, moved] = [await Receiver.start(t, { status: 503 }), await Receiver.start(t)];
-  const owner = await folder.serve(t, old.webhooks);
+  const hooks = await Receiver.start(t, { status: 503 });
+  const owner = await folder.serve(t, hooks.webhooks);
   const match = await play(owner);
   await folder.filed(match, `${match.id}.webhook`);
-  const successor = await folder.serve(t, moved.webhooks, { PITWALL_WEBHOOK_SECRET: old.secret });
-  await moved.accepted(await play(successor));
-  assert.deepEqual(moved.about(match), []);
+  const successor = await folder.serve(t, hooks.webhooks, { PITWALL_WEBHOOK_SECRET: newSecret() });
+  await play(successor);
+  await until(() => successor.err.includes('trying again'));
+  assert(!successor.err.includes(match.id));
 
   await stop(owner, 'SIGKILL');
-  assert.deepEqual((await moved.accepted(match))[0].body, old.about(match)[0].body);
+  hooks.status = 200;
+  assert.deepEqual((await hooks.accepted(match))[0].body, hooks.about(match)[0].body);
   await until(() => readdirSync(folder.path('outbox')).length === 0);
   await stop(successor);
   assert.deepEqual(readdirSync(folder.path('.open')), []);
+});
+
+test('A neighbour with the same secret leaves a webhook, and a start with a corrected URL sends it', async (t) => {
+  const folder = new SharedFolder();
+  const [ours, theirs] = [await Receiver.start(t, { status: 404 }), await Receiver.start(t)];
+  const secret = { PITWALL_WEBHOOK_SECRET: ours.secret };
+  const [owner, neighbour] = [await folder.serve(t, ours.webhooks), await folder.serve(t, theirs.webhooks, secret)];
+  const match = await play(owner);
+  await folder.filed(match, `${match.id}.webhook`);
+  await stop(owner);
+  await until(() => neighbour.err.includes('for another receiver: 1') || theirs.requests.length > 0);
+  assert.deepEqual(theirs.requests, []);
+
+  await stop(neighbour);
+  const corrected = await Receiver.start(t);
+  await folder.serve(t, corrected.webhooks, secret);
+  await corrected.accepted(match);
+});
+
+test('Upload receivers with no credential are told apart by their URLs, less the query', async (t) => {
+  const folder = new SharedFolder();
+  const store = await Receiver.start(t, { status: 403 });
+  const at = (target) => ({ PITWALL_UPLOAD_URL: store.url + target });
+  const owner = await folder.serve(t, at('/ours?sig=expired'));
+  const match = await play(owner);
+  await folder.filed(match, `${match.id}.upload`);
+  await stop(owner);
+  const stranger = await folder.serve(t, at('/theirs'));
+  await until(() => /for another receiver|trying again/.test(stranger.err));
+  assert.match(stranger.err, /for another receiver: 1/);
+  await stop(stranger);
+
+  store.status = 200;
+  await folder.serve(t, at('/ours?sig=fresh'));
+  assert.equal((await store.accepted(match))[0].url, `/ours/${match.id}.pwr?sig=fresh`);
+});
+
+test('A read of the outbox that never returns holds up no exit', async (t) => {
+  const folder = new SharedFolder();
+  const hooks = await Receiver.start(t, { status: 503 });
+  const owner = await folder.serve(t, hooks.webhooks);
+  const match = await play(owner);
+  await folder.filed(match, `${match.id}.webhook`);
+  const idle = await folder.serve(t, hooks.webhooks, { PITWALL_DISK_TIMEOUT_S: '1' });
+  const pipe = folder.path('outbox', `${match.id}.webhook`);
+  rmSync(pipe);
+  execFileSync('mkfifo', [pipe]);
+  await stop(owner, 'SIGKILL');
+  // This returns once the server has opened the pipe, and its read then waits for ever.
+  const writer = await open(pipe, 'w');
+  t.after(() => writer.close());
+  idle.child.kill('SIGTERM');
+  await until(() => idle.status !== undefined);
+  assert.equal(idle.status, 0);
+  assert.match(idle.err, /the disk may have stalled/);
 });
 
 test("What a killed server owed, and the race that it lost, go to its receiver and no other's", async (t) => {

@@ -74,8 +74,13 @@ TEST_CASE("After a kill the next process delivers what was owed and reports what
   Receiver store;
   hooks.status = store.status = 503;
   const testing::Scratch disk;
+  // The receivers move, so the next process knows them by their credentials.
+  const auto with_token = [](Strings variables) {
+    variables.emplace_back("PITWALL_UPLOAD_TOKEN=sesame");
+    return variables;
+  };
   const Strings flags{"--replays", disk.folder(), "--upload-url", store.url("/replays")};
-  TestServer first(flags, hooks.as_webhook());
+  TestServer first(flags, with_token(hooks.as_webhook()));
   const Json finished = first.wait_for_end(quick_match(first));
   const std::string owed = hooks.wait_for(1)[0].body;
   wait_until([&] { return files_in(disk.path("outbox")) == 2; });
@@ -88,7 +93,7 @@ TEST_CASE("After a kill the next process delivers what was owed and reports what
   const Receiver new_hooks;
   const Receiver new_store;
   TestServer second({"--replays", disk.folder(), "--upload-url", new_store.url("/replays")},
-                    new_hooks.as_webhook());
+                    with_token(new_hooks.as_webhook()));
   CHECK(second.status(running)["state"] == "aborted");
   CHECK(second.status(finished)["results"] == finished["results"]);
   second.signal(SIGTERM);
