@@ -10,6 +10,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME pitwall)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION games)
+# The program uses options of libcurl that are newer than any of the symbols that it links.
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS "libcurl4 (>= 7.88)")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The server, its bots and the replay tools.")
 

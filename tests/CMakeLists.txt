@@ -38,10 +38,11 @@ endfunction()
 
 find_program(PITWALL_NODE node)
 
-# A script that drives the real program from Node. Its label is the name of its folder.
+# A script that drives the real program from Node. Its label is the name of its folder. Any
+# further arguments are a command that runs Node.
 function(pitwall_add_node_test name script)
   get_filename_component(label ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  add_test(NAME "${name}" COMMAND ${PITWALL_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  add_test(NAME "${name}" COMMAND ${ARGN} ${PITWALL_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties("${name}" PROPERTIES TIMEOUT 600 LABELS ${label}
     ENVIRONMENT PITWALL=$<TARGET_FILE:pitwall>)
   if(NOT PITWALL_NODE)

@@ -3,7 +3,7 @@
 # Builds everything and runs the tests; -R PATTERN picks some by name.
 source "$(dirname "$0")/../web.sh"
 
-need web package monitoring
+need web package monitoring namespaces
 need chromium mono
 build_web
 build release all

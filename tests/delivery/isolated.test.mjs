@@ -13,7 +13,8 @@ import { Receiver, newFolder, play, serve } from './receiver.mjs';
 const sh = (program, ...args) => execFileSync(program, args, { encoding: 'utf8', stdio: 'pipe' });
 
 assert.deepEqual(networkInterfaces(), {}, 'this needs namespaces of its own');
-sh(process.env.PITWALL_IP, 'link', 'set', 'lo', 'up');
+process.env.PATH += ':/usr/sbin:/sbin';
+sh('ip', 'link', 'set', 'lo', 'up');
 const hosts = join(newFolder(), 'hosts');
 writeFileSync(hosts, '127.0.0.1 two.example hooks.example.\n127.0.0.2 two.example\n');
 sh('mount', '--bind', hosts, '/etc/hosts');

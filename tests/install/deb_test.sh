@@ -4,6 +4,8 @@
 source "$(dirname "$0")/scratch.sh"
 
 cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_COMPONENTS_ALL=runtime
-dpkg-deb --field pitwall_*.deb Depends | grep libsodium
+for library in libsodium libssl 'libcurl4 (>= 7.88)'; do
+  dpkg-deb --field pitwall_*.deb Depends | grep -F "$library"
+done
 dpkg-deb --extract pitwall_*.deb root
 runs_the_demo root/usr/bin/pitwall
