@@ -5,7 +5,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/archive.cmake)
 pitwall_unpack_release(v1 FILE physics-1.tar.gz
   SHA256 aab75ff25aadd294dbcf6f5490f3e74ddcca6e47a7349cd73dc5bca5ba31cf81
-  HEADERS sim/race/road.hpp sim/race/route.hpp server/content/content.hpp
+  HEADERS sim/race/road.hpp sim/race/route.hpp server/content/content.hpp server/content/files.hpp
     server/conformance/catalogue.hpp server/conformance/check.hpp server/conformance/golden.hpp)
 get_property(v1 GLOBAL PROPERTY PITWALL_ROOT_OF_v1)
 
@@ -30,6 +30,8 @@ function(pitwall_add_v1_content host)
   get_property(v1 GLOBAL PROPERTY PITWALL_ROOT_OF_v1)
   pitwall_compile_release(v1 pitwall_v1_content ${host} server/content/*.cpp)
   target_compile_options(pitwall_v1_content PRIVATE -O0)
+  # Left out, for server/content/released_files.cpp to stand in.
+  set_property(SOURCE ${v1}/server/content/files.cpp PROPERTY HEADER_FILE_ONLY ON)
   set(libraries fmt::fmt nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF)
   target_link_libraries(pitwall_v1_content PRIVATE ${libraries})
   target_link_libraries(${host} PRIVATE ${libraries})
