@@ -51,7 +51,7 @@ class TraceReader {
   }
 
   void parse(const std::string& text) {
-    if (const MaybeError error = check_json_syntax(text)) {
+    if (const MaybeError error = check_json_syntax(text, file_limits())) {
       refuse("is not a line of a trace, in UTF-8: " + error->cause);
     }
     line_ = TraceJson::parse(text, nullptr, false, true);

@@ -25,7 +25,7 @@ struct Refusal {
 
 inline constexpr std::array<std::string_view, 3> geometry_keys{"vertices", "triangles", "hull"};
 /// For a car, a track or a scene.
-inline constexpr JsonLimits content_limits{.triple_keys = geometry_keys};
+inline constexpr JsonLimits content_limits = file_limits(geometry_keys);
 
 /// A JSON value that knows its file and its path in it, so that whatever reads it can refuse it by
 /// name. Each reader refuses a value of another type.

@@ -17,8 +17,6 @@ namespace {
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t glb_chunk_header_bytes = 8;
 constexpr std::string_view export_advice = "in Blender, use File > Export > glTF 2.0";
-/// A buffer may stand in the text, as one string.
-constexpr JsonLimits gltf_limits{.token_bytes = max_file_bytes};
 /// tinygltf takes some 500 bytes for each.
 constexpr std::size_t max_gltf_list_items = 250'000;
 
@@ -170,7 +168,8 @@ Result<GltfFile> open_gltf_file(const std::filesystem::path& path) {
     return Error{path.string(), fmt::format("is not a GLB or glTF file; {}", export_advice)};
   }
   try {
-    const Field root = Field::parse({path.string(), std::move(chunks->json)}, nullptr, gltf_limits);
+    const Field root =
+        Field::parse({path.string(), std::move(chunks->json)}, nullptr, file_limits());
     check_gltf_header(root);
     GltfFile file{.json = geometry_json(root)};
     BufferLoader loader(path.parent_path(), chunks->binary);

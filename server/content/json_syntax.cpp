@@ -8,55 +8,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "server/content/json_mistake.hpp"
+
 namespace pitwall {
 namespace {
 
 constexpr std::size_t max_json_depth = 32;
 /// Enough for the largest mesh, with no vertex shared.
 constexpr std::size_t max_json_triples = 2'500'000;
-constexpr std::string_view json_blanks = " \t\r\n";
-
-std::string line_and_column(std::string_view text, std::size_t offset) {
-  std::size_t line = 1;
-  std::size_t column = 1;
-  for (std::size_t i = 0; i < offset; ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) {
-      ++line;
-      column = 1;
-    } else if ((text[i] & 0xc0) != 0x80) {
-      ++column;
-    }
-  }
-  return fmt::format("line {}, column {}", line, column);
-}
-
-/// Names the slips that people make most. The parser stopped at `offset`, and said `complaint`.
-std::string syntax_cause(std::string_view text, std::size_t offset, std::string_view complaint) {
-  if (offset == text.size()) return "the file ends too soon; is it cut off, or a bracket missing?";
-  const std::string_view rest = text.substr(offset);
-  const std::size_t before = text.substr(0, offset).find_last_not_of(json_blanks);
-  if ((rest[0] == ']' || rest[0] == '}') && before != std::string_view::npos &&
-      text[before] == ',') {
-    return "remove the trailing comma before this bracket";
-  }
-  if (complaint.find("UTF-8") != std::string_view::npos) return "is not UTF-8; save it as UTF-8";
-  if (rest.starts_with("\u00a0")) return "replace this no-break space with a plain one";
-  if (rest.starts_with("\u2212")) return "replace this minus sign with a plain hyphen";
-  for (const std::string_view quote : {"'", "\u2018", "\u2019", "\u201c", "\u201d"}) {
-    if (rest.starts_with(quote)) return "JSON takes only straight double quotes (\")";
-  }
-  if (rest.starts_with("```")) return "remove this Markdown fence";
-  if (rest.starts_with("NaN") || rest.starts_with("Inf")) return "a number must be finite";
-  if (rest[0] == '#') return "a comment starts with //, not #";
-  // The library's words, without its error code, position and echo of the input.
-  const std::size_t dash = complaint.find(" - ");
-  complaint.remove_prefix(dash != std::string_view::npos ? dash + 3 : complaint.find("] ") + 2);
-  complaint = complaint.substr(0, std::min<std::size_t>(complaint.find("; last read"), 120));
-  if (complaint == "invalid literal") {
-    return "is not JSON: expected a number, true, false, or text in double quotes";
-  }
-  return fmt::format("is not JSON: {}", complaint);
-}
+constexpr int number_overflow_id = 406;  // nlohmann's.
 
 /// Gives the parser its bytes, and ends them early once it has spent its budget. The parser keeps
 /// all that it has read since the last string or number, and copies it several times to complain.
@@ -125,10 +85,13 @@ class SyntaxChecker : public nlohmann::json::json_sax_t {
            (levels_.back().keys.insert(name).second || refuse(path(), "this key is given twice"));
   }
 
-  bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
+  bool parse_error(std::size_t bytes_read, const std::string& token,
                    const nlohmann::json::exception& complaint) override {
-    const std::size_t offset = std::min(bytes_read - 1, text_.size());
-    return refuse(line_and_column(text_, offset), syntax_cause(text_, offset, complaint.what()));
+    error_ = explain_json_mistake(text_, {.offset = std::min(bytes_read - 1, text_.size()),
+                                          .token = token,
+                                          .place = place(),
+                                          .overflow = complaint.id == number_overflow_id});
+    return false;
   }
 
  private:
@@ -137,6 +100,7 @@ class SyntaxChecker : public nlohmann::json::json_sax_t {
 
   /// An object or a list that is open.
   struct Level {
+    bool is_list = false;
     Role role = Role::plain;
     std::set<std::string> keys;  ///< Empty for a list.
     std::string key;
@@ -145,6 +109,13 @@ class SyntaxChecker : public nlohmann::json::json_sax_t {
   };
 
   [[nodiscard]] Role role() const { return levels_.empty() ? Role::plain : levels_.back().role; }
+
+  [[nodiscard]] JsonPlace place() const {
+    if (levels_.empty()) return values_ == 0 ? JsonPlace::root : JsonPlace::after_root;
+    const Level& level = levels_.back();
+    if (level.is_list) return JsonPlace::list;
+    return level.keys.size() > level.values ? JsonPlace::member_value : JsonPlace::key;
+  }
 
   bool end_token() {
     if (meter_.exhausted()) return false;
@@ -174,7 +145,7 @@ class SyntaxChecker : public nlohmann::json::json_sax_t {
 
   bool open(Kind kind) {
     if (!count(kind)) return false;
-    Level level;
+    Level level{.is_list = kind == Kind::list};
     if (role() == Role::triples) {
       level.role = Role::triple;
     } else if (kind == Kind::list && !levels_.empty() &&

@@ -4,10 +4,12 @@
 #include <string_view>
 
 #include "pitwall/sim/result.hpp"
+#include "server/content/files.hpp"
 
 namespace pitwall {
 
-/// What bounds the memory that a JSON text takes once it is parsed.
+/// What bounds the memory that a JSON text takes once it is parsed. The defaults suit what comes
+/// over the network.
 struct JsonLimits {
   /// Those inside a list of triples apart.
   std::size_t values = 2'000'000;
@@ -16,6 +18,11 @@ struct JsonLimits {
   /// A list under one of these keys must hold only lists of three numbers. It is kept packed.
   std::span<const std::string_view> triple_keys;
 };
+
+/// For a user's own files. No release may lower these, or a stored file would stop opening.
+constexpr JsonLimits file_limits(std::span<const std::string_view> triple_keys = {}) {
+  return {.values = 10'000'000, .token_bytes = max_file_bytes, .triple_keys = triple_keys};
+}
 
 /// Refuses text that is not one JSON value with optional comments, that repeats a key, or that is
 /// too deep or too large to hold, and builds nothing meanwhile. The error's `field` is a line and

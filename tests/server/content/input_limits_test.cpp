@@ -52,6 +52,14 @@ TEST_CASE("A faulty point or triangle is refused by its place") {
   CHECK_THAT(load_error(scene_with_body(R"("shapes": [{)" + shape + "}]")), Contains(message));
 }
 
+TEST_CASE("A scene opens with millions of values, or with a large mesh commented out") {
+  const std::string comment = "/*" + times(400'000, "[0, 0, 0],\n") + "*/";
+  CHECK(loaded(scene_of(comment + R"({"frames": 1})")).frames == 1);
+  // Only a scene that has been parsed can be refused for a key.
+  CHECK_THAT(load_error(scene_of(R"({"input": [)" + times(2'000'000, "0,") + "0]}")),
+             Contains(R"(unknown key "input")"));
+}
+
 TEST_CASE("A scene of too many cars is refused before any is loaded") {
   CHECK_THAT(load_error(scene_of(R"({"frames": 1, "cars": [)" + times(4096, "{},") + "{}]}")),
              Contains("cars: has 4097 cars; the most is 4096"));
