@@ -4,16 +4,17 @@ groups:
   - name: pitwall
     rules:
       # A pod that crashes leaves service discovery, or restarts, before it has been down for long.
-      # One that was last seen idle, draining or retiring was stopped on purpose.
+      # One that was stopped on purpose was last seen draining and empty, thanks to drain_linger_s.
       - alert: PitwallDown
         expr: >-
           up{job="pitwall"} == 0
           or (
             max_over_time(up{job="pitwall"}[15m]) == 1
             unless up
-            unless last_over_time(pitwall_draining[20m]) == 1
-            unless last_over_time(pitwall_retiring[20m]) == 1
-            unless sum without (state) (last_over_time(pitwall_matches{state=~"lobby|running"}[20m])) == 0
+            unless (
+              last_over_time(pitwall_draining[20m]) == 1
+              and sum without (state) (last_over_time(pitwall_matches{state=~"lobby|running"}[20m])) == 0
+            )
           )
           or (pitwall_replays_recovered_total > 0 and time() - process_start_time_seconds < 900)
           or absent(up{job="pitwall"})

@@ -16,7 +16,7 @@ tests:
           - exp_labels: {severity: critical, job: pitwall, instance: a}
             exp_annotations: &down {summary: "The server does not answer scrapes, or has crashed"}
 
-  - name: A pod that vanishes in mid-match is down for a while, and one that was stopped is not
+  - name: A pod that vanishes, busy or idle, is down for a while, and one that was stopped is not
     interval: 30s
     input_series:
       - {series: 'up{job="pitwall",instance="healthy"}', values: 1x60}
@@ -24,21 +24,29 @@ tests:
       - {series: 'up{job="pitwall",instance="crashed"}', values: 1x10 stale}
       - {series: 'pitwall_matches{job="pitwall",instance="crashed",state="running"}', values: 3x10 stale}
       - {series: 'pitwall_draining{job="pitwall",instance="crashed"}', values: 0x10 stale}
-      - {series: 'pitwall_retiring{job="pitwall",instance="crashed"}', values: 0x10 stale}
+      - {series: 'up{job="pitwall",instance="crashed-idle"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="crashed-idle",state="running"}', values: 0x10 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="crashed-idle"}', values: 0x10 stale}
+      - {series: 'up{job="pitwall",instance="crashed-draining"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="crashed-draining",state="running"}', values: 3x10 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="crashed-draining"}', values: 0x5 1x4 stale}
       - {series: 'up{job="pitwall",instance="drained"}', values: 1x10 stale}
-      - {series: 'pitwall_matches{job="pitwall",instance="drained",state="running"}', values: 3x10 stale}
-      - {series: 'pitwall_draining{job="pitwall",instance="drained"}', values: 0x8 1 1 stale}
-      - {series: 'up{job="pitwall",instance="retired"}', values: 1x10 stale}
-      - {series: 'pitwall_matches{job="pitwall",instance="retired",state="running"}', values: 3x10 stale}
-      - {series: 'pitwall_retiring{job="pitwall",instance="retired"}', values: 0x8 1 1 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="drained",state="running"}', values: 3x8 0 0 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="drained"}', values: 0x5 1x4 stale}
+      - {series: 'up{job="pitwall",instance="drained-at-once"}', values: 1x10 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="drained-at-once",state="running"}', values: 3x9 0 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="drained-at-once"}', values: 0x9 1 stale}
       - {series: 'up{job="pitwall",instance="scaled-away"}', values: 1x10 stale}
-      - {series: 'pitwall_matches{job="pitwall",instance="scaled-away",state="running"}', values: 3x8 0 0 stale}
+      - {series: 'pitwall_matches{job="pitwall",instance="scaled-away",state="running"}', values: 0x10 stale}
+      - {series: 'pitwall_draining{job="pitwall",instance="scaled-away"}', values: 0x9 1 stale}
     alert_rule_test:
       - {alertname: PitwallDown, eval_time: 5m, exp_alerts: []}
       - alertname: PitwallDown
         eval_time: 8m
         exp_alerts:
           - {exp_labels: {severity: critical, job: pitwall, instance: crashed}, exp_annotations: *down}
+          - {exp_labels: {severity: critical, job: pitwall, instance: crashed-idle}, exp_annotations: *down}
+          - {exp_labels: {severity: critical, job: pitwall, instance: crashed-draining}, exp_annotations: *down}
       - {alertname: PitwallDown, eval_time: 25m, exp_alerts: []}
 
   - name: A server that crashes in mid-match and restarts between two scrapes is down for a while

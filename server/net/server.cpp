@@ -158,9 +158,11 @@ void Server::drain_on_signals() {
 
 void Server::wait() {
   directory_.wait_until_drained();
-  const Instant farewell = clock_now() + farewell_time;
+  const Instant drained = clock_now();
   wait_for_deliveries();
-  wait_while([this] { return services_.open_connections > 0; }, farewell);
+  wait_while([this] { return !impatient_; },
+             drained + from_seconds(services_.config.drain_linger_s));
+  wait_while([this] { return services_.open_connections > 0; }, drained + farewell_time);
 }
 
 void Server::wait_for_deliveries() {

@@ -15,6 +15,7 @@ struct OperationsConfig {
   bool paced_first = true;
   double hang_timeout_s = 10;
   double drain_grace_s = std::numeric_limits<double>::infinity();
+  double drain_linger_s = 0;
 
   bool agones = false;
   std::string agones_counter = "matches";

@@ -5,11 +5,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Run, Server, pitwall, readTree, until } from './harness.mjs';
+import { Run, Server, bot, pitwall, readTree, until } from './harness.mjs';
 
 const asInit = ['--map-root-user', '--pid', '--fork', '--kill-child'];
 const skip = spawnSync('unshare', [...asInit, 'true']).status !== 0 && 'this host allows no PID namespace';
 const anyPorts = ['listen', 'web', 'admin'].flatMap((port) => [`--${port}`, '127.0.0.1:0']);
+const manifests = ['agones/fleet', 'statefulset/statefulset'].map((name) => `deploy/kubernetes/${name}.yaml`);
+
+/** @type {(text: string, pattern: RegExp) => number} */
+const number = (text, pattern) => Number(text.match(pattern)[1]);
 
 /** Runs the program as PID 1, and sends SIGTERM while it waits to read the pipe `name`. */
 async function stopWhileReading(t, name, argsFor) {
@@ -62,15 +66,43 @@ test('By default a drain lets a race run for as long as it takes', async (t) => 
   assert.equal(await server.ended, 0);
 });
 
+test('A drain ends a lobby that never fills, and the server exits', async (t) => {
+  const server = await Server.start(t);
+  const match = await server.create({ seats: 2, lobby_timeout_s: 3600 });
+  bot(t, server.listen, match.tickets[0]);
+  await until(async () => (await server.show(match)).connected === 1);
+  server.child.kill('SIGTERM');
+  await until(() => server.status !== undefined);
+  assert.equal(server.status, 0);
+});
+
+test('A server that lingers shows a scrape that it has drained, until a second signal', async (t) => {
+  const server = await Server.start(t, { PITWALL_DRAIN_LINGER_S: 3600 });
+  server.child.kill('SIGTERM');
+  await sleep(4000); // Past its farewell to open connections.
+  const metrics = await server.metrics();
+  assert.equal(metrics.pitwall_draining, 1);
+  assert.equal(metrics['pitwall_matches{state="running"}'], 0);
+  server.child.kill('SIGTERM');
+  await until(() => server.status !== undefined);
+  assert.equal(server.status, 0);
+});
+
+test('The pods of both manifests linger for two scrapes', () => {
+  const scrapeS = number(readTree('deploy/prometheus/kubernetes.yml'), /scrape_interval: (\d+)s/);
+  for (const manifest of manifests) {
+    assert(number(readTree(manifest), /PITWALL_DRAIN_LINGER_S, value: "(\d+)"/) > 2 * scrapeS, manifest);
+  }
+});
+
 test('The manifests and the documented docker run wait for the longest race on a built-in track', () => {
-  const number = (text, pattern) => Number(text.match(pattern)[1]);
   const metres = [...readTree('docs/tracks.md').matchAll(/^\| `\w+` \| (\d+) m,/gm)].map((row) => Number(row[1]));
   const [rounds, laps] = [5, 99];
   const longestS = rounds * (30 + laps * Math.max(...metres));
   assert(longestS > 0);
 
-  for (const name of ['agones/fleet', 'statefulset/statefulset']) {
-    const manifest = readTree(`deploy/kubernetes/${name}.yaml`);
+  for (const name of manifests) {
+    const manifest = readTree(name);
     const drainS = number(manifest, /PITWALL_DRAIN_GRACE_S, value: "(\d+)"/);
     const deliveryS = number(manifest, /PITWALL_DELIVERY_WAIT_S, value: "(\d+)"/);
     assert(drainS > longestS, name);

@@ -67,6 +67,8 @@ spec:
                 # Just short of that, so that even a longer race is sealed and delivered.
                 - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
                 - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
+                # Two scrapes, by which PitwallDown tells a stop from a crash.
+                - {name: PITWALL_DRAIN_LINGER_S, value: "35"}
                 - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "1000000000"}
                 # The disk dies with the pod, so it does not start without somewhere to upload to.
                 - name: PITWALL_UPLOAD_URL

@@ -41,6 +41,8 @@ spec:
             # Just short of that, so that even a longer race is sealed and delivered.
             - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
             - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
+            # Two scrapes, by which PitwallDown tells a stop from a crash.
+            - {name: PITWALL_DRAIN_LINGER_S, value: "35"}
             - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "16000000000"}
           # A ticket is for one server, so players go straight to its node: one pod to a node.
           ports:
