@@ -60,6 +60,12 @@ MaybeError check_meshes(const CarSpec& car) {
                                     look_triangles, max_look_triangles)};
 }
 
+TrackSpec read_race_track(const Field& root) {
+  TrackSpec track = read_track(root);
+  root.refuse_if(check_race_limits(track));
+  return track;
+}
+
 }  // namespace
 
 CarSpec read_race_car(const Field& root) {
@@ -89,7 +95,7 @@ Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warni
 }
 
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {
-  return load_with(find_source(name, ContentKind::track, scope), warnings, read_track);
+  return load_with(find_source(name, ContentKind::track, scope), warnings, read_race_track);
 }
 
 Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope, Warnings* warnings) {
@@ -108,7 +114,9 @@ Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warn
     if (!kind) {
       root.refuse(R"(is not a car, track or scene: it has no "parts", "route" or "frames")");
     }
-    if (kind == ContentKind::track) return read_track(root);
+    if (kind == ContentKind::track) {
+      return limits == Limits::race ? read_race_track(root) : read_track(root);
+    }
     if (kind == ContentKind::scene) return read_scene(root, {});
     return limits == Limits::race ? read_race_car(root) : read_car(root);
   };

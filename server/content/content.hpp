@@ -26,10 +26,10 @@ using Warnings = std::vector<Error>;
 /// A car that may race: it is within the race limits.
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope = {},
                          Warnings* warnings = nullptr);
-/// Its route is checked here; `Race::create` checks its bodies and joints.
+/// Its route and the race limits are checked here; `Race::create` checks its bodies and joints.
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope = {},
                              Warnings* warnings = nullptr);
-/// Race limits do not bind its cars.
+/// Race limits do not bind its cars or its track.
 Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope = {},
                              Warnings* warnings = nullptr);
 

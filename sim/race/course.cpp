@@ -7,6 +7,7 @@
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/road.hpp"
+#include "sim/race/track_limits.hpp"
 
 namespace pitwall {
 namespace {
@@ -96,6 +97,7 @@ Pose Course::parking_pose(std::size_t slot) const {
 Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
   WorldSpec spec;
   if (auto error = add_track(setup.track, route, spec)) return error->within("track");
+  if (auto error = check_track_limits(spec)) return error->within("track");
   for (std::size_t slot = 0; slot < seats.size(); ++slot) {
     spec.cars.push_back(
         {"slot" + std::to_string(slot), setup.cars[seats[slot]], grid_pose(slot, 0)});

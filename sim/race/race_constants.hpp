@@ -51,6 +51,7 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
 
     {"CAR_MIN_MASS", 0.05, "kg"},
     {"CAR_MAX_MASS", 0.5, "kg"},
+    {"CAR_MIN_MOVING_MASS", 0.00005, "kg, of a tire, a roller, a blade or a ram"},
     {"CAR_MAX_LENGTH", 0.25, "m"},
     {"CAR_MAX_WIDTH", 0.13, "m"},
     {"CAR_MAX_HEIGHT", 0.1, "m"},
@@ -75,6 +76,17 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CAR_MAX_DART_MASS", 0.004, "kg"},
     {"CAR_MAX_DART_RADIUS", 0.006, "m"},
     {"CAR_MAX_DART_SPEED_MPS", 25, "The fastest dart"},
+
+    {"TRACK_MAX_LOOSE_BODIES", 32, "The most bodies that are not fixed"},
+    {"TRACK_MAX_LOOSE_SHAPES", 64, "The most shapes in all of those"},
+    {"TRACK_MAX_LOOSE_HULL_VERTICES", 1024, "The most hull vertices in all of those"},
+    {"TRACK_MAX_LOOSE_OVERLAP", 0.001, "m that two of them may start inside each other"},
+    {"TRACK_MAX_JOINTS", 32, "The most joints"},
+    {"TRACK_MAX_MECHANISM_JOINTS", 12, "The most joints that loose bodies link together"},
+    {"TRACK_MAX_FIXED_SHAPES", 4096, "The most fixed shapes, with a mesh as one"},
+    {"TRACK_REGION", 0.24, "m, the side of the cube in which the next two are counted"},
+    {"TRACK_MAX_REGION_SHAPES", 64, "The most fixed shapes other than meshes in one region"},
+    {"TRACK_MAX_REGION_TRIANGLES", 3072, "The most triangles in one region, with the road's"},
 });
 
 consteval double race_constant(std::string_view name) { return pinned_in(race_constants, name); }

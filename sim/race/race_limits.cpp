@@ -2,44 +2,13 @@
 
 #include "pitwall/sim/race.hpp"
 #include "sim/math/float_mode.hpp"
-#include "sim/math/number_text.hpp"
+#include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/skills.hpp"
 #include "sim/vehicle/car_model.hpp"
 
 namespace pitwall {
 namespace {
-
-struct RaceLimit {
-  std::string field;
-  std::string what;
-  double value;
-  double least;
-  double most;
-  std::string hint_if_huge;
-};
-
-std::string limit_figure(double value) { return number_text(std::floor(value * 1e4 + 0.5) / 1e4); }
-
-MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits) {
-  // Sums of decimal figures round, and a car built exactly to a limit is within it.
-  constexpr double slack = 1e-6;
-  for (const RaceLimit& limit : limits) {
-    if (limit.value >= limit.least * (1 - slack) && limit.value <= limit.most * (1 + slack)) {
-      continue;
-    }
-    std::string allowed = limit_figure(limit.most);
-    if (limit.least == 0) {
-      allowed.insert(0, "at most ");
-    } else if (limit.least < limit.most) {
-      allowed.insert(0, limit_figure(limit.least) + " to ");
-    }
-    if (limit.value > 50 * limit.most) allowed += limit.hint_if_huge;
-    return Error{limit.field, limit.what + " is " + limit_figure(limit.value) +
-                                  ", but a race allows " + allowed};
-  }
-  return std::nullopt;
-}
 
 MaybeError check_weapon_limits(const Weapon& weapon) {
   if (const auto* blade = std::get_if<Blade>(&weapon)) {
@@ -89,8 +58,7 @@ MaybeError check_part_limits(const PartSpec& part) {
 }
 
 /// The step is cut finer the faster a corner turns, which every car nearby pays for.
-MaybeError check_faceted_wheels(const CarSpec& car) {
-  const CarModel built = *build_car_model(car);
+MaybeError check_faceted_wheels(const CarSpec& car, const CarModel& built) {
   const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps : 0;
   for (const Collider& collider : built.model.drawn_colliders()) {
     const PartSpec& part = car.parts[collider.part];
@@ -104,6 +72,22 @@ MaybeError check_faceted_wheels(const CarSpec& car) {
     }
   }
   return std::nullopt;
+}
+
+/// A body of next to no mass under a whole car takes every iteration that the solver has.
+MaybeError check_moving_masses(const CarSpec& car, const CarModel& built) {
+  const auto check = [&](std::size_t part, double mass) {
+    return first_broken_limit(
+        {{"parts[" + car.parts[part].name + "].mass", "the mass in g of this moving part",
+          1000 * mass, 1000 * race_constant("CAR_MIN_MOVING_MASS"), no_most}});
+  };
+  for (std::size_t wheel = 0; wheel < built.wheel_parts.size(); ++wheel) {
+    if (auto error = check(built.wheel_parts[wheel], built.model.wheels[wheel].mass.mass)) {
+      return error;
+    }
+  }
+  const bool has_ram = built.weapon && std::holds_alternative<Ram>(car.parts[*built.weapon].weapon);
+  return has_ram ? check(*built.weapon, built.weapon_body.mass) : std::nullopt;
 }
 
 }  // namespace
@@ -124,7 +108,9 @@ MaybeError check_race_limits(const CarSpec& car) {
       }
     }
   }
-  if (auto error = check_faceted_wheels(car)) return error;
+  const CarModel built = *build_car_model(car);
+  if (auto error = check_faceted_wheels(car, built)) return error;
+  if (auto error = check_moving_masses(car, built)) return error;
   const auto count = [&](PartType type) {
     return static_cast<double>(std::ranges::count(car.parts, type, &PartSpec::type));
   };

@@ -45,7 +45,32 @@ TEST_CASE("A car over a limit on its weapon, battery or parts is refused by that
     part(spec, "roller-fl").shapes[0].geometry = Box{{0.004, 0.008, 0.008}};
     field = "parts[roller-fl]";
   }
+  SECTION("a ram of no weight") {
+    part(spec, "ram").mass = 1e-5;
+    field = "parts[ram].mass";
+  }
   CHECK(check_race_limits(spec).value().field == field);
+}
+
+TEST_CASE("A wheel has a least mass whether it is given or comes from a density") {
+  CarSpec spec = car("speed");
+  PartSpec& tire = part(spec, "tire-fl");
+  tire.mass = 1e-7;
+  CHECK(check_race_limits(spec).value().message() ==
+        "parts[tire-fl].mass: the mass in g of this moving part is 1e-04, but a race allows no "
+        "less than 0.05");
+  tire.mass.reset();
+  tire.material.density = 1;
+  CHECK(check_race_limits(spec).value().field == "parts[tire-fl].mass");
+}
+
+TEST_CASE("The smallest plastic roller may race") {
+  CarSpec spec = car("speed");
+  PartSpec& roller = part(spec, "roller-fl");
+  roller.mass.reset();
+  roller.material = *find_material("pe");
+  roller.shapes[0].geometry = Cylinder{.radius = 0.004, .width = 0.0015};
+  CHECK_FALSE(check_race_limits(spec));
 }
 
 TEST_CASE("Square tires may race at a stock speed") {

@@ -95,6 +95,9 @@ std::string_view event_name(RaceEvent::Kind kind);
 
 /// Refuses a car that cannot be simulated, or whose mass, size or parts the current rules forbid.
 MaybeError check_race_limits(const CarSpec& car);
+/// Refuses a route that no road can follow, and more bodies, joints or triangles than a race
+/// allows.
+MaybeError check_race_limits(const TrackSpec& track);
 
 struct SkillState {
   std::uint32_t charge = 0;  ///< What is left in the battery.

@@ -1,0 +1,197 @@
+#include "sim/race/track_limits.hpp"
+
+#include <map>
+#include <set>
+
+#include "pitwall/sim/race.hpp"
+#include "sim/collision/separation.hpp"
+#include "sim/math/checks.hpp"
+#include "sim/math/disjoint_sets.hpp"
+#include "sim/math/float_mode.hpp"
+#include "sim/race/density.hpp"
+#include "sim/race/limit.hpp"
+#include "sim/race/race_constants.hpp"
+#include "sim/race/road.hpp"
+
+namespace pitwall {
+namespace {
+
+struct PlacedConvex {
+  Convex convex;
+  Frame frame;
+
+  [[nodiscard]] Solid solid() const { return {convex, frame}; }
+};
+
+/// Those of a body's shapes that are sound and convex, with the body at `pose`.
+std::vector<PlacedConvex> convexes_of(const BodySpec& body, const Pose& pose) {
+  std::vector<PlacedConvex> placed;
+  if (check_pose(pose)) return placed;
+  for (const Shape& shape : body.shapes) {
+    if (Result<PosedConvex> baked = bake_convex(shape)) {
+      placed.push_back({std::move(baked->convex), frame_of(normalized(pose) * baked->pose)});
+    }
+  }
+  return placed;
+}
+
+MaybeError check_track_counts(const WorldSpec& track) {
+  double loose_bodies = 0;
+  double loose_shapes = 0;
+  double loose_corners = 0;
+  double fixed_shapes = 0;
+  for (const BodySpec& body : track.bodies) {
+    (body.fixed ? fixed_shapes : loose_shapes) += static_cast<double>(body.shapes.size());
+    if (body.fixed) continue;
+    ++loose_bodies;
+    for (const Shape& shape : body.shapes) {
+      if (const auto* hull = std::get_if<Hull>(&shape.geometry)) {
+        loose_corners += static_cast<double>(hull->vertices.size());
+      }
+    }
+  }
+  return first_broken_limit({
+      {"bodies", "the number of bodies that are not fixed", loose_bodies, 0,
+       race_constant("TRACK_MAX_LOOSE_BODIES")},
+      {"bodies", "the number of shapes that are not fixed", loose_shapes, 0,
+       race_constant("TRACK_MAX_LOOSE_SHAPES")},
+      {"bodies", "the number of hull vertices that are not fixed", loose_corners, 0,
+       race_constant("TRACK_MAX_LOOSE_HULL_VERTICES")},
+      {"bodies", "the number of fixed shapes", fixed_shapes, 0,
+       race_constant("TRACK_MAX_FIXED_SHAPES")},
+      {"joints", "the number of joints", static_cast<double>(track.joints.size()), 0,
+       race_constant("TRACK_MAX_JOINTS")},
+  });
+}
+
+/// A mechanism is the joints that loose bodies link. It is solved as one system, whose cost grows
+/// with up to the cube of its size.
+MaybeError check_mechanisms(const WorldSpec& track) {
+  std::map<std::string_view, std::optional<std::uint32_t>> first_joint_on;
+  for (const BodySpec& body : track.bodies) {
+    if (!body.fixed) first_joint_on[body.name];
+  }
+  DisjointSets mechanisms;
+  mechanisms.reset(track.joints.size());
+  for (std::uint32_t joint = 0; joint < track.joints.size(); ++joint) {
+    for (const std::string* end : {&track.joints[joint].a, &track.joints[joint].b}) {
+      const auto body = first_joint_on.find(*end);
+      if (body == first_joint_on.end()) continue;
+      if (!body->second) body->second = joint;
+      mechanisms.join(*body->second, joint);
+    }
+  }
+  std::vector<double> sizes(track.joints.size());
+  for (std::uint32_t joint = 0; joint < sizes.size(); ++joint) ++sizes[mechanisms.first_of(joint)];
+  for (std::size_t joint = 0; joint < sizes.size(); ++joint) {
+    if (auto error = first_broken_limit({{item_path("joints", track.joints[joint].name),
+                                          "the number of joints in its mechanism", sizes[joint], 0,
+                                          race_constant("TRACK_MAX_MECHANISM_JOINTS")}})) {
+      return error;
+    }
+  }
+  return std::nullopt;
+}
+
+double deepest_overlap(std::span<const PlacedConvex> a, std::span<const PlacedConvex> b) {
+  double deepest = 0;
+  for (const PlacedConvex& of_a : a) {
+    for (const PlacedConvex& of_b : b) {
+      if (!of_a.solid().bounds().overlaps(of_b.solid().bounds())) continue;
+      deepest = std::max(deepest, -separate(of_a.solid(), of_b.solid(), 0).gap);
+    }
+  }
+  return deepest;
+}
+
+MaybeError check_loose_overlaps(const WorldSpec& track) {
+  std::set<std::pair<std::string_view, std::string_view>> exempt;
+  for (const JointSpec& joint : track.joints) {
+    if (!joint.collide) exempt.insert({{joint.a, joint.b}, {joint.b, joint.a}});
+  }
+  std::vector<std::pair<std::string, std::vector<PlacedConvex>>> earlier;
+  for (const BodySpec& body : track.bodies) {
+    if (body.fixed) continue;
+    std::vector<PlacedConvex> shapes = convexes_of(body, body.pose);
+    for (const auto& [other, others_shapes] : earlier) {
+      if (exempt.contains({body.name, other})) continue;
+      if (auto error =
+              first_broken_limit({{item_path("bodies", body.name) + ".position",
+                                   "it starts inside \"" + other + "\", and the depth in mm",
+                                   1000 * deepest_overlap(shapes, others_shapes), 0,
+                                   1000 * race_constant("TRACK_MAX_LOOSE_OVERLAP")}})) {
+        return error;
+      }
+    }
+    earlier.emplace_back(body.name, std::move(shapes));
+  }
+  return std::nullopt;
+}
+
+MaybeError check_density(const std::string& what, std::span<const Bounds> boxes, double side,
+                         std::uint32_t most) {
+  const Result<std::optional<DenseCube>> search = find_dense_cube(boxes, side, most);
+  if (!search) return search.error();
+  const std::optional<DenseCube>& cube = *search;
+  if (!cube) return std::nullopt;
+  const auto in_cm = [](double at) { return limit_figure(std::floor(at * 100 + 0.5) / 100); };
+  const std::string place =
+      in_cm(cube->centre.x) + ", " + in_cm(cube->centre.y) + ", " + in_cm(cube->centre.z);
+  return first_broken_limit({{"",
+                              "the number of " + what + " in the " + limit_figure(1000 * side) +
+                                  " mm cube at [" + place + "]",
+                              static_cast<double>(cube->boxes), 0, static_cast<double>(most)}});
+}
+
+void add_triangle_bounds(const Mesh& mesh, const Frame& frame, std::vector<Bounds>& boxes) {
+  const std::span<const Vec3> vertices = mesh.vertices();
+  for (const Mesh::Triangle& triangle : mesh.triangles()) {
+    Bounds& box = boxes.emplace_back();
+    for (const std::uint32_t corner : triangle) box.add(frame * vertices[corner]);
+  }
+}
+
+/// A search for contacts reads every triangle and fixed shape whose box is near the body.
+MaybeError check_fixed_density(const WorldSpec& track) {
+  std::vector<Bounds> triangles;
+  std::vector<Bounds> convexes;
+  for (const BodySpec& body : track.bodies) {
+    if (!body.fixed || check_pose(body.pose)) continue;
+    for (const PlacedConvex& placed : convexes_of(body, body.pose)) {
+      convexes.push_back(placed.solid().bounds());
+    }
+    for (const Shape& shape : body.shapes) {
+      const auto* mesh = std::get_if<Mesh>(&shape.geometry);
+      if (mesh == nullptr || check_pose(shape.pose)) continue;
+      add_triangle_bounds(*mesh, frame_of(normalized(body.pose) * normalized(shape.pose)),
+                          triangles);
+    }
+  }
+  constexpr double side = race_constant("TRACK_REGION");
+  return first_error(
+      {within("bodies",
+              check_density("fixed shapes", convexes, side, race_count("TRACK_MAX_REGION_SHAPES"))),
+       check_density("triangles", triangles, side, race_count("TRACK_MAX_REGION_TRIANGLES"))});
+}
+
+}  // namespace
+
+MaybeError check_track_limits(const WorldSpec& track) {
+  // The counts come first, since they bound the cost of the other checks.
+  for (const auto check :
+       {check_track_counts, check_mechanisms, check_loose_overlaps, check_fixed_density}) {
+    if (auto error = check(track)) return error;
+  }
+  return std::nullopt;
+}
+
+MaybeError check_race_limits(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<Route> route = Route::build(track);
+  if (!route) return route.error();
+  WorldSpec world;
+  if (auto error = add_track(track, *route, world)) return error;
+  return check_track_limits(world);
+}
+
+}  // namespace pitwall
