@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Usage: race-figures [cars|hinges|pile|seats]
+# Usage: race-figures [cars|hinges|seats]
 # Measures the figures that docs/racing.md quotes. All of them take about 5 minutes.
 source "$(dirname "$0")/../common.sh"
 
