@@ -1,0 +1,96 @@
+#include "server/cli/all_bots.hpp"
+#include "server/ops/thread_pool.hpp"
+#include "tests/scenes/inputs.hpp"
+
+namespace pitwall::test {
+namespace {
+
+RaceSetup builtin_grid(const std::string& track, std::uint64_t seed) {
+  RaceSetup setup{.track = required(load_track(track)), .seed = seed};
+  const std::vector<std::string> cars = builtin_names(ContentKind::car);
+  for (std::size_t seat = 0; seat < 8; ++seat) {
+    setup.cars.push_back(required(load_car(cars[seat % cars.size()])));
+  }
+  return setup;
+}
+
+/// Of a whole race between bots.
+StepCounters race_totals(const RaceSetup& setup) {
+  StepCounters totals;
+  for (Race race = required(Race::create(setup)); !race.over();) {
+    race.step(cli::all_bots_inputs(race, setup.seed));
+    totals += race.world().counters();
+  }
+  REQUIRE(totals.manifolds > 0);
+  return totals;
+}
+
+}  // namespace
+
+TEST_CASE("Built-in cars never turn coarse in a race") {
+  const std::string track = GENERATE(from_range(builtin_names(ContentKind::track)));
+  const std::uint64_t seed = GENERATE(1, 2, 3);
+  CAPTURE(track, seed);
+  CHECK(race_totals(builtin_grid(track, seed)).coarse_bodies == 0);
+}
+
+TEST_CASE("Real cars never turn coarse on the real course") {
+  const std::size_t cars = GENERATE(1, 3, 8);
+  const std::uint64_t seed = GENERATE(1, 2, 3);
+  CAPTURE(cars, seed);
+  const RaceSetup setup{
+      .track = real_course(), .cars = std::vector(cars, real_car()), .seed = seed};
+  CHECK(race_totals(setup).coarse_bodies == 0);
+}
+
+TEST_CASE("A scene counts the same at every vector width and on threads and after a restore") {
+  const std::string name = GENERATE("pile-up", "weapons", "obstacles", "ragdoll");
+  const SceneSpec scene =
+      required(load_scene(PITWALL_SOURCE_DIR "/examples/" + name + ".scene.json"));
+  ThreadPool pool(3);
+  Lab best = required(Lab::create(scene));
+  Lab scalar = required(Lab::create(scene, Simd::scalar));
+  Lab baseline = required(Lab::create(scene, Simd::baseline));
+  Lab threaded = required(Lab::create(scene));
+  threaded.set_workers(pool.workers());
+  Lab restored = required(Lab::create(scene));
+  StepCounters totals;
+  while (best.frame() < scene.frames) {
+    CAPTURE(name, best.frame());
+    // A new world has none of the old one's caches.
+    if (best.frame() % 7 == 0) {
+      restored = required(Lab::create(scene));
+      REQUIRE_FALSE(restored.restore(best.snapshot()));
+    }
+    for (Lab* lab : {&best, &scalar, &baseline, &threaded, &restored}) lab->step();
+    const StepCounters counters = best.world().counters();
+    REQUIRE(scalar.world().counters() == counters);
+    REQUIRE(baseline.world().counters() == counters);
+    REQUIRE(threaded.world().counters() == counters);
+    REQUIRE(restored.world().counters() == counters);
+    totals += counters;
+  }
+  CHECK(totals.contact_solves > 0);
+}
+
+TEST_CASE("A race on a mesh counts the same after a rollback") {
+  const RaceSetup setup = builtin_grid("urban", 1);
+  Race race = required(Race::create(setup));
+  while (race.clock_frames() < 10 * frames_per_second) {
+    const auto play = [&] {
+      std::vector<StepCounters> frames;
+      for (int frame = 0; frame < 9; ++frame) {
+        race.step(cli::all_bots_inputs(race, setup.seed));
+        frames.push_back(race.world().counters());
+      }
+      return frames;
+    };
+    CAPTURE(race.frame());
+    const Snapshot before = race.snapshot();
+    const std::vector<StepCounters> first = play();
+    REQUIRE_FALSE(race.restore(before));
+    REQUIRE(play() == first);
+  }
+}
+
+}  // namespace pitwall::test
