@@ -143,7 +143,9 @@ void HostedMatch::tick() {
   match_.datagrams().clear();
   if (!lateness) return;
   meter.end_stage(FrameStage::send);
-  meter.end_frame(match_.race()->frame() - 1, match_.race()->world().contact_count());
+  const World& world = match_.race()->world();
+  meter.end_frame(match_.race()->frame() - 1, world.contact_count());
+  services_.metrics.observe_step(world.counters());
   if (match_.lobby().plan().pace == Pace::real) meter.lateness(to_seconds(*lateness));
 }
 

@@ -10,6 +10,15 @@ using Sample = Metrics::Sample;
 constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::frame, "frames_total", "Frames closed"},
     {Count::overrun, "frame_overruns_total", "Frames whose work took longer than 1/60 s"},
+    {Count::search, "solver_operations_total", "What the physics did", "kind", "search"},
+    {Count::substep, "solver_operations_total", "", "kind", "substep"},
+    {Count::shape_test, "solver_operations_total", "", "kind", "shape_test"},
+    {Count::triangle_test, "solver_operations_total", "", "kind", "triangle_test"},
+    {Count::manifold, "solver_operations_total", "", "kind", "manifold"},
+    {Count::contact_solve, "solver_operations_total", "", "kind", "contact_solve"},
+    {Count::joint_solve, "solver_operations_total", "", "kind", "joint_solve"},
+    {Count::coarse_body, "coarse_body_frames_total",
+     "Frames that a body ended colliding as its proxies"},
     {Count::late_input, "late_inputs_total", "Inputs applied after the frame that they asked for"},
     {Count::applied_input, "inputs_total", "Players' inputs applied"},
     {Count::input_too_far_ahead, "input_refusals_total", "Inputs refused", "reason",
@@ -98,6 +107,8 @@ constexpr auto trip_bounds = std::to_array<double>(
 constexpr auto job_bounds =
     std::to_array<double>({0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60});
 constexpr auto contact_bounds = std::to_array<double>({8, 16, 32, 48, 64, 96, 128, 256, 512, 1024});
+constexpr auto work_bounds =
+    std::to_array<double>({500, 1e3, 2e3, 4e3, 8e3, 16e3, 32e3, 64e3, 128e3, 256e3});
 constexpr auto lead_bounds = std::to_array<double>({0, 1, 2, 3, 4, 6, 8, 12, 16, 32});
 
 constexpr auto all_histograms = std::to_array<HistogramRow>({
@@ -105,6 +116,8 @@ constexpr auto all_histograms = std::to_array<HistogramRow>({
     {Sample::lateness_s, "tick_lateness_seconds", "How long after its time a paced frame began",
      frame_bounds},
     {Sample::contacts, "frame_contacts", "Contacts in one frame of one match", contact_bounds},
+    {Sample::work, "frame_work", "The solver's units of work in one frame of one match",
+     work_bounds},
     {Sample::round_trip_s, "round_trip_seconds", "To a player and back", trip_bounds},
     {Sample::input_lead_frames, "input_lead_frames", "How early an input came", lead_bounds},
     {Sample::journal_lag_s, "journal_lag_seconds", "From a record's making to the disk",

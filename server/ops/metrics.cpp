@@ -179,6 +179,18 @@ void Metrics::observe_frame(double work_s) {
   if (work_s * frames_per_second > 1) count(Count::overrun);
 }
 
+void Metrics::observe_step(const StepCounters& step) {
+  count(Count::search, step.searches);
+  count(Count::substep, step.substeps);
+  count(Count::shape_test, step.shape_tests);
+  count(Count::triangle_test, step.triangle_tests);
+  count(Count::manifold, step.manifolds);
+  count(Count::contact_solve, step.contact_solves);
+  count(Count::joint_solve, step.joint_solves);
+  count(Count::coarse_body, step.coarse_bodies);
+  observe(Sample::work, static_cast<double>(step.work));
+}
+
 void Metrics::observe_lateness(double lateness_s) { observe(Sample::lateness_s, lateness_s); }
 
 void Metrics::observe_stage(FrameStage stage, double work_s) {

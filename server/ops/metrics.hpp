@@ -8,6 +8,8 @@
 
 namespace pitwall {
 
+struct StepCounters;
+
 enum class MatchState { lobby, running, finished, aborted };
 inline constexpr std::array<std::string_view, 4> match_state_names{"lobby", "running", "finished",
                                                                    "aborted"};
@@ -30,6 +32,14 @@ class Metrics {
   enum class Count {
     frame,
     overrun,
+    search,
+    substep,
+    shape_test,
+    triangle_test,
+    manifold,
+    contact_solve,
+    joint_solve,
+    coarse_body,
     late_input,
     applied_input,
     input_too_far_ahead,
@@ -108,6 +118,7 @@ class Metrics {
     frame_s,
     lateness_s,
     contacts,
+    work,
     round_trip_s,
     input_lead_frames,
     journal_lag_s,
@@ -128,6 +139,7 @@ class Metrics {
   /// `damaged`, `config` or `state`.
   void count_snapshot_rejection(std::string_view reason);
   void observe_frame(double work_s);
+  void observe_step(const StepCounters& step);
   void observe_lateness(double lateness_s);
   void observe_stage(FrameStage stage, double work_s);
 

@@ -59,6 +59,24 @@ TEST_CASE("A thousand matches add no series") {
   CHECK(series_names(server) == before);
 }
 
+TEST_CASE("The solver's counters of every frame reach the metrics") {
+  const TestServer server;
+  REQUIRE(server.create({{"bots", 2}, {"pace", "fast"}}).contains("id"));
+  wait_until(
+      [&] { return server.metric("pitwall_matches_ended_total{outcome=\"finished\"}") == 1; });
+  const auto operations = [&](const std::string& kind) {
+    return server.metric("pitwall_solver_operations_total{kind=\"" + kind + "\"}");
+  };
+  CHECK(server.metric("pitwall_frame_work_count") == server.metric("pitwall_frames_total"));
+  CHECK(operations("search") > 0);
+  CHECK(operations("substep") > operations("search"));
+  CHECK(operations("triangle_test") > 0);
+  CHECK(operations("manifold") > 0);
+  CHECK(operations("contact_solve") > operations("manifold"));
+  CHECK(server.metric("pitwall_frame_work_sum") > operations("contact_solve"));
+  CHECK(server.metric("pitwall_coarse_body_frames_total") == 0);
+}
+
 TEST_CASE("Each line of the JSON log is an object and names its match") {
   TestServer server({"--log-format", "json", "--log-level", "debug"});
   const Json match = server.create({{"seats", 1}, {"pace", "fast"}});
