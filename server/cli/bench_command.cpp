@@ -3,12 +3,13 @@
 
 #include <fmt/core.h>
 
-#include "pitwall/client/bot_policy.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/cli/all_bots.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/frame_times.hpp"
 #include "server/cli/percentile.hpp"
 #include "server/cli/scenes.hpp"
+#include "server/cli/work_tally.hpp"
 #include "server/content/content.hpp"
 #include "server/ops/thread_pool.hpp"
 
@@ -19,6 +20,7 @@ struct TimedRun {
   Simd simd;
   std::vector<double> frame_ms;
   std::vector<std::uint64_t> hashes;
+  WorkTally work;
 };
 
 /// One thread's CPU time would leave out the work of the others.
@@ -30,9 +32,11 @@ void time_scene(const NamedScene& scene, const Workers& workers, TimedRun& run) 
   Lab lab = scene.build(run.simd);
   lab.set_workers(workers);
   run.hashes.clear();
+  run.work = {};
   for (std::uint32_t frame = 0; frame < scene.spec.frames; ++frame) {
     keep_least(run.frame_ms, frame, milliseconds_of([&] { lab.step(); }, clock_for(workers)));
     run.hashes.push_back(lab.hash());
+    run.work.add(lab.world().counters());
   }
 }
 
@@ -40,15 +44,13 @@ void time_scene(const NamedScene& scene, const Workers& workers, TimedRun& run) 
 std::size_t time_race(const RaceSetup& setup, const Workers& workers, TimedRun& run) {
   Race race = or_fail(Race::create(setup, run.simd));
   race.set_workers(workers);
+  run.work = {};
   std::size_t hits = 0;
   for (std::size_t frame = 0; !race.over(); ++frame) {
-    std::vector<Input> inputs;
-    for (std::size_t seat = 0; seat < race.seats(); ++seat) {
-      const auto own = bot_inputs(race, static_cast<std::uint8_t>(seat), setup.seed);
-      inputs.insert(inputs.end(), own.begin(), own.end());
-    }
+    const std::vector<Input> inputs = all_bots_inputs(race, setup.seed);
     keep_least(run.frame_ms, frame,
                milliseconds_of([&] { race.step(inputs); }, clock_for(workers)));
+    run.work.add(race.world().counters());
     hits += std::ranges::count(race.events(), RaceEvent::Kind::hit, &RaceEvent::kind);
   }
   run.hashes = {race.hash()};
@@ -133,18 +135,19 @@ class BenchCommand : public Command {
     const auto longest = std::ranges::max_element(vector.frame_ms);
     const auto longest_frame = longest - vector.frame_ms.begin();
     const double ratio = *longest / percentile(vector.frame_ms, 50);
-    console.report(
-        JsonObject()
-            .add("track", *track_)
-            .add("frames", vector.frame_ms.size())
-            .add("hits", hits)
-            .add("vector", timing_json(vector))
-            .add("longest_frame", longest_frame)
-            .add("longest_over_median", ratio),
-        fmt::format("Frame time of 8 bots on {}, over {} frames with {} hits\n{}\n"
-                    "The longest, frame {}, takes {:.1f} times the median.",
-                    *track_, vector.frame_ms.size(), hits,
-                    format_table({timing_heading, timing_row(vector)}), longest_frame, ratio));
+    console.report(JsonObject()
+                       .add("track", *track_)
+                       .add("frames", vector.frame_ms.size())
+                       .add("hits", hits)
+                       .add("vector", timing_json(vector))
+                       .add("longest_frame", longest_frame)
+                       .add("longest_over_median", ratio)
+                       .add("counters", vector.work.json()),
+                   fmt::format("Frame time of 8 bots on {}, over {} frames with {} hits\n{}\n"
+                               "The longest, frame {}, takes {:.1f} times the median.\n{}",
+                               *track_, vector.frame_ms.size(), hits,
+                               format_table({timing_heading, timing_row(vector)}), longest_frame,
+                               ratio, vector.work.table()));
     return Exit::done;
   }
 
@@ -179,12 +182,14 @@ class BenchCommand : public Command {
             .add("vector_speedup", speedup)
             .add("hashes_agree", agree)
             .add("save_and_restore_ms", rollback_ms)
-            .add("snapshot_bytes", rollback.largest_file_bytes),
-        fmt::format("Frame time of {}, over {} frames\n{}\n"
-                    "The vector solver is {:.2f} times as fast at the median. {}\n"
-                    "Save plus restore takes {:.3f} ms (median). The largest snapshot is {} bytes.",
-                    scene.name, scene.spec.frames, table, speedup, verdict, rollback_ms,
-                    rollback.largest_file_bytes));
+            .add("snapshot_bytes", rollback.largest_file_bytes)
+            .add("counters", vector.work.json()),
+        fmt::format(
+            "Frame time of {}, over {} frames\n{}\n"
+            "The vector solver is {:.2f} times as fast at the median. {}\n"
+            "Save plus restore takes {:.3f} ms (median). The largest snapshot is {} bytes.\n{}",
+            scene.name, scene.spec.frames, table, speedup, verdict, rollback_ms,
+            rollback.largest_file_bytes, vector.work.table()));
     return agree ? Exit::done : Exit::refused;
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/cli/command.hpp"
+#include "server/cli/cost_report.hpp"
 #include "server/cli/drive_report.hpp"
 #include "server/cli/track_svg.hpp"
 #include "server/content/content.hpp"
@@ -63,6 +64,10 @@ class Findings {
     } else {
       JsonArray drives;
       std::string text = fmt::format("{}: a valid {}{}", file_, *kind_, figures_);
+      if (cost_) {
+        line.add("cost", cost_->json());
+        text += '\n' + cost_->text();
+      }
       for (const DriveReport& report : drives_) {
         drives.add(report.json());
         text += '\n' + report.text();
@@ -100,6 +105,7 @@ class Findings {
     const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
     figures_ = fmt::format(" of {:.0f} g, {:.0f} mm long, {:.0f} wide and {:.0f} high",
                            measures.mass * 1000, size_mm.z, size_mm.x, size_mm.y);
+    cost_ = CostReport::of(car);
     if (order_.starts == 0) return;
     for (const std::string& name : builtin_names(ContentKind::track)) {
       drive(or_fail(load_track(name)), car);
@@ -122,6 +128,7 @@ class Findings {
       warn_of({{"", "a full grid of built-in cars cannot start: " + race.error().message()}});
     }
     track_ = track;
+    cost_ = CostReport::of(track);
     for (const CarSpec& car : order_.cars) drive(track, car);
   }
 
@@ -147,6 +154,7 @@ class Findings {
   Warnings warnings_;
   MaybeError error_;
   std::optional<TrackSpec> track_;
+  std::optional<CostReport> cost_;
   std::vector<DriveReport> drives_;
 };
 

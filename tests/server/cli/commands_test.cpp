@@ -157,6 +157,30 @@ TEST_CASE("The check reports every file, warns of a square wheel, and fails only
   CHECK(lines[2].at("ok") == true);
 }
 
+TEST_CASE("The check gives a cost in work and as a multiple of a built-in's") {
+  const auto car = json_of({"check", "control"}).at("cost");
+  CHECK(car.at("multiple") == 1);
+  CHECK(car.at("of") == "control");
+  CHECK(car.at("cars") == 8);
+  CHECK(car.at("counters").at("work").at("mean") > 0);
+  CHECK(car["counters"]["work"].at("max") > car["counters"]["work"]["mean"]);
+  CHECK_THAT(output_of({"check", "oval"}), Contains("\n  cost: 1.0 times that of oval; with 8"));
+
+  const Scratch scratch;
+  const std::string plain = example_path("plain.car.json");
+  const std::string square = scratch.write(
+      "square.json", edited(contents_of(plain), R"("cylinder": {"radius": 0.016, "width": 0.012})",
+                            R"("box": [0.012, 0.032, 0.032])"));
+  const auto cost = [](const std::string& file) { return json_of({"check", file}).at("cost"); };
+  CHECK(cost(square).at("multiple") > cost(plain).at("multiple"));
+  const auto urban = cost("urban");
+  CHECK(urban == cost("urban"));
+  CHECK(urban.at("of") == "oval");
+  CHECK(urban.at("multiple").get<double>() ==
+        Approx(urban["counters"]["work"]["mean"].get<double>() /
+               car["counters"]["work"]["mean"].get<double>()));
+}
+
 TEST_CASE("The bench runs the whole scene on both solvers") {
   const Scratch scratch;
   const std::string scene = scratch.write("s.json", short_scene);
@@ -167,6 +191,10 @@ TEST_CASE("The bench runs the whole scene on both solvers") {
   CHECK(bench.at("vector").at("simd") != "scalar");
   CHECK(bench["scalar"].at("hash") == hash);
   CHECK(bench["vector"].at("hash") == hash);
+  // One car on level ground takes each of the scene's 8 substeps, and no more.
+  CHECK(bench.at("counters").at("substeps").at("mean") == 8);
+  CHECK(bench["counters"]["substeps"].at("max") == 8);
+  CHECK_THAT(output_of({"bench", scene}), Contains("contact_solves"));
 }
 
 TEST_CASE("The bench times the race that the race command runs") {
@@ -177,6 +205,7 @@ TEST_CASE("The bench times the race that the race command runs") {
   CHECK(bench.at("frames") == race.at("frames"));
   CHECK(bench.at("vector").at("hash") == race.at("hash"));
   CHECK(bench.at("longest_frame") < race.at("frames"));
+  CHECK(bench.at("counters").at("work").at("max") > 0);
 }
 
 TEST_CASE("Bad usage exits with 2 and its cause, as JSON too") {
