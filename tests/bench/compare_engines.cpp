@@ -12,12 +12,14 @@
 #include "server/content/content.hpp"
 #include "tests/bench/engines.hpp"
 #include "tests/bench/judge.hpp"
+#include "tests/bench/longest_frames.hpp"
 
 namespace pitwall::bench {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: ./dev bench [OPTION...]
-  --scene NAME       Only this scene: pack, jungle, pile-up or crowd. May be repeated.
+  --scene NAME       Only this scene: pack, jungle, pile-up or crowd. Or longest, for the
+                     longest frames of the costliest scenes, after the pack. May be repeated.
   --pitwall          Run Pitwall. With none of these three, all engines run.
   --jolt CHANGES     Run Jolt with these changes to its settings, as in steps=12,velocity=4,
                      or with none, as "tuned". May be repeated.
@@ -31,12 +33,14 @@ struct Trial {
   /// The cheapest settings found that keep the cars racing; docs/performance.md lists the others.
   std::string_view jolt;
   std::string_view rapier;
+  /// How many times as long as Pitwall the faster peer should take.
+  std::string_view aim;
 };
 
 constexpr std::array<Trial, 3> trials{{
-    {"pack", true, "steps=14", "steps=4,substeps=8"},
-    {"jungle", true, "steps=24", "steps=16,substeps=3"},
-    {"pile-up", false, "steps=14", "steps=4,substeps=8"},
+    {"pack", true, "steps=14", "steps=4,substeps=8", "50 at the median"},
+    {"jungle", true, "steps=24", "steps=16,substeps=3", "50 at the median"},
+    {"pile-up", false, "steps=14", "steps=4,substeps=8", "25 at the median and 10 at the 99th"},
 }};
 
 struct Entrant {
@@ -64,8 +68,11 @@ struct Options {
 void take_value(Options& options, const std::string& flag, const std::string& value) {
   const auto refuse = [&] { throw std::runtime_error(flag + ": cannot take \"" + value + "\""); };
   if (flag == "--scene") {
-    if (value != "crowd" && std::ranges::count(trials, value, &Trial::scene) == 0) refuse();
+    if (value != "crowd" && value != "longest" &&
+        std::ranges::count(trials, value, &Trial::scene) == 0)
+      refuse();
     options.scenes.push_back(value);
+    if (value == "longest") options.scenes.emplace_back("pack");
   } else if (flag == "--jolt" || flag == "--rapier") {
     if (value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_=,.") != value.npos) refuse();
     options.entrants.push_back({flag.substr(2), value == "tuned" ? "" : value});
@@ -102,9 +109,9 @@ Options read_options(const std::vector<std::string>& words) {
   return options;
 }
 
-SceneSpec example(std::string_view name, const Options& options) {
+SceneSpec bench_scene(std::string_view name, const Options& options) {
   SceneSpec scene =
-      or_throw(load_scene(fmt::format("{}/examples/{}.scene.json", PITWALL_SOURCE_DIR, name)));
+      or_throw(load_scene(fmt::format("{}/{}.scene.json", scene_folder().string(), name)));
   scene.frames = std::min(scene.frames, options.frames);
   return scene;
 }
@@ -170,7 +177,7 @@ Times run_entrant(const Engine& engine, const Entrant& entrant, const Trial& tri
   return times;
 }
 
-void print_ratios(std::vector<Times> times) {
+void print_ratios(std::vector<Times> times, std::string_view aim) {
   const auto ours = std::ranges::find(times, "pitwall", &Times::engine);
   if (ours == times.end()) return;
   const Times pitwall = std::move(*ours);
@@ -179,12 +186,14 @@ void print_ratios(std::vector<Times> times) {
   const Times by_median = std::ranges::min(times, {}, &Times::median);
   const Times by_p99 = std::ranges::min(times, {}, &Times::p99);
   fmt::print(
-      "The faster peer takes {:.1f} times as long at the median ({}), {:.1f} at the 99th ({}).\n",
-      by_median.median / pitwall.median, by_median.engine, by_p99.p99 / pitwall.p99, by_p99.engine);
+      "The faster peer takes {:.1f} times as long at the median ({}), {:.1f} at the 99th ({}).\n"
+      "The aim is at least {}.\n",
+      by_median.median / pitwall.median, by_median.engine, by_p99.p99 / pitwall.p99, by_p99.engine,
+      aim);
 }
 
-void run_trial(const Trial& trial, const Options& options) {
-  const SceneSpec scene = example(trial.scene, options);
+std::vector<Times> run_trial(const Trial& trial, const Options& options) {
+  const SceneSpec scene = bench_scene(trial.scene, options);
   const FlatWorld world(scene);
   const FlatWorld runs(straight_runs(scene));
   fmt::print("{}: {} cars, {} frames\n", trial.scene, world.cars().size(), world.frames());
@@ -203,8 +212,14 @@ void run_trial(const Trial& trial, const Options& options) {
     }
     times.push_back(run_entrant(engine, entrant, trial, world, runs, options));
   }
-  print_ratios(times);
+  print_ratios(times, trial.aim);
   fmt::print("\n");
+  return times;
+}
+
+std::optional<double> jolt_median(const std::vector<Times>& times) {
+  const auto jolt = std::ranges::find(times, "jolt", &Times::engine);
+  return jolt == times.end() ? std::nullopt : std::optional(jolt->median);
 }
 
 /// The pack's cars, copied to even distances round its track.
@@ -249,7 +264,7 @@ struct CrowdTimes {
 };
 
 void run_crowd(const Options& options) {
-  const SceneSpec pack = example("pack", options);
+  const SceneSpec pack = bench_scene("pack", options);
   fmt::print(
       "crowd: the pack once and ten times round its track, in Pitwall, {} frames\n"
       "cars  mean ms median ms still racing\n",
@@ -280,7 +295,12 @@ int main(int argc, char** argv) try {
   }
   const Options options = read_options(words);
   for (const Trial& trial : trials) {
-    if (options.wants(trial.scene)) run_trial(trial, options);
+    if (!options.wants(trial.scene)) continue;
+    const std::vector<Times> times = run_trial(trial, options);
+    // Straight after Jolt's run, so that both meet the same mood of a shared host.
+    if (trial.scene == "pack" && options.wants("longest") && options.runs_pitwall()) {
+      print_longest_frames(jolt_median(times), options.frames);
+    }
   }
   if (options.wants("crowd") && options.runs_pitwall()) run_crowd(options);
   return 0;

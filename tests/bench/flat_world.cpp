@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "server/content/json_writer.hpp"
-#include "sim/collision/physics_constants.hpp"
+#include "sim/collision/physics_settings.hpp"
 #include "sim/race/road.hpp"
 #include "sim/vehicle/car_model.hpp"
 
@@ -189,7 +189,7 @@ class FlatWorld::Writer {
       const PartSpec& motor = spec_.parts[layout_.motor.value()];
       const double arm = radius / static_cast<double>(std::ranges::count(
                                       spec_.parts, PartType::tire, &PartSpec::type));
-      drag = physics_constant("PHYSICS_ROLLING_RESISTANCE") * part.material.rolling_resistance *
+      drag = physics.rolling_resistance * part.material.rolling_resistance *
              surface.rolling_resistance * layout_.model.mass * length(start_.config().gravity) *
              arm;
       drive = motor.drive_impulse_ns * frames_per_second * arm - drag;
