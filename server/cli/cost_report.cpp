@@ -11,16 +11,19 @@ namespace {
 
 constexpr std::string_view reference_car = "control";
 constexpr std::string_view reference_track = "oval";
-constexpr std::uint32_t cost_frames = 20 * frames_per_second;
+constexpr std::uint32_t car_cost_frames = 5 * frames_per_second;
+/// Longer, since a track's cost differs from place to place.
+constexpr std::uint32_t track_cost_frames = 20 * frames_per_second;
 constexpr std::uint64_t cost_seed = 1;
 
 /// From the green light, since the countdown would water the mean down.
-Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::size_t cars) {
+Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::size_t cars,
+                             std::uint32_t frames) {
   Result<Race> race =
       Race::create({.track = track, .cars = std::vector(cars, car), .seed = cost_seed});
   if (!race) return race.error();
   WorkTally tally;
-  while (!race->over() && tally.frames() < cost_frames) {
+  while (!race->over() && tally.frames() < frames) {
     race->step(all_bots_inputs(*race, cost_seed));
     if (race->started() || race->over()) tally.add(race->world().counters());
   }
@@ -28,14 +31,14 @@ Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::si
 }
 
 std::optional<CostReport> measure_cost(const TrackSpec& track, const CarSpec& car,
-                                       std::string_view builtin) {
+                                       std::string_view builtin, std::uint32_t frames) {
   // A track may have no room for a full grid.
   for (const std::size_t cars : {8, 1}) {
-    const Result<WorkTally> tally = tally_race(track, car, cars);
+    const Result<WorkTally> tally = tally_race(track, car, cars, frames);
     if (!tally) continue;
     return CostReport{cars, *tally, builtin,
                       or_fail(tally_race(or_fail(load_track(reference_track)),
-                                         or_fail(load_car(reference_car)), cars))};
+                                         or_fail(load_car(reference_car)), cars, frames))};
   }
   return std::nullopt;
 }
@@ -43,11 +46,11 @@ std::optional<CostReport> measure_cost(const TrackSpec& track, const CarSpec& ca
 }  // namespace
 
 std::optional<CostReport> CostReport::of(const CarSpec& car) {
-  return measure_cost(or_fail(load_track(reference_track)), car, reference_car);
+  return measure_cost(or_fail(load_track(reference_track)), car, reference_car, car_cost_frames);
 }
 
 std::optional<CostReport> CostReport::of(const TrackSpec& track) {
-  return measure_cost(track, or_fail(load_car(reference_car)), reference_track);
+  return measure_cost(track, or_fail(load_car(reference_car)), reference_track, track_cost_frames);
 }
 
 double CostReport::multiple() const {

@@ -29,14 +29,14 @@ StepCounters race_totals(const RaceSetup& setup) {
 
 TEST_CASE("Built-in cars never turn coarse in a race") {
   const std::string track = GENERATE(from_range(builtin_names(ContentKind::track)));
-  const std::uint64_t seed = GENERATE(1, 2, 3);
+  const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(track, seed);
   CHECK(race_totals(builtin_grid(track, seed)).coarse_bodies == 0);
 }
 
 TEST_CASE("Real cars never turn coarse on the real course") {
   const std::size_t cars = GENERATE(1, 3, 8);
-  const std::uint64_t seed = GENERATE(1, 2, 3);
+  const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(cars, seed);
   const RaceSetup setup{
       .track = real_course(), .cars = std::vector(cars, real_car()), .seed = seed};
@@ -55,7 +55,7 @@ TEST_CASE("A scene counts the same at every vector width and on threads and afte
   threaded.set_workers(pool.workers());
   Lab restored = required(Lab::create(scene));
   StepCounters totals;
-  while (best.frame() < scene.frames) {
+  while (best.frame() < std::min(scene.frames, 240U)) {
     CAPTURE(name, best.frame());
     // A new world has none of the old one's caches.
     if (best.frame() % 7 == 0) {

@@ -178,7 +178,7 @@ TEST_CASE("The check gives a cost in work and as a multiple of a built-in's") {
   CHECK(urban.at("of") == "oval");
   CHECK(urban.at("multiple").get<double>() ==
         Approx(urban["counters"]["work"]["mean"].get<double>() /
-               car["counters"]["work"]["mean"].get<double>()));
+               cost("oval")["counters"]["work"]["mean"].get<double>()));
 }
 
 TEST_CASE("The bench runs the whole scene on both solvers") {
