@@ -57,6 +57,7 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CAR_MAX_HEIGHT", 0.1, "m"},
     {"CAR_TIRES", 4, "Tires on a car"},
     {"CAR_MAX_ROLLERS", 6, "The most rollers"},
+    {"CAR_MAX_WHEEL_OVERLAP", 0.002, "m that a tire or roller may be inside another"},
     {"CAR_MAX_MOTORS", 1, "The most motors"},
     {"CAR_MAX_PARTS", 32, "The most parts"},
     {"CAR_MAX_PART_SHAPES", 32, "The most shapes in one part"},

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "pitwall/sim/race.hpp"
+#include "sim/collision/separation.hpp"
+#include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
@@ -90,6 +92,26 @@ MaybeError check_moving_masses(const CarSpec& car, const CarModel& built) {
   return has_ram ? check(*built.weapon, built.weapon_body.mass) : std::nullopt;
 }
 
+/// Wheels in one place all touch whatever one of them does, which multiplies the contacts.
+MaybeError check_wheel_overlaps(const CarSpec& car, const CarModel& built) {
+  const auto rolls = [&](const Collider& collider) {
+    return collider.wheel != none && car.parts[collider.part].type != PartType::weapon;
+  };
+  for (const Collider& a : built.model.drawn_colliders()) {
+    for (const Collider& b : built.model.drawn_colliders()) {
+      if (!rolls(a) || !rolls(b) || b.wheel >= a.wheel || !a.bounds.overlaps(b.bounds)) continue;
+      const double gap = separate(Solid(a.convex, a.frame), Solid(b.convex, b.frame), 0).gap;
+      if (auto error = first_broken_limit(
+              {{"parts[" + car.parts[a.part].name + "].chassis_mount",
+                "it is inside \"" + car.parts[b.part].name + "\", and the depth in mm",
+                1000 * std::max(-gap, 0.0), 0, 1000 * race_constant("CAR_MAX_WHEEL_OVERLAP")}})) {
+        return error;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 MaybeError check_race_limits(const CarSpec& car) {
@@ -110,13 +132,12 @@ MaybeError check_race_limits(const CarSpec& car) {
   }
   const CarModel built = *build_car_model(car);
   if (auto error = check_faceted_wheels(car, built)) return error;
-  if (auto error = check_moving_masses(car, built)) return error;
   const auto count = [&](PartType type) {
     return static_cast<double>(std::ranges::count(car.parts, type, &PartSpec::type));
   };
   const Vec3 size_mm = (measures->upper - measures->lower) * 1000;
   const std::string metres = "; files are in metres, so were these millimetres?";
-  return first_broken_limit({
+  MaybeError whole = first_broken_limit({
       {"parts", "the number of parts", static_cast<double>(car.parts.size()), 0,
        race_constant("CAR_MAX_PARTS")},
       {"parts", "the number of tires", count(PartType::tire), race_constant("CAR_TIRES"),
@@ -138,6 +159,8 @@ MaybeError check_race_limits(const CarSpec& car) {
       {"parts", "the car's mass in g", 1000 * measures->mass, 1000 * race_constant("CAR_MIN_MASS"),
        1000 * race_constant("CAR_MAX_MASS"), "; files are in kilograms, so were these grams?"},
   });
+  if (whole) return whole;
+  return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built)});
 }
 
 }  // namespace pitwall

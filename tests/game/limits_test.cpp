@@ -64,6 +64,17 @@ TEST_CASE("A wheel has a least mass whether it is given or comes from a density"
   CHECK(check_race_limits(spec).value().field == "parts[tire-fl].mass");
 }
 
+TEST_CASE("Wheels may graze each other but not stand in one place") {
+  CarSpec spec = car("speed");
+  Vec3& place = part(spec, "tire-rl").chassis_mount->position;
+  place = part(spec, "tire-fl").chassis_mount->position + Vec3{0.009, 0, 0};
+  CHECK_FALSE(check_race_limits(spec));
+  place.x -= 0.004;
+  CHECK(check_race_limits(spec).value().message() ==
+        "parts[tire-rl].chassis_mount: it is inside \"tire-fl\", and the depth in mm is 5, but a "
+        "race allows at most 2");
+}
+
 TEST_CASE("The smallest plastic roller may race") {
   CarSpec spec = car("speed");
   PartSpec& roller = part(spec, "roller-fl");

@@ -5,7 +5,7 @@ namespace pitwall::worst_case {
 namespace {
 
 double roller_radius(const CarDesign& car) {
-  return std::min({car.roller_radius, car.width / 2, car.length / 2});
+  return std::min({car.roller_radius, car.width / 4, car.length / 6});
 }
 
 double weapon_shapes(const CarDesign& car) {
@@ -60,7 +60,9 @@ class CarWriter {
 
   void add_tires() {
     const double width = car_.tire_width * car_.width;
-    const double z = car_.wheelbase * std::max(car_.length / 2 - car_.tire_radius, 0.0);
+    const double bumper = car_.rollers > 0 ? 2 * roller_radius(car_) : 0;
+    const double room = std::max(car_.length / 2 - bumper - 2 * car_.tire_radius, 0.0);
+    const double z = car_.tire_radius + car_.wheelbase * room;
     const JsonArray shapes = wheel(car_.tire_form, car_.tire_shapes, car_.tire_radius, width);
     for (const double end : {-z, z}) {
       for (const double side : {-1, 1}) {
@@ -70,13 +72,14 @@ class CarWriter {
     }
   }
 
+  /// At the four corners, and two more on top of those in front.
   void add_rollers() {
     const double radius = roller_radius(car_);
     const JsonArray shapes = wheel(car_.roller_form, car_.roller_shapes, radius, 0.004);
     for (int i = 0; i < car_.rollers; ++i) {
-      const int row = i / 2 - 1;
       const Vec3 place{(i % 2 == 0 ? -1 : 1) * (car_.width / 2 - radius),
-                       car_.clearance + 0.002 - car_.tire_radius, row * (car_.length / 2 - radius)};
+                       car_.clearance + (i < 4 ? 0.002 : 0.006) - car_.tire_radius,
+                       (i % 4 < 2 ? -1 : 1) * (car_.length / 2 - radius)};
       parts_.add(part("roller", car_.wheel_mass, shapes)
                      .add("chassis_mount", pose_json(place, {0, 0, pi / 2})));
     }

@@ -38,15 +38,15 @@ struct CarDesign {
   double tire_form = form::cylinder;
   double tire_shapes = 1;
   double tire_radius = 0.02;
-  double tire_width = 0.1;  ///< A share of the car's. Past a half, the tires overlap.
-  double wheelbase = 0.8;   ///< A share of the longest that fits.
+  double tire_width = 0.1;  ///< A share of the car's.
+  double wheelbase = 0.8;   ///< From tires that touch, at 0, to the longest that fits.
   double lopsided = 0;      ///< The share of the radius by which a wheel's shapes are off its axis.
   double wheel_mass = 0.005;
 
   double rollers = 6;
   double roller_form = form::cylinder;
   double roller_shapes = 1;
-  double roller_radius = 0.02;
+  double roller_radius = 0.015;
 
   double weapon = weapon::none;
   double weapon_form = form::box;

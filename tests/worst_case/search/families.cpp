@@ -17,18 +17,17 @@ constexpr CarDesign faceted{.tire_form = form::box,
                             .roller_form = form::hull,
                             .roller_shapes = 4};
 /// Few enough shapes that it never collides as a proxy.
-constexpr CarDesign overlapping{.body_form = form::cylinder,
+constexpr CarDesign overlapping{.width = 0.03,
+                                .body_form = form::cylinder,
                                 .body_shapes = 4,
                                 .tire_radius = 0.03,
-                                .tire_width = 0.9,
-                                .wheelbase = 0.1,
-                                .roller_radius = 0.055};
+                                .tire_width = 0.5,
+                                .wheelbase = 0.1};
 constexpr CarDesign tiny{.length = 0.05,
-                         .width = 0.04,
+                         .width = 0.03,
                          .mass = 0.06,
-                         .tire_radius = 0.008,
+                         .tire_radius = 0.005,
                          .wheel_mass = 0.0002,
-                         .roller_radius = 0.008,
                          .weapon = weapon::launcher,
                          .weapon_size = 0.005};
 constexpr CarDesign blades{.weapon = weapon::blade, .weapon_form = form::hull, .weapon_shapes = 24};
