@@ -10,12 +10,15 @@ struct PhysicsSettings {
   int substeps = 8;
   /// The most substeps on one contact search. More save little, since bodies stray from the path
   /// that was searched.
-  int search_substeps = 4;
+  int search_substeps = 8;
   /// rad: the most that a body turns on one search, unless it turns more in a single substep.
   double search_turn = 0.05;
   /// rad: the most that a shape turns on one search while it is near another. This shortens
   /// substeps, so that a blade cannot pass through a thin part.
   double slice_turn = 0.2;
+  /// A contact that is sliding off what it touches lasts for this much of its smaller shape's
+  /// reach, or for one substep. Longer, and a ramp would carry a wheel on past its lip.
+  double slide_travel = 0.25;
   /// m/s: a faster approach ends the substep at the time of impact, so that the rebound is
   /// searched.
   double slice_speed = 1;
@@ -123,29 +126,43 @@ struct PhysicsSettings {
   int search_work = 10;
   int substep_work = 5;
   int lopsided_part_work = 50;
-  int shape_test_work = 12;
-  /// The factor on a shape test that finds a deep overlap.
-  int overlap_factor = 8;
+  int shape_test_work = 14;
+  /// What a test costs more if it needs GJK, and if that finds an overlap. The steps are not
+  /// counted, since rounding changes their number, and with it the heading would.
+  int gjk_work = 30;
+  int overlap_work = 120;
+  /// A test settles for the best answer so far after this many support points.
+  int max_supports = 150;
   /// A hull costs as much as one more plain shape for each this many corners.
   int corners_per_shape = 16;
   int triangle_test_work = 1;
-  int contact_solve_work = 2;
-  int joint_solve_work = 8;
-  /// What a car may spend in a frame on short substeps and further iterations.
-  int car_allowance = 5000;
-  /// The same for all other bodies together, and the least share of it that one gets.
-  int obstacle_allowance = 24000;
-  int least_allowance = 300;
+  int contact_solve_work = 3;
+  int joint_solve_work = 6;
+  /// The multiplications of a direct solve that make one unit of work.
+  int products_per_work = 150;
+  /// What all bodies together may spend in a frame before they turn thrifty.
+  int frame_allowance = 42000;
+  /// How many shares of that a car gets. Any other body gets one.
+  int car_shares = 3;
+  /// A ram or a dart has this much of its own.
+  int weapon_allowance = 300;
   /// A scene without cars keeps no server waiting, so its bodies get this many times as much.
-  int lab_factor = 100;
+  int lab_factor = 50;
   /// A body whose search costs more than this collides as its proxies.
-  int search_allowance = 700;
+  int search_allowance = 800;
   /// What a pair of bodies may still spend when that is gone.
-  int least_pair_allowance = 100;
+  int least_pair_allowance = 40;
   /// A primary body that costs no more than this many plain shapes needs no proxy.
   int plain_body_weight = 4;
   /// For how many frames a body stays coarse.
   int coarse_frames = 15;
+  /// An island that has no allowance left searches for this many substeps at least, and at most
+  /// twice as many, unless a body strays by this share of its least half width and might pass
+  /// through a wall.
+  int thrifty_substeps = 2;
+  double thrifty_stray = 0.5;
+  /// The most projections of joints in a substep, with no allowance left.
+  int thrifty_projections = 3;
 };
 
 inline constexpr PhysicsSettings physics;

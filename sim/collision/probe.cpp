@@ -51,13 +51,23 @@ std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& re
     const Four offset = planes.offsets_from(origin);
     const Four height = dot(normals, middle) - offset;
     const Four reach = dot(L::abs(normals), half);
-    *next = {normals.x,
-             normals.y,
-             normals.z,
-             offset,
-             static_cast<float>(triangle.body),
-             static_cast<float>(triangle.surface)};
-    next += L::any((height + reach < 0.0F) | ((height > reach) & own_plane)) ? 0 : 1;
+    if (L::any((height + reach < 0.0F) | ((height > reach) & own_plane))) continue;
+    // Without this, the heading would decide how many slivers are counted as work.
+    const auto& [a, b, c] = nearby.corners(triangle);
+    const Float3 p = narrowed(a - origin), q = narrowed(b - origin), r = narrowed(c - origin);
+    const L::Vector corners{Four{p.x, q.x, r.x, r.x}, Four{p.y, q.y, r.y, r.y},
+                            Four{p.z, q.z, r.z, r.z}};
+    const L::Vector seen = turn.undo(corners) - middle;
+    const auto meets = [](Four along, Four size) {
+      return L::any(along <= size) && L::any(along >= -size);
+    };
+    if (!meets(seen.x, half.x) || !meets(seen.y, half.y) || !meets(seen.z, half.z)) continue;
+    *next++ = {normals.x,
+               normals.y,
+               normals.z,
+               offset,
+               static_cast<float>(triangle.body),
+               static_cast<float>(triangle.surface)};
   }
   return {room.data(), next};
 }

@@ -91,7 +91,8 @@ std::optional<Separation> core_distance(const Solid& a, const Solid& b, Vec3 gue
   };
   Simplex simplex = nearest_on(corner_along(guess));
   Separation best{guess, dot(guess, simplex.nearest.difference), simplex.nearest.on_a};
-  for (int step = 0; step < max_gjk_steps && best.gap <= enough; ++step) {
+  for (int step = 0; step < max_gjk_steps && best.gap <= enough && !(best.gap > 0 && a.is_spent());
+       ++step) {
     const double distance = length(simplex.nearest.difference);
     if (distance < touching) return std::nullopt;
     const Vec3 normal = simplex.nearest.difference / distance;
@@ -135,7 +136,7 @@ Separation core_overlap(const Solid& a, const Solid& b, Vec3 between_centres) {
   const double rounding = a.rounding() + b.rounding();
   const Vec3 guess = guess_overlap_normal(a, b, between_centres);
   Separation best{guess, gap_along(a, b, guess) + rounding, a.core_support(-guess)};
-  for (int step = 0; step < max_overlap_steps; ++step) {
+  for (int step = 0; step < max_overlap_steps && !a.is_spent(); ++step) {
     const Vec3 pull = best.normal * (stand_off - best.gap);
     const auto apart = core_distance(a.moved(pull), b, best.normal, 1e300);
     if (!apart) break;

@@ -68,7 +68,7 @@ std::optional<Meeting> advance_to_meeting(const Solid& a, const Solid& b, const 
   double time = 0;
   // No point can meet before the gap along the nearest direction has closed.
   for (int advance = 0; advance < max_advances; ++advance) {
-    if (now.gap <= motion.swing + arrived) break;
+    if (now.gap <= motion.swing + arrived || a.is_spent()) break;
     const double closing = -dot(motion.travel, now.normal);
     if (now.gap - motion.swing > closing * (1 - time)) {
       if (start.gap > near) return std::nullopt;

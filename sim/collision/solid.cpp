@@ -102,6 +102,7 @@ Solid Solid::moved(Vec3 by) const {
 }
 
 Vec3 Solid::core_support(Vec3 direction) const {
+  if (supports_ != nullptr) ++*supports_;
   const Vec3 d = unrotate(frame_.axes, direction);
   if (convex_ == nullptr) {
     const Mat3& m = frame_.axes;

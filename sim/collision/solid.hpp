@@ -33,8 +33,18 @@ class Solid {
     return convex_ != nullptr && convex_->kind == Convex::Kind::cylinder;
   }
   [[nodiscard]] const Mat3& axes() const { return frame_.axes; }
-  /// Of a box or a cylinder.
+  /// Of a box about its centre that holds it. A triangle has none.
   [[nodiscard]] Vec3 half() const { return convex_->half; }
+  /// A copy that adds its support points to `count`, as do copies of that.
+  [[nodiscard]] Solid counting(int& count) const {
+    Solid solid = *this;
+    solid.supports_ = &count;
+    return solid;
+  }
+  /// Whether a search should settle for what it has.
+  [[nodiscard]] bool is_spent() const {
+    return supports_ != nullptr && *supports_ >= physics.max_supports;
+  }
   [[nodiscard]] Solid moved(Vec3 by) const;
 
   /// The core's farthest point along `direction`.
@@ -51,8 +61,15 @@ class Solid {
 
  private:
   const Convex* convex_ = nullptr;
+  int* supports_ = nullptr;
   /// A triangle keeps its corners, less its centre, in place of the axes.
   Frame frame_;
 };
+
+/// The work of a test of two solids, which asked for these support points and found this gap.
+inline int test_work(const Solid& a, const Solid& b, int supports, double gap) {
+  const int search = gap < -physics.seam_height ? physics.overlap_work : physics.gjk_work;
+  return (physics.shape_test_work + (supports > 0 ? search : 0)) * (a.weight() + b.weight()) / 2;
+}
 
 }  // namespace pitwall

@@ -3,7 +3,6 @@
 namespace pitwall {
 namespace {
 
-constexpr double same_normal = 1 - 1.5e-6;     // The cosine of 0.1 deg.
 constexpr double similar_normal = 1 - 1.5e-4;  // The cosine of 1 deg.
 constexpr double same_surface = 0.7;           // The cosine of 45 deg.
 constexpr double flush = 2e-6;
@@ -56,7 +55,9 @@ void StaticContacts::look_from(const Frame& frame, const Bounds& region,
       face.edge_offset[i] = dot(inward[i], face.corners[i]);
       face.bounds.add(face.corners[i]);
     }
+    if (!face.bounds.overlaps(region)) faces_.pop_back();
   }
+  tests_.planes += static_cast<int>(faces_.size());
   blocks_.clear();
   for (const std::uint32_t index : nearby.convexes()) {
     const StaticGeometry::FixedConvex& fixed = statics.convexes[index];
@@ -67,13 +68,15 @@ void StaticContacts::look_from(const Frame& frame, const Bounds& region,
 }
 
 std::span<const ContactPatch> StaticContacts::find(const Solid& solid, const Bounds& swept,
-                                                   const ShapeMotion& motion) {
+                                                   const ShapeMotion& motion,
+                                                   const Covers& covers) {
   const Query query{solid, motion};
   touches_.clear();
   obstacles_.clear();
   points_.clear();
   undecided_.clear();
   tests_.boxes += static_cast<int>(faces_.size() + blocks_.size());
+  for (const Plane& cover : covers) touches_.push_back({cover});
   if (ground_) touch_face(query, *ground_, nullptr);
   for (const Face& face : faces_) {
     if (face.may_touch(swept)) touch_face(query, face.plane.facing(solid.centre()), &face);
@@ -84,8 +87,29 @@ std::span<const ContactPatch> StaticContacts::find(const Solid& solid, const Bou
   }
   if (touches_.empty()) return {};
   drop_buried(query);
+  for (Touch& cover : std::span(touches_).first(covers.size())) cover.taken = true;
   merge_touches(query);
   return patches_;
+}
+
+bool StaticContacts::goes_on(const ContactPatch& patch, Vec3 travel) {
+  tests_.boxes += static_cast<int>(patch.points.size() * (faces_.size() + blocks_.size()));
+  return std::ranges::all_of(patch.points, [&](const PatchPoint& point) {
+    const Vec3 end = point.position - patch.normal * point.gap + travel;
+    const Bounds spot = Bounds{end, end}.grown(contact_margin);
+    const auto holds = [&](const Plane& plane) {
+      return std::abs(dot(plane.normal, end) - plane.offset) < contact_margin;
+    };
+    const auto on_face = [&](const Face& face) {
+      return holds(face.plane) && face.may_touch(spot);
+    };
+    const auto on_block = [&](const Block& block) {
+      const Vec3 local = unrotate(block.solid.axes(), end - block.solid.centre());
+      return Bounds::around({}, block.solid.half()).grown(contact_margin).contains({local, local});
+    };
+    return (ground_ && holds(*ground_)) || std::ranges::any_of(faces_, on_face) ||
+           std::ranges::any_of(blocks_, on_block);
+  });
 }
 
 const Polygon& StaticContacts::Query::facing(Vec3 normal) const {
@@ -228,10 +252,11 @@ void StaticContacts::touch_edges(const Query& query) {
 }
 
 void StaticContacts::touch_obstacle(const Query& query, const Solid& obstacle, std::uint32_t body) {
-  const std::optional<Meeting> meeting = cast_shape(query.solid, obstacle, query.motion);
-  const bool deep = meeting && meeting->separation.gap < -contact_margin;
+  int supports = 0;
+  const auto meeting = cast_shape(query.solid.counting(supports), obstacle, query.motion);
   ++tests_.shapes;
-  tests_.shape_weight += obstacle.weight() * (deep ? physics.overlap_factor : 1);
+  tests_.shape_work +=
+      test_work(query.solid, obstacle, supports, meeting ? meeting->separation.gap : 0);
   if (!meeting) return;
   touches_.push_back({.plane = {.body = body}, .obstacle = obstacles_.size()});
   obstacles_.push_back({obstacle, *meeting});

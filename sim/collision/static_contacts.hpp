@@ -9,17 +9,29 @@
 
 namespace pitwall {
 
+/// The cosine of 0.1 deg. Contacts whose normals are closer are on one plane.
+inline constexpr double same_normal = 1 - 1.5e-6;
+
 /// Finds where the colliders of one body touch the static geometry, in that body's frame.
 ///
 /// A seam must not be felt, whether or not the mesh is welded there. So every contact's plane
 /// buries what lies beneath it, and contacts that share a normal become one patch.
 class StaticContacts {
  public:
+  struct Plane {
+    Vec3 normal;
+    double offset = 0;
+    std::uint32_t body = 0;
+
+    [[nodiscard]] Plane facing(Vec3 point) const;
+  };
+  /// Planes that the solid rests on, which belong to moving bodies. They bury too.
+  using Covers = SmallList<Plane, 4>;
   struct Tests {
     int boxes = 0;
     int planes = 0;
     int shapes = 0;
-    int shape_weight = 0;  ///< Those, with hulls and deep overlaps counting for more.
+    int shape_work = 0;
   };
 
   StaticContacts();
@@ -33,18 +45,13 @@ class StaticContacts {
 
   /// `swept` holds the solid, its motion and the margin. The result lasts until the next call.
   std::span<const ContactPatch> find(const Solid& solid, const Bounds& swept,
-                                     const ShapeMotion& motion);
+                                     const ShapeMotion& motion, const Covers& covers);
+  /// Whether there is still a surface under each point of a patch once it has slid by `travel`.
+  [[nodiscard]] bool goes_on(const ContactPatch& patch, Vec3 travel);
   /// What it has tested since the last call.
   Tests take_tests() { return std::exchange(tests_, {}); }
 
  private:
-  struct Plane {
-    Vec3 normal;
-    double offset = 0;
-    std::uint32_t body = 0;
-
-    [[nodiscard]] Plane facing(Vec3 point) const;
-  };
   struct Face {
     Plane plane;
     std::array<Vec3, 3> corners;

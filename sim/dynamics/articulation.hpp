@@ -90,6 +90,10 @@ struct Articulation {
   [[nodiscard]] Vec6 local_velocity(const Mat3& along) const {
     return join(unrotate(along, movement.velocity), unrotate(along, movement.spin));
   }
+  /// Of the primary body, at a point in the world.
+  [[nodiscard]] Vec3 velocity_at(Vec3 point) const {
+    return movement.velocity + cross(movement.spin, point - movement.position);
+  }
   /// An impulse on the primary body, at a point; both in the world.
   void push(Vec3 impulse, Vec3 point);
   void twist(Vec3 angular_impulse);

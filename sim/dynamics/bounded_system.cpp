@@ -11,10 +11,12 @@ constexpr int releasing_rounds = 10;
 void BoundedSystem::set_shape(std::span<const std::size_t> first_columns) {
   first_.assign(first_columns.begin(), first_columns.end());
   start_.clear();
+  factor_products_ = 0;
   std::size_t size = 0;
   for (std::size_t i = 0; i < first_.size(); ++i) {
     start_.push_back(size - first_[i]);
     size += i + 1 - first_[i];
+    factor_products_ += (i + 1 - first_[i]) * (i + 3 - first_[i]) / 2;
   }
   matrix_.resize(size);
   lower_.resize(size);
@@ -113,7 +115,8 @@ bool BoundedSystem::update_holds(bool may_release) {
 
 void BoundedSystem::solve() {
   for (int round = 0;; ++round) {
-    solves_ += factored_ ? 1 : 3;
+    ++tally_.solves;
+    tally_.products += 3 * matrix_.size() + (factored_ ? 0 : factor_products_);
     if (!factored_) factor();
     solve_free_rows();
     if (!update_holds(round < releasing_rounds)) return;

@@ -30,11 +30,16 @@ class BoundedSystem {
   void restart();
   void solve();
 
-  /// How many times it was solved since the last call. Factoring counts as two.
-  int take_solves() { return std::exchange(solves_, 0); }
+  struct Tally {
+    int solves = 0;
+    std::size_t products = 0;
+  };
+  /// What it has done since the last call.
+  Tally take_tally() { return std::exchange(tally_, {}); }
 
  private:
-  int solves_ = 0;
+  Tally tally_;
+  std::size_t factor_products_ = 0;
   enum class Hold : std::uint8_t { free, at_least, at_most };
 
   void factor();

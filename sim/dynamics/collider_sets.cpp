@@ -74,6 +74,11 @@ ColliderSet set_of(const Model& model, const std::vector<int>& chosen) {
     set.probes.back().add(collider.bounds, collider.frame.axes.x, collider.convex.half_length,
                           rolls(collider) ? collider.convex.radius : 0);
   }
+  set.by_size = set.members;
+  // To a tenth of a millimetre, so that rounding does not tell mirror twins apart.
+  std::ranges::stable_sort(set.by_size, {}, [&](const ColliderSet::Member& member) {
+    return -std::floor(model.colliders[member.collider].convex.reach * 1e4);
+  });
   return set;
 }
 
@@ -119,7 +124,8 @@ void add_coarse(Model& model, int wheel, const std::vector<int>& exposed,
     weight += model.colliders[i].convex.weight();
     turns = turns || model.colliders[i].turns;
   }
-  if (!turns && weight <= (wheel == none ? physics.plain_body_weight : 1)) {
+  const bool is_rim = wheel != none && !model.wheels[wheel].strikes;
+  if (is_rim ? !turns && weight == 1 : weight <= physics.plain_body_weight) {
     coarse.insert(coarse.end(), group.begin(), group.end());
     return;
   }

@@ -1,6 +1,7 @@
 #include "sim/dynamics/contact_finder.hpp"
 
 #include "sim/dynamics/contact_cache.hpp"
+#include "sim/dynamics/seams.hpp"
 #include "sim/dynamics/work.hpp"
 
 namespace pitwall {
@@ -14,7 +15,7 @@ void add_drives(const Articulation& articulation, int owner, const MemberManifol
   std::array<Manifold*, max_wheels> closest{};
   for (const std::span<Manifold> list : {found.between_members, found.own}) {
     for (Manifold& manifold : list) {
-      if (manifold.owner != owner) continue;
+      if (manifold.owner != owner || manifold.count == 0) continue;
       const int wheel = model.colliders[manifold.key.collider].wheel;
       if (wheel != none && (closest[wheel] == nullptr || manifold.gap() < closest[wheel]->gap())) {
         closest[wheel] = &manifold;
@@ -60,21 +61,25 @@ StepHints ContactFinder::find(const Island& island, double horizon,
   for (const int member : island.members) {
     Articulation& articulation = articulations_[member];
     motions_[member] = BodyMotion::of(articulation, horizon);
-    articulation.search_left = physics.search_allowance;
+    articulation.search_left = std::min(physics.search_allowance, articulation.allowance / 2);
+    if (articulation.work_left < 0 && is_worth_coarsening(articulation)) {
+      articulation.coarse_frames = physics.coarse_frames;
+    }
     charge(articulation, physics.search_work, counters);
   }
   const std::size_t first = manifolds.size();
   for (const ArticulationPair& pair : island.pairs) pairs_.collide(pair, motions_, list);
   // The static geometry has the last word, so that what is crushed is not pushed through the floor.
-  const std::size_t between_members = manifolds.size() - first;
+  list.end_pairs(first);
   for (const int member : island.members) {
     const std::size_t first_own = manifolds.size();
     const auto so_far = [&] {
-      return MemberManifolds{std::span(manifolds).subspan(first, between_members),
-                             std::span(manifolds).subspan(first_own)};
+      return MemberManifolds{list.pairs(), std::span(manifolds).subspan(first_own)};
     };
-    const Articulation& articulation = articulations_[member];
+    Articulation& articulation = articulations_[member];
+    charge(articulation, static_cast<int>(list.pairs().size()) / 8, counters);
     if (!articulation.frozen) statics_.collide(member, motions_[member], list);
+    bury_flush_shapes(articulations_, member, so_far(), horizon);
     add_drives(articulation, member, so_far(), manifolds);
     warm_start_from_cache(articulation, member, so_far());
   }

@@ -32,7 +32,7 @@ class ContactLanes {
     Float start[Size];
     for (int i = 0; i < Size; ++i) start[i] = velocity_[i];
     if (call_.pass != ContactPass::friction) solve_normals();
-    if (call_.pass != ContactPass::restitution) solve_friction_and_hinge();
+    if (call_.pass != ContactPass::restitution && has_grip_or_drive()) solve_friction_and_hinge();
     Float residual{};
     for (int i = 0; i < Size; ++i) {
       const Float change = velocity_[i] - start[i];
@@ -304,6 +304,17 @@ class ContactLanes {
     const Float most = L::max(taken, Float{}) * get(batch_.restitution) * get(batch_.restitution);
     const Float share = given > most ? L::sqrt(most * L::inverse(given)) : L::all(1);
     for (Float& impulse : bounce) impulse *= share;
+  }
+
+  /// Many manifolds only wait for a gap to close. Leaving their friction out changes no result.
+  [[nodiscard]] bool has_grip_or_drive() const {
+    const ContactBatch& b = batch_;
+    Float sum = get(b.drive_torque) + get(b.brake_torque) + L::abs(get(b.total.hinge)) +
+                L::abs(get(b.total.tangent[0])) + L::abs(get(b.total.tangent[1])) +
+                L::abs(get(b.total.twist));
+    if (L::any(L::both(chosen_, sum > 0.0F))) return true;
+    for (int i = 0; i < Points; ++i) sum += get(b.total.normal[i]) + get(b.bounce[i]);
+    return L::any(L::both(chosen_, sum > 0.0F));
   }
 
   void solve_friction_and_hinge() {

@@ -8,6 +8,7 @@ namespace pitwall {
 struct StepHints {
   double until_hit = 1e300;     ///< Until a violent impact.
   double until_turned = 1e300;  ///< Until a shape that is near another has turned far.
+  double until_slid = 1e300;    ///< Until a contact has slid off what it touches.
 };
 
 /// Cuts one island's time into searches and substeps, within the island's allowance of work.
@@ -33,6 +34,8 @@ class IslandClock {
   [[nodiscard]] double even_step(double most) const;
   [[nodiscard]] double shortest_affordable() const;
   [[nodiscard]] int work_left() const;
+  /// Whether its allowance was gone when this search began.
+  [[nodiscard]] bool is_thrifty() const { return work_before_ <= 0; }
 
   const Island* island_;
   Scene* scene_;

@@ -121,12 +121,7 @@ void IslandSolver::solve_joints(Mechanism& mechanism) {
   for (const int member : mechanism.members()) contacts_.bodies().store(member);
   mechanism.solve(scene_->articulations);
   for (const int member : mechanism.members()) contacts_.bodies().load(member);
-  const int solves = mechanism.take_joint_solves();
-  counters_.joint_solves += solves;
-  const auto share =
-      static_cast<int>(solves * physics.joint_solve_work / mechanism.members().size());
-  for (const int member : mechanism.members())
-    charge(scene_->articulations[member], share, counters_);
+  mechanism.charge_members(scene_->articulations, counters_);
 }
 
 /// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
@@ -171,13 +166,15 @@ void IslandSolver::end_substep() {
   for (const int member : members_) {
     Articulation& articulation = scene_->articulations[member];
     contacts_.bodies().store(member);
-    const int passes = 2 * config_.iterations + 2;
-    charge(articulation,
-           flight_work(articulation) +
-               passes * contacts_.manifolds_of(member) * physics.contact_solve_work / 2,
+    // The first iterations of both halves have full lanes, and so cost about one further one.
+    const int iterations = config_.iterations * contacts_.manifolds_of(member);
+    charge(articulation, flight_work(articulation) + iterations * physics.contact_solve_work,
            counters_);
   }
-  for (Mechanism* mechanism : mechanisms_) mechanism->end_step(scene_->articulations);
+  for (Mechanism* mechanism : mechanisms_) {
+    mechanism->end_step(scene_->articulations);
+    mechanism->charge_members(scene_->articulations, counters_);
+  }
   bool any_stopped = false;
   for (IslandClock& clock : clocks_) {
     if (!clock.is_running() || clock.tick()) continue;

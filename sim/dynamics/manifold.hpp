@@ -83,6 +83,7 @@ struct Manifold {
   int count = 0;  ///< Of its points.
   Float3 collider_centre{};
   bool drives = false;
+  bool face_to_face = false;  ///< Both sides are flat there.
   bool twin_follows = false;  ///< The next is its mirror image, and is solved alongside it.
 
   [[nodiscard]] float gap() const {

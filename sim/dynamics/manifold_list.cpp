@@ -57,6 +57,11 @@ void ManifoldList::add_point(Manifold& manifold, LanePoint point, double approac
   }
 }
 
+void ManifoldList::slides_off(Vec3 travel, double reach) {
+  hints.until_slid =
+      std::min(hints.until_slid, horizon * physics.slide_travel * reach / (length(travel) + 1e-12));
+}
+
 Manifold::Rounding rounding_of(const Model& model, const Collider& collider, const Frame& frame,
                                Vec3 normal) {
   const auto radius = static_cast<float>(collider.convex.radius);

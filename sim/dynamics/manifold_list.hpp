@@ -23,6 +23,17 @@ class ManifoldList {
                 const Mover& mover, const Mover& other, double slack);
   void add_point(Manifold& manifold, LanePoint point, double approach, double slack);
 
+  /// Notes a contact that would leave what it touches within `travel`. `reach` is its shape's.
+  void slides_off(Vec3 travel, double reach);
+  /// Notes that those from `first` on are the island's manifolds between two bodies.
+  void end_pairs(std::size_t first) {
+    first_pair_ = first;
+    pair_count_ = all.size() - first;
+  }
+  [[nodiscard]] std::span<Manifold> pairs() const {
+    return std::span(all).subspan(first_pair_, pair_count_);
+  }
+
   [[nodiscard]] int order_policy() const { return config_.contact_normal_order_policy; }
   [[nodiscard]] Vec3 gravity() const { return config_.gravity; }
 
@@ -34,6 +45,8 @@ class ManifoldList {
 
  private:
   const WorldConfig& config_;
+  std::size_t first_pair_ = 0;
+  std::size_t pair_count_ = 0;
 };
 
 /// How the points of a collider, at `frame` in its articulation, move as a unit `normal` there

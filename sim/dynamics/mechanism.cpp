@@ -1,6 +1,7 @@
 #include "sim/dynamics/mechanism.hpp"
 
 #include "sim/collision/physics_settings.hpp"
+#include "sim/dynamics/work.hpp"
 
 namespace pitwall {
 namespace {
@@ -160,6 +161,9 @@ void Mechanism::project(std::span<Articulation> articulations) {
   const auto drift_all = [&] {
     for (const int member : members_) drift(articulations[member], step_);
   };
+  int work_left = 0;
+  for (const int member : members_) work_left += articulations[member].work_left;
+  const int rounds = work_left > 0 ? physics.max_projections : physics.thrifty_projections;
   double last_miss = unbounded;
   double most_energy = unbounded;
   for (int round = 1;; ++round) {
@@ -184,7 +188,7 @@ void Mechanism::project(std::span<Articulation> articulations) {
       drift_all();
       break;
     }
-    if (miss < projected || round == physics.max_projections) break;
+    if (miss < projected || round == rounds) break;
     last_miss = miss;
     restore(articulations, launch_);
     launch_.swap(last_launch_);
@@ -283,6 +287,17 @@ void Mechanism::end_step(std::span<Articulation> articulations) {
     } else {
       keep_angles(joints_[i], start_[i]);
     }
+  }
+}
+
+void Mechanism::charge_members(std::span<Articulation> articulations, StepCounters& counters) {
+  const auto [solves, products] = system_.take_tally();
+  const std::size_t joint_solves = solves * joints_.size();
+  counters.joint_solves += joint_solves;
+  const std::size_t work =
+      joint_solves * physics.joint_solve_work + products / physics.products_per_work;
+  for (const int member : members_) {
+    charge(articulations[member], static_cast<int>(work / members_.size()), counters);
   }
 }
 

@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "pitwall/sim/counters.hpp"
 #include "sim/dynamics/bounded_system.hpp"
 #include "sim/dynamics/joint.hpp"
 #include "sim/math/bytes.hpp"
@@ -40,8 +41,8 @@ class Mechanism {
   /// Moves, at a calm pace and with no change of velocity, bodies that are out of joint.
   void end_step(std::span<Articulation> articulations);
 
-  /// Its joints times the direct solves since the last call.
-  int take_joint_solves() { return system_.take_solves() * static_cast<int>(joints_.size()); }
+  /// Charges its members with what it has done since the last call.
+  void charge_members(std::span<Articulation> articulations, StepCounters& counters);
 
   /// All that the next step reads.
   template <class Io, class Self>

@@ -31,7 +31,8 @@ struct Collider {
 struct Wheel {
   Vec3 anchor;
   Vec3 axis;
-  MassProperties mass;  ///< At angle 0.
+  MassProperties mass;   ///< At angle 0.
+  bool strikes = false;  ///< Its corners are its purpose, so it keeps them wherever it can.
 
   double radius = 0;  ///< From the axis to its farthest point.
   int twin = none;
@@ -44,7 +45,9 @@ struct ColliderSet {
     bool follows_twin = false;
     Bounds bounds;  ///< The collider's, kept here so that a search reads little memory.
   };
-  std::vector<Member> members;     ///< In the order in which they meet the static geometry.
+  std::vector<Member> members;  ///< In the order in which they meet the static geometry.
+  /// The same, largest first: a search that runs out of work then leaves out only small parts.
+  std::vector<Member> by_size;
   std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
   int weight = 0;
 };

@@ -31,7 +31,7 @@ void PairCollider::collide(ArticulationPair pair, std::span<const BodyMotion> mo
   other_frames_[1] = to_local(other_frames_[0], Frame{});
   for (;;) {
     Articulation& costlier = b.shapes().weight > a.shapes().weight ? b : a;
-    int spent = 1;
+    int spent = 2;
     const bool whole = find_touches(pair, costlier.search_left, spent);
     charge(costlier, spent, list.counters);
     if (whole) costlier.search_left -= spent;
@@ -58,7 +58,7 @@ bool PairCollider::find_candidates(ArticulationPair pair) {
     const Bounds other = swept(side, bodies[1 - side]->model->bounds);
     if (!other.overlaps(bodies[side]->model->bounds)) return false;
     candidates_[side].clear();
-    for (const ColliderSet::Member& member : bodies[side]->shapes().members) {
+    for (const ColliderSet::Member& member : bodies[side]->shapes().by_size) {
       if (member.bounds.overlaps(other)) candidates_[side].push_back({member.collider});
     }
     if (candidates_[side].empty()) return false;
@@ -75,6 +75,7 @@ bool PairCollider::find_touches(ArticulationPair pair, int most, int& spent) {
   touches_.clear();
   if (!find_candidates(pair)) return true;
   const auto [a, b] = pair;
+  spent += static_cast<int>(candidates_[0].size() + candidates_[1].size());
   // Even a body that has nothing left meets each neighbour, or it would pass through.
   most = std::max(most, physics.least_pair_allowance);
   for (const Candidate& first : candidates_[0]) {
@@ -104,15 +105,17 @@ int PairCollider::test(int side, int owner, ContactKey key) {
   other.spin = other_frames_[side].axes * other.spin;
   const ShapeMotion motion{(mover.velocity - other.velocity) * list_->horizon,
                            mover.swing + other.swing};
-  const std::optional<ContactPatch> patch = swept_patch(
-      Solid(collider.convex, mover.frame), Solid(other_collider.convex, other.frame), motion);
+  int supports = 0;
+  const Solid solid(collider.convex, mover.frame);
+  const Solid other_solid(other_collider.convex, other.frame);
+  const std::optional<ContactPatch> patch =
+      swept_patch(solid.counting(supports), other_solid, motion);
   ++list_->counters.shape_tests;
-  const int work =
-      physics.shape_test_work * (collider.convex.weight() + other_collider.convex.weight()) / 2;
+  const int work = test_work(solid, other_solid, supports, patch ? patch->gap() : 0);
   if (!patch) return work;
   const double gap = patch->gap();
   touches_.push_back({owner, key, *patch, mover, other, -gap - dot(motion.travel, patch->normal)});
-  return gap < -contact_margin ? work * physics.overlap_factor : work;
+  return work;
 }
 
 void PairCollider::keep_most_urgent() {
@@ -135,10 +138,26 @@ void PairCollider::add_manifold(Touch& touch, const Frame& other_frame) {
   manifold.other_frame[0] = {narrowed(other_frame.axes.x), origin.x};
   manifold.other_frame[1] = {narrowed(other_frame.axes.y), origin.y};
   manifold.other_frame[2] = {narrowed(other_frame.axes.z), origin.z};
-  manifold.meeting = {narrowed(touch.patch.shift),
-                      has_face_along(other_collider, touch.other.frame, normal) ? -1.0F
-                      : has_face_along(collider, touch.mover.frame, -normal)    ? 1.0F
-                                                                                : 0.0F};
+  const bool own_face = has_face_along(collider, touch.mover.frame, -normal);
+  const bool other_face = has_face_along(other_collider, touch.other.frame, normal);
+  // Of two faces the smaller keeps the points, which then slide over the larger.
+  const bool own_leads =
+      own_face && (!other_face || collider.convex.reach > other_collider.convex.reach);
+  manifold.meeting = {narrowed(touch.patch.shift), own_leads ? 1.0F : other_face ? -1.0F : 0.0F};
+  manifold.face_to_face = own_face && other_face;
+
+  const Vec3 slide = across(touch.mover.velocity - touch.other.velocity, normal) * list_->horizon;
+  const auto stays_on = [&](const Collider& under, const Frame& frame, Vec3 travel) {
+    const Bounds box = Bounds::around({}, under.convex.half).grown(2 * contact_margin);
+    return std::ranges::all_of(touch.patch.points, [&](const PatchPoint& point) {
+      const Vec3 end = to_local(frame, point.position + travel);
+      return box.contains({end, end});
+    });
+  };
+  if (touch.patch.gap() < contact_margin && !stays_on(other_collider, touch.other.frame, slide) &&
+      !stays_on(collider, touch.mover.frame, -slide)) {
+    list_->slides_off(slide, std::min(collider.convex.reach, other_collider.convex.reach));
+  }
 }
 
 }  // namespace pitwall

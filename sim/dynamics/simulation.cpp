@@ -56,9 +56,10 @@ StepCounters Simulation::step() {
   const int stride = config_.substeps < physics.substeps ? 1 : physics.search_substeps;
   for (int left = config_.substeps; left > 0; left -= stride) {
     const int substeps = std::min(left, stride);
+    // Half is given now and the rest as time passes, so that a crash leaves some for later.
     for (Articulation& articulation : scene.articulations) {
       articulation.work_left =
-          articulation.allowance * substeps / std::min(config_.substeps, physics.substeps);
+          articulation.allowance * substeps / (2 * std::min(config_.substeps, physics.substeps));
     }
     const double duration = substeps / static_cast<double>(frames_per_second * config_.substeps);
     advance(islands_.find(scene.articulations, scene.joined, scene.exempt, duration), duration);

@@ -1,6 +1,7 @@
 #include "sim/dynamics/static_collider.hpp"
 
 #include "sim/dynamics/point_order.hpp"
+#include "sim/dynamics/seams.hpp"
 #include "sim/dynamics/work.hpp"
 #include "sim/math/assert.hpp"
 
@@ -83,10 +84,7 @@ bool StaticCollider::find_manifolds() {
     } else if (points < 0) {
       if (!std::exchange(looked, true)) look_for_the_unsure();
       add_searched(collider);
-      // Corners that turn on the road need short substeps, which it may no longer afford.
-      const bool outruns_corners = articulation_->work_left <= 0 && list_->all.size() > first &&
-                                   articulation_->model->colliders[collider].turns;
-      if (outruns_corners ||
+      if ((list_->all.size() > first && outruns_its_corners(collider)) ||
           (articulation_->search_left < 0 && is_worth_coarsening(*articulation_))) {
         return false;
       }
@@ -95,6 +93,15 @@ bool StaticCollider::find_manifolds() {
     previous = first;
   }
   return true;
+}
+
+/// Corners that turn fast on the road need short substeps, which it may no longer afford.
+bool StaticCollider::outruns_its_corners(int index) const {
+  const Model& model = *articulation_->model;
+  const Collider& collider = model.colliders[index];
+  return collider.turns && !model.wheels[collider.wheel].strikes && articulation_->work_left <= 0 &&
+         std::abs(articulation_->hinge_rate(collider.wheel, motion_.spin)) >
+             physics.slice_turn * physics.substeps * frames_per_second;
 }
 
 void StaticCollider::look_for_the_unsure() {
@@ -131,7 +138,7 @@ bool StaticCollider::probe() {
   for (std::size_t i = 0; i < blocks.size(); ++i)
     probe_(blocks[i], query, &probes_[i * lane_count]);
   list_->counters.triangle_tests += faces.size() * blocks.size();
-  spend(static_cast<int>(faces.size() * blocks.size()) * physics.triangle_test_work / 2);
+  spend(static_cast<int>(faces.size() * (blocks.size() + 2)) * physics.triangle_test_work / 3);
   for (const std::uint32_t index : articulation.nearby.convexes()) {
     const StaticGeometry::FixedConvex& fixed = statics_->convexes[index];
     if (fixed.bounds.overlaps(in_world)) doubt_those_near(fixed);
@@ -183,19 +190,25 @@ void StaticCollider::add_searched(int index) {
   const Collider& collider = articulation_->model->colliders[index];
   const Mover mover = motion_.mover(*articulation_, collider);
   const Bounds swept = motion_.swept(collider.bounds).grown(contact_margin);
-  for (ContactPatch patch : contacts_.find(Solid(collider.convex, mover.frame), swept,
-                                           {mover.velocity * list_->horizon, mover.swing})) {
+  const auto covers = supporting_faces(list_->articulations, owner_, index, list_->pairs());
+  for (ContactPatch patch :
+       contacts_.find(Solid(collider.convex, mover.frame), swept,
+                      {mover.velocity * list_->horizon, mover.swing}, covers)) {
     SmallList<std::uint32_t, max_manifold_points> bodies;
     for (const PatchPoint& point : patch.points) bodies.push_back(point.body);
     list_->add(owner_, {index, none, static_cast<int>(patch.points[0].body)}, patch,
                mean_material(bodies, *statics_), mover, {}, collider.slack);
+    const Vec3 slide = across(mover.velocity, patch.normal) * list_->horizon;
+    const bool goes_far = length(slide) > physics.slide_travel * collider.convex.reach;
+    if (goes_far && patch.gap() < contact_margin && !contacts_.goes_on(patch, slide)) {
+      list_->slides_off(slide, collider.convex.reach);
+    }
   }
   const StaticContacts::Tests tests = contacts_.take_tests();
   list_->counters.triangle_tests += tests.planes;
   list_->counters.shape_tests += tests.shapes;
-  spend(tests.boxes / 8 +
-        collider.convex.weight() * (tests.planes * 2 * physics.triangle_test_work +
-                                    tests.shape_weight * physics.shape_test_work));
+  spend(tests.boxes / 8 + tests.shape_work +
+        collider.convex.weight() * tests.planes * 2 * physics.triangle_test_work);
 }
 
 }  // namespace pitwall

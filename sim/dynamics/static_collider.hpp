@@ -23,6 +23,7 @@ class StaticCollider {
   bool probe();
   void doubt_those_near(const StaticGeometry::FixedConvex& fixed);
   void add_probed(int collider, Probe& probe);
+  [[nodiscard]] bool outruns_its_corners(int collider) const;
   void look_for_the_unsure();
   void add_searched(int collider);
   void spend(int work);

@@ -16,6 +16,11 @@ bool is_weapon(const World& world, const ContactSide& side) {
 
 }  // namespace
 
+DamageSettler::DamageSettler() {
+  blows_.reserve(256);
+  hits_.reserve(256);
+}
+
 /// A blow is often solved in several slices, so a frame's are added up before they are judged.
 void DamageSettler::note(const World& world, const ContactSide& struck, const ContactSide& striker,
                          double energy) {

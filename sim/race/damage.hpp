@@ -20,6 +20,8 @@ struct Hit {
 /// Turns a step's blows into damage. It keeps only scratch space.
 class DamageSettler {
  public:
+  DamageSettler();
+
   /// Call after each `World::step`. What a part cannot take goes on to its car's chassis.
   std::span<const Hit> settle(World& world);
 

@@ -17,7 +17,8 @@ double distance_to_path(Vec3 place, Vec3 from, Vec3 path) {
 Referee::Referee(Course laid_out, World built)
     : course(std::move(laid_out)), world(std::move(built)) {
   world.save_state(fresh_world_);
-  events.reserve(8 * count());
+  events.reserve(32 * count());
+  effects.reserve(4 * skill_names.size() * count());
   state.racers.resize(count());
   state.tallies.resize(count());
   line_up();

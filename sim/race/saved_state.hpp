@@ -17,14 +17,14 @@ class SavedState {
   /// `config` is the runner's own settings; the world's follow them.
   SavedState(std::vector<ConfigField> config, const World& world) : config_(std::move(config)) {
     config_.insert(config_.end(), config_fields(world).begin(), config_fields(world).end());
+    // Four times the state of 8 cars in a brawl, so that a hash need not allocate.
+    scratch_.reserve(128 * std::size_t{1024});
   }
 
   template <class State>
   std::uint64_t hash(const State& state, const World& world) const {
     scratch_.clear();
     write(state, world, scratch_);
-    // The state grows with the number of contacts, so keep room ahead of it.
-    if (scratch_.capacity() < 2 * scratch_.size()) scratch_.reserve(8 * scratch_.size());
     return hash_bytes(scratch_);
   }
 

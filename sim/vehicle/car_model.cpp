@@ -96,8 +96,8 @@ MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
   }
   if (is_wheel(part)) {
     placed.wheel = static_cast<int>(model.wheels.size());
-    model.wheels.push_back(
-        {mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}), compound->mass});
+    model.wheels.push_back({mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}),
+                            compound->mass, is_armed(part)});
     car.wheel_parts.push_back(index);
   } else {
     model.primary = model.primary + compound->mass;

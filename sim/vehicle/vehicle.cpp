@@ -42,7 +42,6 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, Scene& scene) {
 
   vehicle.articulation_ = static_cast<int>(scene.articulations.size());
   scene.articulations.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
-  scene.articulations.back().allowance = physics.car_allowance;
   vehicle.build_models(scene);
   vehicle.place(normalized(placement.pose), placement.velocity, scene);
   return vehicle;

@@ -6,15 +6,10 @@ namespace {
 
 constexpr std::size_t slide_axis = 2;
 
-Vec3 velocity_at(const Articulation& articulation, Vec3 point) {
-  const Movement& movement = articulation.movement;
-  return movement.velocity + cross(movement.spin, point - movement.position);
-}
-
 /// Every part stays where it is, and moves as it did.
 void remodel(Articulation& articulation, std::shared_ptr<const Model> model) {
   const Vec3 origin = articulation.frame() * (model->origin - articulation.model->origin);
-  articulation.movement.velocity = velocity_at(articulation, origin);
+  articulation.movement.velocity = articulation.velocity_at(origin);
   articulation.movement.position = origin;
   articulation.model = std::move(model);
   articulation.refresh();
@@ -25,7 +20,7 @@ void activate(Articulation& body, const Pose& pose, const Articulation& car) {
   body.active = true;
   body.frozen = car.frozen;
   body.place(pose);
-  body.movement.velocity = velocity_at(car, body.movement.position);
+  body.movement.velocity = car.velocity_at(body.movement.position);
   body.movement.spin = car.movement.spin;
 }
 
@@ -46,7 +41,7 @@ void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
   while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
     const auto body = static_cast<int>(scene.articulations.size());
     scene.articulations.emplace_back().active = false;
-    scene.articulations.back().allowance = physics.least_allowance;
+    scene.articulations.back().allowance = physics.weapon_allowance;
     scene.exempt.emplace_back(articulation_, body);
     for (const int other : weapon_bodies_) scene.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);
@@ -120,7 +115,7 @@ void Vehicle::latch_ram(Scene& scene) {
   Articulation& ram = scene.articulations[weapon_bodies_[0]];
   remodel(car, whole_);
   const Vec3 centre = ram.movement.position;
-  car.push((ram.movement.velocity - velocity_at(car, centre)) * ram.model->mass, centre);
+  car.push((ram.movement.velocity - car.velocity_at(centre)) * ram.model->mass, centre);
   deactivate(ram);
   state_.ram_out = false;
 }

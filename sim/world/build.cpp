@@ -84,11 +84,12 @@ class ContentsBuilder {
   }
 
   void share_allowance() {
-    const auto obstacles = static_cast<int>(contents_.body_names.size());
-    for (Articulation& body :
-         std::span(scene_.articulations).subspan(contents_.vehicles.size(), obstacles)) {
-      body.allowance = std::max(physics.obstacle_allowance / obstacles, physics.least_allowance) *
-                       (contents_.vehicles.empty() ? physics.lab_factor : 1);
+    const auto cars = static_cast<int>(contents_.vehicles.size());
+    const auto others = static_cast<int>(contents_.body_names.size());
+    const int whole = physics.frame_allowance * (cars == 0 ? physics.lab_factor : 1);
+    const int share = whole / std::max(cars * physics.car_shares + others, 1);
+    for (int i = 0; i < cars + others; ++i) {
+      scene_.articulations[i].allowance = share * (i < cars ? physics.car_shares : 1);
     }
   }
 

@@ -53,17 +53,14 @@ int frames_that_allocate(Race& race) {
   return frames;
 }
 
-TEST_CASE("A step allocates only to grow past all that the race has needed before") {
-  RaceSetup setup{.track = *load_track(GENERATE("oval", "urban")), .seed = 1};
+TEST_CASE("No step allocates, even in a first race") {
+  RaceSetup setup{.track = *load_track(GENERATE("oval", "urban", "jungle", "snowy")), .seed = 1};
   for (int seat = 0; seat < 8; ++seat) {
     setup.cars.push_back(*load_car(std::array{"heavy", "control", "speed"}[seat % 3]));
   }
+  const std::size_t before = allocations;
   Race race = *Race::create(setup);
-  const Snapshot start = race.snapshot();
-  const int cold = frames_that_allocate(race);
-  CAPTURE(cold, race.frame());
-  CHECK(cold > 0);
-  REQUIRE_FALSE(race.restore(start));
+  REQUIRE(allocations > before);
   CHECK(frames_that_allocate(race) == 0);
 }
 

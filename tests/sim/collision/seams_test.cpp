@@ -95,6 +95,38 @@ TEST_CASE("Every shape slides over seams as over the plane") {
   CHECK(result.speed_lost * speed < 0.02);
 }
 
+TEST_CASE("No seam is felt between flush shapes, whatever bodies they belong to") {
+  enum class Owners { one_moving, two_moving, fixed_then_moving, moving_then_fixed };
+  const Owners owners = GENERATE(Owners::one_moving, Owners::two_moving, Owners::fixed_then_moving,
+                                 Owners::moving_then_fixed);
+  const int shape = GENERATE(0, 1, 2);
+  const double speed = GENERATE(0.3, 2.0, 8.0);
+  const double lip = GENERATE(0.0, 2e-5);
+  CAPTURE(owners, shape, speed, lip);
+  WorldSpec spec;
+  const double seam = -0.4 * speed;
+  for (const bool far : {false, true}) {
+    const Shape slab = box({0.2, 0.02, 8}, {{0, (far ? lip : 0) - 0.01, seam + (far ? -4 : 4)}});
+    if (far && owners == Owners::one_moving) {
+      spec.bodies[0].shapes.push_back(slab);
+      continue;
+    }
+    spec.bodies.push_back(body(far ? "far" : "near", slab, {}));
+    spec.bodies.back().fixed =
+        owners == (far ? Owners::moving_then_fixed : Owners::fixed_then_moving);
+    if (spec.bodies.back().fixed) continue;
+    spec.joints.push_back({"stay-" + spec.bodies.back().name, "world", spec.bodies.back().name});
+  }
+  const std::array shapes{box({0.03, 0.02, 0.04}), sphere(0.01), cylinder(0.01, 0.02)};
+  // Its name sorts between the slabs', so it is side a of one pair and side b of the other.
+  spec.bodies.push_back(body("it", shapes.at(shape), {{0.003, 0.01, 0}, heading_deg(20)}));
+  for (BodySpec& each : spec.bodies) each.material.friction = 0;
+  spec.bodies.back().velocity = {0, 0, -speed};
+  const Ride result = ride(spec, "it", speed);
+  CHECK(result.hop < 5e-5);
+  CHECK(result.speed_lost * speed < 0.02);
+}
+
 TEST_CASE("A real step is felt, and a ramp is climbed without a kick") {
   WorldSpec spec = car_on_ground();
   spec.cars[0].velocity = {0, 0, -1};
