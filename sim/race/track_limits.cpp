@@ -93,6 +93,33 @@ MaybeError check_mechanisms(const WorldSpec& track) {
   return std::nullopt;
 }
 
+int constraints_of(const JointSpec& joint) {
+  int count = 0;
+  for (const AxisSpec& axis : joint.axes) {
+    count += axis.locked ? 1 : (axis.min ? 1 : 0) + (axis.max ? 1 : 0);
+    count += axis.drive.index() != 0 ? 1 : 0;
+  }
+  return count;
+}
+
+/// Constraints on one body all act on each other, which makes a dense block of that system.
+MaybeError check_constraints(const WorldSpec& track) {
+  for (const BodySpec& body : track.bodies) {
+    if (body.fixed) continue;
+    double count = 0;
+    for (const JointSpec& joint : track.joints) {
+      if (joint.a == body.name || joint.b == body.name) count += constraints_of(joint);
+    }
+    if (auto error =
+            first_broken_limit({{item_path("bodies", body.name),
+                                 "the number of locked axes, limits and drives in its joints",
+                                 count, 0, race_constant("TRACK_MAX_BODY_CONSTRAINTS")}})) {
+      return error;
+    }
+  }
+  return std::nullopt;
+}
+
 double deepest_overlap(std::span<const PlacedConvex> a, std::span<const PlacedConvex> b) {
   double deepest = 0;
   for (const PlacedConvex& of_a : a) {
@@ -128,19 +155,38 @@ MaybeError check_loose_overlaps(const WorldSpec& track) {
   return std::nullopt;
 }
 
-MaybeError check_density(const std::string& what, std::span<const Bounds> boxes, double side,
-                         std::uint32_t most) {
-  const Result<std::optional<DenseCube>> search = find_dense_cube(boxes, side, most);
+/// The cube in which fixed geometry is counted. A loose body can be pushed anywhere, so it is as
+/// large as the largest.
+struct Region {
+  double side = race_constant("TRACK_REGION");
+  std::string note;
+};
+
+Region region_of(const WorldSpec& track) {
+  Region region;
+  for (const BodySpec& body : track.bodies) {
+    if (body.fixed) continue;
+    Bounds bounds;
+    for (const PlacedConvex& placed : convexes_of(body, {})) bounds.add(placed.solid().bounds());
+    const Vec3 size = bounds.upper - bounds.lower;
+    const double side = std::max({size.x, size.y, size.z});
+    if (side > region.side) region = {side, "; the cube is as large as \"" + body.name + "\""};
+  }
+  return region;
+}
+
+MaybeError check_density(const std::string& what, std::span<const Bounds> boxes,
+                         const Region& region, std::uint32_t most) {
+  const Result<std::optional<DenseCube>> search = find_dense_cube(boxes, region.side, most);
   if (!search) return search.error();
   const std::optional<DenseCube>& cube = *search;
   if (!cube) return std::nullopt;
-  const auto in_cm = [](double at) { return limit_figure(std::floor(at * 100 + 0.5) / 100); };
-  const std::string place =
-      in_cm(cube->centre.x) + ", " + in_cm(cube->centre.y) + ", " + in_cm(cube->centre.z);
-  return first_broken_limit({{"",
-                              "the number of " + what + " in the " + limit_figure(1000 * side) +
-                                  " mm cube at [" + place + "]",
-                              static_cast<double>(cube->boxes), 0, static_cast<double>(most)}});
+  const auto rounded = [](double at) { return limit_figure(std::floor(at * 100 + 0.5) / 100); };
+  const Vec3 at = cube->centre;
+  return Error{"", "the number of " + what + " in the " + limit_figure(1000 * region.side) +
+                       " mm cube at [" + rounded(at.x) + ", " + rounded(at.y) + ", " +
+                       rounded(at.z) + "] is " + std::to_string(cube->boxes) +
+                       ", but a race allows at most " + std::to_string(most) + region.note};
 }
 
 void add_triangle_bounds(const Mesh& mesh, const Frame& frame, std::vector<Bounds>& boxes) {
@@ -167,19 +213,19 @@ MaybeError check_fixed_density(const WorldSpec& track) {
                           triangles);
     }
   }
-  constexpr double side = race_constant("TRACK_REGION");
+  const Region region = region_of(track);
   return first_error(
-      {within("bodies",
-              check_density("fixed shapes", convexes, side, race_count("TRACK_MAX_REGION_SHAPES"))),
-       check_density("triangles", triangles, side, race_count("TRACK_MAX_REGION_TRIANGLES"))});
+      {within("bodies", check_density("fixed shapes", convexes, region,
+                                      race_count("TRACK_MAX_REGION_SHAPES"))),
+       check_density("triangles", triangles, region, race_count("TRACK_MAX_REGION_TRIANGLES"))});
 }
 
 }  // namespace
 
 MaybeError check_track_limits(const WorldSpec& track) {
   // The counts come first, since they bound the cost of the other checks.
-  for (const auto check :
-       {check_track_counts, check_mechanisms, check_loose_overlaps, check_fixed_density}) {
+  for (const auto check : {check_track_counts, check_mechanisms, check_constraints,
+                           check_loose_overlaps, check_fixed_density}) {
     if (auto error = check(track)) return error;
   }
   return std::nullopt;

@@ -83,10 +83,10 @@ std::string verdict(const TrackSpec& track) {
 }
 
 TEST_CASE("A track with too many loose bodies is refused with the count and the limit") {
-  CHECK(verdict(with_wall(32)) == "accepted");
+  CHECK(verdict(with_wall(24)) == "accepted");
   CHECK(verdict(with_wall(500)) ==
-        "bodies: the number of bodies that are not fixed is 500, but a race allows at most 32");
-  CHECK_THAT(verdict(with_chains(300, 300)), Contains("is 300, but a race allows at most 32"));
+        "bodies: the number of bodies that are not fixed is 500, but a race allows at most 24");
+  CHECK_THAT(verdict(with_chains(300, 300)), Contains("is 300, but a race allows at most 24"));
 }
 
 TEST_CASE("A thousand boxes with no position are refused whether loose or fixed") {
@@ -101,8 +101,8 @@ TEST_CASE("A track's shapes and joints are limited") {
   TrackSpec track = with_wall(1);
   std::vector<Shape>& shapes = track.bodies[0].shapes;
   SECTION("loose shapes") {
-    shapes.resize(65, Shape(shapes[0]));
-    CHECK_THAT(verdict(track), Contains("shapes that are not fixed is 65"));
+    shapes.resize(33, Shape(shapes[0]));
+    CHECK_THAT(verdict(track), Contains("shapes that are not fixed is 33"));
   }
   SECTION("loose hull vertices") {
     shapes.assign(5, {{}, Hull{std::vector<Vec3>(205)}});
@@ -114,8 +114,8 @@ TEST_CASE("A track's shapes and joints are limited") {
     CHECK_THAT(verdict(track), Contains("the number of fixed shapes is 4097"));
   }
   SECTION("joints") {
-    track.joints.assign(33, {.a = "world", .b = "brick0"});
-    CHECK_THAT(verdict(track), Contains("joints: the number of joints is 33"));
+    track.joints.assign(25, {.a = "world", .b = "brick0"});
+    CHECK_THAT(verdict(track), Contains("joints: the number of joints is 25"));
   }
 }
 
@@ -123,6 +123,18 @@ TEST_CASE("A mechanism is limited and the world links no two of them") {
   CHECK(verdict(with_chains(24, 12)) == "accepted");
   CHECK(verdict(with_chains(13, 13)) ==
         "joints[link0]: the number of joints in its mechanism is 13, but a race allows at most 12");
+}
+
+TEST_CASE("One body may carry twelve hinges but not eleven welds") {
+  TrackSpec track = with_chains(12, 12);
+  for (JointSpec& joint : std::span(track.joints).subspan(1)) joint.a = "brick0";
+  track.joints.pop_back();
+  CHECK(verdict(track) ==
+        "bodies[brick0]: the number of locked axes, limits and drives in its joints is 66, but a "
+        "race allows at most 64");
+  track.joints.push_back({.name = "last", .a = "brick0", .b = "brick11"});
+  for (JointSpec& joint : track.joints) joint.axes[3].locked = false;
+  CHECK(verdict(track) == "accepted");
 }
 
 TEST_CASE("Loose bodies may start inside each other only if they do not collide") {
@@ -143,9 +155,16 @@ TEST_CASE("A real-size three-lane mesh may race with facets of one degree but no
              Contains("triangles in the 240 mm cube at [") && Contains("at most 3072"));
 }
 
+TEST_CASE("A large loose body widens the region in which triangles are counted") {
+  TrackSpec track = with_three_lanes(180);
+  track.bodies.push_back(brick(0, {0, 1, -5}));
+  track.bodies.back().shapes[0].geometry = Box{{1.5, 0.01, 1}};
+  CHECK_THAT(verdict(track), Contains("in the 1500 mm cube") && Contains("as large as \"brick0\""));
+}
+
 TEST_CASE("Track limits bind the loaders of races and not scenes") {
   std::string bodies;
-  for (int i = 0; i < 33; ++i) {
+  for (int i = 0; i < 25; ++i) {
     bodies += (i == 0 ? "" : ",") + (R"({"name": ")" + std::to_string(i)) +
               R"(", "shapes": [{"sphere": 0.01}], "position": [)" + std::to_string(i) + ", 1, 0]}";
   }
@@ -155,7 +174,7 @@ TEST_CASE("Track limits bind the loaders of races and not scenes") {
                                                      {"position": [0, 0, -9]}]})"));
   const std::string refusal =
       file +
-      ": bodies: the number of bodies that are not fixed is 33, but a race allows at most 32";
+      ": bodies: the number of bodies that are not fixed is 25, but a race allows at most 24";
   CHECK(load_track(file).error().message() == refusal);
   CHECK(load_any(file, Limits::race).error().message() == refusal);
   const auto track = std::get<TrackSpec>(sure(load_any(file, Limits::none)));

@@ -8,15 +8,12 @@
 
 namespace pitwall::worst_case {
 
-/// The values of a gene that chooses a shape, a weapon or a mechanism.
+/// The values of a gene that chooses a shape or a weapon.
 namespace form {
 inline constexpr double cylinder = 0, box = 1, hull = 2, sphere = 3, capsule = 4;
 }
 namespace weapon {
 inline constexpr double none = 0, blade = 1, ram = 2, launcher = 3;
-}
-namespace linkage {
-inline constexpr double chain = 0, star = 1, bridge = 2;
 }
 
 /// Every gene is a double, so that one rule mutates them all. A share runs from 0 to 1.
@@ -81,7 +78,8 @@ struct TrackDesign {
   double loose_spin = 0;
 
   double mechanism_joints = 0;  ///< The loose bodies are joined in groups with this many.
-  double linkage = linkage::chain;
+  double branches = 1;          ///< How many bodies hang from each. With 1 it is a chain.
+  double bridge = 0;        ///< Whether the last is joined to the world too, which closes a loop.
   double limited_axes = 0;  ///< Of each joint. They have a motor too.
   double motor_speed = 0;
 };

@@ -45,15 +45,14 @@ constexpr auto all = std::to_array<Family>({
     {"mesh", {darts, {.triangles = 10'000}}},
     {"slivers", {darts, {.triangles = 4000, .slivers = 60}}},
     {"studs", {darts, {.studs = 150, .stud_form = form::cylinder}}},
-    {"heap",
-     {darts, {.loose_bodies = most_loose, .loose_form = form::cylinder, .loose_shapes = 2}}},
+    {"heap", {darts, {.loose_bodies = most_loose, .loose_form = form::cylinder}}},
     {"chains",
      {rams, {.loose_bodies = most_loose, .mass_ratio = 30, .mechanism_joints = most_joints}}},
     {"machines",
      {darts,
       {.loose_bodies = most_loose,
        .mechanism_joints = most_joints,
-       .linkage = linkage::star,
+       .branches = 4,
        .limited_axes = 3,
        .motor_speed = 20}}},
     {"everything",
@@ -61,9 +60,8 @@ constexpr auto all = std::to_array<Family>({
       {.triangles = 10'000,
        .studs = 120,
        .loose_bodies = most_loose,
-       .loose_shapes = 2,
        .mechanism_joints = 4,
-       .linkage = linkage::bridge}}},
+       .bridge = 1}}},
 });
 
 }  // namespace

@@ -81,7 +81,8 @@ constexpr auto loose_genes = std::to_array<Gene<TrackDesign>>({
 
 constexpr auto mechanism_genes = std::to_array<Gene<TrackDesign>>({
     {&TrackDesign::mechanism_joints, 1, race_constant("TRACK_MAX_MECHANISM_JOINTS"), true},
-    {&TrackDesign::linkage, 0, 2, true},
+    {&TrackDesign::branches, 1, 11, true},
+    {&TrackDesign::bridge, 0, 1, true},
     {&TrackDesign::limited_axes, 0, 6, true},
     {&TrackDesign::motor_speed, 0, 1000},
 });

@@ -146,13 +146,13 @@ class TrackWriter {
 
   void add_mechanisms() {
     const auto joints = static_cast<int>(track_.mechanism_joints);
-    const bool bridge = track_.linkage == linkage::bridge;
+    const bool bridge = track_.bridge != 0;
     const int members = bridge ? std::max(joints - 1, 1) : joints;
     for (int first = 0; first + members <= track_.loose_bodies; first += members) {
       if (joint_count_ + joints > race_constant("TRACK_MAX_JOINTS")) return;
       add_joint(-1, first);
       for (int body = first + 1; body < first + members; ++body) {
-        add_joint(track_.linkage == linkage::star ? first : body - 1, body);
+        add_joint(first + (body - first - 1) / static_cast<int>(track_.branches), body);
       }
       if (bridge) add_joint(-1, first + members - 1);
     }
