@@ -112,6 +112,16 @@ MaybeError check_wheel_overlaps(const CarSpec& car, const CarModel& built) {
   return std::nullopt;
 }
 
+/// Eight cars as thin as pencils would pack so tightly that each wheel met every other car.
+MaybeError check_tire_span(const CarSpec& car, const CarModel& built) {
+  Bounds tires;
+  for (const Collider& collider : built.model.drawn_colliders()) {
+    if (car.parts[collider.part].type == PartType::tire) tires.add(collider.bounds);
+  }
+  return first_broken_limit({{"parts", "the width across the tires in mm", 2000 * tires.half().x,
+                              1000 * race_constant("CAR_MIN_TIRE_SPAN"), no_most}});
+}
+
 }  // namespace
 
 MaybeError check_race_limits(const CarSpec& car) {
@@ -160,7 +170,8 @@ MaybeError check_race_limits(const CarSpec& car) {
        1000 * race_constant("CAR_MAX_MASS"), "; files are in kilograms, so were these grams?"},
   });
   if (whole) return whole;
-  return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built)});
+  return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built),
+                      check_tire_span(car, built)});
 }
 
 }  // namespace pitwall

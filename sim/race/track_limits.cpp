@@ -35,6 +35,15 @@ std::vector<PlacedConvex> convexes_of(const BodySpec& body, const Pose& pose) {
   return placed;
 }
 
+int constraints_of(const JointSpec& joint) {
+  int count = 0;
+  for (const AxisSpec& axis : joint.axes) {
+    count += axis.locked ? 1 : (axis.min ? 1 : 0) + (axis.max ? 1 : 0);
+    count += axis.drive.index() != 0 ? 1 : 0;
+  }
+  return count;
+}
+
 MaybeError check_track_counts(const WorldSpec& track) {
   double loose_bodies = 0;
   double loose_shapes = 0;
@@ -50,6 +59,8 @@ MaybeError check_track_counts(const WorldSpec& track) {
       }
     }
   }
+  double constraints = 0;
+  for (const JointSpec& joint : track.joints) constraints += constraints_of(joint);
   return first_broken_limit({
       {"bodies", "the number of bodies that are not fixed", loose_bodies, 0,
        race_constant("TRACK_MAX_LOOSE_BODIES")},
@@ -61,6 +72,8 @@ MaybeError check_track_counts(const WorldSpec& track) {
        race_constant("TRACK_MAX_FIXED_SHAPES")},
       {"joints", "the number of joints", static_cast<double>(track.joints.size()), 0,
        race_constant("TRACK_MAX_JOINTS")},
+      {"joints", "the number of locked axes, limits and drives", constraints, 0,
+       race_constant("TRACK_MAX_CONSTRAINTS")},
   });
 }
 
@@ -93,15 +106,6 @@ MaybeError check_mechanisms(const WorldSpec& track) {
   return std::nullopt;
 }
 
-int constraints_of(const JointSpec& joint) {
-  int count = 0;
-  for (const AxisSpec& axis : joint.axes) {
-    count += axis.locked ? 1 : (axis.min ? 1 : 0) + (axis.max ? 1 : 0);
-    count += axis.drive.index() != 0 ? 1 : 0;
-  }
-  return count;
-}
-
 /// Constraints on one body all act on each other, which makes a dense block of that system.
 MaybeError check_constraints(const WorldSpec& track) {
   for (const BodySpec& body : track.bodies) {
@@ -115,6 +119,33 @@ MaybeError check_constraints(const WorldSpec& track) {
                                  "the number of locked axes, limits and drives in its joints",
                                  count, 0, race_constant("TRACK_MAX_BODY_CONSTRAINTS")}})) {
       return error;
+    }
+  }
+  return std::nullopt;
+}
+
+/// What moves fast sweeps more of the track in one search, and needs shorter substeps.
+MaybeError check_speeds(const WorldSpec& track) {
+  const auto check = [](const std::string& field, double speed, bool turns) {
+    return first_broken_limit(
+        {{field, turns ? "the spin in rad/s" : "the speed in m/s", speed, 0,
+          turns ? race_constant("TRACK_MAX_SPIN_RAD_S") : race_constant("TRACK_MAX_SPEED_MPS")}});
+  };
+  for (const BodySpec& body : track.bodies) {
+    if (body.fixed) continue;
+    if (auto error = first_error({check("velocity", length(body.velocity), false),
+                                  check("spin", length(body.spin), true)})) {
+      return error->within(item_path("bodies", body.name));
+    }
+  }
+  for (const JointSpec& joint : track.joints) {
+    for (std::size_t axis = 0; axis < joint.axes.size(); ++axis) {
+      const auto* motor = std::get_if<MotorDrive>(&joint.axes[axis].drive);
+      if (motor == nullptr) continue;
+      if (auto error = check(std::string(joint_axis_names[axis]) + ".drive.velocity",
+                             std::abs(motor->velocity), axis >= 3)) {
+        return error->within(item_path("joints", joint.name));
+      }
     }
   }
   return std::nullopt;
@@ -224,7 +255,7 @@ MaybeError check_fixed_density(const WorldSpec& track) {
 
 MaybeError check_track_limits(const WorldSpec& track) {
   // The counts come first, since they bound the cost of the other checks.
-  for (const auto check : {check_track_counts, check_mechanisms, check_constraints,
+  for (const auto check : {check_track_counts, check_mechanisms, check_constraints, check_speeds,
                            check_loose_overlaps, check_fixed_density}) {
     if (auto error = check(track)) return error;
   }

@@ -45,6 +45,12 @@ TEST_CASE("A car over a limit on its weapon, battery or parts is refused by that
     part(spec, "roller-fl").shapes[0].geometry = Box{{0.004, 0.008, 0.008}};
     field = "parts[roller-fl]";
   }
+  SECTION("tires close together") {
+    for (PartSpec& each : spec.parts) {
+      if (each.type == PartType::tire) each.chassis_mount->position.x /= 2;
+    }
+    field = "parts";
+  }
   SECTION("a ram of no weight") {
     part(spec, "ram").mass = 1e-5;
     field = "parts[ram].mass";

@@ -97,7 +97,7 @@ TEST_CASE("A thousand boxes with no position are refused whether loose or fixed"
                                  Contains("is 1000, but a race allows at most"));
 }
 
-TEST_CASE("A track's shapes and joints are limited") {
+TEST_CASE("A track's shapes and joints and speeds are limited") {
   TrackSpec track = with_wall(1);
   std::vector<Shape>& shapes = track.bodies[0].shapes;
   SECTION("loose shapes") {
@@ -112,6 +112,26 @@ TEST_CASE("A track's shapes and joints are limited") {
     track.bodies[0].fixed = true;
     shapes.resize(4095, Shape(shapes[0]));
     CHECK_THAT(verdict(track), Contains("the number of fixed shapes is 4097"));
+  }
+  SECTION("constraints") {
+    track = with_chains(24, 1);
+    track.joints[0].axes[0] = {.locked = false, .min = -1, .max = 1};
+    CHECK_THAT(verdict(track),
+               Contains("joints: the number of locked axes, limits and drives is 145"));
+  }
+  SECTION("a body's speed") {
+    track.bodies[0].velocity = {0, -26, 0};
+    CHECK_THAT(verdict(track), Contains("bodies[brick0].velocity: the speed in m/s is 26"));
+  }
+  SECTION("a body's spin") {
+    track.bodies[0].spin = {101, 0, 0};
+    CHECK_THAT(verdict(track), Contains("bodies[brick0].spin: the spin in rad/s is 101"));
+  }
+  SECTION("a motor's speed") {
+    track = with_chains(1, 1);
+    track.joints[0].axes[3] = {.locked = false, .drive = MotorDrive{-101, 1}};
+    CHECK_THAT(verdict(track),
+               Contains("joints[link0].twist.drive.velocity: the spin in rad/s is 101"));
   }
   SECTION("joints") {
     track.joints.assign(25, {.a = "world", .b = "brick0"});

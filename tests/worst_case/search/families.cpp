@@ -17,14 +17,14 @@ constexpr CarDesign faceted{.tire_form = form::box,
                             .roller_form = form::hull,
                             .roller_shapes = 4};
 /// Few enough shapes that it never collides as a proxy.
-constexpr CarDesign overlapping{.width = 0.03,
+constexpr CarDesign overlapping{.width = 0.051,
                                 .body_form = form::cylinder,
                                 .body_shapes = 4,
                                 .tire_radius = 0.03,
                                 .tire_width = 0.5,
                                 .wheelbase = 0.1};
 constexpr CarDesign tiny{.length = 0.05,
-                         .width = 0.03,
+                         .width = 0.051,
                          .mass = 0.06,
                          .tire_radius = 0.005,
                          .wheel_mass = 0.0002,

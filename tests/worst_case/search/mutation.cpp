@@ -18,7 +18,7 @@ struct Gene {
 
 constexpr auto car_genes = std::to_array<Gene<CarDesign>>({
     {&CarDesign::length, 0.02, 0.245},
-    {&CarDesign::width, 0.02, 0.128},
+    {&CarDesign::width, 1.01 * race_constant("CAR_MIN_TIRE_SPAN"), 0.128},
     {&CarDesign::mass, 0.051, 0.499},
     {&CarDesign::friction, 0, 1.5},
     {&CarDesign::restitution, 0, 1},
@@ -75,7 +75,7 @@ constexpr auto loose_genes = std::to_array<Gene<TrackDesign>>({
     {&TrackDesign::loose_size, 0.004, 0.4},
     {&TrackDesign::loose_mass, 0.0001, 1},
     {&TrackDesign::mass_ratio, 1, 1000},
-    {&TrackDesign::loose_spin, 0, 1000},
+    {&TrackDesign::loose_spin, 0, race_constant("TRACK_MAX_SPIN_RAD_S")},
     {&TrackDesign::hull_corners, 8, 256, true},
 });
 
@@ -84,7 +84,7 @@ constexpr auto mechanism_genes = std::to_array<Gene<TrackDesign>>({
     {&TrackDesign::branches, 1, 11, true},
     {&TrackDesign::bridge, 0, 1, true},
     {&TrackDesign::limited_axes, 0, 6, true},
-    {&TrackDesign::motor_speed, 0, 1000},
+    {&TrackDesign::motor_speed, 0, race_constant("TRACK_MAX_SPIN_RAD_S")},
 });
 
 constexpr auto driving_genes = std::to_array<Gene<Design>>({

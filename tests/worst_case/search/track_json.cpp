@@ -148,8 +148,12 @@ class TrackWriter {
     const auto joints = static_cast<int>(track_.mechanism_joints);
     const bool bridge = track_.bridge != 0;
     const int members = bridge ? std::max(joints - 1, 1) : joints;
+    const double limited = track_.limited_axes;
+    const double constraints = 3 * limited + std::min(3.0, 6 - limited);
+    const double most = std::min(race_constant("TRACK_MAX_JOINTS"),
+                                 race_constant("TRACK_MAX_CONSTRAINTS") / constraints);
     for (int first = 0; first + members <= track_.loose_bodies; first += members) {
-      if (joint_count_ + joints > race_constant("TRACK_MAX_JOINTS")) return;
+      if (joint_count_ + joints > most) return;
       add_joint(-1, first);
       for (int body = first + 1; body < first + members; ++body) {
         add_joint(first + (body - first - 1) / static_cast<int>(track_.branches), body);
