@@ -22,6 +22,14 @@ void Articulation::refresh_inverse_mass() {
   inverse_mass.set_row_maps(*model, frozen);
 }
 
+void Articulation::refresh_wheel_momentum() {
+  Vec3 sum;
+  for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
+    sum += inverse_mass.wheel(w).axial_inertia * movement.wheels[w].spin;
+  }
+  wheel_momentum = sum;
+}
+
 Frame Articulation::collider_frame(const Collider& collider) const {
   if (!collider.turns) return collider.frame;
   return wheel_turn(model->wheels[collider.wheel], movement.wheels[collider.wheel].angle) *
@@ -43,8 +51,11 @@ void kick(Articulation& articulation, Vec3 gravity, double time) {
   if (articulation.frozen) return;
   const Model& model = *articulation.model;
   Movement& movement = articulation.movement;
-  movement.velocity = movement.velocity / (1 + model.linear_damping * time) + gravity * time;
-  movement.spin = movement.spin / (1 + model.angular_damping * time);
+  if (model.linear_damping > 0 || model.angular_damping > 0) {
+    movement.velocity = movement.velocity / (1 + model.linear_damping * time);
+    movement.spin = movement.spin / (1 + model.angular_damping * time);
+  }
+  movement.velocity += gravity * time;
   if (articulation.thrust.force > 0) {
     const Vec3 forward = -articulation.axes.z;
     const double short_of_top = articulation.thrust.top_speed - dot(movement.velocity, forward);

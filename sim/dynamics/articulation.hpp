@@ -64,6 +64,7 @@ struct Articulation {
 
   // These follow from the above.
   Mat3 axes;
+  Vec3 wheel_momentum;  ///< About their axes, if they are balanced. Flight does not change it.
   SearchedPath path;
   int work_left = 0;    ///< Of its allowance.
   int search_left = 0;  ///< Of the work that one search may take.
@@ -82,6 +83,7 @@ struct Articulation {
   /// Call after changing the model, the movement or `frozen` from outside a step.
   void refresh();
   void refresh_inverse_mass();
+  void refresh_wheel_momentum();
 
   /// A collider where its wheel has turned it, in the articulation's frame.
   [[nodiscard]] Frame collider_frame(const Collider& collider) const;

@@ -63,7 +63,7 @@ struct LaneFeature {
 };
 
 /// Up to eight manifolds that are solved from the same velocities. A row that a lane does not use
-/// is 0. The lanes past the last repeat the first, and are never written back.
+/// is 0. The lanes past the last repeat the first, and change no velocity.
 struct ContactBatch {
   int lanes;
   bool two_sided;    ///< If false, no lane reads or writes side b.

@@ -69,9 +69,7 @@ class ContactLanes {
       const Float room = L::max(gap, Float{});
       // Gravity has already had its half kick.
       const Float approach = -speed(b.normal[i]) - get(b.fall) * (0.5F * step);
-      const Mask impact = approach > impact_speed;
-      // It lands faster than it starts, by what it gains in falling through the gap.
-      const Float landing = approach * approach + 2.0F * get(b.fall) * room;
+      const Mask impact = L::both(approach > impact_speed, get(b.points) > static_cast<float>(i));
       const Float push_out = L::clamp(gap * get(b.push_rate),
                                       L::all(-static_cast<float>(physics.push_out_speed)), Float{});
       // An impact may stop the spin that would have carried its point clear.
@@ -79,11 +77,16 @@ class ContactLanes {
       const Float curve = impact ? L::min(bend, Float{}) : bend;
       impacts = L::either(impacts, impact);
       put(b.approach[i], L::only(impact, approach));
-      put(b.rebound[i], get(b.restitution) * L::sqrt(L::max(landing, Float{})));
       put(b.normal_bias[i], room * per_step + L::only(!impact, push_out) + curve);
       // An impact is rigid, or a dart would sink through a plate. So it must not push out as well.
       put(b.softness[i], L::only(!impact, softness));
       put(b.bounce[i], Float{});
+    }
+    for (int i = 0; i < Points; ++i) {
+      // It lands faster than it starts, by what it gains in falling through the gap.
+      const Float approach = get(b.approach[i]);
+      const Float landing = approach * approach + 2.0F * get(b.fall) * L::max(get(b.gap[i]), Float{});
+      put(b.rebound[i], L::any(impacts) ? get(b.restitution) * L::sqrt(L::max(landing, Float{})) : Float{});
     }
     const Float rate = speed(b.hinge);
     for (int i = 0; i < 2; ++i) {
@@ -126,7 +129,7 @@ class ContactLanes {
   void carry() {
     ContactBatch& b = batch_;
     Float energy = get(b.impact_energy);
-    for (int i = 0; i < Points; ++i) {
+    for (int i = 0; i < Points && b.impacts != 0; ++i) {
       const Float leaving = L::only(get(b.bounce[i]) > 0.0F, get(b.rebound[i]));
       energy += (get(b.total.normal[i]) + get(b.bounce[i])) *
                 L::max(get(b.approach[i]) - leaving, Float{}) * 0.5F;
@@ -159,18 +162,17 @@ class ContactLanes {
   /// Adds the change that the last pass left in the batch.
   void add_change() const {
     const Float share = sharers_ > 1.0F ? L::all(0.5F) : L::all(1);
-    const LaneBits lanes = call_.lanes;
     Four* added = call_.added;
     for (int side = 0; side < Size / side_size; ++side) {
       const Column* change = batch_.change.at + std::ptrdiff_t{side} * side_size;
       const LaneSide* sides = batch_.side[side];
-      const auto body = [&](int i) { return get(change[i]) * share; };
+      const auto body = [&](int i) { return L::only(chosen_, get(change[i]) * share); };
+      const Float wheel = L::only(chosen_, get(change[6]));
       L::scatter(first_, {{body(0), body(1), body(2)}, body(3)}, [&](int lane, Four four) {
-        if ((lanes >> lane & 1U) != 0) added[sides[lane].body] += four;
+        added[sides[lane].body] += four;
       });
       // The last two of a body's numbers are never read, and only the third of a wheel's.
-      L::scatter(first_, {{body(4), body(5), get(change[6])}, Float{}}, [&](int lane, Four four) {
-        if ((lanes >> lane & 1U) == 0) return;
+      L::scatter(first_, {{body(4), body(5), wheel}, Float{}}, [&](int lane, Four four) {
         added[sides[lane].body + 1] += four;
         added[sides[lane].wheel] += four;
       });

@@ -44,7 +44,10 @@ class ContactSolver {
   /// Keeps this substep's forces for the next. If `struck`, none of a chosen body's may grow.
   void carry(bool struck);
   /// Its manifolds take no further part after the next `cache_stopped`.
-  void stop(int articulation) { body(articulation).running = false; }
+  void stop(int articulation) {
+ bodies_.store_wheels(articulation);
+ body(articulation).running = false;
+}
   /// Writes the manifolds of the bodies that have been stopped to the contact cache.
   void cache_stopped();
 

@@ -19,25 +19,15 @@ Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
   for (int step = 0; step < 6; ++step) {
     const Vec3 momentum = inertia * middle + stored;
     const Vec3 residual = inertia * (middle - start) + cross(middle, momentum) * (time / 2);
-    const Vec3 change =
-        solve(inertia + (skew(middle) * inertia - skew(momentum)) * (time / 2), residual);
+    const Vec3 half_turn = middle * (time / 2);
+    const Mat3 turned{cross(half_turn, inertia.x), cross(half_turn, inertia.y), cross(half_turn, inertia.z)};
+    const Vec3 change = solve(inertia + turned - skew(momentum * (time / 2)), residual);
     if (!std::isfinite(squared(change))) return start;
     middle -= change;
     // What is left is about the square of the turn that this step corrected.
     if (squared(change) * squared(time) < 1e-10) break;
   }
   return middle;
-}
-
-/// With balanced wheels the inertia is constant, and so is each wheel's spin about its axis.
-Vec3 momentum_of_wheels(const Articulation& articulation) {
-  Vec3 stored;
-  for (std::size_t w = 0; w < articulation.movement.wheels.size(); ++w) {
-    const InverseMass::WheelTerms& terms = articulation.inverse_mass.wheel(w);
-    stored += angular_part(terms.coupling) *
-              (squared(terms.root_inertia) * articulation.movement.wheels[w].spin);
-  }
-  return stored;
 }
 
 /// The rule keeps the energy only where Newton's method has converged.
@@ -65,7 +55,7 @@ void drift_balanced(Articulation& articulation, double time) {
   Movement& movement = articulation.movement;
   const Mat3& inertia = articulation.inverse_mass.free_inertia();
   const Vec3 start = unrotate(articulation.axes, movement.spin);
-  const Vec3 stored = momentum_of_wheels(articulation);
+  const Vec3 stored = articulation.wheel_momentum;
   const int parts = parts_for(length(start) * time, physics.flight_parts);
   const double part = time / parts;
   Vec3 spin = start;
@@ -206,7 +196,7 @@ Vec3 gyroscopic_turn(const Articulation& articulation, double time) {
   if (!articulation.model->balanced) return {};
   const Vec3 spin = unrotate(articulation.axes, articulation.movement.spin);
   const Vec3 own = articulation.inverse_mass.free_inertia() * spin;
-  const Vec3 torque = cross(own + momentum_of_wheels(articulation), spin);
+  const Vec3 torque = cross(own + articulation.wheel_momentum, spin);
   const Vec3 change = angular_part(articulation.inverse_mass.unit_impulse(join({}, torque * time)));
   // The torque only turns the spin, so a change near its whole size is no longer a fair guess.
   const double most = dot(spin, own) / 4;

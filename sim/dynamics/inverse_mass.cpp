@@ -29,6 +29,7 @@ void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheel
     const Vec6 joining = balanced_
                              ? join({}, axis * inertia)
                              : join(momentum, cross(mass.centre, momentum) + mass.inertia * axis);
+    wheels_[w].axial_inertia = axis * inertia;
     wheels_[w].root_inertia = std::sqrt(inertia);
     wheels_[w].per_root_inertia = 1 / wheels_[w].root_inertia;
     for (std::size_t i = 0; i < 6; ++i) {

@@ -81,6 +81,7 @@ void IslandSolver::drift_all() {
   for (const int member : members_) {
     Articulation& articulation = scene_->articulations[member];
     contacts_.bodies().store(member);
+    contacts_.bodies().store_wheels(member);
     if (scene_->mechanism_of[member] == nullptr) drift(articulation, articulation.path.step);
   }
   for (Mechanism* mechanism : mechanisms_) mechanism->project(scene_->articulations);

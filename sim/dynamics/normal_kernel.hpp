@@ -64,11 +64,13 @@ struct NormalProblem {
     Mask seen{};
     Float k11{}, k12{}, k22{}, b1{}, b2{};
     for (int i = 0; i < Points; ++i) {
-      first[i] = L::both(active[i], !seen);
-      second[i] = L::both(active[i], seen);
-      seen = L::either(seen, active[i]);
+      // Of only two points, both are active in every lane that is wanted.
+      const auto is_active = [&](int j) { return Points == 2 ? !Mask{} : active[j]; };
+      first[i] = L::both(is_active(i), !seen);
+      second[i] = L::both(is_active(i), seen);
+      seen = L::either(seen, is_active(i));
       Float unloaded = speed[i];
-      for (int j = 0; j < Points; ++j) unloaded -= L::only(active[j], k[i][j] * start.at[j]);
+      for (int j = 0; j < Points; ++j) unloaded -= L::only(is_active(j), k[i][j] * start.at[j]);
       k11 = first[i] ? k[i][i] + softness[i] : k11;
       k22 = second[i] ? k[i][i] + softness[i] : k22;
       b1 = first[i] ? unloaded : b1;

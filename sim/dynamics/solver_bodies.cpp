@@ -3,6 +3,7 @@
 namespace pitwall {
 namespace {
 
+constexpr std::uint32_t no_wheel = 2;
 constexpr std::uint32_t first_wheel = 3;
 /// Which of the four numbers in a wheel's place is its own.
 constexpr int wheel_part = 2;
@@ -57,7 +58,11 @@ void SolverBodies::begin(std::span<Articulation> articulations, std::span<const 
   velocities_.resize(places);
   loaded_.resize(places);
   find_heaviest(manifolds);
-  for (Body& body : bodies_) body.motion.tuning = tuning_for(*body.articulation, body.heaviest);
+  for (Body& body : bodies_) {
+ body.motion.tuning = tuning_for(*body.articulation, body.heaviest);
+ body.articulation->refresh_wheel_momentum();
+ load_wheels(body);
+}
 }
 
 /// A load is passed on through two bodies at least.
@@ -87,41 +92,51 @@ LaneSide SolverBodies::side(int index, int collider) const {
 }
 
 void SolverBodies::load(int index) {
-  Body& body = bodies_[index_of_[index]];
+  const Body& body = bodies_[index_of_[index]];
   if (body.manifolds == 0) return;
   const Articulation& articulation = *body.articulation;
+  const Vec6 unit =
+      articulation.inverse_mass.unit_velocity(articulation.local_velocity(articulation.axes));
+  put(body.first, four_of(linear_part(unit), unit[3]));
+  put(body.first + 1, four_of({unit[4], unit[5], 0}, 0));
+  if (!articulation.model->balanced) load_wheels(body);
+}
+
+void SolverBodies::load_wheels(const Body& body) {
+  const Articulation& articulation = *body.articulation;
   const Vec6 velocity = articulation.local_velocity(articulation.axes);
-  const Vec6 unit = articulation.inverse_mass.unit_velocity(velocity);
-  Four* const place = &velocities_[body.first];
-  Four* const copy = &loaded_[body.first];
-  const auto put = [&](std::size_t at, Four value) { place[at] = copy[at] = value; };
-  put(0, four_of(linear_part(unit), unit[3]));
-  put(1, four_of({unit[4], unit[5], 0}, 0));
-  put(2, Four{});
   const std::span<const WheelState> wheels = articulation.movement.wheels;
+  put(body.first + no_wheel, Four{});
   for (std::size_t w = 0; w < wheels.size(); ++w) {
     const double own = articulation.inverse_mass.unit_spin(w, wheels[w].spin, velocity);
-    put(first_wheel + w, Four{0, 0, static_cast<float>(own)});
+    put(body.first + first_wheel + w, Four{0, 0, static_cast<float>(own)});
   }
 }
 
 void SolverBodies::store(int index) {
   const Body& body = bodies_[index_of_[index]];
   if (body.manifolds == 0) return;
-  const Four* const place = &velocities_[body.first];
-  const Four* const copy = &loaded_[body.first];
   // Adding 0 gives a zero one sign, whichever lanes shared a batch.
-  const auto change = [&](std::size_t at, int part) {
-    return static_cast<double>(place[at][part]) - copy[at][part] + 0.0;
-  };
+  const Four low = velocities_[body.first] - loaded_[body.first] + 0.0F;
+  const Four high = velocities_[body.first + 1] - loaded_[body.first + 1] + 0.0F;
   Articulation& articulation = *body.articulation;
-  articulation.add_unit_velocity(articulation.axes, {change(0, 0), change(0, 1), change(0, 2),
-                                                     change(0, 3), change(1, 0), change(1, 1)});
+  articulation.add_unit_velocity(articulation.axes, {low[0], low[1], low[2], low[3], high[0], high[1]});
+  if (!articulation.model->balanced) store_wheels(index);
+}
+
+void SolverBodies::store_wheels(int index) {
+  const Body& body = bodies_[index_of_[index]];
+  if (body.manifolds == 0) return;
+  const Four* const now = velocities_.data() + body.first + first_wheel;
+  Four* const before = loaded_.data() + body.first + first_wheel;
+  Articulation& articulation = *body.articulation;
   const std::span<WheelState> wheels = articulation.movement.wheels;
   for (std::size_t w = 0; w < wheels.size(); ++w) {
-    wheels[w].spin +=
-        change(first_wheel + w, wheel_part) * articulation.inverse_mass.wheel(w).per_root_inertia;
+    const float change = now[w][wheel_part] - before[w][wheel_part] + 0.0F;
+    wheels[w].spin += change * articulation.inverse_mass.wheel(w).per_root_inertia;
+    before[w] = now[w];
   }
+  articulation.refresh_wheel_momentum();
 }
 
 void SolverBodies::locate(int index) {

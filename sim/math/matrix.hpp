@@ -26,7 +26,7 @@ struct Mat3 {
 };
 
 constexpr Vec3 operator*(const Mat3& m, Vec3 v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
-constexpr Mat3 operator*(const Mat3& a, const Mat3& b) { return {a * b.x, a * b.y, a * b.z}; }
+[[gnu::always_inline]] constexpr Mat3 operator*(const Mat3& a, const Mat3& b) { return {a * b.x, a * b.y, a * b.z}; }
 constexpr Mat3 operator*(const Mat3& m, double s) { return {m.x * s, m.y * s, m.z * s}; }
 constexpr Mat3 operator+(const Mat3& a, const Mat3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Mat3 operator-(const Mat3& a, const Mat3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
@@ -72,7 +72,7 @@ constexpr Frame operator*(const Frame& a, const Frame& b) {
 constexpr Vec3 to_local(const Frame& f, Vec3 point) { return unrotate(f.axes, point - f.origin); }
 
 /// `b` as seen from `a`. Subtracting the origins first keeps it exact far from the world's origin.
-constexpr Frame to_local(const Frame& a, const Frame& b) {
+[[gnu::always_inline]] constexpr Frame to_local(const Frame& a, const Frame& b) {
   return {transposed(a.axes) * b.axes, to_local(a, b.origin)};
 }
 
