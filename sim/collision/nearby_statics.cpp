@@ -39,7 +39,7 @@ void NearbyStatics::cover(const StaticGeometry& statics, const Bounds& needed, V
 void NearbyStatics::make_room(std::size_t triangles, std::size_t convexes) {
   convexes_.reserve(std::min<std::size_t>(convexes, 256));
   const auto reserve = [&](auto&... lists) { (lists.reserve(triangles), ...); };
-  reserve(held_, held_before_, planes_, corners_, free_places_, chosen_, found_);
+  reserve(held_, held_before_, planes_, corners_, in_mesh_, free_places_, chosen_, found_);
   boxes_.reserve(triangles / 4);
 }
 
@@ -49,6 +49,7 @@ NearbyStatics::Held NearbyStatics::fetch(const StaticGeometry::FixedMesh& fixed,
     free_places_.push_back(static_cast<std::uint32_t>(planes_.size()));
     planes_.emplace_back();
     corners_.emplace_back();
+    in_mesh_.emplace_back();
   }
   const std::uint32_t place = free_places_.back();
   free_places_.pop_back();
@@ -59,6 +60,9 @@ NearbyStatics::Held NearbyStatics::fetch(const StaticGeometry::FixedMesh& fixed,
     corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
     bounds.add(corners[i]);
   }
+  const bool rotated = fixed.frame.axes.x != Mat3{}.x || fixed.frame.axes.y != Mat3{}.y;
+  in_mesh_[place] = {rotated ? &fixed : nullptr, rotated ? mesh.triangle_bounds(index) : Bounds{}};
+  any_rotated_ = any_rotated_ || rotated;
   Planes::find(corners, planes_[place]);
   return {key,
           {place, fixed.body, fixed.first_surface + mesh.surface_of(index)},
@@ -95,6 +99,15 @@ std::span<const NearbyStatics::Triangle> NearbyStatics::triangles_in(const Bound
       chosen_[count] = four.triangles[lane];
       count += meets[lane] & 1;
     }
+  }
+  if (any_rotated_) {
+    // Such a triangle may be held or not, by where the body has been, unless its mesh's tree would
+    // find it from this very region.
+    const auto is_chance = [&](Triangle triangle) {
+      const auto& [mesh, bounds] = in_mesh_[triangle.place];
+      return mesh != nullptr && !bounds.overlaps(to_local(mesh->frame, Frame{}) * region);
+    };
+    count -= std::ranges::remove_if(std::span(chosen_).first(count), is_chance).size();
   }
   for (const Triangle triangle : std::span(chosen_).first(count)) {
     __builtin_prefetch(&planes(triangle).x);

@@ -58,6 +58,11 @@ class NearbyStatics {
     Triangle triangle;
     Float3 lower{}, upper{};
   };
+  /// Where a triangle of a rotated mesh is in that mesh's frame.
+  struct InMesh {
+    const StaticGeometry::FixedMesh* mesh = nullptr;  ///< Null if it is not rotated.
+    Bounds bounds;
+  };
   struct FourBoxes {
     Triple<Four> lower, upper;
     Triangle triangles[4];
@@ -72,6 +77,8 @@ class NearbyStatics {
   std::vector<FourBoxes> boxes_;
   std::vector<Planes> planes_;
   std::vector<std::array<Vec3, 3>> corners_;
+  std::vector<InMesh> in_mesh_;
+  bool any_rotated_ = false;
   std::vector<std::uint32_t> free_places_;
   std::vector<Triangle> chosen_;
   std::vector<std::uint32_t> convexes_;

@@ -2,7 +2,8 @@
 
 namespace pitwall {
 
-/// Every tuned number of collision and the solver. `physics_constants.hpp` pins each by name.
+/// The tuned numbers of collision and the solver. `physics_constants.hpp` pins each by name. The
+/// numerical tolerances of a search stand beside it: they are part of its algorithm.
 struct PhysicsSettings {
   // Time.
 
@@ -124,6 +125,9 @@ struct PhysicsSettings {
   // The work bound. One unit of work takes about 50 ns on a current server core.
 
   int search_work = 10;
+  int pair_work = 2;
+  /// Tests of bounding boxes, or looks at a manifold, that make one unit of work.
+  int boxes_per_work = 8;
   int substep_work = 5;
   int lopsided_part_work = 50;
   int shape_test_work = 14;
@@ -135,7 +139,9 @@ struct PhysicsSettings {
   int max_supports = 150;
   /// A hull costs as much as one more plain shape for each this many corners.
   int corners_per_shape = 16;
-  int triangle_test_work = 1;
+  int triangle_test_work = 2;
+  /// Tests of a triangle by a block of probes that make one unit of work.
+  int probes_per_work = 3;
   int contact_solve_work = 3;
   int joint_solve_work = 6;
   /// The multiplications of a direct solve that make one unit of work.

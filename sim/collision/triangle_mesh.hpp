@@ -17,6 +17,7 @@ class TriangleMesh {
   [[nodiscard]] const std::vector<Vec3>& vertices() const { return vertices_; }
   [[nodiscard]] const std::vector<Mesh::Triangle>& triangles() const { return triangles_; }
   [[nodiscard]] const Bounds& bounds() const { return nodes_[0].bounds; }
+  [[nodiscard]] Bounds triangle_bounds(std::uint32_t triangle) const;
   [[nodiscard]] std::uint64_t content_hash() const { return content_hash_; }
   /// Triangles that are joined through smooth creases share a surface, numbered by its first.
   [[nodiscard]] std::uint32_t surface_of(std::uint32_t triangle) const {
@@ -35,7 +36,6 @@ class TriangleMesh {
     std::uint32_t after = 0;  ///< The first node that is not below this one.
   };
 
-  [[nodiscard]] Bounds triangle_bounds(std::uint32_t triangle) const;
   void build_node(std::uint32_t first, std::uint32_t count, const std::vector<Vec3>& centres);
 
   std::vector<Vec3> vertices_;

@@ -13,7 +13,7 @@ void find_hidden(Model& model) {
           cover.convex.kind != Convex::Kind::box)
         return false;
       const Bounds seen = Solid(inner.convex, to_local(cover.frame, inner.frame)).bounds();
-      return Bounds::around({}, cover.convex.half).grown(1e-9).contains(seen);
+      return Bounds::around({}, cover.convex.half).grown(1e-9 * model.scale).contains(seen);
     });
   }
 }

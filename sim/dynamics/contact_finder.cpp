@@ -77,7 +77,7 @@ StepHints ContactFinder::find(const Island& island, double horizon,
       return MemberManifolds{list.pairs(), std::span(manifolds).subspan(first_own)};
     };
     Articulation& articulation = articulations_[member];
-    charge(articulation, static_cast<int>(list.pairs().size()) / 8, counters);
+    charge(articulation, static_cast<int>(list.pairs().size()) / physics.boxes_per_work, counters);
     if (!articulation.frozen) statics_.collide(member, motions_[member], list);
     bury_flush_shapes(articulations_, member, so_far(), horizon);
     add_drives(articulation, member, so_far(), manifolds);

@@ -85,8 +85,10 @@ class ContactLanes {
     for (int i = 0; i < Points; ++i) {
       // It lands faster than it starts, by what it gains in falling through the gap.
       const Float approach = get(b.approach[i]);
-      const Float landing = approach * approach + 2.0F * get(b.fall) * L::max(get(b.gap[i]), Float{});
-      put(b.rebound[i], L::any(impacts) ? get(b.restitution) * L::sqrt(L::max(landing, Float{})) : Float{});
+      const Float landing =
+          approach * approach + 2.0F * get(b.fall) * L::max(get(b.gap[i]), Float{});
+      put(b.rebound[i],
+          L::any(impacts) ? get(b.restitution) * L::sqrt(L::max(landing, Float{})) : Float{});
     }
     const Float rate = speed(b.hinge);
     for (int i = 0; i < 2; ++i) {
@@ -168,9 +170,8 @@ class ContactLanes {
       const LaneSide* sides = batch_.side[side];
       const auto body = [&](int i) { return L::only(chosen_, get(change[i]) * share); };
       const Float wheel = L::only(chosen_, get(change[6]));
-      L::scatter(first_, {{body(0), body(1), body(2)}, body(3)}, [&](int lane, Four four) {
-        added[sides[lane].body] += four;
-      });
+      L::scatter(first_, {{body(0), body(1), body(2)}, body(3)},
+                 [&](int lane, Four four) { added[sides[lane].body] += four; });
       // The last two of a body's numbers are never read, and only the third of a wheel's.
       L::scatter(first_, {{body(4), body(5), wheel}, Float{}}, [&](int lane, Four four) {
         added[sides[lane].body + 1] += four;

@@ -45,9 +45,9 @@ class ContactSolver {
   void carry(bool struck);
   /// Its manifolds take no further part after the next `cache_stopped`.
   void stop(int articulation) {
- bodies_.store_wheels(articulation);
- body(articulation).running = false;
-}
+    bodies_.store_wheels(articulation);
+    body(articulation).running = false;
+  }
   /// Writes the manifolds of the bodies that have been stopped to the contact cache.
   void cache_stopped();
 

@@ -20,7 +20,8 @@ Vec3 midpoint_spin(const Mat3& inertia, Vec3 stored, Vec3 start, double time) {
     const Vec3 momentum = inertia * middle + stored;
     const Vec3 residual = inertia * (middle - start) + cross(middle, momentum) * (time / 2);
     const Vec3 half_turn = middle * (time / 2);
-    const Mat3 turned{cross(half_turn, inertia.x), cross(half_turn, inertia.y), cross(half_turn, inertia.z)};
+    const Mat3 turned{cross(half_turn, inertia.x), cross(half_turn, inertia.y),
+                      cross(half_turn, inertia.z)};
     const Vec3 change = solve(inertia + turned - skew(momentum * (time / 2)), residual);
     if (!std::isfinite(squared(change))) return start;
     middle -= change;

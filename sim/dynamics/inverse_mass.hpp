@@ -33,8 +33,8 @@ struct WheelState {
 class InverseMass {
  public:
   struct WheelTerms {
-    Vec6 coupling{};  ///< b / d
-    Vec6 lopsided{};  ///< The same less the axis, so that s = spin + this.V. 0 if balanced.
+    Vec6 coupling{};     ///< b / d
+    Vec6 lopsided{};     ///< The same less the axis, so that s = spin + this.V. 0 if balanced.
     Vec3 axial_inertia;  ///< d times the axis
     double root_inertia = 0;
     double per_root_inertia = 0;
@@ -71,7 +71,8 @@ class InverseMass {
     Mat3 linear, mixed, angular;
   };
 
-  [[nodiscard, gnu::always_inline]] Vec6 map(const Vec6& v, const Triangular& m, bool transpose) const {
+  [[nodiscard, gnu::always_inline]] Vec6 map(const Vec6& v, const Triangular& m,
+                                             bool transpose) const {
     const Vec3 linear = linear_part(v);
     const Vec3 angular = angular_part(v);
     const Vec3 turned = transpose ? unrotate(m.angular, angular) : m.angular * angular;

@@ -7,7 +7,7 @@
 //             Kick:    the other half; contacts and joints stop all motion into them.
 //             Bounce:  restitution, where there was an impact.
 //
-// That is RATTLE, which loses no energy on a curve. A search lasts for up to four substeps, and
+// That is RATTLE, which loses no energy on a curve. A search lasts for up to a frame, and
 // ends sooner if a body strays from its path.
 #pragma once
 

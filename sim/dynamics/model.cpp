@@ -13,11 +13,11 @@ double distance_from_axis(const Wheel& wheel, Vec3 point) {
   return length(across(point - wheel.anchor, wheel.axis));
 }
 
-bool is_round(const Wheel& wheel, const Collider& collider) {
+bool is_round(const Wheel& wheel, const Collider& collider, double tolerance) {
   if (collider.convex.has_corners()) return false;
   const Vec3 end = collider.frame.axes.x * collider.convex.reach;
-  return distance_from_axis(wheel, collider.frame.origin) < design_tolerance &&
-         (collider.convex.half_length == 0 || length(across(end, wheel.axis)) < design_tolerance);
+  return distance_from_axis(wheel, collider.frame.origin) < tolerance &&
+         (collider.convex.half_length == 0 || length(across(end, wheel.axis)) < tolerance);
 }
 
 double outer_radius(const Wheel& wheel, const Collider& collider) {
@@ -46,20 +46,22 @@ Bounds bounds_of_turning(const Wheel& wheel, const Solid& solid, double radius) 
   return bounds;
 }
 
-bool is_balanced(const Wheel& wheel) {
+bool is_balanced(const Wheel& wheel, double tolerance) {
   const Mat3& inertia = wheel.mass.inertia;
   const Vec3 u = perpendicular(wheel.axis);
   const Vec3 v = cross(wheel.axis, u);
   const double lopsided = length(across(inertia * wheel.axis, wheel.axis)) +
                           std::abs(dot(u, inertia * u) - dot(v, inertia * v)) +
                           std::abs(dot(u, inertia * v));
-  return distance_from_axis(wheel, wheel.mass.centre) < design_tolerance &&
+  return distance_from_axis(wheel, wheel.mass.centre) < tolerance &&
          lopsided < 1e-5 * trace(inertia);
 }
 
 }  // namespace
 
 Model complete_model(Model model) {
+  // Scaled, so that a design has the same proxies at every scale.
+  const double tolerance = design_tolerance * model.scale;
   MassProperties whole = model.primary;
   for (const Wheel& wheel : model.wheels) whole = whole + wheel.mass;
   model.origin = whole.centre;
@@ -68,7 +70,7 @@ Model complete_model(Model model) {
   for (Wheel& wheel : model.wheels) {
     wheel.anchor -= model.origin;
     wheel.mass.centre -= model.origin;
-    model.balanced = model.balanced && is_balanced(wheel);
+    model.balanced = model.balanced && is_balanced(wheel, tolerance);
   }
   for (Collider& collider : model.colliders) {
     collider.frame.origin -= model.origin;
@@ -77,7 +79,7 @@ Model complete_model(Model model) {
     collider.offset = length(collider.frame.origin);
     if (collider.wheel != none) {
       Wheel& wheel = model.wheels[collider.wheel];
-      collider.turns = !is_round(wheel, collider);
+      collider.turns = !is_round(wheel, collider, tolerance);
       const double radius = outer_radius(wheel, collider);
       wheel.radius = std::max(wheel.radius, radius);
       if (collider.turns) collider.bounds = bounds_of_turning(wheel, solid, radius);

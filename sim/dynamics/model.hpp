@@ -48,7 +48,7 @@ struct ColliderSet {
   std::vector<Member> members;  ///< In the order in which they meet the static geometry.
   /// The same, largest first: a search that runs out of work then leaves out only small parts.
   std::vector<Member> by_size;
-  std::vector<ProbeBlock> probes;  ///< A lane for each of those; none without a round wheel.
+  std::vector<ProbeBlock> probes;  ///< A lane for each member; none without a round wheel.
   int weight = 0;
 };
 
@@ -70,8 +70,8 @@ struct Model {
 
   std::size_t drawn = 0;  ///< How many of `colliders` are its design's. Its proxies follow them.
   ColliderSet detailed;   ///< Those of its design that are not hidden.
-  /// The cheap mode: a wheel that is not one round shape is the cylinder that it iterations, and an
-  /// intricate primary body is its bounding box.
+  /// Those of a coarse body: a wheel that is not one round shape is the cylinder that it sweeps,
+  /// and an intricate primary body is its bounding box.
   ColliderSet coarse;
 
   [[nodiscard]] std::span<const Collider> drawn_colliders() const {

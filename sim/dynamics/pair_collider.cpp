@@ -31,11 +31,14 @@ void PairCollider::collide(ArticulationPair pair, std::span<const BodyMotion> mo
   other_frames_[1] = to_local(other_frames_[0], Frame{});
   for (;;) {
     Articulation& costlier = b.shapes().weight > a.shapes().weight ? b : a;
-    int spent = 2;
-    const bool whole = find_touches(pair, costlier.search_left, spent);
+    const bool may_coarsen = is_worth_coarsening(costlier);
+    int spent = physics.pair_work;
+    const bool whole = find_touches(pair, costlier.search_left, may_coarsen, spent);
     charge(costlier, spent, list.counters);
-    if (whole) costlier.search_left -= spent;
-    if (whole || !is_worth_coarsening(costlier)) break;
+    if (whole || !may_coarsen) {
+      costlier.search_left -= spent;
+      break;
+    }
     costlier.coarse_frames = physics.coarse_frames;
   }
   keep_most_urgent();
@@ -71,20 +74,20 @@ bool PairCollider::find_candidates(ArticulationPair pair) {
   return true;
 }
 
-bool PairCollider::find_touches(ArticulationPair pair, int most, int& spent) {
+bool PairCollider::find_touches(ArticulationPair pair, int most, bool may_coarsen, int& spent) {
   touches_.clear();
   if (!find_candidates(pair)) return true;
   const auto [a, b] = pair;
   spent += static_cast<int>(candidates_[0].size() + candidates_[1].size());
-  // Even a body that has nothing left meets each neighbour, or it would pass through.
-  most = std::max(most, physics.least_pair_allowance);
+  most = std::max(most, spent + physics.least_pair_allowance);
   for (const Candidate& first : candidates_[0]) {
     const Collider& of_a = list_->articulations[a].model->colliders[first.collider];
-    spent += static_cast<int>(candidates_[1].size()) / 16;
+    spent += static_cast<int>(candidates_[1].size()) / physics.boxes_per_work;
     for (const Candidate& second : candidates_[1]) {
       const Collider& of_b = list_->articulations[b].model->colliders[second.collider];
       if (!of_a.bounds.overlaps(second.swept) || !of_b.bounds.overlaps(first.swept)) continue;
-      if (spent > most) return false;
+      // A pair that has no cheaper way goes on until it touches, or it would pass through.
+      if (spent > most && (may_coarsen || !touches_.empty())) return false;
       spent += of_a.wheel == none && of_b.wheel != none
                    ? test(1, b, {second.collider, a, first.collider})
                    : test(0, a, {first.collider, b, second.collider});

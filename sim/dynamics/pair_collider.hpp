@@ -32,7 +32,7 @@ class PairCollider {
   };
 
   /// False if it gave up, with more than `most` spent.
-  bool find_touches(ArticulationPair pair, int most, int& spent);
+  bool find_touches(ArticulationPair pair, int most, bool may_coarsen, int& spent);
   bool find_candidates(ArticulationPair pair);
   /// `side` is the owner's. Gives the work that it took.
   int test(int side, int owner, ContactKey key);

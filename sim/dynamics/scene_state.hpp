@@ -12,6 +12,9 @@ class SceneState {
  public:
   /// Names what is wrong if the bytes cannot be a state of `scene`.
   MaybeError read(ByteReader& reader, const Scene& scene);
+  [[nodiscard]] bool is_active(std::size_t articulation) const {
+    return bodies_[articulation].active;
+  }
   /// The models must by now be those that the state was written with.
   void apply(Scene& scene);
 

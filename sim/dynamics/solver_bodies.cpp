@@ -59,10 +59,10 @@ void SolverBodies::begin(std::span<Articulation> articulations, std::span<const 
   loaded_.resize(places);
   find_heaviest(manifolds);
   for (Body& body : bodies_) {
- body.motion.tuning = tuning_for(*body.articulation, body.heaviest);
- body.articulation->refresh_wheel_momentum();
- load_wheels(body);
-}
+    body.motion.tuning = tuning_for(*body.articulation, body.heaviest);
+    body.articulation->refresh_wheel_momentum();
+    load_wheels(body);
+  }
 }
 
 /// A load is passed on through two bodies at least.
@@ -120,7 +120,8 @@ void SolverBodies::store(int index) {
   const Four low = velocities_[body.first] - loaded_[body.first] + 0.0F;
   const Four high = velocities_[body.first + 1] - loaded_[body.first + 1] + 0.0F;
   Articulation& articulation = *body.articulation;
-  articulation.add_unit_velocity(articulation.axes, {low[0], low[1], low[2], low[3], high[0], high[1]});
+  articulation.add_unit_velocity(articulation.axes,
+                                 {low[0], low[1], low[2], low[3], high[0], high[1]});
   if (!articulation.model->balanced) store_wheels(index);
 }
 

@@ -138,7 +138,7 @@ bool StaticCollider::probe() {
   for (std::size_t i = 0; i < blocks.size(); ++i)
     probe_(blocks[i], query, &probes_[i * lane_count]);
   list_->counters.triangle_tests += faces.size() * blocks.size();
-  spend(static_cast<int>(faces.size() * (blocks.size() + 2)) * physics.triangle_test_work / 3);
+  spend(static_cast<int>(faces.size() * (blocks.size() + 2)) / physics.probes_per_work);
   for (const std::uint32_t index : articulation.nearby.convexes()) {
     const StaticGeometry::FixedConvex& fixed = statics_->convexes[index];
     if (fixed.bounds.overlaps(in_world)) doubt_those_near(fixed);
@@ -156,7 +156,7 @@ void StaticCollider::doubt_those_near(const StaticGeometry::FixedConvex& fixed) 
       probes_[lane].finding.points = Probe::unsure;
     }
   }
-  spend(static_cast<int>(members.size()) * physics.triangle_test_work / 2);
+  spend(static_cast<int>(members.size()) / physics.probes_per_work);
 }
 
 void StaticCollider::add_probed(int index, Probe& probe) {
@@ -207,8 +207,8 @@ void StaticCollider::add_searched(int index) {
   const StaticContacts::Tests tests = contacts_.take_tests();
   list_->counters.triangle_tests += tests.planes;
   list_->counters.shape_tests += tests.shapes;
-  spend(tests.boxes / 8 + tests.shape_work +
-        collider.convex.weight() * tests.planes * 2 * physics.triangle_test_work);
+  spend(tests.boxes / physics.boxes_per_work + tests.shape_work +
+        collider.convex.weight() * tests.planes * physics.triangle_test_work);
 }
 
 }  // namespace pitwall

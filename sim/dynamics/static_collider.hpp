@@ -17,7 +17,7 @@ class StaticCollider {
   void collide(int owner, const BodyMotion& motion, ManifoldList& list);
 
  private:
-  /// False if it gave up for the cheap mode.
+  /// False if it gave up, for the body to turn coarse.
   bool find_manifolds();
   /// False if it could not be tried.
   bool probe();

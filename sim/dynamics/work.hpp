@@ -1,6 +1,11 @@
-// The work bound. A step must search at most once in each substep, and iterate once in each pass.
-// Shorter substeps and further iterations are optional, and a body gets them only while it has
-// allowance left. The counts are integers, and depend on nothing that a snapshot lacks.
+// The work bound. Each body has an allowance of work for a frame. Shorter substeps and further
+// iterations are optional, and it gets them only while it has some left. Beyond that there are two
+// cheaper modes:
+//
+//   thrifty  An island with no allowance left searches less often, and projects its joints less.
+//   coarse   A body whose shapes are too costly collides as simple proxies for some frames.
+//
+// The counts are integers, and depend on nothing that a snapshot lacks.
 #pragma once
 
 #include "pitwall/sim/counters.hpp"

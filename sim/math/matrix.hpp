@@ -26,7 +26,9 @@ struct Mat3 {
 };
 
 constexpr Vec3 operator*(const Mat3& m, Vec3 v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
-[[gnu::always_inline]] constexpr Mat3 operator*(const Mat3& a, const Mat3& b) { return {a * b.x, a * b.y, a * b.z}; }
+[[gnu::always_inline]] constexpr Mat3 operator*(const Mat3& a, const Mat3& b) {
+  return {a * b.x, a * b.y, a * b.z};
+}
 constexpr Mat3 operator*(const Mat3& m, double s) { return {m.x * s, m.y * s, m.z * s}; }
 constexpr Mat3 operator+(const Mat3& a, const Mat3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Mat3 operator-(const Mat3& a, const Mat3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }

@@ -37,6 +37,23 @@ MaybeError check_vehicle_state(const VehicleState& state, const Vehicle& vehicle
                       check_range("controls.top_speed", state.controls.top_speed, 0, most)});
 }
 
+/// Only a ram at home and a dart in its pool may be out of play.
+bool are_bodies_in_play(const SceneState& saved, const Contents& contents,
+                        std::span<const VehicleState> cars) {
+  for (std::size_t body = 0; body < cars.size() + contents.body_names.size(); ++body) {
+    if (!saved.is_active(body)) return false;
+  }
+  for (std::size_t car = 0; car < cars.size(); ++car) {
+    const Vehicle& vehicle = contents.vehicles[car];
+    for (std::size_t i = 0; i < vehicle.weapon_bodies().size(); ++i) {
+      const bool out =
+          vehicle.weapon<Ram>() != nullptr ? cars[car].ram_out : cars[car].dart_frames[i] > 0;
+      if (saved.is_active(vehicle.weapon_bodies()[i]) != out) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 WorldConfig::WorldConfig()
@@ -245,6 +262,9 @@ MaybeError World::load_state(std::span<const std::uint8_t> state) {
   }
   if (error) return error->within("state");
   if (!reader.rest().empty()) return Error{"state", "has bytes left over"};
+  if (!are_bodies_in_play(impl_->loading, impl_->contents, cars)) {
+    return Error{"state.bodies", "one is in play that should not be, or the reverse"};
+  }
 
   for (std::size_t i = 0; i < cars.size(); ++i) vehicles[i].restore(std::move(cars[i]), scene);
   impl_->loading.apply(scene);

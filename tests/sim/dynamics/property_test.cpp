@@ -154,6 +154,15 @@ TEST_CASE("The scalar and the vector solvers give the same bits") {
   }
 }
 
+TEST_CASE("A state in which a body is out of play, though it always is in, is refused") {
+  WorldSpec spec;
+  spec.bodies.push_back(body("it", sphere(0.01), {}));
+  // A body that is out of play is saved as that one flag.
+  const MaybeError error = make_world(spec).load_state(std::array<std::uint8_t, 1>{0});
+  REQUIRE(error);
+  CHECK(error->field == "state.bodies");
+}
+
 TEST_CASE("A crash in one place changes no bit in another") {
   WorldSpec spec = crash(1);
   spec.cars.push_back({"far", plain_car(), {{-20, 0.016, 0}}});
