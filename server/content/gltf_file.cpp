@@ -110,7 +110,8 @@ class BufferLoader {
           fmt::format("is {}, but its data has only {} bytes", length, bytes.size()));
     }
     // The GLB's own chunk, or a data URI, may come on top of the files.
-    if ((loaded_bytes_ += bytes.size()) > 2 * max_file_bytes) {
+    loaded_bytes_ += bytes.size();
+    if (loaded_bytes_ > 2 * max_file_bytes) {
       buffer.refuse(fmt::format("brings the buffers to over {} bytes", 2 * max_file_bytes));
     }
     bytes.resize(length);

@@ -34,7 +34,7 @@ class MeteredBytes {
     [[nodiscard]] bool exhausted() const { return spent > budget; }
   };
 
-  MeteredBytes(const char* at, Meter& meter) : at_(at), meter_(&meter) {}
+  MeteredBytes(std::string_view::iterator at, Meter& meter) : at_(at), meter_(&meter) {}
 
   char operator*() const { return *at_; }
   MeteredBytes& operator++() {
@@ -45,7 +45,7 @@ class MeteredBytes {
   bool operator==(const MeteredBytes& end) const { return at_ == end.at_ || meter_->exhausted(); }
 
  private:
-  const char* at_;
+  std::string_view::iterator at_;
   Meter* meter_;
 };
 
@@ -55,7 +55,7 @@ class SyntaxChecker : public nlohmann::json::json_sax_t {
 
   MaybeError check() {
     nlohmann::json::sax_parse(
-        MeteredBytes(text_.data(), meter_), MeteredBytes(text_.data() + text_.size(), meter_), this,
+        MeteredBytes(text_.begin(), meter_), MeteredBytes(text_.end(), meter_), this,
         nlohmann::json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     if (!meter_.exhausted()) return error_;
     return Error{path(), fmt::format("has a string, comment or gap that is too long: the limit is "

@@ -66,6 +66,7 @@ inline double mean_race_work(const CarSpec& guest) {
   setup.cars.push_back(guest);
   Race race = or_throw(Race::create(setup));
   std::vector<Input> presses;
+  presses.reserve(setup.cars.size());
   for (std::uint8_t seat = 0; seat < 8; ++seat)
     presses.push_back({seat, Action::press, Skill::weapon});
   while (!race.started()) race.step({});

@@ -102,10 +102,9 @@ Search read_arguments(std::span<char*> arguments) {
       continue;
     }
     const std::string_view text = ++i < arguments.size() ? arguments[i] : "";
-    const char* end = text.data() + text.size();
-    const auto read =
-        std::from_chars(text.data(), end, word == "--seed" ? search.seed : search.steps);
-    if (read.ec != std::errc{} || read.ptr != end) {
+    auto& number = word == "--seed" ? search.seed : search.steps;
+    const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (read.ec != std::errc{} || read.ptr != text.data() + text.size()) {
       throw std::runtime_error(fmt::format("{}: \"{}\" is not a whole number", word, text));
     }
   }
