@@ -116,6 +116,10 @@ inline constexpr auto physics_constants = std::to_array<PinnedConstant>({
      "The fewest substeps on a search, with no allowance left"},
     {"PHYSICS_THRIFTY_STRAY", physics.thrifty_stray, "The half widths that a body may then stray"},
     {"PHYSICS_THRIFTY_PROJECTIONS", physics.thrifty_projections, "The most joint projections then"},
+    {"PHYSICS_RELEASING_ROUNDS", physics.releasing_rounds,
+     "Rounds in which a joint solve releases limits"},
+    {"PHYSICS_THRIFTY_RELEASING_ROUNDS", physics.thrifty_releasing_rounds,
+     "The same with no allowance left"},
 });
 
 }  // namespace pitwall

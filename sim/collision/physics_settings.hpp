@@ -169,6 +169,11 @@ struct PhysicsSettings {
   double thrifty_stray = 0.5;
   /// The most projections of joints in a substep, with no allowance left.
   int thrifty_projections = 3;
+  /// In this many rounds, a direct solve may release limits and motors that it holds. Holding and
+  /// releasing together can cycle, so after them it only holds more.
+  int releasing_rounds = 10;
+  /// The same with no allowance left.
+  int thrifty_releasing_rounds = 1;
 };
 
 inline constexpr PhysicsSettings physics;

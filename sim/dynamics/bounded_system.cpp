@@ -1,12 +1,6 @@
 #include "sim/dynamics/bounded_system.hpp"
 
 namespace pitwall {
-namespace {
-
-/// Holding and releasing rows together can cycle. After this many rounds rows are only held.
-constexpr int releasing_rounds = 10;
-
-}  // namespace
 
 void BoundedSystem::set_shape(std::span<const std::size_t> first_columns) {
   first_.assign(first_columns.begin(), first_columns.end());
@@ -113,7 +107,7 @@ bool BoundedSystem::update_holds(bool may_release) {
   return changed;
 }
 
-void BoundedSystem::solve() {
+void BoundedSystem::solve(int releasing_rounds) {
   for (int round = 0;; ++round) {
     ++tally_.solves;
     tally_.products += 3 * matrix_.size() + (factored_ ? 0 : factor_products_);

@@ -28,7 +28,8 @@ class BoundedSystem {
 
   /// Call after changing A or the bounds.
   void restart();
-  void solve();
+  /// Rows are released from their bounds only in the first `releasing_rounds`.
+  void solve(int releasing_rounds);
 
   struct Tally {
     int solves = 0;

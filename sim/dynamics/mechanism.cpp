@@ -26,6 +26,12 @@ double Mechanism::horizon(std::span<const Articulation> articulations) const {
   return rate > 0 ? 1 / rate : unbounded;
 }
 
+bool Mechanism::is_thrifty(std::span<const Articulation> articulations) const {
+  int work_left = 0;
+  for (const int member : members_) work_left += articulations[member].work_left;
+  return work_left <= 0;
+}
+
 void Mechanism::measure_all(std::span<const Articulation> articulations,
                             std::vector<JointMeasure>& measures) const {
   measures.clear();
@@ -130,7 +136,8 @@ void Mechanism::solve(std::span<Articulation> articulations) {
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     system_.row(i).constant = along(rows_[i], velocities_) + rows_[i].bias + rows_[i].curve;
   }
-  system_.solve();
+  system_.solve(is_thrifty(articulations) ? physics.thrifty_releasing_rounds
+                                          : physics.releasing_rounds);
   earlier_impulses_ = impulses_;
   impulses_.assign(members_.size(), {});
   take_solution();
@@ -161,9 +168,8 @@ void Mechanism::project(std::span<Articulation> articulations) {
   const auto drift_all = [&] {
     for (const int member : members_) drift(articulations[member], step_);
   };
-  int work_left = 0;
-  for (const int member : members_) work_left += articulations[member].work_left;
-  const int rounds = work_left > 0 ? physics.max_projections : physics.thrifty_projections;
+  const int rounds =
+      is_thrifty(articulations) ? physics.thrifty_projections : physics.max_projections;
   double last_miss = unbounded;
   double most_energy = unbounded;
   for (int round = 1;; ++round) {
@@ -244,7 +250,8 @@ void Mechanism::realign(std::span<Articulation> articulations) {
     if (!row.rigid()) system_.row(i) = {};
   }
   system_.restart();
-  system_.solve();
+  system_.solve(is_thrifty(articulations) ? physics.thrifty_releasing_rounds
+                                          : physics.releasing_rounds);
   impulses_.assign(members_.size(), {});
   take_solution();
   double excess = 1;
