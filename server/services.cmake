@@ -1,4 +1,4 @@
-# What match/, net/, evidence/ and ops/ need.
+# The libraries that a running server needs.
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CURL 7.88 REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
@@ -12,5 +12,5 @@ pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 target_link_libraries(pitwall_server PRIVATE
   Boost::headers CURL::libcurl OpenSSL::SSL spdlog::spdlog Threads::Threads
   PkgConfig::PROMETHEUS PkgConfig::SODIUM PkgConfig::TOML)
-set_source_files_properties(ops/version.cpp PROPERTIES
+set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS PITWALL_VERSION="${PROJECT_VERSION}")

@@ -4,14 +4,14 @@
 #include <fmt/core.h>
 
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "server/cli/all_bots.hpp"
+#include "server/base/thread_pool.hpp"
 #include "server/cli/command.hpp"
-#include "server/cli/frame_times.hpp"
-#include "server/cli/percentile.hpp"
-#include "server/cli/scenes.hpp"
-#include "server/cli/work_tally.hpp"
 #include "server/content/content.hpp"
-#include "server/ops/thread_pool.hpp"
+#include "server/workshop/all_bots.hpp"
+#include "server/workshop/frame_times.hpp"
+#include "server/workshop/percentile.hpp"
+#include "server/workshop/scenes.hpp"
+#include "server/workshop/work_tally.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "server/cli/command.hpp"
-#include "server/cli/cost_report.hpp"
-#include "server/cli/drive_report.hpp"
-#include "server/cli/track_svg.hpp"
+#include "server/config/config.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
 #include "server/content/spelling.hpp"
-#include "server/ops/config.hpp"
+#include "server/workshop/cost_report.hpp"
+#include "server/workshop/drive_report.hpp"
+#include "server/workshop/track_svg.hpp"
 
 namespace pitwall::cli {
 namespace {

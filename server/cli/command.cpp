@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "server/ops/numbers.hpp"
+#include "server/base/numbers.hpp"
 
 namespace pitwall::cli {
 

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "server/base/thread_pool.hpp"
 #include "server/cli/command.hpp"
 #include "server/conformance/catalogue.hpp"
 #include "server/conformance/check.hpp"
-#include "server/ops/thread_pool.hpp"
 
 namespace pitwall::cli {
 namespace {

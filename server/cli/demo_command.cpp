@@ -4,14 +4,14 @@
 #include <future>
 #include <thread>
 
+#include "server/app/server.hpp"
 #include "server/cli/results.hpp"
 #include "server/cli/verdict.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/evidence/state_folder.hpp"
-#include "server/net/match_order.hpp"
-#include "server/net/remote_bot.hpp"
-#include "server/net/server.hpp"
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
+#include "server/hosting/match_order.hpp"
+#include "server/load/remote_bot.hpp"
+#include "server/storage/reports.hpp"
+#include "server/storage/state_folder.hpp"
 #include "server/viewer/files.hpp"
 
 namespace pitwall::cli {

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "protocol/sha256.hpp"
+#include "server/base/log.hpp"
 #include "server/cli/replay_flags.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/dispute.hpp"
-#include "server/evidence/replay_folder.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/ops/log.hpp"
+#include "server/dispute/dispute.hpp"
+#include "server/storage/replay_folder.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 namespace {

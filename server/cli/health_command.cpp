@@ -1,6 +1,6 @@
 #include "server/cli/command.hpp"
-#include "server/net/http_client.hpp"
-#include "server/ops/config.hpp"
+#include "server/config/config.hpp"
+#include "server/transport/http_client.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include "protocol/replay_file.hpp"
 #include "server/cli/replay_flags.hpp"
 #include "server/cli/results.hpp"
-#include "server/evidence/replay_folder.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/evidence/wording.hpp"
+#include "server/dispute/wording.hpp"
+#include "server/storage/replay_folder.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 namespace {

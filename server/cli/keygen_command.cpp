@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "server/cli/command.hpp"
-#include "server/evidence/keys.hpp"
+#include "server/storage/keys.hpp"
 
 namespace pitwall::cli {
 namespace {

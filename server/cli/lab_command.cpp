@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/base/thread_pool.hpp"
 #include "server/cli/command.hpp"
-#include "server/cli/heading_sweep.hpp"
-#include "server/cli/trace.hpp"
 #include "server/content/files.hpp"
-#include "server/ops/thread_pool.hpp"
+#include "server/workshop/heading_sweep.hpp"
+#include "server/workshop/trace.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <atomic>
 
+#include "server/base/process.hpp"
 #include "server/cli/command.hpp"
+#include "server/config/config.hpp"
 #include "server/content/content.hpp"
 #include "server/load/child_server.hpp"
 #include "server/load/load_driver.hpp"
 #include "server/load/load_figures.hpp"
-#include "server/ops/config.hpp"
-#include "server/ops/process.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <iostream>
 
+#include "server/base/stop_signals.hpp"
 #include "server/cli/program.hpp"
-#include "server/ops/stop_signals.hpp"
 
 int main(int argc, char** argv) {
   pitwall::die_of_stop_signals_as_init();

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "server/base/numbers.hpp"
 #include "server/content/spelling.hpp"
-#include "server/ops/numbers.hpp"
 
 namespace pitwall::cli {
 namespace {

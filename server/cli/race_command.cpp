@@ -8,9 +8,9 @@
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/keys.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/evidence/wording.hpp"
+#include "server/dispute/wording.hpp"
+#include "server/storage/keys.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 namespace {

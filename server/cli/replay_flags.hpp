@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/cli/command.hpp"
-#include "server/evidence/story.hpp"
+#include "server/dispute/story.hpp"
 
 namespace pitwall::cli {
 

@@ -2,10 +2,10 @@
 #include <cstdlib>
 #include <future>
 
+#include "server/app/server.hpp"
+#include "server/base/stop_signals.hpp"
 #include "server/cli/command.hpp"
 #include "server/conformance/check.hpp"
-#include "server/net/server.hpp"
-#include "server/ops/stop_signals.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "server/base/log.hpp"
 #include "server/cli/results.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/replay_folder.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/evidence/state_folder.hpp"
-#include "server/evidence/wording.hpp"
-#include "server/ops/log.hpp"
+#include "server/dispute/wording.hpp"
+#include "server/storage/replay_folder.hpp"
+#include "server/storage/reports.hpp"
+#include "server/storage/state_folder.hpp"
 
 namespace pitwall::cli {
 

@@ -7,11 +7,11 @@
 #include <map>
 #include <thread>
 
+#include "server/base/process.hpp"
 #include "server/cli/progress_bar.hpp"
 #include "server/cli/verdict.hpp"
-#include "server/evidence/replay_folder.hpp"
-#include "server/evidence/reports.hpp"
-#include "server/ops/process.hpp"
+#include "server/storage/replay_folder.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 namespace {

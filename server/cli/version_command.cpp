@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "protocol/message.hpp"
+#include "server/base/version.hpp"
 #include "server/cli/command.hpp"
-#include "server/ops/version.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -2,11 +2,11 @@
 #include <utility>
 
 #include "pitwall/client/replay_player.hpp"
+#include "server/api/host_check.hpp"
 #include "server/cli/command.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/state_folder.hpp"
-#include "server/net/host_check.hpp"
-#include "server/net/http.hpp"
+#include "server/storage/state_folder.hpp"
+#include "server/transport/http.hpp"
 #include "server/viewer/files.hpp"
 
 namespace pitwall::cli {

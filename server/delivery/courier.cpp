@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
 
 namespace pitwall {
 namespace {

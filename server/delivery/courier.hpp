@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
+#include "server/app/services.hpp"
 #include "server/delivery/outbox_folder.hpp"
-#include "server/net/http_client.hpp"
-#include "server/net/services.hpp"
+#include "server/transport/http_client.hpp"
 
 namespace pitwall {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "server/delivery/courier.hpp"
-#include "server/net/match_status.hpp"
+#include "server/hosting/match_status.hpp"
 
 namespace pitwall {
 

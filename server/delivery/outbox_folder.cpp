@@ -9,9 +9,9 @@
 #include <cstdio>
 
 #include "protocol/sha256.hpp"
+#include "server/base/wall_clock.hpp"
+#include "server/config/secrets.hpp"
 #include "server/content/files.hpp"
-#include "server/ops/secrets.hpp"
-#include "server/ops/wall_clock.hpp"
 
 namespace pitwall {
 namespace {

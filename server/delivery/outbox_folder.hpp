@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/evidence/replay_ledger.hpp"
+#include "server/storage/replay_ledger.hpp"
 
 namespace pitwall {
 

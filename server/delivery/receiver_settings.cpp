@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "server/ops/secrets.hpp"
-#include "server/ops/settings.hpp"
+#include "server/config/secrets.hpp"
+#include "server/config/settings.hpp"
 
 namespace pitwall {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
-#include "server/net/http_client.hpp"
-#include "server/ops/config.hpp"
+#include "server/config/config.hpp"
+#include "server/transport/http_client.hpp"
 
 // Where deliveries go and what vouches for them. Each error names the setting at fault.
 namespace pitwall {

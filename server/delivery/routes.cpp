@@ -2,7 +2,7 @@
 
 #include "server/delivery/receiver_settings.hpp"
 #include "server/delivery/signing.hpp"
-#include "server/evidence/replay_folder.hpp"
+#include "server/storage/replay_folder.hpp"
 
 namespace pitwall {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/delivery/courier.hpp"
-#include "server/net/match_status.hpp"
+#include "server/hosting/match_status.hpp"
 
 namespace pitwall {
 

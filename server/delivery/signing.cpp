@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "protocol/sha256.hpp"
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
 
 namespace pitwall {
 namespace {

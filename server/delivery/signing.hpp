@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/net/http_client.hpp"
+#include "server/transport/http_client.hpp"
 
 namespace pitwall {
 

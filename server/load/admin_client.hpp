@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "server/load/metrics_page.hpp"
-#include "server/net/http_client.hpp"
+#include "server/transport/http_client.hpp"
 
 namespace pitwall {
 

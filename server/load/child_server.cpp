@@ -11,7 +11,7 @@
 #include <csignal>
 #include <vector>
 
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
 
 namespace pitwall {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "server/ops/url.hpp"
+#include "server/base/url.hpp"
 
 namespace pitwall {
 

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "server/load/admin_client.hpp"
-#include "server/net/remote_bot.hpp"
+#include "server/load/remote_bot.hpp"
 
 namespace pitwall {
 

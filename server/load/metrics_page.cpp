@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "server/ops/numbers.hpp"
+#include "server/base/numbers.hpp"
 
 namespace pitwall {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
 
 namespace pitwall {
 

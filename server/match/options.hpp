@@ -4,7 +4,7 @@
 
 #include "protocol/signing.hpp"
 #include "server/match/plan.hpp"
-#include "server/ops/metrics.hpp"
+#include "server/telemetry/metrics.hpp"
 
 namespace pitwall {
 

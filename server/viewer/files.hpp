@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "server/net/http_message.hpp"
+#include "server/transport/http_message.hpp"
 
 // The viewer, which the build puts inside the program if it has been made.
 namespace pitwall {

@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "server/cli/frame_times.hpp"
-#include "server/cli/percentile.hpp"
 #include "server/content/content.hpp"
+#include "server/workshop/frame_times.hpp"
+#include "server/workshop/percentile.hpp"
 #include "tests/bench/engines.hpp"
 #include "tests/bench/judge.hpp"
 #include "tests/bench/longest_frames.hpp"

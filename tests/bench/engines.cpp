@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "server/cli/frame_times.hpp"
+#include "server/workshop/frame_times.hpp"
 
 namespace pitwall::bench {
 

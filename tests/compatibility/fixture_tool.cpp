@@ -5,9 +5,9 @@
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/cli/command.hpp"
+#include "server/config/settings.hpp"
 #include "server/content/files.hpp"
 #include "server/content/released_scene.hpp"
-#include "server/ops/settings.hpp"
 
 namespace pitwall {
 namespace {

@@ -4,7 +4,7 @@ target_link_libraries(play_goldens PRIVATE pitwall_goldens)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
   find_package(Threads REQUIRED)
-  target_sources(play_goldens PRIVATE ${PROJECT_SOURCE_DIR}/server/ops/thread_pool.cpp)
+  target_sources(play_goldens PRIVATE ${PROJECT_SOURCE_DIR}/server/base/thread_pool.cpp)
   target_link_libraries(play_goldens PRIVATE Threads::Threads)
 
   add_executable(bake_goldens bake_goldens.cpp)

@@ -5,7 +5,7 @@
 
 #include "server/conformance/golden.hpp"
 #ifndef __wasi__
-#include "server/ops/thread_pool.hpp"
+#include "server/base/thread_pool.hpp"
 #endif
 
 namespace {

@@ -7,7 +7,7 @@
 #include <xmmintrin.h>
 #endif
 
-#include "server/ops/thread_pool.hpp"
+#include "server/base/thread_pool.hpp"
 #include "tests/determinism/brawl.hpp"
 
 namespace pitwall::samples {

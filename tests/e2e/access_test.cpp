@@ -10,7 +10,7 @@
 #include <set>
 
 #include "protocol/handshake.hpp"
-#include "server/net/http_client.hpp"
+#include "server/transport/http_client.hpp"
 #include "tests/e2e/receiver.hpp"
 
 namespace pitwall::e2e {

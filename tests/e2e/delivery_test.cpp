@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "server/ops/secrets.hpp"
+#include "server/config/secrets.hpp"
 #include "tests/e2e/receiver.hpp"
 
 namespace pitwall::e2e {

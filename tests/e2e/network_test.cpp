@@ -6,7 +6,7 @@
 #include <list>
 
 #include "protocol/handshake.hpp"
-#include "server/net/remote_bot.hpp"
+#include "server/load/remote_bot.hpp"
 #include "tests/e2e/frozen_thread.hpp"
 #include "tests/e2e/harness.hpp"
 

@@ -1,8 +1,8 @@
 #include <boost/asio/io_context.hpp>
 
 #include "protocol/handshake.hpp"
-#include "server/net/dial.hpp"
-#include "server/net/session.hpp"
+#include "server/hosting/session.hpp"
+#include "server/transport/dial.hpp"
 #include "tests/e2e/receiver.hpp"
 
 namespace pitwall::e2e {

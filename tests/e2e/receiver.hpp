@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "server/net/http.hpp"
+#include "server/transport/http.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace pitwall::e2e {

@@ -4,8 +4,8 @@ find_package(nlohmann_json REQUIRED)
 # Every build has the readers, so that a test can keep their seeds sound.
 add_library(pitwall_fuzz_readers STATIC binary_readers.cpp exercise.cpp text_readers.cpp
   evidence_readers.cpp network_readers.cpp
-  ${PROJECT_SOURCE_DIR}/server/cli/diff_snapshots.cpp
-  ${PROJECT_SOURCE_DIR}/server/cli/diff_traces.cpp)
+  ${PROJECT_SOURCE_DIR}/server/workshop/diff_snapshots.cpp
+  ${PROJECT_SOURCE_DIR}/server/workshop/diff_traces.cpp)
 pitwall_configure(pitwall_fuzz_readers)
 target_compile_options(pitwall_fuzz_readers PRIVATE -O0)
 target_compile_definitions(pitwall_fuzz_readers PRIVATE PITWALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -4,8 +4,8 @@
 #include "pitwall/protocol/content.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "protocol/sha256.hpp"
-#include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
+#include "server/workshop/difference.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
 

@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "server/cli/command.hpp"
-#include "server/cli/difference.hpp"
 #include "server/content/content.hpp"
 #include "server/content/files.hpp"
+#include "server/workshop/difference.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
 #include "tests/server/content/glb_writer.hpp"

@@ -37,8 +37,8 @@ refused sim/math/a.hpp #include "sim/collision/materials.hpp"
 refused sim/vehicle/a.cpp #include "sim/race/rules.hpp"
 refused sim/include/pitwall/sim/a.hpp #include "sim/math/bytes.hpp"
 refused protocol/a.cpp #include <pitwall/client/bot.hpp>
-refused client/a.cpp #include "server/net/socket.hpp"
-refused client/a.cpp #include "../server/net/socket.hpp"
+refused client/a.cpp #include "server/transport/socket.hpp"
+refused client/a.cpp #include "../server/transport/socket.hpp"
 refused server/a.cpp #include "tests/sim/support/cars.hpp"
 allowed sim/race/a.cpp y = std::sqrt(x) + std::abs(x) + std::floor(x) + sine(x) + turn.log();
 allowed sim/race/a.cpp y = cosine(x);  // Not std::cos(x), which differs by platform.

@@ -1,5 +1,5 @@
-#include "server/cli/all_bots.hpp"
-#include "server/ops/thread_pool.hpp"
+#include "server/base/thread_pool.hpp"
+#include "server/workshop/all_bots.hpp"
 #include "tests/scenes/inputs.hpp"
 
 namespace pitwall::test {

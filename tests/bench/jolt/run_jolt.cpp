@@ -25,7 +25,7 @@
 #include <Jolt/RegisterTypes.h>
 #include <nlohmann/json.hpp>
 
-#include "server/cli/frame_times.hpp"
+#include "server/workshop/frame_times.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/cli/drive_report.hpp"
+#include "server/workshop/drive_report.hpp"
 #include "tests/server/cli/run.hpp"
 #include "tests/server/content/loading.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <catch2/catch.hpp>
 
-#include "server/cli/heading_sweep.hpp"
-#include "server/cli/percentile.hpp"
+#include "server/workshop/heading_sweep.hpp"
+#include "server/workshop/percentile.hpp"
 
 namespace pitwall::testing {
 namespace {

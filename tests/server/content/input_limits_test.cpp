@@ -1,5 +1,5 @@
+#include "server/config/config.hpp"
 #include "server/content/files.hpp"
-#include "server/ops/config.hpp"
 #include "tests/server/content/loading.hpp"
 
 namespace pitwall::testing {

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "server/content/files.hpp"
-#include "server/evidence/state_folder.hpp"
-#include "server/evidence/story_summary.hpp"
+#include "server/dispute/story_summary.hpp"
+#include "server/storage/state_folder.hpp"
 #include "tests/protocol/played_sprint.hpp"
 #include "tests/server/cli/run.hpp"
 

@@ -1,16 +1,16 @@
-#include "server/evidence/replay_store.hpp"
+#include "server/storage/replay_store.hpp"
 
 #include <atomic>
 #include <future>
 #include <thread>
 
 #include "pitwall/client/verifier.hpp"
+#include "server/base/log.hpp"
 #include "server/content/files.hpp"
-#include "server/evidence/replay_folder.hpp"
-#include "server/evidence/state_folder.hpp"
-#include "server/net/match_status.hpp"
-#include "server/ops/log.hpp"
-#include "server/ops/metrics.hpp"
+#include "server/hosting/match_status.hpp"
+#include "server/storage/replay_folder.hpp"
+#include "server/storage/state_folder.hpp"
+#include "server/telemetry/metrics.hpp"
 #include "tests/protocol/played_sprint.hpp"
 
 namespace pitwall {

@@ -1,4 +1,4 @@
-#include "server/net/missed_answers.hpp"
+#include "server/hosting/missed_answers.hpp"
 #include "tests/server/match/rig.hpp"
 
 namespace pitwall::rig {

@@ -1,5 +1,5 @@
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "server/cli/difference.hpp"
+#include "server/workshop/difference.hpp"
 #include "tests/server/match/rig.hpp"
 
 namespace pitwall::rig {

@@ -5,8 +5,8 @@
 
 #include "client/bot.hpp"
 #include "pitwall/client/verifier.hpp"
+#include "server/hosting/match_order.hpp"
 #include "server/match/match.hpp"
-#include "server/net/match_order.hpp"
 #include "tests/protocol/samples.hpp"
 
 // A match and real clients, on a clock and a stream that the test turns by hand.

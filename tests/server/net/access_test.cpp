@@ -1,16 +1,16 @@
 #include <ctime>
 #include <future>
 
+#include "server/api/host_check.hpp"
+#include "server/base/spare_time.hpp"
+#include "server/config/secrets.hpp"
 #include "server/delivery/signing.hpp"
-#include "server/net/crowd.hpp"
-#include "server/net/dial.hpp"
-#include "server/net/host_check.hpp"
-#include "server/net/http_parser.hpp"
-#include "server/net/listener.hpp"
-#include "server/net/public_address.hpp"
-#include "server/net/spare_time.hpp"
-#include "server/net/tickets.hpp"
-#include "server/ops/secrets.hpp"
+#include "server/hosting/public_address.hpp"
+#include "server/hosting/tickets.hpp"
+#include "server/transport/crowd.hpp"
+#include "server/transport/dial.hpp"
+#include "server/transport/http_parser.hpp"
+#include "server/transport/listener.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {

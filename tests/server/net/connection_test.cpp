@@ -1,4 +1,4 @@
-#include "server/net/connection.hpp"
+#include "server/transport/connection.hpp"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -7,8 +7,8 @@
 #include <future>
 
 #include "protocol/sha256.hpp"
-#include "server/net/dial.hpp"
-#include "server/net/listener.hpp"
+#include "server/transport/dial.hpp"
+#include "server/transport/listener.hpp"
 #include "tests/protocol/samples.hpp"
 #include "tests/server/net/dialer.hpp"
 

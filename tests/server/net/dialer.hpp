@@ -7,8 +7,8 @@
 
 #include <system_error>
 
+#include "server/base/address.hpp"
 #include "server/match/plan.hpp"
-#include "server/ops/address.hpp"
 
 namespace pitwall {
 

@@ -1,4 +1,4 @@
-#include "server/net/match_order.hpp"
+#include "server/hosting/match_order.hpp"
 
 #include "tests/protocol/samples.hpp"
 

@@ -1,9 +1,9 @@
-#include "server/ops/config.hpp"
+#include "server/config/config.hpp"
 
 #include <regex>
 
+#include "server/config/settings.hpp"
 #include "server/content/files.hpp"
-#include "server/ops/settings.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {

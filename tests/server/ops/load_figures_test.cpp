@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "server/ops/metrics.hpp"
+#include "server/telemetry/metrics.hpp"
 
 namespace pitwall {
 namespace {

@@ -1,14 +1,14 @@
-#include "server/ops/metrics.hpp"
+#include "server/telemetry/metrics.hpp"
 
 #include <algorithm>
 #include <catch2/catch.hpp>
 #include <locale>
 #include <sstream>
 
+#include "server/base/log.hpp"
 #include "server/content/files.hpp"
 #include "server/content/json_writer.hpp"
-#include "server/ops/log.hpp"
-#include "server/ops/match_meter.hpp"
+#include "server/telemetry/match_meter.hpp"
 
 namespace pitwall {
 namespace {

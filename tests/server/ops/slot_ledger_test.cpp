@@ -1,4 +1,4 @@
-#include "server/ops/slot_ledger.hpp"
+#include "server/agones/slot_ledger.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -3,12 +3,12 @@
 #include <future>
 #include <thread>
 
+#include "server/base/loop.hpp"
+#include "server/base/process.hpp"
+#include "server/hosting/beats.hpp"
+#include "server/hosting/tick_budget.hpp"
+#include "server/hosting/tick_watch.hpp"
 #include "server/match/frame_clock.hpp"
-#include "server/net/loop.hpp"
-#include "server/ops/beats.hpp"
-#include "server/ops/process.hpp"
-#include "server/ops/tick_budget.hpp"
-#include "server/ops/tick_watch.hpp"
 #include "tests/server/content/scratch.hpp"
 
 namespace pitwall {

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/api/admin_api.hpp"
+#include "server/content/spelling.hpp"
+#include "server/storage/keyring.hpp"
+#include "server/storage/replay_folder.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr int max_disk_reads = 64;
+
+HttpResponse unknown_match(const std::string& id) {
+  return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
+}
+
+HttpResponse match_not_over() { return error_response(409, "the match is not over"); }
+
+/// Anyone who can write to the folder can put a file there, under any name.
+bool is_trusted_replay_of(const std::string& id, ByteView file, const Keyring& keyring) {
+  Result<ReplayReader> reader = ReplayReader::open(file);
+  if (!reader || !keyring.trusts(reader->sound_part().signers)) return false;
+  const ReplayReader::Entry first = reader->next();
+  if (first.status != ReplayReader::Status::intact) return false;
+  const auto* header = std::get_if<ReplayHeader>(&*first.record);
+  return header != nullptr && header->setup.match_id == id;
+}
+
+/// The states that `?state=a,b` asks for, or all of them.
+Result<std::vector<bool>> states_asked_for(std::string_view query) {
+  constexpr std::string_view key = "state=";
+  std::vector<bool> wanted(match_state_names.size(), query.empty());
+  if (query.empty()) return wanted;
+  if (!query.starts_with(key)) return Error{"query", "the only parameter is state"};
+  std::string list = lower_case(query.substr(key.size())) + ',';
+  for (std::size_t at = 0; (at = list.find("%2c")) != std::string::npos;) list.replace(at, 3, ",");
+  for (; !list.empty(); list.erase(0, list.find(',') + 1)) {
+    const std::string name = list.substr(0, list.find(','));
+    const auto found = std::ranges::find(match_state_names, name);
+    if (found == match_state_names.end()) {
+      return Error{"state", fmt::format("\"{:.64}\" is unknown; {}", name,
+                                        suggest(name, match_state_names))};
+    }
+    wanted[found - match_state_names.begin()] = true;
+  }
+  return wanted;
+}
+
+}  // namespace
+
+void AdminApi::create_match(Call&& call) {
+  desk_.take(std::move(call.request), std::move(call.respond));
+}
+
+void AdminApi::list_matches(Call&& call) {
+  const Result<std::vector<bool>> wanted = states_asked_for(call.request.query);
+  if (!wanted) return call.respond(error_response(400, wanted.error().message()));
+  JsonArray matches;
+  directory_.for_each([&](const MatchStatus& status) {
+    if ((*wanted)[static_cast<std::size_t>(status.state)]) matches.add(status_json(status));
+  });
+  call.respond(json_response(200, JsonObject().add("matches", matches)));
+}
+
+// By its replay if need be, so that a result outlasts the list of matches and the process.
+void AdminApi::show_match(Call&& call) {
+  const std::string id = call.match_id;
+  if (const auto status = directory_.status(id)) {
+    return call.respond(json_response(200, status_json(*status)));
+  }
+  ask_disk(std::move(call.respond), [this, id] {
+    const std::optional<StoredMatch> stored = services_.store->find(id);
+    return stored ? json_response(200, status_json(status_of(*stored))) : unknown_match(id);
+  });
+}
+
+void AdminApi::abort_match(Call&& call) {
+  const std::shared_ptr<HostedMatch> match = directory_.find(call.match_id);
+  if (!match) return show_match(std::move(call));
+  match->abort("it was deleted through the API");
+  match->when_over([respond = std::move(call.respond)](const MatchStatus& status) {
+    respond(json_response(200, status_json(status)));
+  });
+}
+
+void AdminApi::issue_tickets(Call&& call) {
+  const std::optional<MatchStatus> status = directory_.status(call.match_id);
+  if (!status) return call.respond(unknown_match(call.match_id));
+  if (status->over()) return call.respond(error_response(409, "the match is over"));
+  call.respond(json_response(200, desk_.admission_json(call.match_id, call.request)));
+}
+
+void AdminApi::send_replay(Call&& call) {
+  const std::string id = call.match_id;
+  if (!is_plain_id(id)) return call.respond(unknown_match(id));
+  const std::optional<MatchStatus> status = directory_.status(id);
+  if (status && !status->over()) return call.respond(match_not_over());
+  ask_disk(std::move(call.respond), [this, id, ended_here = status.has_value()]() -> HttpResponse {
+    // It may be running on another server that shares the folder.
+    if (!ended_here && services_.store->ledger()->state(id) == ReplayState::live) {
+      return match_not_over();
+    }
+    const auto file = read_replay_file(services_.store->path_of(id));
+    if (!file)
+      return error_response(404, fmt::format("no replay of {:.64}: {}", id, file.error().cause));
+    if (!is_trusted_replay_of(id, *file, services_.store->keyring())) {
+      return error_response(
+          404, fmt::format("no replay of {:.64}: no trusted key signed that file for it", id));
+    }
+    return {200,
+            std::string(text_in(*file)),
+            "application/octet-stream",
+            {{"Content-Disposition", "attachment; filename=\"" + id + ".pwr\""}}};
+  });
+}
+
+void AdminApi::ask_disk(Respond respond, std::function<HttpResponse()> answer) {
+  if (disk_reads_ >= max_disk_reads) {
+    return respond(busy_response("too many requests are waiting for the disk"));
+  }
+  ++disk_reads_;
+  services_.disk.post([this, respond = std::move(respond), answer = std::move(answer)] {
+    --disk_reads_;
+    respond(answer());
+  });
+}
+
+}  // namespace pitwall

@@ -1,0 +1,72 @@
+#include "server/api/host_check.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/base/url.hpp"
+#include "server/content/spelling.hpp"
+
+namespace pitwall {
+namespace {
+
+/// `a.example.` is the full spelling of `a.example`.
+std::string plain_host(std::string_view host) {
+  if (host.ends_with('.')) host.remove_suffix(1);
+  return lower_case(host);
+}
+
+bool is_listed_host(const std::string& host, std::span<const std::string> hosts) {
+  return std::ranges::any_of(hosts, [&](const std::string& entry) {
+    return entry == "*" || (!entry.empty() && plain_host(entry) == host);
+  });
+}
+
+bool is_ip_address(const std::string& host) {
+  in6_addr either{};
+  return inet_pton(AF_INET, host.c_str(), &either) == 1 ||
+         inet_pton(AF_INET6, host.c_str(), &either) == 1;
+}
+
+bool is_our_host(std::string_view header, const Familiar& familiar) {
+  const Result<Url> url = Url::parse_http("http://" + std::string(header));
+  if (!url || url->target != "/") return false;
+  const std::string host = plain_host(url->address.host);
+  return is_ip_address(host) || is_loopback_host(host) || is_listed_host(host, familiar.hosts);
+}
+
+bool is_our_origin(std::string_view origin, std::string_view host, const Familiar& familiar) {
+  if (is_listed_origin(origin, familiar.origins)) return true;
+  const Result<Url> url = Url::parse_http(origin);
+  return url && (is_loopback_host(plain_host(url->address.host)) ||
+                 lower_case(url->authority()) == lower_case(host));
+}
+
+}  // namespace
+
+bool is_listed_origin(std::string_view origin, std::span<const std::string> origins) {
+  return std::ranges::any_of(origins, [&](std::string_view entry) {
+    if (entry.ends_with('/')) entry.remove_suffix(1);
+    return entry == "*" || lower_case(entry) == lower_case(origin);
+  });
+}
+
+std::optional<std::string> find_foreign(const HttpRequest& request, const Familiar& familiar) {
+  const std::string_view host = request.header("Host");
+  const std::string_view origin = request.header("Origin");
+  if (!host.empty() && !is_our_host(host, familiar)) {
+    return fmt::format("the Host \"{:.100}\" is foreign (allowed_hosts)", host);
+  }
+  if (!origin.empty() && !is_our_origin(origin, host, familiar)) {
+    return fmt::format("the Origin \"{:.100}\" is foreign (allowed_origins)", origin);
+  }
+  return std::nullopt;
+}
+
+std::optional<HttpResponse> refuse_foreign(const HttpRequest& request, const Familiar& familiar) {
+  const std::optional<std::string> why = find_foreign(request, familiar);
+  return why ? std::optional(error_response(403, *why)) : std::nullopt;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <list>
+
+#include "server/hosting/directory.hpp"
+#include "server/hosting/public_address.hpp"
+#include "server/transport/http.hpp"
+
+namespace pitwall {
+
+/// Turns the requests of `POST /v1/matches` into matches, each `Idempotency-Key` once. Use it on
+/// the admin loop.
+class OrderDesk {
+ public:
+  /// Each holds its body in memory while it waits for its content to load.
+  static constexpr std::size_t max_waiting = 256;
+  static constexpr std::size_t max_waiting_bytes = 256 << 20;
+
+  OrderDesk(Services& services, Directory& directory, const PublicAddress& address)
+      : services_(services), directory_(directory), address_(address) {}
+
+  void take(HttpRequest request, Respond respond);
+  /// New tickets for a live match, and where to use them.
+  [[nodiscard]] JsonObject admission_json(const std::string& id, const HttpRequest& request) const;
+
+ private:
+  struct Remembered {
+    Digest key;
+    Digest body;
+    std::optional<HttpResponse> answer;
+    std::vector<Respond> waiting;  ///< For the answer.
+  };
+
+  void place(HttpRequest request, Respond respond);
+  HttpResponse open_match(Result<MatchPlan> plan, const HttpRequest& request);
+  void remember(std::list<Remembered>::iterator order, const HttpResponse& answer);
+
+  Services& services_;
+  Directory& directory_;
+  const PublicAddress& address_;
+  std::list<Remembered> remembered_;
+  std::size_t waiting_ = 0;
+  std::size_t waiting_bytes_ = 0;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,242 @@
+#include "server/hosting/directory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "server/config/secrets.hpp"
+
+namespace pitwall {
+namespace {
+
+/// The time in milliseconds, so that ids sort by age, and 80 random bits, so that a whole fleet
+/// never makes one twice.
+std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_hex(10)); }
+
+Rejection lobby_is_shut() { return {"ticket", "this server admits only players with a ticket"}; }
+
+}  // namespace
+
+Directory::Placed Directory::create(MatchPlan plan) {
+  const std::lock_guard lock(mutex_);
+  return create_locked(std::move(plan));
+}
+
+std::optional<Rejection> Directory::refuse_early() const {
+  const std::lock_guard lock(mutex_);
+  return refuse_early_locked();
+}
+
+std::optional<Rejection> Directory::refuse_early_locked() const {
+  using Count = Metrics::Count;
+  if (draining_) {
+    return refuse(Count::match_refused_draining, {"draining", "the server is shutting down"});
+  }
+  if (live_.size() >= services_.config.max_matches) {
+    return refuse(Count::match_refused_full,
+                  {"full", fmt::format("the server has its limit of {} matches (max_matches)",
+                                       live_.size())});
+  }
+  if (std::string problem = services_.store->health().problem; !problem.empty()) {
+    return refuse(Count::match_refused_disk, {"disk", std::move(problem)});
+  }
+  return std::nullopt;
+}
+
+Directory::Placed Directory::create_locked(MatchPlan plan) {
+  if (std::optional<Rejection> rejection = refuse_early_locked()) return *std::move(rejection);
+  std::unique_ptr<TickSlot> slot;
+  if (plan.pace == Pace::real) slot = services_.watch->book(plan.seats.size());
+  if (plan.pace == Pace::real && !slot) {
+    return refuse(Metrics::Count::match_refused_load,
+                  {"load", "another match would slow those that the server has (max_tick_load)"});
+  }
+  plan.id = new_match_id();
+  services_.log.for_match(plan.id).info("created on " + plan.track.name);
+  Live live{.pace = plan.pace};
+  for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
+    if (!plan.seats[seat].bot && !plan.open) live.ticketed_seats.push_back(seat);
+  }
+  live.match = std::make_shared<HostedMatch>(services_, std::move(plan), std::move(slot));
+  live.match->when_over([this, &match = *live.match](const MatchStatus& status) {
+    missed_answers_.keep(match.id(), match.missed_answers());
+    retire(status);
+  });
+  live_[live.match->id()] = live;
+  return live.match;
+}
+
+Rejection Directory::refuse(Metrics::Count count, Rejection rejection) const {
+  services_.metrics.count(count);
+  return rejection;
+}
+
+void Directory::adopt(const MatchStatus& status) { retire(status); }
+
+void Directory::retire(const MatchStatus& status) {
+  ended_(status);
+  const std::string& id = status.setup.match_id;
+  auto kept = std::make_shared<const MatchStatus>(status);
+  const std::lock_guard lock(mutex_);
+  if (open_match_ && open_match_->id() == id) open_match_.reset();
+  ended_count_ += live_.erase(id);
+  over_.push_back(std::move(kept));
+  if (over_.size() > remembered_matches) over_.pop_front();
+  changed_.notify_all();
+}
+
+void Directory::open_lobby(MatchPlan plan) {
+  const std::lock_guard lock(mutex_);
+  open_plan_ = std::move(plan);
+}
+
+std::optional<Rejection> Directory::refuse_walk_in() const {
+  const std::lock_guard lock(mutex_);
+  if (!open_plan_) return lobby_is_shut();
+  const bool has_lobby = open_match_ && open_match_->status().state == MatchState::lobby;
+  return has_lobby ? std::nullopt : refuse_early_locked();
+}
+
+Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
+  const std::lock_guard lock(mutex_);
+  if (!open_plan_) return lobby_is_shut();
+  if (!open_match_ || open_match_ == full) {
+    open_plan_->seed = random_seed();
+    Placed created = create_locked(*open_plan_);
+    if (std::holds_alternative<Rejection>(created)) return created;
+    open_match_ = std::get<0>(created);
+  }
+  return open_match_;
+}
+
+Directory::Tickets Directory::issue_tickets(const std::string& id) const {
+  const auto lifetime_ms = static_cast<std::int64_t>(1000 * services_.config.ticket_ttl_s);
+  Tickets issued{.expires_ms = unix_ms() + lifetime_ms};
+  issued.spectator = tickets_.issue({id, std::nullopt, issued.expires_ms});
+  const std::lock_guard lock(mutex_);
+  if (!live_.contains(id)) return issued;
+  for (const std::uint8_t seat : live_.at(id).ticketed_seats) {
+    issued.seats.push_back(tickets_.issue({id, seat, issued.expires_ms}));
+  }
+  return issued;
+}
+
+std::string Directory::issue_lasting_ticket(const std::string& id) const {
+  return tickets_.issue({id, std::nullopt, std::numeric_limits<std::int64_t>::max()});
+}
+
+std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket) const {
+  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
+  const Claim& claim = std::get<Claim>(checked);
+  const std::shared_ptr<HostedMatch> match = find(claim.match_id);
+  if (!match) return match_is_over();
+  return Pass{match, claim.seat};
+}
+
+std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  if (!open_plan_ || live_.empty()) return nullptr;
+  if (!id.empty()) return live_.contains(id) ? live_.at(id).match : nullptr;
+  const auto running = std::find_if(live_.rbegin(), live_.rend(), [](const auto& entry) {
+    return entry.second.match->status().state == MatchState::running;
+  });
+  return (running == live_.rend() ? live_.rbegin() : running)->second.match;
+}
+
+bool Directory::may_watch(const std::string& id, const std::string& ticket) const {
+  if (ticket.empty()) {
+    const std::lock_guard lock(mutex_);
+    return open_plan_.has_value();
+  }
+  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  const auto* claim = std::get_if<Claim>(&checked);
+  return claim != nullptr && claim->match_id == id && !claim->seat;
+}
+
+std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = live_.find(id);
+  return found == live_.end() ? nullptr : found->second.match;
+}
+
+std::optional<MatchStatus> Directory::status(const std::string& id) const {
+  if (const std::shared_ptr<HostedMatch> match = find(id)) return match->status();
+  const std::lock_guard lock(mutex_);
+  const auto found =
+      std::ranges::find_if(over_, [&](const auto& status) { return status->setup.match_id == id; });
+  return found == over_.end() ? std::nullopt : std::optional(**found);
+}
+
+void Directory::for_each(const Visitor& visit) const {
+  std::unique_lock lock(mutex_);
+  const auto over = over_;
+  std::vector<std::shared_ptr<HostedMatch>> matches;
+  matches.reserve(live_.size());
+  for (const auto& [id, live] : live_) matches.push_back(live.match);
+  lock.unlock();
+  for (const auto& status : over) visit(*status);
+  for (const auto& match : matches) visit(match->status());
+}
+
+Census Directory::census() const {
+  Census census;
+  for_each([&](const MatchStatus& status) {
+    ++census.matches[static_cast<std::size_t>(status.state)];
+    census.players += status.players;
+  });
+  return census;
+}
+
+std::size_t Directory::live_count() const {
+  const std::lock_guard lock(mutex_);
+  return live_.size();
+}
+
+std::uint64_t Directory::ended_count() const {
+  const std::lock_guard lock(mutex_);
+  return ended_count_;
+}
+
+bool Directory::runs_paced_match() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(live_, [](const auto& entry) {
+    const Live& live = entry.second;
+    return live.pace == Pace::real && live.match->status().state == MatchState::running;
+  });
+}
+
+std::optional<std::string> Directory::why_not_ready() const {
+  if (const std::lock_guard lock(mutex_); draining_) return "draining";
+  const std::string problem = services_.store->health().problem;
+  return problem.empty() ? std::nullopt : std::optional(problem);
+}
+
+bool Directory::drain() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(draining_, true)) return false;
+  for (const auto& [id, live] : live_) live.match->abort_if_waiting("the server is shutting down");
+  changed_.notify_all();
+  return true;
+}
+
+bool Directory::drain_if_empty() {
+  const std::lock_guard lock(mutex_);
+  if (!live_.empty() || std::exchange(draining_, true)) return false;
+  changed_.notify_all();
+  return true;
+}
+
+void Directory::abort_all(const std::string& reason) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, live] : live_) live.match->abort(reason);
+}
+
+void Directory::wait_until_drained() const {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return draining_ && live_.empty(); });
+}
+
+}  // namespace pitwall

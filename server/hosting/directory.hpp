@@ -1,0 +1,109 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+
+#include "server/hosting/hosted_match.hpp"
+#include "server/hosting/missed_answers.hpp"
+#include "server/hosting/tickets.hpp"
+
+namespace pitwall {
+
+/// What a good ticket proves.
+struct Pass {
+  std::shared_ptr<HostedMatch> match;
+  std::optional<std::uint8_t> seat;  ///< Empty for a spectator.
+};
+
+/// The server's matches: those that live, and the statuses of the latest that are over.
+/// Thread-safe.
+class Directory {
+ public:
+  static constexpr std::size_t remembered_matches = 1024;
+  static constexpr std::size_t remembered_answer_bytes = 32U << 20;
+
+  struct Tickets {
+    std::vector<std::string> seats;  ///< For the players' seats, in order.
+    std::string spectator;
+    std::int64_t expires_ms = 0;
+  };
+  using Placed = std::variant<std::shared_ptr<HostedMatch>, Rejection>;
+  using Visitor = std::function<void(const MatchStatus&)>;
+
+  /// `ended` hears of each match once, before the match stops counting as live.
+  Directory(Services& services, Visitor ended) : services_(services), ended_(std::move(ended)) {}
+
+  /// Gives the match its id, and starts its lobby.
+  Placed create(MatchPlan plan);
+  /// Why any match would be refused now, whatever it is. It counts as a refusal.
+  [[nodiscard]] std::optional<Rejection> refuse_early() const;
+  /// A match that an earlier process left, and that is over.
+  void adopt(const MatchStatus& status);
+  /// From now on players need no ticket: they share matches like this one.
+  void open_lobby(MatchPlan plan);
+  /// Why a player without a ticket would be refused now. It counts as a refusal.
+  [[nodiscard]] std::optional<Rejection> refuse_walk_in() const;
+  /// Where a player without a ticket goes. `full` is a match that had no room.
+  Placed walk_in(const std::shared_ptr<HostedMatch>& full);
+
+  /// Good for `ticket_ttl_s` from now.
+  [[nodiscard]] Tickets issue_tickets(const std::string& id) const;
+  /// For a spectator who has been let in, to come back with. It lasts as long as the match is
+  /// known.
+  [[nodiscard]] std::string issue_lasting_ticket(const std::string& id) const;
+  [[nodiscard]] std::variant<Pass, Rejection> check_ticket(const std::string& ticket) const;
+  /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
+  /// that runs, or else the newest.
+  [[nodiscard]] std::shared_ptr<HostedMatch> watch(const std::string& id) const;
+  /// Whether that ticket, or none, would let a spectator into the match if it still lived.
+  [[nodiscard]] bool may_watch(const std::string& id, const std::string& ticket) const;
+
+  /// Null unless it lives.
+  [[nodiscard]] std::shared_ptr<HostedMatch> find(const std::string& id) const;
+  [[nodiscard]] std::optional<MatchStatus> status(const std::string& id) const;
+  [[nodiscard]] const MissedAnswers& missed_answers() const { return missed_answers_; }
+  /// Those that are over in the order of their ends, then the rest from the oldest. No lock is
+  /// held.
+  void for_each(const Visitor& visit) const;
+  [[nodiscard]] Census census() const;
+  [[nodiscard]] std::size_t live_count() const;
+  [[nodiscard]] std::uint64_t ended_count() const;
+  [[nodiscard]] bool runs_paced_match() const;
+  /// Empty while the server should be sent new matches.
+  [[nodiscard]] std::optional<std::string> why_not_ready() const;
+
+  /// Refuses new matches and aborts those that wait for players. False if it was already draining.
+  bool drain();
+  /// The same, but false and without effect while any match lives.
+  bool drain_if_empty();
+  void abort_all(const std::string& reason);
+  /// Blocks until it is draining and no match lives.
+  void wait_until_drained() const;
+
+ private:
+  struct Live {
+    std::shared_ptr<HostedMatch> match;
+    Pace pace;
+    std::vector<std::uint8_t> ticketed_seats;
+  };
+
+  Placed create_locked(MatchPlan plan);
+  [[nodiscard]] std::optional<Rejection> refuse_early_locked() const;
+  Rejection refuse(Metrics::Count count, Rejection rejection) const;
+  void retire(const MatchStatus& status);
+
+  Services& services_;
+  const Visitor ended_;
+  const TicketOffice tickets_;
+  MissedAnswers missed_answers_{remembered_matches, remembered_answer_bytes};
+  mutable std::mutex mutex_;
+  mutable std::condition_variable changed_;
+  std::map<std::string, Live> live_;
+  std::deque<std::shared_ptr<const MatchStatus>> over_;
+  std::uint64_t ended_count_ = 0;
+  std::optional<MatchPlan> open_plan_;
+  std::shared_ptr<HostedMatch> open_match_;
+  bool draining_ = false;
+};
+
+}  // namespace pitwall

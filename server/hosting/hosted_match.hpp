@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "server/app/services.hpp"
+#include "server/hosting/match_reporter.hpp"
+#include "server/hosting/match_status.hpp"
+#include "server/hosting/tick_watch.hpp"
+#include "server/storage/replay_store.hpp"
+
+namespace pitwall {
+
+/// Gives a match its thread, its clock and its disk. Call it from any thread; callbacks run on the
+/// match's.
+class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
+ public:
+  struct Admission {
+    std::optional<Rejection> rejection;
+    bool too_late = false;  ///< It is refused because the race has ended.
+  };
+  using Decided = std::function<void(const Admission&)>;
+  using Over = std::function<void(const MatchStatus&)>;
+
+  /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
+  HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
+
+  /// What `join` would say now, before the entrant has sent or been given its car. A seat has
+  /// one upload at a time: `overtaken` runs if a later one for the same seat is let in.
+  void screen(Entrant entrant, std::optional<ContentRef> car, Decided decided, Task overtaken);
+  void join(Entrant entrant, Decided decided);
+  /// `fault` is what was wrong with the bytes after `messages`.
+  void deliver(std::shared_ptr<Link> link, std::vector<Message> messages, MaybeError fault,
+               Task done);
+  void drop(std::shared_ptr<Link> link);
+  void abort(std::string reason);
+  /// Aborts it only if it still waits for a player to come.
+  void abort_if_waiting(std::string reason);
+  /// Runs once the replay is sealed, or at once if it is.
+  void when_over(Over over);
+
+  [[nodiscard]] MatchStatus status() const;
+  /// By seat. Call it only from a callback of `when_over`.
+  [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
+    return match_.missed_answers();
+  }
+  [[nodiscard]] const std::string& id() const { return id_; }
+  [[nodiscard]] std::uint32_t physics_version() const { return physics_version_; }
+  /// Null for an unpaced match, which has no use for UDP.
+  [[nodiscard]] const std::shared_ptr<DatagramInbox>& inbox() const { return inbox_; }
+
+ private:
+  MatchOptions options();
+  void post(Task change);
+  void apply(const Task& change);
+  void settle();
+  void enter_phase();
+  void tick();
+  void build();
+  void keep(PartedStates states);
+  void conclude(bool durable);
+  void describe_lineup();
+  void publish_progress();
+
+  Services& services_;
+  const std::string id_;
+  const std::uint32_t physics_version_;
+  const std::shared_ptr<DatagramInbox> inbox_;
+  const std::shared_ptr<MatchJournal> journal_;
+  Loop& loop_;
+
+  // The match's loop owns these,
+  std::unique_ptr<TickSlot> slot_;
+  MatchReporter reporter_;
+  Match match_;
+  Match::Phase settled_phase_ = Match::Phase::lobby;
+  Alarm alarm_;
+  std::optional<Instant> alarm_time_;
+  std::vector<DatagramInbox::Entry> arrivals_;
+  std::vector<Over> waiting_for_end_;
+  std::map<std::uint8_t, Task> uploads_;  ///< By seat: what stops its latest.
+
+  // and all share this.
+  mutable std::mutex status_mutex_;
+  MatchStatus status_;
+};
+
+}  // namespace pitwall

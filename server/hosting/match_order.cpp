@@ -1,0 +1,91 @@
+#include "server/hosting/match_order.hpp"
+
+#include <fmt/core.h>
+
+#include "server/base/log.hpp"
+#include "server/config/secrets.hpp"
+#include "server/content/content.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t max_car_name = 64;
+
+ContentScope served_content(const Config& config) { return {config.content, false}; }
+
+Result<NamedContent> bake_ordered_car(const CarSpec& car, const Config& config) {
+  const Content baked = bake_car(car);
+  if (baked.bytes().size() <= config.max_car_bytes) return NamedContent{car.name, baked};
+  return Error{"", fmt::format("is {} bytes once baked, and the limit is {} (max_car_bytes)",
+                               baked.bytes().size(), config.max_car_bytes)};
+}
+
+/// It will stand in logs, terminals and pages.
+MaybeError check_player_name(const std::string& field, const std::string& name) {
+  if (name.size() <= max_car_name && printable(name) == name) return std::nullopt;
+  return Error{field, fmt::format("must be up to {} bytes of printable text", max_car_name)};
+}
+
+Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config) {
+  const MatchOrder::Player player =
+      seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
+  const bool fixed = player.inline_car || !player.car.empty();
+  const Result<NamedContent> car =
+      player.inline_car
+          ? bake_ordered_car(*player.inline_car, config)
+          : find_car(fixed ? player.car : stock_cars[seat % stock_cars.size()], config);
+  if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
+  return SeatPlan{.bot = seat >= order.seats - order.bots,
+                  .player_id = player.player_id,
+                  .car = *car,
+                  .car_is_fixed = fixed};
+}
+
+}  // namespace
+
+Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackShelf& tracks) {
+  const Result<TrackSpec> track =
+      order.inline_track ? *order.inline_track : load_track(order.track, served_content(config));
+  if (!track) return Error{"track", track.error().message()};
+  const auto shared = tracks.take(bake_track(*track));
+  if (!shared) return shared.error().within("track");
+  MatchPlan plan{.physics_version = order.physics_version,
+                 .track = {track->name, (*shared)->baked},
+                 .paved_track = *shared,
+                 .seed = order.seed ? *order.seed : random_seed(),
+                 .laps = order.laps,
+                 .rounds = order.rounds,
+                 .pace = order.pace,
+                 .lobby_time = from_seconds(order.lobby_timeout_s.value_or(config.lobby_timeout_s)),
+                 .load_time = from_seconds(config.load_timeout_s),
+                 .when_not_full = order.when_not_full,
+                 .spectator_delay = from_seconds(order.spectator_delay_s),
+                 .max_spectators = order.max_spectators};
+  for (std::size_t seat = 0; seat < order.seats; ++seat) {
+    Result<SeatPlan> planned = plan_seat(order, seat, config);
+    if (!planned) return planned.error();
+    plan.seats.push_back(*std::move(planned));
+  }
+  if (const Result<Race> trial = build_race(lineup_of(plan)); !trial) return trial.error();
+  return plan;
+}
+
+Result<NamedContent> find_car(const std::string& name, const Config& config) {
+  if (name.size() > max_car_name) return Error{"", "no car has so long a name"};
+  const Result<CarSpec> car = load_car(name, served_content(config));
+  if (!car) return car.error();
+  return NamedContent{car->name, bake_car(*car)};
+}
+
+Result<NamedContent> inspect_car(const Content& baked) {
+  const Result<CarSpec> car = unbake_car(baked.bytes());
+  if (!car) return car.error();
+  if (MaybeError error = check_player_name("name", car->name)) return *error;
+  for (const PartSpec& part : car->parts) {
+    if (MaybeError error = check_player_name("parts: a name", part.name)) return *error;
+  }
+  if (const MaybeError error = check_race_limits(*car)) return *error;
+  return NamedContent{car->name, baked};
+}
+
+}  // namespace pitwall

@@ -1,0 +1,62 @@
+#include "server/hosting/public_address.hpp"
+
+namespace pitwall {
+namespace {
+
+JsonObject door_json(const Url& url) {
+  return JsonObject()
+      .add("url", url.origin() + (url.is_websocket() ? url.target : ""))
+      .add("host", url.address.host)
+      .add("port", url.address.port)
+      .add("tls", url.secure());
+}
+
+}  // namespace
+
+void PublicAddress::set_bound(Url listen, Url web) {
+  const std::lock_guard lock(mutex_);
+  listen_ = std::move(listen);
+  web_ = std::move(web);
+}
+
+void PublicAddress::learn(std::string host, std::uint16_t listen_port, std::uint16_t web_port) {
+  const std::lock_guard lock(mutex_);
+  learned_host_ = std::move(host);
+  learned_listen_port_ = listen_port;
+  learned_web_port_ = web_port;
+}
+
+JsonObject PublicAddress::json(std::string_view asked_as) const {
+  const std::lock_guard lock(mutex_);
+  return JsonObject()
+      .add("listen",
+           door_json(choose(listen_, config_.public_listen, learned_listen_port_, asked_as)))
+      .add("web", door_json(choose(web_, config_.public_web, learned_web_port_, asked_as)));
+}
+
+std::vector<std::string> PublicAddress::names() const {
+  std::vector<std::string> names{config_.public_host};
+  for (const std::string& setting : {config_.public_listen, config_.public_web}) {
+    if (const Result<Url> url = Url::parse_game(setting)) names.push_back(url->address.host);
+  }
+  return names;
+}
+
+Url PublicAddress::choose(Url url, const std::string& setting, std::uint16_t learned_port,
+                          std::string_view asked_as) const {
+  const std::string bound_host = url.address.host;
+  if (learned_port != 0) url.address.port = learned_port;
+  url.address.host = config_.public_host.empty() ? learned_host_ : config_.public_host;
+  if (const Result<Url> given = Url::parse_game(setting)) {
+    if (setting.find("://") != std::string::npos) return *given;
+    url.address.port = given->address.port;
+    if (!given->address.host.empty()) url.address.host = given->address.host;
+  }
+  if (!url.address.host.empty()) return url;
+  const Result<Url> asked = Url::parse_http("http://" + std::string(asked_as));
+  const bool on_all = bound_host == "::" || bound_host == "0.0.0.0";
+  url.address.host = on_all && asked ? asked->address.host : bound_host;
+  return url;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,355 @@
+#include "server/hosting/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/uplink.hpp"
+#include "protocol/handshake.hpp"
+#include "protocol/transfer.hpp"
+#include "server/config/secrets.hpp"
+#include "server/hosting/match_order.hpp"
+#include "server/transport/connection.hpp"
+
+namespace pitwall {
+namespace {
+
+/// Begins the secret that takes a seat again. Unlike a signed ticket, it lasts as long as the
+/// match.
+constexpr std::string_view rejoin_prefix = "rejoin.";
+
+/// Empty for any other kind of ticket.
+std::optional<std::string> match_to_rejoin(const std::string& ticket) {
+  if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
+  const std::string rest = ticket.substr(rejoin_prefix.size());
+  return rest.substr(0, rest.find('.'));
+}
+
+Rejection ticket_is_a_players() {
+  return {"ticket", "this ticket is a player's; to watch, use the match's spectator ticket"};
+}
+
+/// One step at a time: nothing more is read until another thread has dealt with what came before,
+/// so a client that floods only fills its own socket.
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
+          std::shared_ptr<Stream> stream)
+      : services_(services),
+        directory_(directory),
+        walk_in_uploads_(walk_in_uploads),
+        foreign_(stream->remote.foreign),
+        connection_(std::make_shared<Connection>(services, std::move(stream))),
+        time_limit_(services.network),
+        reader_(services.config.max_message_bytes) {}
+
+  void start(Instant connected) {
+    allow(services_.config.handshake_timeout_s, "the handshake", connected);
+    read();
+  }
+
+ private:
+  enum class State { greeting, uploading, seated, dismissed };
+
+  void allow(double seconds, const char* what, Instant from = clock_now()) {
+    time_limit_.set(from + from_seconds(seconds), [=, this, self = shared_from_this()] {
+      dismiss({"timeout", fmt::format("{} took more than {:g} s", what, seconds)});
+    });
+  }
+
+  /// From any thread.
+  void resume(Task task) {
+    services_.network.post([self = shared_from_this(), task = std::move(task)] { task(); });
+  }
+
+  /// Brings a match's decision back from its thread.
+  HostedMatch::Decided on_network(HostedMatch::Decided decided) {
+    return [self = shared_from_this(),
+            decided = std::move(decided)](const HostedMatch::Admission& admission) {
+      self->resume([=] { decided(admission); });
+    };
+  }
+
+  void read() {
+    connection_->read([this, self = shared_from_this()](ByteView bytes) {
+      if (bytes.empty()) {
+        time_limit_.cancel();
+        udp_.reset();
+        if (match_) match_->drop(connection_);
+        return;
+      }
+      if (state_ != State::dismissed) reader_.feed(bytes);
+      proceed();
+    });
+  }
+
+  void proceed() {
+    if (state_ == State::dismissed) return read();
+    if (state_ == State::seated) return deliver();
+    Result<std::optional<Message>> message = reader_.next();
+    if (!message) return refuse({"bad_message", message.error().message()});
+    if (!*message) return read();
+    if (auto* hello = std::get_if<Hello>(&**message); hello && state_ == State::greeting) {
+      return greet(std::move(*hello));
+    }
+    if (auto* chunk = std::get_if<ContentChunk>(&**message); chunk && state_ == State::uploading) {
+      return take_chunk(*chunk);
+    }
+    refuse({"bad_message", std::string(message_name(**message)) + ": came out of turn"});
+  }
+
+  /// No match means any that the open lobby has.
+  [[nodiscard]] std::variant<Pass, Rejection> find_match(const Hello& hello) const {
+    if (const auto id = match_to_rejoin(hello.ticket)) {
+      if (auto match = directory_.find(*id)) return Pass{match};
+      return unknown_ticket();
+    }
+    if (!hello.ticket.empty()) return directory_.check_ticket(hello.ticket);
+    if (!foreign_.empty()) return Rejection{"origin", foreign_};
+    if (!hello.spectate) return Pass{};
+    if (auto match = directory_.watch(hello.match_id)) return Pass{match};
+    return Rejection{"ticket", "no such match can be watched without a ticket"};
+  }
+
+  void greet(Hello hello) {
+    if (hello.spectate && match_to_rejoin(hello.ticket)) return refuse(ticket_is_a_players());
+    const std::variant<Pass, Rejection> found = find_match(hello);
+    const auto* pass = std::get_if<Pass>(&found);
+    // A client of another protocol version may have meant anything by its ticket.
+    if (pass == nullptr && hello.protocol_version == protocol_version) {
+      return greet_latecomer(hello, std::get<Rejection>(found));
+    }
+    wanted_ = pass != nullptr ? pass->match : nullptr;
+    const std::uint32_t version = wanted_ ? wanted_->physics_version() : current_physics_version;
+    if (const auto rejection = check_hello(hello, version); rejection || pass == nullptr) {
+      return refuse(rejection.value_or(unknown_ticket()));
+    }
+    const bool spectator = wanted_ && !pass->seat && !match_to_rejoin(hello.ticket);
+    if (hello.spectate && !spectator) return refuse(ticket_is_a_players());
+    entrant_ = {.link = connection_,
+                .ticket = std::move(hello.ticket),
+                .walk_in = !wanted_,
+                .seat = pass->seat,
+                .spectator = spectator,
+                .light = hello.light};
+    wants_udp_ = hello.datagrams && services_.udp.is_bound();
+    time_limit_.cancel();
+    if (spectator || (!hello.car_upload && hello.car_name.empty())) return enter(wanted_);
+    screen(hello.car_upload, [this, upload = hello.car_upload, name = std::move(hello.car_name)] {
+      if (upload) return request_car(*upload);
+      enter_with([this, name] { return find_car(name, services_.config); });
+    });
+  }
+
+  /// One who has no live match may be coming back to a match that has ended.
+  void greet_latecomer(const Hello& hello, const Rejection& otherwise) {
+    const std::optional<std::string> own_match = match_to_rejoin(hello.ticket);
+    const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
+    const bool spectator = can_watch && directory_.may_watch(hello.match_id, hello.ticket);
+    const std::optional<MatchStatus> status =
+        own_match || spectator ? directory_.status(own_match.value_or(hello.match_id))
+                               : std::nullopt;
+    if (!status || !status->over()) return refuse(otherwise);
+    entrant_ = {.ticket = hello.ticket, .spectator = spectator};
+    tell_result(*status);
+  }
+
+  /// A car costs memory and time, so `passed` runs only for a client that would get a seat.
+  void screen(const std::optional<ContentRef>& car, Task passed) {
+    if (entrant_.walk_in) {
+      const std::optional<Rejection> rejection = directory_.refuse_walk_in();
+      return rejection ? refuse(*rejection) : passed();
+    }
+    const auto decided = [this,
+                          passed = std::move(passed)](const HostedMatch::Admission& admission) {
+      admission.rejection ? turn_away(*wanted_, admission) : passed();
+    };
+    wanted_->screen(entrant_, car, on_network(decided), [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->resume([&own = *self] { own.give_way(); });
+    });
+  }
+
+  /// So that one ticket cannot fill the server's memory with cars.
+  void give_way() {
+    if (upload_) dismiss({"replaced", "another connection is sending a car for this seat"});
+  }
+
+  void request_car(const ContentRef& car) {
+    if (car.size == 0 || car.size > services_.config.max_car_bytes) {
+      return refuse({"car", fmt::format("the car is {} bytes, and the limit is {}", car.size,
+                                        services_.config.max_car_bytes)});
+    }
+    // One with a ticket is held to an upload for its seat, and these have no seat yet.
+    if (entrant_.walk_in) {
+      reservation_ = walk_in_uploads_.reserve(car.size);
+      if (!reservation_) return refuse({"full", "too many players are sending cars; try again"});
+    }
+    state_ = State::uploading;
+    allow(services_.config.load_timeout_s, "sending the car");
+    connection_->tell(upload_.emplace(car, services_.config.max_message_bytes).request());
+    proceed();
+  }
+
+  void take_chunk(const ContentChunk& chunk) {
+    const Result<std::optional<Content>> whole = upload_->accept(chunk);
+    if (!whole) return refuse({"car", whole.error().message()});
+    if (*whole) {
+      time_limit_.cancel();
+      // Held weakly, so that a client which is dismissed leaves no car waiting for the worker.
+      uploaded_ = std::make_shared<const Content>(**whole);
+      return enter_with([waiting = std::weak_ptr(uploaded_)]() -> Result<NamedContent> {
+        if (const auto baked = waiting.lock()) return inspect_car(*baked);
+        return Error{"", "the upload was given up"};
+      });
+    }
+    connection_->tell(upload_->request());
+    resume([this] { proceed(); });
+  }
+
+  void enter_with(std::function<Result<NamedContent>()> get_car) {
+    services_.work.post([this, self = shared_from_this(), get_car = std::move(get_car)] {
+      resume([this, car = get_car()] {
+        if (state_ == State::dismissed) return read();
+        forget_upload();
+        if (!car) return refuse({"car", car.error().message()});
+        entrant_.car = *car;
+        enter(wanted_);
+      });
+    });
+  }
+
+  /// For a player without a ticket, `match` is the one that had no room, if any.
+  void enter(std::shared_ptr<HostedMatch> match) {
+    if (entrant_.walk_in) {
+      const auto found = directory_.walk_in(match);
+      if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
+      match = std::get<0>(found);
+    }
+    if (entrant_.walk_in || entrant_.seat) {
+      entrant_.ticket = fmt::format("{}{}.{}", rejoin_prefix, match->id(), random_hex(16));
+    } else if (entrant_.spectator && !entrant_.ticket.empty()) {
+      entrant_.ticket = directory_.issue_lasting_ticket(match->id());
+    }
+    if (wants_udp_ && match->inbox()) {
+      entrant_.datagrams =
+          udp_.emplace(services_.udp, match->inbox(), services_.config.public_udp).grant();
+    }
+    match->join(entrant_, on_network([this, match](const HostedMatch::Admission& admission) {
+                  if (admission.rejection) {
+                    return entrant_.walk_in ? enter(match) : turn_away(*match, admission);
+                  }
+                  forget_car();
+                  match_ = match;
+                  state_ = State::seated;
+                  proceed();
+                }));
+  }
+
+  /// One who comes back while the replay is being sealed waits for the result with the others.
+  void turn_away(HostedMatch& match, const HostedMatch::Admission& admission) {
+    if (!admission.too_late || entrant_.seat) return refuse(*admission.rejection);
+    match.when_over([this, self = shared_from_this()](const MatchStatus& status) {
+      resume([this, status] { tell_result(status); });
+    });
+  }
+
+  /// To a player or a spectator who was away when the match ended.
+  void tell_result(const MatchStatus& status) {
+    Welcome welcome{.match_id = status.setup.match_id,
+                    .seat = RaceEvent::nobody,
+                    .pace = status.pace,
+                    .ticket = entrant_.ticket,
+                    .spectator = entrant_.spectator};
+    std::vector<Packet> missed;
+    if (!entrant_.spectator) {
+      const std::vector<std::string>& tickets = status.rejoin_tickets;
+      const auto own = std::ranges::find_if(
+          tickets, [&](const std::string& each) { return same_secret(each, entrant_.ticket); });
+      if (own == tickets.end()) return refuse(unknown_ticket());
+      welcome.seat = static_cast<std::uint8_t>(own - tickets.begin());
+      missed = directory_.missed_answers().of(welcome.match_id, welcome.seat);
+    }
+    state_ = State::dismissed;
+    time_limit_.cancel();
+    connection_->tell(welcome);
+    for (const Packet& packet : missed) connection_->send(packet);
+    connection_->tell(end_of(status));
+    connection_->close();
+    read();
+  }
+
+  void deliver() {
+    std::vector<Message> messages;
+    Result<std::optional<Message>> next = reader_.next();
+    for (; next && *next; next = reader_.next()) messages.push_back(**std::move(next));
+    if (next && messages.empty()) return read();
+    if (!next) state_ = State::dismissed;
+    match_->deliver(connection_, std::move(messages), next ? MaybeError() : next.error(),
+                    [this, self = shared_from_this()] { resume([this] { read(); }); });
+  }
+
+  void refuse(const Rejection& rejection) {
+    dismiss(rejection);
+    read();
+  }
+
+  void forget_upload() {
+    upload_.reset();
+    uploaded_.reset();
+  }
+
+  /// Once the match has it or has refused it. A connection may linger long after it lost its seat.
+  void forget_car() {
+    forget_upload();
+    entrant_.car.reset();
+    reservation_.reset();
+  }
+
+  void dismiss(const Rejection& rejection) {
+    state_ = State::dismissed;
+    forget_car();
+    time_limit_.cancel();
+    services_.metrics.count_rejection(rejection.reason);
+    services_.log.info("refused a client: " + rejection.reason + ": " + rejection.detail);
+    connection_->refuse(rejection);
+  }
+
+  Services& services_;
+  Directory& directory_;
+  UploadBudget& walk_in_uploads_;
+  std::string foreign_;
+  std::shared_ptr<Connection> connection_;
+  Alarm time_limit_;
+  State state_ = State::greeting;
+  MessageReader reader_;
+  Entrant entrant_;
+  std::optional<ContentDownload> upload_;  ///< Until the car has been inspected.
+  std::shared_ptr<const Content> uploaded_;
+  UploadBudget::Reservation reservation_;
+  bool wants_udp_ = false;
+  std::optional<DatagramPort::Booking> udp_;
+  std::shared_ptr<HostedMatch> wanted_;
+  std::shared_ptr<HostedMatch> match_;
+};
+
+}  // namespace
+
+void serve_player(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
+                  std::shared_ptr<Stream> stream) {
+  const Instant connected = stream->remote.since;
+  std::make_shared<Session>(services, directory, walk_in_uploads, std::move(stream))
+      ->start(connected);
+}
+
+std::size_t longest_needed_message() {
+  Hello hello = make_hello();
+  // Room for the longest ticket, a match's id and a car's name.
+  hello.ticket.resize(256);
+  const Inputs inputs{.inputs = std::vector<AskedInput>(Uplink::max_waiting),
+                      .hashes = std::vector<FrameHash>(32),
+                      .ping = Ping{}};
+  // A car's chunks are cut to fit, and a snapshot's are shorter than the inputs.
+  return std::max(encode_message(hello).size(), encode_message(inputs).size());
+}
+
+}  // namespace pitwall

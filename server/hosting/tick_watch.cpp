@@ -1,0 +1,188 @@
+#include "server/hosting/tick_watch.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "server/base/periodic.hpp"
+#include "server/base/process.hpp"
+#include "server/hosting/beats.hpp"
+#include "server/hosting/tick_budget.hpp"
+
+namespace pitwall {
+namespace {
+
+using ThreadRole = WatchedThread::Role;
+constexpr std::array<std::string_view, 3> thread_role_names{"paced", "unpaced", "network"};
+
+struct SharedBudget {
+  SharedBudget(std::size_t threads, double limit) : budget(threads, limit), beats(threads) {}
+  std::mutex mutex;
+  TickBudget budget;
+  std::vector<Beats> beats;
+  std::size_t last_seats = 1;
+};
+
+class BookedSlot : public TickSlot {
+ public:
+  /// Make it under `shared->mutex`.
+  BookedSlot(std::shared_ptr<SharedBudget> shared, std::size_t thread, std::size_t seats)
+      : shared_(std::move(shared)),
+        thread_(thread),
+        seats_(seats),
+        beat_(shared_->beats[thread].take()) {}
+  ~BookedSlot() override {
+    const std::lock_guard lock(shared_->mutex);
+    shared_->budget.release(thread_, seats_, started_);
+    shared_->beats[thread_].release(beat_);
+  }
+
+  [[nodiscard]] std::size_t thread() const override { return thread_; }
+  [[nodiscard]] double beat() const override { return Beats::share_of_period(beat_); }
+  void start() override {
+    const std::lock_guard lock(shared_->mutex);
+    if (!std::exchange(started_, true)) shared_->budget.start(thread_, seats_);
+  }
+
+ private:
+  std::shared_ptr<SharedBudget> shared_;
+  std::size_t thread_;
+  std::size_t seats_;
+  std::size_t beat_;
+  bool started_ = false;
+};
+
+double steady_now_s() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+/// What a watched thread says of itself. One question is open at a time, so only it writes.
+struct Pulse {
+  std::atomic<bool> asked = false;
+  std::atomic<double> share = 0;
+  double cpu_s = 0;
+  double time_s = 0;
+
+  void answer() {
+    const double cpu_before_s = std::exchange(cpu_s, thread_cpu_s());
+    const double time_before_s = std::exchange(time_s, steady_now_s());
+    if (time_before_s > 0 && time_s > time_before_s) {
+      share = (cpu_s - cpu_before_s) / (time_s - time_before_s);
+    }
+    asked = false;
+  }
+};
+
+struct Patient {
+  WatchedThread thread;
+  std::shared_ptr<Pulse> pulse = std::make_shared<Pulse>();
+  /// Counted in rounds and not by the clock, so that a pause of the whole process is no hang.
+  double silent_s = 0;
+
+  void ask(double round_s) {
+    silent_s = pulse->asked.exchange(true) ? silent_s + round_s : 0;
+    if (silent_s == 0) thread.post([asked = pulse] { asked->answer(); });
+  }
+};
+
+}  // namespace
+
+struct TickWatch::Impl {
+  Metrics& metrics;
+  Log log;
+  double hang_timeout_s;
+  double round_s = std::min(0.25, hang_timeout_s / 4);
+  std::vector<Patient> patients;
+  std::shared_ptr<SharedBudget> shared;
+  double cores = 1;
+  unsigned rounds = 0;
+  std::optional<std::string> hang;  ///< Under `shared->mutex`.
+  std::optional<Periodic> watcher;
+
+  void make_round() {
+    // A pod may be resized while it runs.
+    if (rounds++ % 40 == 0) cores = usable_cores();
+    for (Patient& patient : patients) patient.ask(round_s);
+    const std::vector<double> shares = paced_shares();
+    const std::optional<std::string> found = find_hang();
+    const std::lock_guard lock(shared->mutex);
+    shared->budget.measure(shares, round_s);
+    metrics.set(Metrics::Level::tick_load, shared->budget.load());
+    metrics.count(Metrics::Count::log_line_dropped,
+                  log.dropped_lines() - metrics.total(Metrics::Count::log_line_dropped));
+    if (found && !hang) log.error(*found);
+    if (hang && !found) log.info("every thread answers again");
+    hang = found;
+  }
+
+  /// A paced thread is as busy as the tightest of three things: itself, the network thread that it
+  /// needs, and its part of the cores that the two kinds share.
+  [[nodiscard]] std::vector<double> paced_shares() const {
+    std::vector<double> shares;
+    double network_sum = 0;
+    double network_most = 0;
+    for (const Patient& patient : patients) {
+      const double share = patient.pulse->share;
+      if (patient.thread.role == ThreadRole::paced) shares.push_back(share);
+      if (patient.thread.role != ThreadRole::network) continue;
+      network_sum += share;
+      network_most = std::max(network_most, share);
+    }
+    const auto threads = static_cast<double>(shares.size());
+    for (double& share : shares) {
+      share = std::max({share, network_most, (share * threads + network_sum) / cores});
+    }
+    return shares;
+  }
+
+  std::optional<std::string> find_hang() {
+    const auto is_hung = [this](const Patient& patient) {
+      return patient.silent_s >= hang_timeout_s;
+    };
+    metrics.set(Metrics::Level::hung_threads,
+                static_cast<double>(std::ranges::count_if(patients, is_hung)));
+    const auto first = std::ranges::find_if(patients, is_hung);
+    if (first == patients.end()) return std::nullopt;
+    return fmt::format("a thread ({}) has not answered for {:g} s (hang_timeout_s)",
+                       thread_role_names[static_cast<std::size_t>(first->thread.role)],
+                       hang_timeout_s);
+  }
+};
+
+TickWatch::TickWatch(const OperationsConfig& config, Metrics& metrics, const Log& log,
+                     std::vector<WatchedThread> threads)
+    : impl_(new Impl{metrics, log, config.hang_timeout_s}) {
+  const auto paced = std::ranges::count(threads, ThreadRole::paced, &WatchedThread::role);
+  for (WatchedThread& thread : threads) impl_->patients.push_back({std::move(thread)});
+  impl_->shared = std::make_shared<SharedBudget>(paced, config.max_tick_load);
+  metrics.set(Metrics::Level::tick_threads, static_cast<double>(paced));
+  metrics.set(Metrics::Level::tick_load_limit, config.max_tick_load);
+  impl_->watcher.emplace("watch", std::chrono::duration<double>(impl_->round_s),
+                         [impl = impl_.get()] { impl->make_round(); });
+}
+
+TickWatch::~TickWatch() = default;
+
+std::optional<std::string> TickWatch::hang() const {
+  const std::lock_guard lock(impl_->shared->mutex);
+  return impl_->hang;
+}
+
+std::unique_ptr<TickSlot> TickWatch::book(std::size_t seats) {
+  SharedBudget& shared = *impl_->shared;
+  const std::lock_guard lock(shared.mutex);
+  shared.last_seats = seats;
+  const std::optional<std::size_t> thread = shared.budget.find_room(seats);
+  if (!thread) return nullptr;
+  shared.budget.book(*thread, seats);
+  return std::make_unique<BookedSlot>(impl_->shared, *thread, seats);
+}
+
+bool TickWatch::at_limit() const {
+  const std::lock_guard lock(impl_->shared->mutex);
+  return !impl_->shared->budget.find_room(impl_->shared->last_seats);
+}
+
+}  // namespace pitwall

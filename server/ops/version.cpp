@@ -1,7 +1,0 @@
-#include "server/ops/version.hpp"
-
-namespace pitwall {
-
-std::string_view program_version() { return PITWALL_VERSION; }
-
-}  // namespace pitwall

@@ -1,0 +1,186 @@
+#include "server/storage/keys.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sodium.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <sstream>
+
+#include "server/config/secrets.hpp"
+#include "server/content/files.hpp"
+#include "server/storage/disk.hpp"
+
+namespace pitwall {
+namespace {
+
+using namespace std::string_view_literals;
+using KeyBytes = std::array<std::uint8_t, 32>;
+
+/// RFC 8410 gives an Ed25519 key one encoding: these bytes, then its own 32.
+struct PemKind {
+  std::string_view label;
+  std::string_view prefix;
+};
+constexpr PemKind private_pem{"PRIVATE KEY",
+                              "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv};
+constexpr PemKind public_pem{"PUBLIC KEY", "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"sv};
+
+std::string pem_edge(std::string_view edge, const PemKind& kind) {
+  return fmt::format("-----{} {}-----", edge, kind.label);
+}
+
+std::string to_pem(const PemKind& kind, const KeyBytes& key) {
+  Bytes der(kind.prefix.begin(), kind.prefix.end());
+  for (const std::uint8_t byte : key) der.push_back(byte);
+  return fmt::format("{}\n{}\n{}\n", pem_edge("BEGIN", kind), to_base64(der),
+                     pem_edge("END", kind));
+}
+
+/// The first key of that kind in `text`.
+std::optional<KeyBytes> from_pem(const PemKind& kind, std::string_view text) {
+  const std::string opening = pem_edge("BEGIN", kind);
+  const std::size_t begin = text.find(opening);
+  const std::size_t end = text.find(pem_edge("END", kind), begin);
+  if (end == std::string_view::npos || end < begin + opening.size()) return std::nullopt;
+  text = text.substr(0, end).substr(begin + opening.size());
+  KeyBytes key{};
+  Bytes der(kind.prefix.size() + key.size());
+  std::size_t size = 0;
+  const auto same = [](char a, std::uint8_t b) { return static_cast<std::uint8_t>(a) == b; };
+  if (sodium_base642bin(der.data(), der.size(), text.data(), text.size(), " \t\r\n", &size, nullptr,
+                        sodium_base64_VARIANT_ORIGINAL) != 0 ||
+      size != der.size() ||
+      !std::equal(kind.prefix.begin(), kind.prefix.end(), der.begin(), same)) {
+    return std::nullopt;
+  }
+  std::ranges::copy(ByteView(der).last(key.size()), key.begin());
+  return key;
+}
+
+std::optional<KeyBytes> key_from_hex(std::string_view text) {
+  KeyBytes key{};
+  std::size_t size = 0;
+  const int status =
+      sodium_hex2bin(key.data(), key.size(), text.data(), text.size(), " \t\r", &size, nullptr);
+  return status == 0 && size == key.size() ? std::optional(key) : std::nullopt;
+}
+
+/// The file appears whole or not at all, and of two servers that make it at once only one does.
+std::error_code create_secret_file(const std::filesystem::path& file, std::string_view text) {
+  const std::filesystem::path draft = file.string() + "." + random_hex(4) + ".part";
+  const Descriptor opened(draft, O_WRONLY | O_CREAT | O_EXCL, 0600);
+  if (!opened) return last_system_error();
+  Disk disk;
+  std::error_code error =
+      disk.store(opened, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  // File systems offer one of these two, or both.
+  if (!error && ::link(draft.c_str(), file.c_str()) != 0 &&
+      ::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, file.c_str(), RENAME_NOREPLACE) != 0) {
+    error = last_system_error();
+  }
+  ::unlink(draft.c_str());
+  return error ? error : disk.sync_folder(file.parent_path());
+}
+
+Result<std::vector<PublicKey>> parse_public_keys(const std::string& text) {
+  if (text.find(private_pem.label) != std::string::npos) {
+    return Error{"",
+                 "is a secret key; give its public half, which `pitwall keygen --public` prints"};
+  }
+  std::vector<PublicKey> keys;
+  std::istringstream lines(text);
+  std::string entry;
+  std::size_t number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    entry += line.substr(0, line.find('#'));
+    if (entry.find_first_not_of(" \t\r") == std::string::npos) continue;
+    const bool is_pem = entry.find("-----BEGIN") != std::string::npos;
+    if (is_pem && entry.find("-----END") == std::string::npos && lines.peek() != EOF) continue;
+    const std::optional<KeyBytes> key = is_pem ? from_pem(public_pem, entry) : key_from_hex(entry);
+    if (!key) {
+      return Error{
+          "", fmt::format("line {}: not an Ed25519 public key, as PEM or as 64 hexadecimal digits",
+                          number)};
+    }
+    keys.push_back(*key);
+    entry.clear();
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::filesystem::path public_key_path(const std::filesystem::path& key_file) {
+  return key_file.string() + ".pub";
+}
+
+std::string public_key_pem(const PublicKey& key) { return to_pem(public_pem, key); }
+
+std::string public_key_line(const PublicKey& key) {
+  return fmt::format("{}  # key {}", to_hex(key), key_id(key));
+}
+
+Result<SigningKey> make_signing_key(const std::filesystem::path& file) {
+  const KeyBytes seed = key_from_hex(random_hex(sizeof(KeyBytes))).value();
+  return store_signing_key(file, to_pem(private_pem, seed));
+}
+
+Result<SigningKey> store_signing_key(const std::filesystem::path& file, std::string_view text) {
+  Result<SigningKey> key = parse_signing_key(file, text);
+  if (!key) return key;
+  std::error_code error;
+  if (exists(file, error)) return Error{file.string(), "exists, and a key is never written over"};
+  // It may be all that is left of a retired key, and old replays need it.
+  const std::filesystem::path public_file = public_key_path(file);
+  if (exists(public_file, error)) {
+    return Error{public_file.string(), "exists, and old replays may need it; move it away first"};
+  }
+  if (file.has_parent_path()) create_directories(file.parent_path(), error);
+  if (!error) error = create_secret_file(file, text);
+  if (error) return Error{file.string(), "cannot make a key: " + error.message()};
+  if (MaybeError failure = write_file(public_file, public_key_pem(key->public_key()))) {
+    return *std::move(failure);
+  }
+  return key;
+}
+
+Result<SigningKey> load_signing_key(const std::filesystem::path& file) {
+  const Result<std::string> text = read_text_file(file, max_key_file_bytes);
+  if (!text) return text.error();
+  return parse_signing_key(file, *text);
+}
+
+Result<SigningKey> parse_signing_key(const std::filesystem::path& file, std::string_view text) {
+  if (const std::optional<KeyBytes> seed = from_pem(private_pem, text)) return SigningKey(*seed);
+  if (from_pem(public_pem, text)) return Error{file.string(), "is a public key, which cannot sign"};
+  return Error{file.string(),
+               "is not an Ed25519 key in PEM without a passphrase; `pitwall keygen` makes one"};
+}
+
+Result<std::vector<PublicKey>> read_public_key_file(const std::filesystem::path& file) {
+  const Result<std::string> text = read_text_file(file, max_key_file_bytes);
+  if (!text) return text.error();
+  Result<std::vector<PublicKey>> keys = parse_public_keys(*text);
+  if (!keys) return Error{file.string(), keys.error().cause};
+  return keys;
+}
+
+Result<std::vector<PublicKey>> load_public_keys(const std::string& argument) {
+  if (const std::optional<KeyBytes> key = key_from_hex(argument)) return std::vector{*key};
+  std::error_code ignored;
+  if (argument.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos &&
+      !std::filesystem::exists(argument, ignored)) {
+    return Error{argument,
+                 "is neither a file nor the 64 digits of a public key; a key's id has 16, and "
+                 "cannot check a signature"};
+  }
+  Result<std::vector<PublicKey>> keys = read_public_key_file(argument);
+  if (keys && keys->empty()) return Error{argument, "holds no key"};
+  return keys;
+}
+
+}  // namespace pitwall

@@ -1,0 +1,41 @@
+#include "server/workshop/scenes.hpp"
+
+#include "server/cli/command.hpp"
+#include "server/content/released_scene.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+SceneSpec straight_run(const CarSpec& car) {
+  SceneSpec scene{.frames = 20 * frames_per_second};
+  scene.world.ground = find_material("asphalt");
+  scene.world.cars.push_back({"car", car, {{0, -measure_car(car)->lower.y, 0}, {}}});
+  return scene;
+}
+
+}  // namespace
+
+NamedScene NamedScene::load(const std::string& name, Console& console,
+                            std::uint32_t physics_version) {
+  Warnings warnings;
+  NamedScene scene{name, or_fail(load_scene_as_of(physics_version, name, &warnings))};
+  console.warn(warnings);
+  return scene;
+}
+
+NamedScene NamedScene::load_scene_or_car(const std::string& name, Console& console) {
+  Warnings warnings;
+  const AnyContent content = or_fail(load_any(name, Limits::none, &warnings));
+  console.warn(warnings);
+  if (const auto* car = std::get_if<CarSpec>(&content)) return {name, straight_run(*car)};
+  if (const auto* scene = std::get_if<SceneSpec>(&content)) return {name, *scene};
+  throw Failure(name + ": is a track, not a scene or a car");
+}
+
+Lab NamedScene::build(Simd simd) const {
+  Result<Lab> lab = Lab::create(spec, simd);
+  if (!lab) throw Failure(name + ": " + lab.error().message());
+  return *std::move(lab);
+}
+
+}  // namespace pitwall::cli

@@ -1,0 +1,46 @@
+#include "server/workshop/trace.hpp"
+
+#include "pitwall/protocol/bytes.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+JsonObject body_json(const BodyState& body) {
+  return JsonObject()
+      .add("name", body.name)
+      .add("mass", body.mass)
+      .add("p", body.pose.position)
+      .add("q", body.pose.rotation)
+      .add("com", body.centre_of_mass)
+      .add("v", body.velocity)
+      .add("w", body.spin);
+}
+
+JsonObject contact_json(const Contact& contact) {
+  JsonArray points;
+  for (const ContactPoint& point : contact.points) {
+    points.add(
+        JsonObject().add("p", point.position).add("depth", point.depth).add("force", point.force));
+  }
+  return JsonObject()
+      .add("a", contact.a.body)
+      .add("b", contact.b.body)
+      .add("normal", contact.normal)
+      .add("points", points);
+}
+
+}  // namespace
+
+JsonObject trace_line(const Lab& lab) {
+  JsonArray bodies;
+  for (const BodyState& body : lab.world().bodies()) bodies.add(body_json(body));
+  JsonArray contacts;
+  for (const Contact& contact : lab.world().contacts()) contacts.add(contact_json(contact));
+  return JsonObject()
+      .add("frame", lab.frame())
+      .add("hash", hash_to_hex(lab.hash()))
+      .add("bodies", bodies)
+      .add("contacts", contacts);
+}
+
+}  // namespace pitwall::cli
