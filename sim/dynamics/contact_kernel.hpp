@@ -56,7 +56,7 @@ class ContactLanes {
     const auto gyroscopic = [&](const LaneRow& row) {
       Float sum{};
       for (int side = 0; side < Size / side_size; ++side) {
-        const Column* angular = row.at + side * side_size + 3;
+        const Column* angular = &row.at[side * side_size + 3];
         sum += dot({get(angular[0]), get(angular[1]), get(angular[2])}, turns[side]);
       }
       return sum;

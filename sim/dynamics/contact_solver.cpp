@@ -147,7 +147,7 @@ void ContactSolver::turn(TurningSide& turning) {
   const Manifold& manifold = *batch.manifold[lane];
   for (int i = 0; i < manifold.count; ++i) move(feature.anchor[i], moved.origin);
   move(feature.axis, {});
-  if (manifold.meeting.face_of == (turning.side == 0 ? 1 : -1)) move(feature.normal, {});
+  if (manifold.meeting.face_of == (turning.side == 0 ? 1.0F : -1.0F)) move(feature.normal, {});
 }
 
 }  // namespace pitwall

@@ -73,7 +73,7 @@ class ContactSolver {
   ConstraintGraph graph_;
   std::vector<TurningSide> turning_;
   std::vector<Four> warm_;
-  std::vector<char> chosen_;  ///< By solver body.
+  std::vector<std::uint8_t> chosen_;  ///< By solver body.
   std::vector<char> next_chosen_;
 };
 

@@ -23,7 +23,7 @@ Party far_side(const Manifold& manifold, int slider) {
 
 bool rests_on_a_face(const Manifold& manifold, int slider) {
   const bool is_face = manifold.key.other == none ||
-                       manifold.meeting.face_of == (manifold.owner == slider ? -1 : 1) ||
+                       manifold.meeting.face_of == (manifold.owner == slider ? -1.0F : 1.0F) ||
                        manifold.face_to_face;
   return is_face && manifold.gap() < contact_margin;
 }
