@@ -108,7 +108,8 @@ LaneBits ContactSolver::chosen_lanes(const ContactBatch& batch) const {
   return lanes & batch.running;
 }
 
-void ContactSolver::mark(const ContactBatch& batch, LaneBits lanes, std::vector<char>& bodies) {
+void ContactSolver::mark(const ContactBatch& batch, LaneBits lanes,
+                         std::vector<std::uint8_t>& bodies) {
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
     bodies[batch.body[0][lane]] = true;

@@ -63,7 +63,7 @@ class ContactSolver {
   void begin_half(ContactPass pass);
   LaneBits run(ContactBatch& batch, ContactPass pass, LaneBits lanes, Four* added);
   [[nodiscard]] LaneBits chosen_lanes(const ContactBatch& batch) const;
-  static void mark(const ContactBatch& batch, LaneBits lanes, std::vector<char>& bodies);
+  static void mark(const ContactBatch& batch, LaneBits lanes, std::vector<std::uint8_t>& bodies);
   void list_turning_sides();
   void turn(TurningSide& turning);
 
@@ -74,7 +74,7 @@ class ContactSolver {
   std::vector<TurningSide> turning_;
   std::vector<Four> warm_;
   std::vector<std::uint8_t> chosen_;  ///< By solver body.
-  std::vector<char> next_chosen_;
+  std::vector<std::uint8_t> next_chosen_;
 };
 
 }  // namespace pitwall
