@@ -34,6 +34,8 @@ one_way() {
 
 one_way '' sim protocol client server
 one_way sim/ math collision dynamics vehicle world race
+one_way server/ base config telemetry content match transport storage hosting \
+  conformance load workshop dispute viewer delivery agones api app cli
 forbid '^(sim|protocol|client|server)/' "$include(\.\./|tests/)" \
   'include the product by its path from the root, and nothing from the tests'
 forbid '^[a-z]+/include/' "$include(sim|protocol|client|server)/" \

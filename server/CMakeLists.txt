@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-pitwall_add_layer(server WITHOUT content conformance)
+pitwall_add_layer(server WITHOUT content conformance base/files.cpp base/json_writer.cpp base/spelling.cpp)
 target_link_libraries(pitwall_server
   PUBLIC pitwall::client pitwall_content pitwall_goldens fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

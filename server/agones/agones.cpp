@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "server/agones/slot_ledger.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/base/numbers.hpp"
 #include "server/base/periodic.hpp"
 #include "server/content/json_tree.hpp"
-#include "server/content/json_writer.hpp"
 #include "server/transport/http_client.hpp"
 
 namespace pitwall {

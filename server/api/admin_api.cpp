@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "server/base/spelling.hpp"
 #include "server/config/secrets.hpp"
-#include "server/content/spelling.hpp"
-#include "server/storage/keyring.hpp"
-#include "server/storage/reports.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr std::size_t max_plain_body_bytes = 64 << 10;
-/// Each holds its whole file in memory from the first byte of its upload until its verdict.
-constexpr int max_verifications = 4;
 
 /// What stands at the pattern's `{id}`, if the path fits.
 std::optional<std::string> fit_path(std::string_view pattern, std::string_view path) {
@@ -39,42 +35,22 @@ HttpResponse probe_response(const std::optional<std::string>& problem, const cha
   return {problem ? 503U : 200U, problem.value_or(well) + '\n', "text/plain; charset=utf-8"};
 }
 
-/// It takes the request, so that its memory and its permit are free before the answer goes out.
-HttpResponse verify_upload(Services& services, HttpRequest&& upload) {
-  const HttpRequest request = std::move(upload);
-  const Result<std::vector<PublicKey>> trusted = services.store->keyring().trusted_keys();
-  if (!trusted) return error_response(500, trusted.error().message());
-  try {
-    Verifier verifier(bytes_in(request.body), {.trusted = *trusted});
-    while (!request.client_left.stop_requested() && !services.stopping) {
-      if (const auto verdict = verifier.advance()) {
-        return json_response(200, verification_json(*verdict));
-      }
-      services.spare_time.give_way();
-    }
-  } catch (const std::exception& error) {
-    return error_response(500, std::string("internal error: ") + error.what());
-  }
-  return services.stopping ? error_response(503, "the server is stopping")
-                           : error_response(400, "the client closed its side before the verdict");
-}
-
 }  // namespace
 
 std::span<const AdminApi::Route> AdminApi::routes() {
   static constexpr auto all = std::to_array<Route>({
-      {"GET", "/healthz", &AdminApi::health},
-      {"GET", "/readyz", &AdminApi::readiness},
-      {"GET", "/metrics", &AdminApi::metrics},
-      {"GET", "/v1/matches", &AdminApi::list_matches},
-      {"POST", "/v1/matches", &AdminApi::create_match},
-      {"GET", "/v1/matches/{id}", &AdminApi::show_match},
-      {"DELETE", "/v1/matches/{id}", &AdminApi::abort_match},
-      {"POST", "/v1/matches/{id}/tickets", &AdminApi::issue_tickets},
-      {"GET", "/v1/matches/{id}/replay", &AdminApi::send_replay},
-      {"GET", "/v1/key", &AdminApi::show_key},
-      {"POST", "/v1/verify", &AdminApi::verify},
-      {"POST", "/v1/drain", &AdminApi::drain},
+      {"GET", "/healthz", to_self<&AdminApi::health>},
+      {"GET", "/readyz", to_self<&AdminApi::readiness>},
+      {"GET", "/metrics", to_self<&AdminApi::metrics>},
+      {"GET", "/v1/matches", to_matches<&MatchRoutes::list_matches>},
+      {"POST", "/v1/matches", to_matches<&MatchRoutes::create_match>},
+      {"GET", "/v1/matches/{id}", to_matches<&MatchRoutes::show_match>},
+      {"DELETE", "/v1/matches/{id}", to_matches<&MatchRoutes::abort_match>},
+      {"POST", "/v1/matches/{id}/tickets", to_matches<&MatchRoutes::issue_tickets>},
+      {"GET", "/v1/matches/{id}/replay", to_matches<&MatchRoutes::send_replay>},
+      {"GET", "/v1/key", to_self<&AdminApi::show_key>},
+      {"POST", "/v1/verify", to_self<&AdminApi::verify>},
+      {"POST", "/v1/drain", to_self<&AdminApi::drain>},
   });
   return all;
 }
@@ -85,33 +61,22 @@ HttpSite AdminApi::site() {
 
 HttpSite::Screened AdminApi::screen(const HttpRequest& request) {
   if (std::optional<HttpResponse> rejection = check_access(request)) {
-    services_.metrics.count(Metrics::Count::admin_unauthorized);
+    uses_.metrics.count(Metrics::Count::admin_unauthorized);
     return *rejection;
   }
-  const Config& config = services_.config;
+  const Config& config = uses_.config;
   if (request.method != "POST") return BodyLimit{max_plain_body_bytes};
   if (request.path == "/v1/matches") return BodyLimit{config.max_order_bytes, "max_order_bytes"};
   if (request.path != "/v1/verify") return BodyLimit{max_plain_body_bytes};
-  return admit_verification();
-}
-
-/// Only the port's thread adds to the count.
-HttpSite::Screened AdminApi::admit_verification() {
-  if (*verifications_ >= max_verifications) {
-    return busy_response("too many replays are waiting to be verified");
-  }
-  ++*verifications_;
-  BodyLimit limit{services_.config.max_verify_bytes, "max_verify_bytes"};
-  limit.permit = {verifications_.get(), [count = verifications_](void*) { --*count; }};
-  return limit;
+  return uses_.verifier.admit();
 }
 
 /// `/v1` needs the token if one is set. Without one it is only for programs on this host.
 std::optional<HttpResponse> AdminApi::check_access(const HttpRequest& request) const {
-  const std::string& token = services_.config.admin_token;
+  const std::string& token = uses_.config.admin_token;
   if (!request.path.starts_with("/v1") || bears_token(request, token)) return std::nullopt;
-  if (token.empty() && ports_.admin().is_loopback()) {
-    return refuse_foreign(request, ports_.familiar());
+  if (token.empty() && uses_.on_loopback) {
+    return refuse_foreign(request, uses_.allowed);
   }
   HttpResponse rejection = error_response(
       401, token.empty() ? "/v1 is shut: off loopback, the server needs an admin_token"
@@ -126,7 +91,7 @@ void AdminApi::route(HttpRequest request, Respond respond) {
   for (const Route& route : routes()) {
     std::optional<std::string> id = fit_path(route.path, request.path);
     if (id && route.method == request.method) {
-      return (this->*route.handle)({std::move(request), *std::move(id), std::move(respond)});
+      return route.handle(*this, {std::move(request), *std::move(id), std::move(respond)});
     }
     if (id) allowed.append(allowed.empty() ? "" : ", ").append(route.method);
   }
@@ -136,37 +101,30 @@ void AdminApi::route(HttpRequest request, Respond respond) {
   respond(std::move(rejection));
 }
 
-void AdminApi::health(Call&& call) { call.respond(probe_response(services_.watch->hang(), "ok")); }
+void AdminApi::health(ApiCall&& call) { call.respond(probe_response(uses_.watch.hang(), "ok")); }
 
-void AdminApi::readiness(Call&& call) {
-  call.respond(probe_response(directory_.why_not_ready(), "ready"));
+void AdminApi::readiness(ApiCall&& call) {
+  call.respond(probe_response(uses_.registry.why_not_ready(), "ready"));
 }
 
-void AdminApi::metrics(Call&& call) {
-  call.respond({200, services_.metrics.scrape(directory_.census()),
+void AdminApi::metrics(ApiCall&& call) {
+  call.respond({200, uses_.metrics.scrape(uses_.registry.census()),
                 "text/plain; version=0.0.4; charset=utf-8"});
 }
 
-void AdminApi::show_key(Call&& call) {
-  const PublicKey& key = services_.store->key().public_key();
+void AdminApi::show_key(ApiCall&& call) {
+  const PublicKey& key = uses_.key;
   call.respond(
       json_response(200, JsonObject().add("key_id", key_id(key)).add("public_key", to_hex(key))));
 }
 
-void AdminApi::verify(Call&& call) {
-  services_.metrics.adjust(Metrics::Level::verify_queue, 1);
-  services_.verify.post([this, call = std::move(call)]() mutable {
-    const Instant began = clock_now();
-    HttpResponse response = verify_upload(services_, std::move(call.request));
-    services_.metrics.adjust(Metrics::Level::verify_queue, -1);
-    services_.metrics.observe(Metrics::Sample::verify_s, to_seconds(clock_now() - began));
-    call.respond(std::move(response));
-  });
+void AdminApi::verify(ApiCall&& call) {
+  uses_.verifier.take(std::move(call.request), std::move(call.respond));
 }
 
-void AdminApi::drain(Call&& call) {
+void AdminApi::drain(ApiCall&& call) {
   call.respond(json_response(202, JsonObject().add("state", "draining")));
-  drain_();
+  uses_.drain();
 }
 
 }  // namespace pitwall

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "protocol/sha256.hpp"
-#include "server/content/files.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/files.hpp"
+#include "server/base/spelling.hpp"
 #include "server/hosting/session.hpp"
-#include "server/transport/crowd.hpp"
+#include "server/transport/connection_limiter.hpp"
 #include "server/viewer/files.hpp"
 
 namespace pitwall {
@@ -56,115 +56,105 @@ HttpSite without_api(HttpSite site, Metrics& metrics) {
 }  // namespace
 
 MaybeError Ports::bind() {
-  const Config& config = services_.config;
-  if (MaybeError error = check_tls_settings(config)) return error;
-  if (MaybeError error = check_message_limit(config)) return error;
+  if (MaybeError error = check_tls_settings(config_)) return error;
+  if (MaybeError error = check_message_limit(config_)) return error;
   stamp_ = certificate_stamp();
   if (MaybeError error = load_certificate()) return error;
-  if (const MaybeError error = bind_listen()) return config.blame("listen", error->cause);
-  if (const MaybeError error = web_.bind(config.web)) return config.blame("web", error->cause);
-  if (const MaybeError error = admin_.bind(config.admin))
-    return config.blame("admin", error->cause);
+  if (const MaybeError error = bind_listen()) return config_.blame("listen", error->cause);
+  if (const MaybeError error = web_.bind(config_.web)) return config_.blame("web", error->cause);
+  if (const MaybeError error = admin_.bind(config_.admin))
+    return config_.blame("admin", error->cause);
   using Scheme = Url::Scheme;
   public_address_.set_bound({has_tls("listen") ? Scheme::tls : Scheme::tcp, listen_.address()},
                             {has_tls("web") ? Scheme::wss : Scheme::ws, web_.address(), "/play"});
-  familiar_ = {public_address_.names(), config.allowed_origins};
-  std::ranges::copy(config.allowed_hosts, std::back_inserter(familiar_.hosts));
+  allow_list_ = {public_address_.names(), config_.allowed_origins};
+  std::ranges::copy(config_.allowed_hosts, std::back_inserter(allow_list_.hosts));
   return std::nullopt;
 }
 
 /// The number that the system picks for TCP may be taken for UDP.
 MaybeError Ports::bind_listen() {
-  const Config& config = services_.config;
-  for (int tries_left = config.listen.port == 0 ? 16 : 1;; --tries_left) {
-    if (MaybeError error = listen_.bind(config.listen)) return error;
-    MaybeError error = config.udp ? services_.udp.bind(listen_.address()) : std::nullopt;
+  for (int tries_left = config_.listen.port == 0 ? 16 : 1;; --tries_left) {
+    if (MaybeError error = listen_.bind(config_.listen)) return error;
+    MaybeError error = config_.udp ? udp_.bind(listen_.address()) : std::nullopt;
     if (!error || tries_left == 1) return error;
   }
 }
 
-void Ports::start(HttpSite admin_site) {
-  const Config& config = services_.config;
-  const Duration handshake_limit = from_seconds(config.handshake_timeout_s);
+void Ports::start(HttpSite admin_site, ServePlayer serve_player) {
+  const Duration handshake_limit = from_seconds(config_.handshake_timeout_s);
+  serve_player_ = std::move(serve_player);
   admin_site_ = std::move(admin_site);
   admin_site_.head_limit = handshake_limit;
-  admin_site_.cors_origins = config.allowed_origins;
-  admin_site_.sheds_connections = std::bind_front(&Ports::refuses_matches, this);
-  plain_admin_site_ = without_api(admin_site_, services_.metrics);
+  admin_site_.cors_origins = config_.allowed_origins;
+  plain_admin_site_ = without_api(admin_site_, metrics_);
   web_site_ = {.screen = [](const HttpRequest&) { return std::size_t{0}; },
                .answer = [](const HttpRequest& request,
                             const Respond& respond) { respond(viewer_response(request)); },
                .play =
                    [this](Arrival arrival, const HttpRequest& request) {
-                     arrival.stream->remote.foreign = find_foreign(request, familiar_).value_or("");
+                     arrival.stream->remote.foreign =
+                         find_foreign(request, allow_list_).value_or("");
                      welcome(std::move(arrival));
                    },
                .head_limit = handshake_limit,
-               .cors_origins = config.allowed_origins,
+               .cors_origins = config_.allowed_origins,
                .bad_request =
                    [this](const std::string& why) {
-                     services_.metrics.count_rejection("bad_message");
-                     services_.log.info("refused a client: bad_message: " + why);
+                     metrics_.count_rejection("bad_message");
+                     log_.info("refused a client: bad_message: " + why);
                    }};
 
   Listener::Rules listen_rules = rules_of("listen");
   Listener::Rules web_rules = rules_of("web");
-  listen_rules.crowd = web_rules.crowd = std::make_shared<Crowd>(
-      Crowd::Limits{config.max_connections_per_address, config.max_connections});
+  listen_rules.limiter = web_rules.limiter = std::make_shared<ConnectionLimiter>(
+      ConnectionLimiter::Limits{config_.max_connections_per_address, config_.max_connections});
   listen_rules.traffic = {Metrics::Count::tcp_bytes_in, Metrics::Count::tcp_bytes_out};
   web_rules.traffic = {Metrics::Count::websocket_bytes_in, Metrics::Count::websocket_bytes_out};
   Listener::Rules admin_rules = rules_of("admin");
   admin_rules.also_plain = true;
   listen_.start(std::bind_front(&Ports::welcome, this), listen_rules);
-  web_.start(
-      [this](Arrival arrival) { serve_http(services_.network, std::move(arrival), web_site_); },
-      web_rules);
+  web_.start([this](Arrival arrival) { serve_http(network_, std::move(arrival), web_site_); },
+             web_rules);
   admin_.start(
       [this](Arrival arrival) {
         const HttpSite& site = arrival.skipped_tls ? plain_admin_site_ : admin_site_;
-        serve_http(services_.admin, std::move(arrival), site);
+        serve_http(admin_loop_, std::move(arrival), site);
       },
       admin_rules);
 }
 
-bool Ports::refuses_matches() const {
-  return directory_.why_not_ready() || services_.watch->at_limit() ||
-         directory_.live_count() >= services_.config.max_matches;
-}
-
 void Ports::welcome(Arrival arrival) {
-  if (!arrival.refusal)
-    return serve_player(services_, directory_, walk_in_uploads_, std::move(arrival.stream));
+  if (!arrival.refusal) return serve_player_(std::move(arrival.stream));
   const Rejection rejection{"connections", *arrival.refusal};
-  services_.metrics.count_rejection(rejection.reason);
-  part_from(services_.network, arrival.stream, encode_message(rejection));
+  metrics_.count_rejection(rejection.reason);
+  part_from(network_, arrival.stream, encode_message(rejection));
 }
 
 Listener::Rules Ports::rules_of(std::string_view port) const {
   return {.tls = has_tls(port) ? identity_ : std::nullopt,
-          .tls_limit = from_seconds(services_.config.handshake_timeout_s),
-          .metrics = &services_.metrics};
+          .tls_limit = from_seconds(config_.handshake_timeout_s),
+          .metrics = &metrics_};
 }
 
 bool Ports::has_tls(std::string_view port) const {
   // No setting lets the token cross a network in clear while there is a certificate to hide it.
   const bool guards_token = port == "admin" && !admin_.is_loopback();
-  return identity_ && (guards_token || std::ranges::count(services_.config.tls_ports, port) > 0);
+  return identity_ && (guards_token || std::ranges::count(config_.tls_ports, port) > 0);
 }
 
 MaybeError Ports::load_certificate() {
-  const Config& config = services_.config;
-  if (config.tls_cert.empty()) return std::nullopt;
-  const Result<TlsIdentity> loaded = TlsIdentity::load(config.tls_cert, key_file_of(config));
-  if (!loaded) return config.blame(loaded.error().field, loaded.error().cause);
+  if (config_.tls_cert.empty()) return std::nullopt;
+  const Result<TlsIdentity> loaded = TlsIdentity::load(config_.tls_cert, key_file_of(config_));
+  if (!loaded) return config_.blame(loaded.error().field, loaded.error().cause);
   identity_ = *loaded;
   return std::nullopt;
 }
 
 /// By their bytes, since a mounted Secret changes by a link and not by a write.
 std::string Ports::certificate_stamp() const {
-  const auto chain = read_file(services_.config.tls_cert);
-  const auto key = read_file(key_file_of(services_.config));
+  const auto chain = read_file(config_.tls_cert);
+  const auto key = read_file(key_file_of(config_));
   return chain && key ? to_hex(sha256(*chain, *key)) : "";
 }
 
@@ -173,10 +163,10 @@ void Ports::renew_certificate() {
   const std::string stamp = certificate_stamp();
   if (std::exchange(stamp_, stamp) == stamp) return;
   if (const MaybeError error = load_certificate()) {
-    return services_.log.warn("keeping the old certificate: " + error->message());
+    return log_.warn("keeping the old certificate: " + error->message());
   }
   for (Listener* port : {&listen_, &web_, &admin_}) port->renew(*identity_);
-  services_.log.info("took up the new certificate");
+  log_.info("took up the new certificate");
 }
 
 }  // namespace pitwall

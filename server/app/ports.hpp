@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/api/host_check.hpp"
-#include "server/api/upload_budget.hpp"
-#include "server/hosting/directory.hpp"
+#include "server/config/config.hpp"
 #include "server/hosting/public_address.hpp"
+#include "server/transport/datagram_port.hpp"
+#include "server/transport/host_check.hpp"
 #include "server/transport/http.hpp"
 
 namespace pitwall {
@@ -11,11 +11,20 @@ namespace pitwall {
 /// The server's three ports, and their certificate.
 class Ports {
  public:
-  Ports(Services& services, Directory& directory) : services_(services), directory_(directory) {}
+  using ServePlayer = std::function<void(std::shared_ptr<Stream>)>;
+
+  Ports(const Config& config, const Log& log, Metrics& metrics, DatagramPort& udp, Loop& network,
+        Loop& admin)
+      : config_(config),
+        log_(log),
+        metrics_(metrics),
+        udp_(udp),
+        network_(network),
+        admin_loop_(admin) {}
 
   /// An error names the setting at fault.
   MaybeError bind();
-  void start(HttpSite admin_site);
+  void start(HttpSite admin_site, ServePlayer serve_player);
   /// Takes up the certificate if its files have changed. Call it on the disk loop.
   void renew_certificate();
 
@@ -23,7 +32,7 @@ class Ports {
   [[nodiscard]] const Listener& web() const { return web_; }
   [[nodiscard]] const Listener& admin() const { return admin_; }
   [[nodiscard]] PublicAddress& public_address() { return public_address_; }
-  [[nodiscard]] const Familiar& familiar() const { return familiar_; }
+  [[nodiscard]] const AllowList& allow_list() const { return allow_list_; }
 
  private:
   MaybeError load_certificate();
@@ -31,24 +40,25 @@ class Ports {
   [[nodiscard]] std::string certificate_stamp() const;
   [[nodiscard]] bool has_tls(std::string_view port) const;
   [[nodiscard]] Listener::Rules rules_of(std::string_view port) const;
-  [[nodiscard]] bool refuses_matches() const;
   void welcome(Arrival arrival);
 
-  Services& services_;
-  Directory& directory_;
-  PublicAddress public_address_{services_.config};
-  Familiar familiar_;
+  const Config& config_;
+  const Log& log_;
+  Metrics& metrics_;
+  DatagramPort& udp_;
+  Loop& network_;
+  Loop& admin_loop_;
+  ServePlayer serve_player_;
+  PublicAddress public_address_{config_};
+  AllowList allow_list_;
   std::optional<TlsIdentity> identity_;
   std::string stamp_;  ///< Of the files, when they were last read.
-  /// Enough for one open lobby full of the largest cars.
-  UploadBudget walk_in_uploads_{std::size_t{services_.config.open_seats} *
-                                services_.config.max_car_bytes};
   HttpSite admin_site_;
   HttpSite plain_admin_site_;  ///< For those who skip the TLS that the port has.
   HttpSite web_site_;
-  Listener listen_{services_.network, services_.log};
-  Listener web_{services_.network, services_.log};
-  Listener admin_{services_.admin, services_.log};
+  Listener listen_{network_, log_};
+  Listener web_{network_, log_};
+  Listener admin_{admin_loop_, log_};
 };
 
 }  // namespace pitwall

@@ -21,6 +21,12 @@ constexpr double longest_grace_s = 3e9;
 constexpr unsigned rounds_per_second = 10;
 constexpr const char* shutdown_reason = "the server shut down";
 
+/// The rest is for the bursts of the threads that cannot wait.
+std::optional<double> share_of_quota() {
+  const std::optional<double> cores = cpu_quota();
+  return cores ? std::optional(0.8 * *cores) : std::nullopt;
+}
+
 void wait_while(const std::function<bool()>& condition, Instant limit) {
   while (condition() && clock_now() < limit) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -29,7 +35,9 @@ void wait_while(const std::function<bool()>& condition, Instant limit) {
 
 }  // namespace
 
-Server::Server(Config config) : services_(std::move(config)) {}
+Server::Server(Config config) : config_(std::move(config)), spare_time_(share_of_quota()) {
+  metrics_.set(Metrics::Level::match_limit, config_.max_matches);
+}
 
 Result<std::unique_ptr<Server>> Server::start(Config config) {
   raise_descriptor_limit();
@@ -40,78 +48,109 @@ Result<std::unique_ptr<Server>> Server::start(Config config) {
 }
 
 MaybeError Server::prepare() {
-  const Config& config = services_.config;
   std::error_code ignored;
-  if (!config.content.empty() && !std::filesystem::is_directory(config.content, ignored)) {
-    return config.blame("content", config.content.string() + " is not a folder");
+  if (!config_.content.empty() && !std::filesystem::is_directory(config_.content, ignored)) {
+    return config_.blame("content", config_.content.string() + " is not a folder");
   }
   if (MaybeError error = ports_.bind()) return error;
-  if (MaybeError error = prepare_open_lobby()) return error;
-  // Before the store, whose claims name the receivers.
-  if (MaybeError error = outbox_.open()) return error;
-  return open_store();
+  const Result<std::optional<MatchPlan>> lobby = plan_open_lobby();
+  if (!lobby) return lobby.error();
+  const Result<DeliveryTargets> targets = DeliveryTargets::from(config_);
+  if (!targets) return targets.error();
+  if (MaybeError error = open_store(targets->fingerprints)) return error;
+  join_parts(*targets);
+  if (*lobby) registry_->open_lobby(**lobby);
+  return std::nullopt;
 }
 
-MaybeError Server::prepare_open_lobby() {
-  const Config& config = services_.config;
+Result<std::optional<MatchPlan>> Server::plan_open_lobby() {
   const bool local = ports_.listen().is_loopback() && ports_.web().is_loopback();
-  if (!config.open_lobby.value_or(local)) return std::nullopt;
-  Result<MatchPlan> plan = plan_match({.track = config.open_track,
-                                       .seats = config.open_seats,
-                                       .laps = config.open_laps,
-                                       .rounds = config.open_rounds},
-                                      config, services_.tracks);
+  if (!config_.open_lobby.value_or(local)) return std::optional<MatchPlan>();
+  Result<MatchPlan> plan = plan_match({.track = config_.open_track,
+                                       .seats = config_.open_seats,
+                                       .laps = config_.open_laps,
+                                       .rounds = config_.open_rounds},
+                                      config_, tracks_);
   if (!plan) {
     const std::string key = "open_" + plan.error().field;
-    return config.blame(config.origins.contains(key) ? key : "open_track", plan.error().message());
+    return config_.blame(config_.origins.contains(key) ? key : "open_track",
+                         plan.error().message());
   }
   plan->open = true;
-  plan->lobby_time = from_seconds(config.open_wait_s);
+  plan->lobby_time = from_seconds(config_.open_wait_s);
   plan->when_not_full = LobbyPolicy::fill_with_bots;
-  directory_.open_lobby(*std::move(plan));
+  return std::optional(*std::move(plan));
+}
+
+MaybeError Server::open_store(const Receivers& receivers) {
+  StoreOptions options = store_options(config_);
+  options.receivers = receivers;
+  auto store = ReplayStore::open(std::move(options), log_, metrics_);
+  if (!store) return config_.blame(store.error().field, store.error().cause);
+  store_ = *std::move(store);
   return std::nullopt;
 }
 
-MaybeError Server::open_store() {
-  StoreOptions options = store_options(services_.config);
-  options.receivers = outbox_.receivers();
-  auto store = ReplayStore::open(std::move(options), services_.log, services_.metrics);
-  if (!store) return services_.config.blame(store.error().field, store.error().cause);
-  services_.store = *std::move(store);
-  return std::nullopt;
+void Server::join_parts(const DeliveryTargets& targets) {
+  outbox_.emplace(config_, log_, metrics_, *store_, delivery_, disk_,
+                  plan_routes(targets, config_, log_, *store_, disk_));
+  const HostedMatch::Dependencies for_matches{config_, log_, metrics_, *store_, udp_, work_, disk_};
+  const auto make_match = [this, for_matches](MatchPlan plan, std::unique_ptr<TickSlot> slot) {
+    Loop& loop = ticks_.loop_for(slot.get());
+    return std::make_shared<HostedMatch>(for_matches, loop, std::move(plan), std::move(slot));
+  };
+  registry_.emplace(config_, log_, metrics_, *store_, watch_, make_match,
+                    [this](const MatchStatus& status) { outbox_->report(status); });
+  creator_.emplace(config_, metrics_, *registry_, *store_, tracks_, ports_.public_address(), admin_,
+                   orders_);
+  match_routes_.emplace(*registry_, *store_, *creator_, disk_);
+  verifier_.emplace(config_.max_verify_bytes, store_->keyring(), metrics_, spare_time_, verify_);
+  api_.emplace(AdminApi::Dependencies{.config = config_,
+                                      .metrics = metrics_,
+                                      .registry = *registry_,
+                                      .watch = watch_,
+                                      .matches = *match_routes_,
+                                      .verifier = *verifier_,
+                                      .key = store_->key().public_key(),
+                                      .on_loopback = ports_.admin().is_loopback(),
+                                      .allowed = ports_.allow_list(),
+                                      .drain = [this] { drain(); }});
 }
 
 void Server::serve() {
-  const Config& config = services_.config;
-  const std::vector<StoredMatch> recovered = services_.store->recover();
-  outbox_.resume();
-  for (const StoredMatch& match : recovered) directory_.adopt(status_of(match));
-  ports_.start(api_.site());
-  services_.admin.post([this] { keep_house(0); });
-  services_.log.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
-                                 listen_address().text(), web_address().text(),
-                                 admin_address().text(), config.replays.string()));
-  if (!ports_.admin().is_loopback() && config.admin_token.empty()) {
-    services_.log.warn("/v1 is shut: off loopback it needs an admin_token (PITWALL_ADMIN_TOKEN)");
+  const std::vector<StoredMatch> recovered = store_->recover();
+  outbox_->resume();
+  for (const StoredMatch& match : recovered) registry_->adopt(status_of(match));
+  HttpSite site = api_->site();
+  site.sheds_connections = [this] { return refuses_matches(); };
+  const SessionDependencies for_sessions{
+      config_, log_, metrics_, *registry_, connections_, udp_, walk_in_uploads_, network_, work_};
+  ports_.start(std::move(site), std::bind_front(serve_player, for_sessions));
+  admin_.post([this] { keep_house(0); });
+  log_.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
+                        listen_address().text(), web_address().text(), admin_address().text(),
+                        config_.replays.string()));
+  if (!ports_.admin().is_loopback() && config_.admin_token.empty()) {
+    log_.warn("/v1 is shut: off loopback it needs an admin_token (PITWALL_ADMIN_TOKEN)");
   }
-  if (config.agones) {
+  if (config_.agones) {
     agones_.emplace(
-        config, services_.metrics, services_.log,
+        config_, metrics_, log_,
         Agones::Hooks{.look = [this] { return occupancy(); },
                       .placed = std::bind_front(&PublicAddress::learn, &ports_.public_address()),
                       .drain_if_empty =
                           [this] {
-                            if (directory_.drain_if_empty()) begin_drain();
+                            if (registry_->drain_if_empty()) begin_drain();
                           }});
   }
 }
 
 void Server::keep_house(unsigned round) {
-  services_.put_paced_first(services_.config.paced_first && directory_.runs_paced_match());
+  put_paced_first(config_.paced_first && registry_->runs_paced_match());
   if (round % rounds_per_second == 0) {
-    outbox_.publish_levels();
-    if (!services_.config.tls_cert.empty() && !renewing_.exchange(true)) {
-      services_.disk.post([this] {
+    outbox_->publish_levels();
+    if (!config_.tls_cert.empty() && !renewing_.exchange(true)) {
+      disk_.post([this] {
         ports_.renew_certificate();
         renewing_ = false;
       });
@@ -120,69 +159,96 @@ void Server::keep_house(unsigned round) {
   housekeeping_.set(clock_now() + housekeeping_period, [this, round] { keep_house(round + 1); });
 }
 
+/// While this is on, unpaced matches, bakes and verifies get only the time that nothing else wants.
+void Server::put_paced_first(bool on) {
+  spare_time_.enforce(on);
+  ticks_.set_idle_only(on);
+  for (Loop* loop : {&verify_, &orders_, &work_}) loop->set_idle_only(on);
+}
+
+bool Server::refuses_matches() const {
+  return registry_->why_not_ready() || watch_.at_limit() ||
+         registry_->live_count() >= config_.max_matches;
+}
+
 Occupancy Server::occupancy() const {
-  return {.live_matches = directory_.live_count(),
-          .ended_matches = directory_.ended_count(),
-          .max_matches = services_.config.max_matches,
-          .healthy = !services_.watch->hang(),
-          .accepting = !directory_.why_not_ready() && !services_.watch->at_limit(),
-          .undelivered = outbox_.pending() > 0};
+  return {.live_matches = registry_->live_count(),
+          .ended_matches = registry_->ended_count(),
+          .max_matches = config_.max_matches,
+          .healthy = !watch_.hang(),
+          .accepting = !registry_->why_not_ready() && !watch_.at_limit(),
+          .undelivered = outbox_->pending() > 0};
 }
 
 void Server::drain() {
-  if (directory_.drain()) begin_drain();
+  if (registry_->drain()) begin_drain();
 }
 
 void Server::begin_drain() {
-  services_.metrics.set(Metrics::Level::draining, 1);
-  outbox_.hurry();
-  const double grace_s = services_.config.drain_grace_s;
+  metrics_.set(Metrics::Level::draining, 1);
+  outbox_->hurry();
+  const double grace_s = config_.drain_grace_s;
   if (std::isinf(grace_s)) {
-    services_.log.info("draining: running matches go on to their end; a second signal aborts them");
+    log_.info("draining: running matches go on to their end; a second signal aborts them");
     return;
   }
-  services_.log.info(fmt::format("draining: running matches have {:g} s to end", grace_s));
-  services_.admin.post([this, grace_s] {
+  log_.info(fmt::format("draining: running matches have {:g} s to end", grace_s));
+  admin_.post([this, grace_s] {
     grace_.set(clock_now() + from_seconds(std::min(grace_s, longest_grace_s)),
-               [this] { directory_.abort_all(shutdown_reason); });
+               [this] { registry_->abort_all(shutdown_reason); });
   });
 }
 
 void Server::drain_on_signals() {
-  on_stop_signals(services_.admin, [this] {
+  on_stop_signals(admin_, [this] {
     if (++signals_ == 1) return drain();
-    if (directory_.live_count() == 0) impatient_ = true;
-    directory_.abort_all(shutdown_reason);
+    if (registry_->live_count() == 0) impatient_ = true;
+    registry_->abort_all(shutdown_reason);
   });
 }
 
 void Server::wait() {
-  directory_.wait_until_drained();
+  registry_->wait_until_drained();
   const Instant drained = clock_now();
   wait_for_deliveries();
-  wait_while([this] { return !impatient_; },
-             drained + from_seconds(services_.config.drain_linger_s));
-  wait_while([this] { return services_.open_connections > 0; }, drained + farewell_time);
+  wait_while([this] { return !impatient_; }, drained + from_seconds(config_.drain_linger_s));
+  wait_while([this] { return connections_.open > 0; }, drained + farewell_time);
 }
 
 void Server::wait_for_deliveries() {
-  const double limit_s = services_.config.delivery_wait_s;
-  if (outbox_.pending() == 0) return;
-  services_.log.info(fmt::format("waiting up to {:g} s for webhooks and uploads", limit_s));
-  wait_while([this] { return outbox_.pending() > 0 && !impatient_; },
+  const double limit_s = config_.delivery_wait_s;
+  if (outbox_->pending() == 0) return;
+  log_.info(fmt::format("waiting up to {:g} s for webhooks and uploads", limit_s));
+  wait_while([this] { return outbox_->pending() > 0 && !impatient_; },
              clock_now() + from_seconds(limit_s));
-  if (const std::size_t left = outbox_.pending(); left > 0) {
-    services_.log.warn(fmt::format("undelivered: {}, kept in the outbox for the next start", left));
+  if (const std::size_t left = outbox_->pending(); left > 0) {
+    log_.warn(fmt::format("undelivered: {}, kept in the outbox for the next start", left));
   }
 }
 
+void Server::stop_threads() {
+  // Each stops before those that it hands work to.
+  const std::array background{&verify_, &orders_, &work_};
+  const std::array foreground{&delivery_, &disk_, &network_, &admin_};
+  for (Loop* loop : background) loop->stop();
+  ticks_.stop();
+  for (Loop* loop : foreground) loop->stop();
+  store_.reset();
+  ticks_.discard_tasks();
+  for (Loop* loop : background) loop->discard_tasks();
+  for (Loop* loop : foreground) loop->discard_tasks();
+}
+
 Server::~Server() {
-  directory_.drain();
-  directory_.abort_all(shutdown_reason);
-  directory_.wait_until_drained();
-  agones_.reset();
-  outbox_.stop();
-  services_.stop();
+  if (api_) {
+    registry_->drain();
+    registry_->abort_all(shutdown_reason);
+    registry_->wait_until_drained();
+    agones_.reset();
+    outbox_->stop();
+    verifier_->stop();
+  }
+  stop_threads();
 }
 
 }  // namespace pitwall

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 namespace pitwall {
 namespace {

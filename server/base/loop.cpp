@@ -90,26 +90,26 @@ void Loop::discard_tasks() { impl_->shutdown(); }
 
 asio::io_context& Loop::context() { return *impl_; }
 
-struct Alarm::Impl {
+struct Timer::Impl {
   asio::steady_timer timer;
   /// A wait that has already expired cannot be cancelled, so each checks that it is the latest.
   std::uint64_t latest = 0;
 };
 
-Alarm::Alarm(Loop& loop) : impl_(std::make_shared<Impl>(asio::steady_timer(loop.context()))) {}
+Timer::Timer(Loop& loop) : impl_(std::make_shared<Impl>(asio::steady_timer(loop.context()))) {}
 
-Alarm::~Alarm() = default;
+Timer::~Timer() = default;
 
-void Alarm::set(Instant when, Task task) {
+void Timer::set(Instant when, Task task) {
   impl_->timer.expires_at(when);
   impl_->timer.async_wait([weak = std::weak_ptr(impl_), turn = ++impl_->latest,
                            task = std::move(task)](boost::system::error_code) {
-    const std::shared_ptr<Impl> alarm = weak.lock();
-    if (alarm && alarm->latest == turn) task();
+    const std::shared_ptr<Impl> timer = weak.lock();
+    if (timer && timer->latest == turn) task();
   });
 }
 
-void Alarm::cancel() {
+void Timer::cancel() {
   ++impl_->latest;
   impl_->timer.cancel();
 }

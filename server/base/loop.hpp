@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 
+#include "server/base/duration.hpp"
 #include "server/base/log.hpp"
 #include "server/base/wall_clock.hpp"
-#include "server/match/plan.hpp"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)
@@ -31,7 +31,7 @@ class Loop {
   void set_idle_only(bool idle_only);
   /// Runs what has been posted so far, then ends the thread.
   void stop();
-  /// Destroys the tasks that never ran. They may own sockets and alarms of other loops, so stop
+  /// Destroys the tasks that never ran. They may own sockets and timers of other loops, so stop
   /// every loop, then discard every loop's tasks, and only then destroy any.
   void discard_tasks();
 
@@ -43,10 +43,10 @@ class Loop {
 };
 
 /// Runs one task on a loop at a given time. Set and cancel it on that loop.
-class Alarm {
+class Timer {
  public:
-  explicit Alarm(Loop& loop);
-  ~Alarm();
+  explicit Timer(Loop& loop);
+  ~Timer();
 
   /// Replaces any earlier task, which then never runs.
   void set(Instant when, Task task);

@@ -2,8 +2,9 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 
-#include "server/match/plan.hpp"
+#include "server/base/duration.hpp"
 
 namespace pitwall {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall {
 namespace {

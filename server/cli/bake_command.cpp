@@ -1,7 +1,7 @@
 #include "pitwall/protocol/content.hpp"
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "client/offer.hpp"
+#include "server/base/files.hpp"
 #include "server/base/log.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/pins.hpp"
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
 #include "server/hosting/desync_folder.hpp"
 #include "server/load/remote_bot.hpp"
 #include "server/storage/reports.hpp"

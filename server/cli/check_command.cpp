@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "server/base/files.hpp"
+#include "server/base/spelling.hpp"
 #include "server/cli/command.hpp"
 #include "server/config/config.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
-#include "server/content/spelling.hpp"
 #include "server/workshop/cost_report.hpp"
 #include "server/workshop/drive_report.hpp"
 #include "server/workshop/track_svg.hpp"

@@ -9,12 +9,6 @@
 
 namespace pitwall::cli {
 
-MaybeError error_below(const std::string& parent, const Error& error) {
-  if (error.field == parent) return Error{"", error.cause};
-  if (!error.field.starts_with(parent + ".")) return std::nullopt;
-  return Error{error.field.substr(parent.size() + 1), error.cause};
-}
-
 void spare_inputs(std::string_view flag, const std::optional<std::string>& output,
                   const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {

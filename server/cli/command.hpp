@@ -4,50 +4,18 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "pitwall/sim/result.hpp"
-#include "server/cli/console.hpp"
+#include "server/base/console.hpp"
+#include "server/base/failure.hpp"
 
 // A command is one file, NAME_command.cpp, that defines
 // `std::unique_ptr<Command> pitwall::cli::make_NAME_command()`. The build finds it by its name.
 namespace pitwall::cli {
-
-enum class Exit {
-  done = 0,
-  refused = 1,     ///< A check said no.
-  unusable = 2,    ///< Unusable input or usage.
-  incomplete = 3,  ///< A replay holds as far as it goes, but has no end.
-  untrusted = 4,   ///< A replay claims a match, and no trusted key vouches for it.
-};
-
-/// Ends the command. The program prints the message, as JSON under `--json`.
-class Failure : public std::runtime_error {
- public:
-  explicit Failure(const std::string& message, Exit status = Exit::unusable)
-      : std::runtime_error(message), status_(status) {}
-  [[nodiscard]] Exit status() const { return status_; }
-
- private:
-  Exit status_;
-};
-
-template <class T>
-T or_fail(Result<T> result, Exit status = Exit::unusable) {
-  if (!result) throw Failure(result.error().message(), status);
-  return *std::move(result);
-}
-
-inline void or_fail(const MaybeError& error, Exit status = Exit::unusable) {
-  if (error) throw Failure(error->message(), status);
-}
-
-/// Undoes `Error::within(parent)`; empty for an error that lies elsewhere.
-MaybeError error_below(const std::string& parent, const Error& error);
 
 /// Ends the command if `output`, which `flag` named, is one of the files that it reads.
 void spare_inputs(std::string_view flag, const std::optional<std::string>& output,

@@ -74,7 +74,7 @@ class DemoCommand : public Command {
     const std::unique_ptr<Server> server = or_fail(Server::start(config));
     server->drain_on_signals();
     const std::shared_ptr<HostedMatch> match = create_match(*server, config);
-    const Directory::Tickets tickets = server->directory().issue_tickets(match->id());
+    const MatchRegistry::Tickets tickets = server->registry().issue_tickets(match->id());
     console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
                             demo_laps, server->listen_address().text()));
     if (pace_ == "real") console.say(invitation(server->web_address(), tickets.spectator));
@@ -131,8 +131,8 @@ class DemoCommand : public Command {
                            .laps = demo_laps,
                            .seed = seed_,
                            .pace = pace_ == "fast" ? Pace::fast : Pace::real};
-    TrackShelf tracks;
-    const auto created = server.directory().create(or_fail(plan_match(order, config, tracks)));
+    TrackCache tracks;
+    const auto created = server.registry().create(or_fail(plan_match(order, config, tracks)));
     if (const auto* rejection = std::get_if<Rejection>(&created)) throw Failure(rejection->detail);
     return std::get<0>(created);
   }

@@ -5,8 +5,8 @@
 
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "protocol/snapshot_format.hpp"
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
-#include "server/content/files.hpp"
 #include "server/workshop/difference.hpp"
 
 namespace pitwall::cli {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "protocol/sha256.hpp"
+#include "server/base/files.hpp"
 #include "server/base/log.hpp"
 #include "server/cli/replay_flags.hpp"
 #include "server/cli/verdict.hpp"
-#include "server/content/files.hpp"
 #include "server/dispute/dispute.hpp"
 #include "server/storage/replay_folder.hpp"
 #include "server/storage/reports.hpp"

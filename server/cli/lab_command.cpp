@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/base/files.hpp"
 #include "server/base/thread_pool.hpp"
 #include "server/cli/command.hpp"
-#include "server/content/files.hpp"
 #include "server/workshop/heading_sweep.hpp"
 #include "server/workshop/trace.hpp"
 

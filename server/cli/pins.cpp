@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "server/base/numbers.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "server/base/spelling.hpp"
 #include "server/cli/command.hpp"
-#include "server/content/spelling.hpp"
 
 namespace pitwall::cli {
 

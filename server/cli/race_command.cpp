@@ -4,10 +4,10 @@
 
 #include "pitwall/client/bot_policy.hpp"
 #include "protocol/replay_recorder.hpp"
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/results.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
 #include "server/dispute/wording.hpp"
 #include "server/storage/keys.hpp"
 #include "server/storage/reports.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/cli/console.hpp"
+#include "server/base/console.hpp"
 
 namespace pitwall::cli {
 

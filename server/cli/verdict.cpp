@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "server/base/files.hpp"
 #include "server/base/log.hpp"
 #include "server/cli/results.hpp"
-#include "server/content/files.hpp"
 #include "server/dispute/wording.hpp"
 #include "server/storage/replay_folder.hpp"
 #include "server/storage/reports.hpp"

@@ -2,10 +2,10 @@
 #include <utility>
 
 #include "pitwall/client/replay_player.hpp"
-#include "server/api/host_check.hpp"
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
-#include "server/content/files.hpp"
 #include "server/storage/state_folder.hpp"
+#include "server/transport/host_check.hpp"
 #include "server/transport/http.hpp"
 #include "server/viewer/files.hpp"
 

@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
+#include "server/base/files.hpp"
+#include "server/base/spelling.hpp"
 #include "server/config/settings.hpp"
 #include "server/config/toml_limits.hpp"
-#include "server/content/files.hpp"
-#include "server/content/spelling.hpp"
 
 namespace pitwall {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "server/base/files.hpp"
 #include "server/base/numbers.hpp"
-#include "server/content/files.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall {
 namespace {

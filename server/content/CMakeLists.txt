@@ -6,7 +6,8 @@ find_package(RapidJSON 1.1 REQUIRED) # Headers only, for its text encodings.
 find_package(TinyGLTF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(pitwall_content STATIC ${sources})
+add_library(pitwall_content STATIC
+  ${sources} ../base/files.cpp ../base/json_writer.cpp ../base/spelling.cpp)
 pitwall_configure(pitwall_content)
 target_link_libraries(pitwall_content
   PUBLIC pitwall::sim fmt::fmt

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "server/base/spelling.hpp"
 #include "server/content/json_tree.hpp"
-#include "server/content/spelling.hpp"
 
 namespace pitwall {
 namespace {

@@ -8,8 +8,8 @@
 #include <tiny_gltf.h>
 #include <nlohmann/json.hpp>
 
+#include "server/base/files.hpp"
 #include "server/content/field.hpp"
-#include "server/content/files.hpp"
 
 namespace pitwall {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "pitwall/sim/result.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall {
 

@@ -2,7 +2,7 @@
 // UTF-16 with iconv, whose modules the image lacks.
 #include <v1/server/content/files.hpp>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall_v1 {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "server/content/files.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/files.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <mutex>
 
-#include "server/delivery/courier.hpp"
+#include "server/delivery/retry_queue.hpp"
 #include "server/hosting/match_status.hpp"
+#include "server/storage/replay_store.hpp"
 
 namespace pitwall {
 
@@ -12,11 +13,10 @@ namespace pitwall {
 /// Thread-safe, and only `resume` waits for the disk.
 class Outbox {
  public:
-  explicit Outbox(Services& services) : services_(services), next_look_(services.disk) {}
+  Outbox(const DeliveryConfig& config, const Log& log, Metrics& metrics, ReplayStore& store,
+         Loop& delivery, Loop& disk, std::vector<RetryQueue::Route> routes);
 
-  /// Checks the settings. Call it first,
-  MaybeError open();
-  /// and this once the store has recovered, before any `report`. From then on it takes over what
+  /// Call it once the store has recovered, before any `report`. From then on it takes over what
   /// stopped servers have left for this one's receivers.
   void resume();
   /// The store is told to release the match once its ending is delivered or filed.
@@ -27,17 +27,10 @@ class Outbox {
   /// Call it before the loops stop, since answers are posted to them.
   void stop();
 
-  [[nodiscard]] const Receivers& receivers() const { return receivers_; }
   /// How many deliveries are worth waiting for.
   [[nodiscard]] std::size_t pending() const;
 
  private:
-  struct Lane {
-    Lane(Services& services, Courier::Route route) : courier(services, std::move(route)) {}
-    Courier courier;
-    std::set<std::string> undelivered;
-  };
-
   [[nodiscard]] bool is_own_receiver(const std::string& kind, const std::string& receiver) const;
   bool take_charge_of(const std::string& kind, const std::string& match_id);
   void send(const MatchStatus& status, const Receivers& receivers);
@@ -49,10 +42,14 @@ class Outbox {
   void finish(const Delivery& delivery, bool delivered);
   void release_if_safe(const std::string& match_id);
 
-  Services& services_;
+  const Log& log_;
+  ReplayStore& store_;
+  Loop& delivery_;
+  Loop& disk_;
   Receivers receivers_;
-  std::map<std::string, Lane> lanes_;  ///< By kind.
-  mutable std::mutex mutex_;           ///< For each lane's `undelivered`.
+  std::map<std::string, RetryQueue> queues_;  ///< By kind.
+  mutable std::mutex mutex_;
+  std::map<std::string, std::set<std::string>> undelivered_;  ///< By kind, under `mutex_`.
   std::atomic<bool> hurrying_ = false;
 
   // The disk loop owns these.
@@ -60,7 +57,7 @@ class Outbox {
   std::set<std::string> unfiled_;  ///< By the name that the file would have.
   std::size_t for_others_ = 0;     ///< The most that the log has told of.
   std::size_t untaken_ = 0;
-  Alarm next_look_;
+  Timer next_look_;
 };
 
 }  // namespace pitwall

@@ -9,9 +9,9 @@
 #include <cstdio>
 
 #include "protocol/sha256.hpp"
+#include "server/base/files.hpp"
 #include "server/base/wall_clock.hpp"
 #include "server/config/secrets.hpp"
-#include "server/content/files.hpp"
 
 namespace pitwall {
 namespace {

@@ -1,6 +1,5 @@
 #include "server/delivery/routes.hpp"
 
-#include "server/delivery/receiver_settings.hpp"
 #include "server/delivery/signing.hpp"
 #include "server/storage/replay_folder.hpp"
 
@@ -13,20 +12,18 @@ using Level = Metrics::Level;
 /// A match ends once, so its id names the event in any process that reports it.
 std::string event_id_of(const std::string& match_id) { return "end_" + match_id; }
 
-Result<Courier::Route> webhook_route(Services& services, const TlsTrust& trust) {
-  const Config& config = services.config;
-  const Result<WebhookReceiver> first = WebhookReceiver::from(config);
-  if (!first) return first.error();
-  auto prepare = [current = CurrentReceiver(config, *first, services.log), trust](
-                     const Delivery& delivery, const Courier::Prepared& prepared) mutable {
+RetryQueue::Route webhook_route(const DeliveryTargets& targets, const Config& config,
+                                const Log& log) {
+  auto prepare = [current = CurrentReceiver(config, *targets.webhook, log), trust = targets.trust](
+                     const Delivery& delivery, const RetryQueue::Prepared& prepared) mutable {
     const WebhookReceiver& receiver = current.read();
     OutgoingRequest request{
         .method = "POST", .url = receiver.url, .body = delivery.body, .trust = trust};
     sign_webhook(request, event_id_of(delivery.match_id), unix_ms(), receiver.keys);
     prepared(std::move(request), true);
   };
-  return Courier::Route{
-      std::string(webhook_kind), fingerprint_receiver(config.webhook_url, config.webhook_secret),
+  return RetryQueue::Route{
+      std::string(webhook_kind), targets.fingerprints.at(std::string(webhook_kind)),
       Count::webhook_delivered,  Count::webhook_retried,
       Count::webhook_abandoned,  Level::webhook_queue,
       Level::webhook_oldest_s,   std::move(prepare)};
@@ -49,47 +46,53 @@ Result<OutgoingRequest> upload_request(const UploadReceiver& receiver, const Tls
   return request;
 }
 
-Result<Courier::Route> upload_route(Services& services, const TlsTrust& trust) {
-  const Config& config = services.config;
-  const Result<UploadReceiver> first = UploadReceiver::from(config);
-  if (!first) return first.error();
-  auto prepare = [&services, current = CurrentReceiver(config, *first, services.log), trust](
-                     const Delivery& delivery, const Courier::Prepared& prepared) mutable {
-    services.disk.post(
-        [&services, receiver = current.read(), trust, id = delivery.match_id, prepared] {
-          // What a failing disk has so far is sent too, as the process may not outlive the failure.
-          const bool whole = !services.store->is_writing(id);
-          prepared(upload_request(receiver, trust, services.store->path_of(id)), whole);
-        });
+RetryQueue::Route upload_route(const DeliveryTargets& targets, const Config& config, const Log& log,
+                               const ReplayStore& store, Loop& disk) {
+  auto prepare = [&store, &disk, current = CurrentReceiver(config, *targets.upload, log),
+                  trust = targets.trust](const Delivery& delivery,
+                                         const RetryQueue::Prepared& prepared) mutable {
+    disk.post([&store, receiver = current.read(), trust, id = delivery.match_id, prepared] {
+      // What a failing disk has so far is sent too, as the process may not outlive the failure.
+      const bool whole = !store.is_writing(id);
+      prepared(upload_request(receiver, trust, store.path_of(id)), whole);
+    });
   };
-  return Courier::Route{
-      std::string(upload_kind),
-      fingerprint_receiver(config.upload_url, config.upload_token + config.s3_access_key_id),
-      Count::upload_delivered,
-      Count::upload_retried,
-      Count::upload_abandoned,
-      Level::upload_queue,
-      Level::upload_oldest_s,
-      std::move(prepare)};
+  return RetryQueue::Route{
+      std::string(upload_kind), targets.fingerprints.at(std::string(upload_kind)),
+      Count::upload_delivered,  Count::upload_retried,
+      Count::upload_abandoned,  Level::upload_queue,
+      Level::upload_oldest_s,   std::move(prepare)};
 }
 
 }  // namespace
 
-Result<std::vector<Courier::Route>> plan_routes(Services& services) {
-  const Config& config = services.config;
+Result<DeliveryTargets> DeliveryTargets::from(const Config& config) {
   const Result<TlsTrust> trust = TlsTrust::load(config.delivery_ca);
   if (!trust) return config.blame("delivery_ca", trust.error().message());
-  std::vector<Courier::Route> routes;
+  DeliveryTargets targets{*trust};
   if (!config.webhook_url.empty()) {
-    Result<Courier::Route> route = webhook_route(services, *trust);
-    if (!route) return route.error();
-    routes.push_back(*std::move(route));
+    const Result<WebhookReceiver> receiver = WebhookReceiver::from(config);
+    if (!receiver) return receiver.error();
+    targets.webhook = *receiver;
+    targets.fingerprints.emplace(webhook_kind,
+                                 fingerprint_receiver(config.webhook_url, config.webhook_secret));
   }
   if (!config.upload_url.empty()) {
-    Result<Courier::Route> route = upload_route(services, *trust);
-    if (!route) return route.error();
-    routes.push_back(*std::move(route));
+    const Result<UploadReceiver> receiver = UploadReceiver::from(config);
+    if (!receiver) return receiver.error();
+    targets.upload = *receiver;
+    targets.fingerprints.emplace(
+        upload_kind,
+        fingerprint_receiver(config.upload_url, config.upload_token + config.s3_access_key_id));
   }
+  return targets;
+}
+
+std::vector<RetryQueue::Route> plan_routes(const DeliveryTargets& targets, const Config& config,
+                                           const Log& log, const ReplayStore& store, Loop& disk) {
+  std::vector<RetryQueue::Route> routes;
+  if (targets.webhook) routes.push_back(webhook_route(targets, config, log));
+  if (targets.upload) routes.push_back(upload_route(targets, config, log, store, disk));
   return routes;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/client/replay_player.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 // One seat's race, as the simulation gives it.
 namespace pitwall {

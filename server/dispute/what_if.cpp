@@ -7,7 +7,7 @@
 #include "client/frame_steps.hpp"
 #include "protocol/seat_tracker.hpp"
 #include "server/base/numbers.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 #include "server/dispute/wording.hpp"
 
 namespace pitwall {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/client/replay_player.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 // What a replay records, in plain words and as JSON.
 namespace pitwall {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall {
 namespace {

@@ -8,22 +8,23 @@
 
 namespace pitwall {
 
-HostedMatch::HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot)
-    : services_(services),
+HostedMatch::HostedMatch(const Dependencies& uses, Loop& loop, MatchPlan plan,
+                         std::unique_ptr<TickSlot> slot)
+    : uses_(uses),
       id_(plan.id),
       physics_version_(plan.physics_version),
       inbox_(plan.pace == Pace::real ? std::make_shared<DatagramInbox>() : nullptr),
-      journal_(services.store->begin(id_)),
-      loop_(services.tick_loop(slot.get())),
+      journal_(uses.store.begin(id_)),
+      loop_(loop),
       slot_(std::move(slot)),
-      reporter_(services.metrics, services.log.for_match(id_)),
+      reporter_(uses.metrics, uses.log.for_match(id_)),
       match_(std::move(plan), options(), clock_now()),
-      alarm_(loop_) {
+      timer_(loop_) {
   describe_lineup();
 }
 
 MatchOptions HostedMatch::options() {
-  const Config& config = services_.config;
+  const Config& config = uses_.config;
   return {
       .frames_per_send = config.frames_per_send,
       .max_presses_per_s = config.max_presses_per_s,
@@ -32,7 +33,7 @@ MatchOptions HostedMatch::options() {
       .max_repeated_bytes = config.max_queue_bytes / 4,
       .patience = from_seconds(config.fast_timeout_s),
       .beat = slot_ ? std::optional(slot_->beat()) : std::nullopt,
-      .receipt_key = services_.store->key(),
+      .receipt_key = uses_.store.key(),
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
@@ -99,7 +100,7 @@ void HostedMatch::apply(const Task& change) {
   try {
     change();
   } catch (const std::exception& error) {
-    services_.metrics.count(Metrics::Count::internal_error);
+    uses_.metrics.count(Metrics::Count::internal_error);
     match_.abort(std::string("internal error: ") + error.what());
   }
   settle();
@@ -116,9 +117,9 @@ void HostedMatch::settle() {
   reporter_.count_clients(match_, clock_now());
   publish_progress();
   const std::optional<Instant> deadline = match_.deadline();
-  if (std::exchange(alarm_time_, deadline) == deadline) return;
-  if (!deadline) return alarm_.cancel();
-  alarm_.set(*deadline, [self = shared_from_this()] { self->apply([&] { self->tick(); }); });
+  if (std::exchange(timer_due_, deadline) == deadline) return;
+  if (!deadline) return timer_.cancel();
+  timer_.set(*deadline, [self = shared_from_this()] { self->apply([&] { self->tick(); }); });
 }
 
 void HostedMatch::enter_phase() {
@@ -132,37 +133,37 @@ void HostedMatch::enter_phase() {
 }
 
 void HostedMatch::tick() {
-  alarm_time_.reset();
+  timer_due_.reset();
   MatchMeter& meter = reporter_.meter;
   if (inbox_) inbox_->take(arrivals_);
   const Instant began = clock_now();
   meter.begin_frame(began);
   for (const DatagramInbox::Entry& entry : arrivals_) match_.receive(entry.datagram, entry.arrived);
   const std::optional<Duration> lateness = match_.advance(began);
-  services_.udp.send(match_.datagrams());
+  uses_.udp.send(match_.datagrams());
   match_.datagrams().clear();
   if (!lateness) return;
   meter.end_stage(FrameStage::send);
   const World& world = match_.race()->world();
   meter.end_frame(match_.race()->frame() - 1, world.contact_count());
-  services_.metrics.observe_step(world.counters());
+  uses_.metrics.observe_step(world.counters());
   if (match_.lobby().plan().pace == Pace::real) meter.lateness(to_seconds(*lateness));
 }
 
 void HostedMatch::build() {
   describe_lineup();
-  services_.work.post([this, self = shared_from_this(), lineup = match_.lineup()] {
+  uses_.work.post([this, self = shared_from_this(), lineup = match_.lineup()] {
     const Instant began = clock_now();
     const auto race = std::make_shared<Result<Race>>(build_race(lineup));
-    services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
+    uses_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     post([this, race] { match_.install(std::move(*race), clock_now()); });
   });
 }
 
 void HostedMatch::keep(PartedStates states) {
-  const Config& config = services_.config;
+  const Config& config = uses_.config;
   if (config.max_desync_states == 0) return;
-  services_.disk.post([&config, id = id_, log = reporter_.log, states = std::move(states)] {
+  uses_.disk.post([&config, id = id_, log = reporter_.log, states = std::move(states)] {
     const auto stem =
         keep_parted_states(config.replays / "desyncs", id, states, config.max_desync_states);
     log.warn(stem ? fmt::format("to see where seat {} parted: pitwall diff {}.*", states.seat,
@@ -177,8 +178,7 @@ void HostedMatch::conclude(bool durable) {
   const MatchEnd& end = match_.end();
   const bool finished = end.outcome == Outcome::finished;
   describe_lineup();
-  services_.metrics.count(finished ? Metrics::Count::match_finished
-                                   : Metrics::Count::match_aborted);
+  uses_.metrics.count(finished ? Metrics::Count::match_finished : Metrics::Count::match_aborted);
   {
     const std::lock_guard lock(status_mutex_);
     status_.state = finished ? MatchState::finished : MatchState::aborted;

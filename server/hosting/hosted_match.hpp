@@ -3,11 +3,13 @@
 #include <map>
 #include <mutex>
 
-#include "server/app/services.hpp"
+#include "server/base/loop.hpp"
+#include "server/config/config.hpp"
 #include "server/hosting/match_reporter.hpp"
 #include "server/hosting/match_status.hpp"
 #include "server/hosting/tick_watch.hpp"
 #include "server/storage/replay_store.hpp"
+#include "server/transport/datagram_port.hpp"
 
 namespace pitwall {
 
@@ -22,8 +24,18 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   using Decided = std::function<void(const Admission&)>;
   using Over = std::function<void(const MatchStatus&)>;
 
+  struct Dependencies {
+    const Config& config;
+    const Log& log;
+    Metrics& metrics;
+    ReplayStore& store;
+    DatagramPort& udp;
+    Loop& work;  ///< Builds the race.
+    Loop& disk;
+  };
+
   /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
-  HostedMatch(Services& services, MatchPlan plan, std::unique_ptr<TickSlot> slot);
+  HostedMatch(const Dependencies& uses, Loop& loop, MatchPlan plan, std::unique_ptr<TickSlot> slot);
 
   /// What `join` would say now, before the entrant has sent or been given its car. A seat has
   /// one upload at a time: `overtaken` runs if a later one for the same seat is let in.
@@ -62,7 +74,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void describe_lineup();
   void publish_progress();
 
-  Services& services_;
+  const Dependencies uses_;
   const std::string id_;
   const std::uint32_t physics_version_;
   const std::shared_ptr<DatagramInbox> inbox_;
@@ -74,8 +86,8 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   MatchReporter reporter_;
   Match match_;
   Match::Phase settled_phase_ = Match::Phase::lobby;
-  Alarm alarm_;
-  std::optional<Instant> alarm_time_;
+  Timer timer_;
+  std::optional<Instant> timer_due_;
   std::vector<DatagramInbox::Entry> arrivals_;
   std::vector<Over> waiting_for_end_;
   std::map<std::uint8_t, Task> uploads_;  ///< By seat: what stops its latest.

@@ -43,7 +43,7 @@ Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Conf
 
 }  // namespace
 
-Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackShelf& tracks) {
+Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackCache& tracks) {
   const Result<TrackSpec> track =
       order.inline_track ? *order.inline_track : load_track(order.track, served_content(config));
   if (!track) return Error{"track", track.error().message()};

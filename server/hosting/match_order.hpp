@@ -38,7 +38,7 @@ Result<MatchOrder> parse_match_order(std::string_view json);
 
 /// Loads what the order names, and proves that the race can be built. Slow. The plan has no id or
 /// tickets yet.
-Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackShelf& tracks);
+Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackCache& tracks);
 
 /// A built-in car, or one in the content folder: never a path.
 Result<NamedContent> find_car(const std::string& name, const Config& config);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/message.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/telemetry/match_meter.hpp"
 
 namespace pitwall {

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
+#include "server/base/json_writer.hpp"
 #include "server/base/url.hpp"
 #include "server/config/access_config.hpp"
-#include "server/content/json_writer.hpp"
 
 namespace pitwall {
 

@@ -9,7 +9,6 @@
 #include "protocol/transfer.hpp"
 #include "server/config/secrets.hpp"
 #include "server/hosting/match_order.hpp"
-#include "server/transport/connection.hpp"
 
 namespace pitwall {
 namespace {
@@ -33,18 +32,15 @@ Rejection ticket_is_a_players() {
 /// so a client that floods only fills its own socket.
 class Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
-          std::shared_ptr<Stream> stream)
-      : services_(services),
-        directory_(directory),
-        walk_in_uploads_(walk_in_uploads),
+  Session(const SessionDependencies& uses, std::shared_ptr<Stream> stream)
+      : uses_(uses),
         foreign_(stream->remote.foreign),
-        connection_(std::make_shared<Connection>(services, std::move(stream))),
-        time_limit_(services.network),
-        reader_(services.config.max_message_bytes) {}
+        connection_(std::make_shared<Connection>(uses.connections, std::move(stream))),
+        time_limit_(uses.network),
+        reader_(uses.config.max_message_bytes) {}
 
   void start(Instant connected) {
-    allow(services_.config.handshake_timeout_s, "the handshake", connected);
+    allow(uses_.config.handshake_timeout_s, "the handshake", connected);
     read();
   }
 
@@ -59,7 +55,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// From any thread.
   void resume(Task task) {
-    services_.network.post([self = shared_from_this(), task = std::move(task)] { task(); });
+    uses_.network.post([self = shared_from_this(), task = std::move(task)] { task(); });
   }
 
   /// Brings a match's decision back from its thread.
@@ -99,22 +95,22 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   /// No match means any that the open lobby has.
-  [[nodiscard]] std::variant<Pass, Rejection> find_match(const Hello& hello) const {
+  [[nodiscard]] std::variant<TicketGrant, Rejection> find_match(const Hello& hello) const {
     if (const auto id = match_to_rejoin(hello.ticket)) {
-      if (auto match = directory_.find(*id)) return Pass{match};
+      if (auto match = uses_.registry.find(*id)) return TicketGrant{match};
       return unknown_ticket();
     }
-    if (!hello.ticket.empty()) return directory_.check_ticket(hello.ticket);
+    if (!hello.ticket.empty()) return uses_.registry.check_ticket(hello.ticket);
     if (!foreign_.empty()) return Rejection{"origin", foreign_};
-    if (!hello.spectate) return Pass{};
-    if (auto match = directory_.watch(hello.match_id)) return Pass{match};
+    if (!hello.spectate) return TicketGrant{};
+    if (auto match = uses_.registry.watch(hello.match_id)) return TicketGrant{match};
     return Rejection{"ticket", "no such match can be watched without a ticket"};
   }
 
   void greet(Hello hello) {
     if (hello.spectate && match_to_rejoin(hello.ticket)) return refuse(ticket_is_a_players());
-    const std::variant<Pass, Rejection> found = find_match(hello);
-    const auto* pass = std::get_if<Pass>(&found);
+    const std::variant<TicketGrant, Rejection> found = find_match(hello);
+    const auto* pass = std::get_if<TicketGrant>(&found);
     // A client of another protocol version may have meant anything by its ticket.
     if (pass == nullptr && hello.protocol_version == protocol_version) {
       return greet_latecomer(hello, std::get<Rejection>(found));
@@ -132,12 +128,12 @@ class Session : public std::enable_shared_from_this<Session> {
                 .seat = pass->seat,
                 .spectator = spectator,
                 .light = hello.light};
-    wants_udp_ = hello.datagrams && services_.udp.is_bound();
+    wants_udp_ = hello.datagrams && uses_.udp.is_bound();
     time_limit_.cancel();
     if (spectator || (!hello.car_upload && hello.car_name.empty())) return enter(wanted_);
     screen(hello.car_upload, [this, upload = hello.car_upload, name = std::move(hello.car_name)] {
       if (upload) return request_car(*upload);
-      enter_with([this, name] { return find_car(name, services_.config); });
+      enter_with([this, name] { return find_car(name, uses_.config); });
     });
   }
 
@@ -145,9 +141,9 @@ class Session : public std::enable_shared_from_this<Session> {
   void greet_latecomer(const Hello& hello, const Rejection& otherwise) {
     const std::optional<std::string> own_match = match_to_rejoin(hello.ticket);
     const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
-    const bool spectator = can_watch && directory_.may_watch(hello.match_id, hello.ticket);
+    const bool spectator = can_watch && uses_.registry.may_watch(hello.match_id, hello.ticket);
     const std::optional<MatchStatus> status =
-        own_match || spectator ? directory_.status(own_match.value_or(hello.match_id))
+        own_match || spectator ? uses_.registry.status(own_match.value_or(hello.match_id))
                                : std::nullopt;
     if (!status || !status->over()) return refuse(otherwise);
     entrant_ = {.ticket = hello.ticket, .spectator = spectator};
@@ -157,7 +153,7 @@ class Session : public std::enable_shared_from_this<Session> {
   /// A car costs memory and time, so `passed` runs only for a client that would get a seat.
   void screen(const std::optional<ContentRef>& car, Task passed) {
     if (entrant_.walk_in) {
-      const std::optional<Rejection> rejection = directory_.refuse_walk_in();
+      const std::optional<Rejection> rejection = uses_.registry.refuse_walk_in();
       return rejection ? refuse(*rejection) : passed();
     }
     const auto decided = [this,
@@ -175,18 +171,18 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void request_car(const ContentRef& car) {
-    if (car.size == 0 || car.size > services_.config.max_car_bytes) {
+    if (car.size == 0 || car.size > uses_.config.max_car_bytes) {
       return refuse({"car", fmt::format("the car is {} bytes, and the limit is {}", car.size,
-                                        services_.config.max_car_bytes)});
+                                        uses_.config.max_car_bytes)});
     }
     // One with a ticket is held to an upload for its seat, and these have no seat yet.
     if (entrant_.walk_in) {
-      reservation_ = walk_in_uploads_.reserve(car.size);
+      reservation_ = uses_.walk_in_uploads.reserve(car.size);
       if (!reservation_) return refuse({"full", "too many players are sending cars; try again"});
     }
     state_ = State::uploading;
-    allow(services_.config.load_timeout_s, "sending the car");
-    connection_->tell(upload_.emplace(car, services_.config.max_message_bytes).request());
+    allow(uses_.config.load_timeout_s, "sending the car");
+    connection_->tell(upload_.emplace(car, uses_.config.max_message_bytes).request());
     proceed();
   }
 
@@ -207,7 +203,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void enter_with(std::function<Result<NamedContent>()> get_car) {
-    services_.work.post([this, self = shared_from_this(), get_car = std::move(get_car)] {
+    uses_.work.post([this, self = shared_from_this(), get_car = std::move(get_car)] {
       resume([this, car = get_car()] {
         if (state_ == State::dismissed) return read();
         forget_upload();
@@ -221,18 +217,17 @@ class Session : public std::enable_shared_from_this<Session> {
   /// For a player without a ticket, `match` is the one that had no room, if any.
   void enter(std::shared_ptr<HostedMatch> match) {
     if (entrant_.walk_in) {
-      const auto found = directory_.walk_in(match);
+      const auto found = uses_.registry.walk_in(match);
       if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
       match = std::get<0>(found);
     }
     if (entrant_.walk_in || entrant_.seat) {
       entrant_.ticket = fmt::format("{}{}.{}", rejoin_prefix, match->id(), random_hex(16));
     } else if (entrant_.spectator && !entrant_.ticket.empty()) {
-      entrant_.ticket = directory_.issue_lasting_ticket(match->id());
+      entrant_.ticket = uses_.registry.issue_lasting_ticket(match->id());
     }
     if (wants_udp_ && match->inbox()) {
-      entrant_.datagrams =
-          udp_.emplace(services_.udp, match->inbox(), services_.config.public_udp).grant();
+      entrant_.datagrams = udp_.emplace(uses_.udp, match->inbox(), uses_.config.public_udp).grant();
     }
     match->join(entrant_, on_network([this, match](const HostedMatch::Admission& admission) {
                   if (admission.rejection) {
@@ -267,7 +262,7 @@ class Session : public std::enable_shared_from_this<Session> {
           tickets, [&](const std::string& each) { return same_secret(each, entrant_.ticket); });
       if (own == tickets.end()) return refuse(unknown_ticket());
       welcome.seat = static_cast<std::uint8_t>(own - tickets.begin());
-      missed = directory_.missed_answers().of(welcome.match_id, welcome.seat);
+      missed = uses_.registry.missed_answers().of(welcome.match_id, welcome.seat);
     }
     state_ = State::dismissed;
     time_limit_.cancel();
@@ -309,17 +304,15 @@ class Session : public std::enable_shared_from_this<Session> {
     state_ = State::dismissed;
     forget_car();
     time_limit_.cancel();
-    services_.metrics.count_rejection(rejection.reason);
-    services_.log.info("refused a client: " + rejection.reason + ": " + rejection.detail);
+    uses_.metrics.count_rejection(rejection.reason);
+    uses_.log.info("refused a client: " + rejection.reason + ": " + rejection.detail);
     connection_->refuse(rejection);
   }
 
-  Services& services_;
-  Directory& directory_;
-  UploadBudget& walk_in_uploads_;
+  const SessionDependencies uses_;
   std::string foreign_;
   std::shared_ptr<Connection> connection_;
-  Alarm time_limit_;
+  Timer time_limit_;
   State state_ = State::greeting;
   MessageReader reader_;
   Entrant entrant_;
@@ -334,11 +327,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
 }  // namespace
 
-void serve_player(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
-                  std::shared_ptr<Stream> stream) {
+void serve_player(const SessionDependencies& uses, std::shared_ptr<Stream> stream) {
   const Instant connected = stream->remote.since;
-  std::make_shared<Session>(services, directory, walk_in_uploads, std::move(stream))
-      ->start(connected);
+  std::make_shared<Session>(uses, std::move(stream))->start(connected);
 }
 
 std::size_t longest_needed_message() {

@@ -1,16 +1,26 @@
 #pragma once
 
-#include "server/api/upload_budget.hpp"
-#include "server/hosting/directory.hpp"
-#include "server/transport/stream.hpp"
+#include "server/hosting/match_registry.hpp"
+#include "server/hosting/upload_budget.hpp"
+#include "server/transport/connection.hpp"
 
 namespace pitwall {
 
+struct SessionDependencies {
+  const Config& config;
+  const Log& log;
+  Metrics& metrics;
+  MatchRegistry& registry;
+  ConnectionGroup& connections;
+  DatagramPort& udp;
+  UploadBudget& walk_in_uploads;  ///< For the cars of players without a ticket.
+  Loop& network;
+  Loop& work;  ///< Inspects players' cars.
+};
+
 /// Serves one player on any transport: the handshake, the car, a seat, and then carries the
-/// player's messages to the match. Call it on the network loop. The cars of players without a
-/// ticket must fit `walk_in_uploads`.
-void serve_player(Services& services, Directory& directory, UploadBudget& walk_in_uploads,
-                  std::shared_ptr<Stream> stream);
+/// player's messages to the match. Call it on the network loop.
+void serve_player(const SessionDependencies& uses, std::shared_ptr<Stream> stream);
 
 /// In bytes, of what the client library sends. A lower `max_message_bytes` would refuse it.
 std::size_t longest_needed_message();

@@ -8,8 +8,8 @@
 
 #include "server/base/periodic.hpp"
 #include "server/base/process.hpp"
-#include "server/hosting/beats.hpp"
 #include "server/hosting/tick_budget.hpp"
+#include "server/hosting/tick_offsets.hpp"
 
 namespace pitwall {
 namespace {
@@ -21,7 +21,7 @@ struct SharedBudget {
   SharedBudget(std::size_t threads, double limit) : budget(threads, limit), beats(threads) {}
   std::mutex mutex;
   TickBudget budget;
-  std::vector<Beats> beats;
+  std::vector<TickOffsets> beats;
   std::size_t last_seats = 1;
 };
 
@@ -40,7 +40,7 @@ class BookedSlot : public TickSlot {
   }
 
   [[nodiscard]] std::size_t thread() const override { return thread_; }
-  [[nodiscard]] double beat() const override { return Beats::share_of_period(beat_); }
+  [[nodiscard]] double beat() const override { return TickOffsets::share_of_period(beat_); }
   void start() override {
     const std::lock_guard lock(shared_->mutex);
     if (!std::exchange(started_, true)) shared_->budget.start(thread_, seats_);

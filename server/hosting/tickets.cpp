@@ -22,16 +22,16 @@ std::string_view pop_ticket_field(std::string_view& text) {
 
 }  // namespace
 
-TicketOffice::TicketOffice() : key_(random_hex(32)) {}
+TicketSigner::TicketSigner() : key_(random_hex(32)) {}
 
-std::string TicketOffice::issue(const Claim& claim) const {
+std::string TicketSigner::issue(const Claim& claim) const {
   const std::string text =
       fmt::format("{}.{}.{}", claim.match_id, claim.seat ? std::to_string(*claim.seat) : "watch",
                   claim.expires_ms);
   return text + '.' + signature_of(text);
 }
 
-std::variant<Claim, Rejection> TicketOffice::check(std::string_view ticket,
+std::variant<Claim, Rejection> TicketSigner::check(std::string_view ticket,
                                                    std::int64_t now_ms) const {
   const std::string_view signature = pop_ticket_field(ticket);
   if (!same_secret(signature_of(ticket), signature)) {
@@ -46,7 +46,7 @@ std::variant<Claim, Rejection> TicketOffice::check(std::string_view ticket,
                                                  1e-3 * double(now_ms - claim.expires_ms))};
 }
 
-std::string TicketOffice::signature_of(std::string_view text) const {
+std::string TicketSigner::signature_of(std::string_view text) const {
   const Digest mac = hmac_sha256(bytes_in(key_), text);
   return to_hex(ByteView(mac).first(ticket_signature_bytes));
 }

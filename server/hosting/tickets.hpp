@@ -16,9 +16,9 @@ struct Claim {
 
 /// Signs tickets, and checks them. Its key is its own and is never stored, since no match outlives
 /// its process: so there is nothing to configure, rotate or leak.
-class TicketOffice {
+class TicketSigner {
  public:
-  TicketOffice();
+  TicketSigner();
 
   [[nodiscard]] std::string issue(const Claim& claim) const;
   /// The rejection never repeats the ticket.

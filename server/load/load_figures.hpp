@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/load/metrics_page.hpp"
 
 namespace pitwall {

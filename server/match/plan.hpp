@@ -1,21 +1,10 @@
 #pragma once
 
-#include <chrono>
-
 #include "protocol/message.hpp"
-#include "server/match/track_shelf.hpp"
+#include "server/base/duration.hpp"
+#include "server/match/track_cache.hpp"
 
 namespace pitwall {
-
-/// Match logic is told the time, and never asks for it.
-using Instant = std::chrono::steady_clock::time_point;
-using Duration = std::chrono::steady_clock::duration;
-
-inline Duration from_seconds(double seconds) {
-  return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
-}
-
-inline double to_seconds(Duration time) { return std::chrono::duration<double>(time).count(); }
 
 /// By `Pace`.
 inline constexpr std::array<std::string_view, 2> pace_names{"real", "fast"};

@@ -9,8 +9,8 @@
 #include <cstdio>
 #include <sstream>
 
+#include "server/base/files.hpp"
 #include "server/config/secrets.hpp"
-#include "server/content/files.hpp"
 #include "server/storage/disk.hpp"
 
 namespace pitwall {

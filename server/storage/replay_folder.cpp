@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "protocol/replay_file.hpp"
+#include "server/base/files.hpp"
 #include "server/config/secrets.hpp"
-#include "server/content/files.hpp"
 
 namespace pitwall {
 

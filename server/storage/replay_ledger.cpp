@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "pitwall/client/replay_player.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall {
 namespace {

@@ -124,7 +124,7 @@ class ThreadedStore : public ReplayStore {
   void wake() {
     const std::lock_guard lock(mutex_);
     woken_ = true;
-    alarm_.notify_one();
+    timer_.notify_one();
   }
 
   /// This thread never touches the disk, so it can tell when the others hang.
@@ -137,7 +137,7 @@ class ThreadedStore : public ReplayStore {
       for (const auto& then : fault.checked) then();
       retention_.purge_if_due();
       std::unique_lock lock(mutex_);
-      alarm_.wait_for(lock, period, [&] { return std::exchange(woken_, false); });
+      timer_.wait_for(lock, period, [&] { return std::exchange(woken_, false); });
     }
   }
 
@@ -169,7 +169,7 @@ class ThreadedStore : public ReplayStore {
   Metrics& metrics_;
 
   mutable std::mutex mutex_;
-  std::condition_variable alarm_;
+  std::condition_variable timer_;
   bool woken_ = false;
   std::atomic<bool> stopping_ = false;
   StoreHealth health_;

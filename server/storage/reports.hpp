@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/client/verifier.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 // The JSON that the commands and the HTTP API share.
 namespace pitwall {

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 namespace pitwall {
 namespace {

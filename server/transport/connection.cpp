@@ -9,28 +9,28 @@ constexpr Duration linger_time = std::chrono::seconds(10);
 
 }  // namespace
 
-Connection::Connection(Services& services, std::shared_ptr<Stream> stream)
-    : services_(services), stream_(std::move(stream)), linger_(services.network) {
-  ++services_.open_connections;
+Connection::Connection(ConnectionGroup& group, std::shared_ptr<Stream> stream)
+    : group_(group), stream_(std::move(stream)), linger_(group.network) {
+  ++group_.open;
 }
 
 Connection::~Connection() {
   count_queued(-queued_bytes_);
-  --services_.open_connections;
+  --group_.open;
 }
 
 void Connection::count_queued(std::ptrdiff_t bytes) {
   queued_bytes_ += bytes;
-  services_.metrics.adjust(Metrics::Level::send_queue_bytes, static_cast<double>(bytes));
+  group_.metrics.adjust(Metrics::Level::send_queue_bytes, static_cast<double>(bytes));
 }
 
 void Connection::send(Packet packet) {
-  services_.network.post(
+  group_.network.post(
       [self = shared_from_this(), packet = std::move(packet)] { self->enqueue(packet); });
 }
 
 void Connection::close() {
-  services_.network.post([this, self = shared_from_this()] {
+  group_.network.post([this, self = shared_from_this()] {
     if (closing_) return;
     closing_ = true;
     linger_.set(clock_now() + linger_time, [self] { self->cut(); });
@@ -41,7 +41,7 @@ void Connection::close() {
 void Connection::read(Stream::ReadDone done) {
   stream_->read([self = shared_from_this(), done = std::move(done)](ByteView bytes) {
     // Posted, so that a rejection on its way still goes to a client that has only stopped writing.
-    if (bytes.empty()) self->services_.network.post([self] { self->cut(); });
+    if (bytes.empty()) self->group_.network.post([self] { self->cut(); });
     done(bytes);
   });
 }
@@ -49,9 +49,9 @@ void Connection::read(Stream::ReadDone done) {
 void Connection::enqueue(Packet packet) {
   if (closing_) return;
   count_queued(std::ssize(*packet));
-  if (queued_bytes_ > services_.config.max_queue_bytes) {
-    services_.metrics.count(Metrics::Count::slow_client);
-    services_.log.warn("cut off a client that does not read what it is sent");
+  if (queued_bytes_ > group_.max_queue_bytes) {
+    group_.metrics.count(Metrics::Count::slow_client);
+    group_.log.warn("cut off a client that does not read what it is sent");
     return cut();
   }
   queue_.push_back(std::move(packet));

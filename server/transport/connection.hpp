@@ -1,16 +1,29 @@
 #pragma once
 
-#include "server/app/services.hpp"
+#include <atomic>
+#include <deque>
+
+#include "server/base/loop.hpp"
 #include "server/match/link.hpp"
+#include "server/telemetry/metrics.hpp"
 #include "server/transport/stream.hpp"
 
 namespace pitwall {
+
+/// What the players' connections of one server have in common. It must outlive them.
+struct ConnectionGroup {
+  Loop& network;
+  Metrics& metrics;
+  const Log& log;
+  std::uint32_t max_queue_bytes;
+  std::atomic<int> open = 0;
+};
 
 /// A link over any transport. Messages go whole and in order, and a client that lets more than
 /// `max_queue_bytes` pile up is cut off. `send` and `close` may be called from any thread.
 class Connection : public Link, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Services& services, std::shared_ptr<Stream> stream);
+  Connection(ConnectionGroup& group, std::shared_ptr<Stream> stream);
   ~Connection() override;
 
   void send(Packet packet) override;
@@ -24,9 +37,9 @@ class Connection : public Link, public std::enable_shared_from_this<Connection> 
   void count_queued(std::ptrdiff_t bytes);
   void cut();
 
-  Services& services_;
+  ConnectionGroup& group_;
   std::shared_ptr<Stream> stream_;
-  Alarm linger_;
+  Timer linger_;
   std::deque<Packet> queue_;
   std::ptrdiff_t queued_bytes_ = 0;
   bool writing_ = false;

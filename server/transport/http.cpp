@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/api/cors.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
+#include "server/transport/cors.hpp"
 #include "server/transport/http_parser.hpp"
 #include "server/transport/websocket.hpp"
 
@@ -207,7 +207,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   Loop& loop_;
   Arrival arrival_;
   const HttpSite& site_;
-  Alarm time_limit_;
+  Timer time_limit_;
   std::string received_;  ///< And not parsed yet.
   std::optional<HttpParser> parser_;
   std::optional<HttpRequest> request_;  ///< Once its head is whole.

@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 namespace pitwall {
 

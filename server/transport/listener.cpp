@@ -3,7 +3,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 
-#include "server/transport/crowd.hpp"
+#include "server/transport/connection_limiter.hpp"
 #include "server/transport/socket.hpp"
 
 namespace pitwall {
@@ -57,7 +57,7 @@ class ConnectionMeter : public SocketWatcher {
   std::shared_ptr<void> place_;
 };
 
-void read_to_end(const std::shared_ptr<Stream>& stream, const std::shared_ptr<Alarm>& limit) {
+void read_to_end(const std::shared_ptr<Stream>& stream, const std::shared_ptr<Timer>& limit) {
   stream->read([=](ByteView bytes) {
     if (!bytes.empty()) read_to_end(stream, limit);
   });
@@ -70,7 +70,7 @@ struct Listener::Impl {
   const Log& log;
   Tcp::acceptor acceptor{loop.context()};
   Tcp::endpoint caller;
-  Alarm retry{loop};
+  Timer retry{loop};
   Duration pause = first_accept_pause;
   Address address;
   bool loopback = false;
@@ -92,11 +92,11 @@ struct Listener::Impl {
   void peek(Tcp::socket socket, const asio::ip::address& peer) {
     struct Waiting {
       Tcp::socket socket;
-      std::shared_ptr<Alarm> limit;
+      std::shared_ptr<Timer> limit;
       std::array<std::uint8_t, 1> first{};
     };
     const auto waiting =
-        std::make_shared<Waiting>(Waiting{std::move(socket), std::make_shared<Alarm>(loop)});
+        std::make_shared<Waiting>(Waiting{std::move(socket), std::make_shared<Timer>(loop)});
     waiting->limit->set(clock_now() + rules.tls_limit,
                         [&own = *waiting] { close_socket(own.socket); });
     waiting->socket.async_receive(asio::buffer(waiting->first), Tcp::socket::message_peek,
@@ -109,7 +109,8 @@ struct Listener::Impl {
   }
 
   void admit(Tcp::socket socket, const asio::ip::address& peer, bool skipped_tls) {
-    auto place = rules.crowd ? rules.crowd->enter(peer.to_string()) : Crowd::Place();
+    auto place =
+        rules.limiter ? rules.limiter->enter(peer.to_string()) : ConnectionLimiter::Place();
     if (!place || place->refusal) count(Metrics::Count::connection_over_limit);
     if (!place) return;
     auto meter = rules.traffic ? std::make_unique<ConnectionMeter>(rules, place->held) : nullptr;
@@ -123,7 +124,7 @@ struct Listener::Impl {
   }
 
   void secure(const Arrival& plain) {
-    const auto limit = std::make_shared<Alarm>(loop);
+    const auto limit = std::make_shared<Timer>(loop);
     limit->set(clock_now() + rules.tls_limit, [stream = plain.stream] { stream->cut(); });
     rules.tls->accept(loop.context(), plain.stream,
                       [this, limit, plain](Result<std::shared_ptr<Stream>> secured) {
@@ -186,7 +187,7 @@ bool Listener::is_loopback() const { return impl_->loopback; }
 
 void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words,
                Duration time_limit) {
-  const auto limit = std::make_shared<Alarm>(loop);
+  const auto limit = std::make_shared<Timer>(loop);
   limit->set(clock_now() + time_limit, [stream] { stream->cut(); });
   const auto words = std::make_shared<const Bytes>(std::move(last_words));
   const auto finish = [stream, limit, words](bool) {

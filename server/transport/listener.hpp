@@ -7,7 +7,7 @@
 
 namespace pitwall {
 
-class Crowd;
+class ConnectionLimiter;
 
 /// A new connection, above TLS if the port has it.
 struct Arrival {
@@ -25,7 +25,7 @@ class Listener {
     Duration tls_limit = std::chrono::seconds(5);
     Metrics* metrics = nullptr;
     // A players' port has these two: who is connected, and where it counts bytes in and out.
-    std::shared_ptr<Crowd> crowd;
+    std::shared_ptr<ConnectionLimiter> limiter;
     std::optional<std::pair<Metrics::Count, Metrics::Count>> traffic;
   };
 

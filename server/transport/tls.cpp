@@ -4,7 +4,7 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "server/transport/stream_socket.hpp"
 
 namespace pitwall {

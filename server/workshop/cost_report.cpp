@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/cli/command.hpp"
+#include "server/base/failure.hpp"
 #include "server/content/content.hpp"
 #include "server/workshop/all_bots.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "server/cli/command.hpp"
-#include "server/content/files.hpp"
+#include "server/base/failure.hpp"
+#include "server/base/files.hpp"
 #include "server/content/json_syntax.hpp"
 #include "server/workshop/difference.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/workshop/test_drive.hpp"
 
 namespace pitwall::cli {

@@ -5,7 +5,7 @@
 #include <future>
 #include <numeric>
 
-#include "server/cli/command.hpp"
+#include "server/base/failure.hpp"
 
 namespace pitwall::cli {
 namespace {

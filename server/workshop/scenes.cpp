@@ -1,6 +1,6 @@
 #include "server/workshop/scenes.hpp"
 
-#include "server/cli/command.hpp"
+#include "server/base/failure.hpp"
 #include "server/content/released_scene.hpp"
 
 namespace pitwall::cli {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "pitwall/sim/lab.hpp"
-#include "server/cli/console.hpp"
+#include "server/base/console.hpp"
 
 namespace pitwall::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pitwall/sim/lab.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 namespace pitwall::cli {
 

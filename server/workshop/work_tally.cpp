@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "server/cli/console.hpp"
+#include "server/base/console.hpp"
 
 namespace pitwall::cli {
 namespace {

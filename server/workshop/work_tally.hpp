@@ -3,7 +3,7 @@
 #include <string>
 
 #include "pitwall/sim/counters.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 namespace pitwall::cli {
 

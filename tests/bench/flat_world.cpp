@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 #include "sim/collision/physics_settings.hpp"
 #include "sim/race/road.hpp"
 #include "sim/vehicle/car_model.hpp"

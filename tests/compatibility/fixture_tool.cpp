@@ -4,9 +4,9 @@
 
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
 #include "server/config/settings.hpp"
-#include "server/content/files.hpp"
 #include "server/content/released_scene.hpp"
 
 namespace pitwall {

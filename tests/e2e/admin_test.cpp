@@ -1,5 +1,5 @@
 #include "protocol/handshake.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "sim/offered_constants.hpp"
 #include "tests/e2e/harness.hpp"
 

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <thread>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 namespace pitwall::e2e {
 namespace {

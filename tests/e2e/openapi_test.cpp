@@ -1,7 +1,7 @@
 #include <set>
 
 #include "server/api/admin_api.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 #include "tests/e2e/receiver.hpp"
 
 namespace pitwall::e2e {

@@ -1,5 +1,5 @@
 #include "client/bot.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace pitwall::e2e {

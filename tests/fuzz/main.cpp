@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
 

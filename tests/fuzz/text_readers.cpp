@@ -3,9 +3,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "server/base/files.hpp"
 #include "server/cli/command.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
 #include "server/workshop/difference.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -134,7 +134,7 @@ bool read_trace(ByteView bytes) {
                 compare_traces(sound_trace, text).difference.has_value(),
             "two traces differ in either order or in neither");
     return true;
-  } catch (const cli::Failure&) {
+  } catch (const Failure&) {
     return false;
   }
 }

@@ -3,7 +3,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "sim/race/density.hpp"
 #include "tests/game/garage.hpp"
 

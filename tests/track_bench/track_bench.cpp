@@ -5,9 +5,9 @@
 
 #include "pitwall/protocol/content.hpp"
 #include "pitwall/sim/race.hpp"
+#include "server/base/files.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/content/content.hpp"
-#include "server/content/files.hpp"
-#include "server/content/json_writer.hpp"
 #include "sim/race/route.hpp"
 #include "tests/server/content/glb_writer.hpp"
 

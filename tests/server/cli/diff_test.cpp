@@ -1,5 +1,5 @@
 #include "pitwall/protocol/snapshot_codec.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "tests/server/cli/run.hpp"
 
 namespace pitwall::testing {

@@ -1,5 +1,5 @@
+#include "server/base/files.hpp"
 #include "server/config/config.hpp"
-#include "server/content/files.hpp"
 #include "tests/server/content/loading.hpp"
 
 namespace pitwall::testing {

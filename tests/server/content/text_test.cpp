@@ -1,6 +1,6 @@
 // The same file as different editors save it, and as people mistype it.
 #include "pitwall/protocol/content.hpp"
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "tests/server/content/loading.hpp"
 
 namespace pitwall::testing {

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "server/dispute/story_summary.hpp"
 #include "server/storage/state_folder.hpp"
 #include "tests/protocol/played_sprint.hpp"

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "pitwall/client/verifier.hpp"
+#include "server/base/files.hpp"
 #include "server/base/log.hpp"
-#include "server/content/files.hpp"
 #include "server/hosting/match_status.hpp"
 #include "server/storage/replay_folder.hpp"
 #include "server/storage/state_folder.hpp"

@@ -41,7 +41,7 @@ inline MatchPlan sprint_plan(MatchOrder order) {
   order.seed = order.seed.value_or(7);
   Config config;
   config.content = samples::content_folder;
-  TrackShelf tracks;
+  TrackCache tracks;
   MatchPlan plan = samples::must(plan_match(order, config, tracks));
   plan.id = "match";
   for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {

@@ -1,14 +1,14 @@
 #include <ctime>
 #include <future>
 
-#include "server/api/host_check.hpp"
 #include "server/base/spare_time.hpp"
 #include "server/config/secrets.hpp"
 #include "server/delivery/signing.hpp"
 #include "server/hosting/public_address.hpp"
 #include "server/hosting/tickets.hpp"
-#include "server/transport/crowd.hpp"
+#include "server/transport/connection_limiter.hpp"
 #include "server/transport/dial.hpp"
+#include "server/transport/host_check.hpp"
 #include "server/transport/http_parser.hpp"
 #include "server/transport/listener.hpp"
 #include "tests/protocol/samples.hpp"
@@ -19,12 +19,12 @@ namespace {
 using samples::must;
 
 TEST_CASE("A ticket gives back its claim until it expires and no edit of it passes") {
-  const TicketOffice office;
+  const TicketSigner office;
   const Claim claim{"0123abcd", GENERATE(std::optional<std::uint8_t>(), 0, 7), 5000};
   const std::string ticket = office.issue(claim);
   CHECK(std::get<Claim>(office.check(ticket, 4999)) == claim);
   CHECK(std::get<Rejection>(office.check(ticket, 5000)).reason == "ticket_expired");
-  CHECK(std::get<Rejection>(TicketOffice().check(ticket, 0)).reason == "ticket");
+  CHECK(std::get<Rejection>(TicketSigner().check(ticket, 0)).reason == "ticket");
   for (std::size_t at = 0; at < ticket.size(); ++at) {
     std::string edited = ticket;
     edited[at] ^= 1;
@@ -35,34 +35,36 @@ TEST_CASE("A ticket gives back its claim until it expires and no edit of it pass
 }
 
 TEST_CASE("An address past its limit is refused and then ignored until a connection closes") {
-  const auto crowd = std::make_shared<Crowd>(Crowd::Limits{.per_address = 2});
+  const auto limiter =
+      std::make_shared<ConnectionLimiter>(ConnectionLimiter::Limits{.per_address = 2});
   const auto [host, same, other] = GENERATE(table<std::string, std::string, std::string>(
       {{"192.0.2.1", "192.0.2.1", "192.0.2.2"},
        {"2001:db8::1", "2001:db8::ffff:2", "2001:db8:0:1::1"}}));
-  std::vector<Crowd::Place> open{*crowd->enter(host), *crowd->enter(same)};
-  CHECK_FALSE((open[0].refusal || open[1].refusal || crowd->enter(other)->refusal));
-  for (std::size_t i = 0; i < Crowd::refusals_per_address; ++i) {
-    CHECK_THAT(*open.emplace_back(*crowd->enter(host)).refusal, Catch::Contains("limit of 2"));
+  std::vector<ConnectionLimiter::Place> open{*limiter->enter(host), *limiter->enter(same)};
+  CHECK_FALSE((open[0].refusal || open[1].refusal || limiter->enter(other)->refusal));
+  for (std::size_t i = 0; i < ConnectionLimiter::refusals_per_address; ++i) {
+    CHECK_THAT(*open.emplace_back(*limiter->enter(host)).refusal, Catch::Contains("limit of 2"));
   }
-  CHECK_FALSE(crowd->enter(host));
+  CHECK_FALSE(limiter->enter(host));
   open[0] = {};
-  CHECK_FALSE(crowd->enter(host)->refusal);
+  CHECK_FALSE(limiter->enter(host)->refusal);
   for (const char* loopback : {"127.0.0.1", "127.0.0.1", "127.0.0.1", "::1", "::1", "::1"}) {
-    CHECK_FALSE(open.emplace_back(*crowd->enter(loopback)).refusal);
+    CHECK_FALSE(open.emplace_back(*limiter->enter(loopback)).refusal);
   }
 }
 
 TEST_CASE("A server past its limit on connections refuses every address and then ignores them") {
-  const auto crowd = std::make_shared<Crowd>(Crowd::Limits{.in_all = 2});
-  std::vector<Crowd::Place> open{*crowd->enter("192.0.2.1"), *crowd->enter("127.0.0.1")};
+  const auto limiter = std::make_shared<ConnectionLimiter>(ConnectionLimiter::Limits{.in_all = 2});
+  std::vector<ConnectionLimiter::Place> open{*limiter->enter("192.0.2.1"),
+                                             *limiter->enter("127.0.0.1")};
   CHECK_FALSE((open[0].refusal || open[1].refusal));
-  for (std::size_t i = 0; i < Crowd::refusals_in_all; ++i) {
+  for (std::size_t i = 0; i < ConnectionLimiter::refusals_in_all; ++i) {
     REQUIRE(
-        open.emplace_back(crowd->enter("2001:db8:" + std::to_string(i) + "::1").value()).refusal);
+        open.emplace_back(limiter->enter("2001:db8:" + std::to_string(i) + "::1").value()).refusal);
   }
-  CHECK_FALSE(crowd->enter("192.0.2.2"));
+  CHECK_FALSE(limiter->enter("192.0.2.2"));
   open[1] = {};
-  CHECK_FALSE(crowd->enter("192.0.2.2").value().refusal);
+  CHECK_FALSE(limiter->enter("192.0.2.2").value().refusal);
 }
 
 TEST_CASE("Only a name or a page that could be a stranger's is foreign") {

@@ -17,21 +17,14 @@ namespace {
 
 constexpr Duration long_enough = std::chrono::minutes(1);
 
-Config quiet_config(std::uint32_t max_queue_bytes) {
-  Config config;
-  config.log_level = "off";
-  config.max_queue_bytes = max_queue_bytes;
-  return config;
-}
-
 /// Both ends of one TCP connection on loopback.
 struct SocketPair {
   explicit SocketPair(std::uint32_t max_queue_bytes, bool test_reads = true)
-      : services(quiet_config(max_queue_bytes)) {
+      : group{network, metrics, log, max_queue_bytes} {
     std::promise<std::shared_ptr<Connection>> accepted;
     REQUIRE_FALSE(listener.bind({"127.0.0.1", 0}));
     listener.start([&](Arrival arrival) {
-      accepted.set_value(std::make_shared<Connection>(services, std::move(arrival.stream)));
+      accepted.set_value(std::make_shared<Connection>(group, std::move(arrival.stream)));
     });
     if (test_reads) {
       REQUIRE_FALSE(client.connect(listener.address(), long_enough));
@@ -40,12 +33,15 @@ struct SocketPair {
     }
     server = accepted.get_future().get();
   }
-  ~SocketPair() { services.stop(); }
+  ~SocketPair() {
+    network.stop();
+    network.discard_tasks();
+  }
 
   void dial_as_a_bot() {
     std::promise<Result<std::shared_ptr<Stream>>> opened;
-    services.network.post([&] {
-      dial(services.network.context(), {.address = listener.address()}, {}, long_enough,
+    network.post([&] {
+      dial(network.context(), {.address = listener.address()}, {}, long_enough,
            [&](Result<std::shared_ptr<Stream>> stream) { opened.set_value(std::move(stream)); });
     });
     bot = samples::must(opened.get_future().get());
@@ -60,8 +56,11 @@ struct SocketPair {
     }
   }
 
-  Services services;
-  Listener listener{services.network, services.log};
+  const Log log{"off"};
+  Metrics metrics;
+  Loop network{"network", log};
+  ConnectionGroup group;
+  Listener listener{network, log};
   Dialer client;
   std::shared_ptr<Stream> bot;
   std::shared_ptr<Connection> server;
@@ -85,9 +84,9 @@ TEST_CASE("A client that does not read is cut off when its queue is full") {
   const auto packet = std::make_shared<const Bytes>(60'000);
   for (int i = 0; i < 2000; ++i) pair.server->send(packet);
   std::promise<void> queued;
-  pair.services.network.post([&] { queued.set_value(); });
+  pair.network.post([&] { queued.set_value(); });
   queued.get_future().wait();
-  CHECK_THAT(pair.services.metrics.scrape({}), Catch::Contains("pitwall_slow_clients_total 1\n"));
+  CHECK_THAT(pair.metrics.scrape({}), Catch::Contains("pitwall_slow_clients_total 1\n"));
   CHECK(pair.read_to_end().size() < 2000 * packet->size());
 }
 

@@ -12,7 +12,7 @@ Result<MatchPlan> plan_from(std::string_view json) {
   if (!order) return order.error();
   Config config;
   config.content = samples::content_folder;
-  TrackShelf tracks;
+  TrackCache tracks;
   return plan_match(*order, config, tracks);
 }
 
@@ -32,7 +32,7 @@ TEST_CASE("An order seats its players first and the server's bots after them") {
 
 TEST_CASE("Matches on one track share it while any lasts and race as on their own copy") {
   const MatchOrder order{.track = GENERATE("oval", "urban"), .seed = 3};
-  TrackShelf tracks;
+  TrackCache tracks;
   std::weak_ptr<const PavedTrack> shelved;
   {
     const MatchPlan first = must(plan_match(order, {}, tracks));
@@ -117,7 +117,7 @@ TEST_CASE("An order may hold its track and cars inline but they open no file") {
 
   Config strict;
   strict.max_car_bytes = 100;
-  TrackShelf tracks;
+  TrackCache tracks;
   CHECK_THAT(
       plan_match(must(parse_match_order(order(track, car))), strict, tracks).error().message(),
       Catch::Contains("max_car_bytes"));

@@ -2,8 +2,8 @@
 
 #include <regex>
 
+#include "server/base/files.hpp"
 #include "server/config/settings.hpp"
-#include "server/content/files.hpp"
 #include "tests/protocol/samples.hpp"
 
 namespace pitwall {

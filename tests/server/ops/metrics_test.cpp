@@ -5,9 +5,9 @@
 #include <locale>
 #include <sstream>
 
+#include "server/base/files.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/base/log.hpp"
-#include "server/content/files.hpp"
-#include "server/content/json_writer.hpp"
 #include "server/telemetry/match_meter.hpp"
 
 namespace pitwall {

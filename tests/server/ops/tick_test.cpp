@@ -5,8 +5,8 @@
 
 #include "server/base/loop.hpp"
 #include "server/base/process.hpp"
-#include "server/hosting/beats.hpp"
 #include "server/hosting/tick_budget.hpp"
+#include "server/hosting/tick_offsets.hpp"
 #include "server/hosting/tick_watch.hpp"
 #include "server/match/frame_clock.hpp"
 #include "tests/server/content/scratch.hpp"
@@ -59,10 +59,10 @@ TEST_CASE("A match goes to the thread with the most room and an empty thread alw
 }
 
 TEST_CASE("The matches of a thread close their frames at times spread over the period") {
-  Beats beats;
+  TickOffsets beats;
   std::vector<double> shares;
   for (std::size_t count = 1; count <= 70; ++count) {
-    shares.push_back(Beats::share_of_period(beats.take()));
+    shares.push_back(TickOffsets::share_of_period(beats.take()));
     std::ranges::sort(shares);
     double closest = shares.front() + 1 - shares.back();
     for (std::size_t i = 1; i < count; ++i) closest = std::min(closest, shares[i] - shares[i - 1]);

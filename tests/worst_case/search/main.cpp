@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "tests/worst_case/cost.hpp"
 #include "tests/worst_case/search/design.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 #include "tests/worst_case/search/design.hpp"
 
 namespace pitwall::worst_case {

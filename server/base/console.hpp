@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "pitwall/sim/result.hpp"
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
-namespace pitwall::cli {
+namespace pitwall {
 
 /// A command's output. Under `--json`, stdout holds only JSON. Each line is flushed.
 class Console {
@@ -36,4 +36,4 @@ class Console {
 /// Aligned columns; the first row is the heading. There is no newline after the last row.
 std::string format_table(const std::vector<std::vector<std::string>>& rows);
 
-}  // namespace pitwall::cli
+}  // namespace pitwall

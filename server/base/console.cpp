@@ -1,9 +1,9 @@
-#include "server/cli/console.hpp"
+#include "server/base/console.hpp"
 
 #include <algorithm>
 #include <ostream>
 
-namespace pitwall::cli {
+namespace pitwall {
 namespace {
 
 // Names come from files and from the network, and must not be able to steer the terminal.
@@ -55,4 +55,4 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
-}  // namespace pitwall::cli
+}  // namespace pitwall

@@ -1,4 +1,4 @@
-#include "server/hosting/directory.hpp"
+#include "server/hosting/match_registry.hpp"
 
 #include <fmt/core.h>
 
@@ -19,47 +19,47 @@ Rejection lobby_is_shut() { return {"ticket", "this server admits only players w
 
 }  // namespace
 
-Directory::Placed Directory::create(MatchPlan plan) {
+MatchRegistry::Placed MatchRegistry::create(MatchPlan plan) {
   const std::lock_guard lock(mutex_);
   return create_locked(std::move(plan));
 }
 
-std::optional<Rejection> Directory::refuse_early() const {
+std::optional<Rejection> MatchRegistry::refuse_early() const {
   const std::lock_guard lock(mutex_);
   return refuse_early_locked();
 }
 
-std::optional<Rejection> Directory::refuse_early_locked() const {
+std::optional<Rejection> MatchRegistry::refuse_early_locked() const {
   using Count = Metrics::Count;
   if (draining_) {
     return refuse(Count::match_refused_draining, {"draining", "the server is shutting down"});
   }
-  if (live_.size() >= services_.config.max_matches) {
+  if (live_.size() >= config_.max_matches) {
     return refuse(Count::match_refused_full,
                   {"full", fmt::format("the server has its limit of {} matches (max_matches)",
                                        live_.size())});
   }
-  if (std::string problem = services_.store->health().problem; !problem.empty()) {
+  if (std::string problem = store_.health().problem; !problem.empty()) {
     return refuse(Count::match_refused_disk, {"disk", std::move(problem)});
   }
   return std::nullopt;
 }
 
-Directory::Placed Directory::create_locked(MatchPlan plan) {
+MatchRegistry::Placed MatchRegistry::create_locked(MatchPlan plan) {
   if (std::optional<Rejection> rejection = refuse_early_locked()) return *std::move(rejection);
   std::unique_ptr<TickSlot> slot;
-  if (plan.pace == Pace::real) slot = services_.watch->book(plan.seats.size());
+  if (plan.pace == Pace::real) slot = watch_.book(plan.seats.size());
   if (plan.pace == Pace::real && !slot) {
     return refuse(Metrics::Count::match_refused_load,
                   {"load", "another match would slow those that the server has (max_tick_load)"});
   }
   plan.id = new_match_id();
-  services_.log.for_match(plan.id).info("created on " + plan.track.name);
+  log_.for_match(plan.id).info("created on " + plan.track.name);
   Live live{.pace = plan.pace};
   for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
     if (!plan.seats[seat].bot && !plan.open) live.ticketed_seats.push_back(seat);
   }
-  live.match = std::make_shared<HostedMatch>(services_, std::move(plan), std::move(slot));
+  live.match = make_match_(std::move(plan), std::move(slot));
   live.match->when_over([this, &match = *live.match](const MatchStatus& status) {
     missed_answers_.keep(match.id(), match.missed_answers());
     retire(status);
@@ -68,14 +68,14 @@ Directory::Placed Directory::create_locked(MatchPlan plan) {
   return live.match;
 }
 
-Rejection Directory::refuse(Metrics::Count count, Rejection rejection) const {
-  services_.metrics.count(count);
+Rejection MatchRegistry::refuse(Metrics::Count count, Rejection rejection) const {
+  metrics_.count(count);
   return rejection;
 }
 
-void Directory::adopt(const MatchStatus& status) { retire(status); }
+void MatchRegistry::adopt(const MatchStatus& status) { retire(status); }
 
-void Directory::retire(const MatchStatus& status) {
+void MatchRegistry::retire(const MatchStatus& status) {
   ended_(status);
   const std::string& id = status.setup.match_id;
   auto kept = std::make_shared<const MatchStatus>(status);
@@ -87,19 +87,19 @@ void Directory::retire(const MatchStatus& status) {
   changed_.notify_all();
 }
 
-void Directory::open_lobby(MatchPlan plan) {
+void MatchRegistry::open_lobby(MatchPlan plan) {
   const std::lock_guard lock(mutex_);
   open_plan_ = std::move(plan);
 }
 
-std::optional<Rejection> Directory::refuse_walk_in() const {
+std::optional<Rejection> MatchRegistry::refuse_walk_in() const {
   const std::lock_guard lock(mutex_);
   if (!open_plan_) return lobby_is_shut();
   const bool has_lobby = open_match_ && open_match_->status().state == MatchState::lobby;
   return has_lobby ? std::nullopt : refuse_early_locked();
 }
 
-Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
+MatchRegistry::Placed MatchRegistry::walk_in(const std::shared_ptr<HostedMatch>& full) {
   const std::lock_guard lock(mutex_);
   if (!open_plan_) return lobby_is_shut();
   if (!open_match_ || open_match_ == full) {
@@ -111,8 +111,8 @@ Directory::Placed Directory::walk_in(const std::shared_ptr<HostedMatch>& full) {
   return open_match_;
 }
 
-Directory::Tickets Directory::issue_tickets(const std::string& id) const {
-  const auto lifetime_ms = static_cast<std::int64_t>(1000 * services_.config.ticket_ttl_s);
+MatchRegistry::Tickets MatchRegistry::issue_tickets(const std::string& id) const {
+  const auto lifetime_ms = static_cast<std::int64_t>(1000 * config_.ticket_ttl_s);
   Tickets issued{.expires_ms = unix_ms() + lifetime_ms};
   issued.spectator = tickets_.issue({id, std::nullopt, issued.expires_ms});
   const std::lock_guard lock(mutex_);
@@ -123,20 +123,20 @@ Directory::Tickets Directory::issue_tickets(const std::string& id) const {
   return issued;
 }
 
-std::string Directory::issue_lasting_ticket(const std::string& id) const {
+std::string MatchRegistry::issue_lasting_ticket(const std::string& id) const {
   return tickets_.issue({id, std::nullopt, std::numeric_limits<std::int64_t>::max()});
 }
 
-std::variant<Pass, Rejection> Directory::check_ticket(const std::string& ticket) const {
+std::variant<TicketGrant, Rejection> MatchRegistry::check_ticket(const std::string& ticket) const {
   const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
   if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
   const Claim& claim = std::get<Claim>(checked);
   const std::shared_ptr<HostedMatch> match = find(claim.match_id);
   if (!match) return match_is_over();
-  return Pass{match, claim.seat};
+  return TicketGrant{match, claim.seat};
 }
 
-std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
+std::shared_ptr<HostedMatch> MatchRegistry::watch(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   if (!open_plan_ || live_.empty()) return nullptr;
   if (!id.empty()) return live_.contains(id) ? live_.at(id).match : nullptr;
@@ -146,7 +146,7 @@ std::shared_ptr<HostedMatch> Directory::watch(const std::string& id) const {
   return (running == live_.rend() ? live_.rbegin() : running)->second.match;
 }
 
-bool Directory::may_watch(const std::string& id, const std::string& ticket) const {
+bool MatchRegistry::may_watch(const std::string& id, const std::string& ticket) const {
   if (ticket.empty()) {
     const std::lock_guard lock(mutex_);
     return open_plan_.has_value();
@@ -156,13 +156,13 @@ bool Directory::may_watch(const std::string& id, const std::string& ticket) cons
   return claim != nullptr && claim->match_id == id && !claim->seat;
 }
 
-std::shared_ptr<HostedMatch> Directory::find(const std::string& id) const {
+std::shared_ptr<HostedMatch> MatchRegistry::find(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   const auto found = live_.find(id);
   return found == live_.end() ? nullptr : found->second.match;
 }
 
-std::optional<MatchStatus> Directory::status(const std::string& id) const {
+std::optional<MatchStatus> MatchRegistry::status(const std::string& id) const {
   if (const std::shared_ptr<HostedMatch> match = find(id)) return match->status();
   const std::lock_guard lock(mutex_);
   const auto found =
@@ -170,7 +170,7 @@ std::optional<MatchStatus> Directory::status(const std::string& id) const {
   return found == over_.end() ? std::nullopt : std::optional(**found);
 }
 
-void Directory::for_each(const Visitor& visit) const {
+void MatchRegistry::for_each(const Visitor& visit) const {
   std::unique_lock lock(mutex_);
   const auto over = over_;
   std::vector<std::shared_ptr<HostedMatch>> matches;
@@ -181,7 +181,7 @@ void Directory::for_each(const Visitor& visit) const {
   for (const auto& match : matches) visit(match->status());
 }
 
-Census Directory::census() const {
+Census MatchRegistry::census() const {
   Census census;
   for_each([&](const MatchStatus& status) {
     ++census.matches[static_cast<std::size_t>(status.state)];
@@ -190,17 +190,17 @@ Census Directory::census() const {
   return census;
 }
 
-std::size_t Directory::live_count() const {
+std::size_t MatchRegistry::live_count() const {
   const std::lock_guard lock(mutex_);
   return live_.size();
 }
 
-std::uint64_t Directory::ended_count() const {
+std::uint64_t MatchRegistry::ended_count() const {
   const std::lock_guard lock(mutex_);
   return ended_count_;
 }
 
-bool Directory::runs_paced_match() const {
+bool MatchRegistry::runs_paced_match() const {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(live_, [](const auto& entry) {
     const Live& live = entry.second;
@@ -208,13 +208,13 @@ bool Directory::runs_paced_match() const {
   });
 }
 
-std::optional<std::string> Directory::why_not_ready() const {
+std::optional<std::string> MatchRegistry::why_not_ready() const {
   if (const std::lock_guard lock(mutex_); draining_) return "draining";
-  const std::string problem = services_.store->health().problem;
+  const std::string problem = store_.health().problem;
   return problem.empty() ? std::nullopt : std::optional(problem);
 }
 
-bool Directory::drain() {
+bool MatchRegistry::drain() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(draining_, true)) return false;
   for (const auto& [id, live] : live_) live.match->abort_if_waiting("the server is shutting down");
@@ -222,19 +222,19 @@ bool Directory::drain() {
   return true;
 }
 
-bool Directory::drain_if_empty() {
+bool MatchRegistry::drain_if_empty() {
   const std::lock_guard lock(mutex_);
   if (!live_.empty() || std::exchange(draining_, true)) return false;
   changed_.notify_all();
   return true;
 }
 
-void Directory::abort_all(const std::string& reason) {
+void MatchRegistry::abort_all(const std::string& reason) {
   const std::lock_guard lock(mutex_);
   for (const auto& [id, live] : live_) live.match->abort(reason);
 }
 
-void Directory::wait_until_drained() const {
+void MatchRegistry::wait_until_drained() const {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return draining_ && live_.empty(); });
 }

@@ -10,7 +10,7 @@ namespace pitwall {
 
 /// Counts open connections, in all and by where they come from. Loopback counts only in all,
 /// and an IPv6 network of 64 bits is one address, since one host may have all of it. Thread-safe.
-class Crowd : public std::enable_shared_from_this<Crowd> {
+class ConnectionLimiter : public std::enable_shared_from_this<ConnectionLimiter> {
  public:
   /// How many past a limit may be hearing so at once. More are closed without a word.
   static constexpr std::size_t refusals_per_address = 8;
@@ -27,7 +27,7 @@ class Crowd : public std::enable_shared_from_this<Crowd> {
     std::size_t in_all = 0;
   };
 
-  explicit Crowd(Limits limits) : limits_(limits) {}
+  explicit ConnectionLimiter(Limits limits) : limits_(limits) {}
 
   /// `host` is an IP address.
   std::optional<Place> enter(const std::string& host);

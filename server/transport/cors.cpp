@@ -1,6 +1,6 @@
-#include "server/api/cors.hpp"
+#include "server/transport/cors.hpp"
 
-#include "server/api/host_check.hpp"
+#include "server/transport/host_check.hpp"
 
 namespace pitwall {
 namespace {

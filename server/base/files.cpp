@@ -1,4 +1,4 @@
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "server/transport/crowd.hpp"
+#include "server/transport/connection_limiter.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -16,7 +16,7 @@ std::string network_of(const std::string& host) {
 
 }  // namespace
 
-std::optional<Crowd::Place> Crowd::enter(const std::string& host) {
+std::optional<ConnectionLimiter::Place> ConnectionLimiter::enter(const std::string& host) {
   const std::string network = is_loopback_host(host) ? "" : network_of(host);
   const std::lock_guard lock(mutex_);
   const Count own = counts_.contains(network) ? counts_.at(network) : Count();
@@ -41,7 +41,7 @@ std::optional<Crowd::Place> Crowd::enter(const std::string& host) {
   return place;
 }
 
-void Crowd::leave(const std::string& network, bool refused) {
+void ConnectionLimiter::leave(const std::string& network, bool refused) {
   const std::lock_guard lock(mutex_);
   Count& own = counts_[network];
   for (Count* count : {&own, &all_}) --(refused ? count->refused : count->admitted);

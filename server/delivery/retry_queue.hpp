@@ -3,15 +3,17 @@
 #include <map>
 #include <set>
 
-#include "server/app/services.hpp"
+#include "server/base/loop.hpp"
+#include "server/config/delivery_config.hpp"
 #include "server/delivery/outbox_folder.hpp"
+#include "server/telemetry/metrics.hpp"
 #include "server/transport/http_client.hpp"
 
 namespace pitwall {
 
 /// The retry queue of one receiver: it sends each delivery until that is taken or too old. Use it
-/// on the delivery loop.
-class Courier {
+/// on its loop.
+class RetryQueue {
  public:
   static constexpr std::size_t max_deliveries = 50'000;
   static constexpr std::size_t lanes = 4;
@@ -28,11 +30,12 @@ class Courier {
     Metrics::Level oldest_s;
     /// Makes and signs one attempt. It may answer from any thread.
     std::function<void(const Delivery&, Prepared)> prepare;
-    /// The delivery has left the courier's hands, delivered or abandoned.
+    /// The delivery has left the queue, delivered or abandoned.
     std::function<void(const Delivery&, bool delivered)> done;
   };
 
-  Courier(Services& services, Route route);
+  RetryQueue(const DeliveryConfig& config, const Log& log, Metrics& metrics, Loop& loop,
+             Route route);
 
   void add(Delivery delivery);
   /// The process is ending: tries everything now, and keeps the pauses short.
@@ -53,9 +56,12 @@ class Courier {
   void finish(const Delivery& delivery, bool delivered);
   [[nodiscard]] double pause_s(const Delivery& delivery) const;
 
-  Services& services_;
+  const DeliveryConfig& config_;
+  const Log& log_;
+  Metrics& metrics_;
+  Loop& loop_;
   Route route_;
-  Alarm alarm_;
+  Timer timer_;
   std::multimap<Instant, Delivery> waiting_;  ///< By when each is due.
   std::multiset<std::int64_t> made_ms_;       ///< Of those and of the ones under way.
   std::size_t under_way_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <map>
 
 #include "server/hosting/hosted_match.hpp"
@@ -10,14 +11,14 @@
 namespace pitwall {
 
 /// What a good ticket proves.
-struct Pass {
+struct TicketGrant {
   std::shared_ptr<HostedMatch> match;
   std::optional<std::uint8_t> seat;  ///< Empty for a spectator.
 };
 
 /// The server's matches: those that live, and the statuses of the latest that are over.
 /// Thread-safe.
-class Directory {
+class MatchRegistry {
  public:
   static constexpr std::size_t remembered_matches = 1024;
   static constexpr std::size_t remembered_answer_bytes = 32U << 20;
@@ -29,9 +30,19 @@ class Directory {
   };
   using Placed = std::variant<std::shared_ptr<HostedMatch>, Rejection>;
   using Visitor = std::function<void(const MatchStatus&)>;
+  using MakeMatch =
+      std::function<std::shared_ptr<HostedMatch>(MatchPlan, std::unique_ptr<TickSlot>)>;
 
   /// `ended` hears of each match once, before the match stops counting as live.
-  Directory(Services& services, Visitor ended) : services_(services), ended_(std::move(ended)) {}
+  MatchRegistry(const Config& config, const Log& log, Metrics& metrics, const ReplayStore& store,
+                TickWatch& watch, MakeMatch make_match, Visitor ended)
+      : config_(config),
+        log_(log),
+        metrics_(metrics),
+        store_(store),
+        watch_(watch),
+        make_match_(std::move(make_match)),
+        ended_(std::move(ended)) {}
 
   /// Gives the match its id, and starts its lobby.
   Placed create(MatchPlan plan);
@@ -51,7 +62,7 @@ class Directory {
   /// For a spectator who has been let in, to come back with. It lasts as long as the match is
   /// known.
   [[nodiscard]] std::string issue_lasting_ticket(const std::string& id) const;
-  [[nodiscard]] std::variant<Pass, Rejection> check_ticket(const std::string& ticket) const;
+  [[nodiscard]] std::variant<TicketGrant, Rejection> check_ticket(const std::string& ticket) const;
   /// For a spectator without a ticket: null unless the lobby is open. No id means the newest match
   /// that runs, or else the newest.
   [[nodiscard]] std::shared_ptr<HostedMatch> watch(const std::string& id) const;
@@ -92,9 +103,14 @@ class Directory {
   Rejection refuse(Metrics::Count count, Rejection rejection) const;
   void retire(const MatchStatus& status);
 
-  Services& services_;
+  const Config& config_;
+  const Log& log_;
+  Metrics& metrics_;
+  const ReplayStore& store_;
+  TickWatch& watch_;
+  const MakeMatch make_match_;
   const Visitor ended_;
-  const TicketOffice tickets_;
+  const TicketSigner tickets_;
   MissedAnswers missed_answers_{remembered_matches, remembered_answer_bytes};
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;

@@ -1,4 +1,4 @@
-#include "server/content/json_writer.hpp"
+#include "server/base/json_writer.hpp"
 
 #include <algorithm>
 

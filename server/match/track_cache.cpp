@@ -1,10 +1,10 @@
-#include "server/match/track_shelf.hpp"
+#include "server/match/track_cache.hpp"
 
 #include "sim/race/road.hpp"
 
 namespace pitwall {
 
-Result<std::shared_ptr<const PavedTrack>> TrackShelf::take(const Content& baked) {
+Result<std::shared_ptr<const PavedTrack>> TrackCache::take(const Content& baked) {
   if (auto known = find(baked.ref())) return known;
   const Result<TrackSpec> track = unbake_track(baked.bytes());
   if (!track) return track.error();
@@ -17,7 +17,7 @@ Result<std::shared_ptr<const PavedTrack>> TrackShelf::take(const Content& baked)
   return made;
 }
 
-std::shared_ptr<const PavedTrack> TrackShelf::find(const ContentRef& ref) {
+std::shared_ptr<const PavedTrack> TrackCache::find(const ContentRef& ref) {
   const std::lock_guard lock(mutex_);
   for (const auto& shelved : tracks_) {
     if (auto track = shelved.lock(); track && track->baked.ref() == ref) return track;

@@ -1,12 +1,12 @@
-#include "server/api/host_check.hpp"
+#include "server/transport/host_check.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "server/base/spelling.hpp"
 #include "server/base/url.hpp"
-#include "server/content/spelling.hpp"
 
 namespace pitwall {
 namespace {
@@ -29,15 +29,15 @@ bool is_ip_address(const std::string& host) {
          inet_pton(AF_INET6, host.c_str(), &either) == 1;
 }
 
-bool is_our_host(std::string_view header, const Familiar& familiar) {
+bool is_our_host(std::string_view header, const AllowList& allowed) {
   const Result<Url> url = Url::parse_http("http://" + std::string(header));
   if (!url || url->target != "/") return false;
   const std::string host = plain_host(url->address.host);
-  return is_ip_address(host) || is_loopback_host(host) || is_listed_host(host, familiar.hosts);
+  return is_ip_address(host) || is_loopback_host(host) || is_listed_host(host, allowed.hosts);
 }
 
-bool is_our_origin(std::string_view origin, std::string_view host, const Familiar& familiar) {
-  if (is_listed_origin(origin, familiar.origins)) return true;
+bool is_our_origin(std::string_view origin, std::string_view host, const AllowList& allowed) {
+  if (is_listed_origin(origin, allowed.origins)) return true;
   const Result<Url> url = Url::parse_http(origin);
   return url && (is_loopback_host(plain_host(url->address.host)) ||
                  lower_case(url->authority()) == lower_case(host));
@@ -52,20 +52,20 @@ bool is_listed_origin(std::string_view origin, std::span<const std::string> orig
   });
 }
 
-std::optional<std::string> find_foreign(const HttpRequest& request, const Familiar& familiar) {
+std::optional<std::string> find_foreign(const HttpRequest& request, const AllowList& allowed) {
   const std::string_view host = request.header("Host");
   const std::string_view origin = request.header("Origin");
-  if (!host.empty() && !is_our_host(host, familiar)) {
+  if (!host.empty() && !is_our_host(host, allowed)) {
     return fmt::format("the Host \"{:.100}\" is foreign (allowed_hosts)", host);
   }
-  if (!origin.empty() && !is_our_origin(origin, host, familiar)) {
+  if (!origin.empty() && !is_our_origin(origin, host, allowed)) {
     return fmt::format("the Origin \"{:.100}\" is foreign (allowed_origins)", origin);
   }
   return std::nullopt;
 }
 
-std::optional<HttpResponse> refuse_foreign(const HttpRequest& request, const Familiar& familiar) {
-  const std::optional<std::string> why = find_foreign(request, familiar);
+std::optional<HttpResponse> refuse_foreign(const HttpRequest& request, const AllowList& allowed) {
+  const std::optional<std::string> why = find_foreign(request, allowed);
   return why ? std::optional(error_response(403, *why)) : std::nullopt;
 }
 

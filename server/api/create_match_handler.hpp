@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "server/hosting/directory.hpp"
+#include "server/hosting/match_registry.hpp"
 #include "server/hosting/public_address.hpp"
 #include "server/transport/http.hpp"
 
@@ -10,14 +10,24 @@ namespace pitwall {
 
 /// Turns the requests of `POST /v1/matches` into matches, each `Idempotency-Key` once. Use it on
 /// the admin loop.
-class OrderDesk {
+class CreateMatchHandler {
  public:
   /// Each holds its body in memory while it waits for its content to load.
   static constexpr std::size_t max_waiting = 256;
   static constexpr std::size_t max_waiting_bytes = 256 << 20;
 
-  OrderDesk(Services& services, Directory& directory, const PublicAddress& address)
-      : services_(services), directory_(directory), address_(address) {}
+  /// Content is loaded on `orders`.
+  CreateMatchHandler(const Config& config, Metrics& metrics, MatchRegistry& registry,
+                     ReplayStore& store, TrackCache& tracks, const PublicAddress& address,
+                     Loop& admin, Loop& orders)
+      : config_(config),
+        metrics_(metrics),
+        registry_(registry),
+        store_(store),
+        tracks_(tracks),
+        address_(address),
+        admin_(admin),
+        orders_(orders) {}
 
   void take(HttpRequest request, Respond respond);
   /// New tickets for a live match, and where to use them.
@@ -35,9 +45,14 @@ class OrderDesk {
   HttpResponse open_match(Result<MatchPlan> plan, const HttpRequest& request);
   void remember(std::list<Remembered>::iterator order, const HttpResponse& answer);
 
-  Services& services_;
-  Directory& directory_;
+  const Config& config_;
+  Metrics& metrics_;
+  MatchRegistry& registry_;
+  ReplayStore& store_;
+  TrackCache& tracks_;
   const PublicAddress& address_;
+  Loop& admin_;
+  Loop& orders_;
   std::list<Remembered> remembered_;
   std::size_t waiting_ = 0;
   std::size_t waiting_bytes_ = 0;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "server/content/files.hpp"
+#include "server/base/files.hpp"
 #include "server/content/readers.hpp"
 #include "server/hosting/match_order.hpp"
 

@@ -7,7 +7,7 @@ namespace pitwall {
 
 /// Spreads the matches of one thread over a frame's period, so that they seldom wait for each
 /// other.
-class Beats {
+class TickOffsets {
  public:
   /// The lowest number that is free.
   std::size_t take() {

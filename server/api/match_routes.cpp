@@ -1,9 +1,10 @@
+#include "server/api/match_routes.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "server/api/admin_api.hpp"
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 #include "server/storage/keyring.hpp"
 #include "server/storage/replay_folder.hpp"
 
@@ -50,34 +51,34 @@ Result<std::vector<bool>> states_asked_for(std::string_view query) {
 
 }  // namespace
 
-void AdminApi::create_match(Call&& call) {
-  desk_.take(std::move(call.request), std::move(call.respond));
+void MatchRoutes::create_match(ApiCall&& call) {
+  creator_.take(std::move(call.request), std::move(call.respond));
 }
 
-void AdminApi::list_matches(Call&& call) {
+void MatchRoutes::list_matches(ApiCall&& call) {
   const Result<std::vector<bool>> wanted = states_asked_for(call.request.query);
   if (!wanted) return call.respond(error_response(400, wanted.error().message()));
   JsonArray matches;
-  directory_.for_each([&](const MatchStatus& status) {
+  registry_.for_each([&](const MatchStatus& status) {
     if ((*wanted)[static_cast<std::size_t>(status.state)]) matches.add(status_json(status));
   });
   call.respond(json_response(200, JsonObject().add("matches", matches)));
 }
 
 // By its replay if need be, so that a result outlasts the list of matches and the process.
-void AdminApi::show_match(Call&& call) {
+void MatchRoutes::show_match(ApiCall&& call) {
   const std::string id = call.match_id;
-  if (const auto status = directory_.status(id)) {
+  if (const auto status = registry_.status(id)) {
     return call.respond(json_response(200, status_json(*status)));
   }
   ask_disk(std::move(call.respond), [this, id] {
-    const std::optional<StoredMatch> stored = services_.store->find(id);
+    const std::optional<StoredMatch> stored = store_.find(id);
     return stored ? json_response(200, status_json(status_of(*stored))) : unknown_match(id);
   });
 }
 
-void AdminApi::abort_match(Call&& call) {
-  const std::shared_ptr<HostedMatch> match = directory_.find(call.match_id);
+void MatchRoutes::abort_match(ApiCall&& call) {
+  const std::shared_ptr<HostedMatch> match = registry_.find(call.match_id);
   if (!match) return show_match(std::move(call));
   match->abort("it was deleted through the API");
   match->when_over([respond = std::move(call.respond)](const MatchStatus& status) {
@@ -85,27 +86,27 @@ void AdminApi::abort_match(Call&& call) {
   });
 }
 
-void AdminApi::issue_tickets(Call&& call) {
-  const std::optional<MatchStatus> status = directory_.status(call.match_id);
+void MatchRoutes::issue_tickets(ApiCall&& call) {
+  const std::optional<MatchStatus> status = registry_.status(call.match_id);
   if (!status) return call.respond(unknown_match(call.match_id));
   if (status->over()) return call.respond(error_response(409, "the match is over"));
-  call.respond(json_response(200, desk_.admission_json(call.match_id, call.request)));
+  call.respond(json_response(200, creator_.admission_json(call.match_id, call.request)));
 }
 
-void AdminApi::send_replay(Call&& call) {
+void MatchRoutes::send_replay(ApiCall&& call) {
   const std::string id = call.match_id;
   if (!is_plain_id(id)) return call.respond(unknown_match(id));
-  const std::optional<MatchStatus> status = directory_.status(id);
+  const std::optional<MatchStatus> status = registry_.status(id);
   if (status && !status->over()) return call.respond(match_not_over());
   ask_disk(std::move(call.respond), [this, id, ended_here = status.has_value()]() -> HttpResponse {
     // It may be running on another server that shares the folder.
-    if (!ended_here && services_.store->ledger()->state(id) == ReplayState::live) {
+    if (!ended_here && store_.ledger()->state(id) == ReplayState::live) {
       return match_not_over();
     }
-    const auto file = read_replay_file(services_.store->path_of(id));
+    const auto file = read_replay_file(store_.path_of(id));
     if (!file)
       return error_response(404, fmt::format("no replay of {:.64}: {}", id, file.error().cause));
-    if (!is_trusted_replay_of(id, *file, services_.store->keyring())) {
+    if (!is_trusted_replay_of(id, *file, store_.keyring())) {
       return error_response(
           404, fmt::format("no replay of {:.64}: no trusted key signed that file for it", id));
     }
@@ -116,12 +117,12 @@ void AdminApi::send_replay(Call&& call) {
   });
 }
 
-void AdminApi::ask_disk(Respond respond, std::function<HttpResponse()> answer) {
+void MatchRoutes::ask_disk(Respond respond, std::function<HttpResponse()> answer) {
   if (disk_reads_ >= max_disk_reads) {
     return respond(busy_response("too many requests are waiting for the disk"));
   }
   ++disk_reads_;
-  services_.disk.post([this, respond = std::move(respond), answer = std::move(answer)] {
+  disk_.post([this, respond = std::move(respond), answer = std::move(answer)] {
     --disk_reads_;
     respond(answer());
   });

@@ -1,4 +1,4 @@
-#include "server/content/spelling.hpp"
+#include "server/base/spelling.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "server/api/order_desk.hpp"
+#include "server/api/create_match_handler.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,11 +9,11 @@
 namespace pitwall {
 namespace {
 
-Result<MatchPlan> plan_order(std::string_view body, Services& services) {
+Result<MatchPlan> plan_order(std::string_view body, const Config& config, TrackCache& tracks) {
   try {
     const Result<MatchOrder> order = parse_match_order(body);
     if (!order) return order.error();
-    return plan_match(*order, services.config, services.tracks);
+    return plan_match(*order, config, tracks);
   } catch (const std::exception& error) {
     return Error{"", std::string("its content could not be loaded: ") + error.what()};
   }
@@ -30,7 +30,7 @@ HttpResponse order_refusal(const Rejection& rejection) {
 
 }  // namespace
 
-void OrderDesk::take(HttpRequest request, Respond respond) {
+void CreateMatchHandler::take(HttpRequest request, Respond respond) {
   const std::string_view key_text = request.header("Idempotency-Key");
   if (key_text.empty()) return place(std::move(request), std::move(respond));
   const Digest key = sha256(bytes_in(key_text));
@@ -38,7 +38,7 @@ void OrderDesk::take(HttpRequest request, Respond respond) {
   auto order = std::ranges::find(remembered_, key, &Remembered::key);
   if (order == remembered_.end()) {
     order = remembered_.insert(order, {key, body, std::nullopt, {std::move(respond)}});
-    return place(std::move(request), std::bind_front(&OrderDesk::remember, this, order));
+    return place(std::move(request), std::bind_front(&CreateMatchHandler::remember, this, order));
   }
   if (order->body != body) {
     return respond(error_response(409, "this Idempotency-Key was used with another body"));
@@ -47,45 +47,45 @@ void OrderDesk::take(HttpRequest request, Respond respond) {
   order->waiting.push_back(std::move(respond));
 }
 
-void OrderDesk::remember(std::list<Remembered>::iterator order, const HttpResponse& answer) {
+void CreateMatchHandler::remember(std::list<Remembered>::iterator order,
+                                  const HttpResponse& answer) {
   for (const Respond& respond : std::exchange(order->waiting, {})) respond(answer);
   order->answer = answer;
   if (!answer.succeeded()) remembered_.erase(order);
-  const std::size_t most = services_.config.max_matches + Directory::remembered_matches;
+  const std::size_t most = config_.max_matches + MatchRegistry::remembered_matches;
   while (remembered_.size() > most && remembered_.front().answer) remembered_.pop_front();
 }
 
-void OrderDesk::place(HttpRequest request, Respond respond) {
-  if (const auto rejection = directory_.refuse_early()) return respond(order_refusal(*rejection));
+void CreateMatchHandler::place(HttpRequest request, Respond respond) {
+  if (const auto rejection = registry_.refuse_early()) return respond(order_refusal(*rejection));
   if (waiting_ >= max_waiting || waiting_bytes_ >= max_waiting_bytes) {
-    services_.metrics.count(Metrics::Count::match_refused_busy);
+    metrics_.count(Metrics::Count::match_refused_busy);
     return respond(
         order_refusal({"busy", "too many orders are waiting for their content to load"}));
   }
   const auto held = std::make_shared<const HttpRequest>(std::move(request));
-  services_.metrics.set(Metrics::Level::order_queue, static_cast<double>(++waiting_));
+  metrics_.set(Metrics::Level::order_queue, static_cast<double>(++waiting_));
   waiting_bytes_ += held->body.size();
-  services_.orders.post([this, held, respond = std::move(respond)] {
+  orders_.post([this, held, respond = std::move(respond)] {
     const Instant began = clock_now();
-    Result<MatchPlan> plan = plan_order(held->body, services_);
-    services_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
+    Result<MatchPlan> plan = plan_order(held->body, config_, tracks_);
+    metrics_.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     Task open = [this, held, respond, plan = std::move(plan)]() mutable {
-      services_.metrics.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));
+      metrics_.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));
       waiting_bytes_ -= held->body.size();
       respond(open_match(std::move(plan), *held));
     };
-    // This thread may get only idle time, so it must hold no lock of the store or the directory.
-    services_.admin.post([this, open = std::move(open)]() mutable {
+    // This thread may get only idle time, so it must hold no lock of the store or the registry.
+    admin_.post([this, open = std::move(open)]() mutable {
       // The disk may have filled up since it was last probed.
-      services_.store->check_room(
-          [this, open = std::move(open)]() mutable { services_.admin.post(std::move(open)); });
+      store_.check_room([this, open = std::move(open)]() mutable { admin_.post(std::move(open)); });
     });
   });
 }
 
-HttpResponse OrderDesk::open_match(Result<MatchPlan> plan, const HttpRequest& request) {
+HttpResponse CreateMatchHandler::open_match(Result<MatchPlan> plan, const HttpRequest& request) {
   if (!plan) return error_response(400, plan.error().message());
-  const auto outcome = directory_.create(*std::move(plan));
+  const auto outcome = registry_.create(*std::move(plan));
   if (const auto* rejection = std::get_if<Rejection>(&outcome)) return order_refusal(*rejection);
   const std::string& id = std::get<0>(outcome)->id();
   HttpResponse response = json_response(201, admission_json(id, request));
@@ -93,8 +93,9 @@ HttpResponse OrderDesk::open_match(Result<MatchPlan> plan, const HttpRequest& re
   return response;
 }
 
-JsonObject OrderDesk::admission_json(const std::string& id, const HttpRequest& request) const {
-  const Directory::Tickets tickets = directory_.issue_tickets(id);
+JsonObject CreateMatchHandler::admission_json(const std::string& id,
+                                              const HttpRequest& request) const {
+  const MatchRegistry::Tickets tickets = registry_.issue_tickets(id);
   JsonArray seats;
   for (const std::string& ticket : tickets.seats) seats.add(ticket);
   return JsonObject()

@@ -1,4 +1,4 @@
-#include "server/delivery/courier.hpp"
+#include "server/delivery/retry_queue.hpp"
 
 #include <fmt/core.h>
 
@@ -26,10 +26,16 @@ std::string describe_failure(const Result<HttpResponse>& outcome) {
 
 }  // namespace
 
-Courier::Courier(Services& services, Route route)
-    : services_(services), route_(std::move(route)), alarm_(services.delivery) {}
+RetryQueue::RetryQueue(const DeliveryConfig& config, const Log& log, Metrics& metrics, Loop& loop,
+                       Route route)
+    : config_(config),
+      log_(log),
+      metrics_(metrics),
+      loop_(loop),
+      route_(std::move(route)),
+      timer_(loop) {}
 
-void Courier::add(Delivery delivery) {
+void RetryQueue::add(Delivery delivery) {
   if (made_ms_.size() >= max_deliveries) {
     const auto evicted = waiting_.extract(std::prev(waiting_.end()));
     finish(evicted.mapped(), false);
@@ -39,7 +45,7 @@ void Courier::add(Delivery delivery) {
   dispatch();
 }
 
-void Courier::hurry() {
+void RetryQueue::hurry() {
   hurrying_ = true;
   paused_until_ = {};
   for (auto& [due, delivery] : std::exchange(waiting_, {})) {
@@ -48,22 +54,22 @@ void Courier::hurry() {
   dispatch();
 }
 
-void Courier::publish_levels() const {
+void RetryQueue::publish_levels() const {
   const std::int64_t age_ms = made_ms_.empty() ? 0 : unix_ms() - *made_ms_.begin();
-  services_.metrics.set(route_.queue, static_cast<double>(made_ms_.size()));
-  services_.metrics.set(route_.oldest_s, 1e-3 * static_cast<double>(age_ms));
+  metrics_.set(route_.queue, static_cast<double>(made_ms_.size()));
+  metrics_.set(route_.oldest_s, 1e-3 * static_cast<double>(age_ms));
 }
 
-void Courier::dispatch() {
+void RetryQueue::dispatch() {
   publish_levels();
   while (!dismissed_ && under_way_ < lanes && !waiting_.empty()) {
     const Instant due = std::max(waiting_.begin()->first, paused_until_);
-    if (due > clock_now()) return alarm_.set(due, [this] { dispatch(); });
+    if (due > clock_now()) return timer_.set(due, [this] { dispatch(); });
     attempt(std::move(waiting_.extract(waiting_.begin()).mapped()));
   }
 }
 
-void Courier::attempt(Delivery delivery) {
+void RetryQueue::attempt(Delivery delivery) {
   ++under_way_;
   const auto held = std::make_shared<Delivery>(std::move(delivery));
   route_.prepare(*held, [this, held](Result<OutgoingRequest> request, bool whole) {
@@ -71,16 +77,16 @@ void Courier::attempt(Delivery delivery) {
       const bool in_part = !whole && outcome && outcome->succeeded();
       settle(std::move(*held), in_part ? Error{"", "only a part is on disk yet"} : outcome);
     };
-    if (!request) return services_.delivery.post([done, error = request.error()] { done(error); });
-    request->limit = from_seconds(services_.config.delivery_timeout_s +
+    if (!request) return loop_.post([done, error = request.error()] { done(error); });
+    request->limit = from_seconds(config_.delivery_timeout_s +
                                   static_cast<double>(request->body.size()) / slowest_bytes_per_s);
     client_.send(*std::move(request), [this, done](Result<HttpResponse> outcome) {
-      services_.delivery.post([done, answer = std::move(outcome)] { done(answer); });
+      loop_.post([done, answer = std::move(outcome)] { done(answer); });
     });
   });
 }
 
-void Courier::settle(Delivery delivery, const Result<HttpResponse>& outcome) {
+void RetryQueue::settle(Delivery delivery, const Result<HttpResponse>& outcome) {
   --under_way_;
   if (outcome && outcome->succeeded()) {
     finish(delivery, true);
@@ -90,18 +96,17 @@ void Courier::settle(Delivery delivery, const Result<HttpResponse>& outcome) {
   dispatch();
 }
 
-void Courier::pause_for(double seconds) {
+void RetryQueue::pause_for(double seconds) {
   paused_until_ = std::max(paused_until_, clock_now() + from_seconds(seconds));
 }
 
-void Courier::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
-  const Config& config = services_.config;
-  const Log log = services_.log.for_match(delivery.match_id);
+void RetryQueue::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
+  const Log log = log_.for_match(delivery.match_id);
   const std::string failure =
       fmt::format("its {} failed: {}", route_.kind, describe_failure(outcome));
   const double asked_s = outcome ? std::min(retry_after_s(*outcome), longest_retry_after_s) : 0;
   pause_for(asked_s);
-  if (1e-3 * static_cast<double>(unix_ms() - delivery.made_ms) >= config.delivery_give_up_s) {
+  if (1e-3 * static_cast<double>(unix_ms() - delivery.made_ms) >= config_.delivery_give_up_s) {
     log.warn(failure);
     return finish(delivery, false);
   }
@@ -110,25 +115,25 @@ void Courier::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
     dismissed_ = true;
     log.error(fmt::format("{}; no {} is sent until the server starts again", failure, route_.kind));
   } else {
-    services_.metrics.count(route_.retried);
+    metrics_.count(route_.retried);
     log.warn(fmt::format("{}; trying again in {:.3g} s", failure, wait_s));
   }
   ++delivery.failures;
   waiting_.emplace(clock_now() + from_seconds(wait_s), std::move(delivery));
   // However many wait, a receiver that is down gets only a few requests at a time.
-  pause_for(config.delivery_retry_s / lanes);
+  pause_for(config_.delivery_retry_s / lanes);
 }
 
 /// A little at random, so that a fleet does not come back all at once.
-double Courier::pause_s(const Delivery& delivery) const {
+double RetryQueue::pause_s(const Delivery& delivery) const {
   const double ratio = std::min(std::exp2(delivery.failures), hurrying_ ? 2 : longest_pause_ratio);
-  return services_.config.delivery_retry_s * ratio * (1 - 0.25 * random_seed() / 0x1p32);
+  return config_.delivery_retry_s * ratio * (1 - 0.25 * random_seed() / 0x1p32);
 }
 
-void Courier::finish(const Delivery& delivery, bool delivered) {
+void RetryQueue::finish(const Delivery& delivery, bool delivered) {
   made_ms_.erase(made_ms_.find(delivery.made_ms));
-  services_.metrics.count(delivered ? route_.delivered : route_.abandoned);
-  const Log log = services_.log.for_match(delivery.match_id);
+  metrics_.count(delivered ? route_.delivered : route_.abandoned);
+  const Log log = log_.for_match(delivery.match_id);
   if (delivered) {
     log.info(fmt::format("its {} was delivered", route_.kind));
   } else {

@@ -15,9 +15,9 @@ struct PavedTrack {
 };
 
 /// Hands out one copy of each track, and keeps none that nobody holds. Thread-safe.
-class TrackShelf {
+class TrackCache {
  public:
-  /// Slow for a large track that is not on the shelf.
+  /// Slow for a large track that is not in the cache.
   Result<std::shared_ptr<const PavedTrack>> take(const Content& baked);
 
  private:

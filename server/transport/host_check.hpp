@@ -9,7 +9,7 @@
 namespace pitwall {
 
 /// The server's own names and pages, beside those on loopback.
-struct Familiar {
+struct AllowList {
   std::vector<std::string> hosts;    ///< Without ports.
   std::vector<std::string> origins;  ///< As `https://game.example`, or `*` for any.
 };
@@ -17,11 +17,11 @@ struct Familiar {
 bool is_listed_origin(std::string_view origin, std::span<const std::string> origins);
 
 /// Why the request may come from a page that is not ours, if it may. A `Host` is ours if it is an
-/// IP address, `localhost` or familiar: any other name could have been pointed at us by its owner.
-/// An `Origin` is ours if it is that host's own, on loopback, or familiar.
-std::optional<std::string> find_foreign(const HttpRequest& request, const Familiar& familiar);
+/// IP address, `localhost` or allowed: any other name could have been pointed at us by its owner.
+/// An `Origin` is ours if it is that host's own, on loopback, or allowed.
+std::optional<std::string> find_foreign(const HttpRequest& request, const AllowList& allowed);
 
 /// The same, as a 403.
-std::optional<HttpResponse> refuse_foreign(const HttpRequest& request, const Familiar& familiar);
+std::optional<HttpResponse> refuse_foreign(const HttpRequest& request, const AllowList& allowed);
 
 }  // namespace pitwall
