@@ -60,6 +60,9 @@ class Baker {
   Offset<wire::Axis> table(const AxisSpec& axis);
   Offset<wire::Joint> table(const JointSpec& joint);
   Offset<wire::RoutePoint> table(const RoutePoint& point);
+  Offset<wire::ZoneBox> table(const ZoneBox& box);
+  Offset<wire::RouteStretch> table(const RouteStretch& stretch);
+  Offset<wire::Zone> table(const ZoneSpec& zone);
   Offset<wire::Track> table(const TrackSpec& track);
 
   flat::Builder out_;
@@ -169,12 +172,44 @@ Offset<wire::RoutePoint> Baker::table(const RoutePoint& point) {
                                 &surface, &wall);
 }
 
+Offset<wire::ZoneBox> Baker::table(const ZoneBox& box) {
+  const wire::Pose where = pose(box.pose);
+  const wire::Vec3 size = vec3(box.size);
+  return wire::CreateZoneBox(out_, &where, &size);
+}
+
+Offset<wire::RouteStretch> Baker::table(const RouteStretch& stretch) {
+  const auto mark = [](RouteMark at) { return wire::RouteMark(at.point, at.distance); };
+  const wire::RouteMark from = mark(stretch.from);
+  const wire::RouteMark to = mark(stretch.to.value_or(RouteMark{}));
+  return wire::CreateRouteStretch(out_, out_.CreateString(stretch.branch), &from,
+                                  stretch.to ? &to : nullptr, stretch.left, stretch.right,
+                                  stretch.height);
+}
+
+Offset<wire::Zone> Baker::table(const ZoneSpec& zone) {
+  const auto name = out_.CreateString(zone.name);
+  const auto [type, place] = std::visit(
+      [this](const auto& each) { return member<wire::ZonePlaceTraits>(this->table(each)); },
+      zone.place);
+  const ZoneEffects& does = zone.effects;
+  const wire::Vec3 push = vec3(does.push);
+  const wire::Vec3 wind = vec3(does.wind);
+  const wire::Vec3 conveyor = vec3(does.conveyor);
+  return wire::CreateZone(out_, name, type, place, &push, does.magnet, does.top_speed, &wind,
+                          does.drag, &conveyor, does.grip, does.recharge, does.repair, does.out);
+}
+
 Offset<wire::Track> Baker::table(const TrackSpec& track) {
   const auto name = out_.CreateString(track.name);
   const auto route = tables(track.route);
   const auto bodies = tables(track.bodies);
   const auto joints = tables(track.joints);
-  return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints);
+  // What a track does not use is left out, so that its bytes and its hash stay as they were.
+  const auto zones = track.zones.empty() ? 0 : tables(track.zones);
+  const wire::Vec3 gravity = vec3(track.gravity.value_or(Vec3{}));
+  return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints, zones,
+                           track.gravity ? &gravity : nullptr);
 }
 
 }  // namespace

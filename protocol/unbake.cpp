@@ -176,9 +176,41 @@ class Unbaker {
             finite(baked.wall_height()), read(*baked.surface()), read(*baked.wall())};
   }
 
+  /// Of a member that may be left out.
+  template <class Member>
+  auto read_if(const Member* baked) {
+    return baked != nullptr ? std::optional(read(*baked)) : std::nullopt;
+  }
+
+  RouteMark read(const wire::RouteMark& baked) { return {baked.point(), finite(baked.distance())}; }
+
+  ZoneSpec read(const wire::Zone& baked) {
+    ZoneSpec zone{
+        .name = in_.text(baked.name()),
+        .effects = {read(*baked.push()), finite(baked.magnet()), finite(baked.top_speed()),
+                    read(*baked.wind()), finite(baked.drag()), read(*baked.conveyor()),
+                    finite(baked.grip()), baked.recharge(), finite(baked.repair()), baked.out()}};
+    if (const auto* box = baked.place_as_ZoneBox()) {
+      zone.place = ZoneBox{read(*box->pose()), read(*box->size())};
+    } else if (const auto* stretch = baked.place_as_RouteStretch()) {
+      zone.place = RouteStretch{in_.text(stretch->branch()), read(*stretch->from()),
+                                read_if(stretch->to()),      finite(stretch->left()),
+                                finite(stretch->right()),    finite(stretch->height())};
+    } else {
+      in_.require(false);
+    }
+    return zone;
+  }
+
   TrackSpec read(const wire::Track& baked) {
-    return {in_.text(baked.name()), baked.closed(),       baked.road(),
-            list(baked.route()),    list(baked.bodies()), list(baked.joints())};
+    return {.name = in_.text(baked.name()),
+            .closed = baked.closed(),
+            .road = baked.road(),
+            .route = list(baked.route()),
+            .bodies = list(baked.bodies()),
+            .joints = list(baked.joints()),
+            .zones = list(baked.zones()),
+            .gravity = read_if(baked.gravity())};
   }
 
   flat::Unpacker in_;

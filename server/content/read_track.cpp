@@ -26,7 +26,7 @@ std::vector<RoutePoint> read_route(const Field& list) {
 
 TrackSpec read_track(const Field& field) {
   expect_kind(field, ContentKind::track);
-  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints"});
+  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity"});
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);
   field.read_into("closed", track.closed, &Field::flag);
@@ -40,6 +40,8 @@ TrackSpec read_track(const Field& field) {
   }
   track.bodies = read_bodies(field);
   track.joints = read_joints(field);
+  track.zones = read_zones(field);
+  field.read_into("gravity", track.gravity, &Field::vector);
   if (!track.road && track.bodies.empty()) {
     field["road"].refuse("is false, but there are no bodies to drive on");
   }

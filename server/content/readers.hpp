@@ -24,9 +24,10 @@ std::vector<Shape> read_shapes(const Field& list, Motion motion);
 std::vector<Shape> read_look(const Field& field);
 std::string wrong_units_advice(double extent);
 
-/// The `bodies` and the `joints` of a track or a scene.
+/// The `bodies`, the `joints` and the `zones` of a track or a scene.
 std::vector<BodySpec> read_bodies(const Field& holder);
 std::vector<JointSpec> read_joints(const Field& holder);
+std::vector<ZoneSpec> read_zones(const Field& holder);
 
 CarSpec read_car(const Field& field);
 /// Refuses one that is outside the race limits.

@@ -93,6 +93,8 @@ class FieldWalk {
     if constexpr ((std::is_same_v<Kinds, Box> || ...)) {
       if (choice.index() != 0) try_each(path, choice, {Box{{0.01, 0.01, 0.01}}});
       if (choice.index() == 0) try_each(path, choice, {Sphere{0.01}});
+    } else if constexpr ((std::is_same_v<Kinds, ZoneBox> || ...)) {
+      try_each(path, choice, {ZoneBox{{}, {1, 1, 1}}});
     } else if (choice.index() != 0) {
       try_each(path, choice, {std::monostate{}});
     }
@@ -123,7 +125,8 @@ class FieldWalk {
     if (std::is_same_v<Value, SpringDrive>) return "target compliance damping";
     if (std::is_same_v<Value, MotorDrive>) return "velocity max_force";
     if (std::is_same_v<Value, RaceSetup>) return "physics_version track cars seed laps rounds";
-    if (std::is_same_v<Value, TrackSpec>) return "name closed road route bodies joints";
+    if (std::is_same_v<Value, TrackSpec>)
+      return "name closed road route bodies joints zones gravity";
     return "";
   }();
 

@@ -15,6 +15,8 @@ using KeySet = std::set<std::string>;
 /// Holds the objects that no example does.
 const std::string scene_of_rare_objects = R"({"$schema": "scene.schema.json", "frames": 1,
   "world": {"substeps": 4}, "ground": {"material": {"friction": 1}},
+  "track": {"route": [{"position": [0, 0, 0]}, {"position": [0, 0, -9]}], "closed": false,
+            "zones": [{"name": "pad", "stretch": {"to": 1}, "push": 5}]},
   "cars": [{"name": "a", "car": "speed", "inputs": [{"frame": 0, "skill": "boost", "until": 1}]}],
   "bodies": [{"name": "b", "shapes": [{"capsule": {"radius": 1, "length": 1}}, {"scale": 2, "mesh":
     {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "triangles": [[0, 1, 2], [0, 1, 3]]}}]}]})";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pitwall/sim/world_spec.hpp"
+#include "pitwall/sim/zone.hpp"
 
 namespace pitwall {
 
@@ -24,6 +25,8 @@ struct TrackSpec {
   std::vector<RoutePoint> route;
   std::vector<BodySpec> bodies;
   std::vector<JointSpec> joints;
+  std::vector<ZoneSpec> zones;
+  std::optional<Vec3> gravity;  ///< m/s2. The physics version's if left out.
 };
 
 struct TrackMeasures {
