@@ -70,6 +70,7 @@ std::vector<Standing> Race::standings() const { return run_->standings(); }
 std::span<const RaceEvent> Race::events() const { return run_->events(); }
 std::span<const Effect> Race::effects() const { return run_->effects(); }
 const World& Race::world() const { return run_->world(); }
+const Rules& Race::rules() const { return run_->rules(); }
 std::size_t Race::grid_slot(std::uint8_t seat) const { return run_->grid_slot(seat); }
 void Race::set_workers(Workers workers) { run_->set_workers(std::move(workers)); }
 std::uint64_t Race::hash() const { return run_->hash(); }

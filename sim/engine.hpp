@@ -31,6 +31,7 @@ class LabRun : public Run {
 class RaceRun : public Run {
  public:
   virtual void step(std::span<const Input> inputs) = 0;
+  virtual const Rules& rules() const = 0;
   virtual std::size_t seats() const = 0;
   virtual std::uint32_t round() const = 0;
   virtual bool started() const = 0;

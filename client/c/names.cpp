@@ -13,9 +13,9 @@ constexpr std::array action_words{"press", "release", "quit"};
 constexpr std::array effect_words{
     "acted",      "no_such_skill", "battery_empty", "part_broken",  "race_not_started",
     "not_racing", "not_ready",     "in_the_air",    "already_held", "not_held"};
-constexpr std::array event_words{"lap",      "finish", "quit",     "hit",       "broke",
-                                 "disabled", "fell",   "upturned", "wrong_way", "stuck"};
-constexpr std::array status_words{"running", "finished", "disabled", "quit"};
+constexpr std::array event_words{"lap",  "finish",   "quit",      "hit",   "broke", "disabled",
+                                 "fell", "upturned", "wrong_way", "stuck", "out"};
+constexpr std::array status_words{"running", "finished", "disabled", "quit", "out"};
 constexpr std::array piece_words{"road", "wall",  "scenery", "obstacle", "dart", "chassis", "body",
                                  "tire", "motor", "battery", "roller",   "chip", "weapon"};
 constexpr std::array material_words{"custom", "rubber", "pe",      "abs",      "aluminium",

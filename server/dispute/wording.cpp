@@ -106,6 +106,8 @@ std::string event_words(const Replay& replay, const RaceEvent& event) {
       return fmt::format("The part {} broke under a hit by {}.", part, by);
     case Kind::disabled:
       return fmt::format("The car was put out of the round by {}.", by);
+    case Kind::out:
+      return "The rules gave the car no respawn, so it was out of the round.";
     case Kind::fell:
       return respawn("fell off the track");
     case Kind::upturned:
@@ -121,10 +123,10 @@ std::string event_words(const Replay& replay, const RaceEvent& event) {
 double respawn_penalty_s(const Replay& replay) {
   const auto& constants = replay.header.constants;
   const auto found = std::ranges::find(constants, "RESPAWN_PENALTY_S", &OfferedConstant::name);
-  return found == constants.end() ? 0 : found->value;
+  return found == constants.end() ? replay.setup.rules.respawn.penalty_s : found->value;
 }
 
-bool is_respawn(const RaceEvent& event) { return event.kind >= RaceEvent::Kind::fell; }
+bool is_respawn(const RaceEvent& event) { return is_mishap(event.kind); }
 
 JsonObject input_json(const RecordedInput& input, JsonObject object) {
   object.add("seat", input.input.seat);

@@ -15,9 +15,9 @@ namespace pitwall {
 struct Course {
   static Result<Course> lay_out(const RaceSetup& setup);
 
-  /// Where the car of the first round's `slot` starts. The grid turns over with each round.
+  /// Where the car of the first round's `slot` starts. The grid may turn over with each round.
   [[nodiscard]] std::size_t grid_place(std::size_t slot, std::uint32_t round) const {
-    return round % 2 == 0 ? slot : cars.size() - 1 - slot;
+    return round % 2 == 0 || !rules.grid.reverse_each_round ? slot : cars.size() - 1 - slot;
   }
   [[nodiscard]] Pose grid_pose(std::size_t slot, std::uint32_t round) const;
   /// Where a car waits, frozen, while it is off the course.
@@ -28,6 +28,7 @@ struct Course {
   Checkpoints checkpoints;
   std::vector<std::uint8_t> seats;
   std::vector<CarBox> cars;
+  Rules rules;
   Vec3 parking;
   std::uint64_t seed = 0;
   std::uint32_t rounds = 1;

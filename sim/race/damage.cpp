@@ -7,25 +7,32 @@
 namespace pitwall {
 namespace {
 
-bool is_weapon(const World& world, const ContactSide& side) {
+/// A blade or a ram that the rules leave out is a part like any other.
+bool is_weapon(const SkillRules& skills, const World& world, const ContactSide& side) {
   if (side.car < 0 || side.dart) return side.dart;
   const Weapon& weapon = world.car_spec(side.car).parts[side.part].weapon;
-  return (std::holds_alternative<Blade>(weapon) || std::holds_alternative<Ram>(weapon)) &&
+  return skills.has(weapon) && !std::holds_alternative<Launcher>(weapon) &&
          !world.is_broken(side.car, side.part);
 }
 
 }  // namespace
 
-DamageSettler::DamageSettler() {
+DamageSettler::DamageSettler(const Rules& rules, std::vector<std::optional<std::uint8_t>> teams)
+    : damage_(rules.damage), skills_(rules.skills), teams_(std::move(teams)) {
   blows_.reserve(256);
   hits_.reserve(256);
+}
+
+bool DamageSettler::are_team_mates(int car, int other) const {
+  return other >= 0 && !teams_.empty() && teams_[car] && teams_[car] == teams_[other];
 }
 
 /// A blow is often solved in several slices, so a frame's are added up before they are judged.
 void DamageSettler::note(const World& world, const ContactSide& struck, const ContactSide& striker,
                          double energy) {
   if (struck.car < 0 || struck.dart) return;
-  const bool weapon = is_weapon(world, striker);
+  if (!damage_.friendly_fire && are_team_mates(struck.car, striker.car)) return;
+  const bool weapon = is_weapon(skills_, world, striker);
   const auto same = std::ranges::find_if(blows_, [&](const Hit& hit) {
     return hit.car == struck.car && hit.part == struck.part && hit.by == striker.car &&
            hit.weapon == weapon;
@@ -53,13 +60,14 @@ double DamageSettler::deal(World& world, Hit hit) {
 std::span<const Hit> DamageSettler::settle(World& world) {
   blows_.clear();
   hits_.clear();
+  if (!damage_.enabled) return hits_;
   for (const Blow& blow : world.blows()) {
     note(world, blow.a, blow.b, blow.energy);
     note(world, blow.b, blow.a, blow.energy);
   }
   for (Hit hit : blows_) {
-    hit.joules = hit.weapon ? hit.joules * vehicle_constant("DAMAGE_WEAPON_FACTOR")
-                            : hit.joules - vehicle_constant("DAMAGE_FREE_J");
+    hit.joules = hit.weapon ? hit.joules * damage_.weapon_factor
+                            : (hit.joules - damage_.free_j) * damage_.knock_factor;
     hit.joules = deal(world, hit);
     const std::vector<PartSpec>& parts = world.car_spec(hit.car).parts;
     hit.part = static_cast<int>(std::ranges::find(parts, PartType::chassis, &PartSpec::type) -

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,20 +18,25 @@ struct Hit {
   bool broke = false;
 };
 
-/// Turns a step's blows into damage. It keeps only scratch space.
+/// Turns a step's blows into damage. It keeps no state.
 class DamageSettler {
  public:
-  DamageSettler();
+  /// `teams` has each car's, if it is in one.
+  explicit DamageSettler(const Rules& rules, std::vector<std::optional<std::uint8_t>> teams = {});
 
   /// Call after each `World::step`. What a part cannot take goes on to its car's chassis.
   std::span<const Hit> settle(World& world);
 
  private:
+  [[nodiscard]] bool are_team_mates(int car, int other) const;
   void note(const World& world, const ContactSide& struck, const ContactSide& striker,
             double energy);
   /// Gives what the part could not take.
   double deal(World& world, Hit hit);
 
+  DamageRules damage_;
+  SkillRules skills_;
+  std::vector<std::optional<std::uint8_t>> teams_;
   std::vector<Hit> blows_;
   std::vector<Hit> hits_;
 };

@@ -37,9 +37,8 @@ std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed) {
   return grid;
 }
 
-double slot_distance(std::size_t slot, std::size_t seats) {
-  return race_constant("GRID_SETBACK") +
-         race_constant("GRID_STAGGER") * static_cast<double>(seats - 1 - slot);
+double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid) {
+  return race_constant("GRID_SETBACK") + grid.stagger * static_cast<double>(seats - 1 - slot);
 }
 
 Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
@@ -48,12 +47,13 @@ Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
   return stand_on_road(road, side, draw() * radians(race_constant("GRID_SOLO_SKEW_DEG")), car);
 }
 
-Pose stand_in_lane(const Section& road, std::size_t lane, const CarBox& car) {
-  constexpr std::size_t lanes = race_count("GRID_LANES");
+Pose stand_in_lane(const Section& road, std::size_t lane, std::size_t lanes, double spread,
+                   const CarBox& car) {
+  if (lanes == 1) return stand_on_road(road, 0, 0, car);
   lane %= lanes;
-  const std::size_t from_right = lane / 2 + (lane % 2) * (lanes / 2);
-  const double side = 1 - 2 * static_cast<double>(from_right) / (lanes - 1);
-  return stand_on_road(road, side * race_constant("GRID_SPREAD"), 0, car);
+  const std::size_t from_right = lane / 2 + (lane % 2) * ((lanes + 1) / 2);
+  const double side = 1 - 2 * static_cast<double>(from_right) / static_cast<double>(lanes - 1);
+  return stand_on_road(road, side * spread, 0, car);
 }
 
 }  // namespace pitwall

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "pitwall/sim/rules.hpp"
 #include "sim/race/route.hpp"
 
 namespace pitwall {
@@ -22,13 +23,14 @@ struct CarBox {
 };
 
 /// How far past the start line a slot is.
-double slot_distance(std::size_t slot, std::size_t seats);
+double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid);
 
 /// Where the seed puts a car that has the road to itself: anywhere across it, and a little askew.
 Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car);
 
 /// A car standing on the road and facing along it. Lanes are numbered round and round, and each
-/// lies on the other side of the road from the one before.
-Pose stand_in_lane(const Section& road, std::size_t lane, const CarBox& car);
+/// lies on the other side of the road from the one before. They span `spread` of its free width.
+Pose stand_in_lane(const Section& road, std::size_t lane, std::size_t lanes, double spread,
+                   const CarBox& car);
 
 }  // namespace pitwall

@@ -13,7 +13,7 @@ std::optional<Effect> Referee::bar(std::size_t slot) const {
 Effect Referee::try_press(std::size_t slot, Skill skill) const {
   if (slot >= count() || over()) return Effect::not_racing;
   if (const auto reason = bar(slot)) return *reason;
-  return state.racers[slot].skills.try_press(skill, world, slot);
+  return state.racers[slot].skills.try_press(skill, course.rules.skills, world, slot);
 }
 
 void Referee::apply(std::span<const Input> inputs) {
@@ -33,7 +33,7 @@ void Referee::apply(std::span<const Input> inputs) {
       const auto skill = static_cast<Skill>(i);
       if ((asked & skill_bit(skill)) != 0) apply_skill(inputs, slot, skill);
     }
-    state.racers[slot].skills.act(world, slot);
+    state.racers[slot].skills.act(course.rules.skills, world, slot);
   }
 }
 
@@ -67,7 +67,7 @@ void Referee::apply_skill(std::span<const Input> inputs, std::size_t slot, Skill
       effects[release] = barred ? *barred : skills.release(skill);
       release = find(Action::release, release + 1);
     } else {
-      effects[press] = barred ? *barred : skills.press(skill, world, slot);
+      effects[press] = barred ? *barred : skills.press(skill, course.rules.skills, world, slot);
       press = find(Action::press, press + 1);
     }
   }

@@ -3,6 +3,7 @@
 #include "sim/math/float_mode.hpp"
 #include "sim/race/damage.hpp"
 #include "sim/race/road.hpp"
+#include "sim/race/rule_fields.hpp"
 #include "sim/race/saved_state.hpp"
 #include "sim/race/skills.hpp"
 
@@ -20,12 +21,20 @@ struct LabState {
   }
 };
 
+std::vector<ConfigField> lab_config_fields(const SceneSpec& scene) {
+  std::vector<ConfigField> fields = scene_rule_config(scene.rules);
+  fields.insert(fields.begin(), {"race_rules", ConfigField::Kind::integer, 0});
+  return fields;
+}
+
 class CurrentLab final : public LabRun {
  public:
   CurrentLab(const SceneSpec& scene, World world)
       : world_(std::move(world)),
-        saved_({{"race_rules", ConfigField::Kind::integer, 0}}, world_),
-        inputs_(scene.inputs) {
+        saved_(lab_config_fields(scene), world_),
+        inputs_(scene.inputs),
+        rules_(scene.rules.skills),
+        damage_(scene.rules) {
     for (const CarPlacement& placement : scene.world.cars)
       state_.skills.emplace_back(placement.car);
   }
@@ -39,10 +48,10 @@ class CurrentLab final : public LabRun {
     for (const auto& [car, skill, first, until] : inputs_) {
       const bool again = !is_hold(skill) && frame > first && frame < until.value_or(0);
       if (frame != first && !again) continue;
-      skills[car].press(skill, world_, car);
+      skills[car].press(skill, rules_, world_, car);
       if (frame == until) skills[car].release(skill);
     }
-    for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(world_, car);
+    for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(rules_, world_, car);
     world_.step();
     damage_.settle(world_);
     ++frame;
@@ -58,7 +67,7 @@ class CurrentLab final : public LabRun {
   MaybeError restore(const Snapshot& snapshot) override {
     return saved_.restore(snapshot, state_, world_, [&](const LabState& state) {
       for (std::size_t car = 0; car < state.skills.size(); ++car) {
-        if (!state.skills[car].valid(world_.car_spec(car))) return false;
+        if (!state.skills[car].valid(rules_, world_.car_spec(car))) return false;
       }
       return true;
     });
@@ -68,6 +77,7 @@ class CurrentLab final : public LabRun {
   World world_;
   SavedState saved_;
   std::vector<SceneInput> inputs_;
+  SkillRules rules_;
   LabState state_;
   DamageSettler damage_;
 };
@@ -76,7 +86,10 @@ class CurrentLab final : public LabRun {
 
 Result<std::unique_ptr<LabRun>> create_current_lab(const SceneSpec& scene, Simd simd) {
   const StandardFloatMode float_mode;
+  if (auto error = check_rules(scene.rules)) return error->within("rules");
   WorldSpec spec = scene.world;
+  spec.skills = scene.rules.skills;
+  spec.cars_touch = scene.rules.cars_touch;
   if (scene.track) {
     const Result<Route> route = Route::build(*scene.track);
     if (!route) return route.error().within("track");

@@ -18,15 +18,15 @@ std::string allowed_range(const RaceLimit& limit) {
 
 std::string limit_figure(double value) { return number_text(std::floor(value * 1e4 + 0.5) / 1e4); }
 
-MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits) {
+MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits, const std::string& who) {
   // Sums of decimal figures round, and a car built exactly to a limit is within it.
   constexpr double slack = 1e-6;
   for (const RaceLimit& limit : limits) {
     if (limit.value >= limit.least * (1 - slack) && limit.value <= limit.most * (1 + slack)) {
       continue;
     }
-    return Error{limit.field, limit.what + " is " + limit_figure(limit.value) +
-                                  ", but a race allows " + allowed_range(limit) +
+    return Error{limit.field, limit.what + " is " + limit_figure(limit.value) + ", but " + who +
+                                  " allows " + allowed_range(limit) +
                                   (limit.value > 50 * limit.most ? limit.hint_if_huge : "")};
   }
   return std::nullopt;

@@ -23,6 +23,7 @@ inline constexpr double no_most = 1e300;
 /// To four decimal places.
 std::string limit_figure(double value);
 
-MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits);
+MaybeError first_broken_limit(std::initializer_list<RaceLimit> limits,
+                              const std::string& who = "a race");
 
 }  // namespace pitwall

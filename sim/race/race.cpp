@@ -21,6 +21,7 @@ class CurrentRace final : public RaceRun {
   }
 
   std::uint32_t frame() const override { return referee_.state.frame; }
+  const Rules& rules() const override { return referee_.course.rules; }
   std::size_t seats() const override { return referee_.count(); }
   std::uint32_t round() const override { return referee_.state.round; }
   std::int32_t clock_frames() const override {

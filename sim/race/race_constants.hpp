@@ -6,7 +6,7 @@
 
 namespace pitwall {
 
-/// The rule rows of the pinned table.
+/// The rows of the pinned table that say where a car is, and the limits that bound a race's work.
 inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"ROAD_FACET_TURN_DEG", 0.5, "How far one facet of a road or wall may turn from the next"},
     {"ROAD_FACET_SAG", 0.00003, "m: facets that stay this near the true curve may turn further"},
@@ -20,24 +20,19 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CHECKPOINT_SIDE_MARGIN", 0.25, "m that a checkpoint reaches past each edge of the road"},
     {"CHECKPOINT_HEIGHT", 3, "m that a checkpoint reaches above the road"},
 
-    {"GRID_STAGGER", 0.4, "m from one grid slot to the next, along the route"},
-    {"GRID_LANES", 4, "Lanes that the grid and respawns use"},
-    {"GRID_SPREAD", 0.6, "The share of the road's free width that the lanes span"},
     {"GRID_SOLO_SPREAD", 0.8, "The share of the free width in which the seed puts a lone car"},
     {"GRID_SOLO_SKEW_DEG", 2, "The most by which the seed turns a lone car"},
     {"GRID_SETBACK", 0.2, "m past the line of the last slot, and past a checkpoint of a respawn"},
     {"GRID_CLEARANCE", 0.0005, "m between the road and a car that is put on it"},
 
-    {"RACE_COUNTDOWN_FRAMES", 180, "Frames on the grid before the green light"},
     {"RACE_MAX_SEATS", 8, "The most cars in a race"},
     {"RACE_MAX_LAPS", 99, "The most laps in a race"},
     {"RACE_MAX_ROUNDS", 5, "The most rounds in a race"},
-    {"RACE_TIME_LIMIT_S", 30, "The time limit, before the allowance for distance"},
-    {"RACE_TIME_LIMIT_S_PER_M", 1, "The allowance for each metre of the race"},
+    {"RACE_MAX_ROUND_S", 86400, "The longest time limit"},
+    {"RACE_PARKING_SPACING", 0.4, "m between cars that wait off the course"},
     {"RACE_TIMING_STEPS_PER_S", 1000, "Finish times are rounded to this; equal times tie"},
     {"RACE_PARKING_DEPTH", 10, "m below the route's lowest point where cars off the course wait"},
 
-    {"RESPAWN_PENALTY_S", 2, "Added to a car's time for each respawn"},
     {"RESPAWN_FALL_DEPTH", 1, "m below the road at which a car has fallen"},
     {"RESPAWN_STUCK_FRAMES", 180, "Frames without headway after which a car is stuck"},
     {"RESPAWN_STUCK_HEADWAY", 0.1, "m along the route that count as headway"},
@@ -46,6 +41,8 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
      "Cosine of the tilt from the road at which a car is upturned"},
     {"RESPAWN_WRONG_WAY", 1, "m back from its furthest point at which a car is going backwards"},
     {"RESPAWN_MAX_RUN_UP", 3, "The most checkpoints that a car goes back after failing again"},
+    {"RESPAWN_LANES", 4, "Places across the road that a respawn tries"},
+    {"RESPAWN_SPREAD", 0.6, "The share of the road's free width that those span"},
     {"RESPAWN_GAP", 0.02, "m kept between a respawn and any other car"},
     {"RESPAWN_LOOK_AHEAD_S", 0.5, "A respawn keeps clear of where other cars are about to be"},
 
@@ -66,10 +63,10 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"CAR_MAX_HULL_VERTICES", 1024, "The most hull vertices in all"},
     {"CAR_MAX_DRIVE_IMPULSE_NS", 0.25, "The strongest motor"},
     {"CAR_MAX_TOP_SPEED_MPS", 12, "The fastest motor"},
+    {"CAR_BOOST_IMPULSE_MARGIN", 1.5, "How far past the strongest motor a boost may take a car"},
+    {"CAR_BOOST_SPEED_MARGIN", 1.25, "The same for the fastest motor, and for the spin below"},
     {"CAR_MAX_FACETED_SPIN_RAD_S", 600, "Top speed over radius, for a wheel that is not round"},
     {"CAR_MAX_FRICTION", 1.5, "Of any part's material"},
-    {"CAR_MAX_TOUGHNESS_J", 50, "Of any part"},
-    {"CAR_MAX_CHARGE", 2000, "In all batteries"},
     {"CAR_MAX_BLADE_TORQUE_NM", 0.02, "The strongest blade"},
     {"CAR_MAX_BLADE_SPIN_RAD_S", 280, "The fastest blade"},
     {"CAR_MAX_RAM_STROKE", 0.05, "m"},

@@ -4,40 +4,35 @@
 #include "sim/collision/separation.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
+#include "sim/race/car_class.hpp"
 #include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
-#include "sim/race/skills.hpp"
 #include "sim/vehicle/car_model.hpp"
 
 namespace pitwall {
 namespace {
 
-MaybeError check_weapon_limits(const Weapon& weapon) {
-  if (const auto* blade = std::get_if<Blade>(&weapon)) {
-    return first_broken_limit({
-        {"blade.torque_nm", "the torque", blade->torque_nm, 0,
-         race_constant("CAR_MAX_BLADE_TORQUE_NM")},
-        {"blade.top_spin_rad_s", "the spin", blade->top_spin_rad_s, 0,
-         race_constant("CAR_MAX_BLADE_SPIN_RAD_S")},
-    });
-  }
-  if (const auto* ram = std::get_if<Ram>(&weapon)) {
-    return first_broken_limit({
-        {"ram.stroke", "the stroke", ram->stroke, 0, race_constant("CAR_MAX_RAM_STROKE")},
-        {"ram.force_n", "the force", ram->force_n, 0, race_constant("CAR_MAX_RAM_FORCE_N")},
-        {"ram.speed_mps", "the speed", ram->speed_mps, 0, race_constant("CAR_MAX_RAM_SPEED_MPS")},
-    });
-  }
-  if (const auto* gun = std::get_if<Launcher>(&weapon)) {
-    return first_broken_limit({
-        {"launcher.dart_mass", "the mass", gun->dart_mass, 0, race_constant("CAR_MAX_DART_MASS")},
-        {"launcher.dart_radius", "the radius", gun->dart_radius, 0,
-         race_constant("CAR_MAX_DART_RADIUS")},
-        {"launcher.muzzle_speed_mps", "the speed", gun->muzzle_speed_mps, 0,
-         race_constant("CAR_MAX_DART_SPEED_MPS")},
-    });
-  }
-  return std::nullopt;
+constexpr double boost_speed_margin = race_constant("CAR_BOOST_SPEED_MARGIN");
+
+/// The widest class that there can be.
+CarClass simulated_class() {
+  return {.min_mass = race_constant("CAR_MIN_MASS"),
+          .max_mass = race_constant("CAR_MAX_MASS"),
+          .max_length = race_constant("CAR_MAX_LENGTH"),
+          .max_width = race_constant("CAR_MAX_WIDTH"),
+          .max_height = race_constant("CAR_MAX_HEIGHT"),
+          .max_rollers = race_constant("CAR_MAX_ROLLERS"),
+          .max_drive_impulse_ns = race_constant("CAR_MAX_DRIVE_IMPULSE_NS"),
+          .max_top_speed_mps = race_constant("CAR_MAX_TOP_SPEED_MPS"),
+          .max_friction = race_constant("CAR_MAX_FRICTION"),
+          .max_blade_torque_nm = race_constant("CAR_MAX_BLADE_TORQUE_NM"),
+          .max_blade_spin_rad_s = race_constant("CAR_MAX_BLADE_SPIN_RAD_S"),
+          .max_ram_stroke = race_constant("CAR_MAX_RAM_STROKE"),
+          .max_ram_force_n = race_constant("CAR_MAX_RAM_FORCE_N"),
+          .max_ram_speed_mps = race_constant("CAR_MAX_RAM_SPEED_MPS"),
+          .max_dart_mass = race_constant("CAR_MAX_DART_MASS"),
+          .max_dart_radius = race_constant("CAR_MAX_DART_RADIUS"),
+          .max_dart_speed_mps = race_constant("CAR_MAX_DART_SPEED_MPS")};
 }
 
 MaybeError check_part_limits(const PartSpec& part) {
@@ -45,30 +40,22 @@ MaybeError check_part_limits(const PartSpec& part) {
   if (part.shapes.empty() && part.mass.value_or(0) != 0) {
     return Error{"shapes", "in a race, a part that has mass needs at least one"};
   }
-  if (auto error = check_weapon_limits(part.weapon)) return error;
-  return first_broken_limit({
-      {"material.friction", "the friction", part.material.friction, 0,
-       race_constant("CAR_MAX_FRICTION")},
-      {"toughness_j", "the toughness", part.toughness_j, 0, race_constant("CAR_MAX_TOUGHNESS_J")},
-      {"shapes", "the number of shapes", static_cast<double>(part.shapes.size()), 0,
-       race_constant("CAR_MAX_PART_SHAPES")},
-      {"drive_impulse_ns", "the impulse", part.drive_impulse_ns, 0,
-       race_constant("CAR_MAX_DRIVE_IMPULSE_NS")},
-      {"surface_top_speed_mps", "the top speed", part.surface_top_speed_mps, 0,
-       race_constant("CAR_MAX_TOP_SPEED_MPS")},
-  });
+  return first_broken_limit(
+      {{"shapes", "the number of shapes", static_cast<double>(part.shapes.size()), 0,
+        race_constant("CAR_MAX_PART_SHAPES")}});
 }
 
 /// The step is cut finer the faster a corner turns, which every car nearby pays for.
-MaybeError check_faceted_wheels(const CarSpec& car, const CarModel& built) {
-  const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps : 0;
+MaybeError check_faceted_wheels(const CarSpec& car, const CarModel& built, double boost = 1,
+                                double margin = 1) {
+  const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps * boost : 0;
   for (const Collider& collider : built.model.drawn_colliders()) {
     const PartSpec& part = car.parts[collider.part];
     if (!collider.turns || part.type == PartType::weapon) continue;
     if (auto error = first_broken_limit(
             {{"parts[" + part.name + "]", "it is not round, and its spin at top speed in rad/s",
               top_speed / built.model.wheels[collider.wheel].radius, 0,
-              race_constant("CAR_MAX_FACETED_SPIN_RAD_S")}})) {
+              race_constant("CAR_MAX_FACETED_SPIN_RAD_S") * margin}})) {
       error->cause += "; a cylinder on its hinge may spin at any speed";
       return error;
     }
@@ -122,12 +109,31 @@ MaybeError check_tire_span(const CarSpec& car, const CarModel& built) {
                               1000 * race_constant("CAR_MIN_TIRE_SPAN"), no_most}});
 }
 
+/// Rules may give a slow car a strong boost, but take none past what the fastest can reach.
+MaybeError check_boosted(const CarSpec& car, const BoostRules& boost) {
+  const CarModel built = *build_car_model(car);
+  if (!built.motor) return std::nullopt;
+  const PartSpec& motor = car.parts[*built.motor];
+  const MaybeError error = first_broken_limit({
+      {"drive_impulse_ns", "the impulse times skills.boost.impulse_factor",
+       motor.drive_impulse_ns * boost.impulse_factor, 0,
+       race_constant("CAR_MAX_DRIVE_IMPULSE_NS") * race_constant("CAR_BOOST_IMPULSE_MARGIN")},
+      {"surface_top_speed_mps", "the top speed times skills.boost.top_speed_factor",
+       motor.surface_top_speed_mps * boost.top_speed_factor, 0,
+       race_constant("CAR_MAX_TOP_SPEED_MPS") * boost_speed_margin},
+  });
+  if (error) return error->within(item_path("parts", motor.name));
+  return check_faceted_wheels(car, built, boost.top_speed_factor, boost_speed_margin);
+}
+
 }  // namespace
 
 MaybeError check_race_limits(const CarSpec& car) {
   const StandardFloatMode float_mode;
   const Result<CarMeasures> measures = measure_car(car);
   if (!measures) return measures.error();
+
+  if (auto error = check_class_figures(car, *measures, simulated_class(), "a race")) return error;
 
   double shapes = 0;
   double hull_vertices = 0;
@@ -145,33 +151,33 @@ MaybeError check_race_limits(const CarSpec& car) {
   const auto count = [&](PartType type) {
     return static_cast<double>(std::ranges::count(car.parts, type, &PartSpec::type));
   };
-  const Vec3 size_mm = (measures->upper - measures->lower) * 1000;
-  const std::string metres = "; files are in metres, so were these millimetres?";
   MaybeError whole = first_broken_limit({
       {"parts", "the number of parts", static_cast<double>(car.parts.size()), 0,
        race_constant("CAR_MAX_PARTS")},
       {"parts", "the number of tires", count(PartType::tire), race_constant("CAR_TIRES"),
        race_constant("CAR_TIRES")},
-      {"parts", "the number of rollers", count(PartType::roller), 0,
-       race_constant("CAR_MAX_ROLLERS")},
       {"parts", "the number of motors", count(PartType::motor), 0, race_constant("CAR_MAX_MOTORS")},
-      {"parts", "the charge of the batteries", static_cast<double>(Skills(car).state().charge), 0,
-       race_constant("CAR_MAX_CHARGE")},
       {"parts", "the number of shapes", shapes, 0, race_constant("CAR_MAX_SHAPES")},
       {"parts", "the number of hull vertices", hull_vertices, 0,
        race_constant("CAR_MAX_HULL_VERTICES")},
-      {"parts", "the car's length in mm", size_mm.z, 0, 1000 * race_constant("CAR_MAX_LENGTH"),
-       metres},
-      {"parts", "the car's width in mm", size_mm.x, 0, 1000 * race_constant("CAR_MAX_WIDTH"),
-       metres},
-      {"parts", "the car's height in mm", size_mm.y, 0, 1000 * race_constant("CAR_MAX_HEIGHT"),
-       metres},
-      {"parts", "the car's mass in g", 1000 * measures->mass, 1000 * race_constant("CAR_MIN_MASS"),
-       1000 * race_constant("CAR_MAX_MASS"), "; files are in kilograms, so were these grams?"},
   });
   if (whole) return whole;
   return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built),
                       check_tire_span(car, built)});
+}
+
+MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
+  const StandardFloatMode float_mode;
+  if (auto error = check_race_limits(car)) return error;
+  if (rules.skills.has(Skill::boost)) {
+    if (auto error = check_boosted(car, rules.skills.boost)) return error;
+  }
+  if (!rules.car_class.enabled) return std::nullopt;
+  const std::string who = "the class of \"" + rules.name + "\"";
+  MaybeError error = first_error({check_class_figures(car, *measure_car(car), rules.car_class, who),
+                                  check_class_parts(car, rules.car_class, who)});
+  if (error) error->cause += "; the rules \"open\" have no class";
+  return error;
 }
 
 }  // namespace pitwall

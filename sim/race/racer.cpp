@@ -6,8 +6,9 @@
 
 namespace pitwall {
 
-bool Racer::valid(const Checkpoints& checkpoints, const CarSpec& car) const {
-  return status <= RacerStatus::quit && skills.valid(car) &&
+bool Racer::valid(const Checkpoints& checkpoints, const SkillRules& rules,
+                  const CarSpec& car) const {
+  return status <= RacerStatus::out && skills.valid(rules, car) &&
          progress.checkpoint <= best_checkpoint && best_checkpoint <= checkpoints.finish() &&
          (status == RacerStatus::finished) == (progress.checkpoint == checkpoints.finish()) &&
          failures <= respawns && (!awaits_respawn || failures > 0);
@@ -23,7 +24,8 @@ void Racer::put_down(const Progress& at) {
 }
 
 std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3 place, Vec3 up,
-                                            std::uint32_t clock_frames) {
+                                            std::uint32_t clock_frames,
+                                            const RespawnRules& respawn) {
   const std::optional<double> finish_share = checkpoints.cast_shape(progress, place);
   const bool new_lap =
       progress.checkpoint / checkpoints.per_lap() > best_checkpoint / checkpoints.per_lap();
@@ -33,19 +35,25 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3
   }
   if (finish_share) {
     time_s = round_time((clock_frames + *finish_share) / frames_per_second +
-                        respawns * race_constant("RESPAWN_PENALTY_S"));
+                        respawns * respawn.penalty_s);
     status = RacerStatus::finished;
     return RaceEvent::Kind::finish;
   }
   if (new_lap) return RaceEvent::Kind::lap;
 
   const std::optional<RaceEvent::Kind> mishap = find_mishap(checkpoints, up);
-  if (mishap) {
-    ++respawns;
-    ++failures;
-    awaits_respawn = true;
-  }
+  if (mishap) suffer_mishap(respawn);
   return mishap;
+}
+
+void Racer::suffer_mishap(const RespawnRules& respawn) {
+  if (!respawn.enabled || respawns == respawn.limit) {
+    status = RacerStatus::out;
+    return;
+  }
+  ++respawns;
+  ++failures;
+  awaits_respawn = true;
 }
 
 std::optional<RaceEvent::Kind> Racer::find_mishap(const Checkpoints& checkpoints, Vec3 up) {

@@ -33,16 +33,20 @@ struct Racer {
                    racer.upturned_frames);
     Skills::transfer(io, racer.skills);
   }
-  [[nodiscard]] bool valid(const Checkpoints& checkpoints, const CarSpec& car) const;
+  [[nodiscard]] bool valid(const Checkpoints& checkpoints, const SkillRules& rules,
+                           const CarSpec& car) const;
 
   [[nodiscard]] bool on_course() const { return status == RacerStatus::running && !awaits_respawn; }
   /// Puts it on the grid, or back on the road.
   void put_down(const Progress& at);
   /// Judges its move in a frame that began `clock_frames` after the green light.
   std::optional<RaceEvent::Kind> judge(const Checkpoints& checkpoints, Vec3 place, Vec3 up,
-                                       std::uint32_t clock_frames);
+                                       std::uint32_t clock_frames, const RespawnRules& respawn);
   /// The last one passed, or an earlier one for a run-up if it keeps failing at the same place.
   [[nodiscard]] std::uint32_t respawn_checkpoint() const;
+
+  /// What follows from a mishap: a respawn, or being out.
+  void suffer_mishap(const RespawnRules& respawn);
 
  private:
   std::optional<RaceEvent::Kind> find_mishap(const Checkpoints& checkpoints, Vec3 up);
@@ -51,7 +55,8 @@ struct Racer {
 /// To the step at which equal times tie.
 double round_time(double time_s);
 
-/// Of one round, in the racers' order. `seats` gives each racer's seat, which decides nothing.
+/// Of one round, in the racers' order, with no points. `seats` gives each racer's seat, which
+/// decides nothing.
 std::vector<Standing> round_standings(std::span<const Racer> racers,
                                       std::span<const std::uint8_t> seats,
                                       const Checkpoints& checkpoints);

@@ -2,10 +2,17 @@
 
 #include <algorithm>
 
+#include "sim/race/scoring.hpp"
+
 namespace pitwall {
 namespace {
 
-constexpr std::uint32_t countdown_frames = race_count("RACE_COUNTDOWN_FRAMES");
+std::vector<std::optional<std::uint8_t>> teams_by_slot(const Course& course) {
+  std::vector<std::optional<std::uint8_t>> teams(course.seats.size());
+  std::ranges::transform(course.seats, teams.begin(),
+                         [&](std::uint8_t seat) { return course.rules.team_of(seat); });
+  return teams;
+}
 
 double distance_to_path(Vec3 place, Vec3 from, Vec3 path) {
   const double share = dot(place - from, path) / std::max(dot(path, path), 1e-12);
@@ -15,7 +22,9 @@ double distance_to_path(Vec3 place, Vec3 from, Vec3 path) {
 }  // namespace
 
 Referee::Referee(Course laid_out, World built)
-    : course(std::move(laid_out)), world(std::move(built)) {
+    : course(std::move(laid_out)),
+      world(std::move(built)),
+      damage_(course.rules, teams_by_slot(course)) {
   world.save_state(fresh_world_);
   events.reserve(32 * count());
   effects.reserve(4 * skill_names.size() * count());
@@ -38,42 +47,62 @@ void Referee::step(std::span<const Input> inputs) {
     respawn();
   }
   ++state.frame;
-  if (round_over() && !over()) next_round();
+  if (round_over() && !over()) end_round();
 }
 
 bool Referee::round_over() const {
-  return state.frame >= state.green_light + course.limit_frames ||
-         std::ranges::find(state.racers, RacerStatus::running, &Racer::status) ==
-             state.racers.end();
+  return state.frame >= state.deadline || std::ranges::find(state.racers, RacerStatus::running,
+                                                            &Racer::status) == state.racers.end();
 }
 
 bool Referee::over() const {
-  return round_over() &&
-         (state.round + 1 == course.rounds || std::ranges::all_of(state.tallies, &Tally::left));
+  return round_over() && (state.decided || state.round + 1 == course.rounds ||
+                          std::ranges::all_of(state.tallies, &Tally::left));
 }
 
-std::vector<Standing> Referee::standings() const {
-  std::vector<Standing> all = round_standings(state.racers, course.seats, course.checkpoints);
+std::vector<Standing> Referee::this_round() const {
+  std::vector<Standing> round = round_standings(state.racers, course.seats, course.checkpoints);
+  award_points(round, course.rules);
+  return round;
+}
+
+std::vector<Standing> Referee::all_rounds() const {
+  std::vector<Standing> all = this_round();
   for (std::size_t slot = 0; slot < count(); ++slot)
     state.tallies[slot].add_to(all[slot], state.round);
   rank_standings(all);
+  if (std::ranges::all_of(state.tallies, &Tally::left)) {
+    for (Standing& standing : all) standing.rank = Standing::unranked;
+  }
+  rank_teams(all, course.rules);
+  return all;
+}
+
+std::vector<Standing> Referee::standings() const {
+  std::vector<Standing> all = all_rounds();
   std::ranges::sort(all, {}, [](const Standing& row) { return std::pair(row.rank, row.seat); });
   return all;
 }
 
 bool Referee::valid(const RaceState& other) const {
   for (std::size_t slot = 0; slot < count(); ++slot) {
-    if (!other.racers[slot].valid(course.checkpoints, world.car_spec(slot))) return false;
+    if (!other.racers[slot].valid(course.checkpoints, course.rules.skills, world.car_spec(slot))) {
+      return false;
+    }
   }
-  return other.round < course.rounds && other.green_light <= other.frame + countdown_frames;
+  return other.round < course.rounds &&
+         other.green_light <= other.frame + course.rules.grid.countdown_frames &&
+         other.deadline <= other.green_light + course.limit_frames;
 }
 
 void Referee::line_up() {
-  state.green_light = state.frame + countdown_frames;
+  state.green_light = state.frame + course.rules.grid.countdown_frames;
+  state.deadline = state.green_light + course.limit_frames;
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot] = {.skills = Skills(world.car_spec(slot))};
     const Pose pose = course.grid_pose(slot, state.round);
-    const double distance = slot_distance(course.grid_place(slot, state.round), count());
+    const double distance =
+        slot_distance(course.grid_place(slot, state.round), count(), course.rules.grid);
     racer.put_down(course.checkpoints.put_down(0, distance, pose * course.cars[slot].middle));
     world.teleport_car(slot, pose);
     world.freeze_car(slot, true);
@@ -84,9 +113,16 @@ void Referee::line_up() {
   }
 }
 
+void Referee::end_round() {
+  state.decided =
+      course.rules.end_when_decided &&
+      is_decided(all_rounds(), state.tallies, course.rounds - 1 - state.round, course.rules);
+  if (!state.decided) next_round();
+}
+
 /// Cars are repaired and charged, and obstacles start again.
 void Referee::next_round() {
-  const auto results = round_standings(state.racers, course.seats, course.checkpoints);
+  const auto results = this_round();
   const double limit_s = static_cast<double>(course.limit_frames) / frames_per_second;
   for (std::size_t slot = 0; slot < count(); ++slot) {
     state.tallies[slot].bank(results[slot], state.round, limit_s);
@@ -98,7 +134,7 @@ void Referee::next_round() {
 }
 
 void Referee::park(std::size_t slot) {
-  state.racers[slot].skills.let_go();
+  state.racers[slot].skills.let_go(course.rules.skills);
   world.teleport_car(slot, course.parking_pose(slot));
   world.freeze_car(slot, true);
 }
@@ -133,15 +169,26 @@ void Referee::judge() {
     Racer& racer = state.racers[slot];
     if (!racer.on_course()) continue;
     const Pose pose = world.car(slot).pose;
-    const auto ruling =
-        racer.judge(course.checkpoints, pose * course.cars[slot].middle,
-                    rotate(pose.rotation, {0, 1, 0}), state.frame - state.green_light);
+    const auto ruling = racer.judge(course.checkpoints, pose * course.cars[slot].middle,
+                                    rotate(pose.rotation, {0, 1, 0}),
+                                    state.frame - state.green_light, course.rules.respawn);
     if (ruling) events.push_back({course.seats[slot], *ruling});
+    if (racer.status == RacerStatus::out)
+      events.push_back({course.seats[slot], RaceEvent::Kind::out});
+    if (racer.status == RacerStatus::finished) shorten_round();
     if (!racer.on_course()) park(slot);
   }
 }
 
+void Referee::shorten_round() {
+  const std::optional<double> grace_s = course.rules.time_limit.after_first_finish_s;
+  if (!grace_s) return;
+  const auto frames = static_cast<std::uint32_t>(*grace_s * frames_per_second);
+  state.deadline = std::min(state.deadline, state.frame + 1 + frames);
+}
+
 bool Referee::is_clear(Vec3 place, double radius) const {
+  if (!course.rules.cars_touch) return true;
   for (std::size_t other = 0; other < count(); ++other) {
     if (!state.racers[other].on_course()) continue;
     const Vec3 path = world.car(other).velocity * race_constant("RESPAWN_LOOK_AHEAD_S");
@@ -161,8 +208,10 @@ void Referee::try_respawn(std::size_t slot) {
   const std::uint32_t checkpoint = racer.respawn_checkpoint();
   constexpr double past = race_constant("GRID_SETBACK");
   const Section road = course.route.at(course.checkpoints.window(checkpoint).distance + past);
-  for (std::uint32_t lane = 0; lane < race_count("GRID_LANES"); ++lane) {
-    const Pose pose = stand_in_lane(road, racer.respawns + lane, car);
+  constexpr std::uint32_t lanes = race_count("RESPAWN_LANES");
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    const Pose pose =
+        stand_in_lane(road, racer.respawns + lane, lanes, race_constant("RESPAWN_SPREAD"), car);
     if (!is_clear(pose * car.middle, car.radius())) continue;
     world.freeze_car(slot, false);
     world.teleport_car(slot, pose);

@@ -7,17 +7,19 @@
 
 namespace pitwall {
 
-/// All that the rules remember. Cars are listed by their slot on the first round's grid.
+/// All that the referee remembers. Cars are listed by their slot on the first round's grid.
 struct RaceState {
   std::uint32_t frame = 0;
   std::uint32_t round = 0;
   std::uint32_t green_light = 0;  ///< The frame on which this round's countdown ends.
+  std::uint32_t deadline = 0;     ///< The frame on which this round's time is up.
+  bool decided = false;           ///< The rules have made this round the last.
   std::vector<Racer> racers;
   std::vector<Tally> tallies;
 
   template <class Io, class Self>
   static void transfer(Io& io, Self& state) {
-    PITWALL_FIELDS(io, state.frame, state.round, state.green_light);
+    PITWALL_FIELDS(io, state.frame, state.round, state.green_light, state.deadline, state.decided);
     for (auto& racer : state.racers) Racer::transfer(io, racer);
     for (auto& tally : state.tallies) Tally::transfer(io, tally);
   }
@@ -45,12 +47,18 @@ class Referee {
 
  private:
   [[nodiscard]] bool round_over() const;
+  /// By slot, with their points.
+  [[nodiscard]] std::vector<Standing> this_round() const;
+  /// By slot.
+  [[nodiscard]] std::vector<Standing> all_rounds() const;
   void line_up();
+  void end_round();
   void next_round();
   void park(std::size_t slot);
   void release_grid();
   void settle_damage();
   void judge();
+  void shorten_round();
   void respawn();
   void try_respawn(std::size_t slot);
   [[nodiscard]] bool is_clear(Vec3 place, double radius) const;

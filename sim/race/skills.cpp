@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/vehicle/vehicle_constants.hpp"
-
 namespace pitwall {
 namespace {
 
@@ -14,9 +12,10 @@ struct Price {
   std::uint32_t wait_frames = 0;
 };
 
-constexpr Price boost_price{vehicle_count("BOOST_COST"), vehicle_count("BOOST_RECHARGE_FRAMES")};
-constexpr Price ram_price{vehicle_count("RAM_COST"), vehicle_count("RAM_RELOAD_FRAMES")};
-constexpr std::uint16_t boost_ends_at = boost_price.wait_frames - vehicle_count("BOOST_FRAMES");
+/// For a boost or a brake: how much of the wait is left when it stops acting.
+std::uint16_t wait_at_end(const auto& skill) {
+  return static_cast<std::uint16_t>(std::max(skill.cooldown_frames, skill.frames) - skill.frames);
+}
 
 Weapon weapon_of(const CarSpec& car) {
   for (const PartSpec& part : car.parts) {
@@ -25,28 +24,29 @@ Weapon weapon_of(const CarSpec& car) {
   return {};
 }
 
-Price price_of(Skill skill, const CarSpec& car) {
+Price price_of(Skill skill, const SkillRules& rules, const CarSpec& car) {
   switch (skill) {
     case Skill::boost:
-      return boost_price;
+      return {rules.boost.cost, rules.boost.frames + wait_at_end(rules.boost)};
     case Skill::brake:
-      return {vehicle_count("BRAKE_COST"), vehicle_count("BRAKE_FRAMES")};
+      return {rules.brake.cost, rules.brake.frames + wait_at_end(rules.brake)};
     case Skill::jump:
-      return {vehicle_count("JUMP_COST"), vehicle_count("JUMP_RECHARGE_FRAMES")};
+      return {rules.jump.cost, rules.jump.cooldown_frames};
     case Skill::slam:
-      return {vehicle_count("SLAM_COST"), vehicle_count("SLAM_RECHARGE_FRAMES")};
+      return {rules.slam.cost, rules.slam.cooldown_frames};
     case Skill::swerve_left:
     case Skill::swerve_right:
-      return {vehicle_count("SWERVE_COST")};
+      return {rules.swerve.cost};
     case Skill::stabilize:
-      return {vehicle_count("STABILIZE_COST")};
+      return {rules.stabilize.cost};
     case Skill::weapon:
       break;
   }
   const Weapon weapon = weapon_of(car);
-  if (std::holds_alternative<Blade>(weapon)) return {vehicle_count("BLADE_COST")};
-  if (std::holds_alternative<Ram>(weapon)) return ram_price;
-  return {vehicle_count("DART_COST"), vehicle_count("DART_RELOAD_FRAMES")};
+  const auto& [enabled, blade, ram, launcher] = rules.weapon;
+  if (std::holds_alternative<Blade>(weapon)) return {blade.cost};
+  if (std::holds_alternative<Ram>(weapon)) return {ram.cost, ram.cooldown_frames};
+  return {launcher.cost, launcher.cooldown_frames};
 }
 
 /// A bit for each `PartType`.
@@ -87,18 +87,21 @@ Skills::Skills(const CarSpec& car) {
   }
 }
 
-Effect Skills::try_press(Skill skill, const World& world, std::size_t car) const {
-  if (skill > Skill::weapon) return Effect::no_such_skill;
+Effect Skills::try_press(Skill skill, const SkillRules& rules, const World& world,
+                         std::size_t car) const {
+  if (!rules.has(skill) || (skill == Skill::weapon && !rules.has(weapon_of(world.car_spec(car))))) {
+    return Effect::no_such_skill;
+  }
   if (const Effect parts = check_parts(skill, world, car); parts != Effect::acted) return parts;
   if (holds(skill)) return Effect::already_held;
-  if (charge_ < price_of(skill, world.car_spec(car)).charge) return Effect::battery_empty;
+  if (charge_ < price_of(skill, rules, world.car_spec(car)).charge) return Effect::battery_empty;
   if (is_hold(skill)) return Effect::acted;
   if (wait_frames_[static_cast<std::size_t>(skill)] > 0) return Effect::not_ready;
   return skill == Skill::jump && !world.on_ground(car) ? Effect::in_the_air : Effect::acted;
 }
 
-Effect Skills::press(Skill skill, World& world, std::size_t car) {
-  const Effect effect = try_press(skill, world, car);
+Effect Skills::press(Skill skill, const SkillRules& rules, World& world, std::size_t car) {
+  const Effect effect = try_press(skill, rules, world, car);
   if (effect != Effect::acted) return effect;
   if (is_hold(skill)) {
     held_ |= skill_bit(skill);
@@ -106,12 +109,12 @@ Effect Skills::press(Skill skill, World& world, std::size_t car) {
     shot_owed_ = shot_owed_ || skill == Skill::weapon;
     return effect;
   }
-  spend(skill, world, car);
+  spend(skill, rules, world, car);
   if (skill == Skill::jump) {
     const Vec3 up = rotate(world.car(car).pose.rotation, {0, 1, 0});
-    world.push_car(car, up * vehicle_constant("JUMP_SPEED"));
+    world.push_car(car, up * rules.jump.speed_mps);
   } else if (skill == Skill::slam) {
-    world.push_car(car, {0, -vehicle_constant("SLAM_SPEED"), 0});
+    world.push_car(car, {0, -rules.slam.speed_mps, 0});
   }
   return effect;
 }
@@ -122,8 +125,8 @@ Effect Skills::release(Skill skill) {
   return Effect::acted;
 }
 
-bool Skills::spend(Skill skill, const World& world, std::size_t car) {
-  const Price price = price_of(skill, world.car_spec(car));
+bool Skills::spend(Skill skill, const SkillRules& rules, const World& world, std::size_t car) {
+  const Price price = price_of(skill, rules, world.car_spec(car));
   if (charge_ < price.charge || check_parts(skill, world, car) != Effect::acted) {
     release(skill);
     return false;
@@ -133,42 +136,43 @@ bool Skills::spend(Skill skill, const World& world, std::size_t car) {
   return true;
 }
 
-bool Skills::work_weapon(bool wanted, const World& world, std::size_t car) {
+bool Skills::work_weapon(bool wanted, const SkillRules& rules, const World& world,
+                         std::size_t car) {
   if (wait(Skill::weapon) == 0) {
     const bool owed = std::exchange(shot_owed_, false);
-    return (wanted || owed) && spend(Skill::weapon, world, car);
+    return (wanted || owed) && spend(Skill::weapon, rules, world, car);
   }
-  return wait(Skill::weapon) > ram_price.wait_frames - vehicle_count("RAM_PUSH_FRAMES") &&
+  return wait(Skill::weapon) > rules.weapon.ram.cooldown_frames - rules.weapon.ram.frames &&
          std::holds_alternative<Ram>(weapon_of(world.car_spec(car)));
 }
 
-void Skills::act(World& world, std::size_t car) {
+void Skills::act(const SkillRules& rules, World& world, std::size_t car) {
   const SkillSet wanted = held_ | std::exchange(pressed_, 0);
   const auto wants = [&](Skill skill) { return (wanted & skill_bit(skill)) != 0; };
-  const auto hold = [&](Skill skill) { return wants(skill) && spend(skill, world, car); };
-  const bool boosts = wait(Skill::boost) > boost_ends_at;
-  world.set_controls(car, {.impulse = boosts ? vehicle_constant("BOOST_IMPULSE") : 1,
-                           .top_speed = boosts ? vehicle_constant("BOOST_TOP_SPEED") : 1,
-                           .brake = wait(Skill::brake) > 0,
+  const auto hold = [&](Skill skill) { return wants(skill) && spend(skill, rules, world, car); };
+  const bool boosts = wait(Skill::boost) > wait_at_end(rules.boost);
+  world.set_controls(car, {.impulse = boosts ? rules.boost.impulse_factor : 1,
+                           .top_speed = boosts ? rules.boost.top_speed_factor : 1,
+                           .brake = wait(Skill::brake) > wait_at_end(rules.brake),
                            .swerve_left = hold(Skill::swerve_left),
                            .swerve_right = hold(Skill::swerve_right),
                            .stabilize = hold(Skill::stabilize),
-                           .weapon = work_weapon(wants(Skill::weapon), world, car)});
+                           .weapon = work_weapon(wants(Skill::weapon), rules, world, car)});
   for (std::uint16_t& frames : wait_frames_) frames -= frames > 0 ? 1 : 0;
 }
 
-void Skills::let_go() {
+void Skills::let_go(const SkillRules& rules) {
   held_ = 0;
   shot_owed_ = false;
-  wait(Skill::boost) = std::min(wait(Skill::boost), boost_ends_at);
-  wait(Skill::brake) = 0;
+  wait(Skill::boost) = std::min(wait(Skill::boost), wait_at_end(rules.boost));
+  wait(Skill::brake) = std::min(wait(Skill::brake), wait_at_end(rules.brake));
   wait(Skill::weapon) = 0;
 }
 
-bool Skills::valid(const CarSpec& car) const {
+bool Skills::valid(const SkillRules& rules, const CarSpec& car) const {
   for (std::size_t i = 0; i < wait_frames_.size(); ++i) {
     const auto skill = static_cast<Skill>(i);
-    if (wait_frames_[i] > price_of(skill, car).wait_frames) return false;
+    if (wait_frames_[i] > price_of(skill, rules, car).wait_frames) return false;
     if (holds(skill) && !is_hold(skill)) return false;
   }
   return charge_ <= Skills(car).charge_;

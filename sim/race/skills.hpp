@@ -17,27 +17,28 @@ class Skills {
   [[nodiscard]] SkillState state() const { return {charge_, held_}; }
   [[nodiscard]] bool holds(Skill skill) const { return (held_ & skill_bit(skill)) != 0; }
   /// What a press would do.
-  [[nodiscard]] Effect try_press(Skill skill, const World& world, std::size_t car) const;
+  [[nodiscard]] Effect try_press(Skill skill, const SkillRules& rules, const World& world,
+                                 std::size_t car) const;
 
-  Effect press(Skill skill, World& world, std::size_t car);
+  Effect press(Skill skill, const SkillRules& rules, World& world, std::size_t car);
   Effect release(Skill skill);
   /// Call once a frame, after the inputs and before the world's step.
-  void act(World& world, std::size_t car);
+  void act(const SkillRules& rules, World& world, std::size_t car);
   /// Ends every hold, boost and brake, for a car that leaves the road.
-  void let_go();
+  void let_go(const SkillRules& rules);
 
   template <class Io, class Self>
   static void transfer(Io& io, Self& skills) {
     PITWALL_FIELDS(io, skills.charge_, skills.held_, skills.shot_owed_);
     for (auto& skill_wait_frames : skills.wait_frames_) PITWALL_FIELDS(io, skill_wait_frames);
   }
-  [[nodiscard]] bool valid(const CarSpec& car) const;
+  [[nodiscard]] bool valid(const SkillRules& rules, const CarSpec& car) const;
 
  private:
   std::uint16_t& wait(Skill skill) { return wait_frames_[static_cast<std::size_t>(skill)]; }
   /// Pays for one use. A hold that cannot go on ends.
-  bool spend(Skill skill, const World& world, std::size_t car);
-  bool work_weapon(bool wanted, const World& world, std::size_t car);
+  bool spend(Skill skill, const SkillRules& rules, const World& world, std::size_t car);
+  bool work_weapon(bool wanted, const SkillRules& rules, const World& world, std::size_t car);
 
   std::uint32_t charge_ = 0;
   SkillSet held_ = 0;

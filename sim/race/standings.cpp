@@ -12,19 +12,21 @@ namespace {
 std::tuple<std::int64_t, int, double> standing_merit(const Standing& standing) {
   const std::int64_t points = standing.points;
   if (standing.time_s) return {-points, -1, *standing.time_s};
-  return {-points, static_cast<int>(standing.status), -standing.progress};
+  const RacerStatus status =
+      standing.status == RacerStatus::out ? RacerStatus::disabled : standing.status;
+  return {-points, static_cast<int>(status), -standing.progress};
 }
 
 }  // namespace
 
 std::string_view status_name(RacerStatus status) {
-  constexpr std::array<std::string_view, 4> names{"running", "finished", "disabled", "quit"};
+  constexpr std::array names{"running", "finished", "disabled", "quit", "out"};
   return names[static_cast<std::size_t>(status)];
 }
 
 std::string_view event_name(RaceEvent::Kind kind) {
-  constexpr std::array names{"lap",      "finish", "quit",     "hit",       "broke",
-                             "disabled", "fell",   "upturned", "wrong_way", "stuck"};
+  constexpr std::array names{"lap",  "finish",   "quit",      "hit",   "broke", "disabled",
+                             "fell", "upturned", "wrong_way", "stuck", "out"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -68,9 +70,8 @@ std::vector<Standing> round_standings(std::span<const Racer> racers,
     });
   }
   rank_standings(standings);
-  for (Standing& standing : standings) {
-    if (standing.time_s)
-      standing.points = static_cast<std::uint32_t>(racers.size()) + 1 - standing.rank;
+  if (std::ranges::count(racers, RacerStatus::quit, &Racer::status) == std::ssize(racers)) {
+    for (Standing& standing : standings) standing.rank = Standing::unranked;
   }
   return standings;
 }

@@ -1,8 +1,10 @@
 // Puts the archive of physics 1 behind the engine interface.
 #include "sim/released/physics_1.hpp"
 
+#include <algorithm>
 #include <v1/sim/race/road.hpp>
 
+#include "sim/math/assert.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/released/physics_1_types.hpp"
 
@@ -102,6 +104,56 @@ class ArchivedLab final : public ArchivedRun<LabRun, v1::Lab> {
   }
 };
 
+/// Physics 1 pinned the game's numbers among its constants.
+Rules archived_rules() {
+  constexpr auto rows = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"BOOST_COST", "skills.boost.cost"},
+      {"BOOST_FRAMES", "skills.boost.frames"},
+      {"BOOST_RECHARGE_FRAMES", "skills.boost.cooldown_frames"},
+      {"BOOST_IMPULSE", "skills.boost.impulse_factor"},
+      {"BOOST_TOP_SPEED", "skills.boost.top_speed_factor"},
+      {"BRAKE_COST", "skills.brake.cost"},
+      {"BRAKE_FRAMES", "skills.brake.frames"},
+      {"BRAKE_FORCE", "skills.brake.force"},
+      {"JUMP_COST", "skills.jump.cost"},
+      {"JUMP_RECHARGE_FRAMES", "skills.jump.cooldown_frames"},
+      {"JUMP_SPEED", "skills.jump.speed_mps"},
+      {"SLAM_COST", "skills.slam.cost"},
+      {"SLAM_RECHARGE_FRAMES", "skills.slam.cooldown_frames"},
+      {"SLAM_SPEED", "skills.slam.speed_mps"},
+      {"SWERVE_COST", "skills.swerve.cost"},
+      {"SWERVE_FORCE", "skills.swerve.force"},
+      {"SWERVE_TOP_SPEED", "skills.swerve.top_speed_factor"},
+      {"STABILIZE_COST", "skills.stabilize.cost"},
+      {"STABILIZE_RATE", "skills.stabilize.rate"},
+      {"STABILIZE_TORQUE", "skills.stabilize.torque_nm"},
+      {"BLADE_COST", "skills.weapon.blade.cost"},
+      {"RAM_COST", "skills.weapon.ram.cost"},
+      {"RAM_PUSH_FRAMES", "skills.weapon.ram.frames"},
+      {"RAM_RELOAD_FRAMES", "skills.weapon.ram.cooldown_frames"},
+      {"DART_COST", "skills.weapon.launcher.cost"},
+      {"DART_RELOAD_FRAMES", "skills.weapon.launcher.cooldown_frames"},
+      {"DAMAGE_FREE_J", "damage.free_j"},
+      {"DAMAGE_WEAPON_FACTOR", "damage.weapon_factor"},
+      {"RESPAWN_PENALTY_S", "respawn.penalty_s"},
+      {"RACE_COUNTDOWN_FRAMES", "grid.countdown_frames"},
+      {"GRID_STAGGER", "grid.stagger"},
+      {"GRID_LANES", "grid.columns"},
+      {"GRID_SPREAD", "grid.spread"},
+      {"RACE_TIME_LIMIT_S", "time_limit.base_s"},
+      {"RACE_TIME_LIMIT_S_PER_M", "time_limit.per_metre_s"},
+  });
+  Rules rules{.name = "physics 1"};
+  const std::vector<RuleField> fields = rule_fields(rules);
+  const auto constants = v1::pinned_constants(1);
+  for (const auto& [constant, path] : rows) {
+    const double value = std::ranges::find(constants, constant, &v1::PinnedConstant::name)->value;
+    const MaybeError error = std::ranges::find(fields, path, &RuleField::path)->set(value);
+    PITWALL_ASSERT(!error);
+  }
+  return rules;
+}
+
 class ArchivedRace final : public ArchivedRun<RaceRun, v1::Race> {
  public:
   using ArchivedRun::ArchivedRun;
@@ -112,6 +164,7 @@ class ArchivedRace final : public ArchivedRun<RaceRun, v1::Race> {
     refresh();
   }
 
+  const Rules& rules() const override { return rules_; }
   std::size_t seats() const override { return archived().seats(); }
   std::uint32_t round() const override { return archived().round(); }
   bool started() const override { return archived().started(); }
@@ -139,6 +192,7 @@ class ArchivedRace final : public ArchivedRun<RaceRun, v1::Race> {
   }
 
  private:
+  Rules rules_ = archived_rules();
   std::vector<v1::Input> inputs_;
   std::vector<RaceEvent> events_;
   std::vector<Effect> effects_;

@@ -9,26 +9,27 @@ namespace {
 double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
 /// A bounded torque that levels the car and resists its turning. It seeks no heading.
-void stabilize(Articulation& car) {
+void stabilize(Articulation& car, const StabilizeRules& strength) {
   const Vec3 up = car.axes.y;
   const Vec3 tilt = cross(up, {0, 1, 0});
-  const Vec3 wanted =
-      (up.y > 0 ? tilt : normalized(tilt, car.axes.z)) * vehicle_constant("STABILIZE_RATE");
+  const Vec3 wanted = (up.y > 0 ? tilt : normalized(tilt, car.axes.z)) * strength.rate;
   const Vec3 change = unrotate(car.axes, wanted - car.movement.spin);
   const Vec3 impulse = car.axes * (car.model->primary.inertia * change);
-  constexpr double most = vehicle_constant("STABILIZE_TORQUE") / frames_per_second;
-  car.twist(impulse * (most / std::max(most, length(impulse))));
+  const double most = strength.torque_nm / frames_per_second;
+  if (most > 0) car.twist(impulse * (most / std::max(most, length(impulse))));
 }
 
 }  // namespace
 
-Result<Vehicle> Vehicle::create(const CarPlacement& placement, Scene& scene) {
+Result<Vehicle> Vehicle::create(const CarPlacement& placement, const SkillRules& skills,
+                                Scene& scene) {
   if (auto error = check_pose(placement.pose)) return *error;
   if (auto error = check_vector("velocity", placement.velocity, max_speed)) return *error;
   auto layout = build_car_model(placement.car);
   if (!layout) return layout.error().within("car");
   Vehicle vehicle;
   vehicle.spec_ = placement.car;
+  vehicle.skills_ = skills;
   vehicle.layout_ = std::move(*layout);
   vehicle.motor_on_ = placement.motor;
   const std::vector<PartSpec>& parts = placement.car.parts;
@@ -122,7 +123,7 @@ void Vehicle::push(Vec3 velocity, Scene& scene) const {
 void Vehicle::before_step(Scene& scene) {
   Articulation& car = scene.articulations[articulation_];
   if (car.frozen) return;
-  if (state_.controls.stabilize) stabilize(car);
+  if (state_.controls.stabilize) stabilize(car, skills_.stabilize);
   work_weapon(scene);
 }
 
@@ -157,15 +158,15 @@ void Vehicle::set_drives(Articulation& car) const {
     } else if (!drives(part)) {
       continue;
     } else if (controls.brake) {
-      drive.brake = vehicle_constant("BRAKE_FORCE") * weight / driven * wheel.radius;
+      drive.brake = skills_.brake.force * weight / driven * wheel.radius;
     } else if (swerve != 0 && wheel.anchor.z < 0) {
       // Tires that grip let no car turn. So the front ones skid opposite ways, and the rear guide.
-      const double torque = vehicle_constant("SWERVE_FORCE") * weight * wheel.radius;
+      const double torque = skills_.swerve.force * weight * wheel.radius;
       if (wheel.anchor.x * swerve > 0) {
         drive.brake = torque;
       } else if (force > 0) {
         drive.torque = torque;
-        drive.top_rate *= vehicle_constant("SWERVE_TOP_SPEED");
+        drive.top_rate *= skills_.swerve.top_speed_factor;
       }
     } else {
       drive.torque = force / driven * wheel.radius;

@@ -37,7 +37,8 @@ class Vehicle {
   static constexpr double greatest_throttle = 1000;
 
   /// Adds the car's articulation to the scene.
-  static Result<Vehicle> create(const CarPlacement& placement, Scene& scene);
+  static Result<Vehicle> create(const CarPlacement& placement, const SkillRules& skills,
+                                Scene& scene);
   /// Adds an articulation for its ram or for each dart, and the ram's joint. A car that is `held`
   /// by another joint shares a mechanism with its ram, which therefore never latches.
   void arm(Scene& scene, std::vector<Joint>& joints, bool held);
@@ -89,6 +90,7 @@ class Vehicle {
   void fire_dart(const Launcher& launcher, Scene& scene);
 
   CarSpec spec_;
+  SkillRules skills_;
   CarModel layout_;
   std::shared_ptr<const Model> whole_;
   std::shared_ptr<const Model> without_ram_;

@@ -28,7 +28,7 @@ class ContentsBuilder {
     }
     if (auto names = order_by_name("cars", spec.cars); !names) return names.error();
     for (const CarPlacement& car : spec.cars) {
-      if (auto error = add_car(car)) return error->within(item_path("cars", car.name));
+      if (auto error = add_car(car, spec.skills)) return error->within(item_path("cars", car.name));
     }
     if (auto error = add_by_name("bodies", spec.bodies)) return *error;
     if (spec.joints.size() > max_joints) {
@@ -37,6 +37,7 @@ class ContentsBuilder {
     }
     if (auto error = add_by_name("joints", spec.joints)) return *error;
     arm_cars();
+    if (!spec.cars_touch) exempt_cars();
     scene_.mechanisms = group_joints(joints_);
     std::ranges::sort(scene_.exempt);
     scene_.articulations.shrink_to_fit();
@@ -71,9 +72,9 @@ class ContentsBuilder {
     return index;
   }
 
-  MaybeError add_car(const CarPlacement& car) {
+  MaybeError add_car(const CarPlacement& car, const SkillRules& skills) {
     const auto index = static_cast<int>(scene_.articulations.size());
-    auto vehicle = Vehicle::create(car, scene_);
+    auto vehicle = Vehicle::create(car, skills, scene_);
     if (!vehicle) return vehicle.error();
     holders_[vehicle->body_name(vehicle->layout().chassis)] = {index};
     for (const std::size_t part : vehicle->layout().wheel_parts) {
@@ -102,6 +103,18 @@ class ContentsBuilder {
       vehicle.arm(scene_, joints_, held);
       contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.weapon_bodies().size(),
                                      car);
+    }
+  }
+
+  void exempt_cars() {
+    std::vector<int> earlier;
+    for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
+      std::vector<int> own = contents_.vehicles[car].weapon_bodies();
+      own.push_back(car);
+      for (const int a : earlier) {
+        for (const int b : own) scene_.exempt.emplace_back(std::min(a, b), std::max(a, b));
+      }
+      earlier.insert(earlier.end(), own.begin(), own.end());
     }
   }
 

@@ -23,6 +23,9 @@ Result<Contents> build_contents(const WorldSpec& spec);
 /// For a spec that `build_contents` took.
 std::vector<ConfigField> describe_world(const WorldSpec& spec, const Contents& contents);
 
+/// All of a part that a step reads.
+std::vector<std::uint8_t> part_bytes(const PartSpec& part);
+
 std::vector<BodyState> body_states(const Contents& contents);
 BodyState car_state(const Contents& contents, std::size_t car);
 Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part);

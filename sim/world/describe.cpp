@@ -13,9 +13,14 @@ class Digest {
  public:
   template <class... Items>
   static std::uint64_t of(const Items&... items) {
+    return hash_bytes(bytes_of(items...));
+  }
+
+  template <class... Items>
+  static std::vector<std::uint8_t> bytes_of(const Items&... items) {
     Digest digest;
     digest.add_all(items...);
-    return hash_bytes(digest.bytes_);
+    return std::move(digest.bytes_);
   }
 
  private:
@@ -184,6 +189,8 @@ class Description {
 };
 
 }  // namespace
+
+std::vector<std::uint8_t> part_bytes(const PartSpec& part) { return Digest::bytes_of(part); }
 
 std::vector<ConfigField> describe_world(const WorldSpec& spec, const Contents& contents) {
   return Description().of(spec, contents);

@@ -108,6 +108,8 @@ TEST_CASE("A change to any field of a world's config or topology is refused by n
   SceneSpec scene = scene_of_everything();
   const auto is_free = [](const std::string& path) {
     if (matches_any(path, {"bodies\\[ramp\\].pose.*"})) return false;
+    // A lab takes these from the scene's rules.
+    if (matches_any(path, {"field5.*", "field6"})) return true;
     return matches_any(without_subscripts(path),
                        {"cars.pose.*", "cars.velocity.*", "cars.broken*", "cars.car.name",
                         "bodies.pose.*", "bodies.velocity.*", "bodies.spin.*"}) ||
@@ -126,6 +128,9 @@ TEST_CASE("A change to any field of a race's setup is refused") {
   RaceSetup setup = sprint_setup(3);
   std::vector<Shape>& shapes = setup.cars[0].parts[0].shapes;
   shapes.push_back(shapes[0]);
+  setup.rules.respawn.limit = 2;
+  setup.rules.points = {5, 3};
+  setup.rules.teams = {{"three", {0, 1, 2, 4}}, {"spare", {7}}};
   check_every_field(
       setup, [&] { return Race::create(setup); }, [](Race& race) { race.step({}); },
       [](const std::string& path) {
@@ -138,6 +143,7 @@ TEST_CASE("A change to any field of a race's setup is refused") {
         if (path == "cars.count") return refused == "seats";
         if (path.starts_with("cars[")) return refused.starts_with("cars[");
         if (path.starts_with("track.")) return matches_any(refused, {"track.*", "bodies*"});
+        if (path.starts_with("field6.")) return refused.starts_with("rules.");
         return refused == path;
       });
 }

@@ -25,14 +25,6 @@ TEST_CASE("A car over a limit on its weapon, battery or parts is refused by that
     spec.parts.back().name = "other";
     field = "parts";
   }
-  SECTION("battery") {
-    part(spec, "battery").charge = 2001;
-    field = "parts";
-  }
-  SECTION("toughness") {
-    part(spec, "shell").toughness_j = 51;
-    field = "parts[shell].toughness_j";
-  }
   SECTION("friction") {
     part(spec, "tire-fl").material.friction = 1.6;
     field = "parts[tire-fl].material.friction";

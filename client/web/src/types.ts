@@ -45,7 +45,7 @@ export interface Car {
   /** False while it is home, out, or waiting to respawn. */
   onCourse: boolean;
   rank: number;
-  status: 'running' | 'finished' | 'disabled' | 'quit';
+  status: 'running' | 'finished' | 'disabled' | 'quit' | 'out';
   /** Completed. */
   laps: number;
   /** From 0 at the start line to 1 at the finish. */
@@ -118,7 +118,7 @@ export interface RaceEvent {
   /** The last four are respawns. */
   kind:
     | 'lap' | 'finish' | 'quit' | 'hit' | 'broke' | 'disabled'
-    | 'fell' | 'upturned' | 'wrong_way' | 'stuck';
+    | 'fell' | 'upturned' | 'wrong_way' | 'stuck' | 'out';
   /** The seat that dealt the blow. */
   by: number | null;
   part: number | null;

@@ -24,7 +24,7 @@ struct Puppet {
   }
 
   void frame() {
-    if (const auto ruling = racer.judge(checkpoints, place(), up, clock++)) {
+    if (const auto ruling = racer.judge(checkpoints, place(), up, clock++, {})) {
       rulings.push_back(*ruling);
     }
   }

@@ -84,8 +84,8 @@ TEST_CASE("A snapshot of another race is refused by field name, and the race is 
              StartsWith("race_rules: "));
 
   Snapshot patched = race.snapshot();
-  std::ranges::find(patched.constants, "BOOST_FRAMES", &OfferedConstant::name)->value = 90;
-  CHECK(refusal(race.restore(patched)) == "BOOST_FRAMES: the snapshot has 90, this world has 60");
+  std::ranges::find(patched.constants, "DART_FRAMES", &OfferedConstant::name)->value = 90;
+  CHECK(refusal(race.restore(patched)) == "DART_FRAMES: the snapshot has 90, this world has 45");
   CHECK(race.hash() == before);
 }
 

@@ -25,7 +25,7 @@ class CarWriter {
     parts_.add(bare_part("motor")
                    .add("drive_impulse_ns", tidy(car_.drive))
                    .add("surface_top_speed_mps", tidy(top_speed(car_))));
-    parts_.add(bare_part("battery").add("charge", race_count("CAR_MAX_CHARGE")));
+    parts_.add(bare_part("battery").add("charge", 2000));
     parts_.add(bare_part("chip"));
     return JsonObject().add("name", std::string_view("costly")).add("parts", parts_).text();
   }
@@ -41,7 +41,7 @@ class CarWriter {
         .add("name", std::string(type) + std::to_string(part_count_++))
         .add("type", type)
         .add("mass", tidy(mass))
-        .add("toughness_j", race_constant("CAR_MAX_TOUGHNESS_J"))
+        .add("toughness_j", 50)
         .add("material", JsonObject()
                              .add("friction", tidy(car_.friction))
                              .add("restitution", tidy(car_.restitution)))

@@ -26,9 +26,10 @@ struct SceneSpec {
   WorldSpec world;
   std::optional<TrackSpec> track;
   std::vector<SceneInput> inputs;
+  Rules rules;  ///< Only their skills, damage and `cars_touch` count.
 };
 
-/// Runs a scene: physics, skills and damage, with no race rules.
+/// Runs a scene: physics, skills and damage, with no referee.
 class Lab {
  public:
   /// Runs on the simulation that the `physics_version` of the scene's config names.

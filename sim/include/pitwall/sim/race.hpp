@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pitwall/sim/rules.hpp"
 #include "pitwall/sim/track.hpp"
 #include "pitwall/sim/world.hpp"
 
@@ -28,7 +29,7 @@ struct Input {
 /// What an input did, or why it did nothing.
 enum class Effect : std::uint8_t {
   acted,
-  no_such_skill,  ///< The car's chip lacks it, or the car lacks the part that it needs.
+  no_such_skill,  ///< The rules or the chip lack it, or the car lacks the part that it needs.
   battery_empty,
   part_broken,
   race_not_started,
@@ -48,13 +49,19 @@ struct RaceSetup {
   std::uint64_t seed = 0;     ///< Draws the grid.
   std::uint32_t laps = 1;
   std::uint32_t rounds = 1;
+  Rules rules;                     ///< Physics 1 has its own, and reads neither these nor `grid`.
+  std::vector<std::uint8_t> grid;  ///< The seats, from the front slot back. If empty, it is drawn.
 };
 
-enum class RacerStatus : std::uint8_t { running, finished, disabled, quit };
+/// `disabled` has a broken chassis. `out` had a mishap, and the rules gave it no respawn.
+enum class RacerStatus : std::uint8_t { running, finished, disabled, quit, out };
 std::string_view status_name(RacerStatus status);
 
 /// `status`, `laps` and `progress` are those of the current round. The rest add up all rounds.
 struct Standing {
+  /// Every car's rank once all players have quit: nobody wins.
+  static constexpr std::uint8_t unranked = 0;
+
   std::uint8_t seat = 0;
   std::uint8_t rank = 0;  ///< From 1; a dead heat shares a rank.
   RacerStatus status = RacerStatus::running;
@@ -65,10 +72,13 @@ struct Standing {
   std::uint32_t points = 0;
   double damage_dealt_j = 0;
   std::vector<std::uint8_t> round_ranks;  ///< Of each round so far.
+  std::optional<std::uint8_t> team;       ///< An index into the rules' `teams`.
+  std::uint8_t team_rank = unranked;
+  std::uint32_t team_points = 0;
   bool operator==(const Standing&) const = default;
 };
 
-/// A ruling on one car. `fell`, `upturned`, `wrong_way` and `stuck` are respawns, with a penalty.
+/// A ruling on one car. A mishap means a respawn with a penalty, unless `out` follows it at once.
 struct RaceEvent {
   enum class Kind : std::uint8_t {
     lap,
@@ -80,7 +90,8 @@ struct RaceEvent {
     fell,
     upturned,
     wrong_way,
-    stuck
+    stuck,
+    out
   };
   static constexpr std::uint8_t nobody = 255;
 
@@ -92,9 +103,17 @@ struct RaceEvent {
   bool operator==(const RaceEvent&) const = default;
 };
 std::string_view event_name(RaceEvent::Kind kind);
+constexpr bool is_mishap(RaceEvent::Kind kind) {
+  return kind >= RaceEvent::Kind::fell && kind != RaceEvent::Kind::out;
+}
 
-/// Refuses a car that cannot be simulated, or whose mass, size or parts the current rules forbid.
+/// Refuses a car that cannot be simulated, or that would cost a race too much work.
 MaybeError check_race_limits(const CarSpec& car);
+/// Also refuses a car that is outside the rules' class, or that their boost would take past those
+/// limits.
+MaybeError check_race_limits(const CarSpec& car, const Rules& rules);
+/// Refuses a grid that is neither empty nor a list of each seat once.
+MaybeError check_grid(std::span<const std::uint8_t> grid, std::size_t seats);
 /// Refuses a route that no road can follow, and more bodies, joints or triangles than a race
 /// allows.
 MaybeError check_race_limits(const TrackSpec& track);
@@ -129,7 +148,8 @@ class Race {
   [[nodiscard]] std::int32_t clock_frames() const;
   /// False while the car is parked: it is home, out, or waiting to respawn.
   [[nodiscard]] bool on_course(std::uint8_t seat) const;
-  /// Whether the last round has ended: every car is home or out, or the time limit has passed.
+  /// Whether the last round has ended: every car is home or out, or the time limit has passed. The
+  /// rules may make a round the last by ending a series once it is decided.
   [[nodiscard]] bool over() const;
   /// Whether a press by this seat would act on the next step.
   [[nodiscard]] bool can_use(std::uint8_t seat, Skill skill) const;
@@ -141,6 +161,8 @@ class Race {
   /// What each of the last step's inputs did. Empty after `restore`.
   [[nodiscard]] std::span<const Effect> effects() const;
   [[nodiscard]] const World& world() const;
+  /// For physics 1, those that its constants amount to.
+  [[nodiscard]] const Rules& rules() const;
   /// The seat's place on the first round's grid, from 0 at the front, and its car's index in
   /// `world()` in every round.
   [[nodiscard]] std::size_t grid_slot(std::uint8_t seat) const;

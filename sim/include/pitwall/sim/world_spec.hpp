@@ -9,6 +9,7 @@
 
 #include "pitwall/sim/car.hpp"
 #include "pitwall/sim/constants.hpp"
+#include "pitwall/sim/rules.hpp"
 
 namespace pitwall {
 
@@ -89,6 +90,9 @@ struct WorldSpec {
   std::vector<CarPlacement> cars;
   std::vector<BodySpec> bodies;
   std::vector<JointSpec> joints;
+  /// A race or a lab sets these two from its rules.
+  SkillRules skills;       ///< The world reads the strengths of brake, swerve and stabilize.
+  bool cars_touch = true;  ///< If false, a car and its weapon pass through every other's.
 };
 
 }  // namespace pitwall

@@ -31,7 +31,8 @@ enum PitwallStatus {
   PITWALL_STATUS_RUNNING,
   PITWALL_STATUS_FINISHED,
   PITWALL_STATUS_DISABLED,
-  PITWALL_STATUS_QUIT
+  PITWALL_STATUS_QUIT,
+  PITWALL_STATUS_OUT
 };
 
 typedef struct PitwallCar {
@@ -144,10 +145,11 @@ enum PitwallEventKind {
   PITWALL_EVENT_HIT,
   PITWALL_EVENT_BROKE,
   PITWALL_EVENT_DISABLED,
-  PITWALL_EVENT_FELL, /* This and the next three are respawns. */
+  PITWALL_EVENT_FELL, /* This and the next three are mishaps. */
   PITWALL_EVENT_UPTURNED,
   PITWALL_EVENT_WRONG_WAY,
-  PITWALL_EVENT_STUCK
+  PITWALL_EVENT_STUCK,
+  PITWALL_EVENT_OUT /* It follows a mishap for which the rules give no respawn. */
 };
 
 /* An event that is predicted comes again later, as foreseen or withdrawn. */

@@ -1,0 +1,107 @@
+#include "sim/race/car_class.hpp"
+
+#include <algorithm>
+
+#include "sim/math/checks.hpp"
+#include "sim/race/limit.hpp"
+#include "sim/race/skills.hpp"
+#include "sim/world/contents.hpp"
+
+namespace pitwall {
+namespace {
+
+RaceLimit at_most(std::string field, std::string what, double value, CarClass::Limit most) {
+  return {std::move(field), std::move(what), value, 0, most.value_or(no_most)};
+}
+
+MaybeError check_weapon_figures(const Weapon& weapon, const CarClass& limits,
+                                const std::string& who) {
+  if (const auto* blade = std::get_if<Blade>(&weapon)) {
+    return first_broken_limit(
+        {at_most("blade.torque_nm", "the torque", blade->torque_nm, limits.max_blade_torque_nm),
+         at_most("blade.top_spin_rad_s", "the spin", blade->top_spin_rad_s,
+                 limits.max_blade_spin_rad_s)},
+        who);
+  }
+  if (const auto* ram = std::get_if<Ram>(&weapon)) {
+    return first_broken_limit(
+        {at_most("ram.stroke", "the stroke", ram->stroke, limits.max_ram_stroke),
+         at_most("ram.force_n", "the force", ram->force_n, limits.max_ram_force_n),
+         at_most("ram.speed_mps", "the speed", ram->speed_mps, limits.max_ram_speed_mps)},
+        who);
+  }
+  if (const auto* gun = std::get_if<Launcher>(&weapon)) {
+    return first_broken_limit(
+        {at_most("launcher.dart_mass", "the mass", gun->dart_mass, limits.max_dart_mass),
+         at_most("launcher.dart_radius", "the radius", gun->dart_radius, limits.max_dart_radius),
+         at_most("launcher.muzzle_speed_mps", "the speed", gun->muzzle_speed_mps,
+                 limits.max_dart_speed_mps)},
+        who);
+  }
+  return std::nullopt;
+}
+
+MaybeError check_part_figures(const PartSpec& part, const CarClass& limits,
+                              const std::string& who) {
+  if (auto error = check_weapon_figures(part.weapon, limits, who)) return error;
+  return first_broken_limit(
+      {at_most("material.friction", "the friction", part.material.friction, limits.max_friction),
+       at_most("toughness_j", "the toughness", part.toughness_j, limits.max_toughness_j),
+       at_most("drive_impulse_ns", "the impulse", part.drive_impulse_ns,
+               limits.max_drive_impulse_ns),
+       at_most("surface_top_speed_mps", "the top speed", part.surface_top_speed_mps,
+               limits.max_top_speed_mps)},
+      who);
+}
+
+/// What a part is, wherever it is fitted and whatever it is called.
+std::vector<std::uint8_t> design_of(PartSpec part) {
+  part.name.clear();
+  part.chassis_mount.reset();
+  part.part_mount = {};
+  return part_bytes(part);
+}
+
+}  // namespace
+
+MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
+                               const CarClass& limits, const std::string& who) {
+  for (const PartSpec& part : car.parts) {
+    if (auto error = check_part_figures(part, limits, who)) {
+      return error->within(item_path("parts", part.name));
+    }
+  }
+  const auto milli = [](CarClass::Limit limit) { return limit ? 1000 * *limit : no_most; };
+  const auto rollers = std::ranges::count(car.parts, PartType::roller, &PartSpec::type);
+  const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
+  const std::string metres = "; files are in metres, so were these millimetres?";
+  return first_broken_limit(
+      {at_most("parts", "the number of rollers", static_cast<double>(rollers), limits.max_rollers),
+       at_most("parts", "the charge of the batteries", Skills(car).state().charge,
+               limits.max_charge),
+       {"parts", "the car's length in mm", size_mm.z, 0, milli(limits.max_length), metres},
+       {"parts", "the car's width in mm", size_mm.x, 0, milli(limits.max_width), metres},
+       {"parts", "the car's height in mm", size_mm.y, 0, milli(limits.max_height), metres},
+       {"parts", "the car's mass in g", 1000 * measures.mass, 1000 * limits.min_mass.value_or(0),
+        milli(limits.max_mass), "; files are in kilograms, so were these grams?"}},
+      who);
+}
+
+MaybeError check_class_parts(const CarSpec& car, const CarClass& limits, const std::string& who) {
+  for (const PartSpec& part : car.parts) {
+    const std::vector<std::uint8_t> design = design_of(part);
+    std::string choices;
+    bool listed = false;
+    for (const PartSpec& allowed : limits.parts) {
+      if (allowed.type != part.type) continue;
+      choices += (choices.empty() ? "\"" : ", \"") + allowed.name + "\"";
+      listed = listed || design_of(allowed) == design;
+    }
+    if (listed || choices.empty()) continue;
+    return Error{item_path("parts", part.name),
+                 "is none of the parts of its type that " + who + " allows: " += choices};
+  }
+  return std::nullopt;
+}
+
+}  // namespace pitwall
