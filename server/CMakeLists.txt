@@ -1,12 +1,25 @@
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CLI11 REQUIRED)
+find_package(CURL 7.88 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+# Its CMake package would also ask for the web server and curl that its other parts use.
+pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc>=2.6)
 
 pitwall_add_layer(server WITHOUT content conformance base/files.cpp base/json_writer.cpp base/spelling.cpp)
 target_link_libraries(pitwall_server
   PUBLIC pitwall::client pitwall_content pitwall_goldens fmt::fmt
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-include(${CMAKE_CURRENT_SOURCE_DIR}/services.cmake)
+  PRIVATE Boost::headers Boost::url CLI11::CLI11 CURL::libcurl nlohmann_json::nlohmann_json
+    OpenSSL::SSL spdlog::spdlog Threads::Threads
+    PkgConfig::PROMETHEUS PkgConfig::SODIUM PkgConfig::TOML PkgConfig::UTF8PROC)
+set_source_files_properties(base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS PITWALL_VERSION="${PROJECT_VERSION}")
 include(${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

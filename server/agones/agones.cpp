@@ -8,8 +8,8 @@
 
 #include "server/agones/slot_ledger.hpp"
 #include "server/base/json_writer.hpp"
+#include "server/base/loop.hpp"
 #include "server/base/numbers.hpp"
-#include "server/base/periodic.hpp"
 #include "server/content/json_tree.hpp"
 #include "server/transport/http_client.hpp"
 
@@ -196,8 +196,8 @@ struct Agones::Impl {
 Agones::Agones(const OperationsConfig& config, Metrics& metrics, const Log& log, Hooks hooks)
     : impl_(new Impl{Sidecar(config.agones_port), config.agones_counter, metrics, log,
                      std::move(hooks), SlotLedger(config.agones_idle_s)}) {
-  const std::chrono::duration<double> pause(std::min(1.0, config.agones_idle_s / 10));
-  impl_->reporter.emplace("agones", pause, [impl = impl_.get()] { impl->report(); });
+  const Duration pause = from_seconds(std::min(1.0, config.agones_idle_s / 10));
+  impl_->reporter.emplace("agones", impl_->log, pause, [impl = impl_.get()] { impl->report(); });
 }
 
 // If the sidecar never hears it, Agones sees the container end and deletes the pod all the same.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/base/spelling.hpp"
+#include "server/base/url.hpp"
 #include "server/storage/keyring.hpp"
 #include "server/storage/replay_folder.hpp"
 
@@ -31,12 +32,15 @@ bool is_trusted_replay_of(const std::string& id, ByteView file, const Keyring& k
 
 /// The states that `?state=a,b` asks for, or all of them.
 Result<std::vector<bool>> states_asked_for(std::string_view query) {
-  constexpr std::string_view key = "state=";
   std::vector<bool> wanted(match_state_names.size(), query.empty());
   if (query.empty()) return wanted;
-  if (!query.starts_with(key)) return Error{"query", "the only parameter is state"};
-  std::string list = lower_case(query.substr(key.size())) + ',';
-  for (std::size_t at = 0; (at = list.find("%2c")) != std::string::npos;) list.replace(at, 3, ",");
+  const std::optional<QueryParameters> parameters = parse_query(query);
+  if (!parameters) return Error{"query", "is not percent-encoded as a URL must be"};
+  std::string list;
+  for (const auto& [name, value] : *parameters) {
+    if (name != "state") return Error{"query", "the only parameter is state"};
+    list += lower_case(value) + ',';
+  }
   for (; !list.empty(); list.erase(0, list.find(',') + 1)) {
     const std::string name = list.substr(0, list.find(','));
     const auto found = std::ranges::find(match_state_names, name);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
+#include "server/base/text.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -12,10 +14,6 @@ void write_printable_line(std::ostream& stream, std::string_view text) {
   std::ranges::replace_if(
       line, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
   stream << line << '\n' << std::flush;
-}
-
-std::size_t utf8_width(std::string_view text) {
-  return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
 }
 
 }  // namespace
@@ -42,14 +40,14 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows) {
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], utf8_width(row[i]));
+      widths[i] = std::max(widths[i], display_width(row[i]));
   }
   std::string text;
   for (const auto& row : rows) {
     if (!text.empty()) text += '\n';
     for (std::size_t i = 0; i < row.size(); ++i) {
       text += row[i];
-      if (i + 1 < row.size()) text.append(widths[i] - utf8_width(row[i]) + 2, ' ');
+      if (i + 1 < row.size()) text.append(widths[i] - display_width(row[i]) + 2, ' ');
     }
   }
   return text;

@@ -2,65 +2,60 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "pitwall/sim/geometry.hpp"
 
-// Builds one line of JSON with its keys in the order given, without the JSON library's heavy
-// header. Numbers read back exactly, in any locale.
 namespace pitwall {
 
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string json_text(std::string_view text);
-/// `null` if it is not finite.
-std::string json_text(double number);
-std::string json_text(Vec3 vector);
-std::string json_text(Quat rotation);
-
-template <std::integral T>
-std::string json_text(T value) {
-  if constexpr (std::same_as<T, bool>) return value ? "true" : "false";
-  return std::to_string(value);
-}
-
-template <class T>
-auto json_text(const T& container) -> decltype(container.text()) {
-  return container.text();
-}
-
-template <class T>
-std::string json_text(const std::optional<T>& value) {
-  return value ? json_text(*value) : "null";
-}
-
-class JsonArray {
+/// An `nlohmann::ordered_json`, without its heavy header. Numbers read back exactly, in any locale.
+class JsonValue {
  public:
+  JsonValue();  ///< `null`.
+  JsonValue(std::string_view text);
+  JsonValue(const char* text) : JsonValue(std::string_view(text)) {}
+  JsonValue(const std::string& text) : JsonValue(std::string_view(text)) {}
+  JsonValue(bool flag);
+  JsonValue(std::int64_t number);
+  JsonValue(std::uint64_t number);
+  template <std::integral T>
+  JsonValue(T number)
+      : JsonValue(std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{number}) {}
+  JsonValue(double number);  ///< `null` if it is not finite.
+  JsonValue(Vec3 vector);
+  JsonValue(Quat rotation);
   template <class T>
-  JsonArray& add(const T& value) {
-    if (!items_.empty()) items_ += ',';
-    items_ += json_text(value);
-    return *this;
-  }
-  [[nodiscard]] std::string text() const { return '[' + items_ + ']'; }
+  JsonValue(const std::optional<T>& value) : JsonValue(value ? JsonValue(*value) : JsonValue()) {}
+  JsonValue(const JsonValue& other);
+  JsonValue& operator=(const JsonValue& other);
+  ~JsonValue();
+
+  /// One line. Bytes that are not UTF-8 become U+FFFD.
+  [[nodiscard]] std::string text() const;
 
  private:
-  std::string items_;
+  friend class JsonArray;
+  friend class JsonObject;
+  std::unique_ptr<nlohmann::ordered_json> json_;
 };
 
-class JsonObject {
+class JsonArray : public JsonValue {
  public:
-  template <class T>
-  JsonObject& add(std::string_view key, const T& value) {
-    if (!members_.empty()) members_ += ',';
-    members_.append(json_text(key)).append(":").append(json_text(value));
-    return *this;
-  }
-  [[nodiscard]] std::string text() const { return '{' + members_ + '}'; }
-
- private:
-  std::string members_;
+  JsonArray();
+  JsonArray& add(JsonValue value);
 };
+
+/// Its keys keep the order given.
+class JsonObject : public JsonValue {
+ public:
+  JsonObject();
+  JsonObject& add(std::string_view key, JsonValue value);
+};
+
+inline std::string json_text(const JsonValue& value) { return value.text(); }
 
 }  // namespace pitwall

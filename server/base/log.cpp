@@ -3,42 +3,9 @@
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include <algorithm>
-#include <bit>
-
 #include "server/base/json_writer.hpp"
 
 namespace pitwall {
-namespace {
-
-/// Controls, line separators, surrogates, and the marks that turn the direction of text.
-constexpr auto harmful_characters =
-    std::to_array<std::pair<char32_t, char32_t>>({{0, 0x1f},
-                                                  {0x7f, 0x9f},
-                                                  {0x2028, 0x202e},
-                                                  {0x2066, 0x2069},
-                                                  {0xd800, 0xdfff},
-                                                  {0x110000, 0x1fffff}});
-
-/// The bytes of the first character, or 0 if it is harmful or not UTF-8.
-std::size_t harmless_length(std::string_view text) {
-  constexpr std::array<char32_t, 5> least_by_length{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto ones = static_cast<std::size_t>(std::countl_one(lead));
-  const std::size_t length = std::max<std::size_t>(ones, 1);
-  if (ones == 1 || ones > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7fU >> ones);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | static_cast<char32_t>(next & 0x3f);
-  }
-  for (const auto& [first, last] : harmful_characters) {
-    if (code >= first && code <= last) return 0;
-  }
-  return code >= least_by_length[length] ? length : 0;
-}
-
-}  // namespace
 
 struct Log::Impl {
   static constexpr std::size_t queued_lines = 2048;
@@ -94,16 +61,5 @@ void Log::debug(std::string_view text) const { impl_->write(spdlog::level::debug
 void Log::info(std::string_view text) const { impl_->write(spdlog::level::info, match_, text); }
 void Log::warn(std::string_view text) const { impl_->write(spdlog::level::warn, match_, text); }
 void Log::error(std::string_view text) const { impl_->write(spdlog::level::err, match_, text); }
-
-std::string printable(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::size_t length = harmless_length(text);
-    safe += length > 0 ? std::string(text.substr(0, length))
-                       : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return safe;
-}
 
 }  // namespace pitwall

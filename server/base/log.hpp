@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "server/base/text.hpp"
+
 namespace pitwall {
 
 /// From the most talkative.
@@ -34,9 +36,5 @@ class Log {
   std::shared_ptr<Impl> impl_;
   std::string match_;
 };
-
-/// For a stranger's text on a terminal: each byte of a control character, of a mark that turns the
-/// direction of text, or of broken UTF-8 becomes `\xNN`.
-std::string printable(std::string_view text);
 
 }  // namespace pitwall

@@ -57,6 +57,27 @@ class Timer {
   std::shared_ptr<Impl> impl_;
 };
 
+/// A loop that runs a task at once, and again after each pause, until this is destroyed.
+class Periodic {
+ public:
+  Periodic(const char* name, const Log& log, Duration pause, Task task)
+      : loop_(name, log), pause_(pause), task_(std::move(task)) {
+    loop_.post([this] { run(); });
+  }
+  ~Periodic() { loop_.stop(); }
+
+ private:
+  void run() {
+    task_();
+    timer_.set(clock_now() + pause_, [this] { run(); });
+  }
+
+  Loop loop_;
+  Timer timer_{loop_};
+  const Duration pause_;
+  const Task task_;
+};
+
 /// Runs `task` on the loop for each SIGTERM and SIGINT, for as long as the loop lives.
 void on_stop_signals(Loop& loop, Task task);
 

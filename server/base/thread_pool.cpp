@@ -1,56 +1,49 @@
 #include "server/base/thread_pool.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <latch>
 
 namespace pitwall {
 
-ThreadPool::ThreadPool(std::size_t threads)
-    : count_(static_cast<int>(std::max<std::size_t>(threads, 1))) {
-  try {
-    for (int i = 1; i < count_; ++i) threads_.emplace_back([this] { serve(); });
-  } catch (...) {
-    stop();
-    throw;
+struct ThreadPool::Impl {
+  using Job = std::function<void(std::size_t)>;
+
+  /// Shared, since a thread may wake only after its round has ended.
+  struct Round {
+    const Job& job;
+    const std::size_t jobs;
+    std::atomic<std::size_t> next = 0;
+    std::latch unfinished{static_cast<std::ptrdiff_t>(jobs)};
+
+    void take_jobs() {
+      for (std::size_t index = next++; index < jobs; index = next++) {
+        job(index);
+        unfinished.count_down();
+      }
+    }
+  };
+
+  /// The caller takes every job that no other thread has woken for, so a busy host only loses
+  /// speed.
+  void run(const Job& job) {
+    const std::shared_ptr<Round> round(new Round{job, threads});
+    for (std::size_t i = 1; i < threads; ++i)
+      boost::asio::post(pool, [round] { round->take_jobs(); });
+    round->take_jobs();
+    round->unfinished.wait();
   }
-}
 
-ThreadPool::~ThreadPool() { stop(); }
+  const std::size_t threads;
+  boost::asio::thread_pool pool{threads - 1};
+};
 
-void ThreadPool::stop() {
-  stopping_ = true;
-  ++round_;
-  round_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
-}
+ThreadPool::ThreadPool(std::size_t threads) : impl_(new Impl{std::max<std::size_t>(threads, 1)}) {}
 
-Workers ThreadPool::workers() {
-  return {static_cast<std::size_t>(count_), [this](const Job& job) { run(job); }};
-}
+ThreadPool::~ThreadPool() = default;
 
-// The caller takes every job that no other thread has woken for, so a busy host only loses speed.
-void ThreadPool::run(const Job& job) {
-  job_ = &job;
-  unfinished_ = count_;
-  unclaimed_ = count_;
-  ++round_;
-  round_.notify_all();
-  take_jobs();
-  for (int left = unfinished_; left != 0; left = unfinished_) unfinished_.wait(left);
-}
-
-void ThreadPool::take_jobs() {
-  for (int left = unclaimed_; left > 0; left = unclaimed_) {
-    if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-    (*job_)(static_cast<std::size_t>(count_ - left));
-    if (--unfinished_ == 0) unfinished_.notify_one();
-  }
-}
-
-void ThreadPool::serve() {
-  for (std::uint32_t seen = round_; !stopping_; seen = round_) {
-    take_jobs();
-    round_.wait(seen);
-  }
-}
+Workers ThreadPool::workers() { return {impl_->threads, std::bind_front(&Impl::run, impl_.get())}; }
 
 }  // namespace pitwall

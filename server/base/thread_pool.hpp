@@ -1,9 +1,6 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
-#include <thread>
-#include <vector>
+#include <memory>
 
 #include "pitwall/sim/world.hpp"
 
@@ -14,27 +11,13 @@ class ThreadPool {
  public:
   explicit ThreadPool(std::size_t threads);
   ~ThreadPool();
-  ThreadPool(const ThreadPool&) = delete;
-  ThreadPool& operator=(const ThreadPool&) = delete;
 
   /// The pool must outlive whoever holds these.
   [[nodiscard]] Workers workers();
 
  private:
-  using Job = std::function<void(std::size_t)>;
-
-  void run(const Job& job);
-  void take_jobs();
-  void serve();
-  void stop();
-
-  int count_;
-  const Job* job_ = nullptr;
-  std::atomic<int> unclaimed_ = 0;
-  std::atomic<int> unfinished_ = 0;
-  std::atomic<std::uint32_t> round_ = 0;
-  std::atomic<bool> stopping_ = false;
-  std::vector<std::thread> threads_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace pitwall

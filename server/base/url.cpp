@@ -4,11 +4,19 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/url/authority_view.hpp>
+#include <boost/url/encode.hpp>
+#include <boost/url/params_view.hpp>
+#include <boost/url/parse_query.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
 
+#include "server/base/numbers.hpp"
 #include "server/base/spelling.hpp"
 
 namespace pitwall {
 namespace {
+
+namespace urls = boost::urls;
 
 struct SchemeFacts {
   std::string_view name;
@@ -40,21 +48,25 @@ Result<Url> parse_url(std::string_view text, Url::Scheme first, Url::Scheme last
   if (std::ranges::any_of(text, [](unsigned char c) { return c <= ' ' || c > '~'; })) {
     return Error{"", "a URL has no spaces and only ASCII: percent-encode the rest"};
   }
+  // The target is sent as it was typed: receivers take some, such as `?a={b}`, that RFC 3986 does
+  // not.
   text = text.substr(0, text.find('#')).substr(mark + 3);
-  std::string authority(text.substr(0, text.find_first_of("/?")));
-  url.target = text.substr(authority.size());
+  const std::size_t target = std::min(text.find_first_of("/?"), text.size());
+  url.target = text.substr(target);
   if (!url.target.starts_with('/')) url.target = '/' + url.target;
-  if (authority.find('@') != std::string::npos) {
+  const auto authority = urls::parse_authority(text.substr(0, target));
+  if (authority && authority->has_userinfo()) {
     return Error{"", "a URL here takes no user name or password"};
   }
-  if (facts->port != 0 && (authority.ends_with(']') || authority.find(':') == std::string::npos)) {
-    authority += ':' + std::to_string(facts->port);
-  }
-  const Result<Address> address = Address::parse(authority);
-  if (!address || address->host.empty()) {
+  const bool has_host = authority && !authority->encoded_host().empty();
+  const std::optional<std::uint16_t> port = has_host && authority->has_port()
+                                                ? parse_number<std::uint16_t>(authority->port())
+                                            : facts->port != 0 ? std::optional(facts->port)
+                                                               : std::nullopt;
+  if (!has_host || !port) {
     return Error{"", "the URL lacks a good host and port, as in example.com:7777 or [::1]:7777"};
   }
-  url.address = *address;
+  url.address = {std::string(authority->encoded_host_address()), *port};
   return url;
 }
 
@@ -92,6 +104,21 @@ Url Url::below(std::string_view path) const {
   if (!joined.ends_with('/')) joined += '/';
   joined.append(path.substr(path.starts_with('/') ? 1 : 0)).append(target, query);
   return {scheme, address, joined};
+}
+
+std::optional<QueryParameters> parse_query(std::string_view query) {
+  const auto parsed = urls::parse_query(query);
+  if (!parsed) return std::nullopt;
+  QueryParameters parameters;
+  for (const urls::param& each : urls::params_view(*parsed))
+    parameters.emplace_back(each.key, each.value);
+  return parameters;
+}
+
+std::string canonical_path(std::string_view path) {
+  const auto escaped = urls::make_pct_string_view(path);
+  return urls::encode(escaped ? escaped->decode() : std::string(path),
+                      urls::unreserved_chars + '/');
 }
 
 bool is_loopback_host(std::string_view host) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "server/base/address.hpp"
 
 namespace pitwall {
@@ -26,6 +28,14 @@ struct Url {
   /// With `path` after its own path, and before its query.
   [[nodiscard]] Url below(std::string_view path) const;
 };
+
+using QueryParameters = std::vector<std::pair<std::string, std::string>>;
+
+/// Names and values, decoded. Empty if it is malformed.
+std::optional<QueryParameters> parse_query(std::string_view query);
+
+/// With all but `/` and the unreserved characters percent-encoded, however it was typed.
+std::string canonical_path(std::string_view path);
 
 /// Whether a host's name or address can only mean the machine that uses it.
 bool is_loopback_host(std::string_view host);

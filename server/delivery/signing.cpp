@@ -4,34 +4,12 @@
 #include <openssl/evp.h>
 
 #include <array>
-#include <charconv>
 
 #include "protocol/sha256.hpp"
 #include "server/config/secrets.hpp"
 
 namespace pitwall {
 namespace {
-
-/// With exactly the bytes escaped that the signature's rules escape, however it was typed.
-std::string canonical_s3_path(std::string_view path) {
-  constexpr std::string_view unescaped =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
-  std::string text;
-  for (std::size_t at = 0; at < path.size(); ++at) {
-    auto byte = static_cast<unsigned char>(path[at]);
-    if (byte == '%' && at + 2 < path.size()) {
-      const char* digits = path.data() + at + 1;
-      unsigned char escaped = 0;
-      if (std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2) {
-        byte = escaped;
-        at += 2;
-      }
-    }
-    const bool plain = unescaped.find(static_cast<char>(byte)) != std::string_view::npos;
-    text += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
-  }
-  return text;
-}
 
 std::array<std::uint8_t, 16> md5(std::string_view text) {
   std::array<std::uint8_t, 16> digest{};
@@ -58,7 +36,7 @@ void sign_webhook(OutgoingRequest& request, const std::string& event_id, std::in
 // libcurl 7.88 signs the path as it is typed, and does not add the body's hash that S3 asks for.
 void sign_for_s3(OutgoingRequest& request, const S3Key& key, const std::string& session_token) {
   request.s3_key = key;
-  request.url.target = canonical_s3_path(request.url.target);
+  request.url.target = canonical_path(request.url.target);
   request.headers.emplace_back("x-amz-content-sha256", to_hex(sha256(bytes_in(request.body))));
   // A bucket with Object Lock wants a checksum beside that, and this is the one that all stores
   // know.

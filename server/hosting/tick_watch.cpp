@@ -6,7 +6,7 @@
 #include <atomic>
 #include <utility>
 
-#include "server/base/periodic.hpp"
+#include "server/base/loop.hpp"
 #include "server/base/process.hpp"
 #include "server/hosting/tick_budget.hpp"
 #include "server/hosting/tick_offsets.hpp"
@@ -159,7 +159,7 @@ TickWatch::TickWatch(const OperationsConfig& config, Metrics& metrics, const Log
   impl_->shared = std::make_shared<SharedBudget>(paced, config.max_tick_load);
   metrics.set(Metrics::Level::tick_threads, static_cast<double>(paced));
   metrics.set(Metrics::Level::tick_load_limit, config.max_tick_load);
-  impl_->watcher.emplace("watch", std::chrono::duration<double>(impl_->round_s),
+  impl_->watcher.emplace("watch", impl_->log, from_seconds(impl_->round_s),
                          [impl = impl_.get()] { impl->make_round(); });
 }
 

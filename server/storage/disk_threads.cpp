@@ -2,11 +2,12 @@
 
 #include <pthread.h>
 
-#include <algorithm>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/post.hpp>
 #include <condition_variable>
-#include <deque>
 #include <mutex>
-#include <optional>
+#include <set>
 #include <utility>
 
 namespace pitwall {
@@ -14,76 +15,59 @@ namespace pitwall {
 struct DiskThreads::Shared {
   static constexpr std::size_t max_tasks = 1 << 16;
 
-  void serve(std::size_t index) {
+  void run(std::function<void()>& task) {
     std::unique_lock lock(mutex);
-    for (;;) {
-      has_work.wait(lock, [&] { return stopped || !tasks.empty(); });
-      if (stopped) return;
-      std::function<void()> task = std::move(tasks.front());
-      tasks.pop_front();
-      busy_since[index] = Clock::now();
-      lock.unlock();
-      std::exchange(task, nullptr)();
-      lock.lock();
-      busy_since[index].reset();
-      task_ended.notify_all();
-    }
+    const auto began = running.insert(Clock::now());
+    const bool wanted = !stopped;
+    lock.unlock();
+    if (wanted) task();
+    task = nullptr;
+    lock.lock();
+    running.erase(began);
+    if (--unfinished == 0) idle.notify_all();
   }
 
-  [[nodiscard]] bool idle() const {
-    return tasks.empty() &&
-           std::ranges::none_of(busy_since, [](const auto& since) { return since.has_value(); });
-  }
-
+  // Not a `thread_pool`, which must join its threads.
+  boost::asio::io_context context;
+  boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keep_running{
+      context.get_executor()};
   std::mutex mutex;
-  std::condition_variable has_work;
-  std::condition_variable task_ended;
-  std::deque<std::function<void()>> tasks;
-  std::vector<std::optional<Clock::time_point>> busy_since;  ///< By thread.
+  std::condition_variable idle;
+  std::multiset<Clock::time_point> running;
+  std::size_t unfinished = 0;
   bool stopped = false;
 };
 
 DiskThreads::DiskThreads(const char* name, std::size_t count)
     : shared_(std::make_shared<Shared>()) {
-  shared_->busy_since.resize(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    threads_.emplace_back([shared = shared_, i] { shared->serve(i); });
+  while (threads_.size() < count) {
+    threads_.emplace_back([shared = shared_] { shared->context.run(); });
     pthread_setname_np(threads_.back().native_handle(), name);
   }
 }
 
 bool DiskThreads::post(std::function<void()> task) {
-  {
-    const std::lock_guard lock(shared_->mutex);
-    if (shared_->stopped || shared_->tasks.size() == Shared::max_tasks) return false;
-    shared_->tasks.push_back(std::move(task));
-  }
-  shared_->has_work.notify_one();
+  const std::lock_guard lock(shared_->mutex);
+  if (shared_->stopped || shared_->unfinished == Shared::max_tasks) return false;
+  ++shared_->unfinished;
+  boost::asio::post(shared_->context,
+                    [&shared = *shared_, own = std::move(task)]() mutable { shared.run(own); });
   return true;
 }
 
 DiskThreads::Clock::duration DiskThreads::longest_run() const {
   const std::lock_guard lock(shared_->mutex);
-  const Clock::time_point now = Clock::now();
-  Clock::duration longest{};
-  for (const auto& since : shared_->busy_since)
-    longest = std::max(longest, now - since.value_or(now));
-  return longest;
+  return shared_->running.empty() ? Clock::duration() : Clock::now() - *shared_->running.begin();
 }
 
 void DiskThreads::stop(Clock::duration patience) {
-  std::deque<std::function<void()>> unrun;
   std::unique_lock lock(shared_->mutex);
-  shared_->task_ended.wait_for(lock, patience, [&] { return shared_->idle(); });
+  const bool idle =
+      shared_->idle.wait_for(lock, patience, [&] { return shared_->unfinished == 0; });
   shared_->stopped = true;
-  unrun.swap(shared_->tasks);
-  const auto busy_since = shared_->busy_since;
+  shared_->keep_running.reset();
   lock.unlock();
-  shared_->has_work.notify_all();
-  for (std::size_t i = 0; i < threads_.size(); ++i) {
-    busy_since[i] ? threads_[i].detach() : threads_[i].join();
-  }
-  threads_.clear();
+  for (std::thread& thread : std::exchange(threads_, {})) idle ? thread.join() : thread.detach();
 }
 
 }  // namespace pitwall

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/pem.h>
 #include <sodium.h>
 #include <unistd.h>
 
@@ -16,48 +18,58 @@
 namespace pitwall {
 namespace {
 
-using namespace std::string_view_literals;
 using KeyBytes = std::array<std::uint8_t, 32>;
+using OwnedBio = std::unique_ptr<BIO, decltype(&BIO_free)>;
+using OwnedKey = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
 
-/// RFC 8410 gives an Ed25519 key one encoding: these bytes, then its own 32.
+/// OpenSSL's functions for one half of a key pair.
 struct PemKind {
   std::string_view label;
-  std::string_view prefix;
+  decltype(&PEM_read_bio_PUBKEY) read;
+  int (*write)(BIO*, const EVP_PKEY*);
+  decltype(&EVP_PKEY_new_raw_public_key) from_bytes;
+  decltype(&EVP_PKEY_get_raw_public_key) to_bytes;
 };
-constexpr PemKind private_pem{"PRIVATE KEY",
-                              "\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"sv};
-constexpr PemKind public_pem{"PUBLIC KEY", "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"sv};
+constexpr PemKind public_pem{"PUBLIC KEY", PEM_read_bio_PUBKEY, PEM_write_bio_PUBKEY,
+                             EVP_PKEY_new_raw_public_key, EVP_PKEY_get_raw_public_key};
+constexpr PemKind private_pem{"PRIVATE KEY", PEM_read_bio_PrivateKey,
+                              [](BIO* out, const EVP_PKEY* key) {
+                                return PEM_write_bio_PrivateKey(out, key, nullptr, nullptr, 0,
+                                                                nullptr, nullptr);
+                              },
+                              EVP_PKEY_new_raw_private_key, EVP_PKEY_get_raw_private_key};
 
-std::string pem_edge(std::string_view edge, const PemKind& kind) {
-  return fmt::format("-----{} {}-----", edge, kind.label);
+std::string to_pem(const PemKind& kind, const KeyBytes& bytes) {
+  const OwnedKey key(kind.from_bytes(EVP_PKEY_ED25519, nullptr, bytes.data(), bytes.size()),
+                     EVP_PKEY_free);
+  const OwnedBio out(BIO_new(BIO_s_mem()), BIO_free);
+  if (!key || !out || kind.write(out.get(), key.get()) != 1)
+    throw std::runtime_error("OpenSSL cannot write an Ed25519 key");
+  char* text = nullptr;
+  const auto size = static_cast<std::size_t>(BIO_get_mem_data(out.get(), &text));
+  return {text, size};
 }
 
-std::string to_pem(const PemKind& kind, const KeyBytes& key) {
-  Bytes der(kind.prefix.begin(), kind.prefix.end());
-  for (const std::uint8_t byte : key) der.push_back(byte);
-  return fmt::format("{}\n{}\n{}\n", pem_edge("BEGIN", kind), to_base64(der),
-                     pem_edge("END", kind));
-}
-
-/// The first key of that kind in `text`.
+/// The first key of that kind in `text`. One that was pasted may be indented, or all on one line.
 std::optional<KeyBytes> from_pem(const PemKind& kind, std::string_view text) {
-  const std::string opening = pem_edge("BEGIN", kind);
+  const std::string opening = fmt::format("-----BEGIN {}-----", kind.label);
+  const std::string closing = fmt::format("-----END {}-----", kind.label);
   const std::size_t begin = text.find(opening);
-  const std::size_t end = text.find(pem_edge("END", kind), begin);
+  const std::size_t end = text.find(closing, begin);
   if (end == std::string_view::npos || end < begin + opening.size()) return std::nullopt;
-  text = text.substr(0, end).substr(begin + opening.size());
-  KeyBytes key{};
-  Bytes der(kind.prefix.size() + key.size());
-  std::size_t size = 0;
-  const auto same = [](char a, std::uint8_t b) { return static_cast<std::uint8_t>(a) == b; };
-  if (sodium_base642bin(der.data(), der.size(), text.data(), text.size(), " \t\r\n", &size, nullptr,
-                        sodium_base64_VARIANT_ORIGINAL) != 0 ||
-      size != der.size() ||
-      !std::equal(kind.prefix.begin(), kind.prefix.end(), der.begin(), same)) {
-    return std::nullopt;
-  }
-  std::ranges::copy(ByteView(der).last(key.size()), key.begin());
-  return key;
+  std::string body(text.substr(0, end).substr(begin + opening.size()));
+  std::erase_if(
+      body, [](char c) { return std::string_view(" \t\r\n").find(c) != std::string_view::npos; });
+  const std::string pem = fmt::format("{}\n{}\n{}\n", opening, body, closing);
+  const OwnedBio in(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  const auto no_passphrase = [](char*, int, int, void*) { return -1; };
+  const OwnedKey key(kind.read(in.get(), nullptr, no_passphrase, nullptr), EVP_PKEY_free);
+  KeyBytes bytes{};
+  std::size_t size = bytes.size();
+  const bool good = key && EVP_PKEY_get_id(key.get()) == EVP_PKEY_ED25519 &&
+                    kind.to_bytes(key.get(), bytes.data(), &size) == 1;
+  ERR_clear_error();
+  return good ? std::optional(bytes) : std::nullopt;
 }
 
 std::optional<KeyBytes> key_from_hex(std::string_view text) {
