@@ -1,15 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "server/base/process.hpp"
 #include "server/cli/command.hpp"
 #include "server/config/config.hpp"
 #include "server/content/content.hpp"
 #include "server/load/child_server.hpp"
-#include "server/load/load_driver.hpp"
-#include "server/load/load_figures.hpp"
+#include "server/load/load_trial.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -38,66 +36,6 @@ std::size_t next_load(const LoadFigures& step) {
   return step.matches +
          (step.tick_load < 0.3 ? step.matches : std::max<std::size_t>(1, step.matches / 8));
 }
-
-/// One server under one driver, measured at one load after another.
-class LoadTrial {
- public:
-  LoadTrial(const AdminClient& admin, const LoadPlan& plan) : admin_(admin), driver_(admin, plan) {
-    on_stop_signals(signals_, [this] { interrupted_ = true; });
-    settle(1);
-    one_match_ = or_fail(admin_.scrape());
-  }
-
-  LoadFigures measure(std::size_t matches, Duration time) {
-    const std::size_t failures_before = driver_.failures();
-    settle(matches);
-    std::string refusal = driver_.refusal();
-    const MetricsPage before = or_fail(admin_.scrape());
-    const Instant began = clock_now();
-    const double cpu_before_s = thread_cpu_s();
-    play(matches, time, [&] {
-      if (refusal.empty()) refusal = driver_.refusal();
-      return false;
-    });
-    const MetricsPage after = or_fail(admin_.scrape());
-    const double seconds = to_seconds(clock_now() - began);
-    LoadFigures figures = load_figures(matches, one_match_, before, after, seconds);
-    figures.generator_cores = (thread_cpu_s() - cpu_before_s) / seconds;
-    figures.refusal = refusal;
-    figures.failed_clients = driver_.failures() - failures_before;
-    return figures;
-  }
-
-  [[nodiscard]] const std::string& last_failure() const { return driver_.last_failure(); }
-
- private:
-  /// Until the matches run and their cars have left the grid, where they cost less.
-  void settle(std::size_t matches) {
-    const std::size_t failures_before = driver_.failures();
-    play(matches, std::chrono::minutes(2), [&] {
-      return driver_.racing() >= matches || !driver_.refusal().empty() ||
-             driver_.failures() > failures_before;
-    });
-    if (driver_.racing() == 0 && driver_.failures() > 0) {
-      throw Failure("the clients cannot play: " + last_failure() + "; see --connect");
-    }
-    if (matches > 1) play(matches, std::chrono::seconds(3), [] { return false; });
-  }
-
-  void play(std::size_t matches, Duration time, const std::function<bool()>& done) {
-    for (const Instant end = clock_now() + time; clock_now() < end && !done();) {
-      if (interrupted_) throw Failure("interrupted", Exit::refused);
-      or_fail(driver_.turn(matches));
-    }
-  }
-
-  std::atomic<bool> interrupted_ = false;
-  const Log log_{"error"};
-  Loop signals_{"signals", log_};
-  AdminClient admin_;
-  LoadDriver driver_;
-  MetricsPage one_match_;
-};
 
 class LoadCommand : public Command {
  public:

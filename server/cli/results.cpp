@@ -25,11 +25,4 @@ std::string results_table(std::span<const Standing> standings,
   return format_table(rows);
 }
 
-std::vector<std::string> car_names(const RaceSetup& setup) {
-  std::vector<std::string> names;
-  names.reserve(setup.cars.size());
-  for (const CarSpec& car : setup.cars) names.push_back(car.name);
-  return names;
-}
-
 }  // namespace pitwall::cli

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "pitwall/protocol/match.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 
@@ -14,6 +14,5 @@ std::string short_hash(const ContentRef& content);
 /// `car_names` and `seats` are by seat.
 std::string results_table(std::span<const Standing> standings,
                           std::span<const std::string> car_names, std::span<const SeatSetup> seats);
-std::vector<std::string> car_names(const RaceSetup& setup);
 
 }  // namespace pitwall::cli

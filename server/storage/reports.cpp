@@ -34,6 +34,13 @@ void add_race(JsonObject& object, const Verification& verification) {
 
 }  // namespace
 
+std::vector<std::string> car_names(const RaceSetup& setup) {
+  std::vector<std::string> names;
+  names.reserve(setup.cars.size());
+  for (const CarSpec& car : setup.cars) names.push_back(car.name);
+  return names;
+}
+
 double away_s(const SeatResult& result) {
   return std::round(1000.0 * result.away_frames / frames_per_second) / 1000;
 }

@@ -6,6 +6,8 @@
 // The JSON that the commands and the HTTP API share.
 namespace pitwall {
 
+std::vector<std::string> car_names(const RaceSetup& setup);
+
 /// To the millisecond.
 double away_s(const SeatResult& result);
 

@@ -4,15 +4,15 @@
 
 #include "pitwall/client/replay_player.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
+#include "server/base/failure.hpp"
 #include "server/base/files.hpp"
-#include "server/cli/command.hpp"
+#include "server/base/json_writer.hpp"
 #include "server/config/settings.hpp"
 #include "server/content/released_scene.hpp"
 
 namespace pitwall {
 namespace {
 
-using cli::or_fail;
 using Path = std::filesystem::path;
 
 JsonObject where_it_stands(const Race& race) {
@@ -131,7 +131,7 @@ JsonObject run_job(const std::vector<std::string>& words) {
   if (job == "race") return race_baked(std::stoul(words.at(2)), words.at(3), words.at(4));
   if (job == "config") return read_config(words.at(2));
   if (job == "physics") return list_physics();
-  throw cli::Failure("there is no job " + job);
+  throw Failure("there is no job " + job);
 }
 
 }  // namespace

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "server/base/console.hpp"
+#include "server/base/failure.hpp"
+#include "server/load/remote_bot.hpp"
+
+namespace pitwall::cli {
+
+/// What is seen of a bot while it plays.
+struct BotWatch {
+  bool seated = false;
+  bool racing = false;
+  bool used_udp = false;
+  double longest_lead_frames = 0;
+  BotTraffic traffic;
+
+  void look(Console& console, const Client& client);
+};
+
+Exit report_rejection(Console& console, const Rejection& rejection);
+Exit report_play(Console& console, const Client& client, const BotWatch& watch);
+
+}  // namespace pitwall::cli

@@ -1,0 +1,137 @@
+#include "server/workshop/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "server/base/failure.hpp"
+#include "server/base/spelling.hpp"
+#include "server/config/config.hpp"
+#include "server/workshop/track_svg.hpp"
+
+namespace pitwall::cli {
+
+Findings::Findings(std::string file, const DriveOrder& order)
+    : file_(std::move(file)), order_(order) {
+  if (lower_case(file_).ends_with(".toml")) {
+    kind_ = "config";
+    if (const MaybeError error = check_config_file(file_)) error_ = in_this_file(*error);
+  } else if (const auto content = load_any(file_, Limits::race, &warnings_)) {
+    std::visit([this](const auto& spec) { examine(spec); }, *content);
+  } else {
+    error_ = content.error();
+  }
+}
+
+DriveTally Findings::tally() const {
+  DriveTally total;
+  for (const DriveReport& report : drives_) total += report.tally;
+  return total;
+}
+
+std::string Findings::svg() const {
+  if (!track_) throw Failure(fmt::format("--svg: {} has no track to draw", file_));
+  std::vector<Mishap> mishaps;
+  for (const DriveReport& report : drives_) {
+    for (const DriveReport::Spot& spot : report.spots) mishaps.push_back(spot.first);
+  }
+  return track_svg(*track_, mishaps);
+}
+
+void Findings::print(Console& console) const {
+  JsonArray warnings;
+  for (const Error& warning : warnings_) {
+    warnings.add(warning.message());
+    console.say("warning: " + warning.message());
+  }
+  JsonObject line;
+  line.add("file", file_).add("kind", kind_).add("ok", ok()).add("warnings", warnings);
+  if (error_) {
+    console.note("error: " + error_->message());
+    if (console.json()) console.emit(line.add("error", error_->message()));
+  } else {
+    JsonArray drives;
+    std::string text = fmt::format("{}: a valid {}{}", file_, *kind_, figures_);
+    if (cost_) {
+      line.add("cost", cost_->json());
+      text += '\n' + cost_->text();
+    }
+    for (const DriveReport& report : drives_) {
+      drives.add(report.json());
+      text += '\n' + report.text();
+    }
+    if (order_.starts > 0) line.add("drives", drives);
+    console.report(line, text);
+  }
+}
+
+Error Findings::in_this_file(const Error& error) const {
+  return {error.field.empty() ? file_ : file_ + ": " + error.field, error.cause};
+}
+
+void Findings::warn_of(const std::vector<Error>& warnings, const std::string& parent) {
+  for (const Error& warning : warnings) {
+    warnings_.push_back(in_this_file(parent.empty() ? warning : warning.within(parent)));
+  }
+}
+
+void Findings::drive(const TrackSpec& track, const CarSpec& car) {
+  if (order_.starts == 0 || error_) return;
+  if (auto report = DriveReport::run(track, car, order_.starts)) {
+    drives_.push_back(*std::move(report));
+  } else {
+    error_ = in_this_file({"", fmt::format("{} cannot start on {}: {}", car.name, track.name,
+                                           report.error().message())});
+  }
+}
+
+void Findings::examine(const CarSpec& car) {
+  kind_ = kind_name(ContentKind::car);
+  warn_of(car_warnings(car));
+  const CarMeasures measures = *measure_car(car);
+  const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
+  figures_ = fmt::format(" of {:.0f} g, {:.0f} mm long, {:.0f} wide and {:.0f} high",
+                         measures.mass * 1000, size_mm.z, size_mm.x, size_mm.y);
+  cost_ = CostReport::of(car);
+  if (order_.starts == 0) return;
+  for (const std::string& name : builtin_names(ContentKind::track)) {
+    drive(or_fail(load_track(name)), car);
+  }
+}
+
+void Findings::examine(const TrackSpec& track) {
+  kind_ = kind_name(ContentKind::track);
+  warn_of(track_warnings(track));
+  const TrackMeasures measures = *measure_track(track);
+  figures_ =
+      fmt::format(" of {:.1f} m, with {} checkpoints", measures.length, measures.checkpoints);
+  // Only building the track shows a fault in its bodies and joints.
+  if (const auto lab = Lab::create({.track = track}); !lab) {
+    error_ = in_this_file(error_below("track", lab.error()).value_or(lab.error()));
+    return;
+  }
+  const std::vector<CarSpec> full_grid(8, or_fail(load_car("control")));
+  if (const auto race = Race::create({.track = track, .cars = full_grid}); !race) {
+    warn_of({{"", "a full grid of built-in cars cannot start: " + race.error().message()}});
+  }
+  track_ = track;
+  cost_ = CostReport::of(track);
+  for (const CarSpec& car : order_.cars) drive(track, car);
+}
+
+void Findings::examine(const SceneSpec& scene) {
+  kind_ = kind_name(ContentKind::scene);
+  std::set<std::string> seen;
+  for (const CarPlacement& placement : scene.world.cars) {
+    for (const Error& warning : car_warnings(placement.car)) {
+      if (!seen.insert(warning.message()).second) continue;
+      warn_of({warning}, "cars[" + placement.name + "].car");
+    }
+  }
+  if (scene.track) warn_of(track_warnings(*scene.track), "track");
+  track_ = scene.track;
+  figures_ = fmt::format(" of {} frames", scene.frames);
+  if (const auto lab = Lab::create(scene); !lab) error_ = in_this_file(lab.error());
+}
+
+}  // namespace pitwall::cli
