@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/protocol/samples.hpp"
-#include "tests/server/net/dialer.hpp"
+#include "tests/server/transport/dialer.hpp"
 
 namespace pitwall::e2e {
 

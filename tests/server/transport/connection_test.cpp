@@ -10,7 +10,7 @@
 #include "server/transport/dial.hpp"
 #include "server/transport/listener.hpp"
 #include "tests/protocol/samples.hpp"
-#include "tests/server/net/dialer.hpp"
+#include "tests/server/transport/dialer.hpp"
 
 namespace pitwall {
 namespace {

@@ -1,0 +1,27 @@
+#include "server/hosting/public_address.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace pitwall {
+namespace {
+
+TEST_CASE("The public address comes from the settings before what was learned or asked for") {
+  AccessConfig config;
+  PublicAddress address(config);
+  address.set_bound({Url::Scheme::tls, {"::", 7777}},
+                    {Url::Scheme::ws, {"192.0.2.1", 7780}, "/play"});
+  const auto says = [&](const std::string& listen, const std::string& web) {
+    CHECK_THAT(address.json("pod.example:9777").text(),
+               Catch::Contains('"' + listen + '"') && Catch::Contains('"' + web + '"'));
+  };
+  says("tls://pod.example:7777", "ws://192.0.2.1:7780/play");
+  address.learn("2001:db8::1", 7001, 7002);
+  says("tls://[2001:db8::1]:7001", "ws://[2001:db8::1]:7002/play");
+  config.public_host = "node.example";
+  config.public_listen = ":9000";
+  config.public_web = "wss://play.example/eu/play";
+  says("tls://node.example:9000", "wss://play.example/eu/play");
+}
+
+}  // namespace
+}  // namespace pitwall
