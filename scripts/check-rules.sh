@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: check-rules.sh FILE...   (paths from the root of the tree)
 # Refuses what would let the simulation differ between runs or platforms, and includes that point
-# the wrong way.
+# the wrong way or form a circle.
 set -euo pipefail
 files=("$@")
 status=0
@@ -34,12 +34,38 @@ one_way() {
 
 one_way '' sim protocol client server
 one_way sim/ math collision dynamics vehicle world race
-one_way server/ base config telemetry content match transport storage hosting \
-  conformance load workshop dispute viewer delivery agones api app cli
+server_folders=(base config telemetry content match transport storage hosting
+  conformance load workshop dispute viewer delivery agones api app cli)
+one_way server/ "${server_folders[@]}"
+for file in "${files[@]}"; do
+  [[ $file =~ ^server/([^/]+)/ && " ${server_folders[*]} " != *" ${BASH_REMATCH[1]} "* ]] || continue
+  echo "$file:1: error: give its folder a place in the order in scripts/check-rules.sh"
+  status=1
+done
 forbid '^(sim|protocol|client|server)/' "$include(\.\./|tests/)" \
   'include the product by its path from the root, and nothing from the tests'
 forbid '^[a-z]+/include/' "$include(sim|protocol|client|server)/" \
   'a public header may not include a private one'
+
+# Prints "FILE OTHER" for each file that a header includes, or that a module imports.
+list_dependencies() {
+  local file
+  for file in "${files[@]}"; do
+    if [[ $file == *.ts ]]; then
+      sed -nE "s|.*from '(\.[^']*)\.js'.*|${file%/*}/\1.ts|p" "$file" |
+        xargs --no-run-if-empty realpath --canonicalize-missing --no-symlinks --relative-to=. |
+        sed "s|^|$file |"
+    elif [[ $file =~ \.(h|hpp)$ ]]; then
+      sed -nE "s|^#include \"(.*)\".*|${file#*/include/} \1|p" "$file"
+    fi
+  done
+}
+
+if ! circle=$(list_dependencies | tsort 2>&1 >/dev/null); then
+  echo "error: these files depend on each other in a circle:"
+  echo "$circle"
+  status=1
+fi
 
 forbid ^sim/ "$include(chrono|ctime|time\.h)>|\bchrono::|\b(clock_gettime|gettimeofday|_*rdtsc)\b" \
   'the simulation has no clock'

@@ -40,10 +40,34 @@ refused protocol/a.cpp #include <pitwall/client/bot.hpp>
 refused client/a.cpp #include "server/transport/socket.hpp"
 refused client/a.cpp #include "../server/transport/socket.hpp"
 refused server/a.cpp #include "tests/sim/support/cars.hpp"
+refused server/base/a.hpp #include "server/config/config.hpp"
+refused server/match/a.cpp #include "server/hosting/session.hpp"
+refused server/api/a.cpp #include "server/app/server.hpp"
+allowed server/cli/a.cpp #include "server/app/server.hpp"
 allowed sim/race/a.cpp y = std::sqrt(x) + std::abs(x) + std::floor(x) + sine(x) + turn.log();
 allowed sim/race/a.cpp y = cosine(x);  // Not std::cos(x), which differs by platform.
 allowed sim/race/a.cpp #include "sim/math/bytes.hpp"
 allowed client/a.cpp #include "pitwall/protocol/messages.hpp"
 allowed server/a.cpp #include <chrono>
 CASES
+
+# expect_refusal WORDS FILE...
+expect_refusal() {
+  if report=$("$check" "${@:2}") || [[ $report != *"$1"* ]]; then
+    echo "not refused with \"$1\": ${*:2}"
+    status=1
+  fi
+}
+check=$1
+mkdir -p server/unlisted web
+touch server/unlisted/a.cpp
+expect_refusal 'a place in the order' server/unlisted/a.cpp
+echo '#include "server/base/b.hpp"' >server/base/a.hpp
+echo '#include "server/base/a.hpp"' >server/base/b.hpp
+"$check" server/base/a.hpp
+expect_refusal circle server/base/{a,b}.hpp
+echo "import { b } from './b.js';" >web/a.ts
+echo "import type { A } from '../web/a.js';" >web/b.ts
+"$check" web/a.ts
+expect_refusal circle web/{a,b}.ts
 exit "$status"

@@ -1,13 +1,25 @@
 import { framesPerSecond } from '../src/index.js';
 import { find } from './dom.js';
+import type { Follow } from './link.js';
 import { speeds } from './playback.js';
-import type { Show } from './show.js';
+import type { Playback } from './playback.js';
+import type { Source } from './source.js';
 
-function changeSpeed({ playback }: Show, steps: number): void {
+/** What the buttons and the keyboard act on. */
+export interface Controlled {
+  readonly source: Source;
+  readonly playback: Playback;
+  follow: Follow;
+  forces: boolean;
+  followSeat(seat: number): void;
+  link(): string;
+}
+
+function changeSpeed({ playback }: Controlled, steps: number): void {
   playback.setSpeed(speeds[speeds.indexOf(playback.speed) + steps] ?? playback.speed);
 }
 
-async function copyLink(show: Show): Promise<void> {
+async function copyLink(show: Controlled): Promise<void> {
   const button = find('link', HTMLButtonElement);
   show.playback.pause();
   history.replaceState(null, '', show.link());
@@ -21,7 +33,7 @@ async function copyLink(show: Show): Promise<void> {
   setTimeout(() => { button.textContent = 'Link'; }, 1500);
 }
 
-type Command = (show: Show, far: boolean) => void;
+type Command = (show: Controlled, far: boolean) => void;
 
 /** By the id of a button, and the keys that do the same. Shift makes a step a second long. */
 const commands: [id: string | null, keys: string[], run: Command][] = [
@@ -39,7 +51,7 @@ const commands: [id: string | null, keys: string[], run: Command][] = [
   ['link', ['c'], (show) => { void copyLink(show); }],
 ];
 
-function pressKey(show: Show, event: KeyboardEvent): void {
+function pressKey(show: Controlled, event: KeyboardEvent): void {
   const isTyping = event.target instanceof HTMLSelectElement || document.querySelector('dialog[open]');
   // The space bar presses a button that the keyboard has moved to.
   const isOnButton = event.key === ' ' && document.querySelector('button:focus');
@@ -52,7 +64,7 @@ function pressKey(show: Show, event: KeyboardEvent): void {
 }
 
 /** Points the buttons and the keyboard at this show, until the signal. */
-export function bindControls(show: Show, signal: AbortSignal): void {
+export function bindControls(show: Controlled, signal: AbortSignal): void {
   for (const [id, , run] of commands) {
     if (id === null) continue;
     find(id, HTMLButtonElement).addEventListener('click', (click) => { run(show, click.shiftKey); }, { signal });
@@ -67,7 +79,7 @@ export function bindControls(show: Show, signal: AbortSignal): void {
   addEventListener('pointerup', () => { document.querySelector<HTMLElement>('button:focus')?.blur(); }, { signal });
 }
 
-export function showControls({ playback, follow, forces, source }: Show): void {
+export function showControls({ playback, follow, forces, source }: Controlled): void {
   const pressed = {
     play: playback.playing, live: playback.atLiveEdge, leader: follow === 'leader',
     overview: follow === 'track', forces,
