@@ -29,7 +29,8 @@ Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warni
                                                     Read read) {
   if (!source) return source.error();
   try {
-    auto loaded = read(Field::parse(*std::move(source), warnings));
+    Result<std::invoke_result_t<Read, Field>> loaded =
+        read(Field::parse(*std::move(source), warnings));
     if (warnings != nullptr) drop_repeats(*warnings);
     return loaded;
   } catch (const Refusal& refusal) {

@@ -19,6 +19,8 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::joint_solve, "solver_operations_total", "", "kind", "joint_solve"},
     {Count::coarse_body, "coarse_body_frames_total",
      "Frames that a body ended colliding as its proxies"},
+    {Count::halted_body, "halted_body_frames_total",
+     "Frames of a body that were cut short at the bound on work"},
     {Count::late_input, "late_inputs_total", "Inputs applied after the frame that they asked for"},
     {Count::applied_input, "inputs_total", "Players' inputs applied"},
     {Count::input_too_far_ahead, "input_refusals_total", "Inputs refused", "reason",

@@ -188,6 +188,7 @@ void Metrics::observe_step(const StepCounters& step) {
   count(Count::contact_solve, step.contact_solves);
   count(Count::joint_solve, step.joint_solves);
   count(Count::coarse_body, step.coarse_bodies);
+  count(Count::halted_body, step.halted_bodies);
   observe(Sample::work, static_cast<double>(step.work));
 }
 

@@ -40,6 +40,7 @@ class Metrics {
     contact_solve,
     joint_solve,
     coarse_body,
+    halted_body,
     late_input,
     applied_input,
     input_too_far_ahead,

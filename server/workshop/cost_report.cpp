@@ -76,6 +76,12 @@ std::string CostReport::text() const {
         "\n  bodies that cost so much that they collide as simpler shapes: up to {} at a time",
         coarse);
   }
+  if (const std::uint64_t halted = tally.most(&StepCounters::halted_bodies); halted > 0) {
+    line += fmt::format(
+        "\n  bodies that cost so much that their frame is cut short, which slows them: up to {} at "
+        "a time",
+        halted);
+  }
   return line;
 }
 

@@ -24,6 +24,7 @@ constexpr auto named_counters = std::to_array<NamedCounter>({
     {"contact_solves", &StepCounters::contact_solves},
     {"joint_solves", &StepCounters::joint_solves},
     {"coarse_bodies", &StepCounters::coarse_bodies},
+    {"halted_bodies", &StepCounters::halted_bodies},
     {"work", &StepCounters::work},
 });
 static_assert(named_counters.size() * sizeof(std::uint64_t) == sizeof(StepCounters),

@@ -104,6 +104,38 @@ std::optional<Separation> cylinder_to(const Solid& cylinder, const Solid& other,
   return std::nullopt;
 }
 
+/// Empty if the corner is inside.
+std::optional<Separation> cylinder_to_corner(const Solid& cylinder, Vec3 corner) {
+  const auto [centre, axis, half_length, radius] = side_of(cylinder);
+  const Vec3 spoke = across(corner - centre, axis);
+  const Vec3 point = centre +
+                     axis * std::clamp(dot(corner - centre, axis), -half_length, half_length) +
+                     spoke * (radius / std::max(length(spoke), radius));
+  const double gap = length(point - corner);
+  if (gap < parallel) return std::nullopt;
+  return Separation{(point - corner) / gap, gap, point};
+}
+
+/// A corner or an edge is the nearest part if the rest of the triangle is behind it.
+std::optional<Separation> cylinder_to_triangle(const Solid& cylinder, const Solid& triangle,
+                                               double least) {
+  for (const bool by_edge : {false, true}) {
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 corner = triangle.corner(i);
+      const Vec3 side = triangle.corner(i + 1) - corner;
+      const auto found =
+          by_edge
+              ? cylinder_to_edge(cylinder, {corner + side / 2, normalized(side), length(side) / 2})
+              : cylinder_to_corner(cylinder, corner);
+      if (found && found->gap >= least && (by_edge || dot(side, found->normal) <= 0) &&
+          dot(triangle.corner(i + 2) - corner, found->normal) <= 0) {
+        return found;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Separation> box_to_box(const Solid& a, const Solid& b, double least) {
   const Vec3 between = a.centre() - b.centre();
   Separation best{.gap = least};
@@ -131,6 +163,7 @@ std::optional<Separation> box_to_box(const Solid& a, const Solid& b, double leas
 }  // namespace
 
 std::optional<Separation> parted_by_edge(const Solid& a, const Solid& b, double least) {
+  if (a.is_cylinder() && b.is_triangle()) return cylinder_to_triangle(a, b, least);
   const auto has_edges = [](const Solid& solid) { return solid.is_box() || solid.is_cylinder(); };
   if (!has_edges(a) || !has_edges(b)) return std::nullopt;
   if (a.is_box() && b.is_box()) return box_to_box(a, b, least);

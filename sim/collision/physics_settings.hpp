@@ -121,6 +121,8 @@ struct PhysicsSettings {
   /// The most such parts for a balanced body, and for one with lopsided wheels.
   int flight_parts = 32;
   int lopsided_flight_parts = 4;
+  /// The same while it is coarse, when its wheels collide as if they were round.
+  int coarse_flight_parts = 1;
 
   // The work bound. One unit of work takes about 50 ns on a current server core.
 
@@ -139,21 +141,30 @@ struct PhysicsSettings {
   int max_supports = 150;
   /// A hull costs as much as one more plain shape for each this many corners.
   int corners_per_shape = 16;
-  int triangle_test_work = 2;
+  int triangle_test_work = 1;
   /// Tests of a triangle by a block of probes that make one unit of work.
-  int probes_per_work = 3;
+  int probes_per_work = 5;
   int contact_solve_work = 3;
   int joint_solve_work = 6;
   /// The multiplications of a direct solve that make one unit of work.
   int products_per_work = 150;
   /// What all bodies together may spend in a frame before they turn thrifty.
-  int frame_allowance = 42000;
+  int frame_allowance = 26000;
+  /// No share of it is smaller, so that a scene with more bodies than a race is no less exact.
+  int least_share = 540;
+  /// By how much of its allowance an island may overspend. Past that it halts until the next frame.
+  double overdraft = 0.85;
+  /// How much of what is left an island plans to spend. The rest is for the searches that blows
+  /// will ask for.
+  double planned_share = 0.85;
+  /// rad: the most that a body turns on a search that is drawn out to save work.
+  double thrifty_turn = 0.3;
   /// How many shares of that a car gets. Any other body gets one.
   int car_shares = 3;
   /// A ram or a dart has this much of its own.
-  int weapon_allowance = 300;
+  int weapon_allowance = 220;
   /// A scene without cars keeps no server waiting, so its bodies get this many times as much.
-  int lab_factor = 50;
+  int lab_factor = 80;
   /// A body whose search costs more than this collides as its proxies.
   int search_allowance = 800;
   /// What a pair of bodies may still spend when that is gone.

@@ -18,68 +18,90 @@ struct Corner {
 };
 
 /// The fewest corners whose hull holds the point nearest to the origin.
-struct Simplex {
-  SmallList<Corner, 4> corners;
-  Corner nearest;
-};
+class Simplex {
+ public:
+  explicit Simplex(const Corner& first) : corners_{first}, nearest_(first) {}
 
-Simplex nearest_on(const Corner& a) {
-  Simplex simplex;
-  simplex.corners.push_back(a);
-  simplex.nearest = a;
-  return simplex;
-}
+  [[nodiscard]] const Corner& nearest() const { return nearest_; }
 
-Simplex nearest_on(const Corner& a, const Corner& b) {
-  const Vec3 edge = b.difference - a.difference;
-  const double along = -dot(a.difference, edge);
-  if (along <= 0) return nearest_on(a);
-  if (along >= squared(edge)) return nearest_on(b);
-  const double t = along / squared(edge);
-  Simplex simplex = nearest_on(a);
-  simplex.corners.push_back(b);
-  simplex.nearest = {a.difference + edge * t, a.on_a + (b.on_a - a.on_a) * t};
-  return simplex;
-}
-
-void keep_nearer(std::optional<Simplex>& best, const Simplex& other) {
-  if (!best || squared(other.nearest.difference) < squared(best->nearest.difference)) best = other;
-}
-
-Simplex nearest_on(const Corner& a, const Corner& b, const Corner& c) {
-  const Vec3 p = a.difference, q = b.difference, r = c.difference;
-  const Vec3 normal = cross(q - p, r - p);
-  const double u = dot(cross(q, r - q), normal);
-  const double v = dot(cross(r, p - r), normal);
-  const double w = dot(cross(p, q - p), normal);
-  std::optional<Simplex> best;
-  if (u <= 0) keep_nearer(best, nearest_on(b, c));
-  if (v <= 0) keep_nearer(best, nearest_on(a, c));
-  if (w <= 0) keep_nearer(best, nearest_on(a, b));
-  if (best) return *best;
-  Simplex simplex = nearest_on(a);
-  simplex.corners.push_back(b);
-  simplex.corners.push_back(c);
-  simplex.nearest = {normal * (dot(normal, p) / squared(normal)),
-                     (a.on_a * u + b.on_a * v + c.on_a * w) / (u + v + w)};
-  return simplex;
-}
-
-/// Empty if the corners and `added` enclose the origin.
-std::optional<Simplex> extend(const Simplex& simplex, const Corner& added) {
-  const auto& c = simplex.corners;
-  if (c.size() == 1) return nearest_on(c[0], added);
-  if (c.size() == 2) return nearest_on(c[0], c[1], added);
-  std::optional<Simplex> best;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Corner& p = c[i];
-    const Corner& q = c[(i + 1) % 3];
-    const Vec3 normal = cross(p.difference - added.difference, q.difference - added.difference);
-    const double inward = dot(normal, c[(i + 2) % 3].difference - added.difference);
-    if (inward * dot(normal, added.difference) >= 0) keep_nearer(best, nearest_on(p, q, added));
+  enum class Growth { nearer, no_nearer, encloses_origin };
+  Growth grow(const Corner& added) {
+    corners_[size_] = added;
+    const Foot foot = size_ == 1 ? on_edge(0, 1) : size_ == 2 ? on_face(0, 1, 2) : on_new_faces();
+    if (foot.distance_squared == nowhere) return Growth::encloses_origin;
+    if (foot.distance_squared >= squared(nearest_.difference)) return Growth::no_nearer;
+    nearest_ = {foot.point, {}};
+    // The indices rise, so no corner is overwritten before it is read.
+    for (size_ = 0; size_ < foot.count; ++size_) {
+      corners_[size_] = corners_[foot.indices[size_]];
+      nearest_.on_a += corners_[size_].on_a * foot.weights[size_];
+    }
+    return Growth::nearer;
   }
-  return best;
-}
+
+ private:
+  static constexpr double nowhere = 1e300;
+
+  /// The point of a corner, an edge or a face that is nearest to the origin.
+  struct Foot {
+    double distance_squared = nowhere;
+    Vec3 point;
+    std::array<double, 3> weights{};
+    std::array<std::uint8_t, 3> indices{};
+    std::uint8_t count = 0;
+
+    void take_if_nearer(const Foot& other) {
+      if (other.distance_squared < distance_squared) *this = other;
+    }
+  };
+
+  [[nodiscard]] Vec3 at(std::uint8_t i) const { return corners_[i].difference; }
+
+  [[nodiscard]] Foot on_edge(std::uint8_t i, std::uint8_t j) const {
+    const Vec3 edge = at(j) - at(i);
+    const double along = -dot(at(i), edge);
+    if (along <= 0) return {squared(at(i)), at(i), {1}, {i}, 1};
+    if (along >= squared(edge)) return {squared(at(j)), at(j), {1}, {j}, 1};
+    const double t = along / squared(edge);
+    const Vec3 point = at(i) + edge * t;
+    return {squared(point), point, {1 - t, t}, {i, j}, 2};
+  }
+
+  [[nodiscard]] Foot on_face(std::uint8_t i, std::uint8_t j, std::uint8_t k) const {
+    const Vec3 p = at(i), q = at(j), r = at(k);
+    const Vec3 normal = cross(q - p, r - p);
+    const double u = dot(cross(q, r - q), normal);
+    const double v = dot(cross(r, p - r), normal);
+    const double w = dot(cross(p, q - p), normal);
+    if (u > 0 && v > 0 && w > 0) {
+      const Vec3 point = normal * (dot(normal, p) / squared(normal));
+      const double share = 1 / (u + v + w);
+      return {squared(point), point, {u * share, v * share, w * share}, {i, j, k}, 3};
+    }
+    Foot best;
+    if (u <= 0) best.take_if_nearer(on_edge(j, k));
+    if (v <= 0) best.take_if_nearer(on_edge(i, k));
+    if (w <= 0) best.take_if_nearer(on_edge(i, j));
+    return best;
+  }
+
+  /// Of the faces at the fourth corner that have the origin outside them.
+  [[nodiscard]] Foot on_new_faces() const {
+    constexpr std::array<std::array<std::uint8_t, 3>, 3> sides{{{0, 1, 2}, {1, 2, 0}, {0, 2, 1}}};
+    Foot best;
+    for (const auto& [i, j, opposite] : sides) {
+      const Vec3 normal = cross(at(i) - at(3), at(j) - at(3));
+      if (dot(normal, at(opposite) - at(3)) * dot(normal, at(3)) >= 0) {
+        best.take_if_nearer(on_face(i, j, 3));
+      }
+    }
+    return best;
+  }
+
+  std::array<Corner, 4> corners_;
+  std::uint8_t size_ = 1;
+  Corner nearest_;
+};
 
 /// Between the cores, each shrunk about its centre to `size`. Empty if they touch.
 std::optional<Separation> core_distance(const Solid& a, const Solid& b, Vec3 guess, double enough,
@@ -89,22 +111,21 @@ std::optional<Separation> core_distance(const Solid& a, const Solid& b, Vec3 gue
     const Vec3 on_b = b.centre() + (b.core_support(normal) - b.centre()) * size;
     return Corner{on_a - on_b, on_a};
   };
-  Simplex simplex = nearest_on(corner_along(guess));
-  Separation best{guess, dot(guess, simplex.nearest.difference), simplex.nearest.on_a};
+  Simplex simplex(corner_along(guess));
+  Separation best{guess, dot(guess, simplex.nearest().difference), simplex.nearest().on_a};
   for (int step = 0; step < max_gjk_steps && best.gap <= enough && !(best.gap > 0 && a.is_spent());
        ++step) {
-    const double distance = length(simplex.nearest.difference);
+    const double distance = length(simplex.nearest().difference);
     if (distance < touching) return std::nullopt;
-    const Vec3 normal = simplex.nearest.difference / distance;
+    const Vec3 normal = simplex.nearest().difference / distance;
     const Corner corner = corner_along(normal);
     const double gap = dot(normal, corner.difference);
     if (gap >= best.gap) best = {normal, gap};
-    best.point = simplex.nearest.on_a;
+    best.point = simplex.nearest().on_a;
     if (distance - best.gap < 1e-11 + 1e-9 * distance) break;
-    const std::optional<Simplex> next = extend(simplex, corner);
-    if (!next) return std::nullopt;
-    if (squared(next->nearest.difference) >= squared(simplex.nearest.difference)) break;
-    simplex = *next;
+    const Simplex::Growth growth = simplex.grow(corner);
+    if (growth == Simplex::Growth::encloses_origin) return std::nullopt;
+    if (growth == Simplex::Growth::no_nearer) break;
   }
   if (best.gap <= 0) return std::nullopt;
   return best;

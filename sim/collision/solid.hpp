@@ -32,6 +32,9 @@ class Solid {
   [[nodiscard]] bool is_cylinder() const {
     return convex_ != nullptr && convex_->kind == Convex::Kind::cylinder;
   }
+  [[nodiscard]] bool is_triangle() const { return convex_ == nullptr; }
+  /// Of a triangle.
+  [[nodiscard]] Vec3 corner(int index) const { return centre() + column(frame_.axes, index % 3); }
   [[nodiscard]] const Mat3& axes() const { return frame_.axes; }
   /// Of a box about its centre that holds it. A triangle has none.
   [[nodiscard]] Vec3 half() const { return convex_->half; }

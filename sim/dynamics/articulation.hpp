@@ -47,6 +47,12 @@ struct SearchedPath {
   double elapsed = 0;
 };
 
+/// The work that a body's last search and substep took. Its island plans the next ones by it.
+struct UsualWork {
+  std::uint16_t search = 0;
+  std::uint16_t substep = 0;
+};
+
 /// A model in the world.
 struct Articulation {
   std::shared_ptr<const Model> model;
@@ -55,7 +61,9 @@ struct Articulation {
   bool frozen = false;
   bool active =
       true;  ///< If false, it is not stepped, touches nothing, and its movement is not saved.
+  bool is_bullet = false;  ///< Its first impact ends it, so it loses nothing if it halts after one.
   std::uint8_t coarse_frames = 0;  ///< While this counts down, it collides as its proxies.
+  UsualWork usual_work;
   std::vector<WheelDrive> drives;
   double motor_speed = 0;  ///< m/s: the surface speed that its motors seek.
   int allowance = 0;       ///< Of work, for a frame.
@@ -67,6 +75,7 @@ struct Articulation {
   Vec3 wheel_momentum;  ///< About their axes, if they are balanced. Flight does not change it.
   SearchedPath path;
   int work_left = 0;    ///< Of its allowance.
+  int work_before = 0;  ///< What was left before the search or the substep in hand.
   int search_left = 0;  ///< Of the work that one search may take.
   InverseMass inverse_mass;
   NearbyStatics nearby;

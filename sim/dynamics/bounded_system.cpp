@@ -5,12 +5,10 @@ namespace pitwall {
 void BoundedSystem::set_shape(std::span<const std::size_t> first_columns) {
   first_.assign(first_columns.begin(), first_columns.end());
   start_.clear();
-  factor_products_ = 0;
   std::size_t size = 0;
   for (std::size_t i = 0; i < first_.size(); ++i) {
     start_.push_back(size - first_[i]);
     size += i + 1 - first_[i];
-    factor_products_ += (i + 1 - first_[i]) * (i + 3 - first_[i]) / 2;
   }
   matrix_.resize(size);
   lower_.resize(size);
@@ -38,8 +36,10 @@ void BoundedSystem::factor() {
       scaled_[j] = 0;
       lower_[start_[i] + j] = 0;
       if (holds_[j] != Hold::free) continue;
+      const std::size_t first = std::max(first_[i], first_[j]);
+      tally_.products += j - first + 2;
       double rest = matrix_[start_[i] + j];
-      for (std::size_t k = first_[i] > first_[j] ? first_[i] : first_[j]; k < j; ++k) {
+      for (std::size_t k = first; k < j; ++k) {
         rest -= scaled_[k] * lower_[start_[j] + k];
       }
       scaled_[j] = rest;
@@ -110,7 +110,7 @@ bool BoundedSystem::update_holds(bool may_release) {
 void BoundedSystem::solve(int releasing_rounds) {
   for (int round = 0;; ++round) {
     ++tally_.solves;
-    tally_.products += 3 * matrix_.size() + (factored_ ? 0 : factor_products_);
+    tally_.products += 3 * matrix_.size();
     if (!factored_) factor();
     solve_free_rows();
     if (!update_holds(round < releasing_rounds)) return;

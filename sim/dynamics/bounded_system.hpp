@@ -35,12 +35,12 @@ class BoundedSystem {
     int solves = 0;
     std::size_t products = 0;
   };
-  /// What it has done since the last call.
-  Tally take_tally() { return std::exchange(tally_, {}); }
+  /// What it has done since the tally was cleared.
+  [[nodiscard]] Tally tally() const { return tally_; }
+  void clear_tally() { tally_ = {}; }
 
  private:
   Tally tally_;
-  std::size_t factor_products_ = 0;
   enum class Hold : std::uint8_t { free, at_least, at_most };
 
   void factor();

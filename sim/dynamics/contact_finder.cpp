@@ -54,24 +54,35 @@ void add_drives(const Articulation& articulation, int owner, const MemberManifol
 
 }  // namespace
 
-StepHints ContactFinder::find(const Island& island, double horizon,
-                              std::vector<Manifold>& manifolds, StepCounters& counters) {
+std::optional<StepHints> ContactFinder::find(const Island& island, IslandClock::Search search,
+                                             std::vector<Manifold>& manifolds,
+                                             StepCounters& counters) {
+  const double horizon = search.horizon;
   ManifoldList list(config_, articulations_, horizon, manifolds, counters);
+  const std::size_t first = manifolds.size();
+  const auto gives_up = [&, before = counters.work] {
+    if (static_cast<double>(counters.work - before) <= search.most_work) return false;
+    manifolds.resize(first);
+    return true;
+  };
   counters.searches += island.members.size();
   for (const int member : island.members) {
     Articulation& articulation = articulations_[member];
     motions_[member] = BodyMotion::of(articulation, horizon);
-    articulation.search_left = std::min(physics.search_allowance, articulation.allowance / 2);
+    articulation.search_left = std::min(physics.search_allowance, articulation.allowance);
     if (articulation.work_left < 0 && is_worth_coarsening(articulation)) {
       articulation.coarse_frames = physics.coarse_frames;
     }
     charge(articulation, physics.search_work, counters);
   }
-  const std::size_t first = manifolds.size();
-  for (const ArticulationPair& pair : island.pairs) pairs_.collide(pair, motions_, list);
+  for (const ArticulationPair& pair : island.pairs) {
+    if (gives_up()) return std::nullopt;
+    pairs_.collide(pair, motions_, list);
+  }
   // The static geometry has the last word, so that what is crushed is not pushed through the floor.
   list.end_pairs(first);
   for (const int member : island.members) {
+    if (gives_up()) return std::nullopt;
     const std::size_t first_own = manifolds.size();
     const auto so_far = [&] {
       return MemberManifolds{list.pairs(), std::span(manifolds).subspan(first_own)};

@@ -16,9 +16,9 @@ class ContactFinder {
         statics_(scene.statics, probe),
         motions_(scene.articulations.size()) {}
 
-  /// Looks `horizon` seconds ahead, and appends to `manifolds`.
-  StepHints find(const Island& island, double horizon, std::vector<Manifold>& manifolds,
-                 StepCounters& counters);
+  /// Appends to `manifolds`. If the work is too much it gives up, and appends nothing.
+  std::optional<StepHints> find(const Island& island, IslandClock::Search search,
+                                std::vector<Manifold>& manifolds, StepCounters& counters);
 
  private:
   WorldConfig config_;

@@ -11,6 +11,7 @@ StepCounters& StepCounters::operator+=(const StepCounters& other) {
   contact_solves += other.contact_solves;
   joint_solves += other.joint_solves;
   coarse_bodies += other.coarse_bodies;
+  halted_bodies += other.halted_bodies;
   work += other.work;
   return *this;
 }

@@ -9,6 +9,10 @@ int parts_for(double turn, int most) {
                                            : most;
 }
 
+int lopsided_parts(const Articulation& articulation) {
+  return articulation.is_coarse() ? physics.coarse_flight_parts : physics.lopsided_flight_parts;
+}
+
 double wrapped(double angle) {
   return std::abs(angle) <= pi ? angle : angle - 2 * pi * std::floor(angle * (0.5 / pi) + 0.5);
 }
@@ -95,7 +99,7 @@ class UnbalancedFlight {
     double fastest = 0;
     for (const double rate : rates_) fastest = std::max(fastest, std::abs(rate));
     const int parts = parts_for((fastest + length(angular_part(velocity_))) * time,
-                                physics.lopsided_flight_parts);
+                                lopsided_parts(articulation_));
     for (int i = 0; i < parts; ++i) midpoint_step(time / parts);
 
     const double after = twice_energy();
@@ -205,9 +209,9 @@ Vec3 gyroscopic_turn(const Articulation& articulation, double time) {
 }
 
 int flight_work(const Articulation& articulation) {
-  return physics.substep_work + (articulation.model->balanced
-                                     ? 0
-                                     : physics.lopsided_flight_parts * physics.lopsided_part_work);
+  if (articulation.model->balanced) return physics.substep_work;
+  // Starting and ending such a flight cost as much as one more part.
+  return physics.substep_work + (lopsided_parts(articulation) + 1) * physics.lopsided_part_work;
 }
 
 void drift(Articulation& articulation, double time) {

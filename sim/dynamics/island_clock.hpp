@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sim/dynamics/scene.hpp"
+#include <optional>
+
+#include "sim/dynamics/island_budget.hpp"
 
 namespace pitwall {
 
@@ -15,16 +17,27 @@ struct StepHints {
 class IslandClock {
  public:
   IslandClock(const Island& island, Scene& scene, double duration, double substep)
-      : island_(&island), scene_(&scene), left_(duration), longest_(substep) {}
+      : island_(&island),
+        scene_(&scene),
+        budget_(island.members, scene.articulations, physics.substeps * substep),
+        left_(duration),
+        longest_(substep) {}
 
   [[nodiscard]] const Island& island() const { return *island_; }
   [[nodiscard]] bool is_done() const { return left_ == 0; }
   [[nodiscard]] bool is_running() const { return substeps_ > 0; }
+  [[nodiscard]] bool has_halted() const { return halted_; }
+  [[nodiscard]] bool has_work_to_spare() const { return budget_.balance() > 0; }
 
-  /// Gives how far ahead to search.
-  double begin_search();
-  /// Chooses the substeps on that search, and notes each member's path.
-  void plan(const StepHints& hints);
+  struct Search {
+    double horizon = 0;    ///< How far ahead to look.
+    double most_work = 0;  ///< Past this, it should give up.
+  };
+  /// Empty if it cannot pay for another search, and has halted.
+  std::optional<Search> begin_search();
+  /// Chooses the substeps on that search, and notes each member's path. It halts if the search
+  /// gave up.
+  void plan(const std::optional<StepHints>& hints);
   /// Counts a substep. False if it was the last on this search.
   bool tick();
 
@@ -33,20 +46,27 @@ class IslandClock {
   /// energy into a chain that shakes.
   [[nodiscard]] double even_step(double most) const;
   [[nodiscard]] double shortest_affordable() const;
-  [[nodiscard]] int work_left() const;
-  /// Whether its allowance was gone when this search began.
-  [[nodiscard]] bool is_thrifty() const { return work_before_ <= 0; }
+  [[nodiscard]] double fastest_spin() const;
+  void choose_substeps(const StepHints& hints);
+  [[nodiscard]] bool has_strayed() const;
+  void halt();
 
   const Island* island_;
   Scene* scene_;
+  IslandBudget budget_;
   double left_;
   double longest_;
-  double horizon_ = 0;
+  bool has_stepped_ = false;
+  bool halted_ = false;
   double next_horizon_ = 1e300;
+  int slice_work_ = 0;  ///< Of the last search and its first substep.
+
+  // Of the search in hand.
+  int balance_before_ = 0;
+  double horizon_ = 0;
+  double thrifty_horizon_ = 0;  ///< Only a danger ends it sooner. It is 0 with work to spare.
   double step_ = 0;
-  int substeps_ = 0;  ///< Left on this search.
-  int work_before_ = 0;
-  int substep_cost_ = 0;  ///< The work of the last search and its first substep.
+  int substeps_ = 0;  ///< How many are left.
 };
 
 }  // namespace pitwall

@@ -35,6 +35,9 @@ void IslandSolver::advance(std::span<const Island> islands, double duration) {
     while (!clocks_.empty()) {
       search();
       while (!members_.empty()) substep();
+      for (const IslandClock& clock : clocks_) {
+        if (clock.has_halted()) count_halted(clock.island());
+      }
       std::erase_if(clocks_, [](const IslandClock& clock) { return clock.is_done(); });
     }
   }
@@ -43,8 +46,9 @@ void IslandSolver::advance(std::span<const Island> islands, double duration) {
 void IslandSolver::search() {
   manifolds_.clear();
   for (IslandClock& clock : clocks_) {
-    const double horizon = clock.begin_search();
-    clock.plan(finder_.find(clock.island(), horizon, manifolds_, counters_));
+    if (const auto search = clock.begin_search()) {
+      clock.plan(finder_.find(clock.island(), *search, manifolds_, counters_));
+    }
   }
   counters_.manifolds += manifolds_.size();
   list_running();
@@ -128,15 +132,19 @@ void IslandSolver::solve_joints(Mechanism& mechanism) {
 /// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
 bool IslandSolver::choose_affordable() {
   bool any = false;
-  for (const int member : members_) {
-    if (!contacts_.is_chosen(member)) continue;
-    Articulation& articulation = scene_->articulations[member];
-    const bool can_pay = articulation.work_left > 0 && !articulation.frozen;
-    contacts_.choose(member, can_pay);
-    if (can_pay) {
+  for (const IslandClock& clock : clocks_) {
+    if (!clock.is_running()) continue;
+    // A light body that is caught between others needs more iterations than its own share buys.
+    const bool island_can_pay = clock.has_work_to_spare();
+    for (const int member : clock.island().members) {
+      if (!contacts_.is_chosen(member)) continue;
+      Articulation& articulation = scene_->articulations[member];
+      const bool goes_on = (island_can_pay || articulation.work_left > 0) && !articulation.frozen;
+      contacts_.choose(member, goes_on);
+      if (!goes_on) continue;
       charge(articulation, contacts_.manifolds_of(member) * physics.contact_solve_work, counters_);
+      any = true;
     }
-    any = any || can_pay;
   }
   return any;
 }
@@ -185,6 +193,14 @@ void IslandSolver::end_substep() {
   if (!any_stopped) return;
   contacts_.cache_stopped();
   list_running();
+}
+
+void IslandSolver::count_halted(const Island& island) {
+  for (const int member : island.members) {
+    const Articulation& articulation = scene_->articulations[member];
+    const bool is_spent = articulation.is_bullet && !articulation.impacts.empty();
+    if (!is_spent) ++counters_.halted_bodies;
+  }
 }
 
 void IslandSolver::list_running() {

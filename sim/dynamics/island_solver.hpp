@@ -41,6 +41,7 @@ class IslandSolver {
   bool choose_affordable();
   void bounce();
   void end_substep();
+  void count_halted(const Island& island);
   void list_running();
 
   WorldConfig config_;

@@ -26,10 +26,16 @@ double Mechanism::horizon(std::span<const Articulation> articulations) const {
   return rate > 0 ? 1 / rate : unbounded;
 }
 
+int Mechanism::unpaid_work() const {
+  const auto [solves, products] = system_.tally();
+  return static_cast<int>(solves * joints_.size() * physics.joint_solve_work +
+                          products / physics.products_per_work);
+}
+
 bool Mechanism::is_thrifty(std::span<const Articulation> articulations) const {
   int work_left = 0;
   for (const int member : members_) work_left += articulations[member].work_left;
-  return work_left <= 0;
+  return work_left <= unpaid_work();
 }
 
 void Mechanism::measure_all(std::span<const Articulation> articulations,
@@ -168,8 +174,6 @@ void Mechanism::project(std::span<Articulation> articulations) {
   const auto drift_all = [&] {
     for (const int member : members_) drift(articulations[member], step_);
   };
-  const int rounds =
-      is_thrifty(articulations) ? physics.thrifty_projections : physics.max_projections;
   double last_miss = unbounded;
   double most_energy = unbounded;
   for (int round = 1;; ++round) {
@@ -194,7 +198,9 @@ void Mechanism::project(std::span<Articulation> articulations) {
       drift_all();
       break;
     }
-    if (miss < projected || round == rounds) break;
+    const int rounds =
+        is_thrifty(articulations) ? physics.thrifty_projections : physics.max_projections;
+    if (miss < projected || round >= rounds) break;
     last_miss = miss;
     restore(articulations, launch_);
     launch_.swap(last_launch_);
@@ -298,14 +304,10 @@ void Mechanism::end_step(std::span<Articulation> articulations) {
 }
 
 void Mechanism::charge_members(std::span<Articulation> articulations, StepCounters& counters) {
-  const auto [solves, products] = system_.take_tally();
-  const std::size_t joint_solves = solves * joints_.size();
-  counters.joint_solves += joint_solves;
-  const std::size_t work =
-      joint_solves * physics.joint_solve_work + products / physics.products_per_work;
-  for (const int member : members_) {
-    charge(articulations[member], static_cast<int>(work / members_.size()), counters);
-  }
+  counters.joint_solves += system_.tally().solves * joints_.size();
+  const int each = unpaid_work() / static_cast<int>(members_.size());
+  for (const int member : members_) charge(articulations[member], each, counters);
+  system_.clear_tally();
 }
 
 }  // namespace pitwall

@@ -79,6 +79,7 @@ class Mechanism {
     [[nodiscard]] double violation(double value) const;
   };
 
+  [[nodiscard]] int unpaid_work() const;
   [[nodiscard]] bool is_thrifty(std::span<const Articulation> articulations) const;
   void add_rows(std::size_t joint);
   void measure_all(std::span<const Articulation> articulations,

@@ -37,6 +37,7 @@ void Scene::gather_impacts() {
     if (articulation.active) continue;
     articulation.contacts.clear();
     articulation.coarse_frames = 0;
+    articulation.usual_work = {};
   }
 }
 

@@ -13,8 +13,9 @@ constexpr double greatest_force = 1e15;
 template <class Io, class Body>
 void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
-  PITWALL_FIELDS(io, body.frozen, body.coarse_frames, movement.position, movement.rotation,
-                 movement.velocity, movement.spin);
+  PITWALL_FIELDS(io, body.frozen, body.coarse_frames, body.usual_work.search,
+                 body.usual_work.substep, movement.position, movement.rotation, movement.velocity,
+                 movement.spin);
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
 }
 
@@ -144,12 +145,14 @@ void SceneState::apply(Scene& scene) {
     if (!articulation.active) {
       articulation.contacts.clear();
       articulation.coarse_frames = 0;
+      articulation.usual_work = {};
       continue;
     }
     articulation.movement = bodies_[i].movement;
     articulation.contacts = bodies_[i].contacts;
     articulation.frozen = bodies_[i].frozen;
     articulation.coarse_frames = bodies_[i].coarse_frames;
+    articulation.usual_work = bodies_[i].usual_work;
     articulation.refresh();
   }
   scene.impacts.clear();

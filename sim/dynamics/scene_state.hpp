@@ -25,6 +25,7 @@ class SceneState {
     bool frozen = false;
     bool active = true;
     std::uint8_t coarse_frames = 0;
+    UsualWork usual_work;
   };
 
   std::vector<Body> bodies_;

@@ -1,9 +1,11 @@
 // The work bound. Each body has an allowance of work for a frame. Shorter substeps and further
-// iterations are optional, and it gets them only while it has some left. Beyond that there are two
-// cheaper modes:
+// iterations are optional, and it gets them only while it has some left. Beyond that:
 //
-//   thrifty  An island with no allowance left searches less often, and projects its joints less.
 //   coarse   A body whose shapes are too costly collides as simple proxies for some frames.
+//   thrifty  An island that cannot pay for the rest of the frame searches less often, takes longer
+//            substeps and projects its joints less.
+//   halted   An island that has spent its overdraft too, and cannot safely go on without more work,
+//            stays as it is until the next frame. This is what makes the bound a hard one.
 //
 // The counts are integers, and depend on nothing that a snapshot lacks.
 #pragma once

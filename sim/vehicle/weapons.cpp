@@ -27,6 +27,7 @@ void activate(Articulation& body, const Pose& pose, const Articulation& car) {
 void deactivate(Articulation& body) {
   body.active = false;
   body.coarse_frames = 0;
+  body.usual_work = {};
   body.contacts.clear();
 }
 
@@ -42,6 +43,7 @@ void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
     const auto body = static_cast<int>(scene.articulations.size());
     scene.articulations.emplace_back().active = false;
     scene.articulations.back().allowance = physics.weapon_allowance;
+    scene.articulations.back().is_bullet = ram == nullptr;
     scene.exempt.emplace_back(articulation_, body);
     for (const int other : weapon_bodies_) scene.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);

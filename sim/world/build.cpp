@@ -88,7 +88,8 @@ class ContentsBuilder {
     const auto cars = static_cast<int>(contents_.vehicles.size());
     const auto others = static_cast<int>(contents_.body_names.size());
     const int whole = physics.frame_allowance * (cars == 0 ? physics.lab_factor : 1);
-    const int share = whole / std::max(cars * physics.car_shares + others, 1);
+    const int share =
+        std::max(whole / std::max(cars * physics.car_shares + others, 1), physics.least_share);
     for (int i = 0; i < cars + others; ++i) {
       scene_.articulations[i].allowance = share * (i < cars ? physics.car_shares : 1);
     }

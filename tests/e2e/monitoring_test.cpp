@@ -75,6 +75,7 @@ TEST_CASE("The solver's counters of every frame reach the metrics") {
   CHECK(operations("contact_solve") > operations("manifold"));
   CHECK(server.metric("pitwall_frame_work_sum") > operations("contact_solve"));
   CHECK(server.metric("pitwall_coarse_body_frames_total") == 0);
+  CHECK(server.metric("pitwall_halted_body_frames_total") == 0);
 }
 
 TEST_CASE("Each line of the JSON log is an object and names its match") {

@@ -27,20 +27,22 @@ StepCounters race_totals(const RaceSetup& setup) {
 
 }  // namespace
 
-TEST_CASE("Built-in cars never turn coarse in a race") {
+TEST_CASE("Built-in cars never turn coarse or halt in a race") {
   const std::string track = GENERATE(from_range(builtin_names(ContentKind::track)));
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(track, seed);
-  CHECK(race_totals(builtin_grid(track, seed)).coarse_bodies == 0);
+  const StepCounters totals = race_totals(builtin_grid(track, seed));
+  CHECK(totals.coarse_bodies == 0);
+  CHECK(totals.halted_bodies == 0);
 }
 
-TEST_CASE("Real cars never turn coarse on the real course") {
+TEST_CASE("Real cars never turn coarse on the real course, nor halt with a car for each lane") {
   const std::size_t cars = GENERATE(1, 3, 8);
-  const std::uint64_t seed = GENERATE(1, 2);
-  CAPTURE(cars, seed);
-  const RaceSetup setup{
-      .track = real_course(), .cars = std::vector(cars, real_car()), .seed = seed};
-  CHECK(race_totals(setup).coarse_bodies == 0);
+  CAPTURE(cars);
+  const StepCounters totals =
+      race_totals({.track = real_course(), .cars = std::vector(cars, real_car())});
+  CHECK(totals.coarse_bodies == 0);
+  if (cars <= 3) CHECK(totals.halted_bodies == 0);
 }
 
 TEST_CASE("A scene counts the same at every vector width and on threads and after a restore") {

@@ -18,19 +18,24 @@ std::uint64_t most_work(const std::string& name) {
   return costliest(frame_costs(scene)).work();
 }
 
-TEST_CASE("The costliest cars in a plain dead end stay within their bound") {
-  CHECK(most_work("faceted") <= 150'000);
-  CHECK(most_work("wedged") <= 240'000);
+TEST_CASE("The costliest cars and bodies and mechanisms stay within the bound") {
+  const std::string name = GENERATE("faceted", "wedged", "heap", "machines");
+  CAPTURE(name);
+  CHECK(most_work(name) <= 64'000);
 }
 
-TEST_CASE("The costliest heap of loose bodies stays within its bound") {
-  CHECK(most_work("heap") <= 210'000);
-}
+TEST_CASE("The costliest mesh stays within its bound") { CHECK(most_work("slivers") <= 130'000); }
 
-TEST_CASE("The costliest mesh stays within its bound") { CHECK(most_work("slivers") <= 470'000); }
-
-TEST_CASE("The costliest mechanism stays within its bound") {
-  CHECK(most_work("machines") <= 1'000'000);
+// Not `wedged`, whose roof comes down to the road: a crush that has no way out can part either.
+TEST_CASE("No car falls through the road for want of work") {
+  const std::string name = GENERATE("faceted", "heap", "machines", "slivers");
+  const SceneSpec scene = or_throw(load_scene(find_path(name + ".scene.json")));
+  Lab lab = or_throw(Lab::create(scene));
+  while (lab.frame() < scene.frames) lab.step();
+  for (std::size_t car = 0; car < scene.world.cars.size(); ++car) {
+    CAPTURE(name, car);
+    CHECK(lab.world().car(car).pose.position.y > -0.02);
+  }
 }
 
 TEST_CASE("One costly car among seven built-in ones makes at most four times the work") {

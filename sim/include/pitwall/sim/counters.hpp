@@ -14,6 +14,7 @@ struct StepCounters {
   std::uint64_t contact_solves = 0;  ///< Manifolds times iterations.
   std::uint64_t joint_solves = 0;    ///< Joints times direct solves.
   std::uint64_t coarse_bodies = 0;   ///< Bodies that ended the frame colliding as their proxies.
+  std::uint64_t halted_bodies = 0;   ///< Bodies whose frame was cut short at the bound on work.
   std::uint64_t work = 0;            ///< All of the above, weighted by cost.
 
   StepCounters& operator+=(const StepCounters& other);
