@@ -9,15 +9,27 @@ namespace pitwall {
 
 void Bot::update(double now_s) {
   if (client_.race() == nullptr) play_blind();
-  client_.update(now_s, [this](const Race& race) {
-    // An input on its way has not changed the race yet, so the policy would ask for it again.
-    if (client_.welcome().spectator || client_.stats().inputs_waiting > 0) return;
-    const std::uint64_t seed = seed_.value_or(client_.setup().seed);
-    for (const Input& input : bot_inputs(race, client_.welcome().seat, seed)) {
-      if (input.action == Action::press) client_.press(input.skill);
-      if (input.action == Action::release) client_.release(input.skill);
+  client_.update(now_s, [this](const Race& race) { play(race); });
+}
+
+void Bot::play(const Race& race) {
+  const Welcome& welcome = client_.welcome();
+  if (welcome.spectator) return;
+  const std::uint64_t seed = seed_.value_or(client_.setup().seed);
+  // With no network to delay it, it takes the delay of the server's own bots, and races as they do.
+  if (welcome.pace == Pace::fast) {
+    if (!driver_) driver_.emplace(welcome.seat, seed);
+    for (const AppliedInput& each : driver_->decide(race)) {
+      client_.ask(each.frame, each.input.action, each.input.skill);
     }
-  });
+    return;
+  }
+  // An input on its way has not changed the race yet, so the policy would ask for it again.
+  if (client_.stats().inputs_waiting > 0) return;
+  for (const Input& input : bot_inputs(race, welcome.seat, seed)) {
+    if (input.action == Action::press) client_.press(input.skill);
+    if (input.action == Action::release) client_.release(input.skill);
+  }
 }
 
 void Bot::play_blind() {

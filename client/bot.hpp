@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/bot_driver.hpp"
 #include "pitwall/client/client.hpp"
 
 namespace pitwall {
@@ -18,10 +19,12 @@ class Bot {
   [[nodiscard]] const Client& client() const { return client_; }
 
  private:
+  void play(const Race& race);
   void play_blind();
 
   Client client_;
   std::optional<std::uint64_t> seed_;
+  std::optional<BotDriver> driver_;
   std::uint32_t blind_frame_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "pitwall/client/client.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "client/client_impl.hpp"
@@ -70,7 +71,10 @@ double Client::blend() const { return impl_->blend; }
 ClientNews Client::take_news() { return std::exchange(impl_->news, {}); }
 
 Client::Phase Client::phase() const { return impl_->phase; }
-std::uint32_t Client::frame() const { return impl_->frames.taken(); }
+std::uint32_t Client::frame() const {
+  if (impl_->race) return impl_->race->frame();
+  return std::min(impl_->frames.taken(), impl_->result_known ? end().frames : UINT32_MAX);
+}
 std::uint32_t Client::input_frame() const { return impl_->input_frame; }
 bool Client::present(std::uint8_t seat) const {
   return seat < max_seats && (impl_->present >> seat & 1) != 0;

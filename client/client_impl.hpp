@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/closed_frames.hpp"
+#include "client/hash_checker.hpp"
 #include "client/idle_watch.hpp"
 #include "client/loader.hpp"
 #include "client/predictor.hpp"
@@ -70,6 +71,7 @@ class Client::Impl {
   void run_closed_frames(const FrameObserver& observer);
   void run_frame();
   void note_inputs(std::span<const AppliedInput> inputs);
+  void compare_hashes();
   void check(bool agrees);
   void aim();
   void send_wishes();
@@ -95,6 +97,7 @@ class Client::Impl {
   std::uint32_t shown_frames_ = 0;
   std::vector<Wish> wishes_;
   StateDownload state_;
+  HashChecker hashes_;
   ClockSync clock_;
   IdleWatch idle_;
   Playout playout_;

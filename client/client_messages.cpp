@@ -15,7 +15,8 @@ Client::Impl::Impl(const Hello& offer, ClientOptions options)
              .spectate = options.spectate,
              .match_id = options.match_id,
              .datagrams = options.datagrams,
-             .light = options.mode == ClientOptions::Mode::light},
+             .light = options.mode == ClientOptions::Mode::light,
+             .predicts = options.mode != ClientOptions::Mode::confirm},
       mode_(options.mode) {
   if (options.baked_car) hello_.car_upload = options.baked_car->ref();
   send(hello_);
@@ -97,6 +98,7 @@ MaybeError Client::Impl::handle(const Message& message) {
   } else if (const auto* end = std::get_if<MatchEnd>(&message); end && !greeting) {
     result = *end;
     result_known = true;
+    frames.cut_at(result.frames);
   } else if (!std::holds_alternative<KeepAlive>(message) || greeting) {
     return Error{std::string(message_name(message)), "came out of turn"};
   }
@@ -163,6 +165,7 @@ void Client::Impl::mark_racing() {
 
 MaybeError Client::Impl::take_frames(const Frames& given) {
   if (MaybeError fault = frames.add(given)) return fault;
+  if (race) hashes_.receive(given.hashes);
   mark_racing();
   uplink_.acknowledge(given.next_sequence);
   if (given.pong) clock_.take(*given.pong, now_s_);
@@ -175,8 +178,10 @@ MaybeError Client::Impl::take_state(const StateChunk& chunk) {
   if (!*whole) return std::nullopt;
   if (chunk.frame < frames.received()) return Error{"StateChunk.frame", "has passed"};
   while (frames.taken() < frames.received()) run_frame();
+  compare_hashes();
   if (MaybeError fault = race ? restore(chunk, **whole) : std::nullopt) return fault;
   frames.jump_to(chunk.frame);
+  hashes_.restart_at(chunk.frame);
   present = chunk.present;
   differs_ = false;
   uplink_.settle_before(chunk.next_applied);

@@ -26,6 +26,7 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
   read_datagrams();
   if (phase >= Phase::ended) return;
   run_closed_frames(observer);
+  compare_hashes();
   if (result_known && frames.taken() == frames.received()) return finish();
   if (plays()) {
     aim();
@@ -57,14 +58,17 @@ void Client::Impl::run_closed_frames(const FrameObserver& observer) {
     blend = playout_.position() - until;
   }
   while (frames.taken() < until) {
+    const bool steps = race && !race->over();
     run_frame();
-    if (race && observer) observer(*race);
+    if (steps && observer) observer(*race);
   }
 }
 
 void Client::Impl::run_frame() {
   const std::uint32_t frame = frames.taken();
   const ClosedFrames::Frame closed = frames.take();
+  // The server's clock runs on until its simulation has found the finish.
+  if (race && race->over()) return;
   for (const SeatChange& change : closed.seat_changes) {
     const std::uint64_t bit = std::uint64_t{1} << change.seat % max_seats;
     present = change.present ? present | bit : present & ~bit;
@@ -80,10 +84,14 @@ void Client::Impl::run_frame() {
     const bool foreseen = predictor && predictor->claim(frame, event);
     news.events.push_back({frame, event, Certainty::confirmed, foreseen});
   }
-  for (const FrameHash& theirs : closed.hashes) {
-    const FrameHash ours{frame, race->hash()};
-    check(ours == theirs);
-    uplink_.report(ours);
+  hashes_.record(*race);
+}
+
+void Client::Impl::compare_hashes() {
+  if (!race) return;
+  while (const std::optional<HashChecker::Pair> pair = hashes_.next(*race)) {
+    check(pair->ours == pair->theirs);
+    uplink_.report({pair->frame, pair->ours});
   }
 }
 
@@ -162,7 +170,9 @@ void Client::Impl::watch_silence() {
 }
 
 void Client::Impl::finish() {
-  if (race && phase == Phase::racing) {
+  // An aborted match ends where the server's simulation stood, which this client may have passed.
+  const bool passed = race && result.outcome == Outcome::aborted && race->frame() > result.frames;
+  if (race && phase == Phase::racing && !passed) {
     check(result.frames == race->frame() && result.hash == race->hash() &&
           result.standings == race->standings());
   }

@@ -31,12 +31,14 @@ MaybeError ClosedFrames::add(const Frames& frames) {
   if (frames.first > known || frames.count > UINT32_MAX - frames.first) {
     return Error{"Frames.first", "is not the next frame"};
   }
-  if (!lies_within(frames.inputs, frames) || !lies_within(frames.hashes, frames) ||
-      !lies_within(frames.seat_changes, frames)) {
+  const auto is_ahead = [&](const FrameHash& hash) {
+    return hash.frame >= frames.first + frames.count;
+  };
+  if (!lies_within(frames.inputs, frames) || !lies_within(frames.seat_changes, frames) ||
+      std::ranges::any_of(frames.hashes, is_ahead)) {
     return Error{"Frames", "lists a frame that it lacks"};
   }
   append_from(queued_.inputs, frames.inputs, known);
-  append_from(queued_.hashes, frames.hashes, known);
   append_from(queued_.seat_changes, frames.seat_changes, known);
   queued_.count = std::max(known, frames.first + frames.count) - queued_.first;
   return std::nullopt;
@@ -45,8 +47,11 @@ MaybeError ClosedFrames::add(const Frames& frames) {
 ClosedFrames::Frame ClosedFrames::take() {
   const std::uint32_t frame = queued_.first++;
   --queued_.count;
-  return {take_through(queued_.inputs, frame), take_through(queued_.hashes, frame),
-          take_through(queued_.seat_changes, frame)};
+  return {take_through(queued_.inputs, frame), take_through(queued_.seat_changes, frame)};
+}
+
+void ClosedFrames::cut_at(std::uint32_t end) {
+  queued_.count = std::clamp(end, taken(), received()) - taken();
 }
 
 std::uint32_t Playout::advance(double now_s, const ClosedFrames& frames, std::uint32_t delay_frames,

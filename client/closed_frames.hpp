@@ -9,7 +9,6 @@ class ClosedFrames {
  public:
   struct Frame {
     std::vector<AppliedInput> inputs;
-    std::vector<FrameHash> hashes;
     std::vector<SeatChange> seat_changes;
   };
 
@@ -17,6 +16,8 @@ class ClosedFrames {
   MaybeError add(const Frames& frames);
   /// Gives frame `taken()`, which must have been received.
   Frame take();
+  /// Forgets those from `end` on that have not been taken.
+  void cut_at(std::uint32_t end);
   void jump_to(std::uint32_t frame) { queued_ = {.first = frame}; }
 
   [[nodiscard]] std::uint32_t taken() const { return queued_.first; }

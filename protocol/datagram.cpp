@@ -108,9 +108,10 @@ class DatagramReader {
   bool sound_ = true;
 };
 
-void lay_out_hashes(auto& wire, auto& hashes, std::uint32_t base) {
+/// They are of frames before `end`.
+void lay_out_hashes(auto& wire, auto& hashes, std::uint32_t end) {
   wire.list(hashes, [&](auto& state) {
-    wire.varint(state.frame, base);
+    wire.varint_before(state.frame, end);
     wire.fixed(state.hash);
   });
 }
@@ -129,7 +130,7 @@ void lay_out_client_datagram(auto& wire, auto& datagram) {
     wire.varint(input.frame);
     wire.move(input.action, input.skill);
   });
-  lay_out_hashes(wire, inputs.hashes, 0);
+  lay_out_hashes(wire, inputs.hashes, inputs.frames_received);
   wire.maybe(inputs.ping, [&](auto& ping) {
     wire.fixed(ping.client_us);
     wire.fixed(ping.server_us);
@@ -148,7 +149,7 @@ void lay_out_frames(auto& wire, auto& frames) {
     wire.move(applied.input.action, applied.input.skill);
     wire.varint(applied.sequence);
   });
-  lay_out_hashes(wire, frames.hashes, frames.first);
+  lay_out_hashes(wire, frames.hashes, frames.first + frames.count);
   wire.list(frames.seat_changes, [&](auto& change) {
     wire.varint(change.frame, frames.first);
     wire.fixed(change.seat);

@@ -10,11 +10,13 @@
 // docs/protocol.md gives the order.
 namespace pitwall {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 /// With its size prefix.
 inline constexpr std::uint32_t max_message_bytes = 64U << 10;
 /// Of one seat. More wait for the next frame, which bounds what one player makes the others read.
 inline constexpr std::size_t max_inputs_per_frame = 4;
+/// The state is hashed once frames 9, 19 and so on have run.
+inline constexpr std::uint32_t frames_per_hash = 10;
 
 struct PhysicsOffer {
   std::uint32_t physics_version = 0;
@@ -31,6 +33,7 @@ struct Hello {
   std::string match_id;
   bool datagrams = false;
   bool light = false;
+  bool predicts = false;
 };
 
 struct ContentRequest {
@@ -103,7 +106,7 @@ struct Frames {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
   std::vector<AppliedInput> inputs;      ///< In order of frame.
-  std::vector<FrameHash> hashes;         ///< In order of frame.
+  std::vector<FrameHash> hashes;         ///< In order, of these frames or of earlier ones.
   std::vector<SeatChange> seat_changes;  ///< In order of frame.
   std::uint32_t next_sequence = 0;
   std::optional<Pong> pong;

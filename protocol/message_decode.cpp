@@ -19,7 +19,8 @@ Hello unpack_hello(flat::Unpacker& in, const wire::Hello& hello) {
              .spectate = hello.spectate(),
              .match_id = in.text(hello.match_id()),
              .datagrams = hello.datagrams(),
-             .light = hello.light()};
+             .light = hello.light(),
+             .predicts = hello.predicts()};
   ours.offers = in.tables(hello.offers(), [&](const wire::PhysicsOffer& offer) {
     return PhysicsOffer{offer.physics_version(), flat::unpack(in, offer.constants())};
   });

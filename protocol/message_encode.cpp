@@ -38,7 +38,7 @@ struct MessagePacker {
     const auto match_id = out.CreateString(hello.match_id);
     return wire::CreateHello(out, hello.protocol_version, offers, ticket, car_name,
                              hello.car_upload ? &upload : nullptr, hello.spectate, match_id,
-                             hello.datagrams, hello.light);
+                             hello.datagrams, hello.light, hello.predicts);
   }
   auto operator()(const Rejection& rejection) const {
     const auto reason = out.CreateString(rejection.reason);

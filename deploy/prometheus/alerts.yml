@@ -35,6 +35,15 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Over 1% of ticks begin more than half a frame late
+      # One match has 60 ticks a second, and one player's car can make it lag.
+      - alert: PitwallSimulationLagging
+        expr: >-
+          rate(pitwall_simulation_lag_seconds_count[2m])
+          - ignoring(le) rate(pitwall_simulation_lag_seconds_bucket{le="0.25"}[2m]) > 90
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Several matches are simulated over a quarter of a second behind their clocks
       - alert: PitwallCpuThrottled
         expr: rate(pitwall_cpu_throttled_seconds_total[2m]) > 0.01
         for: 5m

@@ -103,6 +103,21 @@ tests:
           - exp_labels: {severity: critical, job: pitwall, instance: a}
             exp_annotations: {summary: Over 1% of ticks begin more than half a frame late}
 
+  - name: Two lagging matches fire and one does not
+    interval: 30s
+    input_series:
+      - {series: 'pitwall_simulation_lag_seconds_bucket{job="pitwall",instance="a",le="0.25"}', values: 0+14400x30}
+      - {series: 'pitwall_simulation_lag_seconds_count{job="pitwall",instance="a"}', values: 0+18000x30}
+      - {series: 'pitwall_simulation_lag_seconds_bucket{job="pitwall",instance="b",le="0.25"}', values: 0+0x30}
+      - {series: 'pitwall_simulation_lag_seconds_count{job="pitwall",instance="b"}', values: 0+1800x30}
+    alert_rule_test:
+      - {alertname: PitwallSimulationLagging, eval_time: 4m, exp_alerts: []}
+      - alertname: PitwallSimulationLagging
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: pitwall, instance: a}
+            exp_annotations: {summary: Several matches are simulated over a quarter of a second behind their clocks}
+
   - name: Steady throttling fires and a single stall does not
     interval: 30s
     input_series:

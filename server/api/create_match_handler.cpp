@@ -69,6 +69,7 @@ void CreateMatchHandler::place(HttpRequest request, Respond respond) {
   orders_.post([this, held, respond = std::move(respond)] {
     const Instant began = clock_now();
     Result<MatchPlan> plan = plan_order(held->body, config_, tracks_);
+    if (plan && plan->pace == Pace::real) plan->work_per_frame = estimator_.work_per_frame(*plan);
     metrics_.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     Task open = [this, held, respond, plan = std::move(plan)]() mutable {
       metrics_.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));

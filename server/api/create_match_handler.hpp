@@ -4,6 +4,7 @@
 
 #include "server/hosting/match_registry.hpp"
 #include "server/hosting/public_address.hpp"
+#include "server/hosting/work_estimator.hpp"
 #include "server/transport/http.hpp"
 
 namespace pitwall {
@@ -53,6 +54,7 @@ class CreateMatchHandler {
   const PublicAddress& address_;
   Loop& admin_;
   Loop& orders_;
+  WorkEstimator estimator_;  ///< Belongs to `orders_`.
   std::list<Remembered> remembered_;
   std::size_t waiting_ = 0;
   std::size_t waiting_bytes_ = 0;

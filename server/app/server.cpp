@@ -9,6 +9,7 @@
 
 #include "server/base/process.hpp"
 #include "server/hosting/match_order.hpp"
+#include "server/hosting/work_estimator.hpp"
 
 namespace pitwall {
 namespace {
@@ -77,6 +78,7 @@ Result<std::optional<MatchPlan>> Server::plan_open_lobby() {
                          plan.error().message());
   }
   plan->open = true;
+  plan->work_per_frame = WorkEstimator().work_per_frame(*plan);
   plan->lobby_time = from_seconds(config_.open_wait_s);
   plan->when_not_full = LobbyPolicy::fill_with_bots;
   return std::optional(*std::move(plan));
@@ -96,8 +98,8 @@ void Server::join_parts(const DeliveryTargets& targets) {
                   plan_routes(targets, config_, log_, *store_, disk_));
   const HostedMatch::Dependencies for_matches{config_, log_, metrics_, *store_, udp_, work_, disk_};
   const auto make_match = [this, for_matches](MatchPlan plan, std::unique_ptr<TickSlot> slot) {
-    Loop& loop = ticks_.loop_for(slot.get());
-    return std::make_shared<HostedMatch>(for_matches, loop, std::move(plan), std::move(slot));
+    const MatchThreads threads = ticks_.threads_for(slot.get());
+    return std::make_shared<HostedMatch>(for_matches, threads, std::move(plan), std::move(slot));
   };
   registry_.emplace(config_, log_, metrics_, *store_, watch_, make_match,
                     [this](const MatchStatus& status) { outbox_->report(status); });

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "pitwall/client/bot_policy.hpp"
+#include "client/bot_driver.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "server/base/files.hpp"
 #include "server/cli/command.hpp"
@@ -60,8 +60,12 @@ class RaceCommand : public Command {
     const std::vector<SeatSetup> seats = offline_seats(setup);
     SeatTracker tracker(seats);
     JsonArray events;
+    OfflineBots bots(seed_);
+    for (std::size_t seat = 0; seat < race.seats() && !no_skills_; ++seat) {
+      bots.add(static_cast<std::uint8_t>(seat));
+    }
     while (!race.over()) {
-      const std::vector<Input> inputs = play(race, setup.cars.size());
+      const std::vector<Input> inputs = bots.inputs(race);
       race.step(inputs);
       tracker.observe(race);
       for (const RaceEvent& event : race.events()) {
@@ -108,15 +112,6 @@ class RaceCommand : public Command {
     // The setup's fields are this command's flags.
     const std::optional<Error> in_track = error_below("track", race.error());
     throw Failure(in_track ? track_ + ": " + in_track->message() : "--" + race.error().message());
-  }
-
-  [[nodiscard]] std::vector<Input> play(const Race& race, std::size_t seats) const {
-    std::vector<Input> inputs;
-    for (std::size_t seat = 0; seat < seats && !no_skills_; ++seat) {
-      const std::vector<Input> own = bot_inputs(race, static_cast<std::uint8_t>(seat), seed_);
-      inputs.insert(inputs.end(), own.begin(), own.end());
-    }
-    return inputs;
   }
 
   std::string track_;

@@ -13,8 +13,9 @@ struct MatchConfig {
   std::uint32_t max_queue_bytes = 1U << 20;
   double fast_timeout_s = 1;
   double silence_timeout_s = 30;
+  double max_simulation_lag_s = 3;
   std::uint32_t max_presses_per_s = 20;
-  std::uint32_t frames_per_send = 2;
+  std::uint32_t frames_per_send = 6;
   std::uint32_t max_desync_states = 32;
   bool udp = true;
 };

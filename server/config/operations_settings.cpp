@@ -10,11 +10,12 @@ std::vector<Setting> operations_settings() {
       choice_setting("log_format", &Config::log_format, log_formats,
                      "text, or json for an object a line"),
       {"tick_threads", &Config::tick_threads, "N",
-       "Threads for paced matches, and as many for unpaced; 0 is one for each "
-       "core of the CPU quota, up to 8",
+       "Clock threads for paced matches. One more than this simulate them, and as many run "
+       "unpaced ones; 0 is one for each core of the CPU quota, up to 8",
        0, 256},
       {"max_tick_load", &Config::max_tick_load, "SHARE",
-       "The share of a tick thread's time past which it takes no new match; 0 is no limit", 0, 1},
+       "The share of the server's time past which it takes no new paced match; 0 is no limit", 0,
+       1},
       {"paced_first", &Config::paced_first, "BOOL",
        "While a paced match runs, give other matches, bakes and verifies only idle time"},
       {"hang_timeout_s", &Config::hang_timeout_s, "SECONDS",

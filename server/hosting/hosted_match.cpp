@@ -2,24 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
 #include <utility>
 
 #include "server/hosting/desync_folder.hpp"
 
 namespace pitwall {
 
-HostedMatch::HostedMatch(const Dependencies& uses, Loop& loop, MatchPlan plan,
+HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchPlan plan,
                          std::unique_ptr<TickSlot> slot)
     : uses_(uses),
       id_(plan.id),
       physics_version_(plan.physics_version),
       inbox_(plan.pace == Pace::real ? std::make_shared<DatagramInbox>() : nullptr),
-      journal_(uses.store.begin(id_)),
-      loop_(loop),
+      replay_(uses.store.begin(id_)),
+      threads_(threads),
       slot_(std::move(slot)),
       reporter_(uses.metrics, uses.log.for_match(id_)),
       match_(std::move(plan), options(), clock_now()),
-      timer_(loop_) {
+      journal_(threads.journal_writer, ReplayFolder(uses.config.replays).input_journal(id_)),
+      timer_(threads.loop) {
   describe_lineup();
 }
 
@@ -32,8 +34,8 @@ MatchOptions HostedMatch::options() {
       // They are sent all at once, and a snapshot may follow.
       .max_repeated_bytes = config.max_queue_bytes / 4,
       .patience = from_seconds(config.fast_timeout_s),
-      .beat = slot_ ? std::optional(slot_->beat()) : std::nullopt,
-      .receipt_key = uses_.store.key(),
+      .tick_offset = slot_ ? std::optional(slot_->offset()) : std::nullopt,
+      .max_lag = from_seconds(config.max_simulation_lag_s),
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
@@ -46,13 +48,13 @@ void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided
       const std::uint8_t seat = match_.lobby().seat_for(entrant).value();
       if (const Task stop = std::exchange(uploads_[seat], overtaken)) stop();
     }
-    decided({rejection, match_.phase() >= Match::Phase::sealing});
+    decided({rejection, match_.phase() > Match::Phase::running});
   });
 }
 
 void HostedMatch::join(Entrant entrant, Decided decided) {
   post([this, entrant = std::move(entrant), decided = std::move(decided)] {
-    decided({match_.join(entrant), match_.phase() >= Match::Phase::sealing});
+    decided({match_.join(entrant, clock_now()), match_.phase() > Match::Phase::running});
   });
 }
 
@@ -71,12 +73,12 @@ void HostedMatch::drop(std::shared_ptr<Link> link) {
 }
 
 void HostedMatch::abort(std::string reason) {
-  post([this, reason = std::move(reason)] { match_.abort(reason); });
+  post([this, reason = std::move(reason)] { match_.abort(reason, clock_now()); });
 }
 
 void HostedMatch::abort_if_waiting(std::string reason) {
   post([this, reason = std::move(reason)] {
-    if (match_.phase() == Match::Phase::lobby) match_.abort(reason);
+    if (match_.phase() == Match::Phase::lobby) match_.abandon(reason);
   });
 }
 
@@ -93,26 +95,84 @@ MatchStatus HostedMatch::status() const {
 }
 
 void HostedMatch::post(Task change) {
-  loop_.post([self = shared_from_this(), change = std::move(change)] { self->apply(change); });
+  threads_.loop.post(
+      [self = shared_from_this(), change = std::move(change)] { self->apply(change); });
+}
+
+std::function<void(Task)> HostedMatch::weak_post() {
+  return [weak = weak_from_this(), &loop = threads_.loop](Task change) {
+    loop.post([weak, change = std::move(change)] {
+      if (const auto self = weak.lock()) self->apply(change);
+    });
+  };
 }
 
 void HostedMatch::apply(const Task& change) {
   try {
     change();
+    simulate();
   } catch (const std::exception& error) {
     uses_.metrics.count(Metrics::Count::internal_error);
-    match_.abort(std::string("internal error: ") + error.what());
+    match_.abandon(std::string("internal error: ") + error.what());
   }
   settle();
 }
 
+/// Takes the result that has come back, and starts the batch that is due.
+void HostedMatch::simulate() {
+  while (runner_) {
+    if (std::optional<Result<BatchResult>> result = runner_->take()) accept(*std::move(result));
+    std::optional<Batch> batch = match_.take_batch();
+    if (!batch) return;
+    runner_->start(*std::move(batch));
+  }
+}
+
+void HostedMatch::accept(Result<BatchResult> result) {
+  if (!result) throw std::runtime_error(result.error().message());
+  MatchMeter& meter = reporter_.meter;
+  auto frame = static_cast<std::uint32_t>(result->frame - result->costs.size());
+  for (const FrameCost& cost : result->costs) {
+    meter.end_frame(frame++, cost.stages_s, cost.contacts);
+    uses_.metrics.observe_step(cost.counters);
+  }
+  if (slot_) slot_->report(runner_->recent_work());
+  const Instant now = clock_now();
+  meter.begin_stage(now);
+  match_.accept(*std::move(result), now);
+  send_datagrams();
+}
+
+void HostedMatch::write_journal() {
+  for (const JournalEntry& entry : match_.take_journal()) {
+    journal_.append(entry, [this, post = weak_post(), end = entry.end](std::error_code error) {
+      post([this, end, error] {
+        const Instant now = clock_now();
+        reporter_.meter.begin_stage(now);
+        error ? match_.lose_journal(error.message(), now) : match_.journalled(end, now);
+        send_datagrams();
+      });
+    });
+  }
+}
+
+void HostedMatch::send_datagrams() {
+  uses_.udp.send(match_.output.datagrams);
+  match_.output.datagrams.clear();
+  reporter_.meter.end_stage(FrameStage::send);
+}
+
 /// Does what the match's new state calls for.
 void HostedMatch::settle() {
-  for (const MatchEvent& event : match_.take_events()) reporter_.report(event);
-  for (PartedStates& states : match_.take_parted_states()) keep(std::move(states));
-  if (std::vector<ReplayRecord> records = match_.take_records(); !records.empty()) {
-    journal_->append(std::move(records));
+  MatchOutput& output = match_.output;
+  write_journal();
+  for (const MatchEvent& event : output.events) {
+    reporter_.report(event);
+    if (event.kind == MatchEvent::Kind::lost_journal) journal_.discard();
   }
+  output.events.clear();
+  for (PartedStates& states : std::exchange(output.parted_states, {})) keep(std::move(states));
+  if (!output.records.empty()) replay_->append(std::exchange(output.records, {}));
   if (std::exchange(settled_phase_, match_.phase()) != match_.phase()) enter_phase();
   reporter_.count_clients(match_, clock_now());
   publish_progress();
@@ -124,40 +184,53 @@ void HostedMatch::settle() {
 
 void HostedMatch::enter_phase() {
   if (match_.phase() == Match::Phase::building) build();
-  if (match_.phase() == Match::Phase::running && slot_) slot_->start();
   if (match_.phase() != Match::Phase::sealing) return;
   slot_.reset();
-  journal_->seal([this, self = shared_from_this()](bool durable) {
+  runner_.reset();
+  replay_->seal([this, self = shared_from_this()](bool durable) {
     post([this, durable] { conclude(durable); });
   });
 }
 
 void HostedMatch::tick() {
-  timer_due_.reset();
+  const Instant due = std::exchange(timer_due_, std::nullopt).value_or(clock_now());
   MatchMeter& meter = reporter_.meter;
-  if (inbox_) inbox_->take(arrivals_);
-  const Instant began = clock_now();
-  meter.begin_frame(began);
+  // First, since the result may have a bot's input for the frame that is about to close.
+  simulate();
+  meter.begin_stage();
+  if (inbox_) {
+    uses_.udp.catch_up(due);
+    inbox_->take(arrivals_);
+  }
   for (const DatagramInbox::Entry& entry : arrivals_) match_.receive(entry.datagram, entry.arrived);
-  const std::optional<Duration> lateness = match_.advance(began);
-  uses_.udp.send(match_.datagrams());
-  match_.datagrams().clear();
+  const std::optional<Duration> lateness = match_.advance(clock_now());
+  send_datagrams();
   if (!lateness) return;
-  meter.end_stage(FrameStage::send);
-  const World& world = match_.race()->world();
-  meter.end_frame(match_.race()->frame() - 1, world.contact_count());
-  uses_.metrics.observe_step(world.counters());
-  if (match_.lobby().plan().pace == Pace::real) meter.lateness(to_seconds(*lateness));
+  meter.close_frame();
+  if (match_.lobby().plan().pace != Pace::real) return;
+  meter.lateness(to_seconds(*lateness));
+  meter.lag(to_seconds((match_.closed_frames() - match_.simulated_frames()) * frame_period));
 }
 
 void HostedMatch::build() {
   describe_lineup();
-  uses_.work.post([this, self = shared_from_this(), lineup = match_.lineup()] {
+  const SimulationOptions options{uses_.store.key(),
+                                  Sender::frames_per_saved_state(match_.lobby().plan()), clock_now};
+  uses_.work.post([this, self = shared_from_this(), lineup = match_.lineup(), options] {
     const Instant began = clock_now();
-    const auto race = std::make_shared<Result<Race>>(build_race(lineup));
+    Result<Race> race = build_race(lineup);
     uses_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
-    post([this, race] { match_.install(std::move(*race), clock_now()); });
+    if (!race) return post([this, error = race.error()] { install(nullptr, error); });
+    const auto simulation = std::make_shared<Simulation>(*std::move(race), lineup, options);
+    post([this, simulation, first = simulation->run({})] { install(simulation, first); });
   });
+}
+
+void HostedMatch::install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first) {
+  match_.install(std::move(first), clock_now());
+  if (match_.phase() != Match::Phase::loading) return;
+  runner_.emplace(std::move(simulation), threads_.simulators, match_.lobby().plan().work_per_frame,
+                  [post = weak_post()] { post([] {}); });
 }
 
 void HostedMatch::keep(PartedStates states) {
@@ -178,15 +251,17 @@ void HostedMatch::conclude(bool durable) {
   const MatchEnd& end = match_.end();
   const bool finished = end.outcome == Outcome::finished;
   describe_lineup();
+  journal_.discard();
   uses_.metrics.count(finished ? Metrics::Count::match_finished : Metrics::Count::match_aborted);
   {
     const std::lock_guard lock(status_mutex_);
     status_.state = finished ? MatchState::finished : MatchState::aborted;
     status_.players = status_.spectators = 0;
+    status_.frame = end.frames;
     status_.abort_reason = end.reason;
     status_.standings = end.standings;
     status_.seat_results = end.seats;
-    if (match_.race() != nullptr) {
+    if (match_.began()) {
       status_.durable = durable;
       status_.final_hash = end.hash;
     }
@@ -213,16 +288,15 @@ void HostedMatch::describe_lineup() {
 
 void HostedMatch::publish_progress() {
   if (match_.phase() == Match::Phase::over) return;
-  const Race* race = match_.race();
   const std::lock_guard lock(status_mutex_);
   status_.players = match_.lobby().connected();
   status_.spectators = match_.spectators();
   status_.figures = reporter_.meter.figures();
-  if (race == nullptr) return;
+  if (!match_.began()) return;
   status_.state = MatchState::running;
-  const bool moved = std::exchange(status_.frame, race->frame()) != race->frame();
-  if (moved && race->frame() % Lockstep::frames_per_hash == 0) {
-    status_.standings = race->standings();
+  if (status_.frame != match_.end().frames) {
+    status_.frame = match_.end().frames;
+    status_.standings = match_.end().standings;
   }
 }
 

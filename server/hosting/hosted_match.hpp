@@ -7,13 +7,15 @@
 #include "server/config/config.hpp"
 #include "server/hosting/match_reporter.hpp"
 #include "server/hosting/match_status.hpp"
-#include "server/hosting/tick_watch.hpp"
+#include "server/hosting/simulation_runner.hpp"
+#include "server/hosting/tick_threads.hpp"
+#include "server/storage/input_journal.hpp"
 #include "server/storage/replay_store.hpp"
 #include "server/transport/datagram_port.hpp"
 
 namespace pitwall {
 
-/// Gives a match its thread, its clock and its disk. Call it from any thread; callbacks run on the
+/// Gives a match its threads, its clock and its disk. Call it from any thread; callbacks run on the
 /// match's.
 class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
  public:
@@ -35,7 +37,8 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   };
 
   /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
-  HostedMatch(const Dependencies& uses, Loop& loop, MatchPlan plan, std::unique_ptr<TickSlot> slot);
+  HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchPlan plan,
+              std::unique_ptr<TickSlot> slot);
 
   /// What `join` would say now, before the entrant has sent or been given its car. A seat has
   /// one upload at a time: `overtaken` runs if a later one for the same seat is let in.
@@ -64,11 +67,18 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
  private:
   MatchOptions options();
   void post(Task change);
+  /// As `post`, for a thread that must not keep the match alive.
+  [[nodiscard]] std::function<void(Task)> weak_post();
   void apply(const Task& change);
   void settle();
+  void simulate();
+  void accept(Result<BatchResult> result);
+  void write_journal();
+  void send_datagrams();
   void enter_phase();
   void tick();
   void build();
+  void install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first);
   void keep(PartedStates states);
   void conclude(bool durable);
   void describe_lineup();
@@ -78,13 +88,15 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   const std::string id_;
   const std::uint32_t physics_version_;
   const std::shared_ptr<DatagramInbox> inbox_;
-  const std::shared_ptr<MatchJournal> journal_;
-  Loop& loop_;
+  const std::shared_ptr<MatchJournal> replay_;
+  const MatchThreads threads_;
 
   // The match's loop owns these,
   std::unique_ptr<TickSlot> slot_;
   MatchReporter reporter_;
   Match match_;
+  std::optional<SimulationRunner> runner_;
+  InputJournal journal_;
   Match::Phase settled_phase_ = Match::Phase::lobby;
   Timer timer_;
   std::optional<Instant> timer_due_;

@@ -48,7 +48,7 @@ std::optional<Rejection> MatchRegistry::refuse_early_locked() const {
 MatchRegistry::Placed MatchRegistry::create_locked(MatchPlan plan) {
   if (std::optional<Rejection> rejection = refuse_early_locked()) return *std::move(rejection);
   std::unique_ptr<TickSlot> slot;
-  if (plan.pace == Pace::real) slot = watch_.book(plan.seats.size());
+  if (plan.pace == Pace::real) slot = watch_.book(plan.work_per_frame, plan.seats.size());
   if (plan.pace == Pace::real && !slot) {
     return refuse(Metrics::Count::match_refused_load,
                   {"load", "another match would slow those that the server has (max_tick_load)"});

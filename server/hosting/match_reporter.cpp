@@ -51,6 +51,12 @@ void MatchReporter::count(const MatchEvent& event) {
       return meter.round_trip(*event.seat, event.value);
     case Kind::clock_slip:
       return metrics_.count(Metrics::Count::clock_slip);
+    case Kind::late_bot_input:
+      return metrics_.count(Metrics::Count::late_bot_input);
+    case Kind::fell_behind:
+      return metrics_.count(Metrics::Count::match_fell_behind);
+    case Kind::lost_journal:
+      return metrics_.count(Metrics::Count::journal_lost);
     default:
       return;
   }
@@ -96,6 +102,9 @@ void MatchReporter::write(const MatchEvent& event) {
       return log.warn(line("refused a snapshot: "));
     case Kind::clock_slip:
       return write_slip(event.frame);
+    case Kind::lost_journal:
+      return log.warn(fmt::format("frame {}: the match goes on without its input journal: {}",
+                                  event.frame, event.detail));
     default:
       return;
   }

@@ -127,7 +127,8 @@ class Session : public std::enable_shared_from_this<Session> {
                 .walk_in = !wanted_,
                 .seat = pass->seat,
                 .spectator = spectator,
-                .light = hello.light};
+                .light = hello.light,
+                .predicts = hello.predicts};
     wants_udp_ = hello.datagrams && uses_.udp.is_bound();
     time_limit_.cancel();
     if (spectator || (!hello.car_upload && hello.car_name.empty())) return enter(wanted_);

@@ -1,48 +1,50 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <span>
-#include <vector>
 
 namespace pitwall {
 
-/// Which paced thread has room for a match. A match costs nothing until it runs, so what lobbies
-/// will cost is reckoned from what a running seat costs now. No clock and no lock.
+/// Whether the server has room for a paced match. Matches are priced in the solver's units of work
+/// for a frame, and what a unit costs on this host is measured from those that run. No clock and no
+/// lock.
 class TickBudget {
  public:
-  /// Until one has been measured: 50 eight-car matches in 80% of a core.
-  static constexpr double first_seat_cost = 0.002;
+  /// A seat's sockets, receipts and records, as if they were the solver's work.
+  static constexpr double work_per_seat = 150;
+  /// The share of a core that a unit in each frame takes, until that has been measured.
+  static constexpr double first_unit_cost = 4e-6;
 
-  /// `limit` is a share of a thread's time, or 0 for none.
-  TickBudget(std::size_t threads, double limit) : threads_(threads), limit_(limit) {}
+  static constexpr double price(double work_per_frame, std::size_t seats) {
+    return work_per_frame + work_per_seat * static_cast<double>(seats);
+  }
 
-  /// `shares` is how much of the last `elapsed_s` each thread was busy.
-  void measure(std::span<const double> shares, double elapsed_s);
+  /// `limit` is a share of the time of `threads` cores, or 0 for none.
+  TickBudget(std::size_t threads, double limit)
+      : limit_(limit), unit_cost_(first_unit_cost / static_cast<double>(threads)) {}
 
-  /// The thread that would be least busy, unless it would pass the limit. An empty one has room.
-  [[nodiscard]] std::optional<std::size_t> find_room(std::size_t seats) const;
-  void book(std::size_t thread, std::size_t seats) { threads_[thread].booked += seats; }
-  void start(std::size_t thread, std::size_t seats) { threads_[thread].running += seats; }
-  void release(std::size_t thread, std::size_t seats, bool started);
+  /// `share` is how busy the server was in the last `elapsed_s`.
+  void measure(double share, double elapsed_s);
+  /// An empty server has room for any match.
+  [[nodiscard]] bool has_room(double price) const;
 
-  /// Measured, as the mean of the threads.
-  [[nodiscard]] double load() const;
+  /// One match's part.
+  struct Booking {
+    double expected = 0;  ///< Its price; more than 0.
+    double running = 0;   ///< What it takes now.
+  };
+  /// From or to an empty booking for a match that comes or goes.
+  void change(const Booking& from, const Booking& to);
+
+  [[nodiscard]] double load() const { return recent_load_; }
 
  private:
-  struct Thread {
-    std::size_t booked = 0;
-    std::size_t running = 0;
-    // These two are smoothed alike, so their ratio holds while matches come and go.
-    double recent_load = 0;
-    double recent_running = 0;
-  };
-
-  [[nodiscard]] double expected_load(const Thread& thread) const;
-
-  std::vector<Thread> threads_;
   double limit_;
-  double seat_cost_ = first_seat_cost;
+  double unit_cost_;
+  int matches_ = 0;
+  Booking total_;
+  // These two are smoothed alike, so their ratio holds while matches come and go.
+  double recent_load_ = 0;
+  double recent_running_ = 0;
 };
 
 }  // namespace pitwall

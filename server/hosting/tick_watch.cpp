@@ -15,43 +15,51 @@ namespace pitwall {
 namespace {
 
 using ThreadRole = WatchedThread::Role;
-constexpr std::array<std::string_view, 3> thread_role_names{"paced", "unpaced", "network"};
+constexpr std::array<std::string_view, 5> thread_role_names{"clock", "simulate", "journal",
+                                                            "unpaced", "network"};
 
 struct SharedBudget {
-  SharedBudget(std::size_t threads, double limit) : budget(threads, limit), beats(threads) {}
+  SharedBudget(std::size_t threads, double limit) : budget(threads, limit), offsets(threads) {}
   std::mutex mutex;
   TickBudget budget;
-  std::vector<TickOffsets> beats;
-  std::size_t last_seats = 1;
+  std::vector<TickOffsets> offsets;  ///< By clock thread.
+  double last_price = TickBudget::price(0, 1);
 };
 
 class BookedSlot : public TickSlot {
  public:
   /// Make it under `shared->mutex`.
-  BookedSlot(std::shared_ptr<SharedBudget> shared, std::size_t thread, std::size_t seats)
+  BookedSlot(std::shared_ptr<SharedBudget> shared, double price, std::size_t seats)
       : shared_(std::move(shared)),
-        thread_(thread),
-        seats_(seats),
-        beat_(shared_->beats[thread].take()) {}
+        thread_(std::ranges::min_element(shared_->offsets, {}, &TickOffsets::count) -
+                shared_->offsets.begin()),
+        number_(shared_->offsets[thread_].take()),
+        seats_(seats) {
+    rebook({price});
+  }
   ~BookedSlot() override {
     const std::lock_guard lock(shared_->mutex);
-    shared_->budget.release(thread_, seats_, started_);
-    shared_->beats[thread_].release(beat_);
+    rebook({});
+    shared_->offsets[thread_].release(number_);
   }
 
   [[nodiscard]] std::size_t thread() const override { return thread_; }
-  [[nodiscard]] double beat() const override { return TickOffsets::share_of_period(beat_); }
-  void start() override {
+  [[nodiscard]] double offset() const override { return TickOffsets::offset_of(number_); }
+  void report(double work_per_frame) override {
     const std::lock_guard lock(shared_->mutex);
-    if (!std::exchange(started_, true)) shared_->budget.start(thread_, seats_);
+    rebook({booking_.expected, TickBudget::price(work_per_frame, seats_)});
   }
 
  private:
+  void rebook(const TickBudget::Booking& booking) {
+    shared_->budget.change(std::exchange(booking_, booking), booking);
+  }
+
   std::shared_ptr<SharedBudget> shared_;
   std::size_t thread_;
+  std::size_t number_;
   std::size_t seats_;
-  std::size_t beat_;
-  bool started_ = false;
+  TickBudget::Booking booking_;
 };
 
 double steady_now_s() {
@@ -105,10 +113,10 @@ struct TickWatch::Impl {
     // A pod may be resized while it runs.
     if (rounds++ % 40 == 0) cores = usable_cores();
     for (Patient& patient : patients) patient.ask(round_s);
-    const std::vector<double> shares = paced_shares();
+    const double share = paced_share();
     const std::optional<std::string> found = find_hang();
     const std::lock_guard lock(shared->mutex);
-    shared->budget.measure(shares, round_s);
+    shared->budget.measure(share, round_s);
     metrics.set(Metrics::Level::tick_load, shared->budget.load());
     metrics.count(Metrics::Count::log_line_dropped,
                   log.dropped_lines() - metrics.total(Metrics::Count::log_line_dropped));
@@ -117,29 +125,32 @@ struct TickWatch::Impl {
     hang = found;
   }
 
-  /// A paced thread is as busy as the tightest of three things: itself, the network thread that it
-  /// needs, and its part of the cores that the two kinds share.
-  [[nodiscard]] std::vector<double> paced_shares() const {
-    std::vector<double> shares;
-    double network_sum = 0;
-    double network_most = 0;
+  /// The tightest of three things: any thread whose work no other can take, the simulation's pool,
+  /// and the cores that they all share.
+  [[nodiscard]] double paced_share() const {
+    double busiest = 0;
+    double simulating = 0;
+    double total = 0;
+    double clocks = 0;
     for (const Patient& patient : patients) {
+      const ThreadRole role = patient.thread.role;
+      if (role == ThreadRole::unpaced) continue;
       const double share = patient.pulse->share;
-      if (patient.thread.role == ThreadRole::paced) shares.push_back(share);
-      if (patient.thread.role != ThreadRole::network) continue;
-      network_sum += share;
-      network_most = std::max(network_most, share);
+      total += share;
+      if (role == ThreadRole::clock) ++clocks;
+      if (role == ThreadRole::simulate) {
+        simulating += share;
+      } else {
+        busiest = std::max(busiest, share);
+      }
     }
-    const auto threads = static_cast<double>(shares.size());
-    for (double& share : shares) {
-      share = std::max({share, network_most, (share * threads + network_sum) / cores});
-    }
-    return shares;
+    return std::max({busiest, simulating / clocks, total / cores});
   }
 
   std::optional<std::string> find_hang() {
     const auto is_hung = [this](const Patient& patient) {
-      return patient.silent_s >= hang_timeout_s;
+      // A journal writer waits for the disk, and a new process would not mend that.
+      return patient.thread.role != ThreadRole::journal && patient.silent_s >= hang_timeout_s;
     };
     metrics.set(Metrics::Level::hung_threads,
                 static_cast<double>(std::ranges::count_if(patients, is_hung)));
@@ -154,7 +165,7 @@ struct TickWatch::Impl {
 TickWatch::TickWatch(const OperationsConfig& config, Metrics& metrics, const Log& log,
                      std::vector<WatchedThread> threads)
     : impl_(new Impl{metrics, log, config.hang_timeout_s}) {
-  const auto paced = std::ranges::count(threads, ThreadRole::paced, &WatchedThread::role);
+  const auto paced = std::ranges::count(threads, ThreadRole::clock, &WatchedThread::role);
   for (WatchedThread& thread : threads) impl_->patients.push_back({std::move(thread)});
   impl_->shared = std::make_shared<SharedBudget>(paced, config.max_tick_load);
   metrics.set(Metrics::Level::tick_threads, static_cast<double>(paced));
@@ -170,19 +181,19 @@ std::optional<std::string> TickWatch::hang() const {
   return impl_->hang;
 }
 
-std::unique_ptr<TickSlot> TickWatch::book(std::size_t seats) {
+std::unique_ptr<TickSlot> TickWatch::book(double work_per_frame, std::size_t seats) {
   SharedBudget& shared = *impl_->shared;
+  const double price = TickBudget::price(work_per_frame, seats);
   const std::lock_guard lock(shared.mutex);
-  shared.last_seats = seats;
-  const std::optional<std::size_t> thread = shared.budget.find_room(seats);
-  if (!thread) return nullptr;
-  shared.budget.book(*thread, seats);
-  return std::make_unique<BookedSlot>(impl_->shared, *thread, seats);
+  const bool has_room = shared.budget.has_room(price);
+  // One costly order that is refused does not make the server full for all others.
+  shared.last_price = has_room ? price : std::min(price, shared.last_price);
+  return has_room ? std::make_unique<BookedSlot>(impl_->shared, price, seats) : nullptr;
 }
 
 bool TickWatch::at_limit() const {
   const std::lock_guard lock(impl_->shared->mutex);
-  return !impl_->shared->budget.find_room(impl_->shared->last_seats);
+  return !impl_->shared->budget.has_room(impl_->shared->last_price);
 }
 
 }  // namespace pitwall

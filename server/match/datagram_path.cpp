@@ -17,6 +17,9 @@ std::optional<Inputs> DatagramPath::open(const Datagram& datagram, Instant now,
                                          std::vector<Datagram>& out) {
   std::optional<ClientDatagram> opened = open_client_datagram(datagram.bytes, grant_.offer.key);
   if (!opened || opened->counter <= received_counter_) return std::nullopt;
+  if (received_counter_ > 0 && opened->counter > received_counter_ + 1) {
+    lossy_until_ = now + std::chrono::seconds(30);
+  }
   received_counter_ = opened->counter;
   const std::uint64_t token = token_of(datagram.route);
   if (opened->path_token == token) {

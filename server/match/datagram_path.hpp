@@ -39,6 +39,8 @@ class DatagramPath {
 
   /// Whether datagrams have lately passed both ways.
   [[nodiscard]] bool carries(Instant now) const;
+  /// Whether one of the client's has lately been lost, which tells of the way down too.
+  [[nodiscard]] bool loses_packets(Instant now) const { return now < lossy_until_; }
   /// Whether a proven address has written since the last `send`.
   [[nodiscard]] bool owes_answer() const { return owes_answer_; }
   [[nodiscard]] std::uint64_t connection() const { return grant_.offer.connection; }
@@ -49,6 +51,7 @@ class DatagramPath {
   DatagramGrant grant_;
   DatagramRoute route_;
   Instant heard_;
+  Instant lossy_until_;
   bool client_hears_ = false;
   bool owes_answer_ = false;
   std::uint32_t received_counter_ = 0;

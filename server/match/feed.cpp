@@ -40,11 +40,11 @@ std::optional<Duration> Feed::hear(const Inputs& inputs, Instant arrived) {
 }
 
 Frames Feed::compose(const Offer& offer, std::uint32_t first) const {
-  Frames frames = offer.lockstep.frames_between(first, offer.end);
+  Frames frames = offer.log.frames_between(first, offer.end);
   frames.next_sequence = offer.next_sequence;
   if (ping_us_) {
     frames.pong = {*ping_us_, whole_us(offer.now - ping_arrived_), clock_us(offer.now),
-                   offer.lockstep.race().frame()};
+                   offer.log.closed()};
     if (offer.due) frames.pong->due_us = clock_us(*offer.due);
   }
   return frames;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "server/match/datagram_path.hpp"
+#include "server/match/frame_log.hpp"
 #include "server/match/link.hpp"
-#include "server/match/lockstep.hpp"
 
 namespace pitwall {
 
@@ -12,7 +12,7 @@ class Feed {
  public:
   /// What there is to send at one moment.
   struct Offer {
-    const Lockstep& lockstep;
+    const FrameLog& log;
     std::uint32_t end;  ///< The client may have the frames before this one.
     std::uint32_t next_sequence;
     Instant now;
@@ -34,6 +34,7 @@ class Feed {
   /// Null if the client has no UDP.
   [[nodiscard]] DatagramPath* path() { return path_ ? &*path_ : nullptr; }
   [[nodiscard]] bool by_datagram(Instant now) const { return path_ && path_->carries(now); }
+  [[nodiscard]] bool loses_packets(Instant now) const { return path_ && path_->loses_packets(now); }
   [[nodiscard]] std::uint32_t acknowledged() const { return acknowledged_; }
   /// The client cannot have this frame, or any later.
   [[nodiscard]] std::uint32_t sent() const { return sent_; }

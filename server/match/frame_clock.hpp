@@ -8,6 +8,10 @@ namespace pitwall {
 
 inline constexpr Duration frame_period = Duration(std::chrono::seconds(1)) / frames_per_second;
 
+inline std::uint32_t frames_in(Duration time) {
+  return static_cast<std::uint32_t>(time / frame_period);
+}
+
 /// When each frame of a paced match is due. Frames keep to a grid, so small delays do not add up.
 class FrameClock {
  public:
@@ -16,11 +20,11 @@ class FrameClock {
 
   explicit FrameClock(Instant start = {}) : due_(start + frame_period) {}
 
-  /// The last time up to `now` that is a whole number of frames, and the share `beat` of one, after
-  /// the epoch.
-  static Instant last_beat(Instant now, double beat) {
-    const auto offset = std::chrono::duration_cast<Duration>(frame_period * beat);
-    return now - (now.time_since_epoch() + frame_period - offset) % frame_period;
+  /// The last time up to `now` that is a whole number of frames, and the share `offset` of one,
+  /// after the epoch.
+  static Instant last_tick(Instant now, double offset) {
+    const auto shift = std::chrono::duration_cast<Duration>(frame_period * offset);
+    return now - (now.time_since_epoch() + frame_period - shift) % frame_period;
   }
 
   [[nodiscard]] Instant due() const { return due_; }

@@ -16,6 +16,7 @@ struct Entrant {
   std::optional<std::uint8_t> seat;  ///< One that a signed ticket has proved.
   bool spectator = false;
   bool light = false;
+  bool predicts = false;
   std::optional<DatagramGrant> datagrams;
 };
 

@@ -1,211 +1,274 @@
 #include "server/match/match.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
-#include "protocol/receipt_format.hpp"
+#include "client/bot_driver.hpp"
 
 namespace pitwall {
 namespace {
 
-/// A client's share of messages and refused inputs for each frame.
-constexpr std::uint32_t load_per_frame = 16;
+/// Waits are counted in frames where they can be, so that a pause of the whole process ends none.
+constexpr std::uint32_t max_journal_wait_frames = frames_per_second / 5;
+
+/// A batch is as long as it can be, since each starts with a cold cache.
+std::uint32_t frames_per_batch(const MatchPlan& plan) {
+  if (plan.pace != Pace::real) return 1;
+  // A bot's input must be back before its frame closes.
+  static_assert(frames_per_hash / 2 < bot_delay_frames);
+  return std::ranges::any_of(plan.seats, &SeatPlan::bot) ? frames_per_hash / 2 : frames_per_hash;
+}
 
 }  // namespace
 
-Match::Match(MatchPlan plan, MatchOptions options, Instant now)
-    : lobby_(std::move(plan)),
-      options_(std::move(options)),
-      delay_frames_(static_cast<std::uint32_t>(lobby_.plan().spectator_delay / frame_period)),
-      memories_(lobby_.size(), SeatMemory{AnswerLog(options_.max_repeated_bytes)}),
-      states_(delay_frames_),
-      wait_began_(now) {
-  if (!lobby_.first_free_seat()) close_lobby();
+Match::Match(MatchPlan plan, const MatchOptions& options, Instant now)
+    : options_(options), lobby_(std::move(plan)), phase_began_(now) {
+  if (!lobby_.first_free_seat()) close_lobby(now);
+}
+
+std::optional<Rejection> Match::screen(const Entrant& entrant,
+                                       const std::optional<ContentRef>& car) const {
+  if (phase_ > Phase::running) return match_is_over();
+  if (!entrant.spectator) return lobby_.screen(entrant, car);
+  if (spectators() < lobby_.plan().max_spectators) return std::nullopt;
+  return Rejection{"full", fmt::format("the match has its limit of {} spectators", spectators())};
+}
+
+std::optional<Rejection> Match::join(const Entrant& entrant, Instant now) {
+  const auto car = entrant.car ? std::optional(entrant.car->content.ref()) : std::nullopt;
+  if (std::optional<Rejection> rejection = screen(entrant, car)) return rejection;
+  peers_.admit(entrant, phase_ >= Phase::loading ? &lineup_.setup : nullptr);
+  if (phase_ == Phase::lobby && !lobby_.first_free_seat()) close_lobby(now);
+  return std::nullopt;
+}
+
+void Match::receive(const Link& link, const Message& message, Instant arrived) {
+  if (phase_ <= Phase::running) receiver_.receive(link, message, arrived);
+}
+
+void Match::receive(const Datagram& datagram, Instant arrived) {
+  if (phase_ == Phase::running) receiver_.receive(datagram, arrived);
+}
+
+void Match::drop(const Link& link) {
+  if (MatchPeer* peer = peers_.find(link)) peers_.dismiss(*peer, MatchEvent::Kind::dropped);
+  peers_.remove_dismissed();
+}
+
+void Match::expel(const Link& link, const Error& fault) {
+  if (MatchPeer* peer = peers_.find(link)) peers_.turn_away(*peer, fault);
+  peers_.remove_dismissed();
 }
 
 std::optional<Instant> Match::deadline() const {
   const MatchPlan& plan = lobby_.plan();
-  if (phase_ == Phase::lobby) return wait_began_ + plan.lobby_time;
-  if (phase_ == Phase::loading) return all_loaded() ? wait_began_ : wait_began_ + plan.load_time;
-  if (phase_ != Phase::running) return std::nullopt;
-  if (paced()) return clock_.due();
+  switch (phase_) {
+    case Phase::lobby:
+      return phase_began_ + plan.lobby_time;
+    case Phase::building:
+      return phase_began_ + options_.build_time;
+    case Phase::loading:
+      return phase_began_ + (peers_.all_loaded() ? Duration::zero() : plan.load_time);
+    case Phase::running:
+      break;
+    case Phase::finishing:
+      return phase_began_ + options_.finish_time;
+    default:
+      return std::nullopt;
+  }
+  if (paced()) return relay_.clock.due();
   const bool waits =
-      std::ranges::any_of(peers_, [&](const MatchPeer& peer) { return awaits(peer); });
-  return waits ? wait_began_ + options_.patience : wait_began_;
+      simulated_frames() < closed_frames() ||
+      std::ranges::any_of(peers_.all(), [&](const MatchPeer& peer) { return awaits(peer); });
+  return relay_.opened_at() + (waits ? options_.patience : Duration::zero());
 }
 
 std::optional<Duration> Match::advance(Instant now) {
   const std::optional<Instant> due = deadline();
   if (!due || now < *due) return std::nullopt;
-  if (phase_ == Phase::running) return close_frame(now);
-  if (phase_ == Phase::loading) {
+  if (phase_ == Phase::running) return run(now);
+  if (phase_ == Phase::lobby) {
+    end_lobby(now);
+  } else if (phase_ == Phase::building) {
+    abandon(fmt::format("the race was not built within {:g} s", to_seconds(options_.build_time)));
+  } else if (phase_ == Phase::loading) {
     start(now);
   } else {
-    end_lobby();
+    seal();
   }
   return std::nullopt;
 }
 
-void Match::end_lobby() {
+void Match::enter(Phase phase, Instant now) {
+  phase_ = phase;
+  phase_began_ = now;
+}
+
+void Match::end_lobby(Instant now) {
   const std::optional<std::uint8_t> no_show = lobby_.mark_no_shows();
   const bool must_be_full = no_show && lobby_.plan().when_not_full == LobbyPolicy::abort;
-  if (!must_be_full && lobby_.connected() > 0) return close_lobby();
-  abort("seat " + std::to_string(no_show.value_or(*lobby_.first_free_seat())) +
-        " was not taken in time");
+  if (!must_be_full && lobby_.connected() > 0) return close_lobby(now);
+  abandon(
+      fmt::format("seat {} was not taken in time", no_show.value_or(*lobby_.first_free_seat())));
 }
 
-void Match::close_lobby() {
+void Match::close_lobby(Instant now) {
   lobby_.close();
   lineup_ = lineup_of(lobby_.plan());
-  phase_ = Phase::building;
+  batcher_.set_frames_per_batch(frames_per_batch(lobby_.plan()));
+  enter(Phase::building, now);
 }
 
-void Match::install(Result<Race> race, Instant now) {
+void Match::install(Result<BatchResult> first, Instant now) {
   if (phase_ != Phase::building) return;
-  if (!race) return abort(race.error().message());
-  lockstep_.emplace(*std::move(race), lineup_, options_);
-  phase_ = Phase::loading;
-  wait_began_ = now;
+  if (!first) return abandon(first.error().message());
+  replay_head_ = std::move(first->records);
+  ending_ = std::move(first->ending).value();
+  receiver_.open(lineup_.content, ending_.end.hash);
+  enter(Phase::loading, now);
   const Packet setup = make_packet(lineup_.setup);
-  for (const MatchPeer& peer : peers_) peer.feed.link().send(setup);
-}
-
-bool Match::all_loaded() const {
-  for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
-    const auto peer = std::ranges::find(peers_, std::optional(seat), &MatchPeer::seat);
-    if (lobby_.expects(seat) && (peer == peers_.end() || !peer->loaded)) return false;
-  }
-  return true;
+  for (const MatchPeer& peer : peers_.all()) peer.feed.link().send(setup);
 }
 
 /// A player who is still loading does not hold the others back: it catches up as after a drop.
 void Match::start(Instant now) {
-  phase_ = Phase::running;
-  began_ = true;
-  wait_began_ = options_.beat ? FrameClock::last_beat(now, *options_.beat) : now;
-  clock_ = FrameClock(wait_began_);
-  events_.push_back({MatchEvent::Kind::started});
+  enter(Phase::running, now);
+  relay_.start(options_.tick_offset ? FrameClock::last_tick(now, *options_.tick_offset) : now);
+  output.records = std::move(replay_head_);
+  output.events.push_back({MatchEvent::Kind::started});
   for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
-    if (lobby_.has_left(seat)) lockstep_->quit(seat);
+    if (lobby_.has_left(seat)) relay_.quit(seat);
   }
-  for (MatchPeer& peer : peers_) {
-    if (peer.seat) lockstep_->recorder().record_note(*peer.seat, SeatNote::Kind::joined);
+  for (MatchPeer& peer : peers_.all()) {
+    if (peer.seat) relay_.note(*peer.seat, SeatNote::Kind::joined);
     peer.lagging = !peer.loaded;
-    feed(peer, now);
+    sender_.send(peer, now);
   }
 }
 
 bool Match::awaits(const MatchPeer& peer) const {
-  return peer.seat && peer.loaded && !peer.lagging && peer.decided_before <= frame();
+  return peer.seat && peer.loaded && !peer.lagging && peer.decided_before <= closed_frames();
+}
+
+std::optional<Duration> Match::run(Instant now) {
+  if (paced() || simulated_frames() == closed_frames()) return close_frame(now);
+  // An unpaced frame is simulated as soon as it is released, so it is the journal that is late.
+  lose_journal("a write took too long", now);
+  return std::nullopt;
 }
 
 Duration Match::close_frame(Instant now) {
-  for (MatchPeer& peer : peers_) peer.lagging = peer.lagging || awaits(peer);
-  const Lockstep::Closed closed = lockstep_->close_frame(lobby_.present(), now - wait_began_);
-  answer_inputs(closed);
-  states_.keep_for_spectators(*lockstep_);
-  options_.end_stage(FrameStage::record);
-
-  wait_began_ = now;
-  const Duration lateness = paced() ? clock_.tick(now) : Duration::zero();
-  if (FrameClock::slips(lateness)) events_.push_back({MatchEvent::Kind::clock_slip, {}, frame()});
-  if (!paced() || !closed.inputs.empty() || frame() - fed_frames_ >= options_.frames_per_send) {
-    fed_frames_ = frame();
-    for (MatchPeer& peer : peers_) feed(peer, now);
+  for (MatchPeer& peer : peers_.all()) peer.lagging = peer.lagging || awaits(peer);
+  report(relay_.close_frame(lobby_.present(), now));
+  const Duration lateness = paced() ? relay_.clock.tick(now) : Duration::zero();
+  if (FrameClock::slips(lateness)) {
+    output.events.push_back({MatchEvent::Kind::clock_slip, {}, closed_frames()});
   }
-  if (lockstep_->race().over()) {
-    end_ = lockstep_->finish({});
-    phase_ = Phase::sealing;
-  } else {
-    watch_peers();
-  }
+  options_.end_stage(FrameStage::inputs);
+  if (paced()) sender_.send_due(now);
+  peers_.watch();
+  check_lag(now);
   return lateness;
 }
 
-void Match::answer_inputs(const Lockstep::Closed& closed) {
-  std::span<const Receipt> receipts = lockstep_->recorder().receipts();
-  for (std::size_t i = 0; i < closed.inputs.size(); ++i) {
-    if (!closed.arrivals[i]) continue;
-    const AppliedInput& applied = closed.inputs[i];
-    const std::uint8_t seat = applied.input.seat;
-    const double early = static_cast<double>(applied.asked_frame) - closed.arrivals[i]->frame;
-    events_.push_back({MatchEvent::Kind::input, seat, applied.frame, {}, early});
-    if (applied.asked_frame != applied.frame)
-      events_.push_back({MatchEvent::Kind::late_input, seat, applied.frame});
-    if (options_.receipt_key) {
-      answer(seat,
-             InputReceipt{applied.sequence, sign_receipt(receipts.front(), *options_.receipt_key)});
+void Match::report(std::span<const ClosedInput> inputs) {
+  for (const ClosedInput& closed : inputs) {
+    const std::uint8_t seat = closed.input.seat;
+    const bool late = closed.asked_frame != closed.frame;
+    if (closed.input.action == Action::quit) batcher_.hurry_until(closed.frame + 1);
+    if (closed.arrival) {
+      const double early = static_cast<double>(closed.asked_frame) - closed.arrival->frame;
+      output.events.push_back({MatchEvent::Kind::input, seat, closed.frame, {}, early});
     }
-    receipts = receipts.subspan(1);
+    if (!late) continue;
+    const auto kind =
+        closed.arrival ? MatchEvent::Kind::late_input : MatchEvent::Kind::late_bot_input;
+    output.events.push_back({kind, seat, closed.frame});
   }
 }
 
-/// Counted in frames, so that a pause of the server is held against nobody.
-void Match::watch_peers() {
-  for (MatchPeer& peer : peers_) {
-    peer.recent_load -= std::min(peer.recent_load, load_per_frame);
-    if (peer.seat && peer.round_trip && frame() % frames_per_second == 0) {
-      const double seconds = to_seconds(*std::exchange(peer.round_trip, std::nullopt));
-      events_.push_back({MatchEvent::Kind::round_trip, peer.seat, frame(), {}, seconds});
-      lockstep_->recorder().record_round_trip(*peer.seat,
-                                              static_cast<std::uint32_t>(seconds * 1000));
-    }
-    const bool owes_nothing =
-        peer.loaded ? peer.feed.acknowledged() == peer.feed.sent() : peer.seat.has_value();
-    if (owes_nothing || !paced()) peer.progress_frame = frame();
-    if (frame() - peer.progress_frame > options_.max_silent_frames) {
-      peer.feed.link().close();
-      dismiss(peer, MatchEvent::Kind::fell_silent);
-    }
+void Match::check_lag(Instant now) {
+  if (closed_frames() - relay_.journal.released() > max_journal_wait_frames) {
+    lose_journal("a write took too long", now);
   }
-  sweep();
+  if (closed_frames() - simulated_frames() <= frames_in(options_.max_lag)) return;
+  output.events.push_back({MatchEvent::Kind::fell_behind, {}, closed_frames()});
+  stop_clock(fmt::format("the simulation fell more than {:g} s behind the clock "
+                         "(max_simulation_lag_s)",
+                         to_seconds(options_.max_lag)),
+             simulated_frames(), now);
 }
 
-void Match::abort(const std::string& reason) {
-  if (phase_ >= Phase::sealing) return;
-  end_ = began_ ? lockstep_->finish(reason) : MatchEnd{Outcome::aborted, reason};
+void Match::journalled(std::uint32_t end, Instant now) {
+  relay_.journal.confirm(end);
+  if (phase_ == Phase::running && paced()) sender_.send_due(now);
+}
+
+void Match::lose_journal(const std::string& why, Instant now) {
+  if (phase_ > Phase::finishing || !relay_.journal.give_up()) return;
+  output.events.push_back({MatchEvent::Kind::lost_journal, {}, closed_frames(), why});
+  if (phase_ == Phase::running && paced()) sender_.send_due(now);
+}
+
+std::optional<Batch> Match::take_batch() {
+  return phase_ == Phase::running || phase_ == Phase::finishing ? batcher_.take() : std::nullopt;
+}
+
+void Match::accept(BatchResult result, Instant now) {
+  if (phase_ > Phase::finishing) return;
+  batcher_.accept(result);
+  sender_.accept(result);
+  relay_.forget_notes_before(result.frame);
+  for (const AppliedInput& input : result.bot_inputs) relay_.ask_for_bot(input);
+  for (const auto& [seat, receipt] : result.receipts) peers_.answer(seat, receipt);
+  std::ranges::move(result.records, std::back_inserter(output.records));
+  if (result.ending) ending_ = *std::move(result.ending);
+  if (result.last) return seal();
+  if (phase_ != Phase::running) return;
+  sender_.send_due(now);
+  if (result.over) stop_clock({}, result.frame, now);
+}
+
+void Match::abort(const std::string& reason, Instant now) {
+  if (phase_ == Phase::running) stop_clock(reason, relay_.journal.released(), now);
+  if (phase_ < Phase::running) abandon(reason);
+}
+
+void Match::abandon(const std::string& reason) {
+  if (phase_ > Phase::finishing) return;
+  if (phase_ < Phase::finishing) abort_reason_ = reason;
+  seal();
+}
+
+void Match::stop_clock(const std::string& reason, std::uint32_t end, Instant now) {
+  enter(Phase::finishing, now);
+  abort_reason_ = reason;
+  relay_.stop();
+  batcher_.finish_at(end);
+}
+
+void Match::seal() {
   phase_ = Phase::sealing;
+  if (!began()) ending_ = {.end = {Outcome::aborted}};
+  if (ending_.end.outcome == Outcome::aborted) ending_.end.reason = abort_reason_;
+  if (!began()) return;
+  std::ranges::move(ending_.records, std::back_inserter(output.records));
+  output.records.emplace_back(ending_.end);
 }
 
-/// The result is no secret any more, so a spectator who was kept behind gets the rest at once.
 void Match::announce() {
   phase_ = Phase::over;
-  // A link that seems to be up may be dead, and one who is away may come back as a new client.
-  for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
-    const AnswerLog& answers = memories_[seat].answers;
-    missed_answers_.push_back(lobby_.taken(seat) ? answers.unacknowledged() : answers.all());
-  }
-  const Packet end = make_packet(end_);
-  for (MatchPeer& peer : peers_) {
-    if (began_ && peer.loaded) {
-      Feed::Offer rest = offer_for(peer, wait_began_);
-      rest.end = frame();
-      peer.feed.stream_all(rest);
-    }
-    peer.feed.link().send(end);
-    peer.feed.link().close();
-    if (peer.seat) lobby_.vacate(*peer.seat, true);
-  }
-  peers_.clear();
-}
-
-std::uint32_t Match::spectators() const {
-  return static_cast<std::uint32_t>(peers_.size()) - lobby_.connected();
+  if (began()) sender_.send_rest(end().frames);
+  missed_answers_ = peers_.close_all(end());
 }
 
 std::uint32_t Match::players_on_datagrams(Instant now) const {
   const auto counts = [&](const MatchPeer& peer) {
     return peer.seat && peer.feed.by_datagram(now);
   };
-  return static_cast<std::uint32_t>(std::ranges::count_if(peers_, counts));
-}
-
-std::vector<MatchEvent> Match::take_events() { return std::exchange(events_, {}); }
-
-std::vector<PartedStates> Match::take_parted_states() { return std::exchange(parted_states_, {}); }
-
-std::vector<ReplayRecord> Match::take_records() {
-  return began_ ? lockstep_->recorder().take_records() : std::vector<ReplayRecord>();
+  return static_cast<std::uint32_t>(std::ranges::count_if(peers_.all(), counts));
 }
 
 }  // namespace pitwall

@@ -1,37 +1,31 @@
 #pragma once
 
-#include "server/match/answer_log.hpp"
-#include "server/match/frame_clock.hpp"
-#include "server/match/lobby.hpp"
-#include "server/match/match_event.hpp"
-#include "server/match/peer.hpp"
-#include "server/match/saved_states.hpp"
+#include "server/match/peer_receiver.hpp"
 
 namespace pitwall {
 
-/// One match from lobby to result: events and time in, messages and replay records out. Its host
-/// calls `advance` at each `deadline()`, and does the slow work that two of the phases wait for.
-///
-/// match.cpp has what it does as time passes, match_clients.cpp what it does when its clients act,
-/// and match_feeds.cpp what it sends them.
+/// One match from lobby to result, without its physics: events and time in, and out go messages,
+/// journal entries, batches to simulate and replay records. Its host calls `advance` at each
+/// `deadline()`, and does all that is slow.
 class Match {
  public:
   enum class Phase {
     lobby,
-    building,  ///< The host builds `lineup()` and calls `install`.
+    building,  ///< The host makes a `Simulation` of `lineup()`, and calls `install`.
     loading,
     running,
-    sealing,  ///< The host stores the last records and calls `announce`.
+    finishing,  ///< The clock has stopped, and the simulation has its last batch.
+    sealing,    ///< The host stores the last records and calls `announce`.
     over,
   };
 
-  Match(MatchPlan plan, MatchOptions options, Instant now);
+  Match(MatchPlan plan, const MatchOptions& options, Instant now);
 
   /// Why `join` would refuse it now. `car` is one that it has yet to send.
   [[nodiscard]] std::optional<Rejection> screen(const Entrant& entrant,
                                                 const std::optional<ContentRef>& car = {}) const;
   /// The caller passes a rejection on to the client.
-  std::optional<Rejection> join(const Entrant& entrant);
+  std::optional<Rejection> join(const Entrant& entrant, Instant now);
   /// Links that have not joined are ignored, here and in the next three.
   void receive(const Link& link, const Message& message, Instant arrived);
   void receive(const Datagram& datagram, Instant arrived);
@@ -39,8 +33,20 @@ class Match {
   /// Turns away a client that broke the protocol. Its car races on.
   void expel(const Link& link, const Error& fault);
 
-  void install(Result<Race> race, Instant now);
-  void abort(const std::string& reason);
+  /// Takes what the new simulation gave for an empty batch.
+  void install(Result<BatchResult> first, Instant now);
+  /// The host writes these in order, and tells `journalled` the `end` of each.
+  std::vector<JournalEntry> take_journal() { return relay_.journal.take_entries(); }
+  void journalled(std::uint32_t end, Instant now);
+  /// No frame waits for the journal any more.
+  void lose_journal(const std::string& why, Instant now);
+  /// The host runs it through the simulation, and hands the result to `accept`.
+  std::optional<Batch> take_batch();
+  void accept(BatchResult result, Instant now);
+  /// The frames that have closed are simulated first, if that is quick.
+  void abort(const std::string& reason, Instant now);
+  /// Aborts it where the simulation last stood, and asks no more of that.
+  void abandon(const std::string& reason);
   void announce();
 
   /// When there is next something to do. It may have passed.
@@ -51,82 +57,49 @@ class Match {
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] const Lobby& lobby() const { return lobby_; }
   [[nodiscard]] const Lineup& lineup() const { return lineup_; }
-  [[nodiscard]] std::uint32_t spectators() const;
+  [[nodiscard]] std::uint32_t spectators() const { return peers_.spectators(); }
   [[nodiscard]] std::uint32_t players_on_datagrams(Instant now) const;
-  /// Null unless the race has begun.
-  [[nodiscard]] const Race* race() const { return began_ ? &lockstep_->race() : nullptr; }
-  /// From `sealing` on.
-  [[nodiscard]] const MatchEnd& end() const { return end_; }
-
+  [[nodiscard]] bool began() const { return relay_.began(); }
+  [[nodiscard]] std::uint32_t closed_frames() const { return relay_.open_frame(); }
+  [[nodiscard]] std::uint32_t simulated_frames() const { return batcher_.simulated(); }
+  /// The result from `sealing` on. Before that, how the race stood a few frames ago.
+  [[nodiscard]] const MatchEnd& end() const { return ending_.end; }
   /// Once it is over, by seat: the receipts and refusals that may not have reached the player.
   [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
     return missed_answers_;
   }
 
-  /// The host sends these and clears the list, which keeps its room.
-  std::vector<Datagram>& datagrams() { return datagrams_; }
-  std::vector<MatchEvent> take_events();
-  std::vector<PartedStates> take_parted_states();
-  /// A match that never began has none.
-  std::vector<ReplayRecord> take_records();
+  MatchOutput output;
 
  private:
-  /// What outlasts a seat's connections.
-  struct SeatMemory {
-    AnswerLog answers;
-    bool state_compared = false;
-  };
-
-  void end_lobby();
-  void close_lobby();
+  void enter(Phase phase, Instant now);
+  void end_lobby(Instant now);
+  void close_lobby(Instant now);
   void start(Instant now);
+  std::optional<Duration> run(Instant now);
   Duration close_frame(Instant now);
-  void answer_inputs(const Lockstep::Closed& closed);
-  void watch_peers();
-  [[nodiscard]] bool all_loaded() const;
+  void report(std::span<const ClosedInput> inputs);
+  void check_lag(Instant now);
+  void stop_clock(const std::string& reason, std::uint32_t end, Instant now);
+  void seal();
   [[nodiscard]] bool awaits(const MatchPeer& peer) const;
-
-  MatchPeer* find(const Link& link);
-  void welcome(const Entrant& entrant, std::optional<std::uint8_t> seat);
-  MaybeError handle(MatchPeer& peer, const Message& message, Instant arrived);
-  MaybeError serve_content(MatchPeer& peer, const ContentRequest& request);
-  static MaybeError answer_keep_alive(MatchPeer& peer, Instant arrived);
-  void mark_loaded(MatchPeer& peer, const Loaded& loaded, Instant now);
-  MaybeError hear(MatchPeer& peer, const Inputs& inputs, Instant arrived);
-  MaybeError take_inputs(MatchPeer& peer, const Inputs& inputs, Instant arrived);
-  void mark_desynced(MatchPeer& peer, std::uint32_t frame);
-  void turn_away(MatchPeer& peer, const Error& fault);
-  void dismiss(MatchPeer& peer, MatchEvent::Kind why, std::string detail = {});
-  void sweep();
-
-  [[nodiscard]] Feed::Offer offer_for(const MatchPeer& peer, Instant now) const;
-  void feed(MatchPeer& peer, Instant now);
-  void send_state(MatchPeer& peer, Feed::Offer offer);
-  MaybeError take_own_state(MatchPeer& peer, const StateChunk& chunk);
-  void mark_restored(MatchPeer& peer, const Restored& restored);
-  void answer(std::uint8_t seat, const Message& message);
-
-  [[nodiscard]] std::uint32_t frame() const { return began_ ? lockstep_->race().frame() : 0; }
   [[nodiscard]] bool paced() const { return lobby_.plan().pace == Pace::real; }
 
-  Phase phase_ = Phase::lobby;
+  const MatchOptions options_;
   Lobby lobby_;
-  MatchOptions options_;
-  std::uint32_t delay_frames_;
+  Relay relay_{lobby_.size(), options_.max_presses_per_s};
+  Batcher batcher_{relay_, lobby_.plan().rounds};
+  Peers peers_{lobby_, relay_, options_, output};
+  Sender sender_{lobby_.plan(), options_, peers_, relay_, batcher_, output};
+  PeerReceiver receiver_{peers_, relay_, sender_, output};
+
+  Phase phase_ = Phase::lobby;
+  Instant phase_began_;
   Lineup lineup_;
-  std::vector<MatchPeer> peers_;
-  std::vector<SeatMemory> memories_;
-  std::optional<Lockstep> lockstep_;
-  SavedStates states_;
-  bool began_ = false;
-  Instant wait_began_;
-  FrameClock clock_;
-  std::uint32_t fed_frames_ = 0;
-  MatchEnd end_;
+  std::vector<ReplayRecord> replay_head_;  ///< Until the race begins.
+  Ending ending_;
+  std::string abort_reason_;
   std::vector<std::vector<Packet>> missed_answers_;
-  std::vector<Datagram> datagrams_;
-  std::vector<MatchEvent> events_;
-  std::vector<PartedStates> parted_states_;
 };
 
 }  // namespace pitwall

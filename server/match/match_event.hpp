@@ -17,12 +17,15 @@ struct MatchEvent {
     fell_silent,  ///< And was dropped for it.
     input,        ///< `value` is how many frames early it came.
     late_input,
+    late_bot_input,
     refused_input,  ///< `detail` is the `RefusalReason`'s name.
     desync,
     resync,
     refused_snapshot,  ///< `detail` is the client's reason, a colon and its words.
     round_trip,        ///< `value` is in seconds.
     clock_slip,
+    fell_behind,   ///< The simulation did, and the match is aborted for it.
+    lost_journal,  ///< `detail` says why.
   };
 
   Kind kind;

@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "protocol/signing.hpp"
 #include "server/match/plan.hpp"
 #include "server/telemetry/metrics.hpp"
 
@@ -11,7 +10,7 @@ namespace pitwall {
 /// What a match takes from the server that hosts it, and not from its order.
 struct MatchOptions {
   /// A frame without inputs may wait to go with the next ones, up to this many together.
-  std::uint32_t frames_per_send = 2;
+  std::uint32_t frames_per_send = 6;
   std::uint32_t max_presses_per_s = 20;
   /// A paced match drops a client that acknowledges nothing for this long.
   std::uint32_t max_silent_frames = 1800;
@@ -21,8 +20,13 @@ struct MatchOptions {
   Duration patience = std::chrono::seconds(1);
   /// Where in each period a paced match closes its frame, from 0 to 1. If empty, wherever it
   /// starts.
-  std::optional<double> beat;
-  std::optional<SigningKey> receipt_key;
+  std::optional<double> tick_offset;
+  /// How far the simulation may fall behind the clock before the match is aborted.
+  Duration max_lag = std::chrono::seconds(3);
+  /// Until a match whose race has not been built is aborted.
+  Duration build_time = std::chrono::minutes(1);
+  /// Until a match whose last batch has not come back ends where its simulation last stood.
+  Duration finish_time = std::chrono::milliseconds(500);
   /// Told when each part of a frame's work is done.
   std::function<void(FrameStage)> end_stage = [](FrameStage) {};
 };

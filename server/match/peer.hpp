@@ -12,8 +12,10 @@ struct MatchPeer {
   Feed feed;
   std::optional<std::uint8_t> seat;  ///< Empty for a spectator.
   bool light = false;
+  bool predicts = false;  ///< A player who shows no closed frame as it comes.
   bool loaded = false;
-  bool gone = false;  ///< It is about to be removed.
+  bool gone = false;         ///< It is about to be removed.
+  std::uint32_t fed_at = 0;  ///< How many frames had been released at its last turn.
 
   // Unpaced matches.
   std::uint32_t decided_before = 0;

@@ -47,6 +47,7 @@ struct MatchPlan {
   LobbyPolicy when_not_full = LobbyPolicy::abort;
   Duration spectator_delay{};  ///< At most `max_spectator_delay`.
   std::uint32_t max_spectators = 50;
+  double work_per_frame = 0;  ///< What its content is expected to take, in the solver's units.
 };
 
 /// Who races what, once the lobby has closed.

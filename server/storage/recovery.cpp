@@ -95,6 +95,7 @@ Recovery recover_match(const ReplayFolder& folder, const std::string& id, const 
   Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, crash_reason}}};
   std::error_code ignored;
   remove(folder.draft(id), ignored);
+  remove(folder.input_journal(id), ignored);
   if (exists(folder.replay(id), ignored)) {
     recovery.fault = seal_replay(folder.replay(id), keyring, disk, recovery);
   }

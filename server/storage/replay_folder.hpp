@@ -40,6 +40,10 @@ class ReplayFolder {
   [[nodiscard]] std::filesystem::path draft(const std::string& id) const {
     return claims() / (id + ".part");
   }
+  /// What a live match's players have been told.
+  [[nodiscard]] std::filesystem::path input_journal(const std::string& id) const {
+    return claims() / (id + ".inputs");
+  }
   [[nodiscard]] std::filesystem::path outbox() const { return root_ / "outbox"; }
   [[nodiscard]] std::filesystem::path abandoned() const { return outbox() / "abandoned"; }
 

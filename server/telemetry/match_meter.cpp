@@ -42,36 +42,41 @@ void add_figures(JsonObject& json, const MatchFigures& figures) {
   }
   json.add("worst_frame", worst_frame_json(figures))
       .add("worst_lateness_ms", rounded_ms(figures.worst_lateness_s))
+      .add("worst_lag_ms", rounded_ms(figures.worst_lag_s))
       .add("late_inputs", figures.late_inputs)
       .add("desyncs", figures.desyncs)
       .add("desynced_seats", seats)
       .add("round_trip_ms", round_trips_json(figures));
 }
 
-void MatchMeter::begin_frame(Clock::time_point now) {
-  frame_began_ = stage_began_ = now;
-  stages_s_ = {};
-}
-
 void MatchMeter::end_stage(FrameStage stage, Clock::time_point now) {
-  stages_s_[static_cast<std::size_t>(stage)] +=
-      meter_seconds(now - std::exchange(stage_began_, now));
+  open_[static_cast<std::size_t>(stage)] += meter_seconds(now - std::exchange(stage_began_, now));
 }
 
-void MatchMeter::end_frame(std::uint32_t frame, std::size_t contacts, Clock::time_point now) {
-  const double work_s = meter_seconds(now - frame_began_);
+void MatchMeter::close_frame() { closed_.push_back(std::exchange(open_, {})); }
+
+void MatchMeter::end_frame(std::uint32_t frame, StageSeconds stages_s, std::size_t contacts) {
+  double work_s = 0;
+  for (std::size_t stage = 0; stage < stages_s.size(); ++stage) {
+    stages_s[stage] += closed_.at(0)[stage];
+    work_s += stages_s[stage];
+    if (stages_s[stage] > 0)
+      metrics_.observe_stage(static_cast<FrameStage>(stage), stages_s[stage]);
+  }
+  closed_.pop_front();
   metrics_.observe_frame(work_s);
   metrics_.observe(Metrics::Sample::contacts, static_cast<double>(contacts));
-  for (std::size_t stage = 0; stage < stages_s_.size(); ++stage) {
-    if (stages_s_[stage] > 0)
-      metrics_.observe_stage(static_cast<FrameStage>(stage), stages_s_[stage]);
-  }
   if (work_s <= figures_.worst_frame_s) return;
   figures_.worst_frame_s = work_s;
   figures_.worst_frame = frame;
   figures_.worst_stage =
-      static_cast<FrameStage>(std::ranges::max_element(stages_s_) - stages_s_.begin());
+      static_cast<FrameStage>(std::ranges::max_element(stages_s) - stages_s.begin());
   figures_.worst_frame_contacts = static_cast<std::uint32_t>(contacts);
+}
+
+void MatchMeter::lag(double seconds) {
+  metrics_.observe(Metrics::Sample::simulation_lag_s, seconds);
+  figures_.worst_lag_s = std::max(figures_.worst_lag_s, seconds);
 }
 
 void MatchMeter::lateness(double seconds) {

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <chrono>
 #include <cstdint>
+#include <deque>
 
 #include "server/telemetry/metrics.hpp"
 
@@ -18,6 +19,7 @@ struct MatchFigures {
   FrameStage worst_stage{};       ///< the stage that took most of it,
   std::uint32_t worst_frame_contacts = 0;
   double worst_lateness_s = 0;
+  double worst_lag_s = 0;
   std::uint32_t late_inputs = 0;
   std::uint32_t desyncs = 0;
   std::bitset<256> desynced_seats;
@@ -27,8 +29,8 @@ struct MatchFigures {
   std::uint8_t worst_round_trip_seat = 0;
 };
 
-/// Adds `worst_frame`, `worst_lateness_ms`, `late_inputs`, `desyncs`, `desynced_seats` and
-/// `round_trip_ms`.
+/// Adds `worst_frame`, `worst_lateness_ms`, `worst_lag_ms`, `late_inputs`, `desyncs`,
+/// `desynced_seats` and `round_trip_ms`.
 void add_figures(JsonObject& json, const MatchFigures& figures);
 
 /// Measures one match, for its status and for the server's metrics. Use it on the match's thread.
@@ -38,14 +40,18 @@ class MatchMeter {
 
   explicit MatchMeter(Metrics& metrics) : metrics_(metrics) {}
 
-  /// Forgets any frame that began and never ended.
-  void begin_frame(Clock::time_point now = Clock::now());
-  /// The time since the last such call, or since the frame began, was spent on this stage.
+  // A frame's work is in two parts. These time the relay's,
+  void begin_stage(Clock::time_point now = Clock::now()) { stage_began_ = now; }
+  /// The time since the last such call, or since `begin_stage`, was spent on this stage.
   void end_stage(FrameStage stage, Clock::time_point now = Clock::now());
-  void end_frame(std::uint32_t frame, std::size_t contacts, Clock::time_point now = Clock::now());
+  void close_frame();
+  /// and this adds the simulation's to the oldest closed frame.
+  void end_frame(std::uint32_t frame, StageSeconds stages_s, std::size_t contacts);
 
-  /// Of a paced frame.
+  // Of a paced frame.
   void lateness(double seconds);
+  void lag(double seconds);
+
   void round_trip(std::uint8_t seat, double seconds);
   void late_input();
   /// Of a player, never of a spectator.
@@ -56,9 +62,9 @@ class MatchMeter {
  private:
   Metrics& metrics_;
   MatchFigures figures_;
-  Clock::time_point frame_began_;
   Clock::time_point stage_began_;
-  std::array<double, frame_stage_names.size()> stages_s_{};
+  StageSeconds open_{};
+  std::deque<StageSeconds> closed_;
 };
 
 }  // namespace pitwall

@@ -8,7 +8,7 @@ using Level = Metrics::Level;
 using Sample = Metrics::Sample;
 
 constexpr auto all_counters = std::to_array<MetricRow<Count>>({
-    {Count::frame, "frames_total", "Frames closed"},
+    {Count::frame, "frames_total", "Frames simulated"},
     {Count::overrun, "frame_overruns_total", "Frames whose work took longer than 1/60 s"},
     {Count::search, "solver_operations_total", "What the physics did", "kind", "search"},
     {Count::substep, "solver_operations_total", "", "kind", "substep"},
@@ -22,6 +22,7 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::halted_body, "halted_body_frames_total",
      "Frames of a body that were cut short at the bound on work"},
     {Count::late_input, "late_inputs_total", "Inputs applied after the frame that they asked for"},
+    {Count::late_bot_input, "late_bot_inputs_total", "The same, of the server's own bots"},
     {Count::applied_input, "inputs_total", "Players' inputs applied"},
     {Count::input_too_far_ahead, "input_refusals_total", "Inputs refused", "reason",
      "too_far_ahead"},
@@ -49,6 +50,8 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::datagram_refused, "datagrams_total", "", "outcome", "refused"},
     {Count::match_finished, "matches_ended_total", "Matches that ended", "outcome", "finished"},
     {Count::match_aborted, "matches_ended_total", "", "outcome", "aborted"},
+    {Count::match_fell_behind, "lagging_matches_total",
+     "Matches aborted because their simulation passed max_simulation_lag_s"},
     {Count::internal_error, "internal_errors_total",
      "Broken invariants, each of which ends a match"},
     {Count::match_refused_full, "match_refusals_total", "Matches not created", "reason", "full"},
@@ -58,6 +61,8 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::match_refused_draining, "match_refusals_total", "", "reason", "draining"},
     {Count::admin_unauthorized, "admin_refusals_total", "Requests to /v1 that were not authorised"},
     {Count::journal_bytes, "journal_written_bytes_total", "Bytes written to replays"},
+    {Count::journal_lost, "unjournalled_matches_total",
+     "Matches that went on without their input journal"},
     {Count::replay_failure, "replay_failures_total", "Replays that could not be written in full"},
     {Count::replay_recovered, "replays_recovered_total", "Unfinished replays sealed at the start"},
     {Count::replay_expired, "replays_expired_total", "Replays deleted by retention"},
@@ -93,9 +98,9 @@ constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
     {Level::draining, "draining", "1 once a drain has begun"},
     {Level::retiring, "retiring", "1 while Agones has labelled the server as retiring"},
     {Level::match_limit, "max_matches", "The setting of that name"},
-    {Level::tick_threads, "tick_threads", "Threads for paced matches"},
+    {Level::tick_threads, "tick_threads", "Clock threads for paced matches"},
     {Level::hung_threads, "hung_threads", "Threads that have not answered for hang_timeout_s"},
-    {Level::tick_load, "tick_load", "The share of their CPU time that paced threads use"},
+    {Level::tick_load, "tick_load", "The share of their CPU time that paced matches use"},
     {Level::tick_load_limit, "max_tick_load", "The setting of that name"},
 });
 
@@ -108,6 +113,7 @@ constexpr auto trip_bounds = std::to_array<double>(
     {0.001, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 1});
 constexpr auto job_bounds =
     std::to_array<double>({0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60});
+constexpr auto lag_bounds = std::to_array<double>({0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5});
 constexpr auto contact_bounds = std::to_array<double>({8, 16, 32, 48, 64, 96, 128, 256, 512, 1024});
 constexpr auto work_bounds =
     std::to_array<double>({500, 1e3, 2e3, 4e3, 8e3, 16e3, 32e3, 64e3, 128e3, 256e3});
@@ -117,6 +123,8 @@ constexpr auto all_histograms = std::to_array<HistogramRow>({
     {Sample::frame_s, "frame_seconds", "The work of one frame of one match", frame_bounds},
     {Sample::lateness_s, "tick_lateness_seconds", "How long after its time a paced frame began",
      frame_bounds},
+    {Sample::simulation_lag_s, "simulation_lag_seconds",
+     "How far a paced match's simulation was behind its clock, at each tick", lag_bounds},
     {Sample::contacts, "frame_contacts", "Contacts in one frame of one match", contact_bounds},
     {Sample::work, "frame_work", "The solver's units of work in one frame of one match",
      work_bounds},

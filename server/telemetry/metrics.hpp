@@ -25,6 +25,8 @@ enum class FrameStage { inputs, bots, simulate, hash, record, send };
 inline constexpr std::array<std::string_view, 6> frame_stage_names{"inputs", "bots",   "simulate",
                                                                    "hash",   "record", "send"};
 
+using StageSeconds = std::array<double, frame_stage_names.size()>;  ///< By `FrameStage`.
+
 /// Every series exists from the start, and no more are ever made. Thread-safe, and only `scrape`
 /// allocates or waits. metric_table.cpp gives each its name and meaning.
 class Metrics {
@@ -42,6 +44,7 @@ class Metrics {
     coarse_body,
     halted_body,
     late_input,
+    late_bot_input,
     applied_input,
     input_too_far_ahead,
     input_for_another_seat,
@@ -67,6 +70,7 @@ class Metrics {
     datagram_refused,
     match_finished,
     match_aborted,
+    match_fell_behind,
     internal_error,
     match_refused_full,
     match_refused_load,
@@ -75,6 +79,7 @@ class Metrics {
     match_refused_draining,
     admin_unauthorized,
     journal_bytes,
+    journal_lost,
     replay_failure,
     replay_recovered,
     replay_expired,
@@ -118,6 +123,7 @@ class Metrics {
   enum class Sample {
     frame_s,
     lateness_s,
+    simulation_lag_s,
     contacts,
     work,
     round_trip_s,

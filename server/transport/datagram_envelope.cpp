@@ -58,8 +58,9 @@ msghdr DatagramEnvelope::for_sending(const Datagram& datagram, bool ipv6_socket)
   return header;
 }
 
-DatagramRoute DatagramEnvelope::route(msghdr& header) const {
-  DatagramRoute route;
+DatagramEnvelope::Postmark DatagramEnvelope::postmark(msghdr& header) const {
+  Postmark postmark;
+  DatagramRoute& route = postmark.route;
   if (remote_.v6.sin6_family == AF_INET6) {
     std::memcpy(route.remote.data(), &remote_.v6.sin6_addr, sizeof(in6_addr));
     route.scope = remote_.v6.sin6_scope_id;
@@ -68,15 +69,22 @@ DatagramRoute DatagramEnvelope::route(msghdr& header) const {
     route.remote = mapped_ip(remote_.v4.sin_addr);
     route.port = ntohs(remote_.v4.sin_port);
   }
-  const cmsghdr* control = CMSG_FIRSTHDR(&header);
-  if (control != nullptr && control->cmsg_level == IPPROTO_IPV6) {
-    std::memcpy(route.local.data(), CMSG_DATA(control), sizeof(in6_addr));
-  } else if (control != nullptr) {
-    in_pktinfo to{};
-    std::memcpy(&to, CMSG_DATA(control), sizeof to);
-    route.local = mapped_ip(to.ipi_spec_dst);
+  for (cmsghdr* control = CMSG_FIRSTHDR(&header); control != nullptr;
+       control = CMSG_NXTHDR(&header, control)) {
+    if (control->cmsg_level == IPPROTO_IPV6) {
+      std::memcpy(route.local.data(), CMSG_DATA(control), sizeof(in6_addr));
+    } else if (control->cmsg_level == IPPROTO_IP) {
+      in_pktinfo to{};
+      std::memcpy(&to, CMSG_DATA(control), sizeof to);
+      route.local = mapped_ip(to.ipi_spec_dst);
+    } else if (control->cmsg_type == SCM_TIMESTAMPNS) {
+      timespec stamp{};
+      std::memcpy(&stamp, CMSG_DATA(control), sizeof stamp);
+      postmark.time.emplace(std::chrono::seconds(stamp.tv_sec) +
+                            std::chrono::nanoseconds(stamp.tv_nsec));
+    }
   }
-  return route;
+  return postmark;
 }
 
 }  // namespace pitwall

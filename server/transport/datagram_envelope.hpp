@@ -12,8 +12,13 @@ class DatagramEnvelope {
  public:
   msghdr for_receiving(std::span<std::uint8_t> room);
   msghdr for_sending(const Datagram& datagram, bool ipv6_socket);
+
+  struct Postmark {
+    DatagramRoute route;
+    std::optional<std::chrono::system_clock::time_point> time;  ///< When the kernel took it in.
+  };
   /// Of what `header` has received.
-  [[nodiscard]] DatagramRoute route(msghdr& header) const;
+  [[nodiscard]] Postmark postmark(msghdr& header) const;
 
  private:
   template <class Info>
@@ -24,7 +29,8 @@ class DatagramEnvelope {
     sockaddr_in v4;
   } remote_{};
   iovec bytes_{};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> control_{};
+  alignas(cmsghdr)
+      std::array<char, CMSG_SPACE(sizeof(in6_pktinfo)) + CMSG_SPACE(sizeof(timespec))> control_{};
 };
 
 }  // namespace pitwall

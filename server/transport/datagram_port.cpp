@@ -1,6 +1,7 @@
 #include "server/transport/datagram_port.hpp"
 
 #include <netdb.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sodium.h>
 #include <unistd.h>
@@ -14,6 +15,10 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t datagram_batch = 64;
+/// Bounds what a flood can add to a tick.
+constexpr int max_batches_per_catch_up = 4;
+/// Short enough for the least buffer that Linux grants.
+constexpr std::chrono::milliseconds reader_nap(10);
 /// The system may grant less.
 constexpr int datagram_buffer_bytes = 4 << 20;
 
@@ -33,9 +38,7 @@ int bind_datagram_socket(const addrinfo& local) {
   }
   set_socket_option(bound, SOL_SOCKET, SO_RCVBUF, datagram_buffer_bytes);
   set_socket_option(bound, SOL_SOCKET, SO_SNDBUF, datagram_buffer_bytes);
-  // Some sandboxes do not wake a reader on `shutdown`.
-  const timeval patience{.tv_sec = 1};
-  setsockopt(bound, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  set_socket_option(bound, SOL_SOCKET, SO_TIMESTAMPNS, 1);
   if (::bind(bound, local.ai_addr, local.ai_addrlen) == 0) return bound;
   const int error = errno;
   close(bound);
@@ -77,6 +80,17 @@ DatagramPort::Booking::~Booking() {
   port_.recipients_.erase(grant_.offer.connection);
 }
 
+struct DatagramPort::ReadBuffers {
+  // One byte more, so that a datagram which is too long is seen to be.
+  std::array<std::array<std::uint8_t, max_datagram_bytes + 1>, datagram_batch> rooms;
+  std::array<DatagramEnvelope, datagram_batch> envelopes;
+  std::array<mmsghdr, datagram_batch> headers;
+  std::size_t used = datagram_batch;  ///< How many headers must be made anew.
+};
+
+DatagramPort::DatagramPort(Metrics& metrics)
+    : metrics_(metrics), buffers_(std::make_unique<ReadBuffers>()) {}
+
 DatagramPort::~DatagramPort() {
   if (!is_bound()) return;
   closing_ = true;
@@ -108,23 +122,45 @@ MaybeError DatagramPort::bind(const Address& address) {
 }
 
 void DatagramPort::read_for_ever() {
-  // One byte more, so that a datagram which is too long is seen to be.
-  std::vector<std::array<std::uint8_t, max_datagram_bytes + 1>> rooms(datagram_batch);
-  std::array<DatagramEnvelope, datagram_batch> envelopes;
-  std::array<mmsghdr, datagram_batch> headers{};
-  for (std::size_t used = datagram_batch; !closing_;) {
-    for (std::size_t i = 0; i < used; ++i)
-      headers[i].msg_hdr = envelopes[i].for_receiving(rooms[i]);
-    const int count = recvmmsg(socket_, headers.data(), datagram_batch, MSG_WAITFORONE, nullptr);
-    used = closing_ ? 0 : static_cast<std::size_t>(std::max(count, 0));
-    const Instant arrived = std::chrono::steady_clock::now();
-    for (std::size_t i = 0; i < used; ++i) {
-      const ByteView bytes = ByteView(rooms[i]).first(headers[i].msg_len);
-      const bool taken = deliver(envelopes[i].route(headers[i].msg_hdr), bytes, arrived);
-      metrics_.count(taken ? Metrics::Count::datagram_in : Metrics::Count::datagram_refused);
-      metrics_.count(Metrics::Count::udp_bytes_in, bytes.size());
-    }
+  // Some sandboxes do not wake a reader on `shutdown`.
+  constexpr int patience_ms = 1000;
+  pollfd readable{.fd = socket_, .events = POLLIN};
+  while (!closing_) {
+    std::unique_lock lock(reading_);
+    if (read_batch()) continue;
+    lock.unlock();
+    // Waking for each datagram would cost more than all else that is done with it.
+    std::this_thread::sleep_for(reader_nap);
+    poll(&readable, 1, patience_ms);
   }
+}
+
+void DatagramPort::catch_up(Instant time) {
+  if (!is_bound() || emptied_at_.load() >= time) return;
+  // If another thread is reading, what it has in hand takes the next frame.
+  const std::unique_lock lock(reading_, std::try_to_lock);
+  for (int batch = 0; lock && batch < max_batches_per_catch_up && read_batch();) ++batch;
+}
+
+bool DatagramPort::read_batch() {
+  auto& [rooms, envelopes, headers, used] = *buffers_;
+  for (std::size_t i = 0; i < used; ++i) headers[i].msg_hdr = envelopes[i].for_receiving(rooms[i]);
+  const Instant now = std::chrono::steady_clock::now();
+  const auto wall_now = std::chrono::system_clock::now();
+  used = static_cast<std::size_t>(
+      std::max(recvmmsg(socket_, headers.data(), datagram_batch, MSG_DONTWAIT, nullptr), 0));
+  for (std::size_t i = 0; i < used; ++i) {
+    const ByteView bytes = ByteView(rooms[i]).first(headers[i].msg_len);
+    const DatagramEnvelope::Postmark postmark = envelopes[i].postmark(headers[i].msg_hdr);
+    // The kernel's stamp is by the wall clock, which may have been set meanwhile.
+    const Duration age =
+        std::clamp<Duration>(wall_now - postmark.time.value_or(wall_now), {}, 2 * reader_nap);
+    const bool taken = deliver(postmark.route, bytes, now - age);
+    metrics_.count(taken ? Metrics::Count::datagram_in : Metrics::Count::datagram_refused);
+    metrics_.count(Metrics::Count::udp_bytes_in, bytes.size());
+  }
+  if (used < datagram_batch) emptied_at_ = now;
+  return used == datagram_batch;
 }
 
 bool DatagramPort::deliver(const DatagramRoute& route, ByteView bytes, Instant arrived) {
@@ -137,6 +173,7 @@ bool DatagramPort::deliver(const DatagramRoute& route, ByteView bytes, Instant a
 }
 
 void DatagramPort::send(std::span<const Datagram> datagrams) {
+  if (datagrams.empty()) return;
   constexpr std::size_t send_batch = 16;
   std::array<DatagramEnvelope, send_batch> envelopes;
   std::array<mmsghdr, send_batch> headers{};

@@ -34,8 +34,9 @@ class DatagramInbox {
   std::vector<Entry> entries_;
 };
 
-/// The server's UDP socket. A thread of its own reads it, and passes on only what a connection's
-/// key has sealed. It never answers. Thread-safe.
+/// The server's UDP socket. It passes on only what a connection's key has sealed, and never
+/// answers. The clocks read it many datagrams at a time, just before they close frames. A thread of
+/// its own takes what is too much for them, as in a flood. Thread-safe.
 class DatagramPort {
  public:
   /// A connection's datagrams go to its inbox for as long as this lasts.
@@ -53,7 +54,7 @@ class DatagramPort {
     DatagramGrant grant_;
   };
 
-  explicit DatagramPort(Metrics& metrics) : metrics_(metrics) {}
+  explicit DatagramPort(Metrics& metrics);
   ~DatagramPort();
 
   /// `address` has a numeric host. Call it until it succeeds, before anything else.
@@ -61,6 +62,8 @@ class DatagramPort {
   [[nodiscard]] bool is_bound() const { return socket_ >= 0; }
   [[nodiscard]] std::uint16_t port() const { return port_; }
 
+  /// Brings what arrived before `time` to the inboxes, unless that would take long.
+  void catch_up(Instant time);
   /// With one system call, on the caller's thread. What the socket has no room for is lost.
   void send(std::span<const Datagram> datagrams);
 
@@ -70,7 +73,11 @@ class DatagramPort {
     std::shared_ptr<DatagramInbox> inbox;
   };
 
+  struct ReadBuffers;
+
   void read_for_ever();
+  /// With `reading_` held. False if it has emptied the socket.
+  bool read_batch();
   bool deliver(const DatagramRoute& route, ByteView bytes, Instant arrived);
 
   Metrics& metrics_;
@@ -80,6 +87,9 @@ class DatagramPort {
   std::atomic<bool> closing_ = false;
   std::mutex mutex_;
   std::map<std::uint64_t, Recipient> recipients_;
+  std::mutex reading_;
+  std::unique_ptr<ReadBuffers> buffers_;
+  std::atomic<Instant> emptied_at_;
   std::thread reader_;
 };
 

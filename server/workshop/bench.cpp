@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "client/bot_driver.hpp"
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/base/thread_pool.hpp"
 #include "server/content/content.hpp"
-#include "server/workshop/all_bots.hpp"
 #include "server/workshop/frame_times.hpp"
 #include "server/workshop/percentile.hpp"
 #include "server/workshop/scenes.hpp"
@@ -47,8 +47,10 @@ std::size_t time_race(const RaceSetup& setup, const Workers& workers, TimedRun& 
   race.set_workers(workers);
   run.work = {};
   std::size_t hits = 0;
+  OfflineBots bots(setup.seed);
+  for (std::size_t seat = 0; seat < race.seats(); ++seat) bots.add(static_cast<std::uint8_t>(seat));
   for (std::size_t frame = 0; !race.over(); ++frame) {
-    const std::vector<Input> inputs = all_bots_inputs(race, setup.seed);
+    const std::vector<Input> inputs = bots.inputs(race);
     keep_least(run.frame_ms, frame,
                milliseconds_of([&] { race.step(inputs); }, clock_for(workers)));
     run.work.add(race.world().counters());

@@ -57,15 +57,21 @@ TEST_CASE_METHOD(ScriptedServer, "A client uses its cache unless the bytes there
   CHECK(stored == std::vector{content[1].ref()});
 }
 
-TEST_CASE_METHOD(ScriptedServer, "A client counts a hash that differs and reports its own") {
+TEST_CASE_METHOD(ScriptedServer, "A client checks a hash that comes after its frame once") {
   load();
-  race.step({});
-  say(Frames{0, 1, {}, {{0, race.hash()}}});
+  std::vector<FrameHash> hashes;
+  while (race.frame() < 20) {
+    race.step({});
+    if (race.frame() % frames_per_hash == 0) hashes.push_back({race.frame() - 1, race.hash()});
+  }
+  say(Frames{0, 25});
+  say(Frames{25, 1, {}, {hashes[0]}});
   CHECK(client.stats().desyncs == 0);
-  race.step({});
-  const auto answer = std::get<Inputs>(say(Frames{1, 1, {}, {{1, race.hash() + 1}}}).at(0));
-  CHECK(answer.hashes == std::vector<FrameHash>{{1, race.hash()}});
-  CHECK(answer.frames_received == 2);
+  const auto answer =
+      std::get<Inputs>(say(Frames{25, 2, {}, {hashes[0], {19, hashes[1].hash + 1}}}).at(0));
+  CHECK(answer.hashes == std::vector{hashes[1]});
+  CHECK(answer.frames_received == 27);
+  CHECK(client.stats().hashes_checked == 2);
   CHECK(client.stats().desyncs == 1);
 }
 

@@ -27,13 +27,13 @@ TEST_CASE("The health check fails while a tick thread hangs") {
   };
   wait_until([&] { return health() == 0; });
   {
-    const FrozenThread frozen(threads_named(server, "paced")[0]);
+    const FrozenThread frozen(threads_named(server, "clock")[0]);
     wait_until(
-        [&] { return server.http("GET /healthz").body.find("(paced)") != std::string::npos; });
+        [&] { return server.http("GET /healthz").body.find("(clock)") != std::string::npos; });
     CHECK(server.http("GET /healthz").status == 503);
     CHECK(health() == 1);
     CHECK_THAT(Process({"health", "--json", "--admin", server.admin.text()}).json()["answer"],
-               Contains("(paced)"));
+               Contains("(clock)"));
   }
   wait_until([&] { return health() == 0; });
 }

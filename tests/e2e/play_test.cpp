@@ -86,7 +86,7 @@ TEST_CASE("A bot that is refused says why and exits with 1") {
            "PHYSICS_CONTACT_NORMAL_ORDER_POLICY is 1 on the server and 0 on the client"},
           {"--pin", "PHYSICS_CONTACT_NORMAL_ORDER_POLICY=absent", "constants", "absent on the"},
           {"--pin", "physics_version=7", "update_required", "is 2 on the server and 7 on"},
-          {"--pin", "protocol_version=7", "update_required", "is 1 on the server and 7 on"},
+          {"--pin", "protocol_version=7", "update_required", "is 2 on the server and 7 on"},
           {"--ticket", "stale", "ticket", "did not issue this ticket"},
           {"--ticket", "rejoin.stale", "ticket", "no seat of a live match"},
           {"--car", "sped", "car", "did you mean \"speed\"?"},

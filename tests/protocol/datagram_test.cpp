@@ -44,7 +44,7 @@ TEST_CASE("Datagrams have the bytes that the manual gives") {
         "01"
         "046417"  // seat, frames and one input;
         "01"
-        "592a00000000000000"  // one hash;
+        "0a2a00000000000000"  // one hash;
         "01"
         "ffffffff02000000ac02");  // a ping.
   CHECK(without_tag(seal_datagram(from_server, some_key)) ==

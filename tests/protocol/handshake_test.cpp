@@ -80,7 +80,7 @@ TEST_CASE("Another protocol or physics version is refused with both numbers") {
         "update required: physics_version is 2 on the server and 99 on the client");
   hello.protocol_version = 0;
   CHECK(answer_to(hello).value().detail ==
-        "update required: protocol_version is 1 on the server and 0 on the client");
+        "update required: protocol_version is 2 on the server and 0 on the client");
 }
 
 TEST_CASE("A rejection fits one message however many long names the client invents") {

@@ -45,9 +45,8 @@ TEST_CASE("Keep-alives may go on all day but may not come in a flood") {
 }
 
 TEST_CASE("A player gets every receipt that a drop lost") {
-  Rig rig(sprint_plan({.seats = 1}), {.frames_per_send = 1,
-                                      .max_presses_per_s = 240,
-                                      .receipt_key = SigningKey(SigningKey::Seed{})});
+  Rig rig(sprint_plan({.seats = 1}), {.frames_per_send = 1, .max_presses_per_s = 240});
+  rig.back_end.receipt_key = SigningKey(SigningKey::Seed{});
   Player& player = rig.join(0, Mode::light);
   rig.run_to(5);
   for (std::uint32_t i = 0; i < 100; ++i) player.client.ask(20 + i / 2, Action::press, Skill::jump);
@@ -59,7 +58,7 @@ TEST_CASE("A player gets every receipt that a drop lost") {
 
   // What it has acknowledged is not kept past the end.
   rig.run_to(100);
-  rig.match.abort("enough");
+  rig.match.abort("enough", rig.now);
   rig.settle();
   CHECK(rig.match.missed_answers().at(0).empty());
 }

@@ -16,11 +16,12 @@ TEST_CASE("A boost acts on the frame that it asked for in the server, the client
   rig.run_to(190);
   boost(player, 200);
   rig.run_to(200);
-  CHECK(rig.match.race()->can_use(0, Skill::boost));
+  CHECK(rig.back_end.race().can_use(0, Skill::boost));
   CHECK(other.client.race()->can_use(0, Skill::boost));
   rig.tick();
-  CHECK_FALSE(rig.match.race()->can_use(0, Skill::boost));
   CHECK_FALSE(other.client.race()->can_use(0, Skill::boost));
+  rig.run_to(210);
+  CHECK_FALSE(rig.back_end.race().can_use(0, Skill::boost));
   rig.run_to_end();
   CHECK(rig.recorded_inputs() == std::vector<AppliedInput>{{200, 200, {0}}});
   CHECK(rig.count(Kind::late_input) == 0);
@@ -127,12 +128,12 @@ TEST_CASE("Presses above the rate limit are refused but never the release of a h
   rig.run_to(190);
   player.client.press(Skill::weapon);
   rig.run_to(210);
-  REQUIRE(rig.match.race()->skills(0).held == skill_bit(Skill::weapon));
+  REQUIRE(rig.back_end.race().skills(0).held == skill_bit(Skill::weapon));
   for (int i = 0; i < 100; ++i) player.client.press(Skill::brake);
   player.client.release(Skill::weapon);
   rig.run_to(230);
   CHECK(player.client.stats().inputs_refused == 60);
-  CHECK(rig.match.race()->skills(0).held == 0);
+  CHECK(rig.back_end.race().skills(0).held == 0);
   player.client.press(Skill::brake);
   rig.run_to(240);
   CHECK(player.client.stats().inputs_applied == 43);
@@ -153,7 +154,8 @@ TEST_CASE("Presses that piled up while the server was paused are all taken") {
 
 TEST_CASE("A player keeps a signed receipt of each input across a drop") {
   const SigningKey key({1});
-  Rig rig(sprint_plan({.seats = 1}), {.frames_per_send = 1, .receipt_key = key});
+  Rig rig({.seats = 1});
+  rig.back_end.receipt_key = key;
   Player& player = rig.join(0);
   rig.run_to(190);
   boost(player, 191);

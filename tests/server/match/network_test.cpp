@@ -91,6 +91,19 @@ TEST_CASE("A player of an 8-car race is sent at most 12 KB a second with headers
   CHECK((sim.hosts[0].bytes_received - before) / 5 <= 12'000);
 }
 
+TEST_CASE(
+    "Quiet frames go six to a packet to a player who predicts unless its path loses packets") {
+  const auto [mode, loss, packets_per_s] = GENERATE(table<Mode, double, int>(
+      {{Mode::predict, 0, 10}, {Mode::confirm, 0, 30}, {Mode::predict, 0.2, 30}}));
+  Simulator sim(lone_rounds(2), 1);
+  const Host& host = sim.add(0, mode, {20ms, 0ms, loss});
+  sim.run_to(240);
+  const std::uint64_t before = host.datagrams_sent_to + host.stream_packets;
+  sim.run_to(360);
+  CHECK((host.datagrams_sent_to + host.stream_packets - before) / 2 ==
+        Approx(packets_per_s).margin(2));
+}
+
 TEST_CASE("At a round trip of 150 ms a player rejoins by snapshot within a second") {
   Simulator sim(lone_rounds(2), 1);
   Host& host = sim.add(0, Mode::predict, {75ms});

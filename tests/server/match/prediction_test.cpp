@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Duel, "A player's own press shows at once and the server then c
   const std::uint64_t foreseen = client.race(Certainty::predicted)->hash();
   const std::uint32_t rollbacks = client.stats().rollbacks;
   run_to(predicted.frame);
-  CHECK(match.race()->hash() == foreseen);
+  CHECK(client.race()->hash() == foreseen);
   CHECK(client.stats().rollbacks == rollbacks);
   CHECK(client.take_news().inputs.at(0).effect == Effect::acted);
 }
@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Duel, "A rival's press rolls the prediction back and it then ho
   const std::uint64_t foreseen = predicted.hash();
   REQUIRE(predicted.frame() > 202);
   run_to(predicted.frame());
-  CHECK(match.race()->hash() == foreseen);
+  CHECK(client.race()->hash() == foreseen);
 }
 
 TEST_CASE_METHOD(Duel, "A predicted event comes again as confirmed or as withdrawn") {

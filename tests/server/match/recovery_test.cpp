@@ -52,7 +52,7 @@ TEST_CASE("A player who drops at frame 1000 and rejoins at 1500 has the server's
   CHECK(returned.client.frame() == 1500);
   CHECK(returned.client.stats().snapshots == 1);
   CHECK(returned.client.stats().inputs_waiting == 0);
-  CHECK(returned.client.race()->hash() == rig.match.race()->hash());
+  CHECK(returned.client.race()->hash() == rig.back_end.race().hash());
   returned.client.ask(1505, Action::press, Skill::brake);
   rig.run_to_end();
   CHECK(
@@ -96,7 +96,7 @@ TEST_CASE("A client whose hash differs is put right and both states are kept for
   CHECK(player.client.race()->hash() == rig.match.end().hash);
   CHECK(rig.recorded_notes(SeatNote::Kind::desynced).size() == 1);
 
-  const PartedStates parted = rig.match.take_parted_states().at(0);
+  const PartedStates parted = rig.match.output.parted_states.at(0);
   const DesyncStates& kept = player.client.desync_states().value();
   CHECK(std::tie(parted.frame, parted.client, parted.server) ==
         std::tie(kept.frame, kept.client, kept.server));

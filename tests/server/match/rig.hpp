@@ -6,8 +6,7 @@
 #include "client/bot.hpp"
 #include "pitwall/client/verifier.hpp"
 #include "server/hosting/match_order.hpp"
-#include "server/match/match.hpp"
-#include "tests/protocol/samples.hpp"
+#include "tests/server/match/back_end.hpp"
 
 // A match and real clients, on a clock and a stream that the test turns by hand.
 namespace pitwall::rig {
@@ -62,12 +61,13 @@ inline std::vector<RecordedInput> inputs_in(const std::vector<ReplayRecord>& rec
 
 class Rig {
  public:
-  explicit Rig(MatchPlan plan, MatchOptions options = {.frames_per_send = 1})
-      : match(std::move(plan), std::move(options), now) {}
+  explicit Rig(MatchPlan plan, const MatchOptions& options = {.frames_per_send = 1})
+      : match(std::move(plan), options, now) {}
   explicit Rig(const MatchOrder& order) : Rig(sprint_plan(order)) {}
 
   Player& enter(Entrant entrant, Mode mode = Mode::confirm) {
     entrant.light = mode == Mode::light;
+    entrant.predicts = mode != Mode::confirm;
     return connect(players.emplace_back(mode), std::move(entrant));
   }
   Player& join(int seat, Mode mode = Mode::confirm) {
@@ -90,28 +90,24 @@ class Rig {
 
   /// Carries bytes both ways, and does the host's work, until nothing more moves.
   void settle() {
-    if (match.phase() == Match::Phase::building) match.install(build_race(match.lineup()), now);
-    if (match.phase() == Match::Phase::sealing) match.announce();
+    back_end.run(now);
     for (Player& player : players) {
       while (!player.silent && exchange(player)) {
       }
     }
-    std::ranges::move(match.take_events(), std::back_inserter(events));
-    std::ranges::move(match.take_records(), std::back_inserter(records));
   }
 
   /// Moves the clock to the next deadline.
   void tick() {
     settle();
-    now = std::max(now, match.deadline().value_or(now + frame_period));
+    const bool waits_for_host = match.phase() >= Match::Phase::finishing;
+    now = waits_for_host ? now + frame_period : std::max(now, match.deadline().value());
+    back_end.run(now);
     match.advance(now);
     settle();
   }
   void run_to(std::uint32_t frame) {
-    while (match.phase() != Match::Phase::over &&
-           (match.race() == nullptr || match.race()->frame() < frame)) {
-      tick();
-    }
+    while (match.phase() != Match::Phase::over && match.closed_frames() < frame) tick();
   }
   void run_to_end() { run_to(UINT32_MAX); }
   void say(const Player& player, const Message& message) {
@@ -150,21 +146,23 @@ class Rig {
       CHECK(client->race()->hash() == match.end().hash);
       CHECK(client->stats().desyncs == 0);
       if (client->stats().snapshots > 0) continue;
-      CHECK(client->stats().hashes_checked == match.end().frames / Lockstep::frames_per_hash + 1);
+      // The result has a hash of its own, which may overtake the last of the others.
+      CHECK(client->stats().hashes_checked >= match.end().frames / frames_per_hash);
     }
   }
 
   Instant now;
   Match match;
   std::deque<Player> players;
-  std::vector<MatchEvent> events;
-  std::vector<ReplayRecord> records;
+  BackEnd back_end{match};
+  std::vector<MatchEvent>& events = match.output.events;
+  std::vector<ReplayRecord>& records = match.output.records;
 
  private:
   Player& connect(Player& player, Entrant entrant) {
     player.client.take_output();
     entrant.link = player.wire;
-    if (const auto rejection = match.join(entrant)) player.wire->refuse(*rejection);
+    if (const auto rejection = match.join(entrant, now)) player.wire->refuse(*rejection);
     read(player);
     return player;
   }
@@ -181,6 +179,7 @@ class Rig {
     reader.feed(player.client.take_output());
     while (const std::optional<Message> message = samples::must(reader.next()))
       say(player, *message);
+    back_end.run(now);
     return !player.wire->unread.empty();
   }
 };

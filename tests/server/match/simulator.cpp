@@ -61,18 +61,16 @@ void Simulator::run_server() {
     if (dying.first <= now) match.drop(*dying.second);
     return dying.first <= now;
   });
-  if (match.phase() == Match::Phase::building) match.install(build_race(match.lineup()), now);
-  if (match.phase() == Match::Phase::sealing) match.announce();
-  if (match.race() == nullptr) started_ = now;
+  if (!match.began()) started_ = now;
   if (match.advance(now) && now != started_ + frame() * frame_period) ++stalled_frames;
-  for (const Datagram& datagram : std::exchange(match.datagrams(), {})) {
+  back_end.run(now);
+  for (const Datagram& datagram : std::exchange(match.output.datagrams, {})) {
     Host& host = hosts.at(datagram.route.remote[0] - 1);
     if (datagram.route != host.route || host.udp_down_blocked || host.line->cut) continue;
     host.bytes_received += datagram.bytes.size() + udp_header_bytes;
+    ++host.datagrams_sent_to;
     host.datagrams_down.send(datagram, host.weather, now, dice);
   }
-  std::ranges::move(match.take_events(), std::back_inserter(events));
-  std::ranges::move(match.take_records(), std::back_inserter(records));
 }
 
 void Simulator::admit(Host& host, const Hello& hello) {
@@ -80,11 +78,13 @@ void Simulator::admit(Host& host, const Hello& hello) {
                   .ticket = "again",
                   .seat = host.seat,
                   .spectator = !host.seat,
-                  .light = hello.light};
+                  .light = hello.light,
+                  .predicts = hello.predicts};
   ++connections_;
   if (hello.datagrams)
     entrant.datagrams = {{.connection = connections_, .key = {connections_}}, {connections_}};
-  if (const std::optional<Rejection> rejection = match.join(entrant)) host.line->refuse(*rejection);
+  if (const std::optional<Rejection> rejection = match.join(entrant, now))
+    host.line->refuse(*rejection);
 }
 
 void Simulator::carry_up(Host& host) {

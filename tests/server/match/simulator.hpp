@@ -46,6 +46,7 @@ struct Host {
   /// With the headers of IPv6 and TCP or UDP.
   std::uint64_t bytes_received = 0;
   std::uint64_t stream_packets = 0;
+  std::uint64_t datagrams_sent_to = 0;
 };
 
 class Simulator {
@@ -63,9 +64,7 @@ class Simulator {
   /// Until every client is done. Fails the test if that takes ten minutes.
   void run_to_end();
 
-  [[nodiscard]] std::uint32_t frame() const {
-    return match.race() != nullptr ? match.race()->frame() : 0;
-  }
+  [[nodiscard]] std::uint32_t frame() const { return match.closed_frames(); }
   /// Where the server's clock stands: frame N closes at N + 1.
   [[nodiscard]] double clock_frames() const {
     return to_seconds(now - started_) * frames_per_second;
@@ -75,8 +74,9 @@ class Simulator {
   Instant now;
   Match match;
   std::deque<Host> hosts;
-  std::vector<MatchEvent> events;
-  std::vector<ReplayRecord> records;
+  rig::BackEnd back_end{match};
+  std::vector<MatchEvent>& events = match.output.events;
+  std::vector<ReplayRecord>& records = match.output.records;
   std::uint32_t stalled_frames = 0;
 
  private:

@@ -23,6 +23,11 @@ struct StormTotals {
 class Storm {
  public:
   Storm(std::uint64_t seed, StormTotals& totals) : sim_(plan(seed), seed), totals_(totals) {
+    // A server that is idle, or one whose disk and simulation are all but too slow.
+    if (seed % 2 == 0) {
+      sim_.back_end.write_time = sim_.dice.up_to(std::chrono::milliseconds(250));
+      sim_.back_end.batch_time = sim_.dice.up_to(std::chrono::milliseconds(400));
+    }
     const std::array modes{Mode::predict, Mode::confirm, Mode::light};
     for (std::uint8_t seat = 0; seat < liar_seat; ++seat) {
       sim_.add(seat, modes[seat], weather(), sim_.dice.chance(0.8)).play = [this](Host& host) {

@@ -1,29 +1,32 @@
 #include <atomic>
 #include <catch2/catch.hpp>
+#include <cmath>
 #include <future>
+#include <set>
 #include <thread>
 
 #include "server/base/loop.hpp"
 #include "server/base/process.hpp"
+#include "server/base/worker_pool.hpp"
+#include "server/hosting/match_order.hpp"
 #include "server/hosting/tick_budget.hpp"
 #include "server/hosting/tick_offsets.hpp"
 #include "server/hosting/tick_watch.hpp"
+#include "server/hosting/work_estimator.hpp"
 #include "server/match/frame_clock.hpp"
 #include "tests/server/content/scratch.hpp"
 
 namespace pitwall {
 namespace {
 
-void keep_measuring(TickBudget& budget, const std::vector<double>& shares) {
-  for (int round = 0; round < 200; ++round) budget.measure(shares, 0.25);
+void keep_measuring(TickBudget& budget, double share) {
+  for (int round = 0; round < 200; ++round) budget.measure(share, 0.25);
 }
 
-/// Books matches of 8 until one is refused.
-int fill_budget(TickBudget& budget) {
+/// Books matches until one is refused.
+int fill_budget(TickBudget& budget, double price) {
   int matches = 0;
-  for (; const std::optional<std::size_t> thread = budget.find_room(8); ++matches) {
-    budget.book(*thread, 8);
-  }
+  for (; budget.has_room(price); ++matches) budget.change({}, {price});
   return matches;
 }
 
@@ -37,45 +40,71 @@ bool comes_true(const Condition& condition) {
 
 TEST_CASE("A burst of lobbies is charged at what a running match was measured to cost") {
   TickBudget budget(1, 0.8);
-  budget.book(0, 8);
-  budget.start(0, 8);
-  keep_measuring(budget, {0.15});
+  budget.change({}, {3000, 3000});
+  keep_measuring(budget, 0.15);
   CHECK(budget.load() == Approx(0.15));
-  CHECK(fill_budget(budget) == 4);
-  budget.release(0, 8, false);
-  CHECK(fill_budget(budget) == 1);
+  CHECK(fill_budget(budget, 3000) == 4);
+  budget.change({3000}, {});
+  CHECK(fill_budget(budget, 3000) == 1);
 }
 
-TEST_CASE("A match goes to the thread with the most room and an empty thread always has room") {
-  TickBudget budget(2, 0.8);
-  budget.book(0, 8);
-  budget.start(0, 8);
-  keep_measuring(budget, {0.95, 0});
-  CHECK(budget.find_room(8) == 1);
-  budget.book(1, 8);
-  CHECK_FALSE(budget.find_room(1));
-  budget.release(0, 8, true);
-  CHECK(budget.find_room(8) == 0);
+TEST_CASE("A costly match is refused where cheap ones fit and an empty server takes any") {
+  TickBudget budget(1, 0.8);
+  CHECK(budget.has_room(1e9));
+  budget.change({}, {3000, 3000});
+  keep_measuring(budget, 0.01);
+  CHECK_FALSE(budget.has_room(300'000));
+  CHECK(budget.has_room(3000));
+  // The one that runs has driven into a heap.
+  budget.change({3000, 3000}, {3000, 300'000});
+  CHECK_FALSE(budget.has_room(3000));
 }
 
-TEST_CASE("The matches of a thread close their frames at times spread over the period") {
-  TickOffsets beats;
-  std::vector<double> shares;
-  for (std::size_t count = 1; count <= 70; ++count) {
-    shares.push_back(TickOffsets::share_of_period(beats.take()));
-    std::ranges::sort(shares);
-    double closest = shares.front() + 1 - shares.back();
-    for (std::size_t i = 1; i < count; ++i) closest = std::min(closest, shares[i] - shares[i - 1]);
-    REQUIRE(closest > 0.5 / static_cast<double>(count));
+TEST_CASE("A match is priced by its own cars") {
+  const Config config;
+  TrackCache tracks;
+  MatchOrder order{.track = "oval", .seats = 8};
+  WorkEstimator estimator;
+  const auto work_of_order = [&] {
+    return estimator.work_per_frame(*plan_match(order, config, tracks));
+  };
+  const double stock = work_of_order();
+  CHECK(stock > 500);
+  CHECK(work_of_order() == stock);
+  order.seats = 2;
+  CHECK(work_of_order() < stock / 2);
+}
+
+TEST_CASE("The matches of a clock tick in groups that are spread over the period") {
+  constexpr std::size_t group = TickOffsets::matches_per_group;
+  TickOffsets offsets;
+  std::set<double> times;
+  for (std::size_t count = 1; count <= 8 * group; ++count) {
+    times.insert(TickOffsets::offset_of(offsets.take()));
+    REQUIRE(times.size() == (count + group - 1) / group);
   }
-  beats.release(5);
-  CHECK(beats.take() == 5);
+  CHECK(times == std::set{0.0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875});
+  offsets.release(5);
+  CHECK(offsets.take() == 5);
 }
 
-TEST_CASE("A frame clock starts on its beat and is still on it after a stall") {
+TEST_CASE("A pool's thread takes the job of the lowest rank first") {
+  WorkerPool pool("test", 1, {});
+  std::promise<void> release;
+  std::vector<int> order;
+  pool.post(0, [held = release.get_future().share()] { held.wait(); });
+  for (const int job : {31, 10, 32, 20}) {
+    pool.post(std::floor(job / 10.0), [] {}, [&order, job] { order.push_back(job); });
+  }
+  release.set_value();
+  pool.stop();
+  CHECK(order == std::vector{10, 20, 31, 32});
+}
+
+TEST_CASE("A frame clock starts on its offset and is still on it after a stall") {
   const Instant now = Instant() + 1000 * frame_period + frame_period / 2;
-  CHECK(FrameClock::last_beat(now, 0.25) == Instant() + 1000 * frame_period + frame_period / 4);
-  const Instant start = FrameClock::last_beat(now, 0.75);
+  CHECK(FrameClock::last_tick(now, 0.25) == Instant() + 1000 * frame_period + frame_period / 4);
+  const Instant start = FrameClock::last_tick(now, 0.75);
   CHECK(now - start == frame_period / 2 + frame_period - frame_period * 3 / 4);
 
   FrameClock clock(start);
@@ -88,22 +117,22 @@ TEST_CASE("A frame clock starts on its beat and is still on it after a stall") {
 
 TEST_CASE("A tick load limit of 0 refuses nothing") {
   TickBudget budget(1, 0);
-  budget.book(0, 8);
-  keep_measuring(budget, {1});
-  CHECK(budget.find_room(8) == 0);
+  budget.change({}, {3000, 3000});
+  keep_measuring(budget, 1);
+  CHECK(budget.has_room(3000));
 }
 
 TEST_CASE("A thread that hangs is named until it answers again") {
   const Log log("off");
   Metrics metrics;
-  Loop loop("paced", log);
+  Loop loop("clock", log);
   const TickWatch watch(
       {.hang_timeout_s = 0.05}, metrics, log,
-      {{WatchedThread::Role::paced, [&](Task task) { loop.post(std::move(task)); }}});
+      {{WatchedThread::Role::clock, [&](Task task) { loop.post(std::move(task)); }}});
   std::promise<void> release;
   loop.post([held = release.get_future().share()] { held.wait(); });
   CHECK(comes_true([&] { return watch.hang().has_value(); }));
-  CHECK(watch.hang() == "a thread (paced) has not answered for 0.05 s (hang_timeout_s)");
+  CHECK(watch.hang() == "a thread (clock) has not answered for 0.05 s (hang_timeout_s)");
   CHECK(metrics.level(Metrics::Level::hung_threads) == 1);
   release.set_value();
   CHECK(comes_true([&] { return !watch.hang(); }));

@@ -75,11 +75,13 @@ TEST_CASE("A match's figures name its worst frame and the stage that took most o
     return MatchMeter::Clock::time_point(std::chrono::microseconds(us));
   };
   for (const int send_us : {100, 900, 200}) {
-    meter.begin_frame(at(0));
-    meter.end_stage(FrameStage::simulate, at(300));
-    meter.end_stage(FrameStage::send, at(300 + send_us));
-    meter.end_frame(static_cast<std::uint32_t>(send_us), 40, at(300 + send_us));
+    meter.begin_stage(at(0));
+    meter.end_stage(FrameStage::send, at(send_us));
+    meter.close_frame();
   }
+  StageSeconds simulated{};
+  simulated[static_cast<std::size_t>(FrameStage::simulate)] = 300e-6;
+  for (const std::uint32_t frame : {899, 900, 901}) meter.end_frame(frame, simulated, 40);
   meter.round_trip(2, 0.03);
   meter.round_trip(5, 0.01);
   JsonObject json;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+
+#include "pitwall/protocol/match.hpp"
+
+namespace pitwall {
+
+/// A bot's input lands this long after the state that it saw. It gives a server's simulation the
+/// time to follow its clock, and holds offline too, so that both run the same race.
+inline constexpr std::uint32_t bot_delay_frames = 6;
+
+/// Plays `bot_inputs` in one seat, with the delay.
+class BotDriver {
+ public:
+  BotDriver(std::uint8_t seat, std::uint64_t seed) : seat_(seat), seed_(seed) {}
+
+  /// Call it once with each state. Gives inputs for frame `race.frame() + bot_delay_frames`.
+  std::vector<AppliedInput> decide(const Race& race);
+
+ private:
+  std::uint8_t seat_;
+  std::uint64_t seed_;
+  /// By skill: the first state that shows its last input. Until then the policy would repeat that.
+  std::array<std::uint32_t, skill_names.size()> shown_from_{};
+};
+
+/// Bots in a race that has no server.
+class OfflineBots {
+ public:
+  explicit OfflineBots(std::uint64_t seed) : seed_(seed) {}
+
+  void add(std::uint8_t seat) { drivers_.emplace_back(seat, seed_); }
+  /// Call it once before each step, for that step's inputs.
+  std::vector<Input> inputs(const Race& race);
+
+ private:
+  std::uint64_t seed_;
+  std::vector<BotDriver> drivers_;
+  std::deque<AppliedInput> waiting_;
+};
+
+}  // namespace pitwall

@@ -1,0 +1,45 @@
+#include "server/hosting/work_estimator.hpp"
+
+#include "protocol/receipt_format.hpp"
+
+namespace pitwall {
+namespace {
+
+constexpr std::size_t max_known_lineups = 4096;
+constexpr std::int32_t trial_frames = 2 * frames_per_second;
+/// Ends the trial of costly content early, so that it holds up no other order for long.
+constexpr std::uint64_t max_trial_work = 5'000'000;
+
+double race_trial(const Lineup& lineup) {
+  Result<Race> race = build_race(lineup);
+  if (!race) return 0;
+  std::uint64_t total = 0;
+  double sum = 0;
+  double frames = 0;
+  while (!race->over() && race->clock_frames() < trial_frames && total < max_trial_work) {
+    // The countdown would water the mean down.
+    if (race->clock_frames() == 0) sum = frames = 0;
+    race->step({});
+    const std::uint64_t work = race->world().counters().work;
+    total += work;
+    sum += static_cast<double>(work);
+    ++frames;
+  }
+  return frames > 0 ? sum / frames : 0;
+}
+
+}  // namespace
+
+double WorkEstimator::work_per_frame(const MatchPlan& plan) {
+  Lineup lineup = lineup_of(plan);
+  lineup.setup.match_id.clear();
+  lineup.setup.seed = 0;
+  lineup.setup.laps = lineup.setup.rounds = 1;
+  for (SeatSetup& seat : lineup.setup.seats) seat.player_id.clear();
+  const auto key = setup_digest(lineup.setup);
+  if (const auto found = known_.find(key); found != known_.end()) return found->second;
+  if (known_.size() == max_known_lineups) known_.clear();
+  return known_[key] = race_trial(lineup);
+}
+
+}  // namespace pitwall
