@@ -89,6 +89,12 @@ struct Articulation {
   /// The pose of the frame that the model was designed in.
   [[nodiscard]] Pose design_pose() const;
   void place(const Pose& design_pose);
+  /// For a body that starts anew elsewhere: drops its contacts and what they cost.
+  void forget_surroundings() {
+    contacts.clear();
+    coarse_frames = 0;
+    usual_work = {};
+  }
   /// Call after changing the model, the movement or `frozen` from outside a step.
   void refresh();
   void refresh_inverse_mass();

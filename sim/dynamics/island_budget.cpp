@@ -60,10 +60,12 @@ void IslandBudget::note_search_ended() {
 }
 
 void IslandBudget::note_substep_ended(double length) {
+  int balance_before = 0;
+  for (const int member : members_) balance_before += articulations_[member].work_before;
   for (const int member : members_) {
     Articulation& articulation = articulations_[member];
-    // A body with allowance in hand may have bought iterations that it could do without.
-    const bool was_in_debt = articulation.work_before <= 0;
+    // With allowance in hand it may have bought iterations that it could do without.
+    const bool was_in_debt = balance_before <= 0 && articulation.work_before <= 0;
     const std::uint16_t spent = take_spent(articulation);
     std::uint16_t& usual = articulation.usual_work.substep;
     usual = was_in_debt ? spent : std::min(usual, spent);

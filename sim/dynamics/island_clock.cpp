@@ -94,7 +94,10 @@ void IslandClock::choose_substeps(const StepHints& hints) {
     }
   }
   const double shortest = shortest_affordable();
-  const double longest = std::max(longest_, left_ / budget_.affordable_substeps(left_));
+  // In a long substep a blow could carry a body through a wall that its search did not see.
+  const double longest = hints.until_hit < horizon_
+                             ? longest_
+                             : std::max(longest_, left_ / budget_.affordable_substeps(left_));
   step_ = even_step(std::min({std::max(wanted, shortest), longest, horizon_}));
   const double trusted =
       std::max(thrifty_horizon_, std::min({horizon_, hints.until_turned, hints.until_slid}));

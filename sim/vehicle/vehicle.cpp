@@ -95,7 +95,7 @@ void Vehicle::set_scale(double scale, Scene& scene) {
   state.scale = scale;
   restore(std::move(state), scene);
   car.place(pose);
-  car.contacts.clear();
+  car.forget_surroundings();
   if (held_) release_ram(scene);
 }
 

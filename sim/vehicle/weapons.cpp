@@ -26,9 +26,7 @@ void activate(Articulation& body, const Pose& pose, const Articulation& car) {
 
 void deactivate(Articulation& body) {
   body.active = false;
-  body.coarse_frames = 0;
-  body.usual_work = {};
-  body.contacts.clear();
+  body.forget_surroundings();
 }
 
 }  // namespace
@@ -132,7 +130,7 @@ void Vehicle::fire_dart(const Launcher& launcher, Scene& scene) {
   const Vec3 muzzle = pose * layout_.muzzle;
   const Vec3 shot =
       rotate(pose.rotation * layout_.weapon_mount.rotation, {0, 0, -launcher.muzzle_speed_mps});
-  dart.contacts.clear();
+  dart.forget_surroundings();
   activate(dart, {muzzle, {}}, car);
   dart.movement.velocity += shot;
   car.push(shot * -launcher.dart_mass, muzzle);

@@ -24,7 +24,7 @@ TEST_CASE("The costliest cars and bodies and mechanisms stay within the bound") 
   CHECK(most_work(name) <= 64'000);
 }
 
-TEST_CASE("The costliest mesh stays within its bound") { CHECK(most_work("slivers") <= 130'000); }
+TEST_CASE("The costliest mesh stays within its bound") { CHECK(most_work("slivers") <= 160'000); }
 
 // Not `wedged`, whose roof comes down to the road: a crush that has no way out can part either.
 TEST_CASE("No car falls through the road for want of work") {

@@ -73,6 +73,27 @@ TEST_CASE("Where an edge parts two shapes it gives the gap that a search does") 
   CHECK(off_surface < 1e-7);
 }
 
+TEST_CASE("A cylinder's gap to a triangle's edge or corner is that of the general search") {
+  Dice dice(7);
+  const Convex wheel = bake_convex(cylinder(0.013, 0.009))->convex;
+  int answered = 0;
+  Worst wrong_gap;
+  for (int trial = 0; trial < 400; ++trial) {
+    const Solid triangle({dice.vector(0.02), dice.vector(0.02), dice.vector(0.02)});
+    const Solid far(wheel, frame_of({normalized(dice.vector(1)) * 0.08, dice.rotation()}));
+    const Separation apart = separate(far, triangle);
+    const double gap = std::array{1e-3, 1e-4, 1e-6}[trial % 3];
+    const Solid near = far.moved(apart.normal * (gap - apart.gap));
+    const std::optional<Separation> found = parted_by_edge(near, triangle, 0);
+    if (!found) continue;
+    ++answered;
+    wrong_gap.add(found->gap - gap);
+    wrong_gap.add(gap_along(near, triangle, found->normal) - gap);
+  }
+  CHECK(answered > 100);
+  CHECK(wrong_gap < 1e-6);
+}
+
 TEST_CASE("A shape's volume and inertia are those of the textbook") {
   const auto of = [](const Shape& shape) {
     return unit_mass_properties(bake_convex(shape)->convex);
