@@ -60,6 +60,7 @@ class Baker {
   Offset<wire::Axis> table(const AxisSpec& axis);
   Offset<wire::Joint> table(const JointSpec& joint);
   Offset<wire::RoutePoint> table(const RoutePoint& point);
+  Offset<wire::Branch> table(const BranchSpec& branch);
   Offset<wire::ZoneBox> table(const ZoneBox& box);
   Offset<wire::RouteStretch> table(const RouteStretch& stretch);
   Offset<wire::Zone> table(const ZoneSpec& zone);
@@ -168,8 +169,16 @@ Offset<wire::RoutePoint> Baker::table(const RoutePoint& point) {
   const wire::Vec3 position = vec3(point.position);
   const wire::Material surface = material(point.surface);
   const wire::Material wall = material(point.wall);
-  return wire::CreateRoutePoint(out_, &position, point.width, point.bank, point.wall_height,
-                                &surface, &wall);
+  const wire::Vec3 up = vec3(point.up.value_or(Vec3{}));
+  return wire::CreateRoutePoint(
+      out_, &position, point.width, point.bank, point.wall_height, &surface, &wall,
+      point.up ? &up : nullptr,
+      point.gap ? flatbuffers::Optional<bool>(true) : flatbuffers::nullopt);
+}
+
+Offset<wire::Branch> Baker::table(const BranchSpec& branch) {
+  const auto name = out_.CreateString(branch.name);
+  return wire::CreateBranch(out_, name, branch.from, branch.to, tables(branch.route));
 }
 
 Offset<wire::ZoneBox> Baker::table(const ZoneBox& box) {
@@ -208,8 +217,16 @@ Offset<wire::Track> Baker::table(const TrackSpec& track) {
   // What a track does not use is left out, so that its bytes and its hash stay as they were.
   const auto zones = track.zones.empty() ? 0 : tables(track.zones);
   const wire::Vec3 gravity = vec3(track.gravity.value_or(Vec3{}));
+  const auto branches = track.branches.empty() ? 0 : tables(track.branches);
+  const auto places = [this](const std::vector<Vec3>& all) {
+    return all.empty() ? 0 : out_.structs(all, vec3);
+  };
+  const auto checkpoints = places(track.checkpoints);
+  const auto grid = places(track.grid);
+  const auto respawns = places(track.respawns);
   return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints, zones,
-                           track.gravity ? &gravity : nullptr);
+                           track.gravity ? &gravity : nullptr, branches, checkpoints, grid,
+                           respawns);
 }
 
 }  // namespace

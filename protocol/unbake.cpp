@@ -172,8 +172,18 @@ class Unbaker {
   }
 
   RoutePoint read(const wire::RoutePoint& baked) {
-    return {read(*baked.position()),     finite(baked.width()),  finite(baked.bank()),
-            finite(baked.wall_height()), read(*baked.surface()), read(*baked.wall())};
+    return {read(*baked.position()),
+            finite(baked.width()),
+            finite(baked.bank()),
+            finite(baked.wall_height()),
+            read(*baked.surface()),
+            read(*baked.wall()),
+            baked.up() != nullptr ? std::optional(read(*baked.up())) : std::nullopt,
+            baked.gap().value_or(false)};
+  }
+
+  BranchSpec read(const wire::Branch& baked) {
+    return {in_.text(baked.name()), baked.from(), baked.to(), list(baked.route())};
   }
 
   /// Of a member that may be left out.
@@ -210,7 +220,11 @@ class Unbaker {
             .bodies = list(baked.bodies()),
             .joints = list(baked.joints()),
             .zones = list(baked.zones()),
-            .gravity = read_if(baked.gravity())};
+            .gravity = read_if(baked.gravity()),
+            .branches = list(baked.branches()),
+            .checkpoints = points(baked.checkpoints()),
+            .grid = points(baked.grid()),
+            .respawns = points(baked.respawns())};
   }
 
   flat::Unpacker in_;

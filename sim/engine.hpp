@@ -84,10 +84,15 @@ struct TrackGeometry {
     double wall_height = 0;
     double distance = 0;    ///< From the start line.
     std::size_t point = 0;  ///< The last route point at or before it.
+    bool gap = false;       ///< These three hold up to the next section.
+    bool open_left = false;
+    bool open_right = false;
   };
 
   std::vector<Section> sections;
-  std::vector<BodySpec> bodies;  ///< The track's own, then its road and walls.
+  std::vector<BodySpec> bodies;                ///< The track's own, then its road and walls.
+  std::vector<std::vector<Section>> branches;  ///< Each counts its fork as point 0.
+  std::vector<TrackMark> marks;
 };
 
 /// One simulation. It may run several physics versions, which then differ in their constants.

@@ -6,7 +6,7 @@ namespace pitwall::abi {
 static_assert(PITWALL_WEAPON == static_cast<int>(Skill::weapon));
 static_assert(PITWALL_QUIT == static_cast<int>(Action::quit));
 static_assert(PITWALL_EFFECT_NOT_HELD == static_cast<int>(Effect::not_held));
-static_assert(PITWALL_EVENT_OUT == static_cast<int>(RaceEvent::Kind::out));
+static_assert(PITWALL_EVENT_OFF_COURSE == static_cast<int>(RaceEvent::Kind::off_course));
 static_assert(PITWALL_STATUS_OUT == static_cast<int>(RacerStatus::out));
 static_assert(PITWALL_PIECE_WEAPON - PITWALL_PIECE_CHASSIS == static_cast<int>(PartType::weapon));
 static_assert(PITWALL_FRAMES_PER_SECOND == frames_per_second);

@@ -14,7 +14,7 @@ constexpr std::array effect_words{
     "acted",      "no_such_skill", "battery_empty", "part_broken",  "race_not_started",
     "not_racing", "not_ready",     "in_the_air",    "already_held", "not_held"};
 constexpr std::array event_words{"lap",  "finish",   "quit",      "hit",   "broke", "disabled",
-                                 "fell", "upturned", "wrong_way", "stuck", "out"};
+                                 "fell", "upturned", "wrong_way", "stuck", "out",   "off_course"};
 constexpr std::array status_words{"running", "finished", "disabled", "quit", "out"};
 constexpr std::array piece_words{"road", "wall",  "scenery", "obstacle", "dart", "chassis", "body",
                                  "tire", "motor", "battery", "roller",   "chip", "weapon"};

@@ -101,6 +101,22 @@ uint32_t pitwall_race_route(const PitwallRace* race, PitwallSection* out, uint32
   return sections.count();
 }
 
+uint32_t pitwall_race_branches(const PitwallRace* race, PitwallSection* out, uint32_t size,
+                               uint32_t capacity) {
+  if (race == nullptr) return 0;
+  Listing sections(out, size, capacity);
+  for (const PitwallSection& section : race->scene->branches) sections.add(section);
+  return sections.count();
+}
+
+uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t size,
+                            uint32_t capacity) {
+  if (race == nullptr) return 0;
+  Listing marks(out, size, capacity);
+  for (const PitwallMark& mark : race->scene->marks) marks.add(mark);
+  return marks.count();
+}
+
 const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index) {
   if (race == nullptr) return "";
   const Scene& scene = *race->scene;

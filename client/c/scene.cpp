@@ -19,6 +19,22 @@ PitwallMaterial material_in(const Race& race, const Material& material) {
   return PITWALL_MATERIAL_CUSTOM;
 }
 
+PitwallSection section_in(const Race& race, const TrackGeometry::Section& cut,
+                          const RoutePoint& point, std::int32_t branch) {
+  return {to_c(cut.centre),
+          to_c(cut.right),
+          to_c(cut.up),
+          static_cast<float>(cut.width),
+          static_cast<float>(cut.wall_height),
+          static_cast<float>(cut.distance),
+          material_in(race, point.surface),
+          material_in(race, point.wall),
+          branch,
+          cut.gap,
+          cut.open_left,
+          cut.open_right};
+}
+
 Piece track_piece(const Race& race, const BodySpec& body, bool is_built) {
   PitwallPieceKind kind = body.fixed ? PITWALL_PIECE_SCENERY : PITWALL_PIECE_OBSTACLE;
   if (is_built)
@@ -68,10 +84,19 @@ Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
   // The race has built this track already, so it cannot fail.
   const TrackGeometry track = *find_engine(setup.physics_version)->track_geometry(setup.track);
   for (const TrackGeometry::Section& cut : track.sections) {
-    const RoutePoint& point = setup.track.route[cut.point];
-    route.push_back({to_c(cut.centre), to_c(cut.right), to_c(cut.up), static_cast<float>(cut.width),
-                     static_cast<float>(cut.wall_height), static_cast<float>(cut.distance),
-                     material_in(race, point.surface), material_in(race, point.wall)});
+    route.push_back(section_in(race, cut, setup.track.route[cut.point], PITWALL_NONE));
+  }
+  for (std::size_t i = 0; i < track.branches.size(); ++i) {
+    const BranchSpec& branch = setup.track.branches[i];
+    for (const TrackGeometry::Section& cut : track.branches[i]) {
+      const RoutePoint& point =
+          cut.point == 0 ? setup.track.route[branch.from] : branch.route[cut.point - 1];
+      branches.push_back(section_in(race, cut, point, static_cast<std::int32_t>(i)));
+    }
+  }
+  for (const TrackMark& mark : track.marks) {
+    marks.push_back({static_cast<std::int32_t>(mark.kind), to_c(mark.pose.position),
+                     to_c(mark.pose.rotation), static_cast<float>(mark.width), mark.declared});
   }
   for (std::size_t i = 0; i < track.bodies.size(); ++i) {
     pieces.push_back(track_piece(race, track.bodies[i], i >= setup.track.bodies.size()));

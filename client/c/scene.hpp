@@ -25,6 +25,8 @@ struct Scene {
   std::vector<std::string> car_names;
   bool closed;
   std::vector<PitwallSection> route;
+  std::vector<PitwallSection> branches;
+  std::vector<PitwallMark> marks;
   std::vector<Piece> pieces;
 };
 

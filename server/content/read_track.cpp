@@ -3,41 +3,67 @@
 namespace pitwall {
 namespace {
 
-std::vector<RoutePoint> read_route(const Field& list) {
+/// The first point takes what it leaves out from `point`.
+std::vector<RoutePoint> read_route(const Field& list, RoutePoint point) {
   std::vector<RoutePoint> route;
-  RoutePoint point{.width = 1,
-                   .wall_height = 0.08,
-                   .surface = *find_material("asphalt"),
-                   .wall = *find_material("pe")};
   for (const Field& field : list.items()) {
-    field.allow_keys({"position", "width", "bank_deg", "wall_height", "surface", "wall"});
+    field.allow_keys(
+        {"position", "width", "bank_deg", "wall_height", "surface", "wall", "up", "gap"});
     point.position = field["position"].vector();
     field.read_into("width", point.width, &Field::positive);
     if (const auto bank = field.find("bank_deg")) point.bank = radians(bank->number());
     field.read_into("wall_height", point.wall_height, &Field::not_negative);
     field.read_into("surface", point.surface, read_material);
     field.read_into("wall", point.wall, read_material);
+    point.up.reset();
+    point.gap = false;
+    field.read_into("up", point.up, &Field::vector);
+    field.read_into("gap", point.gap, &Field::flag);
     route.push_back(point);
   }
   return route;
+}
+
+BranchSpec read_branch(const Field& field, const std::vector<RoutePoint>& main) {
+  field.allow_keys({"name", "from", "to", "route"});
+  const auto last = static_cast<std::uint32_t>(main.size() - 1);
+  BranchSpec branch{field["name"].name(), field["from"].whole(0, last), field["to"].whole(0, last)};
+  branch.route = read_route(field["route"], main[branch.from]);
+  return branch;
+}
+
+std::vector<Vec3> read_places(const Field& list) {
+  std::vector<Vec3> places;
+  for (const Field& place : list.items()) places.push_back(place.vector());
+  return places;
 }
 
 }  // namespace
 
 TrackSpec read_track(const Field& field) {
   expect_kind(field, ContentKind::track);
-  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity"});
+  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity",
+                    "branches", "checkpoints", "grid", "respawns"});
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);
   field.read_into("closed", track.closed, &Field::flag);
   field.read_into("road", track.road, &Field::flag);
-  track.route = read_route(field["route"]);
+  track.route = read_route(field["route"], {.width = 1,
+                                            .wall_height = 0.08,
+                                            .surface = *find_material("asphalt"),
+                                            .wall = *find_material("pe")});
   if (track.closed && track.route.size() > 3 &&
       length(track.route.back().position - track.route.front().position) < 1e-4) {
     track.route.pop_back();
     field["route"].warn(
         "its last point repeats the first and was dropped: a closed route joins up");
   }
+  for (const Field& branch : field.items_of("branches")) {
+    if (!track.route.empty()) track.branches.push_back(read_branch(branch, track.route));
+  }
+  field.read_into("checkpoints", track.checkpoints, read_places);
+  field.read_into("grid", track.grid, read_places);
+  field.read_into("respawns", track.respawns, read_places);
   track.bodies = read_bodies(field);
   track.joints = read_joints(field);
   track.zones = read_zones(field);

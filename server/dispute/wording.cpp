@@ -110,6 +110,8 @@ std::string event_words(const Replay& replay, const RaceEvent& event) {
       return "The rules gave the car no respawn, so it was out of the round.";
     case Kind::fell:
       return respawn("fell off the track");
+    case Kind::off_course:
+      return respawn("left the course");
     case Kind::upturned:
       return respawn("lay on its side or roof");
     case Kind::wrong_way:

@@ -43,7 +43,7 @@ Result<TestDrive> test_drive(const TrackSpec& track, const CarSpec& car, std::ui
 
     race->step({});
     for (const RaceEvent& event : race->events()) {
-      if (event.kind < RaceEvent::Kind::fell) continue;
+      if (!is_mishap(event.kind)) continue;
       here.kind = event_name(event.kind);
       drive.mishaps.push_back(here);
     }

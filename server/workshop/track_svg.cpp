@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "sim/math/bounds.hpp"
 #include "sim/race/checkpoints.hpp"
+#include "sim/race/junctions.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -71,20 +73,24 @@ struct ShapeFaces {
 
 class TrackDrawing {
  public:
-  explicit TrackDrawing(const TrackSpec& track) : track_(track), route_(*Route::build(track)) {
-    for (const Section& section : route_.sections()) {
-      frame_.add(section.across(-1));
-      frame_.add(section.across(1));
+  explicit TrackDrawing(const TrackSpec& track)
+      : track_(track), route_(*Route::build(track)), places_(*Places::locate(track, route_)) {
+    for (std::size_t way = 0; way < route_.ways(); ++way) {
+      for (const Section& section : route_.way(way).sections()) {
+        frame_.add(section.across(-1));
+        frame_.add(section.across(1));
+      }
     }
     em_ = std::max(frame_.half().x, frame_.half().z) / 40;
   }
 
   std::string draw(std::span<const Mishap> mishaps) {
-    if (track_.road) draw_road();
+    for (std::size_t way = 0; track_.road && way < route_.ways(); ++way) draw_road(route_.way(way));
     for (const BodySpec& body : track_.bodies) draw_body(body);
-    if (!track_.road) line(edge_of(route_.sections(), 0), "route");
-    draw_walls();
+    for (std::size_t way = 0; way < route_.ways(); ++way) draw_route(route_.way(way));
+    if (track_.road) draw_walls();
     draw_checkpoints();
+    draw_places();
     draw_route_points();
     for (const Mishap& mishap : mishaps) {
       dot_at(mishap.position, em_ / 2, "mishap");
@@ -119,8 +125,8 @@ class TrackDrawing {
 
   /// Calls `draw` with each longest run of sections over which `key` stays the same.
   template <class Key, class Draw>
-  void for_each_run(Key key, Draw draw) const {
-    const std::span<const Section> sections = route_.sections();
+  static void for_each_run(const Route& way, Key key, Draw draw) {
+    const std::span<const Section> sections = way.sections();
     for (std::size_t first = 0, last = 1; last < sections.size(); ++last) {
       if (last + 1 < sections.size() && key(sections[last]) == key(sections[first])) continue;
       draw(sections.subspan(first, last - first + 1), key(sections[first]));
@@ -134,23 +140,58 @@ class TrackDrawing {
     return edge;
   }
 
-  void draw_road() {
-    for_each_run([&](const Section& s) { return surface_colour(track_.route[s.point].surface); },
-                 [&](std::span<const Section> run, std::string_view colour) {
-                   Outline outline = edge_of(run, -1);
-                   const Outline right = edge_of(run, 1);
-                   outline.insert(outline.end(), right.rbegin(), right.rend());
-                   body_ += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}Z\"/>\n", colour,
-                                        path_of(outline));
-                 });
+  void draw_road(const Route& way) {
+    for_each_run(
+        way,
+        [&](const Section& s) {
+          return s.gap ? "" : surface_colour(way.points()[s.point].surface);
+        },
+        [&](std::span<const Section> run, std::string_view colour) {
+          if (colour.empty()) return;
+          Outline outline = edge_of(run, -1);
+          const Outline right = edge_of(run, 1);
+          outline.insert(outline.end(), right.rbegin(), right.rend());
+          body_ += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}Z\"/>\n", colour,
+                               path_of(outline));
+        });
+  }
+
+  /// The middle of the road, where none is built.
+  void draw_route(const Route& way) {
+    for_each_run(
+        way, [](const Section& s) { return s.gap; },
+        [&](std::span<const Section> run, bool gap) {
+          if (gap || !track_.road) line(edge_of(run, 0), gap ? "gap" : "route");
+        });
+    if (way.name().empty()) return;
+    const Section middle = way.at(way.length() / 2);
+    label(middle.centre, way.name(), "branch");
   }
 
   void draw_walls() {
-    for_each_run([&](const Section& s) { return track_.road && s.wall_height > 0; },
-                 [&](std::span<const Section> run, bool walled) {
-                   if (!walled) return;
-                   for (const double side : {-1.0, 1.0}) line(edge_of(run, side), "wall");
-                 });
+    Junctions junctions(route_);
+    for (std::uint32_t way = 0; way < route_.ways(); ++way) {
+      for (const double side : {-1.0, 1.0}) draw_wall(junctions, way, side);
+    }
+  }
+
+  void draw_wall(Junctions& junctions, std::uint32_t way, double side) {
+    const Outline edge = edge_of(route_.way(way).sections(), side);
+    Outline wall;
+    for (std::uint32_t facet = 0; facet + 1 < edge.size(); ++facet) {
+      const Result<std::vector<Interval>> standing = junctions.standing_wall({way, facet}, side);
+      if (!standing) break;
+      const auto at = [&](double share) {
+        return edge[facet] + (edge[facet + 1] - edge[facet]) * share;
+      };
+      for (const Interval part : *standing) {
+        if (!wall.empty() && length(wall.back() - at(part.from)) > 1e-6)
+          line(std::exchange(wall, {}), "wall");
+        if (wall.empty()) wall.push_back(at(part.from));
+        wall.push_back(at(part.to));
+      }
+    }
+    if (!wall.empty()) line(wall, "wall");
   }
 
   void draw_body(const BodySpec& body) {
@@ -168,17 +209,25 @@ class TrackDrawing {
   }
 
   void draw_checkpoints() {
-    const Checkpoints checkpoints(route_, 1);
-    for (std::uint32_t i = 0; i <= checkpoints.per_lap(); ++i) {
-      const Section& window = checkpoints.window(i);
-      const bool is_line = i == 0 || i == checkpoints.per_lap();
-      line({window.across(-1), window.across(1)}, is_line ? "line" : "checkpoint");
+    const Checkpoints checkpoints(route_, 1, places_.checkpoints);
+    for (std::size_t way = 0; way < route_.ways(); ++way) {
+      const std::span<const Section> windows = checkpoints.windows(way);
+      for (const Section& window : windows) {
+        const bool is_end = &window == &windows.front() || &window == &windows.back();
+        if (is_end && way > 0) continue;
+        line({window.across(-1), window.across(1)}, is_end ? "line" : "checkpoint");
+      }
     }
     const Section& start = route_.sections().front();
     const Vec3 tail = start.across(-1) - start.right * em_;
     const Vec3 tip = tail + start.forward * (3 * em_);
     const Vec3 barb = tip - start.forward * em_;
     line({tail, tip, barb - start.right * (em_ / 2), barb + start.right * (em_ / 2), tip}, "line");
+  }
+
+  void draw_places() {
+    for (const Vec3 slot : track_.grid) dot_at(slot, em_ / 5, "grid");
+    for (const Vec3 place : track_.respawns) dot_at(place, em_ / 3, "respawn");
   }
 
   /// Numbers as many as there is room for, since messages go by them.
@@ -208,9 +257,12 @@ class TrackDrawing {
 <style>
 path {{ stroke-width: {7:.4f}px; stroke-linejoin: round }}
 text {{ font: 12px sans-serif; text-anchor: middle }}
-.wall, .line, .checkpoint, .route {{ fill: none; stroke: #222 }}
+.wall, .line, .checkpoint, .route, .gap {{ fill: none; stroke: #222 }}
 .checkpoint {{ stroke-opacity: 0.2 }}
 .line, .route {{ stroke: #1558d6 }}
+.gap {{ stroke: #d61f1f; stroke-dasharray: {8:.4f} }}
+.grid, .branch {{ fill: #1558d6 }}
+.respawn {{ fill: #1e9e4a }}
 .fixed {{ fill: #d8d2c4; stroke: #8a8272; opacity: 0.7 }}
 .moving {{ fill: #f28c00; stroke: #f28c00; stroke-width: {8:.4f}px }}
 .point {{ fill: #444 }}
@@ -225,6 +277,7 @@ text {{ font: 12px sans-serif; text-anchor: middle }}
 
   const TrackSpec& track_;
   Route route_;
+  Places places_;
   Bounds frame_;
   double em_ = 0;  ///< The height of text, in metres.
   std::string body_;

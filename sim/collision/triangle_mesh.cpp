@@ -155,18 +155,7 @@ void TriangleMesh::build_node(std::uint32_t first, std::uint32_t count,
 
 void TriangleMesh::find(const Bounds& region, std::vector<std::uint32_t>& found) const {
   found.clear();
-  for (std::size_t at = 0; at < nodes_.size();) {
-    const Node& node = nodes_[at];
-    if (!node.bounds.overlaps(region)) {
-      at = node.after;
-      continue;
-    }
-    ++at;
-    if (node.count > leaf_size) continue;
-    for (std::uint32_t i = node.first; i < node.first + node.count; ++i) {
-      if (triangle_bounds(order_[i]).overlaps(region)) found.push_back(order_[i]);
-    }
-  }
+  for_each_in(region, [&](std::uint32_t triangle) { found.push_back(triangle); });
   // A comparison of its own, or the linker may pick an unoptimised copy of the sort.
   std::ranges::sort(found, [](std::uint32_t a, std::uint32_t b) { return a < b; });
 }

@@ -26,6 +26,21 @@ class TriangleMesh {
 
   /// The triangles whose boxes meet `region`, in rising order: the tree's shape changes no result.
   void find(const Bounds& region, std::vector<std::uint32_t>& found) const;
+  /// Calls `visit` with the same triangles, in no set order.
+  template <class Visit>
+  void for_each_in(const Bounds& region, Visit visit) const {
+    for (std::size_t at = 0; at < nodes_.size();) {
+      const Node& node = nodes_[at];
+      if (!node.bounds.overlaps(region)) {
+        at = node.after;
+        continue;
+      }
+      if (++at != node.after) continue;
+      for (std::uint32_t i = node.first; i < node.first + node.count; ++i) {
+        if (triangle_bounds(order_[i]).overlaps(region)) visit(order_[i]);
+      }
+    }
+  }
 
  private:
   /// In depth-first order, over `order_[first, first + count)`.

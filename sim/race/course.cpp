@@ -43,21 +43,43 @@ MaybeError check_race_setup(const RaceSetup& setup) {
   return std::nullopt;
 }
 
-MaybeError check_grid_fits(const Course& course) {
+MaybeError check_grid_length(const Course& course) {
   const std::size_t count = course.cars.size();
+  if (const std::size_t places = course.places.grid.size(); places > 0) {
+    if (places >= count) return std::nullopt;
+    return Error{"track.grid", "has places for " + std::to_string(places) + " cars, not " +
+                                   std::to_string(count)};
+  }
   const double needed =
       slot_distance(0, count, course.rules.grid) + 2 * race_constant("GRID_SETBACK");
-  if (course.route.length() < needed) {
-    return Error{"track.route", "is too short: a grid of " + std::to_string(count) + " needs " +
-                                    number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
+  if (course.route.length() >= needed) return std::nullopt;
+  return Error{"track.route", "is too short: a grid of " + std::to_string(count) + " needs " +
+                                  number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
+}
+
+Placement start_on_route(const Course& course, std::size_t slot, std::uint32_t round) {
+  const std::size_t place = course.grid_place(slot, round);
+  const CarBox& car = course.cars[slot];
+  if (!course.places.grid.empty()) {
+    const RoadPlace& spot = course.places.grid[place];
+    return {spot,
+            stand_on_road(road_at(course.route, spot.way, spot.distance), spot.aside, 0, car)};
   }
-  for (std::size_t slot = 0; slot < count; ++slot) {
-    for (std::uint32_t round = 0; round < course.rounds; ++round) {
-      const double distance =
-          slot_distance(course.grid_place(slot, round), count, course.rules.grid);
-      if (course.route.at(distance).width < course.cars[slot].size.x) {
+  const Section road = course.route.at(slot_distance(place, course.cars.size(), course.rules.grid));
+  return course.cars.size() == 1 ? stand_alone(road, course.seed + round, car)
+                                 : stand_in_column(road, place, course.rules.grid, car);
+}
+
+MaybeError lay_out_grid(Course& course) {
+  if (auto error = check_grid_length(course)) return error;
+  course.rearmost = race_constant("GRID_SETBACK");
+  for (std::uint32_t round = 0; round < course.rounds; ++round) {
+    for (std::size_t slot = 0; slot < course.cars.size(); ++slot) {
+      const RoadPlace spot = course.starts.emplace_back(start_on_route(course, slot, round)).spot;
+      if (road_at(course.route, spot.way, spot.distance).width < course.cars[slot].size.x) {
         return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
       }
+      course.rearmost = std::min(course.rearmost, spot.distance);
     }
   }
   return std::nullopt;
@@ -68,13 +90,8 @@ MaybeError check_grid_spacing(const Course& course) {
   for (std::uint32_t round = 0; round < std::min(course.rounds, 2U); ++round) {
     for (std::size_t a = 0; a < course.cars.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
-        const Pose pose = course.grid_pose(a, round);
-        const Vec3 apart =
-            rotate(inverse(pose).rotation, course.grid_pose(b, round) * course.cars[b].middle -
-                                               pose * course.cars[a].middle);
-        const Vec3 room = (course.cars[a].size + course.cars[b].size) / 2;
-        if (std::abs(apart.x) >= room.x || std::abs(apart.y) >= room.y ||
-            std::abs(apart.z) >= room.z)
+        if (!overlap(course.cars[a], course.start(a, round).pose, course.cars[b],
+                     course.start(b, round).pose))
           continue;
         return Error{
             "rules.grid",
@@ -85,6 +102,39 @@ MaybeError check_grid_spacing(const Course& course) {
     }
   }
   return std::nullopt;
+}
+
+/// Walls and materials are left out: the world's bodies cover them.
+void write_route(ByteWriter& write, std::span<const RoutePoint> points) {
+  write(static_cast<std::uint64_t>(points.size()));
+  for (const RoutePoint& point : points) {
+    write(point.position, point.width, point.bank, point.up.value_or(Vec3{}), point.gap);
+  }
+}
+
+std::uint64_t hash_route(const TrackSpec& track) {
+  std::vector<std::uint8_t> bytes;
+  ByteWriter write(bytes);
+  write(track.closed);
+  write_route(write, track.route);
+  return hash_bytes(bytes);
+}
+
+std::uint64_t hash_branches(const TrackSpec& track) {
+  std::vector<std::uint8_t> bytes;
+  ByteWriter write(bytes);
+  for (const BranchSpec& branch : track.branches) {
+    write(branch.from, branch.to);
+    write_route(write, branch.route);
+  }
+  return hash_bytes(bytes);
+}
+
+std::uint64_t hash_places(std::span<const Vec3> places) {
+  std::vector<std::uint8_t> bytes;
+  ByteWriter write(bytes);
+  for (const Vec3 place : places) write(place);
+  return hash_bytes(bytes);
 }
 
 }  // namespace
@@ -103,8 +153,12 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   Result<Route> route = Route::build(setup.track);
   if (!route) return route.error().within("track");
 
-  Checkpoints checkpoints(*route, setup.laps);
-  Course course{*std::move(route), std::move(checkpoints),
+  Result<Places> places = Places::locate(setup.track, *route);
+  if (!places) return places.error().within("track");
+
+  const Vec3 sky = normalized(-setup.track.gravity.value_or(Vec3{}));
+  Checkpoints checkpoints(*route, setup.laps, places->checkpoints, sky);
+  Course course{*std::move(route), *std::move(places), std::move(checkpoints),
                 setup.grid.empty() ? draw_grid(setup.cars.size(), setup.seed) : setup.grid};
   for (const std::uint8_t seat : course.seats) {
     course.cars.emplace_back(*measure_car(setup.cars[seat]));
@@ -112,29 +166,24 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   course.seed = setup.seed;
   course.rounds = setup.rounds;
   course.rules = setup.rules;
-  if (auto error = check_grid_fits(course)) return *error;
-  if (setup.rules.cars_touch) {
+  course.sky = sky;
+  if (auto error = lay_out_grid(course)) return *error;
+  if (setup.rules.cars_touch && course.places.grid.empty()) {
     if (auto error = check_grid_spacing(course)) return *error;
   }
 
   const auto height = [](const Section& section) { return section.centre.y - section.width / 2; };
   course.parking = course.route.sections().front().centre;
-  course.parking.y = height(std::ranges::min(course.route.sections(), {}, height)) -
-                     race_constant("RACE_PARKING_DEPTH");
+  for (std::size_t way = 0; way < course.route.ways(); ++way) {
+    const double lowest = height(std::ranges::min(course.route.way(way).sections(), {}, height));
+    course.parking.y = std::min(course.parking.y, lowest - race_constant("RACE_PARKING_DEPTH"));
+  }
   const TimeLimitRules& limit = setup.rules.time_limit;
   const double limit_s =
       std::min(limit.base_s + limit.per_metre_s * course.route.length() * setup.laps,
                race_constant("RACE_MAX_ROUND_S"));
   course.limit_frames = static_cast<std::uint32_t>(limit_s * frames_per_second);
   return course;
-}
-
-Pose Course::grid_pose(std::size_t slot, std::uint32_t round) const {
-  const std::size_t place = grid_place(slot, round);
-  const Section road = route.at(slot_distance(place, cars.size(), rules.grid));
-  return cars.size() == 1
-             ? stand_alone(road, seed + round, cars[slot])
-             : stand_in_lane(road, place, rules.grid.columns, rules.grid.spread, cars[slot]);
 }
 
 Pose Course::parking_pose(std::size_t slot) const {
@@ -148,23 +197,25 @@ Result<WorldSpec> Course::world_spec(const RaceSetup& setup) const {
   if (auto error = check_track_limits(spec)) return error->within("track");
   for (std::size_t slot = 0; slot < seats.size(); ++slot) {
     spec.cars.push_back(
-        {"slot" + std::to_string(slot), setup.cars[seats[slot]], grid_pose(slot, 0)});
+        {"slot" + std::to_string(slot), setup.cars[seats[slot]], start(slot, 0).pose});
   }
   return spec;
 }
 
 std::vector<ConfigField> race_config_fields(const RaceSetup& setup) {
-  std::vector<std::uint8_t> route;
-  ByteWriter write(route);
-  write(setup.track.closed);
-  for (const RoutePoint& point : setup.track.route) write(point.position, point.width, point.bank);
+  const TrackSpec& track = setup.track;
   const auto grid = setup.grid.empty() ? draw_grid(setup.cars.size(), setup.seed) : setup.grid;
-  std::vector<ConfigField> fields{{"race_rules", ConfigField::Kind::integer, 1},
-                                  {"seats", ConfigField::Kind::integer, setup.cars.size()},
-                                  {"laps", ConfigField::Kind::integer, setup.laps},
-                                  {"rounds", ConfigField::Kind::integer, setup.rounds},
-                                  {"seed", ConfigField::Kind::integer, setup.seed},
-                                  {"track.route", ConfigField::Kind::hash, hash_bytes(route)}};
+  std::vector<ConfigField> fields{
+      {"race_rules", ConfigField::Kind::integer, 1},
+      {"seats", ConfigField::Kind::integer, setup.cars.size()},
+      {"laps", ConfigField::Kind::integer, setup.laps},
+      {"rounds", ConfigField::Kind::integer, setup.rounds},
+      {"seed", ConfigField::Kind::integer, setup.seed},
+      {"track.route", ConfigField::Kind::hash, hash_route(track)},
+      {"track.branches", ConfigField::Kind::hash, hash_branches(track)},
+      {"track.checkpoints", ConfigField::Kind::hash, hash_places(track.checkpoints)},
+      {"track.grid", ConfigField::Kind::hash, hash_places(track.grid)},
+      {"track.respawns", ConfigField::Kind::hash, hash_places(track.respawns)}};
   std::ranges::move(race_rule_config(setup.rules), std::back_inserter(fields));
   for (std::size_t slot = 0; slot < grid.size(); ++slot) {
     fields.push_back(

@@ -19,16 +19,23 @@ struct Course {
   [[nodiscard]] std::size_t grid_place(std::size_t slot, std::uint32_t round) const {
     return round % 2 == 0 || !rules.grid.reverse_each_round ? slot : cars.size() - 1 - slot;
   }
-  [[nodiscard]] Pose grid_pose(std::size_t slot, std::uint32_t round) const;
+  [[nodiscard]] const Placement& start(std::size_t slot, std::uint32_t round) const {
+    return starts[round * cars.size() + slot];
+  }
   /// Where a car waits, frozen, while it is off the course.
   [[nodiscard]] Pose parking_pose(std::size_t slot) const;
   [[nodiscard]] Result<WorldSpec> world_spec(const RaceSetup& setup) const;
 
   Route route;
+  Places places;
   Checkpoints checkpoints;
   std::vector<std::uint8_t> seats;
   std::vector<CarBox> cars;
   Rules rules;
+  /// By round, then by slot. They stand on the route alone until `fit_grid` has seen the world.
+  std::vector<Placement> starts;
+  double rearmost = 0;  ///< The least distance at which a car is put down.
+  Vec3 sky;             ///< Opposite to gravity.
   Vec3 parking;
   std::uint64_t seed = 0;
   std::uint32_t rounds = 1;

@@ -16,16 +16,6 @@ std::uint64_t next_grid_draw(std::uint64_t& state) {
   return bits ^ (bits >> 31);
 }
 
-/// `side` runs from -1 against the left edge to 1 against the right.
-Pose stand_on_road(const Section& road, double side, double skew, const CarBox& car) {
-  const double room = std::max(road.width - car.size.x, 0.0) / 2;
-  const Vec3 middle = road.centre + road.right * (side * room) +
-                      road.up * (car.size.y / 2 + race_constant("GRID_CLEARANCE"));
-  const Quat rotation =
-      rotation_to_axes(road.right, road.up, -road.forward) * rotation_by({0, skew, 0});
-  return {middle - rotate(rotation, car.middle), rotation};
-}
-
 }  // namespace
 
 std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed) {
@@ -41,19 +31,36 @@ double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid)
   return race_constant("GRID_SETBACK") + grid.stagger * static_cast<double>(seats - 1 - slot);
 }
 
-Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
-  const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
-  const double side = draw() * race_constant("GRID_SOLO_SPREAD");
-  return stand_on_road(road, side, draw() * radians(race_constant("GRID_SOLO_SKEW_DEG")), car);
+bool overlap(const CarBox& a, const Pose& pose_a, const CarBox& b, const Pose& pose_b) {
+  const Vec3 apart = inverse(pose_a) * (pose_b * b.middle) - a.middle;
+  const Vec3 room = (a.size + b.size) / 2;
+  return std::abs(apart.x) < room.x && std::abs(apart.y) < room.y && std::abs(apart.z) < room.z;
 }
 
-Pose stand_in_lane(const Section& road, std::size_t lane, std::size_t lanes, double spread,
-                   const CarBox& car) {
-  if (lanes == 1) return stand_on_road(road, 0, 0, car);
-  lane %= lanes;
-  const std::size_t from_right = lane / 2 + (lane % 2) * ((lanes + 1) / 2);
-  const double side = 1 - 2 * static_cast<double>(from_right) / static_cast<double>(lanes - 1);
-  return stand_on_road(road, side * spread, 0, car);
+Pose stand_on_road(const Section& road, double aside, double skew, const CarBox& car) {
+  const Vec3 middle = road.centre + road.right * aside +
+                      road.up * (car.size.y / 2 + race_constant("GRID_CLEARANCE"));
+  const Quat rotation =
+      rotation_to_axes(road.right, road.up, -road.forward) * rotation_by({0, skew, 0});
+  return {middle - rotate(rotation, car.middle), rotation};
+}
+
+Placement stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
+  const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
+  const double aside = draw() * race_constant("GRID_SOLO_SPREAD") * car.room_on(road);
+  const double skew = draw() * radians(race_constant("GRID_SOLO_SKEW_DEG"));
+  return {{0, road.distance, aside}, stand_on_road(road, aside, skew, car)};
+}
+
+Placement stand_in_column(const Section& road, std::size_t column, const GridRules& grid,
+                          const CarBox& car) {
+  const std::size_t columns = grid.columns;
+  column %= columns;
+  const std::size_t from_right = column / 2 + (column % 2) * ((columns + 1) / 2);
+  const double side =
+      columns == 1 ? 0 : 1 - 2 * static_cast<double>(from_right) / static_cast<double>(columns - 1);
+  const double aside = side * grid.spread * car.room_on(road);
+  return {{0, road.distance, aside}, stand_on_road(road, aside, 0, car)};
 }
 
 }  // namespace pitwall

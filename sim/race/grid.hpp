@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "pitwall/sim/rules.hpp"
-#include "sim/race/route.hpp"
+#include "sim/race/places.hpp"
 
 namespace pitwall {
 
@@ -17,20 +18,36 @@ struct CarBox {
       : middle((measures.lower + measures.upper) / 2), size(measures.upper - measures.lower) {}
 
   [[nodiscard]] double radius() const { return length(size) / 2; }
+  /// How far its middle can be from the road's.
+  [[nodiscard]] double room_on(const Section& road) const {
+    return std::max(road.width - size.x, 0.0) / 2;
+  }
 
   Vec3 middle;
   Vec3 size;
 };
 
+/// Whether two cars that face much the same way are inside each other's boxes.
+bool overlap(const CarBox& a, const Pose& pose_a, const CarBox& b, const Pose& pose_b);
+
+/// Where a car is put down.
+struct Placement {
+  RoadPlace spot;
+  Pose pose;
+};
+
 /// How far past the start line a slot is.
 double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid);
 
-/// Where the seed puts a car that has the road to itself: anywhere across it, and a little askew.
-Pose stand_alone(const Section& road, std::uint64_t seed, const CarBox& car);
+/// A car on the plane of the road, `aside` metres right of its middle, and turned left by `skew`.
+Pose stand_on_road(const Section& road, double aside, double skew, const CarBox& car);
 
-/// A car standing on the road and facing along it. Lanes are numbered round and round, and each
-/// lies on the other side of the road from the one before. They span `spread` of its free width.
-Pose stand_in_lane(const Section& road, std::size_t lane, std::size_t lanes, double spread,
-                   const CarBox& car);
+/// Where the seed puts a car that has the road to itself: anywhere across it, and a little askew.
+Placement stand_alone(const Section& road, std::uint64_t seed, const CarBox& car);
+
+/// Columns are numbered round and round, and each lies on the other side of the road from the one
+/// before.
+Placement stand_in_column(const Section& road, std::size_t column, const GridRules& grid,
+                          const CarBox& car);
 
 }  // namespace pitwall

@@ -4,8 +4,8 @@
 #include "sim/current_engine.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/race/referee.hpp"
-#include "sim/race/road.hpp"
 #include "sim/race/saved_state.hpp"
+#include "sim/race/starts.hpp"
 
 namespace pitwall {
 namespace {
@@ -87,22 +87,9 @@ Result<std::unique_ptr<RaceRun>> create_current_race(const RaceSetup& setup, Sim
   if (!spec) return spec.error();
   Result<World> world = World::create(*spec, simd);
   if (!world) return world.error().within("track");
+  if (auto error = fit_grid(*course, *world)) return error->within("track");
   return std::unique_ptr<RaceRun>(
       std::make_unique<CurrentRace>(setup, *std::move(course), *std::move(world)));
-}
-
-Result<TrackGeometry> current_track_geometry(const TrackSpec& track) {
-  const StandardFloatMode float_mode;
-  const Result<Route> route = Route::build(track);
-  if (!route) return route.error();
-  WorldSpec world;
-  if (auto error = add_track(track, *route, world)) return *error;
-  TrackGeometry geometry{.bodies = std::move(world.bodies)};
-  for (const Section& cut : route->sections()) {
-    geometry.sections.push_back(
-        {cut.centre, cut.right, cut.up, cut.width, cut.wall_height, cut.distance, cut.point});
-  }
-  return geometry;
 }
 
 }  // namespace pitwall

@@ -8,7 +8,9 @@ namespace pitwall {
 
 bool Racer::valid(const Checkpoints& checkpoints, const SkillRules& rules,
                   const CarSpec& car) const {
-  return status <= RacerStatus::out && skills.valid(rules, car) &&
+  return status <= RacerStatus::out && skills.valid(rules, car) && checkpoints.valid(progress) &&
+         checkpoints.is_in_race(driven) && checkpoints.is_in_race(search.gap) &&
+         search.stage <= RespawnSearch::Stage::grid && search.lane <= RespawnSearch::last_lane &&
          progress.checkpoint <= best_checkpoint && best_checkpoint <= checkpoints.finish() &&
          (status == RacerStatus::finished) == (progress.checkpoint == checkpoints.finish()) &&
          failures <= respawns && (!awaits_respawn || failures > 0);
@@ -18,15 +20,24 @@ void Racer::put_down(const Progress& at) {
   progress = at;
   best_checkpoint = std::max(best_checkpoint, at.checkpoint);
   awaits_respawn = false;
-  headway_mark = at.distance;
+  headway_mark = put_down_at = driven = at.distance;
+  reversed = 0;
+  search = {};
   stalled_frames = 0;
   upturned_frames = 0;
 }
 
-std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3 place, Vec3 up,
+std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, const Sighting& car,
                                             std::uint32_t clock_frames,
                                             const RespawnRules& respawn) {
-  const std::optional<double> finish_share = checkpoints.cast_shape(progress, place);
+  const Progress before = progress;
+  const Passage passage = checkpoints.advance(progress, car.place);
+  const std::optional<double> finish_share = passage.finish_share;
+  // Two ways need not agree on the distance to a place that they share.
+  const double gain = progress.distance - before.distance;
+  if (progress.way != before.way) headway_mark += gain;
+  driven = std::max(driven,
+                    passage.is_over_road ? progress.distance : checkpoints.last_passed(progress));
   const bool new_lap =
       progress.checkpoint / checkpoints.per_lap() > best_checkpoint / checkpoints.per_lap();
   if (progress.checkpoint > best_checkpoint) {
@@ -41,7 +52,8 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, Vec3
   }
   if (new_lap) return RaceEvent::Kind::lap;
 
-  const std::optional<RaceEvent::Kind> mishap = find_mishap(checkpoints, up);
+  const std::optional<RaceEvent::Kind> mishap =
+      find_mishap(passage, car, progress.way == before.way ? gain : 0);
   if (mishap) suffer_mishap(respawn);
   return mishap;
 }
@@ -56,28 +68,25 @@ void Racer::suffer_mishap(const RespawnRules& respawn) {
   awaits_respawn = true;
 }
 
-std::optional<RaceEvent::Kind> Racer::find_mishap(const Checkpoints& checkpoints, Vec3 up) {
+std::optional<RaceEvent::Kind> Racer::find_mishap(const Passage& passage, const Sighting& car,
+                                                  double gain) {
   ++stalled_frames;
   if (progress.distance >= headway_mark + race_constant("RESPAWN_STUCK_HEADWAY")) {
     headway_mark = progress.distance;
     stalled_frames = 0;
   }
-  const double upright = dot(up, checkpoints.window(progress.checkpoint).up);
-  upturned_frames = upright < race_constant("RESPAWN_UPTURNED_COSINE") ? upturned_frames + 1 : 0;
+  // A loop that is modelled beside a plain route takes a car over on its back, and backwards.
+  const double upright = dot(car.up, passage.road.up);
+  const bool is_upturned = upright < race_constant("RESPAWN_UPTURNED_COSINE") && !car.is_driving;
+  upturned_frames = is_upturned ? upturned_frames + 1 : 0;
+  if (upright > 0) reversed = std::max(reversed - gain, 0.0);
 
-  if (checkpoints.has_fallen(progress)) return RaceEvent::Kind::fell;
+  if (passage.exit == Passage::Exit::below) return RaceEvent::Kind::fell;
+  if (passage.exit == Passage::Exit::beside) return RaceEvent::Kind::off_course;
   if (upturned_frames >= race_count("RESPAWN_UPTURNED_FRAMES")) return RaceEvent::Kind::upturned;
-  if (progress.distance <= headway_mark - race_constant("RESPAWN_WRONG_WAY")) {
-    return RaceEvent::Kind::wrong_way;
-  }
+  if (reversed >= race_constant("RESPAWN_WRONG_WAY")) return RaceEvent::Kind::wrong_way;
   if (stalled_frames >= race_count("RESPAWN_STUCK_FRAMES")) return RaceEvent::Kind::stuck;
   return std::nullopt;
-}
-
-std::uint32_t Racer::respawn_checkpoint() const {
-  const std::uint32_t run_up = (failures - 1) % (race_count("RESPAWN_MAX_RUN_UP") + 1);
-  // Never ahead of where this try ended.
-  return std::min(progress.checkpoint, best_checkpoint - std::min(run_up, best_checkpoint));
 }
 
 }  // namespace pitwall

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/race/respawn.hpp"
 #include "sim/race/scoring.hpp"
 
 namespace pitwall {
@@ -14,17 +15,13 @@ std::vector<std::optional<std::uint8_t>> teams_by_slot(const Course& course) {
   return teams;
 }
 
-double distance_to_path(Vec3 place, Vec3 from, Vec3 path) {
-  const double share = dot(place - from, path) / std::max(dot(path, path), 1e-12);
-  return length(from + path * std::clamp(share, 0.0, 1.0) - place);
-}
-
 }  // namespace
 
 Referee::Referee(Course laid_out, World built)
     : course(std::move(laid_out)),
       world(std::move(built)),
-      damage_(course.rules, teams_by_slot(course)) {
+      damage_(course.rules, teams_by_slot(course)),
+      clearance_(world, count()) {
   world.save_state(fresh_world_);
   events.reserve(32 * count());
   effects.reserve(4 * skill_names.size() * count());
@@ -100,11 +97,7 @@ void Referee::line_up() {
   state.deadline = state.green_light + course.limit_frames;
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot] = {.skills = Skills(world.car_spec(slot))};
-    const Pose pose = course.grid_pose(slot, state.round);
-    const double distance =
-        slot_distance(course.grid_place(slot, state.round), count(), course.rules.grid);
-    racer.put_down(course.checkpoints.put_down(0, distance, pose * course.cars[slot].middle));
-    world.teleport_car(slot, pose);
+    put_down(slot, course.start(slot, state.round));
     world.freeze_car(slot, true);
     if (!state.tallies[slot].left) continue;
     racer.status = RacerStatus::quit;
@@ -168,10 +161,12 @@ void Referee::judge() {
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot];
     if (!racer.on_course()) continue;
-    const Pose pose = world.car(slot).pose;
-    const auto ruling = racer.judge(course.checkpoints, pose * course.cars[slot].middle,
-                                    rotate(pose.rotation, {0, 1, 0}),
-                                    state.frame - state.green_light, course.rules.respawn);
+    const BodyState car = world.car(slot);
+    const double speed = dot(car.velocity, rotate(car.pose.rotation, {0, 0, -1}));
+    const Sighting seen{car.pose * course.cars[slot].middle, rotate(car.pose.rotation, {0, 1, 0}),
+                        speed > race_constant("RESPAWN_DRIVING_SPEED") && world.on_ground(slot)};
+    const auto ruling = racer.judge(course.checkpoints, seen, state.frame - state.green_light,
+                                    course.rules.respawn);
     if (ruling) events.push_back({course.seats[slot], *ruling});
     if (racer.status == RacerStatus::out)
       events.push_back({course.seats[slot], RaceEvent::Kind::out});
@@ -187,43 +182,21 @@ void Referee::shorten_round() {
   state.deadline = std::min(state.deadline, state.frame + 1 + frames);
 }
 
-bool Referee::is_clear(Vec3 place, double radius) const {
-  if (!course.rules.cars_touch) return true;
-  for (std::size_t other = 0; other < count(); ++other) {
-    if (!state.racers[other].on_course()) continue;
-    const Vec3 path = world.car(other).velocity * race_constant("RESPAWN_LOOK_AHEAD_S");
-    if (distance_to_path(place, state.racers[other].progress.place, path) <
-        radius + course.cars[other].radius() + race_constant("RESPAWN_GAP")) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// Takes the first clear lane, if there is one. Each respawn tries another lane first, so that a
-/// car does not meet the same obstacle for ever.
-void Referee::try_respawn(std::size_t slot) {
-  Racer& racer = state.racers[slot];
-  const CarBox& car = course.cars[slot];
-  const std::uint32_t checkpoint = racer.respawn_checkpoint();
-  constexpr double past = race_constant("GRID_SETBACK");
-  const Section road = course.route.at(course.checkpoints.window(checkpoint).distance + past);
-  constexpr std::uint32_t lanes = race_count("RESPAWN_LANES");
-  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-    const Pose pose =
-        stand_in_lane(road, racer.respawns + lane, lanes, race_constant("RESPAWN_SPREAD"), car);
-    if (!is_clear(pose * car.middle, car.radius())) continue;
-    world.freeze_car(slot, false);
-    world.teleport_car(slot, pose);
-    racer.put_down(course.checkpoints.put_down(checkpoint, past, pose * car.middle));
-    return;
-  }
+void Referee::put_down(std::size_t slot, const Placement& at) {
+  world.teleport_car(slot, at.pose);
+  state.racers[slot].put_down(
+      course.checkpoints.put_down(at.spot, at.pose * course.cars[slot].middle));
 }
 
 void Referee::respawn() {
+  const Traffic traffic(course, world, state.racers);
   for (std::size_t slot = 0; slot < count(); ++slot) {
-    const Racer& racer = state.racers[slot];
-    if (racer.status == RacerStatus::running && racer.awaits_respawn) try_respawn(slot);
+    Racer& racer = state.racers[slot];
+    if (racer.status != RacerStatus::running || !racer.awaits_respawn) continue;
+    if (const auto place = RespawnFinder(course, clearance_, traffic, slot, racer).find()) {
+      world.freeze_car(slot, false);
+      put_down(slot, *place);
+    }
   }
 }
 

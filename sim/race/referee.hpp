@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/race/clearance.hpp"
 #include "sim/race/course.hpp"
 #include "sim/race/damage.hpp"
 #include "sim/race/racer.hpp"
@@ -60,8 +61,7 @@ class Referee {
   void judge();
   void shorten_round();
   void respawn();
-  void try_respawn(std::size_t slot);
-  [[nodiscard]] bool is_clear(Vec3 place, double radius) const;
+  void put_down(std::size_t slot, const Placement& at);
 
   // In inputs.cpp.
   /// Why the car can use no skill now, if it cannot.
@@ -72,6 +72,7 @@ class Referee {
 
   std::vector<std::uint8_t> fresh_world_;  ///< Each round starts from it.
   DamageSettler damage_;
+  Clearance clearance_;
 };
 
 }  // namespace pitwall

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/math/float_mode.hpp"
+#include "sim/race/junctions.hpp"
 #include "sim/race/race_constants.hpp"
 
 namespace pitwall {
@@ -84,13 +85,16 @@ void pave_road(const Section& from, std::uint32_t from_strips, const Section& to
   }
 }
 
-void pave_walls(const Section& from, const Section& to, const Material& material, Paving& walls) {
-  for (const double side : {-1.0, 1.0}) {
-    const Vec3 from_top = from.across(side) + from.up * from.wall_height;
-    const Vec3 to_top = to.across(side) + to.up * to.wall_height;
-    walls.add(material, from.across(side), to.across(side), to_top);
-    walls.add(material, from.across(side), to_top, from_top);
-  }
+void pave_wall(const Section& from, const Section& to, double side, Interval part,
+               const Material& material, Paving& walls) {
+  // The ends are the sections' own corners, bit for bit, so that neighbours weld.
+  const auto corner = [&](double share, double height) {
+    const Vec3 start = from.across(side) + from.up * (height * from.wall_height);
+    const Vec3 end = to.across(side) + to.up * (height * to.wall_height);
+    return share == 1 ? end : start + (end - start) * share;
+  };
+  walls.add(material, corner(part.from, 0), corner(part.to, 0), corner(part.to, 1));
+  walls.add(material, corner(part.from, 0), corner(part.to, 1), corner(part.from, 1));
 }
 
 }  // namespace
@@ -100,17 +104,27 @@ MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& worl
   world.joints.insert(world.joints.end(), track.joints.begin(), track.joints.end());
   if (!track.road) return std::nullopt;
 
-  const std::span<const Section> sections = route.sections();
-  const std::vector<std::uint32_t> strips = strips_by_section(route);
+  Junctions junctions(route);
   Paving road;
   Paving walls;
-  for (std::size_t i = 0; i + 1 < sections.size(); ++i) {
-    const RoutePoint& point = track.route[sections[i].point];
-    pave_road(sections[i], strips[i], sections[i + 1], strips[i + 1], point.surface, road);
-    pave_walls(sections[i], sections[i + 1], point.wall, walls);
-    if (road.triangles() + walls.triangles() > Mesh::max_triangles) {
-      return Error{"route",
-                   "needs more than " + std::to_string(Mesh::max_triangles) + " triangles"};
+  for (std::uint32_t way = 0; way < route.ways(); ++way) {
+    const std::span<const Section> sections = route.way(way).sections();
+    const std::vector<std::uint32_t> strips = strips_by_section(route.way(way));
+    for (std::uint32_t i = 0; i + 1 < sections.size(); ++i) {
+      if (sections[i].gap) continue;
+      const RoutePoint& point = route.way(way).points()[sections[i].point];
+      pave_road(sections[i], strips[i], sections[i + 1], strips[i + 1], point.surface, road);
+      for (const double side : {-1.0, 1.0}) {
+        const Result<std::vector<Interval>> standing = junctions.standing_wall({way, i}, side);
+        if (!standing) return standing.error();
+        for (const Interval part : *standing) {
+          pave_wall(sections[i], sections[i + 1], side, part, point.wall, walls);
+        }
+      }
+      if (road.triangles() + walls.triangles() > Mesh::max_triangles) {
+        return Error{"route",
+                     "needs more than " + std::to_string(Mesh::max_triangles) + " triangles"};
+      }
     }
   }
   if (auto error = road.add_bodies("track:road", world.bodies)) return error;

@@ -3,96 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/math/checks.hpp"
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/race/spline.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr std::size_t max_route_points = 20'000;
 constexpr std::size_t max_route_sections = 100'000;
+constexpr std::size_t max_branches = 32;
 constexpr double max_route_reach = 10'000;
 constexpr double min_route_step = 1e-4;
-
-/// From `start` to `end` as u goes from 0 to 1, with the given rates at each end.
-template <class T>
-struct Hermite {
-  T start, start_rate, end, end_rate;
-
-  // Written as offsets from `start`, so that a constant stays exactly constant.
-  [[nodiscard]] T at(double u) const {
-    return start + (end - start) * (u * u * (3 - 2 * u)) + start_rate * (u * (1 - u) * (1 - u)) +
-           end_rate * (u * u * (u - 1));
-  }
-  [[nodiscard]] T rate(double u) const {
-    return (end - start) * (6 * u * (1 - u)) + start_rate * ((1 - u) * (1 - 3 * u)) +
-           end_rate * (u * (3 * u - 2));
-  }
-};
-
-/// The spline from one route point to the next.
-class SplineSpan {
- public:
-  SplineSpan(const TrackSpec& track, std::size_t point) : point_(point) {
-    const std::size_t count = track.route.size();
-    const auto step_from = [&](std::size_t from) {
-      return Step{&track.route[from % count], &track.route[(from + 1) % count]};
-    };
-    // An open route runs straight on past its ends.
-    const Step here = step_from(point);
-    const Step before = track.closed || point > 0 ? step_from(point + count - 1) : here;
-    const Step after = track.closed || point + 2 < count ? step_from(point + 1) : here;
-
-    const double knot = here.knot();
-    centre_ = {here.from->position, catmull_rom_rate(before, here) * knot, here.to->position,
-               catmull_rom_rate(here, after) * knot};
-    const auto curve_of = [&](double RoutePoint::* value) {
-      return Hermite<double>{
-          here.from->*value, monotone_rate(before.rate(value), here.rate(value)) * knot,
-          here.to->*value, monotone_rate(here.rate(value), after.rate(value)) * knot};
-    };
-    width_ = curve_of(&RoutePoint::width);
-    bank_ = curve_of(&RoutePoint::bank);
-    wall_height_ = curve_of(&RoutePoint::wall_height);
-  }
-
-  [[nodiscard]] Section at(double u) const {
-    const Vec3 forward = normalized(centre_.rate(u));
-    const Vec3 level_right = normalized(cross(forward, {0, 1, 0}), {});
-    const double bank = bank_.at(u);
-    const Vec3 right = level_right * cosine(bank) + cross(level_right, forward) * sine(bank);
-    return {centre_.at(u),      forward, right, cross(right, forward), width_.at(u),
-            wall_height_.at(u), 0,       point_};
-  }
-
- private:
-  struct Step {
-    const RoutePoint* from;
-    const RoutePoint* to;
-
-    /// The square root is what makes the spline centripetal.
-    [[nodiscard]] double knot() const { return std::sqrt(length(to->position - from->position)); }
-    template <class T>
-    [[nodiscard]] T rate(T RoutePoint::* value) const {
-      return (to->*value - from->*value) / knot();
-    }
-  };
-
-  static Vec3 catmull_rom_rate(const Step& in, const Step& out) {
-    return (in.rate(&RoutePoint::position) * out.knot() +
-            out.rate(&RoutePoint::position) * in.knot()) /
-           (in.knot() + out.knot());
-  }
-
-  /// The harmonic mean, which never overshoots: a width stays between its neighbours'.
-  static double monotone_rate(double in, double out) {
-    return in * out > 0 ? 2 * in * out / (in + out) : 0;
-  }
-
-  std::size_t point_;
-  Hermite<Vec3> centre_{};
-  Hermite<double> width_{}, bank_{}, wall_height_{};
-};
 
 /// The directions whose turning makes a crease: along the road, its two edges, and its normal.
 std::array<Vec3, 4> crease_directions(const SplineSpan& span, double u) {
@@ -108,7 +31,8 @@ std::array<Vec3, 4> crease_directions(const SplineSpan& span, double u) {
 }
 
 /// Adds the span's sections, but for the one at its end, so that each facet turns equally.
-MaybeError cut_span(const SplineSpan& span, std::vector<Section>& sections) {
+MaybeError cut_span(const SplineSpan& span, const PointNames& field, std::size_t most_sections,
+                    std::vector<Section>& sections) {
   constexpr std::size_t samples = race_count("ROAD_SAMPLES_PER_SPAN");
   std::array<double, samples + 1> facets_to{};
   Section last = span.at(0);
@@ -116,9 +40,11 @@ MaybeError cut_span(const SplineSpan& span, std::vector<Section>& sections) {
   for (std::size_t i = 1; i <= samples; ++i) {
     const double u = static_cast<double>(i) / samples;
     const Section here = span.at(u);
-    if (!(last.forward.x * here.forward.x + last.forward.z * here.forward.z > 1e-4)) {
-      return Error{route_field(here.point),
-                   "the route doubles back or runs vertically after this point"};
+    const double onward = dot(last.forward, here.forward);
+    if (!(onward - (span.up ? 0 : last.forward.y * here.forward.y) > 1e-4)) {
+      return Error{field(here.point),
+                   onward > 1e-4 ? "the route runs vertically after this point, so give `up`"
+                                 : "the route doubles back after this point"};
     }
     const std::array<Vec3, 4> directions = crease_directions(span, u);
     const double run = length(here.centre - last.centre);
@@ -134,7 +60,7 @@ MaybeError cut_span(const SplineSpan& span, std::vector<Section>& sections) {
   }
 
   const auto count = static_cast<std::size_t>(facets_to.back() * (1 - 1e-9)) + 1;
-  if (sections.size() + count > max_route_sections) {
+  if (sections.size() + count > most_sections) {
     return Error{"route", "is too long or winding: it needs more than " +
                               std::to_string(max_route_sections) + " sections"};
   }
@@ -164,24 +90,71 @@ MaybeError check_route_point(const RoutePoint& point) {
   return std::nullopt;
 }
 
-MaybeError check_route_points(const TrackSpec& track) {
-  const std::size_t count = track.route.size();
-  if (count < (track.closed ? 3 : 2)) {
-    return Error{"route", "needs at least 3 points if the track is closed, and 2 if it is open"};
-  }
-  if (count > max_route_points) {
-    return Error{"route", "has more than " + std::to_string(max_route_points) + " points"};
-  }
+MaybeError check_route_points(std::span<const RoutePoint> points, bool closed,
+                              const PointNames& field) {
+  const std::size_t count = points.size();
   for (std::size_t i = 0; i < count; ++i) {
-    if (auto error = check_route_point(track.route[i])) return error->within(route_field(i));
+    if (auto error = check_route_point(points[i])) return error->within(field(i));
   }
-  for (std::size_t i = track.closed ? 0 : 1; i < count; ++i) {
+  for (std::size_t i = closed ? 0 : 1; i < count; ++i) {
     const std::size_t before = (i + count - 1) % count;
-    if (length(track.route[i].position - track.route[before].position) < min_route_step) {
-      return Error{route_field(i) + ".position", "is within 0.1 mm of " + route_field(before)};
+    if (length(points[i].position - points[before].position) < min_route_step) {
+      return Error{field(i) + ".position", "is within 0.1 mm of " + field(before)};
     }
   }
   return std::nullopt;
+}
+
+MaybeError check_route_counts(const TrackSpec& track) {
+  std::size_t count = track.route.size();
+  if (count < (track.closed ? 3 : 2)) {
+    return Error{"route", "needs at least 3 points if the track is closed, and 2 if it is open"};
+  }
+  if (track.branches.size() > max_branches) {
+    return Error{"branches", "has more than " + std::to_string(max_branches)};
+  }
+  for (const BranchSpec& branch : track.branches) count += branch.route.size();
+  if (count > max_route_points) {
+    return Error{"route", "has more than " + std::to_string(max_route_points) + " points"};
+  }
+  return std::nullopt;
+}
+
+MaybeError check_branch(const TrackSpec& track, const BranchSpec& branch) {
+  if (branch.name.empty()) return Error{"name", "is empty"};
+  if (std::ranges::count(track.branches, branch.name, &BranchSpec::name) > 1) {
+    return Error{"name", "is that of another branch"};
+  }
+  const std::string points =
+      "the route's points go from 0 to " + std::to_string(track.route.size() - 1);
+  if (branch.from >= track.route.size()) return Error{"from", points};
+  if (branch.to >= track.route.size()) return Error{"to", points};
+  if (branch.to <= branch.from && !(track.closed && branch.to == 0 && branch.from > 0)) {
+    return Error{"to", "must come after `from`: a branch may end at the line, but not cross it"};
+  }
+  return std::nullopt;
+}
+
+Result<std::vector<Section>> cut_spline(std::span<const SplineSpan> spans, bool closed,
+                                        const PointNames& field, std::size_t most_sections) {
+  std::vector<Section> sections;
+  for (const SplineSpan& span : spans) {
+    if (auto error = cut_span(span, field, most_sections, sections)) return *error;
+  }
+  sections.push_back(closed ? sections.front() : spans.back().at(1));
+  for (std::size_t i = 1; i < sections.size(); ++i) {
+    sections[i].distance =
+        sections[i - 1].distance + length(sections[i].centre - sections[i - 1].centre);
+  }
+  sections.shrink_to_fit();
+  return sections;
+}
+
+/// The point of the main route at which a branch starts or ends, facing as the main route does.
+RoutePoint junction(RoutePoint point, const Section& section, const SplineSpan& span) {
+  point.gap = false;
+  if (span.up) point.up = section.up * cosine(point.bank) + section.right * sine(point.bank);
+  return point;
 }
 
 }  // namespace
@@ -191,37 +164,87 @@ double facets_for_turn(double turn, double for_sag) {
                     turn / radians(race_constant("ROAD_FACET_TURN_DEG")));
 }
 
+std::string PointNames::operator()(std::size_t point) const {
+  if (branch.empty()) return "route[" + std::to_string(point) + "]";
+  const std::string path = item_path("branches", branch);
+  if (point == 0) return path + ".from";
+  return point + 1 == count ? path + ".to" : path + ".route[" + std::to_string(point - 1) + "]";
+}
+
 Result<Route> Route::build(const TrackSpec& track) {
-  if (auto error = check_route_points(track)) return *error;
-  Route route;
-  route.closed_ = track.closed;
-  std::vector<Section>& sections = route.sections_;
-  const std::size_t spans = track.route.size() - (track.closed ? 0 : 1);
-  for (std::size_t point = 0; point < spans; ++point) {
-    if (auto error = cut_span(SplineSpan(track, point), sections)) return *error;
+  if (auto error = check_route_counts(track)) return *error;
+  std::size_t sections_left = max_route_sections;
+  const auto lay = [&](Data& data,
+                       const std::optional<SplineEnds>& ends) -> Result<std::vector<SplineSpan>> {
+    const PointNames field{data.name, data.points.size()};
+    if (auto error = check_route_points(data.points, data.closed, field)) return *error;
+    Result<std::vector<SplineSpan>> spans = fit_spline(data.points, data.closed, ends, field);
+    if (!spans) return spans;
+    Result<std::vector<Section>> sections = cut_spline(*spans, data.closed, field, sections_left);
+    if (!sections) return sections.error();
+    data.sections = *std::move(sections);
+    sections_left -= std::min(sections_left, data.sections.size());
+    return spans;
+  };
+
+  Data main{.closed = track.closed, .points = track.route};
+  const Result<std::vector<SplineSpan>> spans = lay(main, std::nullopt);
+  if (!spans) return spans.error();
+  main.join = main.sections.back().distance;
+
+  for (const BranchSpec& spec : track.branches) {
+    if (auto error = check_branch(track, spec))
+      return error->within(item_path("branches", spec.name));
+    const auto section_at = [&](std::size_t point) -> const Section& {
+      return *std::ranges::lower_bound(main.sections.begin(), main.sections.end() - 1, point, {},
+                                       &Section::point);
+    };
+    const std::size_t end = spec.to == 0 ? track.route.size() : spec.to;
+    const Section& fork = section_at(spec.from);
+    const Section& join = section_at(end);
+    Data branch{.name = spec.name, .fork = fork.distance, .join = join.distance};
+    branch.points.push_back(junction(track.route[spec.from], fork, (*spans)[spec.from]));
+    branch.points.insert(branch.points.end(), spec.route.begin(), spec.route.end());
+    branch.points.push_back(junction(track.route[spec.to], join, (*spans)[end - 1]));
+    if (const auto laid = lay(branch, SplineEnds{fork.forward, join.forward}); !laid)
+      return laid.error();
+    main.branches.push_back(Route(std::move(branch)));
   }
-  sections.push_back(track.closed ? sections.front() : SplineSpan(track, spans - 1).at(1));
-  for (std::size_t i = 1; i < sections.size(); ++i) {
-    sections[i].distance =
-        sections[i - 1].distance + pitwall::length(sections[i].centre - sections[i - 1].centre);
-  }
-  sections.shrink_to_fit();
-  return route;
+  return Route(std::move(main));
+}
+
+std::size_t Route::facet_at(double distance) const {
+  const std::span<const Section> all = sections();
+  const auto next =
+      std::ranges::upper_bound(all.begin() + 1, all.end() - 1, distance, {}, &Section::distance);
+  return static_cast<std::size_t>(next - all.begin()) - 1;
 }
 
 Section Route::at(double distance) const {
   distance = std::clamp(distance, 0.0, length());
-  const auto next = std::ranges::upper_bound(sections_.begin() + 1, sections_.end() - 1, distance,
-                                             {}, &Section::distance);
-  const Section& from = *(next - 1);
-  const double share = (distance - from.distance) / (next->distance - from.distance);
+  return on_facet(facet_at(distance), distance);
+}
+
+Section Route::on_facet(std::size_t facet, double distance) const {
+  const Section& from = sections()[facet];
+  const Section& to = sections()[facet + 1];
+  const double share = (distance - from.distance) / (to.distance - from.distance);
   const auto blend = [&](auto Section::* value) {
-    return from.*value + ((*next).*value - from.*value) * share;
+    return from.*value + (to.*value - from.*value) * share;
   };
-  const Vec3 forward = normalized(next->centre - from.centre);
+  const Vec3 forward = normalized(to.centre - from.centre);
   const Vec3 up = normalized(cross(blend(&Section::right), forward));
-  return {blend(&Section::centre),      forward,  cross(forward, up), up, blend(&Section::width),
-          blend(&Section::wall_height), distance, from.point};
+  return {
+      blend(&Section::centre),      forward,  cross(forward, up), up,      blend(&Section::width),
+      blend(&Section::wall_height), distance, from.point,         from.gap};
+}
+
+Section Route::abreast(std::size_t facet, Vec3 place) const {
+  const Section& from = sections()[facet];
+  const Section& to = sections()[facet + 1];
+  const double behind = std::max(from.ahead(place), 0.0);
+  const double share = behind > 0 ? behind / (behind + std::max(-to.ahead(place), 0.0)) : 0;
+  return on_facet(facet, from.distance + (to.distance - from.distance) * share);
 }
 
 }  // namespace pitwall

@@ -26,7 +26,7 @@ std::string_view status_name(RacerStatus status) {
 
 std::string_view event_name(RaceEvent::Kind kind) {
   constexpr std::array names{"lap",  "finish",   "quit",      "hit",   "broke", "disabled",
-                             "fell", "upturned", "wrong_way", "stuck", "out"};
+                             "fell", "upturned", "wrong_way", "stuck", "out",   "off_course"};
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/math/float_mode.hpp"
 #include "sim/race/checkpoints.hpp"
+#include "sim/race/junctions.hpp"
 
 namespace pitwall {
 namespace {
@@ -27,6 +28,9 @@ class Facets {
   }
   [[nodiscard]] const Section& end(std::size_t facet) const {
     return route_.sections()[facet % count() + 1];
+  }
+  [[nodiscard]] std::string field(const Section& section) const {
+    return route_.field(section.point);
   }
   [[nodiscard]] Vec3 edge(std::size_t facet, double side) const {
     return end(facet).across(side) - start(facet).across(side);
@@ -62,11 +66,11 @@ MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side
     const auto angle_deg =
         std::lround(degrees(arctangent(length(cross(way, wall)), dot(way, wall))));
     if (to.wall_height < sound_wall_height) {
-      return Error{route_field(from.point),
+      return Error{facets.field(from),
                    "the wall of this bend is missing or below a car's rollers, and nobody steers"};
     }
     if (angle_deg <= sound_entry_deg) break;
-    return Error{route_field(from.point),
+    return Error{facets.field(from),
                  "a car can meet this bend's wall at " + std::to_string(angle_deg) +
                      " deg, and may spin above " + std::to_string(sound_entry_deg) +
                      "; give it an outer radius of 7.5 road widths, or a gradual entry"};
@@ -80,28 +84,60 @@ Result<TrackMeasures> measure_track(const TrackSpec& track) {
   const StandardFloatMode float_mode;
   const Result<Route> route = Route::build(track);
   if (!route) return route.error();
-  return TrackMeasures{route->length(), Checkpoints(*route, 1).per_lap()};
+  const Result<Places> places = Places::locate(track, *route);
+  if (!places) return places.error();
+  return TrackMeasures{route->length(), Checkpoints(*route, 1, places->checkpoints).per_lap()};
+}
+
+std::vector<TrackMark> track_marks(const TrackSpec& track) {
+  const StandardFloatMode float_mode;
+  const Result<Route> route = Route::build(track);
+  const Result<Places> places = route ? Places::locate(track, *route) : route.error();
+  if (!places) return {};
+  std::vector<TrackMark> marks;
+  const auto mark = [&](TrackMark::Kind kind, const Section& road, double aside, bool declared) {
+    const Quat rotation = rotation_to_axes(road.right, road.up, -road.forward);
+    marks.push_back({kind, {road.centre + road.right * aside, rotation}, road.width, declared});
+  };
+  const Checkpoints checkpoints(*route, 1, places->checkpoints);
+  for (std::uint32_t way = 0; way < route->ways(); ++way) {
+    const std::span<const Section> windows = checkpoints.windows(way);
+    const bool declared = std::ranges::count(places->checkpoints, way, &RoadPlace::way) > 0;
+    for (const Section& window : windows.subspan(1, windows.size() - 2)) {
+      mark(TrackMark::Kind::checkpoint, window, 0, declared);
+    }
+  }
+  for (const RoadPlace& at : places->grid) {
+    mark(TrackMark::Kind::grid, road_at(*route, at.way, at.distance), at.aside, true);
+  }
+  for (const RoadPlace& at : places->respawns) {
+    mark(TrackMark::Kind::respawn, road_at(*route, at.way, at.distance), at.aside, true);
+  }
+  return marks;
 }
 
 std::vector<Error> track_warnings(const TrackSpec& track) {
   const StandardFloatMode float_mode;
   const Result<Route> route = Route::build(track);
   if (!route || !track.road) return {};
-  std::vector<Error> warnings;
+  std::vector<Error> warnings = Junctions(*route).low_bridges();
   const auto warn_once = [&](const MaybeError& warning) {
     if (warning && std::ranges::find(warnings, warning->field, &Error::field) == warnings.end()) {
       warnings.push_back(*warning);
     }
   };
-  const Facets facets(*route);
-  for (std::size_t facet = 0; facet + 1 < facets.horizon(1) && facet < facets.count(); ++facet) {
-    for (const double side : {-1.0, 1.0}) {
-      if (dot(facets.edge(facet, side), facets.start(facet).forward) <= 0) {
-        warn_once(Error{route_field(facets.start(facet).point),
-                        "the bend is tighter than half the road's width, so its inner edge folds"});
-      } else if (facets.falls_away(facet, side) &&
-                 (facet == 0 || !facets.falls_away(facet - 1, side))) {
-        warn_once(check_bend_entry(facets, facet, side));
+  for (std::size_t way = 0; way < route->ways(); ++way) {
+    const Facets facets(route->way(way));
+    for (std::size_t facet = 0; facet + 1 < facets.horizon(1) && facet < facets.count(); ++facet) {
+      for (const double side : {-1.0, 1.0}) {
+        if (dot(facets.edge(facet, side), facets.start(facet).forward) <= 0) {
+          warn_once(
+              Error{facets.field(facets.start(facet)),
+                    "the bend is tighter than half the road's width, so its inner edge folds"});
+        } else if (facets.falls_away(facet, side) &&
+                   (facet == 0 || !facets.falls_away(facet - 1, side))) {
+          warn_once(check_bend_entry(facets, facet, side));
+        }
       }
     }
   }

@@ -122,6 +122,7 @@ const WorldConfig& World::config() const {
   return impl_->config;
 }
 std::span<const ConfigField> config_fields(const World& world) { return world.impl_->fields; }
+const Scene& scene_of(const World& world) { return world.impl_->contents.scene; }
 
 std::vector<BodyState> World::bodies() const {
   if (released_ != nullptr) return released_->bodies();

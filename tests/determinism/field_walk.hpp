@@ -116,7 +116,9 @@ class FieldWalk {
       return "name type material shapes mass chassis_mount part_mount drive_impulse_ns "
              "surface_top_speed_mps toughness_j charge skills weapon look";
     }
-    if (std::is_same_v<Value, RoutePoint>) return "position width bank wall_height surface wall";
+    if (std::is_same_v<Value, RoutePoint>)
+      return "position width bank wall_height surface wall up gap";
+    if (std::is_same_v<Value, BranchSpec>) return "name from to route";
     if (std::is_same_v<Value, BodySpec>) {
       return "name pose shapes material fixed mass velocity spin linear_damping angular_damping";
     }
@@ -126,7 +128,8 @@ class FieldWalk {
     if (std::is_same_v<Value, MotorDrive>) return "velocity max_force";
     if (std::is_same_v<Value, RaceSetup>) return "physics_version track cars seed laps rounds";
     if (std::is_same_v<Value, TrackSpec>)
-      return "name closed road route bodies joints zones gravity";
+      return "name closed road route bodies joints zones gravity branches checkpoints grid "
+             "respawns";
     return "";
   }();
 

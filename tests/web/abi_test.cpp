@@ -226,7 +226,7 @@ void check_names(PitwallNames names, Enum last, std::string_view (*name_of)(Enum
 
 TEST_CASE("the C ABI names each value as the JSON does") {
   check_names(PITWALL_NAMES_EFFECT, Effect::not_held, effect_name);
-  check_names(PITWALL_NAMES_EVENT, RaceEvent::Kind::stuck, event_name);
+  check_names(PITWALL_NAMES_EVENT, RaceEvent::Kind::off_course, event_name);
   check_names(PITWALL_NAMES_STATUS, RacerStatus::quit, status_name);
   check_names(
       PITWALL_NAMES_SKILL, Skill::weapon,

@@ -7,7 +7,7 @@ namespace Pitwall {
 
 public enum Skill { Boost, Brake, Jump, Slam, SwerveLeft, SwerveRight, Stabilize, Weapon }
 public enum InputAction { Press, Release, Quit }
-public enum Status { Running, Finished, Disabled, Quit }
+public enum Status { Running, Finished, Disabled, Quit, Out }
 public enum PieceKind {
   Road, Wall, Scenery, Obstacle, Dart, Chassis, Body, Tire, Motor, Battery, Roller, Chip, Weapon
 }
@@ -16,7 +16,10 @@ public enum PieceMaterial {
 }
 public enum MeshKind { Look, Colliders }
 public enum RaceText { MatchId, TrackName, CarName, PlayerId, PieceName }
-public enum EventKind { Lap, Finish, Quit, Hit, Broke, Disabled, Fell, Upturned, WrongWay, Stuck }
+public enum EventKind {
+  Lap, Finish, Quit, Hit, Broke, Disabled, Fell, Upturned, WrongWay, Stuck, Out, OffCourse
+}
+public enum MarkKind { Checkpoint, Grid, Respawn }
 public enum Certainty { Confirmed, Predicted, Foreseen, Withdrawn }
 public enum Effect {
   Acted, NoSuchSkill, BatteryEmpty, PartBroken, RaceNotStarted, NotRacing, NotReady, InTheAir,
@@ -49,7 +52,11 @@ public struct PieceState {
 public struct Vertex { public Vector Position, Normal; }
 public struct Section {
   public Vector Centre, Right, Up; public float Width, WallHeight, Distance;
-  public PieceMaterial Surface, Wall;
+  public PieceMaterial Surface, Wall; public int Branch; public uint Gap, OpenLeft, OpenRight;
+}
+public struct Mark {
+  public MarkKind Kind; public Vector Position; public Rotation Rotation; public float Width;
+  public uint Declared;
 }
 public struct Contact { public Vector Position, Normal; public float Force; public int SeatA, SeatB; }
 public struct RaceEvent {
@@ -135,6 +142,8 @@ public sealed class Race {
   public string Text(RaceText text, int index = 0) => Keep(Abi.Text(Abi.pitwall_race_text(Handle, text, index)));
   public Piece[] Pieces() => List<Piece>(null, Abi.pitwall_race_pieces);
   public Section[] Route() => List<Section>(null, Abi.pitwall_race_route);
+  public Section[] Branches() => List<Section>(null, Abi.pitwall_race_branches);
+  public Mark[] Marks() => List<Mark>(null, Abi.pitwall_race_marks);
   public Vertex[] Mesh(int piece, MeshKind kind = MeshKind.Look) =>
       List<Vertex>(null, (race, into, size, capacity) => Abi.pitwall_race_mesh(race, piece, kind, into, size, capacity));
   public Car[] Cars(Car[] reuse = null) => List(reuse, listCars);
@@ -208,6 +217,10 @@ static class Abi {
       IntPtr race, int piece, MeshKind kind, [Out] Vertex[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_race_route(
       IntPtr race, [Out] Section[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_branches(
+      IntPtr race, [Out] Section[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_marks(
+      IntPtr race, [Out] Mark[] into, int size, int capacity);
   [DllImport(Library)] internal static extern IntPtr pitwall_race_text(IntPtr race, RaceText text, int index);
   [DllImport(Library)] internal static extern void pitwall_race_state(IntPtr race, out RaceState state, int size);
   [DllImport(Library)] internal static extern int pitwall_race_cars(

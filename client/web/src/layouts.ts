@@ -114,11 +114,22 @@ export const pieceState: Layout<T.PieceState> = {
 };
 
 export const section: Layout<T.Section> = {
-  size: 56,
+  size: 72,
   read: (f) => ({
     centre: f.vector(), right: f.vector(), up: f.vector(), width: f.f32(), wallHeight: f.f32(),
     distance: f.f32(), surface: f.name('material') as T.Material,
-    wall: f.name('material') as T.Material,
+    wall: f.name('material') as T.Material, branch: f.index(), gap: f.flag(), openLeft: f.flag(),
+    openRight: f.flag(),
+  }),
+};
+
+const markKinds = ['checkpoint', 'grid', 'respawn'] as const;
+
+export const mark: Layout<T.Mark> = {
+  size: 40,
+  read: (f) => ({
+    kind: markKinds[f.i32()] ?? 'checkpoint', position: f.vector(), rotation: f.rotation(),
+    width: f.f32(), declared: f.flag(),
   }),
 };
 

@@ -1,5 +1,5 @@
 import * as layouts from './layouts.js';
-import type { Car, Contact, Mesh, Piece, PieceState, RaceState, Section } from './types.js';
+import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Section } from './types.js';
 import type { Wasm } from './wasm.js';
 
 /** As in `enum PitwallRaceText`. */
@@ -24,6 +24,10 @@ export class Race {
   readonly seats: { carName: string; playerId: string }[];
   readonly pieces: Piece[];
   readonly route: Section[];
+  /** Each from its fork to its join. */
+  readonly branches: Section[][] = [];
+  /** The checkpoints, then any grid and respawn places that the track sets. */
+  readonly marks: Mark[];
 
   /** @internal */
   constructor(private wasm: Wasm, private handle: number) {
@@ -36,6 +40,10 @@ export class Race {
     this.pieces = wasm.list(layouts.piece, 'race_pieces', handle)
       .map((piece, index) => ({ name: this.text(text.pieceName, index), ...piece }));
     this.route = wasm.list(layouts.section, 'race_route', handle);
+    for (const section of wasm.list(layouts.section, 'race_branches', handle)) {
+      (this.branches[section.branch ?? 0] ??= []).push(section);
+    }
+    this.marks = wasm.list(layouts.mark, 'race_marks', handle);
   }
 
   /** A piece's triangles, in its own frame. */

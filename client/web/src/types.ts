@@ -100,6 +100,24 @@ export interface Section {
   distance: number;
   surface: Material;
   wall: Material;
+  /** An index into `Race.branches`, whose distances are from the fork; null on the main route. */
+  branch: number | null;
+  /** No road leads to the next section. */
+  gap: boolean;
+  /** Some of that wall is missing before the next section. */
+  openLeft: boolean;
+  openRight: boolean;
+}
+
+/** A place that the rules use. It lies on the road, with -Z along it. */
+export interface Mark {
+  kind: 'checkpoint' | 'grid' | 'respawn';
+  position: Vector;
+  rotation: Rotation;
+  /** Of the road there. */
+  width: number;
+  /** Whether the track's designer set it. */
+  declared: boolean;
 }
 
 export interface Contact {
@@ -118,7 +136,7 @@ export interface RaceEvent {
   /** The last four are respawns. */
   kind:
     | 'lap' | 'finish' | 'quit' | 'hit' | 'broke' | 'disabled'
-    | 'fell' | 'upturned' | 'wrong_way' | 'stuck' | 'out';
+    | 'fell' | 'upturned' | 'wrong_way' | 'stuck' | 'out' | 'off_course';
   /** The seat that dealt the blow. */
   by: number | null;
   part: number | null;

@@ -16,6 +16,7 @@ using KeySet = std::set<std::string>;
 const std::string scene_of_rare_objects = R"({"$schema": "scene.schema.json", "frames": 1,
   "world": {"substeps": 4}, "ground": {"material": {"friction": 1}},
   "track": {"route": [{"position": [0, 0, 0]}, {"position": [0, 0, -9]}], "closed": false,
+            "branches": [{"name": "side", "from": 0, "to": 1, "route": [{"position": [2, 0, -4]}]}],
             "zones": [{"name": "pad", "stretch": {"to": 1}, "push": 5}]},
   "cars": [{"name": "a", "car": "speed", "inputs": [{"frame": 0, "skill": "boost", "until": 1}]}],
   "bodies": [{"name": "b", "shapes": [{"capsule": {"radius": 1, "length": 1}}, {"scale": 2, "mesh":

@@ -13,7 +13,7 @@ using Kind = RaceEvent::Kind;
 struct Puppet {
   Puppet(const TrackSpec& track, std::uint32_t laps, double start = 0)
       : route(must(Route::build(track))), checkpoints(route, laps), distance(start) {
-    racer.put_down(checkpoints.put_down(0, start, place()));
+    racer.put_down(checkpoints.put_down({0, start}, place()));
   }
 
   [[nodiscard]] Vec3 place() const {
@@ -24,7 +24,7 @@ struct Puppet {
   }
 
   void frame() {
-    if (const auto ruling = racer.judge(checkpoints, place(), up, clock++, {})) {
+    if (const auto ruling = racer.judge(checkpoints, {place(), up}, clock++, {})) {
       rulings.push_back(*ruling);
     }
   }
@@ -134,7 +134,7 @@ TEST_CASE("A car that falls, lies on its roof, goes backwards or stands still mu
     CHECK(car.rulings == std::vector{Kind::stuck});
   }
   CHECK(car.racer.respawns == 1);
-  CHECK(car.checkpoints.distance_to(car.racer.respawn_checkpoint()) == Approx(4));
+  CHECK(car.checkpoints.last_passed(car.racer.progress) == Approx(4));
 }
 
 TEST_CASE("A road that runs downhill is no fall") {

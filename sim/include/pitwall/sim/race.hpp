@@ -91,7 +91,8 @@ struct RaceEvent {
     upturned,
     wrong_way,
     stuck,
-    out
+    out,
+    off_course
   };
   static constexpr std::uint8_t nobody = 255;
 

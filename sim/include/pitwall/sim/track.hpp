@@ -15,6 +15,18 @@ struct RoutePoint {
   double wall_height = 0;
   Material surface;
   Material wall;
+  /// The road's normal before any bank, for loops, corkscrews and wall rides. If left out, the
+  /// road is level from side to side, or carries on round a loop.
+  std::optional<Vec3> up;
+  bool gap = false;  ///< No road or wall leads from this point to the next.
+};
+
+/// Another way from one point of the main route to a later one.
+struct BranchSpec {
+  std::string name;
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;           ///< On a closed track, 0 is the end of the lap.
+  std::vector<RoutePoint> route;  ///< The points between those two.
 };
 
 /// The road, its walls and the checkpoints follow a spline through `route`.
@@ -27,6 +39,11 @@ struct TrackSpec {
   std::vector<JointSpec> joints;
   std::vector<ZoneSpec> zones;
   std::optional<Vec3> gravity;  ///< m/s2. The physics version's if left out.
+  std::vector<BranchSpec> branches;
+  // Positions on the road. Where a list is empty, the race chooses them.
+  std::vector<Vec3> checkpoints;
+  std::vector<Vec3> grid;  ///< Front first.
+  std::vector<Vec3> respawns;
 };
 
 struct TrackMeasures {
@@ -34,11 +51,25 @@ struct TrackMeasures {
   std::size_t checkpoints = 0;
 };
 
-/// Refuses a route that no road can follow.
+/// Refuses a route that no road can follow, and a place that is not on the road.
 Result<TrackMeasures> measure_track(const TrackSpec& track);
 
-/// Legal routes that race badly: bends met too steeply or too tight for their road, and bends with
-/// no wall. Empty for a track that `measure_track` refuses.
+/// A place that the rules use, for drawing.
+struct TrackMark {
+  enum class Kind : std::uint8_t { checkpoint, grid, respawn };
+
+  Kind kind = Kind::checkpoint;
+  Pose pose;              ///< On the road's surface, with -Z along it.
+  double width = 0;       ///< Of the road there.
+  bool declared = false;  ///< Whether the designer set it.
+};
+
+/// Every checkpoint but the start and finish lines, then the designer's grid, front first, and
+/// respawn places. Empty for a track that `measure_track` refuses.
+std::vector<TrackMark> track_marks(const TrackSpec& track);
+
+/// Legal routes that race badly: bends met too steeply or too tight for their road, bends with no
+/// wall, and bridges too low to pass under. Empty for a track that `measure_track` refuses.
 std::vector<Error> track_warnings(const TrackSpec& track);
 
 }  // namespace pitwall

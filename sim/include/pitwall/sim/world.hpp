@@ -16,6 +16,7 @@ namespace pitwall {
 
 struct ConfigField;
 class ReleasedWorld;
+struct Scene;
 
 /// Which build of the solver runs. All give the same bits.
 enum class Simd { scalar, baseline, best };
@@ -138,6 +139,7 @@ class World {
 
  private:
   friend std::span<const ConfigField> config_fields(const World& world);
+  friend const Scene& scene_of(const World& world);
   friend class ReleasedWorld;
 
   struct Impl;

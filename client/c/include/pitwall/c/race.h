@@ -120,7 +120,22 @@ typedef struct PitwallSection {
   float distance;  /* From the start line. */
   int32_t surface; /* PitwallMaterial, up to the next section. */
   int32_t wall;
+  int32_t branch; /* From 0, or PITWALL_NONE on the main route. Its distances are from its fork. */
+  uint32_t gap;   /* 1 if no road leads to the next section. */
+  uint32_t open_left; /* 1 if some of that wall is missing before the next section. */
+  uint32_t open_right;
 } PitwallSection;
+
+enum PitwallMarkKind { PITWALL_MARK_CHECKPOINT, PITWALL_MARK_GRID, PITWALL_MARK_RESPAWN };
+
+/* A place that the rules use. It lies on the road, with -Z along it. */
+typedef struct PitwallMark {
+  int32_t kind; /* PitwallMarkKind */
+  PitwallVector position;
+  PitwallRotation rotation;
+  float width;       /* Of the road there. */
+  uint32_t declared; /* 1 if the track's designer set it. */
+} PitwallMark;
 
 typedef struct PitwallContact {
   PitwallVector position;
@@ -149,7 +164,8 @@ enum PitwallEventKind {
   PITWALL_EVENT_UPTURNED,
   PITWALL_EVENT_WRONG_WAY,
   PITWALL_EVENT_STUCK,
-  PITWALL_EVENT_OUT /* It follows a mishap for which the rules give no respawn. */
+  PITWALL_EVENT_OUT, /* It follows a mishap for which the rules give no respawn. */
+  PITWALL_EVENT_OFF_COURSE
 };
 
 /* An event that is predicted comes again later, as foreseen or withdrawn. */
@@ -202,6 +218,12 @@ PITWALL_API uint32_t pitwall_race_pieces(const PitwallRace* race, PitwallPiece* 
 PITWALL_API uint32_t pitwall_race_mesh(const PitwallRace* race, uint32_t piece, int32_t mesh_kind,
                                        PitwallVertex* out, uint32_t size, uint32_t capacity);
 PITWALL_API uint32_t pitwall_race_route(const PitwallRace* race, PitwallSection* out, uint32_t size,
+                                        uint32_t capacity);
+/* The sections of each branch in turn, from its fork to its join. */
+PITWALL_API uint32_t pitwall_race_branches(const PitwallRace* race, PitwallSection* out,
+                                           uint32_t size, uint32_t capacity);
+/* The checkpoints, then any grid and respawn places that the track sets. None in physics 1. */
+PITWALL_API uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t size,
                                         uint32_t capacity);
 /* Names come from other players: show them as text, never as markup. */
 PITWALL_API const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index);
