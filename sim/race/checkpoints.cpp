@@ -232,17 +232,21 @@ Passage Checkpoints::advance(Progress& progress, Vec3 to) const {
     road = follow(progress);
   }
 
-  // Each pass takes the car one window on, along a line that crosses each plane only once.
-  for (double done = -1; progress.facet >= 0;) {
+  // Each pass takes the car one window on, so the finish ends them.
+  for (double done = 0; progress.facet >= 0;) {
     const Section& window = next_window(progress);
-    const double before = window.ahead(from);
+    const double before = window.ahead(from + (to - from) * done);
     const double after = window.ahead(to);
     if (!(after >= 0)) break;
-    const double share = before < 0 ? before / (before - after) : 0;
+    const double share = done + (before < 0 ? (1 - done) * before / (before - after) : 0);
     const Vec3 crossing = from + (to - from) * share;
-    if (before >= 0 || share <= done || !is_over(window, crossing, window_margin)) {
-      // The plane may also cut the road elsewhere, where crossing it means nothing.
-      if (road.distance < window.distance - window_margin * window.width) break;
+    // The plane may also cut the road elsewhere, where being past it means nothing.
+    const bool is_abreast = road.distance >= window.distance - window_margin * window.width;
+    // Over a sharp dip two windows cut each other, so a car may meet the second one first.
+    const bool is_through =
+        before < 0 || (is_abreast && before <= std::max(window.width, window.above(crossing)));
+    if (!is_through || !is_over(window, crossing, window_margin)) {
+      if (!is_abreast) break;
       const bool is_below = window.above(crossing) < -window_margin * window.width;
       return {road, {}, is_below ? Passage::Exit::below : Passage::Exit::beside};
     }

@@ -27,6 +27,10 @@ inline Race race_of(const TrackSpec& track, const std::vector<CarSpec>& cars,
   return required(Race::create({.track = track, .cars = cars, .seed = seed, .laps = laps}));
 }
 
+inline std::string text_of(Vec3 at) {
+  return std::to_string(at.x) + ", " + std::to_string(at.y) + ", " + std::to_string(at.z);
+}
+
 /// What happened to seat 0 in a race with no skills.
 struct Drive {
   explicit Drive(Race race, std::size_t most_mishaps = 8) {
@@ -35,13 +39,16 @@ struct Drive {
       race.step({});
       for (const RaceEvent& event : race.events()) {
         if (event.seat != 0 || !is_mishap(event.kind)) continue;
+        UNSCOPED_INFO(event_name(event.kind) << " at " << text_of(path.back()));
         mishaps.push_back(event.kind);
         waiting = true;
       }
       if (!race.on_course(0)) continue;
       const Pose pose = race.world().car(race.grid_slot(0)).pose;
       path.push_back(pose.position);
-      if (std::exchange(waiting, false)) respawns.push_back(pose);
+      if (!std::exchange(waiting, false)) continue;
+      UNSCOPED_INFO("put down at " << text_of(pose.position));
+      respawns.push_back(pose);
     }
     const std::vector<Standing> standings = race.standings();
     result = *std::ranges::find(standings, 0, &Standing::seat);

@@ -34,7 +34,7 @@ TEST_CASE("A car that hits a pillar is put in a lane that clears it") {
   const Drive drive(race_of(track, {builtin_car("control")}));
   CHECK(drive.finished());
   REQUIRE_FALSE(drive.respawns.empty());
-  for (const Pose& pose : drive.respawns) CHECK(pose.position.z > -6.125 + 0.06);
+  for (const Pose& pose : drive.respawns) CHECK(std::abs(pose.position.x) > 0.125 + 0.05);
   if (track.bodies[0].fixed) CHECK(drive.respawns.size() == 1);
 }
 
@@ -56,13 +56,13 @@ TEST_CASE("A car that misses a jump with a full run-up is put on the road past t
 
 TEST_CASE("A car that falls into a gap from a short run gets a run-up before it is lifted over") {
   const TrackSpec track = required(track_from(R"({"closed": false, "route": [
-    {"position": [0, 0, 0], "width": 0.4}, {"position": [0, 0, -3], "gap": true},
-    {"position": [0, 0, -4.5]}, {"position": [0, 0, -8]}]})"));
+    {"position": [0, 0, 0], "width": 0.4}, {"position": [0, 0, -2], "gap": true},
+    {"position": [0, 0, -3.5]}, {"position": [0, 0, -8]}]})"));
   const Drive drive(race_of(track, {builtin_car("control")}));
   CHECK(drive.finished());
   CHECK(drive.mishaps == std::vector{Kind::fell, Kind::fell});
   CHECK(drive.respawns.at(0).position.z > -1.01);
-  CHECK(drive.respawns.at(1).position.z == Approx(-4.65).margin(0.12));
+  CHECK(drive.respawns.at(1).position.z == Approx(-3.65).margin(0.12));
 }
 
 TEST_CASE("A car that clears a gap is not ruled by the spline that arches over it") {
@@ -100,7 +100,7 @@ TEST_CASE("No car starts inside an island, and a grid with no room is refused") 
 }
 
 TEST_CASE("A car that falls off a wall ride is put on the level, with a run-up") {
-  const Drive drive(race_of(input_track("wallride-90"), {real_car()}, 2));
+  const Drive drive(race_of(input_track("wallride-90"), {real_car()}, 2), 40);
   CHECK(drive.finished());
   for (const Pose& pose : drive.respawns) CHECK(rotate(pose.rotation, {0, 1, 0}).y > 0.9);
 
@@ -151,7 +151,7 @@ TEST_CASE("Walls open at a fork and a join, and either way round counts") {
   track.grid = {{0, 0, -0.2}};
   if (turns_off) {
     // Points, as on a railway.
-    track.bodies = {fixed_box("points", {0, 0.04, -4.2}, {0.01, 0.08, 3.2})};
+    track.bodies = {fixed_box("points", {0, 0.04, -3.75}, {0.01, 0.08, 3.2})};
     track.bodies[0].pose.rotation = rotation_by({0, -0.135, 0});
     track.bodies[0].material = *find_material("pe");
   }

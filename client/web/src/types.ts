@@ -133,7 +133,7 @@ export interface Contact {
 export interface RaceEvent {
   frame: number;
   seat: number;
-  /** The last four are respawns. */
+  /** From `fell` on, all but `out` are mishaps. */
   kind:
     | 'lap' | 'finish' | 'quit' | 'hit' | 'broke' | 'disabled'
     | 'fell' | 'upturned' | 'wrong_way' | 'stuck' | 'out' | 'off_course';

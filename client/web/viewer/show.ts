@@ -53,7 +53,7 @@ export class Show {
     this.standings = new Standings(source.race, (seat) => { this.followSeat(seat); });
     this.timeline = new Timeline(source, seek);
     this.log = new Log(seek);
-    this.map = new TrackMap(source.race.route);
+    this.map = new TrackMap([source.race.route, ...source.race.branches]);
     showTitle(source.race);
     bindControls(this, signal);
     addEventListener('resize', () => {

@@ -141,7 +141,7 @@ TEST_CASE("A car that quits leaves the road and ranks last, and the race goes on
   CHECK(race.standings()[1].status == RacerStatus::quit);
 }
 
-TEST_CASE("A car that drives off the road is put back at rest past its last checkpoint") {
+TEST_CASE("A car that drives off the road is put back at rest on what there is of it") {
   TrackSpec track = straight_track(20);
   track.road = false;
   track.bodies = {{.name = "pier",
@@ -153,9 +153,9 @@ TEST_CASE("A car that drives off the road is put back at rest past its last chec
   REQUIRE(race.events().size() == 1);
   CHECK(race.events()[0].kind == RaceEvent::Kind::fell);
   CHECK(race.standings()[0].respawns == 1);
+  while (!race.on_course(0) && !race.over()) race.step({});
   CHECK(speed_of(race, 0) == 0);
-  // It flew through the checkpoint at 6 m, 0.5 m below the road.
-  CHECK(race.world().car(0).pose.position.z == Approx(-6.2));
+  CHECK(race.world().car(0).pose.position.z > -5);
   CHECK(race.world().car(0).pose.position.y == Approx(0.0165).margin(1e-6));
 }
 

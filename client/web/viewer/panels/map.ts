@@ -13,16 +13,20 @@ export class TrackMap {
   /** Whether it lies on its side, to fill a panel that is wider than it is high. */
   private readonly turned: boolean = false;
 
-  constructor(route: Section[]) {
+  constructor(ways: Section[][]) {
     const span = (axis: 0 | 1) => {
-      const values = route.map(({ centre }) => this.flat(centre)[axis]);
+      const values = ways.flat().map(({ centre }) => this.flat(centre)[axis]);
       return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))] as const;
     };
     this.turned = span(1)[1] - span(1)[0] > span(0)[1] - span(0)[0];
     const [[left, right], [top, bottom]] = [span(0), span(1)];
     this.middle = [(left + right) / 2, (top + bottom) / 2];
     this.size = [right - left, bottom - top];
-    for (const { centre } of route) this.outline.lineTo(...this.flat(centre));
+    for (const way of ways) {
+      way.forEach(({ centre }, index) => {
+        this.outline[way[index - 1]?.gap === false ? 'lineTo' : 'moveTo'](...this.flat(centre));
+      });
+    }
   }
 
   show(cars: Car[]): void {

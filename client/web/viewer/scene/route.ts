@@ -1,19 +1,24 @@
 import { Box3, Vector3 } from 'three';
 
-import type { Race, Section } from '../../src/index.js';
+import type { Mark, Race, Section } from '../../src/index.js';
 
 /** The middle of the road, by distance from the start line. */
 export class Route {
   readonly sections: Section[];
+  /** The main route, then its branches. */
+  readonly ways: Section[][];
+  readonly marks: Mark[];
   readonly length: number;
   readonly closed: boolean;
   readonly bounds = new Box3();
 
   constructor(race: Race) {
     this.sections = race.route;
+    this.ways = [race.route, ...race.branches];
+    this.marks = race.marks;
     this.length = race.route.at(-1)?.distance ?? 0;
     this.closed = race.state().closed;
-    for (const section of race.route) {
+    for (const section of this.ways.flat()) {
       this.bounds.expandByPoint(across(section, -section.width / 2));
       this.bounds.expandByPoint(across(section, section.width / 2));
     }
@@ -24,16 +29,7 @@ export class Route {
     const along = this.closed
       ? ((distance % this.length) + this.length) % this.length
       : Math.min(Math.max(distance, 0), this.length);
-    const next = Math.max(1, this.sections.findIndex((section) => section.distance >= along));
-    const [from, to] = [this.sections[next - 1], this.sections[next]];
-    if (!from || !to) throw new Error('the track has no route');
-    const share = (along - from.distance) / (to.distance - from.distance || 1);
-    return {
-      ...from,
-      centre: across(from, 0).lerp(across(to, 0), share).toArray(),
-      width: from.width + (to.width - from.width) * share,
-      distance: along,
-    };
+    return sectionAt(this.sections, along);
   }
 
   /** The turn about +Y that points -Z along the road, smoothed over `span` metres. */
@@ -42,11 +38,42 @@ export class Route {
     return Math.atan2(-way.x, -way.z);
   }
 
-  /** Sections at even steps, and no more than `most` of them. */
+  /** Sections at even steps along every way, and about `most` of them at the most. */
   every(step: number, most = 2000): Section[] {
-    const count = Math.min(Math.ceil(this.length / step), most);
-    return Array.from({ length: count }, (_, index) => this.at((this.length * index) / count));
+    const lengthOf = (way: Section[]) => way.at(-1)?.distance ?? 0;
+    const spacing = Math.max(step, this.ways.reduce((sum, way) => sum + lengthOf(way), 0) / most);
+    return this.ways.flatMap((way) => {
+      const count = Math.ceil(lengthOf(way) / spacing);
+      return Array.from({ length: count }, (_, index) => sectionAt(way, (lengthOf(way) * index) / count));
+    });
   }
+}
+
+function sectionAt(way: Section[], distance: number): Section {
+  const next = Math.max(1, way.findIndex((section) => section.distance >= distance));
+  const [from, to] = [way[next - 1], way[next]];
+  if (!from || !to) throw new Error('the track has no route');
+  const share = (distance - from.distance) / (to.distance - from.distance || 1);
+  return {
+    ...from,
+    centre: across(from, 0).lerp(across(to, 0), share).toArray(),
+    width: from.width + (to.width - from.width) * share,
+    distance,
+  };
+}
+
+/** The longest stretches of `ways` in which `keep` holds from each section to the next. */
+export function stretches(ways: Section[][], keep: (section: Section) => boolean): Section[][] {
+  return ways.flatMap((way) => {
+    const found: Section[][] = [];
+    let first = 0;
+    way.forEach((section, index) => {
+      if (index + 1 < way.length && keep(section)) return;
+      if (index > first) found.push(way.slice(first, index + 1));
+      first = index + 1;
+    });
+    return found;
+  });
 }
 
 /** A point `right` metres from the middle of the road, and `up` above it. */

@@ -1,12 +1,12 @@
 // What dresses the road: kerbs, lines, gantries and stilts. Nothing collides with any of it.
 import {
   BoxGeometry, BufferGeometry, DoubleSide, Float32BufferAttribute, Group, InstancedMesh, Matrix4,
-  Mesh, MeshLambertMaterial, PlaneGeometry,
+  Mesh, MeshLambertMaterial, PlaneGeometry, RingGeometry,
 } from 'three';
 import type { Material, Vector3 } from 'three';
 
-import type { Section } from '../../src/index.js';
-import { across } from './route.js';
+import type { Mark, Section } from '../../src/index.js';
+import { across, stretches } from './route.js';
 import type { Route } from './route.js';
 import { checkers, stripes } from './textures.js';
 
@@ -28,7 +28,7 @@ function ribbon(sections: Section[], edges: [Edge, Edge], material: Material, pe
   return Object.assign(new Mesh(geometry, material), { receiveShadow: true });
 }
 
-function edging({ sections }: Route, accent: string): Mesh[] {
+function edging({ ways }: Route, accent: string): Mesh[] {
   const kerb = new MeshLambertMaterial({ map: stripes(accent, '#f5f6f8'), side: DoubleSide });
   const casing = new MeshLambertMaterial({ color: '#59606c', side: DoubleSide });
   const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide });
@@ -40,12 +40,30 @@ function edging({ sections }: Route, accent: string): Mesh[] {
   return [-1, 1].flatMap((side) => {
     const top = outside(side, (section) => section.wallHeight);
     const lip: Edge = (section) => across(section, (side * section.width) / 2, section.wallHeight);
-    return [
+    const isWalled = (section: Section) => !section.gap && !(side < 0 ? section.openLeft : section.openRight);
+    return stretches(ways, isWalled).flatMap((sections) => [
       ribbon(sections, [lip, top], kerb, 0.5),
       Object.assign(ribbon(sections, [top, foot(side)], casing), { receiveShadow: false }),
       ribbon(sections, [inside(side, 0.014), inside(side, 0.02)], line),
-    ];
-  }).concat(ribbon(sections, [foot(-1), foot(1)], casing));
+    ]);
+  }).concat(stretches(ways, ({ gap }) => !gap).map((deck) => ribbon(deck, [foot(-1), foot(1)], casing)));
+}
+
+/** Paint for the places that the track's designer set. */
+function markings(marks: Mark[]): Mesh[] {
+  const paint = (color: string) => new MeshLambertMaterial({ color });
+  const paints = { checkpoint: paint('#f2c230'), grid: paint('#e9ecf1'), respawn: paint('#35b562') };
+  return marks.filter(({ declared }) => declared).map(({ kind, position, rotation, width }) => {
+    const shape = {
+      checkpoint: () => new PlaneGeometry(width, 0.02),
+      grid: () => new PlaneGeometry(Math.min(0.12, width), 0.012).translate(0, 0.1, 0),
+      respawn: () => new RingGeometry(0.04, 0.05, 24),
+    }[kind]();
+    const mesh = new Mesh(shape.translate(0, 0, 2 * coat).rotateX(-Math.PI / 2), paints[kind]);
+    mesh.position.fromArray(position);
+    mesh.quaternion.fromArray(rotation);
+    return Object.assign(mesh, { receiveShadow: true });
+  });
 }
 
 function gantry(route: Route, distance: number): Group {
@@ -77,6 +95,7 @@ function stilts(route: Route, groundY: number): InstancedMesh {
   const isOverRoad = (top: Vector3) => samples.some(({ centre: [x, y, z], width }) =>
     y < top.y - 0.1 && Math.hypot(x - top.x, z - top.z) < width / 2 + 0.15);
   const tops = route.every(1.2, 500)
+    .filter(({ gap, up }) => !gap && up[1] > 0)
     .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -deckThickness)))
     .filter((top) => top.y > groundY + 0.02 && !isOverRoad(top));
   const mesh = new InstancedMesh(new BoxGeometry(0.04, 1, 0.04).translate(0, -0.5, 0),
@@ -90,7 +109,7 @@ function stilts(route: Route, groundY: number): InstancedMesh {
 
 /** `hasRoad` is false for a course that is modelled as scenery. */
 export function trackside(route: Route, hasRoad: boolean, groundY: number, accent: string): Group {
-  const group = new Group().add(gantry(route, 0));
+  const group = new Group().add(gantry(route, 0), ...markings(route.marks));
   if (!route.closed) group.add(gantry(route, route.length));
   if (hasRoad) group.add(...edging(route, accent), stilts(route, groundY));
   return group;
