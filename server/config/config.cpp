@@ -24,6 +24,7 @@ struct GivenValue {
   std::string text;
   std::string origin;
   std::filesystem::path folder;
+  bool in_file = false;  ///< If so, `origin` ends in its key.
 };
 using GivenValues = std::vector<GivenValue>;
 
@@ -100,7 +101,7 @@ Result<GivenValues> read_config_file(const std::filesystem::path& file, const st
       std::string origin = fmt::format("{}line {}: {}", prefix, key.source().begin.line, key.str());
       const Result<GivenValue> value = read_toml_key(key.str(), node);
       if (!value) return Error{origin, value.error().cause};
-      values.push_back({value->setting, value->text, std::move(origin), file.parent_path()});
+      values.push_back({value->setting, value->text, std::move(origin), file.parent_path(), true});
     }
   } catch (const toml::parse_error& error) {
     const auto [line, column] = error.source().begin;
@@ -126,11 +127,8 @@ MaybeError find_misspelt_variable(const ConfigSources& sources) {
   for (const auto& [name, value] : sources.environment) {
     if (!name.starts_with(prefix) || find_variable(sources, name) == nullptr) continue;
     const std::string key = lower_case(name.substr(prefix.size()));
-    const std::string advice = suggest(key, keys);
-    const auto meant = std::ranges::find_if(keys, [&](std::string_view known) {
-      return advice == fmt::format("did you mean \"{}\"?", known);
-    });
-    if (meant == keys.end()) continue;
+    const std::optional<std::string_view> meant = near_miss(key, keys);
+    if (!meant) continue;
     const std::string variable = Setting{std::string(*meant)}.variable();
     if (variable == name) continue;
     return Error{name, fmt::format("unknown variable; did you mean \"{}\"?", variable)};
@@ -173,8 +171,10 @@ MaybeError apply_values(Config& config, const GivenValues& values) {
   for (const GivenValue& value : values) {
     const std::string_view key = shared_key(*value.setting);
     if (overruled.contains(key)) continue;
-    const auto [earlier, first] = config.origins.emplace(key, value.origin);
-    if (!first) return Error{value.origin, "give this or " + earlier->second + ", not both"};
+    const bool names_key = value.in_file && key == value.setting->key;
+    const auto [earlier, first] =
+        config.origins.emplace(key, Config::Origin{value.origin, names_key});
+    if (!first) return Error{value.origin, "give this or " + earlier->second.text + ", not both"};
     if (const auto cause = value.setting->assign(config, value.text, value.folder)) {
       return Error{value.origin, *cause};
     }
@@ -187,8 +187,8 @@ MaybeError apply_values(Config& config, const GivenValues& values) {
 Error Config::blame(std::string_view key, std::string cause) const {
   const auto origin = origins.find(key);
   if (origin == origins.end()) return {fmt::format("{} (by default)", key), std::move(cause)};
-  if (origin->second.ends_with(fmt::format(": {}", key))) return {origin->second, std::move(cause)};
-  return {fmt::format("{} (from {})", key, origin->second), std::move(cause)};
+  const auto& [text, names_key] = origin->second;
+  return {names_key ? text : fmt::format("{} (from {})", key, text), std::move(cause)};
 }
 
 std::map<std::string, std::string> read_environment() {

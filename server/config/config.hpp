@@ -15,8 +15,13 @@ namespace pitwall {
 
 /// The server's settings. `settings()` says what each means.
 struct Config : AccessConfig, MatchConfig, EvidenceConfig, DeliveryConfig, OperationsConfig {
-  /// By key, for each that was given: `--listen`, `PITWALL_LISTEN` or `F.toml: line 3: listen`.
-  std::map<std::string, std::string, std::less<>> origins;
+  struct Origin {
+    std::string text;  ///< `--listen`, `PITWALL_LISTEN` or `F.toml: line 3: listen`.
+    bool names_key = false;
+  };
+
+  /// By key, for each that was given.
+  std::map<std::string, Origin, std::less<>> origins;
   /// By `KEY_file`, each that can be read again: a pipe cannot.
   std::map<std::string, std::filesystem::path> secret_files;
 

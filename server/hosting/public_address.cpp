@@ -3,7 +3,7 @@
 namespace pitwall {
 namespace {
 
-JsonObject door_json(const Url& url) {
+JsonObject endpoint_json(const Url& url) {
   return JsonObject()
       .add("url", url.origin() + (url.is_websocket() ? url.target : ""))
       .add("host", url.address.host)
@@ -30,8 +30,8 @@ JsonObject PublicAddress::json(std::string_view asked_as) const {
   const std::lock_guard lock(mutex_);
   return JsonObject()
       .add("listen",
-           door_json(choose(listen_, config_.public_listen, learned_listen_port_, asked_as)))
-      .add("web", door_json(choose(web_, config_.public_web, learned_web_port_, asked_as)));
+           endpoint_json(choose(listen_, config_.public_listen, learned_listen_port_, asked_as)))
+      .add("web", endpoint_json(choose(web_, config_.public_web, learned_web_port_, asked_as)));
 }
 
 std::vector<std::string> PublicAddress::names() const {

@@ -9,9 +9,11 @@
 
 #include <array>
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "server/config/secrets.hpp"
+#include "server/content/json_tree.hpp"
 
 namespace pitwall {
 namespace {
@@ -58,10 +60,9 @@ pid_t spawn_self(std::vector<std::string> words, std::string variable, int outpu
 Result<Url> read_admin_url(int input) {
   std::string line;
   for (char c = 0; read(input, &c, 1) == 1 && c != '\n';) line += c;
-  constexpr std::string_view key = R"("admin":")";
-  if (line.find(key) == std::string::npos) return Error{"", "the server did not start"};
-  line.erase(0, line.find(key) + key.size());
-  return Url::parse_http("http://" + line.substr(0, line.find('"')));
+  const Result<nlohmann::json> ports = parse_json(line);
+  if (!ports || !ports->contains("admin")) return Error{"", "the server did not start"};
+  return Url::parse_http("http://" + ports->at("admin").get<std::string>());
 }
 
 }  // namespace

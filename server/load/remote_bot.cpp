@@ -30,7 +30,7 @@ Duration silence_limit(const Client& client) {
 }
 
 /// One connection's sockets. Their handlers keep it alive.
-struct BotLine {
+struct BotSockets {
   std::shared_ptr<Stream> stream;
   Udp::socket udp;
   Udp::resolver resolver;
@@ -66,10 +66,10 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
          [this, self = shared_from_this()](Result<std::shared_ptr<Stream>> stream) {
            if (!done_) return;
            if (!stream) return lose("cannot connect: " + stream.error().message());
-           line_ =
-               std::make_shared<BotLine>(*stream, Udp::socket(context_), Udp::resolver(context_));
+           sockets_ = std::make_shared<BotSockets>(*stream, Udp::socket(context_),
+                                                   Udp::resolver(context_));
            silence_ = {};
-           read_stream(line_);
+           read_stream(sockets_);
            update();
          });
   }
@@ -83,8 +83,8 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
       keep_time();
       silence_ += frame_period;
       if (away_) *away_ += frame_period;
-      if (line_ && std::exchange(cut_wanted_, false)) return lose("the connection was cut");
-      if (line_ && silence_ > silence_limit(client_)) {
+      if (sockets_ && std::exchange(cut_wanted_, false)) return lose("the connection was cut");
+      if (sockets_ && silence_ > silence_limit(client_)) {
         return lose(
             fmt::format("the connection was lost: no answer in {:.0f} s", to_seconds(silence_)));
       }
@@ -96,31 +96,32 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
     });
   }
 
-  void read_stream(const std::shared_ptr<BotLine>& line) {
-    line->stream->read([this, self = shared_from_this(), line](ByteView bytes) {
-      if (line != line_) return;
+  void read_stream(const std::shared_ptr<BotSockets>& sockets) {
+    sockets->stream->read([this, self = shared_from_this(), sockets](ByteView bytes) {
+      if (sockets != sockets_) return;
       if (bytes.empty()) {
-        const std::string fault = line->stream->fault();
+        const std::string fault = sockets->stream->fault();
         return lose(fault.empty() ? "the server closed the connection"
                                   : "the connection was lost: " + fault);
       }
       heard(bytes);
       client_.receive(bytes);
-      read_stream(line);
+      read_stream(sockets);
       update();
     });
   }
 
-  void read_datagram(const std::shared_ptr<BotLine>& line) {
-    line->udp.async_receive(asio::buffer(line->datagram), [this, self = shared_from_this(), line](
-                                                              ErrorCode error, std::size_t size) {
-      if (line != line_) return;
-      const ByteView bytes = ByteView(line->datagram).first(size);
-      if (!error) heard(bytes);
-      if (!error) client_.receive_datagram(bytes);
-      read_datagram(line);
-      update();
-    });
+  void read_datagram(const std::shared_ptr<BotSockets>& sockets) {
+    sockets->udp.async_receive(
+        asio::buffer(sockets->datagram),
+        [this, self = shared_from_this(), sockets](ErrorCode error, std::size_t size) {
+          if (sockets != sockets_) return;
+          const ByteView bytes = ByteView(sockets->datagram).first(size);
+          if (!error) heard(bytes);
+          if (!error) client_.receive_datagram(bytes);
+          read_datagram(sockets);
+          update();
+        });
   }
 
   void heard(ByteView bytes) {
@@ -129,23 +130,24 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   }
 
   /// Where UDP cannot be had, play goes on without it.
-  void open_udp(const std::shared_ptr<BotLine>& line, const DatagramOffer& offer) {
+  void open_udp(const std::shared_ptr<BotSockets>& sockets, const DatagramOffer& offer) {
     const std::uint16_t usual_port =
         target_.url.is_websocket() ? offer.listen_port : target_.url.address.port;
-    const auto opened = [this, self = shared_from_this(), line](
+    const auto opened = [this, self = shared_from_this(), sockets](
                             ErrorCode error, const Udp::resolver::results_type& found) {
-      if (line != line_ || error || line->udp.connect(found.begin()->endpoint(), error)) return;
-      std::ignore = line->udp.non_blocking(true, error);
-      read_datagram(line);
+      if (sockets != sockets_ || error || sockets->udp.connect(found.begin()->endpoint(), error))
+        return;
+      std::ignore = sockets->udp.non_blocking(true, error);
+      read_datagram(sockets);
     };
-    line->resolver.async_resolve(offer.host.empty() ? line->stream->remote.host : offer.host,
-                                 std::to_string(offer.port != 0 ? offer.port : usual_port),
-                                 Udp::resolver::numeric_service, opened);
+    sockets->resolver.async_resolve(offer.host.empty() ? sockets->stream->remote.host : offer.host,
+                                    std::to_string(offer.port != 0 ? offer.port : usual_port),
+                                    Udp::resolver::numeric_service, opened);
   }
 
   void update() {
     bot_.update(to_seconds(clock_now().time_since_epoch()));
-    if (line_) send(line_);
+    if (sockets_) send(sockets_);
     if (dropped_at_ && client_.phase() != Client::Phase::greeting) away_.reset();
     if (dropped_at_ && client_.phase() == Client::Phase::racing) {
       ++traffic_.rejoins;
@@ -153,33 +155,34 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
       dropped_at_.reset();
     }
     // Its last words, such as why it refuses a snapshot, go first.
-    if (!client_.done() || (line_ && !line_->writing.empty())) return;
+    if (!client_.done() || (sockets_ && !sockets_->writing.empty())) return;
     const bool failed = client_.phase() == Client::Phase::failed;
     finish(failed ? std::optional("bad answer: " + client_.error().message()) : std::nullopt);
   }
 
-  void send(const std::shared_ptr<BotLine>& line) {
+  void send(const std::shared_ptr<BotSockets>& sockets) {
     const std::optional<DatagramOffer>& offer = client_.welcome().datagrams;
     if (offer && client_.phase() != Client::Phase::greeting &&
-        !std::exchange(line->udp_tried, true))
-      open_udp(line, *offer);
+        !std::exchange(sockets->udp_tried, true))
+      open_udp(sockets, *offer);
     ErrorCode ignored;
-    if (const Bytes datagram = client_.take_datagram(); !datagram.empty() && line->udp.is_open()) {
-      traffic_.bytes_sent += line->udp.send(asio::buffer(datagram), 0, ignored);
+    if (const Bytes datagram = client_.take_datagram();
+        !datagram.empty() && sockets->udp.is_open()) {
+      traffic_.bytes_sent += sockets->udp.send(asio::buffer(datagram), 0, ignored);
     }
     const Bytes output = client_.take_output();
-    line->unwritten.insert(line->unwritten.end(), output.begin(), output.end());
-    write(line);
+    sockets->unwritten.insert(sockets->unwritten.end(), output.begin(), output.end());
+    write(sockets);
   }
 
   /// A server that has stopped reading may still have sent the result, so only a read decides.
-  void write(const std::shared_ptr<BotLine>& line) {
-    if (!line->writing.empty() || line->unwritten.empty()) return;
-    line->writing.swap(line->unwritten);
-    traffic_.bytes_sent += line->writing.size();
-    line->stream->write(line->writing, [this, self = shared_from_this(), line](bool) {
-      line->writing.clear();
-      if (line == line_) write(line);
+  void write(const std::shared_ptr<BotSockets>& sockets) {
+    if (!sockets->writing.empty() || sockets->unwritten.empty()) return;
+    sockets->writing.swap(sockets->unwritten);
+    traffic_.bytes_sent += sockets->writing.size();
+    sockets->stream->write(sockets->writing, [this, self = shared_from_this(), sockets](bool) {
+      sockets->writing.clear();
+      if (sockets == sockets_) write(sockets);
     });
   }
 
@@ -198,11 +201,11 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   }
 
   void hang_up() {
-    const std::shared_ptr<BotLine> line = std::exchange(line_, nullptr);
-    if (!line) return;
-    line->stream->cut();
+    const std::shared_ptr<BotSockets> sockets = std::exchange(sockets_, nullptr);
+    if (!sockets) return;
+    sockets->stream->cut();
     ErrorCode ignored;
-    std::ignore = line->udp.close(ignored);
+    std::ignore = sockets->udp.close(ignored);
   }
 
   void finish(const std::optional<std::string>& failure) {
@@ -219,7 +222,7 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   BotTarget target_;
   BotRunner::Done done_;  ///< Null once it has run, and then the bot may be gone.
   asio::steady_timer timer_;
-  std::shared_ptr<BotLine> line_;
+  std::shared_ptr<BotSockets> sockets_;
   Duration silence_{};
   bool cut_wanted_ = false;
   std::optional<Instant> dropped_at_;
