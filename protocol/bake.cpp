@@ -61,6 +61,8 @@ class Baker {
   Offset<wire::Joint> table(const JointSpec& joint);
   Offset<wire::RoutePoint> table(const RoutePoint& point);
   Offset<wire::Branch> table(const BranchSpec& branch);
+  Offset<wire::Lane> table(const LaneSpec& lane);
+  Offset<wire::LaneRoute> table(const std::vector<RoutePoint>& points);
   Offset<wire::ZoneBox> table(const ZoneBox& box);
   Offset<wire::RouteStretch> table(const RouteStretch& stretch);
   Offset<wire::Zone> table(const ZoneSpec& zone);
@@ -170,10 +172,19 @@ Offset<wire::RoutePoint> Baker::table(const RoutePoint& point) {
   const wire::Material surface = material(point.surface);
   const wire::Material wall = material(point.wall);
   const wire::Vec3 up = vec3(point.up.value_or(Vec3{}));
+  const wire::Vec3 forward = vec3(point.forward.value_or(Vec3{}));
   return wire::CreateRoutePoint(
       out_, &position, point.width, point.bank, point.wall_height, &surface, &wall,
       point.up ? &up : nullptr,
-      point.gap ? flatbuffers::Optional<bool>(true) : flatbuffers::nullopt);
+      point.gap ? flatbuffers::Optional<bool>(true) : flatbuffers::nullopt, point.forward ? &forward : nullptr);
+}
+
+Offset<wire::Lane> Baker::table(const LaneSpec& lane) {
+  return wire::CreateLane(out_, lane.route, lane.point, lane.ahead);
+}
+
+Offset<wire::LaneRoute> Baker::table(const std::vector<RoutePoint>& points) {
+  return wire::CreateLaneRoute(out_, tables(points));
 }
 
 Offset<wire::Branch> Baker::table(const BranchSpec& branch) {
@@ -224,9 +235,11 @@ Offset<wire::Track> Baker::table(const TrackSpec& track) {
   const auto checkpoints = places(track.checkpoints);
   const auto grid = places(track.grid);
   const auto respawns = places(track.respawns);
+  const auto lanes = track.lanes.empty() ? 0 : tables(track.lanes);
+  const auto lane_routes = track.lane_routes.empty() ? 0 : tables(track.lane_routes);
   return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints, zones,
                            track.gravity ? &gravity : nullptr, branches, checkpoints, grid,
-                           respawns);
+                           respawns, lanes, lane_routes);
 }
 
 }  // namespace

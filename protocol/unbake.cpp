@@ -179,8 +179,12 @@ class Unbaker {
             read(*baked.surface()),
             read(*baked.wall()),
             baked.up() != nullptr ? std::optional(read(*baked.up())) : std::nullopt,
-            baked.gap().value_or(false)};
+            baked.gap().value_or(false),
+            baked.forward() != nullptr ? std::optional(read(*baked.forward())) : std::nullopt};
   }
+
+  LaneSpec read(const wire::Lane& baked) { return {baked.route(), baked.point(), finite(baked.ahead())}; }
+  std::vector<RoutePoint> read(const wire::LaneRoute& baked) { return list(baked.points()); }
 
   BranchSpec read(const wire::Branch& baked) {
     return {in_.text(baked.name()), baked.from(), baked.to(), list(baked.route())};
@@ -224,7 +228,9 @@ class Unbaker {
             .branches = list(baked.branches()),
             .checkpoints = points(baked.checkpoints()),
             .grid = points(baked.grid()),
-            .respawns = points(baked.respawns())};
+            .respawns = points(baked.respawns()),
+.lanes = list(baked.lanes()),
+.lane_routes = list(baked.lane_routes())};
   }
 
   flat::Unpacker in_;

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "server/content/pieces/piece_json.hpp"
 #include "server/content/readers.hpp"
 
 namespace pitwall {
@@ -8,7 +11,7 @@ std::vector<RoutePoint> read_route(const Field& list, RoutePoint point) {
   std::vector<RoutePoint> route;
   for (const Field& field : list.items()) {
     field.allow_keys(
-        {"position", "width", "bank_deg", "wall_height", "surface", "wall", "up", "gap"});
+        {"position", "width", "bank_deg", "wall_height", "surface", "wall", "up", "forward", "gap"});
     point.position = field["position"].vector();
     field.read_into("width", point.width, &Field::positive);
     if (const auto bank = field.find("bank_deg")) point.bank = radians(bank->number());
@@ -16,8 +19,10 @@ std::vector<RoutePoint> read_route(const Field& list, RoutePoint point) {
     field.read_into("surface", point.surface, read_material);
     field.read_into("wall", point.wall, read_material);
     point.up.reset();
+    point.forward.reset();
     point.gap = false;
     field.read_into("up", point.up, &Field::vector);
+    field.read_into("forward", point.forward, &Field::vector);
     field.read_into("gap", point.gap, &Field::flag);
     route.push_back(point);
   }
@@ -38,15 +43,28 @@ std::vector<Vec3> read_places(const Field& list) {
   return places;
 }
 
-}  // namespace
+/// A route that is one car wide, and that comes back beside its own start, runs in lanes.
+void read_route_lanes(const Field& field, TrackSpec& track) {
+  const std::optional<Field> given = field.find("lanes");
+  const bool sets_places = !track.branches.empty() || !track.checkpoints.empty() ||
+                           !track.grid.empty() || !track.respawns.empty();
+  if (track.route.empty() || (!given && (sets_places || track.route.front().width > widest_lane))) {
+    return;
+  }
+  const std::vector<LaneSpec> found = find_lanes(track);
+  if (!given) {
+    if (found.size() > 1 && found.size() <= max_lanes) track.lanes = found;
+  } else if (const std::uint32_t count = given->whole(1, max_lanes); count == 1) {
+    track.lanes.resize(1);
+  } else if (found.empty() || found.size() == count) {
+    track.lanes = found;
+  } else {
+    given->refuse(fmt::format("is {}, but the route crosses its start line in {}; lanes must lie side by side "
+                              "there, level and about one road width apart", count, found.size()));
+  }
+}
 
-TrackSpec read_track(const Field& field) {
-  expect_kind(field, ContentKind::track);
-  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity",
-                    "branches", "checkpoints", "grid", "respawns"});
-  TrackSpec track{.name = "track"};
-  field.read_into("name", track.name, &Field::name);
-  field.read_into("closed", track.closed, &Field::flag);
+void read_routed_course(const Field& field, TrackSpec& track) {
   field.read_into("road", track.road, &Field::flag);
   track.route = read_route(field["route"], {.width = 1,
                                             .wall_height = 0.08,
@@ -64,6 +82,30 @@ TrackSpec read_track(const Field& field) {
   field.read_into("checkpoints", track.checkpoints, read_places);
   field.read_into("grid", track.grid, read_places);
   field.read_into("respawns", track.respawns, read_places);
+  read_route_lanes(field, track);
+}
+
+}  // namespace
+
+TrackSpec read_track(const Field& field) {
+  expect_kind(field, ContentKind::track);
+  const bool has_pieces = field.has("pieces");
+  if (has_pieces && field.has("route")) field.refuse(R"(has both "pieces" and "route"; give one)");
+  if (has_pieces) {
+    field.allow_keys({"name", "closed", "pieces", "lanes", "lane_width", "wall_height", "surface",
+                      "wall", "bodies", "joints", "zones", "gravity"});
+  } else {
+    field.allow_keys({"name", "closed", "road", "route", "pieces", "lanes", "bodies", "joints", "zones", "gravity",
+                    "branches", "checkpoints", "grid", "respawns"});
+  }
+  TrackSpec track{.name = "track"};
+  field.read_into("name", track.name, &Field::name);
+  field.read_into("closed", track.closed, &Field::flag);
+  if (has_pieces) {
+    read_pieces(field, track);
+  } else {
+    read_routed_course(field, track);
+  }
   track.bodies = read_bodies(field);
   track.joints = read_joints(field);
   track.zones = read_zones(field);

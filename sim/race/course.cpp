@@ -43,6 +43,13 @@ MaybeError check_race_setup(const RaceSetup& setup) {
   return std::nullopt;
 }
 
+/// Cars fill the lanes of one row before those of the next.
+std::size_t grid_rows(const Course& course) {
+  return (course.cars.size() + course.lanes.size() - 1) / course.lanes.size();
+}
+
+double lane_length(const Lane& lane) { return lane.route.length(); }
+
 MaybeError check_grid_length(const Course& course) {
   const std::size_t count = course.cars.size();
   if (const std::size_t places = course.places.grid.size(); places > 0) {
@@ -51,8 +58,8 @@ MaybeError check_grid_length(const Course& course) {
                                    std::to_string(count)};
   }
   const double needed =
-      slot_distance(0, count, course.rules.grid) + 2 * race_constant("GRID_SETBACK");
-  if (course.route.length() >= needed) return std::nullopt;
+      slot_distance(0, grid_rows(course), course.rules.grid) + 2 * race_constant("GRID_SETBACK");
+  if (lane_length(std::ranges::min(course.lanes, {}, lane_length)) >= needed) return std::nullopt;
   return Error{"track.route", "is too short: a grid of " + std::to_string(count) + " needs " +
                                   number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
 }
@@ -65,7 +72,11 @@ Placement start_on_route(const Course& course, std::size_t slot, std::uint32_t r
     return {spot,
             stand_on_road(road_at(course.route, spot.way, spot.distance), spot.aside, 0, car)};
   }
-  const Section road = course.route.at(slot_distance(place, course.cars.size(), course.rules.grid));
+  const Section road = course.lane(slot, round).route.at(
+      slot_distance(place / course.lanes.size(), grid_rows(course), course.rules.grid));
+  if (course.route.has_lanes()) {
+    return stand_in_lane(road, course.cars.size() == 1 ? std::optional(course.seed + round) : std::nullopt, car);
+  }
   return course.cars.size() == 1 ? stand_alone(road, course.seed + round, car)
                                  : stand_in_column(road, place, course.rules.grid, car);
 }
@@ -76,7 +87,7 @@ MaybeError lay_out_grid(Course& course) {
   for (std::uint32_t round = 0; round < course.rounds; ++round) {
     for (std::size_t slot = 0; slot < course.cars.size(); ++slot) {
       const RoadPlace spot = course.starts.emplace_back(start_on_route(course, slot, round)).spot;
-      if (road_at(course.route, spot.way, spot.distance).width < course.cars[slot].size.x) {
+      if (road_at(course.lane(slot, round).route, spot.way, spot.distance).width < course.cars[slot].size.x) {
         return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
       }
       course.rearmost = std::min(course.rearmost, spot.distance);
@@ -109,6 +120,7 @@ void write_route(ByteWriter& write, std::span<const RoutePoint> points) {
   write(static_cast<std::uint64_t>(points.size()));
   for (const RoutePoint& point : points) {
     write(point.position, point.width, point.bank, point.up.value_or(Vec3{}), point.gap);
+    if (point.forward) write(*point.forward);
   }
 }
 
@@ -117,6 +129,8 @@ std::uint64_t hash_route(const TrackSpec& track) {
   ByteWriter write(bytes);
   write(track.closed);
   write_route(write, track.route);
+  for (const LaneSpec& lane : track.lanes) write(lane.route, lane.point, lane.ahead);
+  for (const std::vector<RoutePoint>& route : track.lane_routes) write_route(write, route);
   return hash_bytes(bytes);
 }
 
@@ -157,8 +171,12 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   if (!places) return places.error().within("track");
 
   const Vec3 sky = normalized(-setup.track.gravity.value_or(Vec3{}));
-  Checkpoints checkpoints(*route, setup.laps, places->checkpoints, sky);
-  Course course{*std::move(route), *std::move(places), std::move(checkpoints),
+  std::vector<Lane> lanes;
+  for (std::size_t i = 0; i < std::max(setup.track.lanes.size(), std::size_t{1}); ++i) {
+    const Route own = route->has_lanes() ? route->lane(setup.track.lanes[i]) : *route;
+    lanes.push_back({own, Checkpoints(own, setup.laps, places->checkpoints, sky)});
+  }
+  Course course{*std::move(route), *std::move(places), std::move(lanes),
                 setup.grid.empty() ? draw_grid(setup.cars.size(), setup.seed) : setup.grid};
   for (const std::uint8_t seat : course.seats) {
     course.cars.emplace_back(*measure_car(setup.cars[seat]));
@@ -179,8 +197,9 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
     course.parking.y = std::min(course.parking.y, lowest - race_constant("RACE_PARKING_DEPTH"));
   }
   const TimeLimitRules& limit = setup.rules.time_limit;
+  const double lap = lane_length(std::ranges::max(course.lanes, {}, lane_length));
   const double limit_s =
-      std::min(limit.base_s + limit.per_metre_s * course.route.length() * setup.laps,
+      std::min(limit.base_s + limit.per_metre_s * lap * setup.laps,
                race_constant("RACE_MAX_ROUND_S"));
   course.limit_frames = static_cast<std::uint32_t>(limit_s * frames_per_second);
   return course;

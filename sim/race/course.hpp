@@ -10,6 +10,12 @@
 
 namespace pitwall {
 
+/// The road that one car is ruled on. A track without lanes has one, which all its cars share.
+struct Lane {
+  Route route;
+  Checkpoints checkpoints;
+};
+
 /// All that a race's setup fixes, but for the world. Cars are listed by grid slot here and in the
 /// world, so that seat numbers change no bit of a race.
 struct Course {
@@ -18,6 +24,9 @@ struct Course {
   /// Where the car of the first round's `slot` starts. The grid may turn over with each round.
   [[nodiscard]] std::size_t grid_place(std::size_t slot, std::uint32_t round) const {
     return round % 2 == 0 || !rules.grid.reverse_each_round ? slot : cars.size() - 1 - slot;
+  }
+  [[nodiscard]] const Lane& lane(std::size_t slot, std::uint32_t round) const {
+    return lanes[grid_place(slot, round) % lanes.size()];
   }
   [[nodiscard]] const Placement& start(std::size_t slot, std::uint32_t round) const {
     return starts[round * cars.size() + slot];
@@ -28,7 +37,7 @@ struct Course {
 
   Route route;
   Places places;
-  Checkpoints checkpoints;
+  std::vector<Lane> lanes;
   std::vector<std::uint8_t> seats;
   std::vector<CarBox> cars;
   Rules rules;

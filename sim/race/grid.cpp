@@ -16,6 +16,13 @@ std::uint64_t next_grid_draw(std::uint64_t& state) {
   return bits ^ (bits >> 31);
 }
 
+Placement stand_by_seed(const Section& road, std::uint64_t seed, double most_skew, const CarBox& car) {
+  const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
+  const double aside = draw() * race_constant("GRID_SOLO_SPREAD") * car.room_on(road);
+  const double skew = draw() * most_skew;
+  return {{0, road.distance, aside}, stand_on_road(road, aside, skew, car)};
+}
+
 }  // namespace
 
 std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed) {
@@ -46,10 +53,14 @@ Pose stand_on_road(const Section& road, double aside, double skew, const CarBox&
 }
 
 Placement stand_alone(const Section& road, std::uint64_t seed, const CarBox& car) {
-  const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
-  const double aside = draw() * race_constant("GRID_SOLO_SPREAD") * car.room_on(road);
-  const double skew = draw() * radians(race_constant("GRID_SOLO_SKEW_DEG"));
-  return {{0, road.distance, aside}, stand_on_road(road, aside, skew, car)};
+  return stand_by_seed(road, seed, radians(race_constant("GRID_SOLO_SKEW_DEG")), car);
+}
+
+Placement stand_in_lane(const Section& road, std::optional<std::uint64_t> seed, const CarBox& car) {
+  if (!seed) return {{0, road.distance, 0}, stand_on_road(road, 0, 0, car)};
+  const double spare = (1 - race_constant("GRID_SOLO_SPREAD")) * car.room_on(road);
+  const double most_skew = radians(race_constant("GRID_SOLO_SKEW_DEG"));
+  return stand_by_seed(road, *seed, std::min(most_skew, spare / car.radius()), car);
 }
 
 Placement stand_in_column(const Section& road, std::size_t column, const GridRules& grid,

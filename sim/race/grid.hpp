@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "pitwall/sim/rules.hpp"
@@ -44,6 +45,9 @@ Pose stand_on_road(const Section& road, double aside, double skew, const CarBox&
 
 /// Where the seed puts a car that has the road to itself: anywhere across it, and a little askew.
 Placement stand_alone(const Section& road, std::uint64_t seed, const CarBox& car);
+
+/// In the middle of its lane. A seed moves and turns it as far as the lane's walls let it.
+Placement stand_in_lane(const Section& road, std::optional<std::uint64_t> seed, const CarBox& car);
 
 /// Columns are numbered round and round, and each lies on the other side of the road from the one
 /// before.

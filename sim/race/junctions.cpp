@@ -46,8 +46,9 @@ bool Junctions::can_meet(FacetTree::Facet a, FacetTree::Facet b) const {
   const Section& of_a = ends_of(a)[0];
   const Section& of_b = ends_of(b)[0];
   if (of_b.gap || dot(of_a.up, of_b.up) < 0.5) return false;
-  if (a.way != b.way) return true;
+  if (a.way != b.way && !route_.has_lanes()) return true;
   if (std::abs(dot(of_a.forward, of_b.forward)) > crossing_cosine) return false;
+  if (a.way != b.way) return true;
   // The inner edge of a tight bend folds over the road just beside it, which is no crossing.
   const Route& way = route_.way(a.way);
   const double apart = std::abs(of_a.distance - of_b.distance);
@@ -81,7 +82,8 @@ Result<std::vector<Interval>> Junctions::standing_wall(FacetTree::Facet facet, d
   std::vector<Interval> open;
   for_each_crossed(facet, ends[0].across(side), ends[1].across(side), wall_height,
                    [&](FacetTree::Facet other, Interval part, double height) {
-                     const double reach = other.way == facet.way ? level_tolerance : wall_height;
+                     const bool is_fork = other.way != facet.way && !route_.has_lanes();
+ const double reach = is_fork ? wall_height : level_tolerance;
                      if (std::abs(height) <= reach) open.push_back(part);
                    });
   if (tests_left_ == 0) return Error{"route", "passes over the same ground too many times"};

@@ -74,6 +74,8 @@ struct Racer {
                            const CarSpec& car) const;
 
   [[nodiscard]] bool on_course() const { return status == RacerStatus::running && !awaits_respawn; }
+  /// In this round, with no rank and no points.
+  [[nodiscard]] Standing standing(std::uint8_t seat, const Checkpoints& checkpoints) const;
   /// Puts it on the grid, or back on the road.
   void put_down(const Progress& at);
   /// Judges its move in a frame that began `clock_frames` after the green light.
@@ -91,10 +93,7 @@ struct Racer {
 /// To the step at which equal times tie.
 double round_time(double time_s);
 
-/// Of one round, in the racers' order, with no points. `seats` gives each racer's seat, which
-/// decides nothing.
-std::vector<Standing> round_standings(std::span<const Racer> racers,
-                                      std::span<const std::uint8_t> seats,
-                                      const Checkpoints& checkpoints);
+/// Ranks the standings of one round. Their seats decide nothing.
+void rank_round(std::span<Standing> standings);
 
 }  // namespace pitwall

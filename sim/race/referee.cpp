@@ -58,7 +58,12 @@ bool Referee::over() const {
 }
 
 std::vector<Standing> Referee::this_round() const {
-  std::vector<Standing> round = round_standings(state.racers, course.seats, course.checkpoints);
+  std::vector<Standing> round;
+  round.reserve(count());
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    round.push_back(state.racers[slot].standing(course.seats[slot], lane(slot).checkpoints));
+  }
+  rank_round(round);
   award_points(round, course.rules);
   return round;
 }
@@ -83,7 +88,7 @@ std::vector<Standing> Referee::standings() const {
 
 bool Referee::valid(const RaceState& other) const {
   for (std::size_t slot = 0; slot < count(); ++slot) {
-    if (!other.racers[slot].valid(course.checkpoints, course.rules.skills, world.car_spec(slot))) {
+    if (!other.racers[slot].valid(course.lane(slot, other.round).checkpoints, course.rules.skills, world.car_spec(slot))) {
       return false;
     }
   }
@@ -165,7 +170,7 @@ void Referee::judge() {
     const double speed = dot(car.velocity, rotate(car.pose.rotation, {0, 0, -1}));
     const Sighting seen{car.pose * course.cars[slot].middle, rotate(car.pose.rotation, {0, 1, 0}),
                         speed > race_constant("RESPAWN_DRIVING_SPEED") && world.on_ground(slot)};
-    const auto ruling = racer.judge(course.checkpoints, seen, state.frame - state.green_light,
+    const auto ruling = racer.judge(lane(slot).checkpoints, seen, state.frame - state.green_light,
                                     course.rules.respawn);
     if (ruling) events.push_back({course.seats[slot], *ruling});
     if (racer.status == RacerStatus::out)
@@ -185,7 +190,7 @@ void Referee::shorten_round() {
 void Referee::put_down(std::size_t slot, const Placement& at) {
   world.teleport_car(slot, at.pose);
   state.racers[slot].put_down(
-      course.checkpoints.put_down(at.spot, at.pose * course.cars[slot].middle));
+      lane(slot).checkpoints.put_down(at.spot, at.pose * course.cars[slot].middle));
 }
 
 void Referee::respawn() {
@@ -193,7 +198,7 @@ void Referee::respawn() {
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot];
     if (racer.status != RacerStatus::running || !racer.awaits_respawn) continue;
-    if (const auto place = RespawnFinder(course, clearance_, traffic, slot, racer).find()) {
+    if (const auto place = RespawnFinder(course, lane(slot), clearance_, traffic, slot, racer).find()) {
       world.freeze_car(slot, false);
       put_down(slot, *place);
     }

@@ -47,6 +47,7 @@ class Referee {
   std::vector<Effect> effects;
 
  private:
+  [[nodiscard]] const Lane& lane(std::size_t slot) const { return course.lane(slot, state.round); }
   [[nodiscard]] bool round_over() const;
   /// By slot, with their points.
   [[nodiscard]] std::vector<Standing> this_round() const;

@@ -76,7 +76,7 @@ void RespawnFinder::look_for_gap() {
   const double distance = mishap + probe_step - probe_step * search_.station;
   if (!has_tried || distance < std::max(mishap - gap_reach, racer_.put_down_at)) {
     begin(Stage::declared);
-  } else if (clearance_.has_road(road_at(course_.route, racer_.progress.way, distance))) {
+  } else if (clearance_.has_road(road_at(route_, racer_.progress.way, distance))) {
     ++search_.station;
   } else {
     search_ = {.stage = Stage::declared, .gap = distance, .has_gap = true};
@@ -85,15 +85,14 @@ void RespawnFinder::look_for_gap() {
 
 /// Never over the line: every lap is ended by driving.
 double RespawnFinder::furthest_skip() const {
-  const Checkpoints& checkpoints = course_.checkpoints;
-  const std::uint32_t lap = racer_.progress.checkpoint / checkpoints.per_lap();
+  const std::uint32_t lap = racer_.progress.checkpoint / checkpoints_.per_lap();
   return std::min(racer_.driven + race_constant("RESPAWN_MAX_SKIP"),
-                  (lap + 1) * course_.route.length() - race_constant("GRID_SETBACK"));
+                  (lap + 1) * route_.length() - race_constant("GRID_SETBACK"));
 }
 
 std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
   if (search_.station >= race_count("RESPAWN_WAIT_FRAMES")) return std::nullopt;
-  const double lap = course_.route.length();
+  const double lap = route_.length();
   const std::uint32_t way = racer_.progress.way;
   const double this_lap = lap * std::floor(racer_.driven / lap);
   std::optional<RoadPlace> found;
@@ -101,7 +100,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
     clearance_.add_work(course_.places.respawns.size() / 8);
     for (RoadPlace place : course_.places.respawns) {
       // Only on the road that the car took.
-      if (place.way != way_at(course_.route, line == this_lap ? way : 0, place.distance).way)
+      if (place.way != way_at(route_, line == this_lap ? way : 0, place.distance).way)
         continue;
       place.distance += line;
       if (search_.has_gap && place.distance > search_.gap && place.distance <= furthest_skip()) {
@@ -117,7 +116,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
 /// One of so many stations, going back from the last checkpoint. A car that keeps failing at the
 /// same place starts further back, for a longer run-up.
 std::optional<RespawnFinder::Station> RespawnFinder::behind(std::uint32_t stations) const {
-  const double checkpoint = course_.checkpoints.last_passed(racer_.progress);
+  const double checkpoint = checkpoints_.last_passed(racer_.progress);
   const std::uint32_t run_ups = (racer_.failures - 1) % (race_count("RESPAWN_MAX_RUN_UPS") + 1);
   const double first =
       std::min(checkpoint + race_constant("GRID_SETBACK"), racer_.driven) - run_up * run_ups;
@@ -162,8 +161,8 @@ std::optional<RespawnFinder::Station> RespawnFinder::station() const {
       at = {.spot = course_.start(slot_, 0).spot, .must_be_level = false, .is_set = true};
       break;
   }
-  if (at && !course_.route.closed()) {
-    at->run = std::min(at->run, course_.route.length() - at->spot.distance - run_out);
+  if (at && !route_.closed()) {
+    at->run = std::min(at->run, route_.length() - at->spot.distance - run_out);
   }
   return at;
 }
@@ -179,7 +178,7 @@ std::optional<Placement> RespawnFinder::stand(const Station& station, double ahe
   if (search_.lane == 0 && !station.is_set) return std::nullopt;
   RoadPlace spot = station.spot;
   spot.distance += ahead;
-  const Section road = road_at(course_.route, spot.way, spot.distance);
+  const Section road = road_at(route_, spot.way, spot.distance);
   const double least_level = cosine(radians(race_constant("RESPAWN_MAX_TILT_DEG")));
   if (station.must_be_level && dot(road.up, course_.sky) < least_level) return std::nullopt;
 

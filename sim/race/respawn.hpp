@@ -26,9 +26,11 @@ class Traffic {
 /// does a bounded amount of work in each frame; the racer's `search` says how far it has come.
 class RespawnFinder {
  public:
-  RespawnFinder(const Course& course, Clearance& clearance, const Traffic& traffic,
+  RespawnFinder(const Course& course, const Lane& lane, Clearance& clearance, const Traffic& traffic,
                 std::size_t slot, Racer& racer)
       : course_(course),
+        route_(lane.route),
+        checkpoints_(lane.checkpoints),
         clearance_(clearance),
         traffic_(traffic),
         slot_(slot),
@@ -60,6 +62,8 @@ class RespawnFinder {
   void next_lane();
 
   const Course& course_;
+  const Route& route_;
+  const Checkpoints& checkpoints_;
   Clearance& clearance_;
   const Traffic& traffic_;
   std::size_t slot_;

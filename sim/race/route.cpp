@@ -5,6 +5,7 @@
 
 #include "sim/math/checks.hpp"
 #include "sim/math/number_text.hpp"
+#include "sim/race/lanes.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/spline.hpp"
 
@@ -87,6 +88,9 @@ MaybeError check_route_point(const RoutePoint& point) {
     return Error{bound.field, "its size is " + number_text(bound.value) + ", but must be from " +
                                   number_text(bound.least) + " to " + number_text(bound.most)};
   }
+  if (point.forward && !(length(*point.forward) > 1e-6 && length(*point.forward) < 1e6)) {
+    return Error{"forward", "is not a direction"};
+  }
   return std::nullopt;
 }
 
@@ -114,6 +118,7 @@ MaybeError check_route_counts(const TrackSpec& track) {
     return Error{"branches", "has more than " + std::to_string(max_branches)};
   }
   for (const BranchSpec& branch : track.branches) count += branch.route.size();
+  for (const std::vector<RoutePoint>& lane : track.lane_routes) count += lane.size();
   if (count > max_route_points) {
     return Error{"route", "has more than " + std::to_string(max_route_points) + " points"};
   }
@@ -135,6 +140,14 @@ MaybeError check_branch(const TrackSpec& track, const BranchSpec& branch) {
   return std::nullopt;
 }
 
+void measure_sections(std::span<Section> sections) {
+  sections.front().distance = 0;
+  for (std::size_t i = 1; i < sections.size(); ++i) {
+    sections[i].distance =
+        sections[i - 1].distance + length(sections[i].centre - sections[i - 1].centre);
+  }
+}
+
 Result<std::vector<Section>> cut_spline(std::span<const SplineSpan> spans, bool closed,
                                         const PointNames& field, std::size_t most_sections) {
   std::vector<Section> sections;
@@ -142,10 +155,7 @@ Result<std::vector<Section>> cut_spline(std::span<const SplineSpan> spans, bool 
     if (auto error = cut_span(span, field, most_sections, sections)) return *error;
   }
   sections.push_back(closed ? sections.front() : spans.back().at(1));
-  for (std::size_t i = 1; i < sections.size(); ++i) {
-    sections[i].distance =
-        sections[i - 1].distance + length(sections[i].centre - sections[i - 1].centre);
-  }
+  measure_sections(sections);
   sections.shrink_to_fit();
   return sections;
 }
@@ -153,6 +163,7 @@ Result<std::vector<Section>> cut_spline(std::span<const SplineSpan> spans, bool 
 /// The point of the main route at which a branch starts or ends, facing as the main route does.
 RoutePoint junction(RoutePoint point, const Section& section, const SplineSpan& span) {
   point.gap = false;
+  point.forward.reset();
   if (span.up) point.up = section.up * cosine(point.bank) + section.right * sine(point.bank);
   return point;
 }
@@ -166,6 +177,7 @@ double facets_for_turn(double turn, double for_sag) {
 
 std::string PointNames::operator()(std::size_t point) const {
   if (branch.empty()) return "route[" + std::to_string(point) + "]";
+  if (is_lane) return branch + "[" + std::to_string(point) + "]";
   const std::string path = item_path("branches", branch);
   if (point == 0) return path + ".from";
   return point + 1 == count ? path + ".to" : path + ".route[" + std::to_string(point - 1) + "]";
@@ -173,10 +185,11 @@ std::string PointNames::operator()(std::size_t point) const {
 
 Result<Route> Route::build(const TrackSpec& track) {
   if (auto error = check_route_counts(track)) return *error;
+  if (auto error = check_lanes(track)) return *error;
   std::size_t sections_left = max_route_sections;
   const auto lay = [&](Data& data,
                        const std::optional<SplineEnds>& ends) -> Result<std::vector<SplineSpan>> {
-    const PointNames field{data.name, data.points.size()};
+    const PointNames field{data.name, data.points.size(), data.has_lanes};
     if (auto error = check_route_points(data.points, data.closed, field)) return *error;
     Result<std::vector<SplineSpan>> spans = fit_spline(data.points, data.closed, ends, field);
     if (!spans) return spans;
@@ -187,7 +200,7 @@ Result<Route> Route::build(const TrackSpec& track) {
     return spans;
   };
 
-  Data main{.closed = track.closed, .points = track.route};
+  Data main{.closed = track.closed, .has_lanes = !track.lanes.empty(), .points = track.route};
   const Result<std::vector<SplineSpan>> spans = lay(main, std::nullopt);
   if (!spans) return spans.error();
   main.join = main.sections.back().distance;
@@ -210,7 +223,42 @@ Result<Route> Route::build(const TrackSpec& track) {
       return laid.error();
     main.branches.push_back(Route(std::move(branch)));
   }
+  for (const std::vector<RoutePoint>& points : track.lane_routes) {
+    Data lane{.name = "lane_routes[" + std::to_string(main.branches.size()) + "]",
+              .closed = track.closed,
+              .has_lanes = true,
+              .join = main.join,
+              .points = points};
+    if (const auto laid = lay(lane, std::nullopt); !laid) return laid.error();
+    main.branches.push_back(Route(std::move(lane)));
+  }
   return Route(std::move(main));
+}
+
+Route Route::lane(const LaneSpec& start) const {
+  const Route& whole = way(start.route);
+  const std::span<const Section> all = whole.sections();
+  Data data{.name = whole.name(), .closed = closed(), .has_lanes = true};
+  data.points = whole.data_->points;
+  const double line =
+      std::ranges::lower_bound(all.begin(), all.end() - 1, start.point, {}, &Section::point)
+          ->distance +
+      start.ahead;
+  if (line == 0) {
+    data.sections.assign(all.begin(), all.end());
+  } else {
+    const std::size_t facet = whole.facet_at(line);
+    const Section first = line == all[facet].distance ? all[facet] : whole.at(line);
+    data.sections.push_back(first);
+    for (std::size_t i = 1; i <= whole.facets(); ++i) {
+      const Section& next = all[(facet + i) % whole.facets()];
+      if (pitwall::length(next.centre - first.centre) > min_route_step) data.sections.push_back(next);
+    }
+    data.sections.push_back(first);
+    measure_sections(data.sections);
+  }
+  data.join = data.sections.back().distance;
+  return Route(std::move(data));
 }
 
 std::size_t Route::facet_at(double distance) const {

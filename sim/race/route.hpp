@@ -34,6 +34,7 @@ struct Section {
 struct PointNames {
   std::string branch;
   std::size_t count = 0;
+  bool is_lane = false;  ///< If so, `branch` is the whole of its path.
 
   std::string operator()(std::size_t point) const;
 };
@@ -53,7 +54,7 @@ class Route {
   /// What `Section::point` counts. A branch's begin with its fork and end with its join.
   [[nodiscard]] std::span<const RoutePoint> points() const { return data_->points; }
   [[nodiscard]] std::string field(std::size_t point) const {
-    return PointNames{name(), points().size()}(point);
+    return PointNames{name(), points().size(), has_lanes()}(point);
   }
 
   [[nodiscard]] std::size_t facet_at(double distance) const;
@@ -62,7 +63,12 @@ class Route {
   /// The cut across this facet that is level with `place`, or else its nearer end.
   [[nodiscard]] Section abreast(std::size_t facet, Vec3 place) const;
 
-  /// Way 0 is the main route, and the others are its branches, in the track's order.
+  [[nodiscard]] bool has_lanes() const { return data_->has_lanes; }
+  /// The road of a car that starts in this lane, with no other ways.
+  [[nodiscard]] Route lane(const LaneSpec& start) const;
+
+  /// Way 0 is the main route, and the others are its branches or its lane routes, in the track's
+  /// order.
   [[nodiscard]] std::size_t ways() const { return 1 + data_->branches.size(); }
   [[nodiscard]] const Route& way(std::size_t index) const {
     return index == 0 ? *this : data_->branches[index - 1];
@@ -80,6 +86,7 @@ class Route {
   struct Data {
     std::string name;
     bool closed = false;
+    bool has_lanes = false;
     double fork = 0;
     double join = 0;
     std::vector<RoutePoint> points;

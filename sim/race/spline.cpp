@@ -57,6 +57,16 @@ SplineSpan shape_span(std::span<const RoutePoint> points, bool closed, std::size
           .wall_height = curve_of(&RoutePoint::wall_height)};
 }
 
+void follow_given_directions(std::span<SplineSpan> spans, std::span<const RoutePoint> points) {
+  for (SplineSpan& span : spans) {
+    const double chord = length(span.centre.end - span.centre.start);
+    if (const auto& way = points[span.point].forward) span.centre.start_rate = normalized(*way) * chord;
+    if (const auto& way = points[(span.point + 1) % points.size()].forward) {
+      span.centre.end_rate = normalized(*way) * chord;
+    }
+  }
+}
+
 /// Parallel transport: `up` after the least rotation that takes `from` to `to`.
 Vec3 transported(Vec3 up, Vec3 from, Vec3 to) {
   return normalized(up - (from + to) * (dot(up, to) / std::max(1 + dot(from, to), 1e-9)));
@@ -189,6 +199,7 @@ Result<std::vector<SplineSpan>> fit_spline(std::span<const RoutePoint> points, b
   for (std::size_t point = 0; point + (closed ? 0 : 1) < points.size(); ++point) {
     spans.push_back(shape_span(points, closed, point));
   }
+  follow_given_directions(spans, points);
   if (ends) {
     spans.front().centre.start_rate = ends->first * length(spans.front().centre.start_rate);
     spans.back().centre.end_rate = ends->last * length(spans.back().centre.end_rate);

@@ -51,29 +51,23 @@ void rank_standings(std::span<Standing> standings) {
   }
 }
 
-std::vector<Standing> round_standings(std::span<const Racer> racers,
-                                      std::span<const std::uint8_t> seats,
-                                      const Checkpoints& checkpoints) {
+Standing Racer::standing(std::uint8_t seat, const Checkpoints& checkpoints) const {
   const double race_length = checkpoints.distance_to(checkpoints.finish());
-  std::vector<Standing> standings;
-  standings.reserve(racers.size());
-  for (std::size_t i = 0; i < racers.size(); ++i) {
-    const Racer& racer = racers[i];
-    standings.push_back({
-        .seat = seats[i],
-        .status = racer.status,
-        .time_s =
-            racer.status == RacerStatus::finished ? std::optional(racer.time_s) : std::nullopt,
-        .laps = racer.best_checkpoint / checkpoints.per_lap(),
-        .progress = std::clamp(racer.progress.distance / race_length, 0.0, 1.0),
-        .respawns = racer.respawns,
-    });
-  }
+  return {
+      .seat = seat,
+      .status = status,
+      .time_s = status == RacerStatus::finished ? std::optional(time_s) : std::nullopt,
+      .laps = best_checkpoint / checkpoints.per_lap(),
+      .progress = std::clamp(progress.distance / race_length, 0.0, 1.0),
+      .respawns = respawns,
+  };
+}
+
+void rank_round(std::span<Standing> standings) {
   rank_standings(standings);
-  if (std::ranges::count(racers, RacerStatus::quit, &Racer::status) == std::ssize(racers)) {
+  if (std::ranges::count(standings, RacerStatus::quit, &Standing::status) == std::ssize(standings)) {
     for (Standing& standing : standings) standing.rank = Standing::unranked;
   }
-  return standings;
 }
 
 void Tally::bank(const Standing& standing, std::uint32_t round, double time_limit_s) {

@@ -27,9 +27,11 @@ class GridFitter {
   }
 
  private:
+  [[nodiscard]] const Route& route(std::size_t slot) const { return course_.lane(slot, round_).route; }
+
   bool try_at(std::size_t slot, const Placement& wanted) {
     const CarBox& car = course_.cars[slot];
-    const Section road = road_at(course_.route, wanted.spot.way, wanted.spot.distance);
+    const Section road = road_at(route(slot), wanted.spot.way, wanted.spot.distance);
     const auto pose = clearance_.settle(slot, wanted.pose, road, Clearance::Ground::any);
     if (!pose || !clearance_.is_clear_of_moving(slot, *pose, 0, 0) ||
         clearance_.is_enclosed(*pose * car.middle)) {
@@ -49,8 +51,8 @@ class GridFitter {
     const RoadPlace wanted = course_.start(slot, round_).spot;
     for (const double shift : {0.0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3, -0.4, 0.4}) {
       const double distance = wanted.distance + shift;
-      if (distance < 0 || distance > course_.route.length() - car.size.z) continue;
-      const Section road = course_.route.at(distance);
+      if (distance < 0 || distance > route(slot).length() - car.size.z) continue;
+      const Section road = route(slot).at(distance);
       for (const double side : {0.6, 0.9, 0.3, 0.0, -0.3, -0.6, -0.9}) {
         const double aside = (wanted.aside < 0 ? -side : side) * car.room_on(road);
         if (try_at(slot, {{0, distance, aside}, stand_on_road(road, aside, 0, car)})) return;

@@ -5,6 +5,7 @@
 #include "sim/math/float_mode.hpp"
 #include "sim/race/checkpoints.hpp"
 #include "sim/race/junctions.hpp"
+#include "sim/race/race_constants.hpp"
 
 namespace pitwall {
 namespace {
@@ -69,7 +70,7 @@ MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side
       return Error{facets.field(from),
                    "the wall of this bend is missing or below a car's rollers, and nobody steers"};
     }
-    if (angle_deg <= sound_entry_deg) break;
+    if (angle_deg <= sound_entry_deg || to.width <= widest_lane) break;
     return Error{facets.field(from),
                  "a car can meet this bend's wall at " + std::to_string(angle_deg) +
                      " deg, and may spin above " + std::to_string(sound_entry_deg) +
@@ -99,6 +100,9 @@ std::vector<TrackMark> track_marks(const TrackSpec& track) {
     const Quat rotation = rotation_to_axes(road.right, road.up, -road.forward);
     marks.push_back({kind, {road.centre + road.right * aside, rotation}, road.width, declared});
   };
+  for (const LaneSpec& lane : track.lanes) {
+    mark(TrackMark::Kind::grid, route->lane(lane).at(race_constant("GRID_SETBACK")), 0, true);
+  }
   const Checkpoints checkpoints(*route, 1, places->checkpoints);
   for (std::uint32_t way = 0; way < route->ways(); ++way) {
     const std::span<const Section> windows = checkpoints.windows(way);

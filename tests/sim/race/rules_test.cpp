@@ -10,6 +10,15 @@ namespace {
 
 using Kind = RaceEvent::Kind;
 
+std::vector<Standing> ranked(std::span<const Racer> racers, const Checkpoints& checkpoints) {
+  std::vector<Standing> standings;
+  for (const Racer& racer : racers) {
+    standings.push_back(racer.standing(static_cast<std::uint8_t>(standings.size()), checkpoints));
+  }
+  rank_round(standings);
+  return standings;
+}
+
 struct Puppet {
   Puppet(const TrackSpec& track, std::uint32_t laps, double start = 0)
       : route(must(Route::build(track))), checkpoints(route, laps), distance(start) {
@@ -67,8 +76,7 @@ TEST_CASE("Rolling back over the line and crossing it again gains no lap or rank
   CHECK(car.racer.progress.distance == Approx(lap - 0.4).margin(0.005));
   car.drive_to(lap + 0.1);
   CHECK(car.rulings == std::vector{Kind::lap});
-  const auto standings = round_standings(std::array{first_time, car.racer},
-                                         std::array<std::uint8_t, 2>{0, 1}, car.checkpoints);
+  const auto standings = ranked(std::array{first_time, car.racer}, car.checkpoints);
   CHECK(standings[1].rank == 1);
   CHECK(standings[1].laps == 1);
 }
@@ -153,7 +161,7 @@ TEST_CASE("Finishers rank by time, then runners by progress, then those who quit
                           racer(RacerStatus::finished, 5.5), racer(RacerStatus::finished, 5.499)};
   std::vector<std::pair<int, int>> seats_and_ranks;
   for (const Standing& standing :
-       round_standings(racers, std::array<std::uint8_t, 6>{0, 1, 2, 3, 4, 5}, checkpoints)) {
+       ranked(racers, checkpoints)) {
     seats_and_ranks.emplace_back(standing.seat, standing.rank);
   }
   CHECK(seats_and_ranks ==

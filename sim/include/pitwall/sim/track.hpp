@@ -19,6 +19,20 @@ struct RoutePoint {
   /// road is level from side to side, or carries on round a loop.
   std::optional<Vec3> up;
   bool gap = false;  ///< No road or wall leads from this point to the next.
+  /// The road's direction here. If left out, the points on either side give it.
+  std::optional<Vec3> forward;
+};
+
+inline constexpr std::uint32_t max_lanes = 5;
+/// A road that is no wider than this has room for one car, and its walls hold that car straight.
+inline constexpr double widest_lane = 0.15;
+
+/// Where a lane crosses the start line. A lap leads from there along its route, back to there.
+struct LaneSpec {
+  std::uint32_t route = 0;  ///< 0 is the track's `route`, and 1 the first of its `lane_routes`.
+  std::uint32_t point = 0;
+  double ahead = 0;  ///< m past that point.
+  bool operator==(const LaneSpec&) const = default;
 };
 
 /// Another way from one point of the main route to a later one.
@@ -44,7 +58,16 @@ struct TrackSpec {
   std::vector<Vec3> checkpoints;
   std::vector<Vec3> grid;  ///< Front first.
   std::vector<Vec3> respawns;
+  /// If there are any, cars start abreast and each is ruled in its own. The first is the start of
+  /// `route`. A track with lanes has no branches, and sets no positions.
+  std::vector<LaneSpec> lanes;
+  /// The lanes to which no changer leads from `route`.
+  std::vector<std::vector<RoutePoint>> lane_routes;
 };
+
+/// The start of `route`, then each other place at which it crosses the start line beside that one,
+/// from left to right. Empty if no road can follow it.
+std::vector<LaneSpec> find_lanes(const TrackSpec& track);
 
 struct TrackMeasures {
   double length = 0;  ///< Of one lap, along the middle of the road.
