@@ -11,7 +11,7 @@ add_library(pitwall_content STATIC
 pitwall_configure(pitwall_content)
 target_link_libraries(pitwall_content
   PUBLIC pitwall::sim fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::SODIUM Qhull::qhull_r TinyGLTF::TinyGLTF)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(pitwall_content PRIVATE ${generated})

@@ -9,6 +9,7 @@
 
 #include "server/base/spelling.hpp"
 #include "server/content/json_tree.hpp"
+#include "server/content/layout/import.hpp"
 
 namespace pitwall {
 namespace {
@@ -38,6 +39,14 @@ Error in_file(const Source& source, Error error) {
   return {error.field.empty() ? source.label : source.label + ": " + error.field, error.cause};
 }
 
+/// A track editor's layout may be named wherever a track file may.
+void replace_layout_by_track(Source& source, Warnings* warnings) {
+  const Result<ImportedLayout> imported = import_layout(source.text, source.label);
+  if (!imported) throw Refusal{imported.error()};
+  source.text = imported->track;
+  if (warnings != nullptr) std::ranges::copy(imported->doubts, std::back_inserter(*warnings));
+}
+
 }  // namespace
 
 struct Field::Document {
@@ -52,6 +61,7 @@ Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& val
     : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
 
 Field Field::parse(Source source, Warnings* warnings, const JsonLimits& limits) {
+  if (source.on_disk && is_layout(source.text)) replace_layout_by_track(source, warnings);
   Result<nlohmann::json> root = parse_json(source.text, limits);
   if (!root) throw Refusal{in_file(source, root.error())};
   std::string().swap(source.text);

@@ -118,7 +118,7 @@ void warn_of_blocked_pieces(const Field& list, std::span<const Piece> pieces,
                             bool closed) {
   const std::vector<Pose> starts = place_pieces(pieces, lanes);
   const Result<std::vector<PieceOverlap>> overlaps = find_overlaps(pieces, starts, lanes, closed);
-  if (!overlaps) list.refuse_if(overlaps.error());
+  if (!overlaps) return list.warn("were not checked for crossings: " + overlaps.error().cause);
   const std::vector<Field> fields = list.items();
   std::size_t quiet_until = 0;
   for (const PieceOverlap& at : *overlaps) {
@@ -179,7 +179,7 @@ void read_pieces(const Field& root, TrackSpec& track) {
     items.insert(items.end(), count, items.empty() ? 0 : items.back() + 1);
   }
   root.refuse_if(lay_pieces(pieces, finishes, lanes, track));
-  warn_of_blocked_pieces(list, pieces, items, lanes, track.closed);
+  if (root.warnings() != nullptr) warn_of_blocked_pieces(list, pieces, items, lanes, track.closed);
 }
 
 std::string write_pieces(std::string_view name, std::span<const Piece> pieces,
