@@ -89,14 +89,14 @@ void read_routed_course(const Field& field, TrackSpec& track) {
 
 TrackSpec read_track(const Field& field) {
   expect_kind(field, ContentKind::track);
+  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity", "branches",
+                    "checkpoints", "grid", "respawns", "lanes", "pieces", "lane_width", "wall_height", "surface", "wall"});
   const bool has_pieces = field.has("pieces");
-  if (has_pieces && field.has("route")) field.refuse(R"(has both "pieces" and "route"; give one)");
-  if (has_pieces) {
-    field.allow_keys({"name", "closed", "pieces", "lanes", "lane_width", "wall_height", "surface",
-                      "wall", "bodies", "joints", "zones", "gravity"});
-  } else {
-    field.allow_keys({"name", "closed", "road", "route", "pieces", "lanes", "bodies", "joints", "zones", "gravity",
-                    "branches", "checkpoints", "grid", "respawns"});
+  for (const char* key : {"route", "road", "branches", "checkpoints", "grid", "respawns"}) {
+    if (has_pieces && field.has(key)) field[key].refuse(R"(cannot be given beside "pieces")");
+  }
+  for (const char* key : {"lane_width", "wall_height", "surface", "wall"}) {
+    if (!has_pieces && field.has(key)) field[key].refuse(R"(goes with "pieces"; a route's points have their own)");
   }
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);

@@ -6,6 +6,7 @@
 #include "server/base/files.hpp"
 #include "server/cli/command.hpp"
 #include "server/content/content.hpp"
+#include "server/content/layout/import.hpp"
 #include "server/workshop/difference.hpp"
 #include "tests/fuzz/exercise.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -83,6 +84,34 @@ std::vector<Bytes> track_seeds() {
   return seeds;
 }
 
+std::vector<Bytes> piece_seeds() {
+  std::vector<Bytes> seeds = seed_files({"server/content/builtin/circuit.track.json"});
+  seeds.push_back(bytes_of_text(R"({"closed": false, "lanes": 2, "lane_width": 0.12, "wall": "pe",
+    "pieces": [{"type": "straight", "length": 1, "shift": 0.1}, "wave", {"type": "slope", "rise": -0.1},
+      {"type": "bank", "angle_deg": 20}, {"type": "corner", "turn": "left", "sides": 2, "count": 2},
+      {"type": "rainbow", "turn": "right", "height": 0.2}, {"type": "jump", "lane": 1, "gap": true},
+      {"type": "burning", "turn": "left", "radius": 0.7}, {"type": "loop", "wall_height": 0.06}]})"));
+  return seeds;
+}
+
+bool read_layout_file(ByteView bytes) {
+  const Result<ImportedLayout> layout = import_layout(std::string(bytes.begin(), bytes.end()), "a");
+  return layout && read_track_file(bytes_of_text(layout->track));
+}
+
+/// Small, so that most of the time goes on the importer and not on the race.
+std::vector<Bytes> layout_seeds() {
+  const std::string oval =
+      "Str2;127;100;0;0#Bri1;181;100;0;3#Ban1;222;100;0;3#Cor1;262;108;0;0#Cor1;286.9;139.8;45;0#"
+      "Cor1;282;180;90;0#Cor1;250.2;204.9;135;0#Ban1;222;208;0;2#Bri1;181;208;0;2#"
+      "Str1;130;208;180;0#Cor1;74;200;180;0#Cor1;49.1;168.2;225;0#Cor1;54;128;270;0#"
+      "Cor1;85.8;103.1;315;0#";
+  return {bytes_of_text(oval),
+          bytes_of_text("const COMPATIBILITY_ID = 26586;\nvar compat = parseInt(26590) < "
+                        "COMPATIBILITY_ID;\nvar text = '" + oval + "';"),
+          bytes_of_text("https://example.com/#t=TGFuMzsxNDU7MTAwOzA7MDswI0xhbjM7NTU7MTAwOzE4MDswOzAj")};
+}
+
 bool read_scene_file(ByteView bytes) {
   Warnings warnings;
   const Result<SceneSpec> scene =
@@ -147,6 +176,8 @@ std::span<const Reader> text_readers() {
   static constexpr auto readers = std::to_array<Reader>({
       {"car", read_car_file, car_seeds},
       {"track", read_track_file, track_seeds},
+      {"pieces", read_track_file, piece_seeds},
+      {"layout", read_layout_file, layout_seeds},
       {"scene", read_scene_file, scene_seeds},
       {"mesh", read_mesh_file, mesh_seeds},
       {"trace", read_trace, trace_seeds},

@@ -10,6 +10,7 @@ TEST_CASE("No command writes over a file that it was given to read") {
       "short.track.json",
       R"({"closed": false, "route": [{"position": [0, 0, 0]}, {"position": [0, 0, -5]}]})");
   const std::string scene = scratch.write("empty.scene.json", R"({"frames": 1})");
+  const std::string layout = scratch.write("a.txt", contents_of(example_path("club.layout.txt")));
   const std::string key = scratch.path("signing.key");
   const std::string replay = scratch.path("race.pwr");
   output_of({"keygen", key});
@@ -18,6 +19,7 @@ TEST_CASE("No command writes over a file that it was given to read") {
   // The last word of each is the file to write.
   const std::vector<std::vector<std::string>> commands{
       {"bake", car, car},
+      {"import", layout, layout},
       {"race", "--track", track, "--cars", car, "--record", track},
       {"race", "--track", track, "--cars", "heavy," + car, "--record", car},
       {"race", "--track", track, "--cars", car, "--signing-key", key, "--record", key},

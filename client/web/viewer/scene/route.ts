@@ -32,6 +32,35 @@ export class Route {
     return sectionAt(this.sections, along);
   }
 
+  /** The same, but as wide as all the lanes that lie side by side there. */
+  acrossLanes(distance: number): Section {
+    const section = this.at(distance);
+    if (!isLane(section)) return section;
+    const right = new Vector3(...section.right);
+    const offsets = this.ways.flat()
+      .map((other) => across(other, 0).sub(across(section, 0)))
+      .filter((apart) => apart.clone().cross(right).length() < 0.05)
+      .map((apart) => apart.dot(right));
+    const edge = (side: number) => offsets.map((offset) => side * offset).sort((a, b) => a - b)
+      .reduce((reach, offset) => (offset > reach && offset < reach + 1.35 * section.width ? offset : reach), 0);
+    return {
+      ...section,
+      centre: across(section, (edge(1) - edge(-1)) / 2).toArray(),
+      width: section.width + edge(1) + edge(-1),
+    };
+  }
+
+  /** Where a car at `place` is abreast of the route. In another lane, its own `distance` is a little off. */
+  abreast(place: Vector3, distance: number): number {
+    if (!isLane(this.at(distance))) return distance;
+    const apart = (along: number) => across(this.at(along), 0).distanceTo(place);
+    const nearest = (middle: number, step: number) =>
+      Array.from({ length: 21 }, (_, index) => middle + (index - 10) * step)
+        .map((along) => ({ along, apart: apart(along) }))
+        .reduce((best, next) => (next.apart < best.apart ? next : best)).along;
+    return nearest(nearest(distance, 0.3), 0.03);
+  }
+
   /** The turn about +Y that points -Z along the road, smoothed over `span` metres. */
   heading(distance: number, span = 0.1): number {
     const way = across(this.at(distance + span), 0).sub(across(this.at(distance - span), 0));
@@ -47,6 +76,11 @@ export class Route {
       return Array.from({ length: count }, (_, index) => sectionAt(way, (lengthOf(way) * index) / count));
     });
   }
+}
+
+/** Whether the road has room for one car only. */
+export function isLane({ width }: Section): boolean {
+  return width <= 0.15;
 }
 
 function sectionAt(way: Section[], distance: number): Section {

@@ -123,7 +123,7 @@ export class Stage {
       const place = car.onCourse
         ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
         : across(this.route.at(distance), 0);
-      if (seat === followed) this.look(follow, place, this.route.heading(distance, 0.8));
+      if (seat === followed) this.look(follow, place, this.route.heading(this.route.abreast(place, distance), 0.8));
       const [tag, effects] = [this.tags[seat], this.effects[seat]];
       if (!tag || !effects) return;
       effects.visible = car.onCourse && !forces;

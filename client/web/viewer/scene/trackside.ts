@@ -6,12 +6,12 @@ import {
 import type { Material, Vector3 } from 'three';
 
 import type { Mark, Section } from '../../src/index.js';
-import { across, stretches } from './route.js';
+import { across, isLane, stretches } from './route.js';
 import type { Route } from './route.js';
 import { checkers, stripes } from './textures.js';
 
-const wallThickness = 0.03;
-const deckThickness = 0.03;
+/** Of a wall or a deck. Lanes lie 5 mm apart, and pass close over each other. */
+const thickness = (section: Section) => (isLane(section) ? 0.0025 : 0.03);
 /** Paint lies this far above the road. */
 const coat = 0.0006;
 
@@ -33,10 +33,10 @@ function edging({ ways }: Route, accent: string): Mesh[] {
   const casing = new MeshLambertMaterial({ color: '#59606c', side: DoubleSide });
   const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide });
   const outside = (side: number, up: (section: Section) => number): Edge =>
-    (section) => across(section, side * (section.width / 2 + wallThickness), up(section));
+    (section) => across(section, side * (section.width / 2 + thickness(section)), up(section));
   const inside = (side: number, inset: number): Edge =>
     (section) => across(section, side * (section.width / 2 - inset), coat);
-  const foot = (side: number) => outside(side, () => -deckThickness);
+  const foot = (side: number) => outside(side, (section) => -thickness(section));
   return [-1, 1].flatMap((side) => {
     const top = outside(side, (section) => section.wallHeight);
     const lip: Edge = (section) => across(section, (side * section.width) / 2, section.wallHeight);
@@ -67,8 +67,8 @@ function markings(marks: Mark[]): Mesh[] {
 }
 
 function gantry(route: Route, distance: number): Group {
-  const section = route.at(distance);
-  const span = section.width + 4 * wallThickness;
+  const section = route.acrossLanes(distance);
+  const span = section.width + 0.12;
   const height = 0.55;
   const steel = new MeshLambertMaterial({ color: '#7b8492' });
   const flag = (width: number, rows: number) =>
@@ -93,10 +93,10 @@ function gantry(route: Route, distance: number): Group {
 function stilts(route: Route, groundY: number): InstancedMesh {
   const samples = route.every(0.25);
   const isOverRoad = (top: Vector3) => samples.some(({ centre: [x, y, z], width }) =>
-    y < top.y - 0.1 && Math.hypot(x - top.x, z - top.z) < width / 2 + 0.15);
+    y < top.y - Math.min(0.1, width / 8) && Math.hypot(x - top.x, z - top.z) < width / 2 + 0.15);
   const tops = route.every(1.2, 500)
     .filter(({ gap, up }) => !gap && up[1] > 0)
-    .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -deckThickness)))
+    .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -thickness(cut))))
     .filter((top) => top.y > groundY + 0.02 && !isOverRoad(top));
   const mesh = new InstancedMesh(new BoxGeometry(0.04, 1, 0.04).translate(0, -0.5, 0),
     new MeshLambertMaterial({ color: '#8a919c' }), tops.length);
