@@ -83,12 +83,14 @@ test('Results say how long each player was away', async (t) => {
   });
   const before = await when(({ frame }) => frame > 0);
   leaver.child.kill('SIGKILL');
-  const after = await when(({ connected }) => connected === 1);
-  await when(({ frame }) => frame >= after.frame + 30);
+  await when(({ connected }) => connected === 1);
+  // A status counts the frames that have been simulated, and the drop fell on one that was open.
+  const closed = (await server.metrics()).pitwall_tick_lateness_seconds_count;
+  await when(({ frame }) => frame >= closed + 30);
   const { frame, results } = await (await server.call('DELETE', `/v1/matches/${match.id}`)).json();
 
   const [gone, stayed, serverBot] = bySeat(results).map((row) => Math.round(row.away_s * 60));
-  assert(gone >= frame - after.frame && gone <= frame - before.frame, `${gone} of ${frame} frames`);
+  assert(gone >= frame - closed && gone <= frame - before.frame, `${gone} of ${frame} frames`);
   assert.deepEqual([stayed, serverBot], [0, 0]);
   assert.deepEqual(results.map((row) => row.round_times_s), [[null], [null], [null]]);
   assert.deepEqual((await me.run('verify', '--json', me.replays)).lines[0].results, results);
