@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: isolation [SECONDS]
-# Measures tick lateness beside scrapes, verify requests and bakes of 500,000 triangles.
+# Judges matches beside the costliest legal ones, scrapes, verifies and bakes, against a quiet server.
 source "$(dirname "$0")/../operations.sh"
 
 find_pitwall

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, setPriority, tmpdir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Server, owning, readTree, until } from './harness.mjs';
 
 const seconds = Number(process.argv[2]);
@@ -37,34 +38,53 @@ function terrainGlb() {
   return Buffer.concat([head, json, words(data.length, 0x004e4942), data]);
 }
 
+const finds = ['faceted', 'wedged', 'heap', 'slivers', 'machines'];
+
 function makeContent(owner) {
   const folder = mkdtempSync(`${tmpdir()}/pitwall-`);
   owner.after(() => rmSync(folder, { recursive: true }));
   writeFileSync(`${folder}/terrain.glb`, terrainGlb());
+  for (const file of finds.flatMap((find) => [`${find}.car.json`, `${find}.track.json`])) {
+    writeFileSync(`${folder}/${file}`, readTree(`tests/worst_case/finds/${file}`));
+  }
   return folder;
 }
 
-/** Repeats `disturb` for the length of a phase, and says how late the ticks were meanwhile. */
-async function measure(server, beside, disturb) {
-  const before = await server.metrics();
+/** Repeats `disturb` for one turn, and says how the ticks and the neighbours fared meanwhile. */
+async function measure(server, neighbours, disturb) {
+  const look = async () => ({
+    metrics: await server.metrics(),
+    matches: await Promise.all(neighbours.map((match) => server.show(match))),
+    at: performance.now() / 1000,
+  });
+  const before = await look();
   let times = 0;
-  for (const end = Date.now() + seconds * 1000; Date.now() < end;) await disturb(++times);
-  const after = await server.metrics();
-  const buckets = Object.keys(after)
-    .filter((series) => series.startsWith('pitwall_tick_lateness_seconds_bucket'))
-    .map((series) => ({
-      ms: 1000 * Number(series.split('"')[1].replace('Inf', 'Infinity')),
-      ticks: after[series] - before[series],
-    }));
-  const { ticks } = buckets.at(-1);
-  const late = ticks - buckets.find(({ ms }) => ms === 2).ticks;
-  return {
-    beside,
-    times,
-    ticks,
-    'over 2 ms late': late,
-    'all within, ms': buckets.find((each) => each.ticks === ticks).ms,
-  };
+  for (const end = Date.now() + (seconds * 1000) / finds.length; Date.now() < end; times++) await disturb();
+  const after = await look();
+  for (const match of after.matches) assert.equal(match.state, 'running', `a neighbour ended: ${match.reason}`);
+  const grown = (series) => after.metrics[series] - before.metrics[series];
+  const ticks = grown('pitwall_tick_lateness_seconds_count');
+  const later = (bound) => 100 * (1 - grown(`pitwall_tick_lateness_seconds_bucket{le="${bound}"}`) / ticks);
+  const frames = Math.min(...after.matches.map((match, i) => match.frame - before.matches[i].frame));
+  return { times, frames, seconds: after.at - before.at, late: later(0.002), heldUp: later(0.008) };
+}
+
+const sum = (turns, key) => turns.reduce((total, turn) => total + turn[key], 0);
+const median = (turns, key) => turns.map((turn) => turn[key]).sort((a, b) => a - b)[Math.floor(turns.length / 2)];
+const framesLost = (turn) => 60 * turn.seconds - turn.frames;
+
+/** A host stalls by itself, so lateness is judged by the median turn, against that of the quiet server. */
+function judge(results) {
+  const quiet = results.nothing;
+  // A status counts frames ten at a time, and is up to a batch old.
+  const allowedLoss = 20 + Math.max(0, ...quiet.map(framesLost));
+  return Object.entries(results).flatMap(([name, turns]) =>
+    [
+      median(turns, 'late') > median(quiet, 'late') + 1 && `more ticks were over 2 ms late beside ${name}`,
+      median(turns, 'heldUp') > median(quiet, 'heldUp') + 0.1 && `more ticks were over 8 ms late beside ${name}`,
+      turns.some((turn) => framesLost(turn) > allowedLoss) && `a neighbour lost frames beside ${name}`,
+    ].filter(Boolean),
+  );
 }
 
 await owning(async (owner) => {
@@ -77,43 +97,65 @@ await owning(async (owner) => {
   // What is measured is the server's own work, so this script must not compete with the ticks.
   setPriority(constants.priority.PRIORITY_LOW);
   const race = (order) => server.create({ track: 'oval', seats: 8, bots: 8, ...order });
-  const over = async (match) => until(async () => (await server.show(match)).hash);
+  const reach = (match, frame) =>
+    until(async () => {
+      const status = await server.show(match);
+      return status.frame >= frame || status.state === 'aborted';
+    });
+  const begun = (match) => reach(match, 1);
+  const over = (match) => until(async () => (await server.show(match)).hash);
+  const remove = async (match) => assert((await server.call('DELETE', `/v1/matches/${match.id}`)).ok);
   const recorded = await race({ pace: 'fast' });
   await over(recorded);
   const replay = await (await server.call('GET', `/v1/matches/${recorded.id}/replay`)).arrayBuffer();
-  for (let i = 0; i < 4; i++) await race({ laps: 99 });
 
-  const rest = () => new Promise((done) => setTimeout(done, 1000));
-  const scrape = async () => (await server.call('GET', '/metrics')).arrayBuffer();
-  const verify = async () =>
+  const rest = () => sleep(250);
+  const scrapes = async () => (await server.call('GET', '/metrics')).arrayBuffer();
+  const verifies = async () =>
     assert.equal((await (await server.call('POST', '/v1/verify', replay)).json()).verdict, 'holds');
   // Each is moved a little, so that no cache can spare the bake. It runs paced, and is thrown away.
-  const bake = async (turn) => {
-    const bodies = [{ name: 'terrain', fixed: true, position: [turn / 100, 0, 0], shapes: [{ mesh: 'terrain.glb' }] }];
+  let baked = 0;
+  const bakes = async () => {
+    const position = [++baked / 100, 0, 0];
+    const bodies = [{ name: 'terrain', fixed: true, position, shapes: [{ mesh: 'terrain.glb' }] }];
     writeFileSync(
       `${content}/hills.track.json`,
       JSON.stringify({ ...JSON.parse(readTree('examples/oval.track.json')), bodies }),
     );
     const match = await race({ track: 'hills', seats: 1, bots: 1 });
-    await until(async () => (await server.show(match)).frame > 0);
-    await server.call('DELETE', `/v1/matches/${match.id}`);
+    await begun(match);
+    await remove(match);
   };
   const unpaced = async () => over(await race({ pace: 'fast' }));
-  await rest();
-  const rows = [];
-  for (const [name, disturb] of Object.entries({
-    nothing: rest,
-    scrapes: scrape,
-    verifies: verify,
-    bakes: bake,
-    unpaced,
-  })) {
-    rows.push(await measure(server, name, disturb));
+
+  // The disturbances take turns, so that all meet the same moods of a shared host.
+  const results = {};
+  const costliest = [];
+  for (const find of finds) {
+    const neighbours = [];
+    while (neighbours.length < 4) neighbours.push(await race({ laps: 99 }));
+    await Promise.all(neighbours.map(begun));
+    const turn = async (name, disturb) => (results[name] ??= []).push(await measure(server, neighbours, disturb));
+    for (const each of Object.entries({ nothing: rest, scrapes, verifies, bakes, unpaced })) await turn(...each);
+
+    const costly = await race({ track: find, rules: 'open', players: Array(8).fill({ car: find }) });
+    // By then its cars have reached the dead end.
+    await reach(costly, 300);
+    await turn('the costliest matches', rest);
+    const { state, worst_frame: worst, worst_lag_ms: lag } = await server.show(costly);
+    costliest.push({ find, state, 'worst frame, ms': worst?.ms, 'worst lag, ms': lag });
+    await Promise.all([costly, ...neighbours].map(remove));
   }
-  console.table(rows);
-  const [quiet] = rows;
-  for (const row of rows) {
-    assert(row['over 2 ms late'] <= 0.01 * row.ticks, `over 1% of ticks were late beside ${row.beside}`);
-    assert(row['all within, ms'] <= Math.max(quiet['all within, ms'], 8), `a tick was held up beside ${row.beside}`);
-  }
+
+  console.table(costliest);
+  console.table(
+    Object.entries(results).map(([beside, turns]) => ({
+      beside,
+      times: sum(turns, 'times'),
+      'frames a second': Number((sum(turns, 'frames') / sum(turns, 'seconds')).toFixed(1)),
+      '% over 2 ms late': Number(median(turns, 'late').toFixed(2)),
+      '% over 8 ms late': Number(median(turns, 'heldUp').toFixed(2)),
+    })),
+  );
+  assert.deepEqual(judge(results), []);
 });
