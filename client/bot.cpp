@@ -8,7 +8,7 @@
 namespace pitwall {
 
 void Bot::update(double now_s) {
-  if (client_.race() == nullptr) play_blind();
+  if (client_.race() == nullptr) script_ ? play_script() : play_blind();
   client_.update(now_s, [this](const Race& race) { play(race); });
 }
 
@@ -29,6 +29,17 @@ void Bot::play(const Race& race) {
   for (const Input& input : bot_inputs(race, welcome.seat, seed)) {
     if (input.action == Action::press) client_.press(input.skill);
     if (input.action == Action::release) client_.release(input.skill);
+  }
+}
+
+void Bot::play_script() {
+  // A late input would make it another race, so each is sent with time to spare.
+  constexpr std::uint32_t spare_frames = 15;
+  if (client_.phase() != Client::Phase::racing) return;
+  while (!script_->empty() && script_->front().frame <= client_.input_frame() + spare_frames) {
+    const AppliedInput& next = script_->front();
+    client_.ask(next.frame, next.input.action, next.input.skill);
+    script_ = script_->subspan(1);
   }
 }
 

@@ -6,11 +6,14 @@
 namespace pitwall {
 
 /// Plays `bot_inputs` through a client. On a light one, which has no race to look at, it presses
-/// about once a second at random.
+/// about once a second at random, or follows a script.
 class Bot {
  public:
   /// Without a seed it plays by the match's, as the server's own bots do.
   Bot(Client client, std::optional<std::uint64_t> seed) : client_(std::move(client)), seed_(seed) {}
+
+  /// For a light client. `inputs` are in order of frame, and must outlive the bot.
+  void follow(std::span<const AppliedInput> inputs) { script_ = inputs; }
 
   /// Call it in place of the client's `update`.
   void update(double now_s);
@@ -21,10 +24,12 @@ class Bot {
  private:
   void play(const Race& race);
   void play_blind();
+  void play_script();
 
   Client client_;
   std::optional<std::uint64_t> seed_;
   std::optional<BotDriver> driver_;
+  std::optional<std::span<const AppliedInput>> script_;  ///< What is left of it.
   std::uint32_t blind_frame_ = 0;
 };
 

@@ -13,12 +13,14 @@ namespace pitwall::cli {
 namespace {
 
 constexpr std::string_view load_heading =
-    "matches  under 2 ms late  mean frame  tick load  server cores  memory  generator cores";
+    "matches  under 2 ms late  under 0.25 s lag  mean frame  tick load  server cores  memory  "
+    "generator cores";
 
 std::string load_row(const LoadFigures& step) {
-  return fmt::format("{:>7}  {:>14.2f}%  {:>7.3f} ms  {:>9.2f}  {:>12.2f}  {:>3.0f} MB  {:>15.2f}",
-                     step.matches, 100 * step.on_time, 1e3 * step.frame_mean_s, step.tick_load,
-                     step.server_cores, step.memory_bytes / 1e6, step.generator_cores);
+  return fmt::format(
+      "{:>7}  {:>14.2f}%  {:>15.2f}%  {:>7.3f} ms  {:>9.2f}  {:>12.2f}  {:>3.0f} MB  {:>15.2f}",
+      step.matches, 100 * step.on_time, 100 * step.keeping_up, 1e3 * step.frame_mean_s,
+      step.tick_load, step.server_cores, step.memory_bytes / 1e6, step.generator_cores);
 }
 
 std::string load_costs(const LoadFigures& step) {
@@ -45,9 +47,11 @@ class LoadCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.number("--matches", matches_, 1, 100'000,
-                 "Hold this many [more and more, until ticks are late]");
+                 "Hold this many [more and more, until it falls behind]");
     flags.number("--seconds", seconds_, 1, 1'000'000, "How long to measure each load [10]");
     flags.text("--track", "NAME", plan_.track, "One that the server has [oval]");
+    flags.choice("--play", play_, {"random", "race"},
+                 "Press about once a second, or as bots did in the same race offline [random]");
     flags.number("--seats", plan_.seats, 1, 8, "Players in a match [8]");
     flags.number("--laps", laps_, 1, 99,
                  "A match that ends is replaced [5 of a known loop, else 1]");
@@ -70,6 +74,7 @@ class LoadCommand : public Command {
     if (!admin_.empty() && (cores_ > 0 || !content_.empty())) {
       throw Failure("--cores and --content are for its own server, so not with --admin");
     }
+    if (play_ == "race") rehearse_races();
     const auto child = admin_.empty() ? or_fail(ChildServer::start(cores_, content_)) : nullptr;
     LoadTrial trial(child ? AdminClient{child->admin()} : given_admin(), plan_);
 
@@ -97,6 +102,17 @@ class LoadCommand : public Command {
     return track && track->closed ? 5 : 1;
   }
 
+  void rehearse_races() {
+    constexpr std::size_t most_races = 16;
+    MatchOrder order{.track = plan_.track, .seats = plan_.seats, .laps = plan_.laps};
+    while (plan_.rehearsals.size() < std::min(matches_.value_or(most_races), most_races)) {
+      order.seed = plan_.rehearsals.size() + 1;
+      Result<Rehearsal> rehearsal = rehearse(order, content_);
+      if (!rehearsal) throw Failure("--play race: " + rehearsal.error().message());
+      plan_.rehearsals.push_back(*std::move(rehearsal));
+    }
+  }
+
   [[nodiscard]] AdminClient given_admin() const {
     const bool has_scheme = admin_.find("://") != std::string::npos;
     return {read_url("--admin", Url::parse_http(has_scheme ? admin_ : "http://" + admin_)),
@@ -118,6 +134,11 @@ class LoadCommand : public Command {
     }
     if (best != &last) console.say(fmt::format("At {}, {}.", last.matches, last.fault()));
     if (last.running > 0) console.say(load_costs(best != nullptr ? *best : last));
+    if (play_ == "race" && last.finished > 0) {
+      console.say(
+          fmt::format("Of {} races that finished, {} ended on the hash that they had offline.",
+                      last.finished, last.as_rehearsed));
+    }
     if (last.generator_cores > 0.8)
       console.note("this generator was near its own limit: run several");
     if (console.json()) {
@@ -133,6 +154,7 @@ class LoadCommand : public Command {
   std::uint32_t seconds_ = 10;
   unsigned cores_ = 0;
   bool no_udp_ = false;
+  std::string play_ = "random";
   std::string content_;
   std::string admin_;
   std::string connect_;

@@ -18,19 +18,33 @@ LoadDriver::~LoadDriver() {
 MaybeError LoadDriver::turn(std::size_t wanted) {
   constexpr Duration moment = std::chrono::milliseconds(10);
   runner_.playing() > 0 ? runner_.run_for(moment) : std::this_thread::sleep_for(moment);
-  matches_.remove_if(
-      [](const DrivenMatch& match) { return std::ranges::all_of(match.seats, &Driven::done); });
+  forget_ended_matches();
   if (plan_.drops_per_minute > 0 && clock_now() >= next_drop_) drop_someone();
 
   if (answer_.valid()) return take_answer();
   if (matches_.size() >= wanted || clock_now() < next_order_) return std::nullopt;
+  const std::vector<Rehearsal>& rehearsals = plan_.rehearsals;
+  ordered_ = rehearsals.empty() ? nullptr : &rehearsals[orders_++ % rehearsals.size()];
+  const std::uint64_t seed = ordered_ ? ordered_->seed : static_cast<std::uint32_t>(random_());
   const JsonObject order = JsonObject()
                                .add("track", plan_.track)
                                .add("seats", plan_.seats)
                                .add("laps", plan_.laps)
-                               .add("seed", static_cast<std::uint32_t>(random_()));
+                               .add("seed", seed);
   answer_ = std::async(std::launch::async, &AdminClient::create, admin_, order.text());
   return std::nullopt;
+}
+
+void LoadDriver::forget_ended_matches() {
+  matches_.remove_if([this](const DrivenMatch& match) {
+    if (!std::ranges::all_of(match.seats, &Driven::done)) return false;
+    const Client& client = match.seats.front().bot.client();
+    if (client.phase() == Client::Phase::ended && client.end().outcome == Outcome::finished) {
+      ++finished_;
+      if (match.rehearsal && match.rehearsal->final_hash == client.end().hash) ++as_rehearsed_;
+    }
+    return true;
+  });
 }
 
 MaybeError LoadDriver::take_answer() {
@@ -47,11 +61,12 @@ MaybeError LoadDriver::take_answer() {
 }
 
 void LoadDriver::seat_players(const OrderedMatch& ordered) {
-  DrivenMatch& match = matches_.emplace_back(DrivenMatch{ordered.id});
+  DrivenMatch& match = matches_.emplace_back(DrivenMatch{ordered.id, ordered_});
   for (const std::string& ticket : ordered.tickets) {
     Client client(
         {.ticket = ticket, .mode = ClientOptions::Mode::light, .datagrams = plan_.datagrams});
     Driven& seat = match.seats.emplace_back(Driven{Bot(std::move(client), random_())});
+    if (ordered_) seat.bot.follow(ordered_->inputs.at(match.seats.size() - 1));
     runner_.add(
         seat.bot, {plan_.connect.value_or(ordered.listen), admin_.trust},
         [this, &seat](const MaybeError& error, const BotTraffic&) { note_end(seat, error); });

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "server/load/admin_client.hpp"
+#include "server/load/rehearsal.hpp"
 #include "server/load/remote_bot.hpp"
 
 namespace pitwall {
@@ -17,6 +18,8 @@ struct LoadPlan {
   std::uint32_t drops_per_minute = 0;
   bool datagrams = true;
   std::optional<Url> connect;  ///< In place of the address that the server gives.
+  /// Matches run these in turn. With none, each has a new seed and its players press at random.
+  std::vector<Rehearsal> rehearsals;
 };
 
 /// Keeps a number of matches running on one server, with a light client in every seat.
@@ -36,6 +39,9 @@ class LoadDriver {
   /// Clients that were turned away or lost their connection for good, unless cut on purpose.
   [[nodiscard]] std::size_t failures() const { return failures_; }
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
+  /// Matches that have finished, and those of them that ended on their rehearsal's hash.
+  [[nodiscard]] std::size_t finished() const { return finished_; }
+  [[nodiscard]] std::size_t as_rehearsed() const { return as_rehearsed_; }
 
  private:
   struct Driven {
@@ -46,9 +52,11 @@ class LoadDriver {
   };
   struct DrivenMatch {
     std::string id;
+    const Rehearsal* rehearsal = nullptr;
     std::deque<Driven> seats;
   };
 
+  void forget_ended_matches();
   MaybeError take_answer();
   void seat_players(const OrderedMatch& ordered);
   void note_end(Driven& seat, const MaybeError& error);
@@ -59,6 +67,8 @@ class LoadDriver {
   std::list<DrivenMatch> matches_;
   BotRunner runner_;  ///< After the bots, which it points to.
   std::future<Result<OrderedMatch>> answer_;
+  std::size_t orders_ = 0;
+  const Rehearsal* ordered_ = nullptr;  ///< What `answer_` is for.
   std::mt19937_64 random_{1};
   Instant next_order_;
   Instant next_drop_;
@@ -66,6 +76,8 @@ class LoadDriver {
   std::string refusal_;
   std::size_t failures_ = 0;
   std::string last_failure_;
+  std::size_t finished_ = 0;
+  std::size_t as_rehearsed_ = 0;
 };
 
 }  // namespace pitwall

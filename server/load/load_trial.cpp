@@ -19,6 +19,8 @@ LoadFigures LoadTrial::measure(std::size_t matches, Duration time) {
   const MetricsPage before = or_fail(admin_.scrape());
   const Instant began = clock_now();
   const double cpu_before_s = thread_cpu_s();
+  const std::size_t finished_before = driver_.finished();
+  const std::size_t as_rehearsed_before = driver_.as_rehearsed();
   play(matches, time, [&] {
     if (refusal.empty()) refusal = driver_.refusal();
     return false;
@@ -27,6 +29,8 @@ LoadFigures LoadTrial::measure(std::size_t matches, Duration time) {
   const double seconds = to_seconds(clock_now() - began);
   LoadFigures figures = load_figures(matches, one_match_, before, after, seconds);
   figures.generator_cores = (thread_cpu_s() - cpu_before_s) / seconds;
+  figures.finished = driver_.finished() - finished_before;
+  figures.as_rehearsed = driver_.as_rehearsed() - as_rehearsed_before;
   figures.refusal = refusal;
   figures.failed_clients = driver_.failures() - failures_before;
   return figures;

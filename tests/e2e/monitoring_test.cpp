@@ -155,6 +155,12 @@ TEST_CASE("The load command plays light clients and reports the server's own fig
   }
 }
 
+TEST_CASE("The load command cannot rehearse a race on a track that it lacks") {
+  Process load({"load", "--play", "race", "--track", "nowhere"});
+  CHECK(load.wait() == 2);
+  CHECK_THAT(load.err(), Contains("--play race") && Contains("nowhere"));
+}
+
 TEST_CASE("The load command reports a refusal and leaves no match on the server") {
   const TestServer server({"--max-matches", "2"}, {"PITWALL_ADMIN_TOKEN=a-token-for-this-test"});
   const Strings flags{"load",    "--admin", server.admin.text(), "--matches", "3",
