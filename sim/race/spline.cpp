@@ -57,6 +57,22 @@ SplineSpan shape_span(std::span<const RoutePoint> points, bool closed, std::size
           .wall_height = curve_of(&RoutePoint::wall_height)};
 }
 
+/// The road runs straight on at a gap's edges, so that a ramp keeps the slope that its points give.
+void straighten_at_gaps(std::span<SplineSpan> spans, bool closed) {
+  const auto chord = [](const SplineSpan& span) { return span.centre.end - span.centre.start; };
+  for (std::size_t i = closed ? 0 : 1; i < spans.size(); ++i) {
+    SplineSpan& in = spans[(i + spans.size() - 1) % spans.size()];
+    SplineSpan& out = spans[i];
+    if (in.gap == out.gap) continue;
+    const Vec3 direction = normalized(chord(in.gap ? out : in));
+    const auto rate = [&](const SplineSpan& span) {
+      return direction * std::max(dot(chord(span), direction), 0.1 * length(chord(span)));
+    };
+    in.centre.end_rate = rate(in);
+    out.centre.start_rate = rate(out);
+  }
+}
+
 /// Parallel transport: `up` after the least rotation that takes `from` to `to`.
 Vec3 transported(Vec3 up, Vec3 from, Vec3 to) {
   return normalized(up - (from + to) * (dot(up, to) / std::max(1 + dot(from, to), 1e-9)));
@@ -189,6 +205,7 @@ Result<std::vector<SplineSpan>> fit_spline(std::span<const RoutePoint> points, b
   for (std::size_t point = 0; point + (closed ? 0 : 1) < points.size(); ++point) {
     spans.push_back(shape_span(points, closed, point));
   }
+  straighten_at_gaps(spans, closed);
   if (ends) {
     spans.front().centre.start_rate = ends->first * length(spans.front().centre.start_rate);
     spans.back().centre.end_rate = ends->last * length(spans.back().centre.end_rate);

@@ -71,7 +71,8 @@ bool read_track_file(ByteView bytes) {
 }
 
 std::vector<Bytes> track_seeds() {
-  std::vector<Bytes> seeds = seed_files({"tests/protocol/content/sprint.track.json"});
+  std::vector<Bytes> seeds =
+      seed_files({"tests/protocol/content/sprint.track.json", "examples/detour.track.json"});
   seeds.push_back(bytes_of_text(R"({"name": "bend", "closed": false, "road": true, "route": [
     {"position": [0, 0, 0], "width": 0.8, "wall_height": 0.1, "surface": "asphalt", "wall": "pe"},
     {"position": [0, 0.1, -3], "bank_deg": 5, "surface": {"friction": 0.9}}, {"position": [1, 0, -7]}],

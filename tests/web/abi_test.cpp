@@ -84,6 +84,33 @@ TEST_CASE("the C ABI gives each seat's parts and darts where the simulation has 
   CHECK(cars[0].charge == cars[0].full_charge);
 }
 
+TEST_CASE("the C ABI gives a track's branches, gaps and places") {
+  RaceSetup setup = samples::sprint_setup(1);
+  setup.track = samples::must(load_track(PITWALL_SOURCE_DIR "/examples/detour.track.json"));
+  Race race = samples::must(Race::create(setup));
+  const ReplayHandle replay = verified(record_race(setup, race, 1));
+  const PitwallRace* shown = pitwall_replay_race(replay.get());
+
+  const auto route = list_all<PitwallSection>(pitwall_race_route, shown);
+  const auto gap = std::ranges::find(route, 1U, &PitwallSection::gap);
+  REQUIRE(gap != route.end());
+  CHECK(gap->centre.z == -11);
+  CHECK(gap->branch == PITWALL_NONE);
+  CHECK(std::ranges::count(route, 1U, &PitwallSection::open_right) > 0);
+  CHECK(std::ranges::count(route, 1U, &PitwallSection::open_left) == 0);
+
+  const auto branch = list_all<PitwallSection>(pitwall_race_branches, shown);
+  REQUIRE_FALSE(branch.empty());
+  CHECK(branch.front().centre.z == -5);
+  CHECK(branch.back().centre.z == -17);
+  CHECK(branch.back().branch == 0);
+
+  std::array<int, 3> declared{};
+  for (const PitwallMark& mark : list_all<PitwallMark>(pitwall_race_marks, shown))
+    declared.at(mark.kind) += static_cast<int>(mark.declared);
+  CHECK(declared == std::array{3, 8, 3});
+}
+
 TEST_CASE("each shape's triangles face outwards and enclose its volume") {
   const auto [shape, volume] = GENERATE(
       table<Shape, double>({{{{}, Box{{1, 2, 3}}}, 6},
