@@ -1,6 +1,7 @@
 #include "sim/race/junctions.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "sim/math/number_text.hpp"
 #include "sim/race/race_constants.hpp"
@@ -121,6 +122,37 @@ std::vector<Error> Junctions::low_bridges() {
       if (ends[0].gap) continue;
       for_each_crossed({way, index}, ends[0].centre, ends[1].centre,
                        std::max(car_height, ends[0].wall_height), warn);
+    }
+  }
+  return warnings;
+}
+
+std::vector<Error> Junctions::steps() {
+  constexpr double car_height = race_constant("ROAD_HEADROOM");
+  std::vector<Error> warnings;
+  for (std::uint32_t way = 1; way < route_.ways(); ++way) {
+    const Route& branch = route_.way(way);
+    std::array<double, 2> highest{};  // By half of the branch.
+    for (std::uint32_t index = 0; index < branch.facets(); ++index) {
+      const std::span<const Section> ends = ends_of({way, index});
+      double& step = highest[ends[0].distance < branch.length() / 2 ? 0 : 1];
+      const auto measure = [&](FacetTree::Facet other, Interval /*part*/, double height) {
+        const bool runs_along = dot(ends[0].forward, ends_of(other)[0].forward) > crossing_cosine;
+        if (runs_along && std::abs(height) < car_height) step = std::max(step, std::abs(height));
+      };
+      if (ends[0].gap) continue;
+      for (const double side : {-1.0, 1.0}) {
+        for_each_crossed({way, index}, ends[0].across(side), ends[1].across(side), car_height,
+                         measure);
+      }
+    }
+    for (std::size_t half = 0; half < 2; ++half) {
+      if (highest[half] <= level_tolerance) continue;
+      warnings.push_back({branch.field(half * (branch.points().size() - 1)),
+                          "the branch makes a step of " +
+                              number_text(std::floor(highest[half] * 1000 + 0.5)) +
+                              " mm in the road that it overlaps; keep it level with that road "
+                              "until it is clear"});
     }
   }
   return warnings;

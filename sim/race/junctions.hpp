@@ -24,6 +24,8 @@ class Junctions {
 
   /// One for each place where a road crosses another too low for a car to pass under it.
   std::vector<Error> low_bridges();
+  /// One for each end of a branch that overlaps another road at a different height.
+  std::vector<Error> steps();
 
  private:
   [[nodiscard]] std::span<const Section> ends_of(FacetTree::Facet facet) const {

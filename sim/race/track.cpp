@@ -120,7 +120,9 @@ std::vector<Error> track_warnings(const TrackSpec& track) {
   const StandardFloatMode float_mode;
   const Result<Route> route = Route::build(track);
   if (!route || !track.road) return {};
-  std::vector<Error> warnings = Junctions(*route).low_bridges();
+  Junctions junctions(*route);
+  std::vector<Error> warnings = junctions.low_bridges();
+  std::ranges::move(junctions.steps(), std::back_inserter(warnings));
   const auto warn_once = [&](const MaybeError& warning) {
     if (warning && std::ranges::find(warnings, warning->field, &Error::field) == warnings.end()) {
       warnings.push_back(*warning);

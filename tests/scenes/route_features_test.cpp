@@ -43,6 +43,15 @@ TEST_CASE("The road runs straight up to a gap and away from it, whatever the dro
   }
 }
 
+TEST_CASE("A branch that leaves at another height than the road draws a warning") {
+  TrackSpec track = detour();
+  CHECK(track_warnings(track).empty());
+  track.branches[0].route[0].position.y += 0.02;
+  const std::vector<Error> warnings = track_warnings(track);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0].message(), Contains("branches[bypass].from: ") && Contains("a step of"));
+}
+
 TEST_CASE("A road turns right over by its points' normals, and runs straight up a wall") {
   TrackSpec screw{.closed = false};
   for (int i = 0; i <= 4; ++i) {
@@ -90,7 +99,9 @@ TEST_CASE("A race goes on from any frame of a branch, or of a wait for a place t
                    .shapes = {{{}, Box{{0.3, 0.1, 0.1}}}},
                    .material = *find_material("asphalt"),
                    .mass = 20}};
-  track.respawns = {{0.6, 0.06, -9.86}};
+  const CarMeasures size = required(measure_car(control_at(4)));
+  const double blocked = -9.95 + (size.upper.z - size.lower.z) / 2 + 0.012;
+  track.respawns = {{0.6, 0.06, blocked}};
   Race race = race_of(track, {control_at(4)});
   Race other = race_of(track, {control_at(4)});
   int waited = 0;
@@ -103,8 +114,7 @@ TEST_CASE("A race goes on from any frame of a branch, or of a wait for a place t
   }
   CHECK(waited >= 120);
   REQUIRE(race.on_course(0));
-  const Vec3 place = race.world().car(0).pose.position;
-  CHECK(place.z > -9.86);
+  CHECK(race.world().car(0).pose.position.z > blocked + 0.01);
 }
 
 TEST_CASE("The drawing shows branches, gaps and the designer's places") {

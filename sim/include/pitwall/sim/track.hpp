@@ -69,7 +69,8 @@ struct TrackMark {
 std::vector<TrackMark> track_marks(const TrackSpec& track);
 
 /// Legal routes that race badly: bends met too steeply or too tight for their road, bends with no
-/// wall, and bridges too low to pass under. Empty for a track that `measure_track` refuses.
+/// wall, bridges too low to pass under, and steps at a fork. Empty for a track that `measure_track`
+/// refuses.
 std::vector<Error> track_warnings(const TrackSpec& track);
 
 }  // namespace pitwall
