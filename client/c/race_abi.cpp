@@ -119,7 +119,7 @@ uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t 
 
 const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index) {
   if (race == nullptr) return "";
-  const Scene& scene = *race->scene;
+  const auto& scene = *race->scene;
   const bool is_seat = index < scene.match.seats.size();
   switch (text) {
     case PITWALL_TEXT_MATCH_ID:

@@ -50,7 +50,7 @@ struct PitwallReplay {
   std::string track_sha256;
   std::vector<std::string> car_sha256s;
   std::optional<ReplayPlayer> player;
-  std::optional<Scene> scene;
+  std::optional<pitwall::abi::Scene> scene;
   PitwallRace race;
 };
 
