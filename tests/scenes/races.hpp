@@ -41,6 +41,7 @@ struct Drive {
         if (event.seat != 0 || !is_mishap(event.kind)) continue;
         UNSCOPED_INFO(event_name(event.kind) << " at " << text_of(path.back()));
         mishaps.push_back(event.kind);
+        mishap_places.push_back(path.back());
         waiting = true;
       }
       if (!race.on_course(0)) continue;
@@ -57,6 +58,7 @@ struct Drive {
   [[nodiscard]] bool finished() const { return result.status == RacerStatus::finished; }
 
   std::vector<RaceEvent::Kind> mishaps;
+  std::vector<Vec3> mishap_places;
   std::vector<Pose> respawns;
   std::vector<Vec3> path;
   Standing result;

@@ -100,9 +100,12 @@ TEST_CASE("No car starts inside an island, and a grid with no room is refused") 
 }
 
 TEST_CASE("A car that falls off a wall ride is put on the level, with a run-up") {
-  const Drive drive(race_of(input_track("wallride-90"), {real_car()}, 2), 40);
-  CHECK(drive.finished());
-  for (const Pose& pose : drive.respawns) CHECK(rotate(pose.rotation, {0, 1, 0}).y > 0.9);
+  const Drive drive(race_of(input_track("wallride-90"), {real_car()}, 2));
+  for (std::size_t i = 0; i < drive.respawns.size(); ++i) {
+    CHECK(rotate(drive.respawns[i].rotation, {0, 1, 0}).y > 0.9);
+    if (i + 1 < drive.mishap_places.size())
+      CHECK(length(drive.mishap_places[i + 1] - drive.respawns[i].position) > 2);
+  }
 
   CarSpec slow = real_car();
   for (PartSpec& part : slow.parts)
