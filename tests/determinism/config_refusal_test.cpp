@@ -99,8 +99,8 @@ void check_every_field(Spec& spec, Build build, Step step, bool (*is_free)(const
   CHECK(built.size() > 40);
   for (const auto& [path, any_built] : built) {
     CAPTURE(path);
-    // A straight cannot be closed or lapped.
-    CHECK((any_built || matches_any(path, {"cars.broken", "track.closed", "laps"})));
+    // A straight cannot be closed or lapped, and no car starts without its road.
+    CHECK((any_built || matches_any(path, {"cars.broken", "track.closed", "track.road", "laps"})));
   }
 }
 
