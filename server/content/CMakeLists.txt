@@ -1,5 +1,7 @@
 # The file loaders. They are a library apart, so that the fuzzers and other targets need no server.
+find_package(draco 1.5 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(meshoptimizer 0.18 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(RapidJSON 1.1 REQUIRED) # Headers only, for its text encodings.
@@ -9,9 +11,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pitwall_content STATIC
   ${sources} ../base/files.cpp ../base/json_writer.cpp ../base/spelling.cpp)
 pitwall_configure(pitwall_content)
+# TinyGLTF must come before Draco. Debian's Draco exports a copy of its own, which decodes compressed
+# meshes as it parses, with no limit.
 target_link_libraries(pitwall_content
   PUBLIC pitwall::sim fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF)
+  PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF
+    draco::draco meshoptimizer::meshoptimizer)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(pitwall_content PRIVATE ${generated})

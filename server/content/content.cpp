@@ -8,20 +8,20 @@
 
 #include "server/content/readers.hpp"
 #include "server/content/sub_mesh.hpp"
+#include "sim/math/warnings.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene};
 
-/// A file that a scene names eight times warns once.
-void drop_repeats(Warnings& warnings) {
-  Warnings distinct;
+/// A caller may load one file eight times, and it warns once.
+void add_new_warnings(const Warnings& found, Warnings& warnings) {
   std::set<std::string> seen;
-  for (Error& warning : warnings) {
-    if (seen.insert(warning.message()).second) distinct.push_back(std::move(warning));
+  for (const Error& warning : warnings) seen.insert(warning.message());
+  for (Error& warning : one_for_each_cause(found)) {
+    if (!seen.contains(warning.message())) warnings.push_back(std::move(warning));
   }
-  warnings = std::move(distinct);
 }
 
 template <class Read>
@@ -29,9 +29,10 @@ Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warni
                                                     Read read) {
   if (!source) return source.error();
   try {
+    Warnings found;
     Result<std::invoke_result_t<Read, Field>> loaded =
-        read(Field::parse(*std::move(source), warnings));
-    if (warnings != nullptr) drop_repeats(*warnings);
+        read(Field::parse(*std::move(source), warnings != nullptr ? &found : nullptr));
+    if (warnings != nullptr) add_new_warnings(found, *warnings);
     return loaded;
   } catch (const Refusal& refusal) {
     return refusal.error;

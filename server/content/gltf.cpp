@@ -12,7 +12,7 @@
 namespace pitwall {
 namespace {
 
-gltf::Model parse_gltf(GltfFile file) {
+gltf::Model parse_gltf(GltfFile& file) {
   gltf::Model model;
   std::string error;
   std::string warning;
@@ -67,22 +67,9 @@ std::vector<PlacedMesh> placed_meshes(const gltf::Model& model) {
   return found;
 }
 
-/// 0 for points and lines.
-std::size_t triangle_count(const gltf::Model& model, const gltf::Primitive& primitive) {
-  const auto position = primitive.attributes.find("POSITION");
-  if (position == primitive.attributes.end()) return 0;
-  const int corners = primitive.indices >= 0 ? primitive.indices : position->second;
-  const std::size_t count = gltf_item(model.accessors, corners, "accessor").count;
-  if (primitive.mode == TINYGLTF_MODE_TRIANGLES) return count / 3;
-  const bool chained = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP ||
-                       primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
-  return chained && count > 2 ? count - 2 : 0;
-}
-
 std::vector<Vec3> read_positions(AccessorReader& reader, const gltf::Primitive& primitive,
                                  const std::vector<double>& weights) {
-  std::vector<double> numbers =
-      reader.read(primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
+  std::vector<double> numbers = reader.read(primitive, "POSITION", TINYGLTF_TYPE_VEC3);
   for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
     if (weights[i] == 0 || !primitive.targets[i].contains("POSITION")) continue;
     const auto moves = reader.read(primitive.targets[i].at("POSITION"), TINYGLTF_TYPE_VEC3);
@@ -98,6 +85,7 @@ std::vector<Vec3> read_positions(AccessorReader& reader, const gltf::Primitive& 
 
 std::vector<Mesh::Triangle> read_faces(AccessorReader& reader, const gltf::Primitive& primitive,
                                        std::size_t count, std::size_t vertices) {
+  if (const DracoPrimitive* draco = reader.draco_of(primitive)) return draco->triangles();
   const std::vector<double> indices = primitive.indices >= 0
                                           ? reader.read(primitive.indices, TINYGLTF_TYPE_SCALAR)
                                           : std::vector<double>{};
@@ -130,10 +118,12 @@ void check_triangle_total(const gltf::Model& model, const std::vector<PlacedMesh
   }
 }
 
-std::vector<SubMesh> sub_meshes_of(const gltf::Model& model, std::size_t max_triangles) {
+std::vector<SubMesh> sub_meshes_of(GltfFile file, std::size_t max_triangles) {
+  const gltf::Model model = parse_gltf(file);
+  std::string().swap(file.json);
   const std::vector<PlacedMesh> placed = placed_meshes(model);
   check_triangle_total(model, placed, max_triangles);
-  AccessorReader reader(model);
+  AccessorReader reader(model, file.packed_views);
   Skinner skinner(model, reader);
   std::vector<SubMesh> all;
   for (const auto& [index, transform] : placed) {
@@ -173,7 +163,7 @@ Result<std::vector<SubMesh>> read_gltf(const std::filesystem::path& path,
   Result<GltfFile> file = open_gltf_file(path);
   if (!file) return file.error();
   try {
-    return sub_meshes_of(parse_gltf(*std::move(file)), max_triangles);
+    return sub_meshes_of(*std::move(file), max_triangles);
   } catch (const std::runtime_error& refusal) {
     return Error{path.string(), refusal.what()};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 
 #include <fmt/core.h>
 #include <tiny_gltf.h>
@@ -62,10 +63,16 @@ Result<GltfChunks> gltf_chunks(std::string_view bytes) {
 bool is_readable_extension(std::string_view name) {
   constexpr std::array<std::string_view, 5> starts{"KHR_materials_", "KHR_texture_", "EXT_texture_",
                                                    "KHR_lights_", "KHR_mesh_quantization"};
-  return std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
+  return name == draco_extension || name == meshopt_extension ||
+         std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
 }
 
-/// Runs before tinygltf, which takes a compressed file for a damaged one.
+std::optional<Field> extension_of(const Field& object, std::string_view name) {
+  const std::optional<Field> extensions = object.find("extensions");
+  return extensions ? extensions->find(name) : std::nullopt;
+}
+
+/// Runs before tinygltf, which takes a file with an unknown extension for a damaged one.
 void check_gltf_header(const Field& root) {
   if (!root.has("asset") || !root["asset"]["version"].text().starts_with("2.")) {
     root.refuse(fmt::format("is not glTF 2.0; {}", export_advice));
@@ -75,7 +82,7 @@ void check_gltf_header(const Field& root) {
     if (is_readable_extension(name)) continue;
     root.refuse(fmt::format("needs {:.64}, which Pitwall cannot read; export it again {}", name,
                             name.ends_with("_compression")
-                                ? "without compression (in Blender, untick Data > Compression)"
+                                ? "with Draco, with EXT_meshopt_compression, or without compression"
                                 : "without that extension"));
   }
 }
@@ -141,6 +148,56 @@ class BufferLoader {
   std::size_t loaded_bytes_ = 0;
 };
 
+/// One that only stands for what meshopt decodes to has no data.
+std::vector<std::vector<std::uint8_t>> load_buffers(const Field& root, BufferLoader loader) {
+  const bool is_packed =
+      std::ranges::any_of(root.items_of("extensionsRequired"),
+                          [](const Field& name) { return name.text() == meshopt_extension; });
+  std::vector<std::vector<std::uint8_t>> buffers;
+  for (const Field& buffer : root.items_of("buffers")) {
+    const bool is_placeholder = !buffer.has("uri") && (extension_of(buffer, meshopt_extension) ||
+                                                       (is_packed && !buffers.empty()));
+    buffers.push_back(is_placeholder ? std::vector<std::uint8_t>() : loader.load(buffer));
+  }
+  return buffers;
+}
+
+void find_packed_views(const Field& root, GltfFile& file) {
+  int index = 0;
+  for (const Field& view : root.items_of("bufferViews")) {
+    if (const std::optional<Field> packing = extension_of(view, meshopt_extension)) {
+      const std::size_t plain = view["buffer"].whole(0, UINT32_MAX);
+      if (plain >= file.buffers.size() || file.buffers[plain].empty()) {
+        file.packed_views[index] = MeshoptView::read(*packing, file.buffers);
+      }
+    }
+    ++index;
+  }
+}
+
+/// tinygltf refuses indices that have no buffer view, so Draco's are given that of their stream.
+std::string accessors_json(const Field& root) {
+  std::map<std::size_t, std::uint32_t> streams;
+  for (const Field& mesh : root.items_of("meshes")) {
+    for (const Field& primitive : mesh.items_of("primitives")) {
+      const std::optional<Field> draco = extension_of(primitive, draco_extension);
+      if (!draco || !primitive.has("indices")) continue;
+      streams[primitive["indices"].whole(0, INT32_MAX)] =
+          (*draco)["bufferView"].whole(0, INT32_MAX);
+    }
+  }
+  std::string json = "[";
+  std::size_t index = 0;
+  for (const Field& accessor : root["accessors"].items()) {
+    std::string text = accessor.json().dump();
+    if (streams.contains(index) && accessor.has("count") && !accessor.has("bufferView")) {
+      text.insert(1, fmt::format(R"("bufferView":{},)", streams[index]));
+    }
+    json += (index++ == 0 ? "" : ",") + text;
+  }
+  return json + ']';
+}
+
 /// So that materials, images and animations cost nothing, and cannot get a file refused.
 std::string geometry_json(const Field& root) {
   std::string json = R"({"asset":{"version":"2.0"})";
@@ -151,7 +208,9 @@ std::string geometry_json(const Field& root) {
     if (list->size() > max_gltf_list_items) {
       list->refuse(fmt::format("has {} items; the most is {}", list->size(), max_gltf_list_items));
     }
-    json += fmt::format(R"(,"{}":{})", key, list->json().dump());
+    json += fmt::format(
+        R"(,"{}":{})", key,
+        std::string_view(key) == "accessors" ? accessors_json(root) : list->json().dump());
   }
   return json + '}';
 }
@@ -172,10 +231,9 @@ Result<GltfFile> open_gltf_file(const std::filesystem::path& path) {
     const Field root =
         Field::parse({path.string(), std::move(chunks->json)}, nullptr, file_limits());
     check_gltf_header(root);
-    GltfFile file{.json = geometry_json(root)};
-    BufferLoader loader(path.parent_path(), chunks->binary);
-    for (const Field& buffer : root.items_of("buffers"))
-      file.buffers.push_back(loader.load(buffer));
+    GltfFile file{.json = geometry_json(root),
+                  .buffers = load_buffers(root, {path.parent_path(), chunks->binary})};
+    find_packed_views(root, file);
     return file;
   } catch (const Refusal& refusal) {
     return refusal.error;

@@ -65,7 +65,7 @@ bool Skinner::pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>
 std::vector<double> Skinner::influences(const gltf::Primitive& primitive, const std::string& name,
                                         std::size_t vertices) {
   if (!primitive.attributes.contains(name)) refuse_gltf("has a skinned mesh with no " + name);
-  std::vector<double> numbers = reader_.read(primitive.attributes.at(name), TINYGLTF_TYPE_VEC4);
+  std::vector<double> numbers = reader_.read(primitive, name, TINYGLTF_TYPE_VEC4);
   if (numbers.size() != 4 * vertices) refuse_gltf("has a " + name + " of the wrong length");
   return numbers;
 }

@@ -89,8 +89,21 @@ Hull convex_proxy(const Field& field, const SubMesh& solid) {
   return *std::move(hull);
 }
 
+/// Decals, windows and stickers. If there is nothing else, they stay, and are refused.
+void leave_out_flat_ones(const Field& field, std::vector<SubMesh>& solids) {
+  const auto flat = std::ranges::stable_partition(
+      solids, [](const SubMesh& solid) { return !is_flat(solid.vertices); });
+  if (flat.empty() || flat.size() == solids.size()) return;
+  const std::string others = flat.size() > 1 ? fmt::format(" and {} more", flat.size() - 1) : "";
+  field.warn(fmt::format(
+      R"("{}"{}: a flat sub-mesh has no hull, so it was left out; a "look" can show it)",
+      flat.front().name, others));
+  solids.erase(flat.begin(), flat.end());
+}
+
 std::vector<Geometry> convex_proxies(const Field& field, std::span<const SubMesh> pieces) {
-  const std::vector<SubMesh> solids = solids_of(pieces);
+  std::vector<SubMesh> solids = solids_of(pieces);
+  leave_out_flat_ones(field, solids);
   if (solids.size() > max_proxies) {
     field.refuse(fmt::format("has {} sub-meshes; the most on something that moves is {}",
                              solids.size(), max_proxies));

@@ -79,6 +79,19 @@ double extent_of(std::span<const Vec3> points) {
   return 2 * std::max({half.x, half.y, half.z});
 }
 
+bool is_flat(std::span<const Vec3> points) {
+  if (points.size() < 4) return true;
+  const Vec3 first = points.front();
+  const auto furthest = [&](auto distance) {
+    return std::ranges::max(points, {}, [&](Vec3 point) { return distance(point - first); }) -
+           first;
+  };
+  const Vec3 along = furthest([](Vec3 to) { return length(to); });
+  const Vec3 normal = cross(along, furthest([&](Vec3 to) { return length(cross(along, to)); }));
+  const auto height = [&](Vec3 to) { return std::abs(dot(normal, to)); };
+  return height(furthest(height)) <= 1e-6 * (length(first) + length(along)) * length(normal);
+}
+
 std::string too_many_triangles(std::size_t most) {
   return fmt::format("has more than the {} triangles that there is room for; decimate it", most);
 }

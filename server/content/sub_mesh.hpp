@@ -27,6 +27,9 @@ std::vector<SubMesh> solids_of(std::span<const SubMesh> pieces);
 /// The longest side of the box round the points.
 double extent_of(std::span<const Vec3> points);
 
+/// Whether the points lie in one plane, as nearly as a file's 32-bit numbers can put them.
+bool is_flat(std::span<const Vec3> points);
+
 std::string too_many_triangles(std::size_t most);
 
 }  // namespace pitwall

@@ -1,12 +1,15 @@
 #include "sim/collision/solid.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
+#include "sim/math/warnings.hpp"
 #include "sim/vehicle/car_model.hpp"
 
 namespace pitwall {
 namespace {
 
 constexpr double least_clearance = 1e-4;
+/// More than a quaternion of three decimals is out by.
+constexpr double least_upthrust_deg = 0.25;
 
 std::string millimetres(double metres) {
   return number_text(std::floor(metres * 1e5 + 0.5) / 100) + " mm";
@@ -38,9 +41,10 @@ class Inspection {
 
   std::vector<Error> warnings() {
     find_wheels_that_are_not_round();
+    find_wheels_on_the_wrong_axis();
     find_parts_that_drag();
     find_hidden_colliders();
-    return warnings_;
+    return one_for_each_cause(warnings_);
   }
 
  private:
@@ -66,6 +70,32 @@ class Inspection {
                            "any mesh as the part's \"look\""
                          : "is not round about its hinge, so the car will hop and wander; centre "
                            "it on its mount, along the mount's X");
+    }
+  }
+
+  void find_wheels_on_the_wrong_axis() {
+    for (const Collider& collider : colliders_) {
+      const PartSpec& wheel = part(collider);
+      if (!wheel.chassis_mount) continue;
+      const Vec3 axis = rotate(normalized(wheel.chassis_mount->rotation), {1, 0, 0});
+      if (wheel.type == PartType::tire && axis.x * axis.x < 0.5) {
+        warn(collider,
+             "its axle does not lie across the car, so it skids; a tire turns about its "
+             "mount's X");
+      }
+      if (wheel.type != PartType::roller) continue;
+      // Its front edge is the higher if the top of its axle leans back.
+      const double upthrust_deg =
+          degrees(arctangent(axis.y < 0 ? -axis.z : axis.z, std::abs(axis.y)));
+      if (axis.y * axis.y < 0.5) {
+        warn(collider,
+             "its axle is not upright, so it scrapes along walls; a roller turns about "
+             "its mount's X, which \"rotation\": [0, 0, 0.7071, 0.7071] stands up");
+      } else if (upthrust_deg > least_upthrust_deg) {
+        warn(collider, "has " + number_text(std::floor(upthrust_deg * 10 + 0.5) / 10) +
+                           " deg of upthrust, so it climbs walls and lifts the car off the course; "
+                           "tilt its front edge down");
+      }
     }
   }
 

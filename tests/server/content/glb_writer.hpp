@@ -34,6 +34,10 @@ class GlbWriter {
                     component, count, type, keys));
     return accessors_.size() - 1;
   }
+  void accessor_without_data(int component, std::size_t count, std::string_view type) {
+    accessors_.push_back(
+        fmt::format(R"({{"componentType":{},"count":{},"type":"{}"}})", component, count, type));
+  }
   std::size_t positions(const std::vector<Vec3>& points) {
     std::vector<float> numbers;
     for (const Vec3 p : points) {

@@ -125,12 +125,12 @@ TEST_CASE("A glTF file reads as its GLB does, whatever it says of textures and l
   CHECK_THAT(load_error(folder.track(file.gltf(members, "lost.bin"))), Contains("lost.bin"));
 }
 
-TEST_CASE("A compressed file is refused by name, with how to export it again") {
-  const std::string name = GENERATE("KHR_draco_mesh_compression", "EXT_meshopt_compression");
+TEST_CASE("A file with an unknown compression is refused by name, with how to export it again") {
+  const std::string name = "KHR_meshopt_compression";
   const std::string error = load_error(MeshFolder().track(GlbWriter().glb(
       GlbWriter::scene(GlbWriter::primitive(0)) + R"(,"extensionsRequired":[")" + name + "\"]")));
   CHECK_THAT(error, Contains("bodies[b].shapes[0].mesh: ") && Contains("m.glb: needs " + name) &&
-                        Contains("export it again without compression"));
+                        Contains("export it again with Draco"));
 }
 
 TEST_CASE("A damaged or foreign mesh file is refused with the cause") {
@@ -192,6 +192,40 @@ TEST_CASE("A moving mesh becomes a proxy for each sub-mesh, in one order") {
   CHECK_THAT(load_error(folder.track(
                  GlbWriter::glb_of(square_floor, R"({"mesh":0,"name":"Decal"})"), false)),
              Contains(R"("Decal": is flat)"));
+}
+
+TEST_CASE("A flat sub-mesh of something that moves is left out, with a warning") {
+  // Tilted before it is stored, so that rounding takes its corners out of one plane.
+  const Quat tilt = GENERATE(Quat{}, normalized(Quat{0.3, 0.1, 0.7, 0.6}));
+  SubMesh decal = square_floor;
+  for (Vec3& corner : decal.vertices) corner = rotate(tilt, corner * 0.013) + Vec3{0.1, 0.2, 0.3};
+  GlbWriter file;
+  const std::string solid = file.primitive(tetrahedron_at(0));
+  MeshFolder folder;
+  const TrackSpec track =
+      loaded(folder.track(file.glb(GlbWriter::scene(solid + ',' + file.primitive(decal),
+                                                    R"({"mesh":0,"name":"Shell"})")),
+                          false));
+  REQUIRE(track.bodies.at(0).shapes.size() == 1);
+  CHECK(extent_of(std::get<Hull>(track.bodies[0].shapes[0].geometry).vertices) == 1);
+  REQUIRE(folder.warnings.size() == 1);
+  CHECK_THAT(folder.warnings[0].cause,
+             Contains(R"("Shell": a flat sub-mesh)") && Contains("left out"));
+}
+
+TEST_CASE("A tile that is used 22 times draws its warning once, with its extent") {
+  SubMesh tile = square_floor;
+  tile.triangles.push_back({0, 0, 1});
+  std::vector<std::string> shapes(22);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    shapes[i] = fmt::format(R"({{"mesh": "m.glb", "position": [{}, 0, 0]}})", 2 * i);
+  }
+  MeshFolder folder;
+  loaded(folder.track(GlbWriter::glb_of(tile), true, fmt::format("{}", fmt::join(shapes, ","))));
+  REQUIRE(folder.warnings.size() == 1);
+  CHECK_THAT(folder.warnings[0].message(),
+             Contains("bodies[b].shapes[0].mesh: triangles with no area") &&
+                 Catch::EndsWith("(in 22 places, up to bodies[b].shapes[21].mesh)"));
 }
 
 TEST_CASE("A part in millimetres is refused with advice that cures it") {
