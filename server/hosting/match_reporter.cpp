@@ -46,7 +46,7 @@ void MatchReporter::count(const MatchEvent& event) {
     case Kind::resync:
       return metrics_.count(Metrics::Count::resync);
     case Kind::refused_snapshot:
-      return metrics_.count_snapshot_rejection(event.detail.substr(0, event.detail.find(':')));
+      return metrics_.count_snapshot_rejection(event.code);
     case Kind::round_trip:
       return meter.round_trip(*event.seat, event.value);
     case Kind::clock_slip:
@@ -99,7 +99,7 @@ void MatchReporter::write(const MatchEvent& event) {
     case Kind::resync:
       return note("was sent a snapshot");
     case Kind::refused_snapshot:
-      return log.warn(line("refused a snapshot: "));
+      return log.warn(line("refused a snapshot: " + event.code + ": "));
     case Kind::clock_slip:
       return write_slip(event.frame);
     case Kind::lost_journal:

@@ -321,7 +321,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::shared_ptr<const Content> uploaded_;
   UploadBudget::Reservation reservation_;
   bool wants_udp_ = false;
-  std::optional<DatagramPort::Booking> udp_;
+  std::optional<DatagramPort::Registration> udp_;
   std::shared_ptr<HostedMatch> wanted_;
   std::shared_ptr<HostedMatch> match_;
 };

@@ -67,7 +67,7 @@ double steady_now_s() {
 }
 
 /// What a watched thread says of itself. One question is open at a time, so only it writes.
-struct Pulse {
+struct Heartbeat {
   std::atomic<bool> asked = false;
   std::atomic<double> share = 0;
   double cpu_s = 0;
@@ -83,15 +83,15 @@ struct Pulse {
   }
 };
 
-struct Patient {
+struct Probe {
   WatchedThread thread;
-  std::shared_ptr<Pulse> pulse = std::make_shared<Pulse>();
+  std::shared_ptr<Heartbeat> heartbeat = std::make_shared<Heartbeat>();
   /// Counted in rounds and not by the clock, so that a pause of the whole process is no hang.
   double silent_s = 0;
 
   void ask(double round_s) {
-    silent_s = pulse->asked.exchange(true) ? silent_s + round_s : 0;
-    if (silent_s == 0) thread.post([asked = pulse] { asked->answer(); });
+    silent_s = heartbeat->asked.exchange(true) ? silent_s + round_s : 0;
+    if (silent_s == 0) thread.post([asked = heartbeat] { asked->answer(); });
   }
 };
 
@@ -102,7 +102,7 @@ struct TickWatch::Impl {
   Log log;
   double hang_timeout_s;
   double round_s = std::min(0.25, hang_timeout_s / 4);
-  std::vector<Patient> patients;
+  std::vector<Probe> probes;
   std::shared_ptr<SharedBudget> shared;
   double cores = 1;
   unsigned rounds = 0;
@@ -112,7 +112,7 @@ struct TickWatch::Impl {
   void make_round() {
     // A pod may be resized while it runs.
     if (rounds++ % 40 == 0) cores = usable_cores();
-    for (Patient& patient : patients) patient.ask(round_s);
+    for (Probe& probe : probes) probe.ask(round_s);
     const double share = paced_share();
     const std::optional<std::string> found = find_hang();
     const std::lock_guard lock(shared->mutex);
@@ -132,10 +132,10 @@ struct TickWatch::Impl {
     double simulating = 0;
     double total = 0;
     double clocks = 0;
-    for (const Patient& patient : patients) {
-      const ThreadRole role = patient.thread.role;
+    for (const Probe& probe : probes) {
+      const ThreadRole role = probe.thread.role;
       if (role == ThreadRole::unpaced) continue;
-      const double share = patient.pulse->share;
+      const double share = probe.heartbeat->share;
       total += share;
       if (role == ThreadRole::clock) ++clocks;
       if (role == ThreadRole::simulate) {
@@ -148,14 +148,14 @@ struct TickWatch::Impl {
   }
 
   std::optional<std::string> find_hang() {
-    const auto is_hung = [this](const Patient& patient) {
+    const auto is_hung = [this](const Probe& probe) {
       // A journal writer waits for the disk, and a new process would not mend that.
-      return patient.thread.role != ThreadRole::journal && patient.silent_s >= hang_timeout_s;
+      return probe.thread.role != ThreadRole::journal && probe.silent_s >= hang_timeout_s;
     };
     metrics.set(Metrics::Level::hung_threads,
-                static_cast<double>(std::ranges::count_if(patients, is_hung)));
-    const auto first = std::ranges::find_if(patients, is_hung);
-    if (first == patients.end()) return std::nullopt;
+                static_cast<double>(std::ranges::count_if(probes, is_hung)));
+    const auto first = std::ranges::find_if(probes, is_hung);
+    if (first == probes.end()) return std::nullopt;
     return fmt::format("a thread ({}) has not answered for {:g} s (hang_timeout_s)",
                        thread_role_names[static_cast<std::size_t>(first->thread.role)],
                        hang_timeout_s);
@@ -166,7 +166,7 @@ TickWatch::TickWatch(const OperationsConfig& config, Metrics& metrics, const Log
                      std::vector<WatchedThread> threads)
     : impl_(new Impl{metrics, log, config.hang_timeout_s}) {
   const auto paced = std::ranges::count(threads, ThreadRole::clock, &WatchedThread::role);
-  for (WatchedThread& thread : threads) impl_->patients.push_back({std::move(thread)});
+  for (WatchedThread& thread : threads) impl_->probes.push_back({std::move(thread)});
   impl_->shared = std::make_shared<SharedBudget>(paced, config.max_tick_load);
   metrics.set(Metrics::Level::tick_threads, static_cast<double>(paced));
   metrics.set(Metrics::Level::tick_load_limit, config.max_tick_load);

@@ -21,7 +21,7 @@ struct MatchEvent {
     refused_input,  ///< `detail` is the `RefusalReason`'s name.
     desync,
     resync,
-    refused_snapshot,  ///< `detail` is the client's reason, a colon and its words.
+    refused_snapshot,  ///< `code` is the client's reason, and `detail` its words.
     round_trip,        ///< `value` is in seconds.
     clock_slip,
     fell_behind,   ///< The simulation did, and the match is aborted for it.
@@ -33,6 +33,7 @@ struct MatchEvent {
   std::uint32_t frame = 0;
   std::string detail;
   double value = 0;
+  std::string code;
 };
 
 /// Both sides' snapshots on one frame after a player's desync. Nothing vouches for the client's.

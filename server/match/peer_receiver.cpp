@@ -169,9 +169,11 @@ void PeerReceiver::mark_restored(MatchPeer& peer, const Restored& restored) {
   peer.compared_state = {};
   peer.own_state = {};
   if (restored.refusal.empty()) return;
-  output_.events.push_back(
-      {MatchEvent::Kind::refused_snapshot, peer.seat, relay_.open_frame(),
-       (restored.refusal + ": " + restored.detail).substr(0, max_quoted_bytes)});
+  output_.events.push_back({.kind = MatchEvent::Kind::refused_snapshot,
+                            .seat = peer.seat,
+                            .frame = relay_.open_frame(),
+                            .detail = restored.detail.substr(0, max_quoted_bytes),
+                            .code = restored.refusal.substr(0, max_quoted_bytes)});
 }
 
 }  // namespace pitwall

@@ -63,8 +63,8 @@ void DatagramInbox::take(std::vector<Entry>& entries) {
   entries.swap(entries_);
 }
 
-DatagramPort::Booking::Booking(DatagramPort& port, std::shared_ptr<DatagramInbox> inbox,
-                               const Address& advertised)
+DatagramPort::Registration::Registration(DatagramPort& port, std::shared_ptr<DatagramInbox> inbox,
+                                         const Address& advertised)
     : port_(port), grant_{{advertised.host, advertised.port, port.port_}} {
   randombytes_buf(grant_.offer.key.data(), grant_.offer.key.size());
   randombytes_buf(grant_.token_key.data(), grant_.token_key.size());
@@ -75,7 +75,7 @@ DatagramPort::Booking::Booking(DatagramPort& port, std::shared_ptr<DatagramInbox
   } while (!port_.recipients_.emplace(grant_.offer.connection, recipient).second);
 }
 
-DatagramPort::Booking::~Booking() {
+DatagramPort::Registration::~Registration() {
   const std::lock_guard lock(port_.mutex_);
   port_.recipients_.erase(grant_.offer.connection);
 }

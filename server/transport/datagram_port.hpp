@@ -40,12 +40,13 @@ class DatagramInbox {
 class DatagramPort {
  public:
   /// A connection's datagrams go to its inbox for as long as this lasts.
-  class Booking {
+  class Registration {
    public:
-    Booking(DatagramPort& port, std::shared_ptr<DatagramInbox> inbox, const Address& advertised);
-    Booking(const Booking&) = delete;
-    Booking& operator=(const Booking&) = delete;
-    ~Booking();
+    Registration(DatagramPort& port, std::shared_ptr<DatagramInbox> inbox,
+                 const Address& advertised);
+    Registration(const Registration&) = delete;
+    Registration& operator=(const Registration&) = delete;
+    ~Registration();
 
     [[nodiscard]] const DatagramGrant& grant() const { return grant_; }
 
