@@ -48,10 +48,11 @@ for (const play of ['random', 'race']) {
   console.log(
     `${play}: at ${step.matches} matches, a match-second takes ${ours.toFixed(2)} ms,`,
     `so a core's time is ${step.matches_per_core.toFixed(0)} matches.\nEach second a player makes`,
-    `${step.inputs_per_player_second.toFixed(2)} inputs, is sent ${step.sent_bytes_per_player_second.toFixed(0)} bytes,`,
+    `${step.inputs_per_player_second.toFixed(2)} inputs,`,
+    `is sent ${step.sent_bytes_per_player_second.toFixed(0)} bytes,`,
     `and has ${step.datagrams_per_player_second.toFixed(1)} datagrams, both ways together.`,
   );
-  if (play === 'race') console.log(`${step.finished_as_rehearsed} of ${step.finished} races ended on their offline hash.`);
+  if (play === 'race') console.log(`${step.finished_as_rehearsed} of ${step.finished} races ended as offline.`);
   if (!jolt) continue;
   const joltAfter = joltSecond();
   const theirs = (joltBefore + joltAfter) / 2;
