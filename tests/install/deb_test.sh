@@ -4,7 +4,7 @@
 source "$(dirname "$0")/scratch.sh"
 
 cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_COMPONENTS_ALL=runtime
-for library in libboost-url libsodium libssl libutf8proc 'libcurl4 (>= 7.88)'; do
+for library in libboost-url libdraco libmeshoptimizer libsodium libssl libutf8proc 'libcurl4 (>= 7.88)'; do
   dpkg-deb --field pitwall_*.deb Depends | grep -F "$library"
 done
 dpkg-deb --extract pitwall_*.deb root
