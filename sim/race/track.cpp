@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/math/float_mode.hpp"
+#include "sim/math/warnings.hpp"
 #include "sim/race/checkpoints.hpp"
 #include "sim/race/junctions.hpp"
 
@@ -29,9 +30,6 @@ class Facets {
   [[nodiscard]] const Section& end(std::size_t facet) const {
     return route_.sections()[facet % count() + 1];
   }
-  [[nodiscard]] std::string field(const Section& section) const {
-    return route_.field(section.point);
-  }
   [[nodiscard]] Vec3 edge(std::size_t facet, double side) const {
     return end(facet).across(side) - start(facet).across(side);
   }
@@ -45,12 +43,50 @@ class Facets {
   const Route& route_;
 };
 
+struct BendFault {
+  enum class Kind : std::uint8_t { folds, no_wall, steep };
+
+  Kind kind;
+  Section at;
+  long angle_deg = 0;
+
+  [[nodiscard]] std::string cause() const {
+    if (kind == Kind::folds) {
+      return "the bend is tighter than half the road's width, so its inner edge folds";
+    }
+    if (kind == Kind::no_wall) {
+      return "the wall of this bend is missing or below a car's rollers, and nobody steers";
+    }
+    return "a car can meet this bend's wall at " + std::to_string(angle_deg) +
+           " deg, and may spin above " + std::to_string(sound_entry_deg) +
+           "; give it an outer radius of 7.5 road widths, or a gradual entry";
+  }
+};
+
+/// One warning for each stretch that has the same fault throughout, at its worst.
+void warn_of_bends(const Route& way, std::vector<BendFault> faults, std::vector<Error>& warnings) {
+  std::ranges::sort(faults, {},
+                    [](const BendFault& it) { return std::pair(it.kind, it.at.distance); });
+  for (auto next = faults.begin(); next != faults.end();) {
+    BendFault worst = *next;
+    Section last = worst.at;
+    for (; next != faults.end() && next->kind == worst.kind &&
+           (next->at.point <= last.point + 1 || next->at.distance < last.distance + 4 * last.width);
+         ++next) {
+      worst.angle_deg = std::max(worst.angle_deg, next->angle_deg);
+      last = next->at;
+    }
+    const std::string extent = last.point == worst.at.point ? "" : " to " + way.field(last.point);
+    warnings.push_back({way.field(worst.at.point) + extent, worst.cause()});
+  }
+}
+
 Vec3 along_surface(Vec3 way, const Section& section) {
   return normalized(way - section.up * dot(way, section.up));
 }
 
 /// Follows an unsteered car from where it leaves one wall, and warns if it meets the other steeply.
-MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side) {
+std::optional<BendFault> check_bend_entry(const Facets& facets, std::size_t first, double side) {
   Vec3 way = normalized(facets.edge(first, side));
   double offset = side * facets.end(first).width / 2;
   for (std::size_t facet = first + 1; facet < facets.horizon(first); ++facet) {
@@ -66,14 +102,10 @@ MaybeError check_bend_entry(const Facets& facets, std::size_t first, double side
     const auto angle_deg =
         std::lround(degrees(arctangent(length(cross(way, wall)), dot(way, wall))));
     if (to.wall_height < sound_wall_height) {
-      return Error{facets.field(from),
-                   "the wall of this bend is missing or below a car's rollers, and nobody steers"};
+      return BendFault{BendFault::Kind::no_wall, from};
     }
     if (angle_deg <= sound_entry_deg) break;
-    return Error{facets.field(from),
-                 "a car can meet this bend's wall at " + std::to_string(angle_deg) +
-                     " deg, and may spin above " + std::to_string(sound_entry_deg) +
-                     "; give it an outer radius of 7.5 road widths, or a gradual entry"};
+    return BendFault{BendFault::Kind::steep, from, angle_deg};
   }
   return std::nullopt;
 }
@@ -123,27 +155,22 @@ std::vector<Error> track_warnings(const TrackSpec& track) {
   Junctions junctions(*route);
   std::vector<Error> warnings = junctions.low_bridges();
   std::ranges::move(junctions.steps(), std::back_inserter(warnings));
-  const auto warn_once = [&](const MaybeError& warning) {
-    if (warning && std::ranges::find(warnings, warning->field, &Error::field) == warnings.end()) {
-      warnings.push_back(*warning);
-    }
-  };
   for (std::size_t way = 0; way < route->ways(); ++way) {
     const Facets facets(route->way(way));
+    std::vector<BendFault> faults;
     for (std::size_t facet = 0; facet + 1 < facets.horizon(1) && facet < facets.count(); ++facet) {
       for (const double side : {-1.0, 1.0}) {
         if (dot(facets.edge(facet, side), facets.start(facet).forward) <= 0) {
-          warn_once(
-              Error{facets.field(facets.start(facet)),
-                    "the bend is tighter than half the road's width, so its inner edge folds"});
+          faults.push_back({BendFault::Kind::folds, facets.start(facet)});
         } else if (facets.falls_away(facet, side) &&
                    (facet == 0 || !facets.falls_away(facet - 1, side))) {
-          warn_once(check_bend_entry(facets, facet, side));
+          if (const auto fault = check_bend_entry(facets, facet, side)) faults.push_back(*fault);
         }
       }
     }
+    warn_of_bends(route->way(way), std::move(faults), warnings);
   }
-  return warnings;
+  return one_for_each_cause(warnings);
 }
 
 }  // namespace pitwall

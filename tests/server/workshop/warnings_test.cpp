@@ -44,5 +44,21 @@ TEST_CASE("Rollers and tires on the wrong axis draw a warning") {
   CHECK_THAT(warnings_with(PartType::tire, {0, 1, 0, 1}), Contains("does not lie across the car"));
 }
 
+TEST_CASE("A long tight bend draws one warning for each cause, with its extent") {
+  TrackSpec track{.name = "hairpin", .closed = false};
+  const auto add = [&](Vec3 position) {
+    track.route.push_back({.position = position, .width = 1, .wall_height = 0.08});
+  };
+  for (const double z : {2.0, 1.0, 0.3, 0.1}) add({0.3, 0, z});
+  for (int i = 0; i <= 24; ++i) add({0.3 * cosine(pi * i / 24), 0, -0.3 * sine(pi * i / 24)});
+  const Warnings warnings = track_warnings(track);
+  REQUIRE(!warnings.empty());
+  CHECK_THAT(warnings[0].message(),
+             Catch::Matches(R"(route\[[34]\] to route\[2[67]\]: .*inner edge folds)"));
+  for (const Error& other : std::span(warnings).subspan(1))
+    CHECK_THAT(other.cause, !Contains("folds"));
+  CHECK(warnings.size() <= 2);
+}
+
 }  // namespace
 }  // namespace pitwall::testing
