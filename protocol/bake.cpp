@@ -176,7 +176,8 @@ Offset<wire::RoutePoint> Baker::table(const RoutePoint& point) {
   return wire::CreateRoutePoint(
       out_, &position, point.width, point.bank, point.wall_height, &surface, &wall,
       point.up ? &up : nullptr,
-      point.gap ? flatbuffers::Optional<bool>(true) : flatbuffers::nullopt, point.forward ? &forward : nullptr);
+      point.gap ? flatbuffers::Optional<bool>(true) : flatbuffers::nullopt,
+      point.forward ? &forward : nullptr);
 }
 
 Offset<wire::Lane> Baker::table(const LaneSpec& lane) {

@@ -183,7 +183,9 @@ class Unbaker {
             baked.forward() != nullptr ? std::optional(read(*baked.forward())) : std::nullopt};
   }
 
-  LaneSpec read(const wire::Lane& baked) { return {baked.route(), baked.point(), finite(baked.ahead())}; }
+  LaneSpec read(const wire::Lane& baked) {
+    return {baked.route(), baked.point(), finite(baked.ahead())};
+  }
   std::vector<RoutePoint> read(const wire::LaneRoute& baked) { return list(baked.points()); }
 
   BranchSpec read(const wire::Branch& baked) {
@@ -229,8 +231,8 @@ class Unbaker {
             .checkpoints = points(baked.checkpoints()),
             .grid = points(baked.grid()),
             .respawns = points(baked.respawns()),
-.lanes = list(baked.lanes()),
-.lane_routes = list(baked.lane_routes())};
+            .lanes = list(baked.lanes()),
+            .lane_routes = list(baked.lane_routes())};
   }
 
   flat::Unpacker in_;

@@ -17,17 +17,18 @@ class ImportCommand : public Command {
   }
 
   void declare(Flags& flags) override {
-    flags.text("layout", "LAYOUT", layout_, "A file that holds the layout, or its share link").required();
+    flags.text("layout", "LAYOUT", layout_, "A file that holds the layout, or its share link")
+        .required();
     flags.text("file", "OUT.track.json", file_, "Where the track goes").required();
   }
 
   Exit run(Console& console) override {
     std::error_code unreadable;
-    const bool is_pasted = !std::filesystem::exists(layout_, unreadable) &&
-                           (layout_.starts_with("http") || layout_.find_first_of("#;") != std::string::npos);
-    const ImportedLayout imported =
-        or_fail(import_layout(is_pasted ? layout_ : or_fail(read_text_file(layout_)),
-                              is_pasted ? "layout" : layout_));
+    const bool is_pasted =
+        !std::filesystem::exists(layout_, unreadable) &&
+        (layout_.starts_with("http") || layout_.find_first_of("#;") != std::string::npos);
+    const ImportedLayout imported = or_fail(import_layout(
+        is_pasted ? layout_ : or_fail(read_text_file(layout_)), is_pasted ? "layout" : layout_));
     const TrackMeasures measures = measured(imported.track);
     spare_inputs("OUT.track.json", file_, {layout_});
     or_fail(write_file(file_, imported.track));

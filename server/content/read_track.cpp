@@ -10,8 +10,8 @@ namespace {
 std::vector<RoutePoint> read_route(const Field& list, RoutePoint point) {
   std::vector<RoutePoint> route;
   for (const Field& field : list.items()) {
-    field.allow_keys(
-        {"position", "width", "bank_deg", "wall_height", "surface", "wall", "up", "forward", "gap"});
+    field.allow_keys({"position", "width", "bank_deg", "wall_height", "surface", "wall", "up",
+                      "forward", "gap"});
     point.position = field["position"].vector();
     field.read_into("width", point.width, &Field::positive);
     if (const auto bank = field.find("bank_deg")) point.bank = radians(bank->number());
@@ -59,8 +59,10 @@ void read_route_lanes(const Field& field, TrackSpec& track) {
   } else if (found.empty() || found.size() == count) {
     track.lanes = found;
   } else {
-    given->refuse(fmt::format("is {}, but the route crosses its start line in {}; lanes must lie side by side "
-                              "there, level and about one road width apart", count, found.size()));
+    given->refuse(fmt::format(
+        "is {}, but the route crosses its start line in {}; lanes must lie side by side "
+        "there, level and about one road width apart",
+        count, found.size()));
   }
 }
 
@@ -89,14 +91,16 @@ void read_routed_course(const Field& field, TrackSpec& track) {
 
 TrackSpec read_track(const Field& field) {
   expect_kind(field, ContentKind::track);
-  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity", "branches",
-                    "checkpoints", "grid", "respawns", "lanes", "pieces", "lane_width", "wall_height", "surface", "wall"});
+  field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity",
+                    "branches", "checkpoints", "grid", "respawns", "lanes", "pieces", "lane_width",
+                    "wall_height", "surface", "wall"});
   const bool has_pieces = field.has("pieces");
   for (const char* key : {"route", "road", "branches", "checkpoints", "grid", "respawns"}) {
     if (has_pieces && field.has(key)) field[key].refuse(R"(cannot be given beside "pieces")");
   }
   for (const char* key : {"lane_width", "wall_height", "surface", "wall"}) {
-    if (!has_pieces && field.has(key)) field[key].refuse(R"(goes with "pieces"; a route's points have their own)");
+    if (!has_pieces && field.has(key))
+      field[key].refuse(R"(goes with "pieces"; a route's points have their own)");
   }
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);

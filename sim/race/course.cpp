@@ -72,10 +72,12 @@ Placement start_on_route(const Course& course, std::size_t slot, std::uint32_t r
     return {spot,
             stand_on_road(road_at(course.route, spot.way, spot.distance), spot.aside, 0, car)};
   }
-  const Section road = course.lane(slot, round).route.at(
-      slot_distance(place / course.lanes.size(), grid_rows(course), course.rules.grid));
+  const Section road = course.lane(slot, round)
+                           .route.at(slot_distance(place / course.lanes.size(), grid_rows(course),
+                                                   course.rules.grid));
   if (course.route.has_lanes()) {
-    return stand_in_lane(road, course.cars.size() == 1 ? std::optional(course.seed + round) : std::nullopt, car);
+    return stand_in_lane(
+        road, course.cars.size() == 1 ? std::optional(course.seed + round) : std::nullopt, car);
   }
   return course.cars.size() == 1 ? stand_alone(road, course.seed + round, car)
                                  : stand_in_column(road, place, course.rules.grid, car);
@@ -87,7 +89,8 @@ MaybeError lay_out_grid(Course& course) {
   for (std::uint32_t round = 0; round < course.rounds; ++round) {
     for (std::size_t slot = 0; slot < course.cars.size(); ++slot) {
       const RoadPlace spot = course.starts.emplace_back(start_on_route(course, slot, round)).spot;
-      if (road_at(course.lane(slot, round).route, spot.way, spot.distance).width < course.cars[slot].size.x) {
+      if (road_at(course.lane(slot, round).route, spot.way, spot.distance).width <
+          course.cars[slot].size.x) {
         return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
       }
       course.rearmost = std::min(course.rearmost, spot.distance);
@@ -198,9 +201,8 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   }
   const TimeLimitRules& limit = setup.rules.time_limit;
   const double lap = lane_length(std::ranges::max(course.lanes, {}, lane_length));
-  const double limit_s =
-      std::min(limit.base_s + limit.per_metre_s * lap * setup.laps,
-               race_constant("RACE_MAX_ROUND_S"));
+  const double limit_s = std::min(limit.base_s + limit.per_metre_s * lap * setup.laps,
+                                  race_constant("RACE_MAX_ROUND_S"));
   course.limit_frames = static_cast<std::uint32_t>(limit_s * frames_per_second);
   return course;
 }

@@ -16,7 +16,8 @@ std::uint64_t next_grid_draw(std::uint64_t& state) {
   return bits ^ (bits >> 31);
 }
 
-Placement stand_by_seed(const Section& road, std::uint64_t seed, double most_skew, const CarBox& car) {
+Placement stand_by_seed(const Section& road, std::uint64_t seed, double most_skew,
+                        const CarBox& car) {
   const auto draw = [&] { return static_cast<double>(next_grid_draw(seed) >> 11) * 0x1p-52 - 1; };
   const double aside = draw() * race_constant("GRID_SOLO_SPREAD") * car.room_on(road);
   const double skew = draw() * most_skew;

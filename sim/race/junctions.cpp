@@ -84,7 +84,7 @@ Result<std::vector<Interval>> Junctions::standing_wall(FacetTree::Facet facet, d
   for_each_crossed(facet, ends[0].across(side), ends[1].across(side), wall_height,
                    [&](FacetTree::Facet other, Interval part, double height) {
                      const bool is_fork = other.way != facet.way && !route_.has_lanes();
- const double reach = is_fork ? wall_height : level_tolerance;
+                     const double reach = is_fork ? wall_height : level_tolerance;
                      if (std::abs(height) <= reach) open.push_back(part);
                    });
   if (tests_left_ == 0) return Error{"route", "passes over the same ground too many times"};

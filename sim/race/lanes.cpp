@@ -70,8 +70,8 @@ MaybeError check_lanes(const TrackSpec& track) {
   }
   for (const auto& [key, is_set] :
        {std::pair("branches", !track.branches.empty()),
-        std::pair("checkpoints", !track.checkpoints.empty()), std::pair("grid", !track.grid.empty()),
-        std::pair("respawns", !track.respawns.empty())}) {
+        std::pair("checkpoints", !track.checkpoints.empty()),
+        std::pair("grid", !track.grid.empty()), std::pair("respawns", !track.respawns.empty())}) {
     if (is_set) return Error{key, "cannot be set on a track with lanes"};
   }
   for (const std::vector<RoutePoint>& route : track.lane_routes) {

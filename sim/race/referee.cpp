@@ -88,7 +88,8 @@ std::vector<Standing> Referee::standings() const {
 
 bool Referee::valid(const RaceState& other) const {
   for (std::size_t slot = 0; slot < count(); ++slot) {
-    if (!other.racers[slot].valid(course.lane(slot, other.round).checkpoints, course.rules.skills, world.car_spec(slot))) {
+    if (!other.racers[slot].valid(course.lane(slot, other.round).checkpoints, course.rules.skills,
+                                  world.car_spec(slot))) {
       return false;
     }
   }
@@ -198,7 +199,8 @@ void Referee::respawn() {
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot];
     if (racer.status != RacerStatus::running || !racer.awaits_respawn) continue;
-    if (const auto place = RespawnFinder(course, lane(slot), clearance_, traffic, slot, racer).find()) {
+    if (const auto place =
+            RespawnFinder(course, lane(slot), clearance_, traffic, slot, racer).find()) {
       world.freeze_car(slot, false);
       put_down(slot, *place);
     }

@@ -100,8 +100,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
     clearance_.add_work(course_.places.respawns.size() / 8);
     for (RoadPlace place : course_.places.respawns) {
       // Only on the road that the car took.
-      if (place.way != way_at(route_, line == this_lap ? way : 0, place.distance).way)
-        continue;
+      if (place.way != way_at(route_, line == this_lap ? way : 0, place.distance).way) continue;
       place.distance += line;
       if (search_.has_gap && place.distance > search_.gap && place.distance <= furthest_skip()) {
         return Station{.spot = place, .must_be_level = false, .is_set = true};

@@ -26,8 +26,8 @@ class Traffic {
 /// does a bounded amount of work in each frame; the racer's `search` says how far it has come.
 class RespawnFinder {
  public:
-  RespawnFinder(const Course& course, const Lane& lane, Clearance& clearance, const Traffic& traffic,
-                std::size_t slot, Racer& racer)
+  RespawnFinder(const Course& course, const Lane& lane, Clearance& clearance,
+                const Traffic& traffic, std::size_t slot, Racer& racer)
       : course_(course),
         route_(lane.route),
         checkpoints_(lane.checkpoints),

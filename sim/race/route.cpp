@@ -252,7 +252,8 @@ Route Route::lane(const LaneSpec& start) const {
     data.sections.push_back(first);
     for (std::size_t i = 1; i <= whole.facets(); ++i) {
       const Section& next = all[(facet + i) % whole.facets()];
-      if (pitwall::length(next.centre - first.centre) > min_route_step) data.sections.push_back(next);
+      if (pitwall::length(next.centre - first.centre) > min_route_step)
+        data.sections.push_back(next);
     }
     data.sections.push_back(first);
     measure_sections(data.sections);

@@ -76,7 +76,8 @@ void straighten_at_gaps(std::span<SplineSpan> spans, bool closed) {
 void follow_given_directions(std::span<SplineSpan> spans, std::span<const RoutePoint> points) {
   for (SplineSpan& span : spans) {
     const double chord = length(span.centre.end - span.centre.start);
-    if (const auto& way = points[span.point].forward) span.centre.start_rate = normalized(*way) * chord;
+    if (const auto& way = points[span.point].forward)
+      span.centre.start_rate = normalized(*way) * chord;
     if (const auto& way = points[(span.point + 1) % points.size()].forward) {
       span.centre.end_rate = normalized(*way) * chord;
     }

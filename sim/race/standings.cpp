@@ -65,7 +65,8 @@ Standing Racer::standing(std::uint8_t seat, const Checkpoints& checkpoints) cons
 
 void rank_round(std::span<Standing> standings) {
   rank_standings(standings);
-  if (std::ranges::count(standings, RacerStatus::quit, &Standing::status) == std::ssize(standings)) {
+  if (std::ranges::count(standings, RacerStatus::quit, &Standing::status) ==
+      std::ssize(standings)) {
     for (Standing& standing : standings) standing.rank = Standing::unranked;
   }
 }

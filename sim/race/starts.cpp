@@ -27,7 +27,9 @@ class GridFitter {
   }
 
  private:
-  [[nodiscard]] const Route& route(std::size_t slot) const { return course_.lane(slot, round_).route; }
+  [[nodiscard]] const Route& route(std::size_t slot) const {
+    return course_.lane(slot, round_).route;
+  }
 
   bool try_at(std::size_t slot, const Placement& wanted) {
     const CarBox& car = course_.cars[slot];

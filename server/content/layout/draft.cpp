@@ -65,8 +65,8 @@ bool take_up_near(std::size_t join, Vec3 miss, std::span<const Pose> starts,
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     if (pieces[i].kind != Piece::Kind::straight || !is_level(starts[i])) continue;
     const double run = pieces[i].length;
-    slack.push_back({i, rotate(starts[i].rotation, {0, 0, -1}), rotate(starts[i].rotation, {1, 0, 0}),
-                     run, 0.05 * run * run * run * run});
+    slack.push_back({i, rotate(starts[i].rotation, {0, 0, -1}),
+                     rotate(starts[i].rotation, {1, 0, 0}), run, 0.05 * run * run * run * run});
   }
   std::ranges::stable_sort(slack, {}, [&](const Slack& at) {
     const std::size_t after = (at.piece + pieces.size() - join) % pieces.size();
@@ -101,7 +101,8 @@ bool level_out(double drop, Draft& draft) {
 
 }  // namespace
 
-Draft::Draft(const Circuit& circuit) : lanes{circuit.visits[0].piece->kind->lanes}, cost(circuit.cost) {
+Draft::Draft(const Circuit& circuit)
+    : lanes{circuit.visits[0].piece->kind->lanes}, cost(circuit.cost) {
   const PieceEnd line = circuit.visits[0].entry();
   const Vec3 right = cross({0, 1, 0}, line.outward);
   const auto add = [&](const Piece& piece, const Visit& visit, Vec3 start) {

@@ -16,7 +16,8 @@ constexpr std::size_t longest_banked_run = 24;
 
 // What counts against a choice of heights.
 constexpr double cost_of_block = 100;
-constexpr double cost_of_open_level = 50;  ///< For each slope's height by which it misses its start.
+constexpr double cost_of_open_level =
+    50;  ///< For each slope's height by which it misses its start.
 constexpr double cost_against_hint = 10;
 constexpr double cost_of_mean_level = 3;  ///< Most of a course lies on the floor.
 constexpr double cost_of_swapped_colours = 4;
@@ -52,7 +53,7 @@ bool make_ramp(const Draft& draft, std::size_t first, std::size_t second) {
 
 /// A choice for each of the first so many slopes.
 struct HeightChoice {
-  std::vector<double> factors;  ///< On each slope's standard rise.
+  std::vector<double> factors;   ///< On each slope's standard rise.
   std::vector<double> lifts{0};  ///< What those choices add to the height before each, and after.
   double cost = 0;
 };
@@ -100,7 +101,8 @@ class HeightSearch {
       beam = std::move(next);
     }
     for (HeightChoice& choice : beam) {
-      choice.cost += cost_of_open_level * least_miss(choice) + cost_of_mean_level * mean_level(choice);
+      choice.cost +=
+          cost_of_open_level * least_miss(choice) + cost_of_mean_level * mean_level(choice);
     }
     return beam;
   }
@@ -184,9 +186,10 @@ void explain_slopes(Draft& draft, std::span<const std::size_t> slopes, std::span
     if (hints[i] == 0) {
       unmarked += fmt::format("{}piece {} {}", unmarked.empty() ? "" : ", ", piece.number, way);
     } else if (hints[i] * choice.factors[i] < 0) {
-      draft.doubts.push_back({piece.label(), fmt::format("goes {}, against its marking, so that the "
-                                                         "course closes and clears itself",
-                                                         way)});
+      draft.doubts.push_back(
+          {piece.label(), fmt::format("goes {}, against its marking, so that the "
+                                      "course closes and clears itself",
+                                      way)});
     }
     if (std::abs(choice.factors[i]) < 1) {
       draft.assumptions.push_back(piece.label() + " has half the height of a slope");
@@ -206,22 +209,23 @@ void tilt_banks(Draft& draft) {
     const LayoutPiece& first = *draft.visits[banks[0]].piece;
     std::size_t count = banks_in_turn(draft, banks);
     if (count > 0) {
-      draft.assumptions.push_back(fmt::format("the turn from {} to piece {} is tilted up by {} deg",
-                                              first.label(),
-                                              draft.visits[banks[count - 1]].piece->number, 10 * count));
+      draft.assumptions.push_back(
+          fmt::format("the turn from {} to piece {} is tilted up by {} deg", first.label(),
+                      draft.visits[banks[count - 1]].piece->number, 10 * count));
     } else if (banks.size() > 1 && make_ramp(draft, banks[0], banks[1])) {
       count = 2;
       const bool descends = first.colour == colour_down;
       draft.pieces[banks[descends ? 0 : 1]].angle *= -1;
-      draft.assumptions.push_back(fmt::format("{} and piece {} make a ramp that goes {}", first.label(),
-                                              draft.visits[banks[1]].piece->number,
+      draft.assumptions.push_back(fmt::format("{} and piece {} make a ramp that goes {}",
+                                              first.label(), draft.visits[banks[1]].piece->number,
                                               descends ? "down" : "up"));
     } else {
       count = 1;
       draft.pieces[banks[0]] = {.length = draft.pieces[banks[0]].length};
       draft.cost += cost_against_hint;
-      draft.doubts.push_back({first.label(), "no other bank levels the course again, so this one "
-                                             "is laid flat"});
+      draft.doubts.push_back({first.label(),
+                              "no other bank levels the course again, so this one "
+                              "is laid flat"});
     }
     banks = banks.subspan(count);
   }
@@ -237,15 +241,18 @@ MaybeError choose_heights(Draft& draft, bool has_levels) {
     }
     starts[i].position += {drift.x, 0, drift.z};
   }
-  Result<std::vector<PieceOverlap>> overlaps = find_overlaps(draft.pieces, starts, draft.lanes, true);
+  Result<std::vector<PieceOverlap>> overlaps =
+      find_overlaps(draft.pieces, starts, draft.lanes, true);
   if (!overlaps) return overlaps.error();
   const HeightSearch search(draft, starts, *std::move(overlaps));
   if (search.is_too_much()) {
-    return Error{"", fmt::format("has more than {} slopes, or crosses itself too often", max_slopes)};
+    return Error{"",
+                 fmt::format("has more than {} slopes, or crosses itself too often", max_slopes)};
   }
 
   std::vector<int> hints;
-  for (const std::size_t i : search.slopes) hints.push_back(slope_hint(draft.visits[i], has_levels));
+  for (const std::size_t i : search.slopes)
+    hints.push_back(slope_hint(draft.visits[i], has_levels));
   const bool has_colours = !has_levels && std::ranges::count(hints, 0) < std::ssize(hints);
   std::vector<HeightChoice> choices = search.run(hints, 0);
   std::ranges::stable_sort(choices, {}, &HeightChoice::cost);

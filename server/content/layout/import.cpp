@@ -67,7 +67,8 @@ void note_start(const Layout& layout, Draft& draft) {
   const auto starts = std::ranges::count_if(layout.pieces, &LayoutPiece::is_start);
   std::string note = fmt::format("cars start on {}", first.label());
   if (first.is_start()) {
-    note += starts > 1 ? ", the first of the start pieces, and follow its arrow" : ", and follow its arrow";
+    note += starts > 1 ? ", the first of the start pieces, and follow its arrow"
+                       : ", and follow its arrow";
   } else {
     note += fmt::format(", towards {}, because the course has no start piece",
                         draft.visits[1].piece->label());
@@ -83,15 +84,20 @@ void note_spare_pieces(const Layout& layout, Draft& draft) {
   for (std::size_t i = 0; i < std::min(spare.size(), most_pieces_named); ++i) {
     const bool has_more = i + 1 == most_pieces_named && spare.size() > most_pieces_named;
     draft.doubts.push_back(
-        {spare[i]->label(), "is not part of the course, and was left out" +
-                                (has_more ? fmt::format(", with {} more", spare.size() - i - 1) : "")});
+        {spare[i]->label(),
+         "is not part of the course, and was left out" +
+             (has_more ? fmt::format(", with {} more", spare.size() - i - 1) : "")});
   }
 }
 
 void note_shapes(const Layout& layout, Draft& draft) {
-  const auto has = [&](Piece::Kind kind) { return std::ranges::count(draft.pieces, kind, &Piece::kind) > 0; };
+  const auto has = [&](Piece::Kind kind) {
+    return std::ranges::count(draft.pieces, kind, &Piece::kind) > 0;
+  };
   if (layout.has_old_corners) {
-    draft.assumptions.emplace_back("the script marks an old layout, so its diagonal corners are moved as the editor moves them");
+    draft.assumptions.emplace_back(
+        "the script marks an old layout, so its diagonal corners are moved as the editor moves "
+        "them");
   }
   if (has(Piece::Kind::jump)) {
     draft.assumptions.emplace_back("a jump is a 30 mm ramp in one lane, and faces the cars");
@@ -117,7 +123,8 @@ Result<ImportedLayout> import_layout(std::string_view text, const std::string& f
   note_shapes(*layout, *draft);
   std::ranges::transform(draft->doubts, draft->doubts.begin(), in_layout_file);
   return ImportedLayout{write_pieces(track_name_for(file), draft->pieces, draft->lanes.count),
-                        draft->pieces.size(), draft->lanes.count, draft->assumptions, draft->doubts};
+                        draft->pieces.size(), draft->lanes.count, draft->assumptions,
+                        draft->doubts};
 }
 
 }  // namespace pitwall

@@ -123,7 +123,8 @@ Result<LayoutPiece> read_layout_piece(std::string_view text, std::size_t number)
   if (kind == editor_kinds.end()) {
     std::vector<std::string_view> names(editor_kinds.size());
     std::ranges::transform(editor_kinds, names.begin(), &EditorKind::name);
-    return Error{field, fmt::format("unknown kind \"{:.40}\"; {}", words[0], suggest(words[0], names))};
+    return Error{field,
+                 fmt::format("unknown kind \"{:.40}\"; {}", words[0], suggest(words[0], names))};
   }
   constexpr std::array<std::string_view, 5> meanings{"x", "y", "angle", "colour", "level"};
   std::array<double, 5> values{};
@@ -213,7 +214,8 @@ Result<Layout> read_layout(std::string_view text) {
     return read_layout_pieces(text.substr(first), has_old_corners(text.substr(0, first)));
   }
   const std::string_view link = share_code(text);
-  const std::optional<std::string> shared = from_base64_url(link.empty() ? without_blanks(text) : link);
+  const std::optional<std::string> shared =
+      from_base64_url(link.empty() ? without_blanks(text) : link);
   if (shared && first_piece(*shared) == 0) return read_layout_pieces(*shared, false);
   if (!link.empty()) return Error{"", "the share link is damaged, or was cut short"};
   if (without_blanks(text).starts_with("http")) {
@@ -221,7 +223,8 @@ Result<Layout> read_layout(std::string_view text) {
                  "this address only names a layout; save the script that the editor loads for it, "
                  "/load/CODE.js, from your browser's network panel, and import that file"};
   }
-  return Error{"", "has no pieces, which are written Name;x;y;angle;colour# as in Str1;100;100;0;0#"};
+  return Error{"",
+               "has no pieces, which are written Name;x;y;angle;colour# as in Str1;100;100;0;0#"};
 }
 
 }  // namespace pitwall

@@ -31,7 +31,8 @@ class CircuitSearch {
  public:
   explicit CircuitSearch(const Layout& layout)
       : layout_(layout), joins_(2 * layout.pieces.size()), used_(layout.pieces.size()) {
-    for (std::size_t end = 0; end < joins_.size(); ++end) ends_.push_back(piece_at(end).end(end % 2));
+    for (std::size_t end = 0; end < joins_.size(); ++end)
+      ends_.push_back(piece_at(end).end(end % 2));
     find_joins();
   }
 
@@ -48,14 +49,19 @@ class CircuitSearch {
       used_[first] = false;
       if (steps_ >= max_search_steps || most_visits() * 2 > used_.size()) break;
     }
-    const bool has_longer_path = longest_.size() > most_visits() && most_visits() * 2 <= used_.size();
+    const bool has_longer_path =
+        longest_.size() > most_visits() && most_visits() * 2 <= used_.size();
     if (best_.empty() || has_longer_path) return refusal();
     return best_;
   }
 
  private:
-  [[nodiscard]] const LayoutPiece& piece_at(std::size_t end) const { return layout_.pieces[end / 2]; }
-  [[nodiscard]] std::size_t most_visits() const { return best_.empty() ? 0 : best_[0].visits.size(); }
+  [[nodiscard]] const LayoutPiece& piece_at(std::size_t end) const {
+    return layout_.pieces[end / 2];
+  }
+  [[nodiscard]] std::size_t most_visits() const {
+    return best_.empty() ? 0 : best_[0].visits.size();
+  }
 
   [[nodiscard]] double level_at(std::size_t end) const {
     const bool is_top = end % 2 == 1 && piece_at(end).kind->kind == Piece::Kind::slope;
@@ -115,7 +121,8 @@ class CircuitSearch {
     }
     std::vector<std::size_t> order(used_.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t piece) { return merit[piece]; });
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](std::size_t piece) { return merit[piece]; });
     return order;
   }
 
@@ -151,7 +158,8 @@ class CircuitSearch {
     if (path_.size() > most_visits()) best_.clear();
     steps_ += path_.size();
     Circuit circuit{.cost = cost};
-    for (const std::size_t entry : path_) circuit.visits.push_back({&piece_at(entry), entry % 2 == 1});
+    for (const std::size_t entry : path_)
+      circuit.visits.push_back({&piece_at(entry), entry % 2 == 1});
     best_.insert(std::ranges::upper_bound(best_, cost, {}, &Circuit::cost), circuit);
     best_.resize(std::min(best_.size(), max_circuits));
   }
@@ -159,8 +167,9 @@ class CircuitSearch {
   [[nodiscard]] Error refusal() const {
     const std::size_t stop = longest_.back() ^ 1;
     if (steps_ >= max_search_steps) {
-      return {piece_at(stop).label(), "the layout is ambiguous: too many ends coincide to find a "
-                                      "way round, and the longest one found stops here"};
+      return {piece_at(stop).label(),
+              "the layout is ambiguous: too many ends coincide to find a "
+              "way round, and the longest one found stops here"};
     }
     std::string cause = "the layout is open: nothing joins this piece";
     std::optional<std::size_t> nearest;

@@ -23,7 +23,8 @@ struct Footprint {
   }
 };
 
-Footprint footprint_of(const Piece& piece, const Pose& start, const LaneLayout& lanes, double from) {
+Footprint footprint_of(const Piece& piece, const Pose& start, const LaneLayout& lanes,
+                       double from) {
   const PieceShape shape = shape_piece(piece, lanes, lanes.width / 2);
   Footprint print{.from = from, .to = from + length(shape.end.position)};
   for (const std::vector<LanePoint>& lane : shape.lanes) {

@@ -90,8 +90,8 @@ std::optional<ChangerStrands> changer_strands(const Piece& piece, const LaneLayo
     under = joined({line(run / 3), s_bend(run / 3, pitch), line(run / 3)});
     bridge = joined({line(0.235 * run), s_bend(0.53 * run, -2 * edge), line(0.235 * run)});
   } else if (piece.kind == Kind::rainbow) {
-    under =
-        joined({line(0.4 * run), s_bend(0.6 * run, pitch), bend(radius - pitch / 2, pi), line(run)});
+    under = joined(
+        {line(0.4 * run), s_bend(0.6 * run, pitch), bend(radius - pitch / 2, pi), line(run)});
     bridge = joined({line(0.367 * run), bend(radius, pi), line(0.367 * run)});
   } else if (piece.kind == Kind::burning) {
     // All keep their lanes while the bridge climbs, and again while it comes down.
@@ -151,8 +151,10 @@ Piece standard_piece(Kind kind, const LaneLayout& lanes) {
     case Kind::jump:
       return {.kind = kind, .length = unit, .height = 0.03};
     case Kind::loop:
-      return {
-          .kind = kind, .length = unit, .radius = 0.3, .shift = (lanes.count + 0.5) * lanes.pitch()};
+      return {.kind = kind,
+              .length = unit,
+              .radius = 0.3,
+              .shift = (lanes.count + 0.5) * lanes.pitch()};
   }
   return {.kind = kind, .length = unit};
 }

@@ -158,7 +158,8 @@ std::string piece_text(const Piece& piece, std::size_t count, const LaneLayout& 
 void read_pieces(const Field& root, TrackSpec& track) {
   LaneLayout lanes;
   if (const auto count = root.find("lanes")) lanes.count = count->whole(1, max_lanes);
-  if (const auto width = root.find("lane_width")) lanes.width = number_between(*width, 0.05, 1, "m");
+  if (const auto width = root.find("lane_width"))
+    lanes.width = number_between(*width, 0.05, 1, "m");
   const Material plastic = *find_material("abs");
   const RoutePoint finish =
       read_finish(root, {.wall_height = 0.05, .surface = plastic, .wall = plastic});

@@ -11,8 +11,8 @@
 namespace pitwall::testing {
 namespace {
 
-/// Draws pieces end to end, as the editor snaps them. A word is a kind, then `<` if it is entered at
-/// its second end, then any colour. `+N` leaves a gap of N cm, and `~N` moves N cm to the right.
+/// Draws pieces end to end, as the editor snaps them. A word is a kind, then `<` if it is entered
+/// at its second end, then any colour. `+N` leaves a gap of N cm, and `~N` moves N cm to the right.
 std::vector<std::string> drawn_pieces(const std::string& words) {
   std::vector<std::string> pieces;
   Vec3 at{500, 0, 500};
@@ -29,8 +29,9 @@ std::vector<std::string> drawn_pieces(const std::string& words) {
     const Vec3 position = at - piece.end(entry).position * 100;
     at = position + piece.end(1 - entry).position * 100;
     heading = piece.end(1 - entry).outward;
-    pieces.push_back(fmt::format("{};{:.3f};{:.3f};{};{}#", piece.kind->name, position.x, position.z,
-                                 piece.angle_deg, word.size() > 4 + entry ? word.back() : '0'));
+    pieces.push_back(fmt::format("{};{:.3f};{:.3f};{};{}#", piece.kind->name, position.x,
+                                 position.z, piece.angle_deg,
+                                 word.size() > 4 + entry ? word.back() : '0'));
   }
   return pieces;
 }
@@ -51,7 +52,8 @@ ImportedLayout imported(const std::string& text) { return loaded(import_layout(t
 /// It must load with no warning.
 TrackSpec track_from(const ImportedLayout& layout) {
   Warnings warnings;
-  TrackSpec track = loaded(load_track(Scratch().write("a.track.json", layout.track), {}, &warnings));
+  TrackSpec track =
+      loaded(load_track(Scratch().write("a.track.json", layout.track), {}, &warnings));
   std::ranges::copy(track_warnings(track), std::back_inserter(warnings));
   for (const Error& warning : warnings) FAIL_CHECK(warning.message());
   return track;
@@ -82,8 +84,8 @@ const std::string small_oval = "Str2 Str1 Str1" + right_180 + "Lan1" + right_180
 
 /// It crosses itself between its two slopes, at the ends of four pieces.
 std::string figure_of_eight(const std::string& first, const std::string& second) {
-  return "Str2 Str1 Str1 Str1 " + first + right_180 + right_90 + "Str1 Str1 Str1 Str1 Str1 " + second +
-         " Cor1< Cor1< Cor1< Cor1< Str1 Cor1< Cor1<";
+  return "Str2 Str1 Str1 Str1 " + first + right_180 + right_90 + "Str1 Str1 Str1 Str1 Str1 " +
+         second + " Cor1< Cor1< Cor1< Cor1< Str1 Cor1< Cor1<";
 }
 
 TEST_CASE("A layout gives its pieces in order whatever the order of its text") {
@@ -133,12 +135,14 @@ TEST_CASE("A layout reads the same in each form that people hold it") {
   std::string lines = bare;
   std::ranges::replace(lines, '#', '\n');
   std::string with_levels;
-  for (const std::string& piece : drawn_pieces(small_oval)) with_levels += edited(piece, "#", ";0#");
+  for (const std::string& piece : drawn_pieces(small_oval))
+    with_levels += edited(piece, "#", ";0#");
   for (const std::string& text :
-       {"My course\r\n" + bare.substr(0, 50) + "\r\n" + bare.substr(50) + "\r\n", lines, with_levels,
-        bare.substr(0, bare.size() - 1),
+       {"My course\r\n" + bare.substr(0, 50) + "\r\n" + bare.substr(50) + "\r\n", lines,
+        with_levels, bare.substr(0, bare.size() - 1),
         "const COMPATIBILITY_ID = 26586;\nvar compat = parseInt(258000) < COMPATIBILITY_ID;\n"
-        "var text = '" + bare + "';\nsprites = parseTrack(text, compat);",
+        "var text = '" +
+            bare + "';\nsprites = parseTrack(text, compat);",
         R"({"name": "mine", "data": {"track": ")" + bare + R"(", "mode": 3}})"}) {
     CAPTURE(text);
     CHECK(is_layout(text));
@@ -154,7 +158,8 @@ TEST_CASE("A layout reads the same in each form that people hold it") {
 TEST_CASE("An old script's diagonal corners move as they do in the editor") {
   const std::string pieces = "Cor1;100;100;45;0#Cor1;100;100;90;0#';";
   const Layout old = loaded(read_layout(
-      "const COMPATIBILITY_ID = 26586; var compat = parseInt(12) < COMPATIBILITY_ID; var text = '" + pieces));
+      "const COMPATIBILITY_ID = 26586; var compat = parseInt(12) < COMPATIBILITY_ID; var text = '" +
+      pieces));
   CHECK(old.pieces[0].x == Approx(100 + (11.1 - 4.88) / std::sqrt(2)));
   CHECK(old.pieces[0].y == Approx(100 + (11.1 + 4.88) / std::sqrt(2)));
   CHECK(old.pieces[1].x == 100);
@@ -178,7 +183,8 @@ TEST_CASE("Slopes follow their colours and else what clears the crossing") {
   CHECK_THAT(all_said(both_red), Catch::Contains("against its marking"));
   track_from(both_red);
 
-  CHECK_THAT(all_said(imported(drawn(figure_of_eight("Str1", "Str1")))), Catch::Contains("runs into piece"));
+  CHECK_THAT(all_said(imported(drawn(figure_of_eight("Str1", "Str1")))),
+             Catch::Contains("runs into piece"));
 }
 
 TEST_CASE("Levels that an editor wrote decide the slopes") {
@@ -191,16 +197,19 @@ TEST_CASE("Levels that an editor wrote decide the slopes") {
 }
 
 TEST_CASE("A course that runs over its own road keeps both levels") {
-  const ImportedLayout layout = imported(drawn("Str2 Str1 Str1" + right_180 + "Str1 Str1 Str1" + right_90 +
-      "+0" + right_90 + "Str1 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1" + right_180, 0));
+  const ImportedLayout layout =
+      imported(drawn("Str2 Str1 Str1" + right_180 + "Str1 Str1 Str1" + right_90 + "+0" + right_90 +
+                         "Str1 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1" + right_180,
+                     0));
   CHECK(layout.pieces == 30);
   CHECK_THAT(all_said(layout), Catch::Contains("runs into piece"));
 
   // The second round climbs beside the first, and lies over it for a straight and a turn.
-  const ImportedLayout stacked = imported(drawn(
-      "Str2 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1 Str1 Bri13 Str1" + right_180 +
-          "Str1 Str1 Str1 Str1 Str1 Str1 Str1 Str1 Bri12" + " Cor1< Cor1< Cor1< Cor1< " +
-          "Str1 Str1 Str1 Str1 Str1 Str1 Cor1< Cor1< Cor1< Cor1<", 5));
+  const ImportedLayout stacked = imported(
+      drawn("Str2 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1 Str1 Bri13 Str1" + right_180 +
+                "Str1 Str1 Str1 Str1 Str1 Str1 Str1 Str1 Bri12" + " Cor1< Cor1< Cor1< Cor1< " +
+                "Str1 Str1 Str1 Str1 Str1 Str1 Cor1< Cor1< Cor1< Cor1<",
+            5));
   CAPTURE(stacked.track, all_said(stacked));
   CHECK(slopes_of(stacked) == "ud");
   CHECK(stacked.pieces == 42);
@@ -208,7 +217,8 @@ TEST_CASE("A course that runs over its own road keeps both levels") {
 
 TEST_CASE("Untidy joins are made up by the straights") {
   const std::string slip = GENERATE("+-25", "+-31", "+12", "~4", "+-10 ~-3", "+1 ~1");
-  const std::string place = GENERATE("Str1 {} Str1" + right_180, "Str1 Str1" + right_90 + "{}" + right_90);
+  const std::string place =
+      GENERATE("Str1 {} Str1" + right_180, "Str1 Str1" + right_90 + "{}" + right_90);
   CAPTURE(slip, place);
   // The slip also leaves the last piece short of the first.
   const ImportedLayout layout = imported(
@@ -218,13 +228,16 @@ TEST_CASE("Untidy joins are made up by the straights") {
 }
 
 TEST_CASE("Banks tilt a turn or make a ramp and one alone is laid flat") {
-  const ImportedLayout steep = imported(drawn("Str2 Ban1 Ban1 Ban1 Str1" + right_180 + "Str1 Ban1 Ban1 Ban1 Str1" + right_180));
+  const ImportedLayout steep = imported(
+      drawn("Str2 Ban1 Ban1 Ban1 Str1" + right_180 + "Str1 Ban1 Ban1 Ban1 Str1" + right_180));
   CHECK_THAT(all_said(steep), Catch::Contains("is tilted up by 60 deg"));
   double least_up = 1;
-  for (const RoutePoint& point : track_from(steep).route) least_up = std::min(least_up, point.up.value_or(Vec3{0, 1, 0}).y);
+  for (const RoutePoint& point : track_from(steep).route)
+    least_up = std::min(least_up, point.up.value_or(Vec3{0, 1, 0}).y);
   CHECK(least_up == Approx(0.5));
 
-  const ImportedLayout ramps = imported(drawn("Str2 Ban13 Str1 Ban13" + right_180 + "Ban12 Str1 Ban12 Str1" + right_180));
+  const ImportedLayout ramps =
+      imported(drawn("Str2 Ban13 Str1 Ban13" + right_180 + "Ban12 Str1 Ban12 Str1" + right_180));
   CAPTURE(all_said(ramps));
   track_from(ramps);
 
@@ -234,7 +247,8 @@ TEST_CASE("Banks tilt a turn or make a ramp and one alone is laid flat") {
 }
 
 TEST_CASE("A slope with no way down is made up by every straight") {
-  const ImportedLayout layout = imported(drawn("Str2 Bri13 Str1" + right_180 + "Str1 Str1 Str1" + right_180));
+  const ImportedLayout layout =
+      imported(drawn("Str2 Bri13 Str1" + right_180 + "Str1 Str1 Str1" + right_180));
   CHECK_THAT(all_said(layout), Catch::Contains("110 mm too high"));
   track_from(layout);
 }
@@ -242,8 +256,10 @@ TEST_CASE("A slope with no way down is made up by every straight") {
 TEST_CASE("A layout that cannot be imported is refused by its piece") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
       {drawn("Str2 Str1 Str1" + right_180 + "Str1 +54 Str1" + right_180),
-       "the layout is open: nothing joins this piece; the nearest free end is 54 cm away, on piece 9"},
-      {drawn("Str2 Str1 Str1" + right_180 + "Str1 +54 Str1" + right_180), "a.txt: piece 8 (Str1 at 635, 608)"},
+       "the layout is open: nothing joins this piece; the nearest free end is 54 cm away, on piece "
+       "9"},
+      {drawn("Str2 Str1 Str1" + right_180 + "Str1 +54 Str1" + right_180),
+       "a.txt: piece 8 (Str1 at 635, 608)"},
       {drawn("Str2 Str4" + right_180 + "Str1 Str1" + right_180), "another number of lanes"},
       {"Str1;1;2;0;0#Cor9;1;2;0;0#", "a.txt: piece 2: unknown kind \"Cor9\""},
       {"Str1;1;2;0;0#Str1;1,5;2;0;0#", "piece 2: its x must be a number"},
@@ -259,7 +275,8 @@ TEST_CASE("A layout that cannot be imported is refused by its piece") {
 TEST_CASE("A pile of pieces is refused or thinned within the search's bounds") {
   std::string rings;
   for (int i = 0; i < 120; ++i) rings += drawn(right_180 + right_180);
-  CHECK_THAT(load_error(import_layout(rings, "a.txt")), Catch::Contains("the same ground too many times"));
+  CHECK_THAT(load_error(import_layout(rings, "a.txt")),
+             Catch::Contains("the same ground too many times"));
   CHECK_THAT(load_error(import_layout(rings + rings, "a.txt")), Catch::Contains("more than 1000"));
 }
 
@@ -268,11 +285,13 @@ TEST_CASE("The import command writes the track that the layout gives by its path
   const std::string layout = example_path("club.layout.txt");
   const ProgramRun run({"import", layout, scratch.path("club.track.json")});
   REQUIRE(run.status == 0);
-  CHECK_THAT(run.out, Catch::Contains("overlap by 26.9 cm") && Catch::Contains("138 pieces in 3 lanes"));
+  CHECK_THAT(run.out,
+             Catch::Contains("overlap by 26.9 cm") && Catch::Contains("138 pieces in 3 lanes"));
   CHECK_THAT(run.err, Catch::Contains("(Str1 at 1240, 180): is not part of the course"));
   const TrackSpec track = track_from({.track = contents_of(scratch.path("club.track.json"))});
   CHECK(loaded(measure_track(track)).length > 191);
-  CHECK(loaded(measure_track(loaded(load_track(layout)))).length == loaded(measure_track(track)).length);
+  CHECK(loaded(measure_track(loaded(load_track(layout)))).length ==
+        loaded(measure_track(track)).length);
 }
 
 }  // namespace

@@ -98,7 +98,8 @@ TEST_CASE("Slopes and banks and waves and loops have the sizes that they are giv
     return loaded(Route::build(loaded(open_course_of(pieces, 1)))).sections().back();
   };
   CHECK(length(end_of(R"("slope")").centre - Vec3{0, 0.11, -0.54}) < 1e-9);
-  CHECK(length(end_of(R"({"type": "slope", "rise": -0.2, "length": 1})").centre - Vec3{0, -0.2, -1}) < 1e-9);
+  CHECK(length(end_of(R"({"type": "slope", "rise": -0.2, "length": 1})").centre -
+               Vec3{0, -0.2, -1}) < 1e-9);
   CHECK(end_of(R"("bank")").forward.y == Approx(std::sin(radians(20))));
   CHECK(length(end_of(R"("loop")").centre - Vec3{0.18, 0, -0.54}) < 1e-9);
   CHECK(end_of(R"("bank", )" + half_turn + R"(, "bank")").up.y == Approx(1));

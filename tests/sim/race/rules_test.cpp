@@ -160,8 +160,7 @@ TEST_CASE("Finishers rank by time, then runners by progress, then those who quit
                           racer(RacerStatus::finished, 5.5), racer(RacerStatus::running, 3),
                           racer(RacerStatus::finished, 5.5), racer(RacerStatus::finished, 5.499)};
   std::vector<std::pair<int, int>> seats_and_ranks;
-  for (const Standing& standing :
-       ranked(racers, checkpoints)) {
+  for (const Standing& standing : ranked(racers, checkpoints)) {
     seats_and_ranks.emplace_back(standing.seat, standing.rank);
   }
   CHECK(seats_and_ranks ==
