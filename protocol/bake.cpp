@@ -55,6 +55,7 @@ class Baker {
   Offset<wire::Mesh> table(const Mesh& mesh);
   Offset<wire::Shape> table(const Shape& shape);
   Offset<wire::Part> table(const PartSpec& part);
+  Offset<wire::PartJoint> table(const PartJoint& joint);
   Offset<wire::Car> table(const CarSpec& car);
   Offset<wire::Body> table(const BodySpec& body);
   Offset<wire::Axis> table(const AxisSpec& axis);
@@ -121,10 +122,27 @@ Offset<wire::Part> Baker::table(const PartSpec& part) {
   const wire::Material made_of = material(part.material);
   const wire::Pose chassis_mount = pose(part.chassis_mount.value_or(Pose{}));
   const wire::Pose part_mount = pose(part.part_mount);
+  const auto joint = part.joint ? table(*part.joint) : 0;
+  const auto on = part.on ? out_.CreateString(*part.on) : 0;
+  const ElectricMotor m = part.electric.value_or(ElectricMotor{});
+  const wire::ElectricMotor electric(m.volts, m.free_rpm, m.free_current_a, m.stall_torque_nm,
+                                     m.stall_current_a, m.gear_ratio, m.gear_efficiency,
+                                     m.rotor_inertia, m.heat_capacity_j_k, m.cooling_w_k);
+  const Cells c = part.cells.value_or(Cells{});
+  const wire::Cells cells(c.full_volts, c.empty_volts, c.capacity_mah, c.resistance_ohm);
+  const Aero air = part.aero.value_or(Aero{});
+  const wire::Aero aero(air.drag_area, air.downforce_area);
+  flatbuffers::Optional<wire::TireDrive> drive;
+  if (part.drive) drive = static_cast<wire::TireDrive>(*part.drive);
   return wire::CreatePart(out_, name, static_cast<wire::PartType>(part.type), &made_of, shapes,
                           part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
                           part.drive_impulse_ns, part.surface_top_speed_mps, part.toughness_j,
-                          part.charge, part.skills, weapon_type, weapon_table, look);
+                          part.charge, part.skills, weapon_type, weapon_table, look,
+ part.electric ? &electric : nullptr, part.cells ? &cells : nullptr, drive, part.aero ? &aero : nullptr, joint, on);
+}
+
+Offset<wire::PartJoint> Baker::table(const PartJoint& joint) {
+  return wire::CreatePartJoint(out_, tables(joint.axes), joint.touches);
 }
 
 Offset<wire::Car> Baker::table(const CarSpec& car) {

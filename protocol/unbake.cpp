@@ -115,6 +115,34 @@ class Unbaker {
     return {};
   }
 
+  /// Of a member that may be left out.
+  template <class Member>
+  auto read_if(const Member* baked) {
+    return baked != nullptr ? std::optional(read(*baked)) : std::nullopt;
+  }
+
+  ElectricMotor read(const wire::ElectricMotor& m) {
+    return {finite(m.volts()), finite(m.free_rpm()), finite(m.free_current_a()),
+            finite(m.stall_torque_nm()), finite(m.stall_current_a()), finite(m.gear_ratio()),
+            finite(m.gear_efficiency()), finite(m.rotor_inertia()), finite(m.heat_capacity_j_k()),
+            finite(m.cooling_w_k())};
+  }
+  Cells read(const wire::Cells& c) {
+    return {finite(c.full_volts()), finite(c.empty_volts()), finite(c.capacity_mah()),
+            finite(c.resistance_ohm())};
+  }
+  Aero read(const wire::Aero& a) { return {finite(a.drag_area()), finite(a.downforce_area())}; }
+  PartJoint read(const wire::PartJoint& baked) { return {read_axes(baked), baked.touches()}; }
+
+  template <class Joint>
+  std::array<AxisSpec, 6> read_axes(const Joint& baked) {
+    std::array<AxisSpec, 6> six;
+    const std::vector<AxisSpec> axes = list(baked.axes());
+    in_.require(axes.size() == six.size());
+    if (in_.ok()) std::ranges::copy(axes, six.begin());
+    return six;
+  }
+
   PartSpec read(const wire::Part& baked) {
     PartSpec part{.name = in_.text(baked.name()),
                   .type = in_.choice<PartType>(baked.type()),
@@ -128,7 +156,10 @@ class Unbaker {
                   .charge = baked.charge(),
                   .skills = baked.skills(),
                   .weapon = read_weapon(baked),
-                  .look = list(baked.look())};
+                  .look = list(baked.look()),
+ .electric = read_if(baked.electric()), .cells = read_if(baked.cells()), .aero = read_if(baked.aero()), .joint = read_if(baked.joint())};
+    if (baked.drive()) part.drive = in_.choice<TireDrive>(*baked.drive());
+    if (baked.on() != nullptr) part.on = in_.text(baked.on());
     if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
     return part;
   }
@@ -163,12 +194,8 @@ class Unbaker {
   }
 
   JointSpec read(const wire::Joint& baked) {
-    JointSpec joint{in_.text(baked.name()), in_.text(baked.a()),    in_.text(baked.b()),
-                    read(*baked.frame_a()), read(*baked.frame_b()), baked.collide()};
-    const std::vector<AxisSpec> axes = list(baked.axes());
-    in_.require(axes.size() == joint.axes.size());
-    if (in_.ok()) std::ranges::copy(axes, joint.axes.begin());
-    return joint;
+    return {in_.text(baked.name()), in_.text(baked.a()),    in_.text(baked.b()),
+                    read(*baked.frame_a()), read(*baked.frame_b()), baked.collide(), read_axes(baked)};
   }
 
   RoutePoint read(const wire::RoutePoint& baked) {
@@ -184,12 +211,6 @@ class Unbaker {
 
   BranchSpec read(const wire::Branch& baked) {
     return {in_.text(baked.name()), baked.from(), baked.to(), list(baked.route())};
-  }
-
-  /// Of a member that may be left out.
-  template <class Member>
-  auto read_if(const Member* baked) {
-    return baked != nullptr ? std::optional(read(*baked)) : std::nullopt;
   }
 
   RouteMark read(const wire::RouteMark& baked) { return {baked.point(), finite(baked.distance())}; }

@@ -77,7 +77,7 @@ CarSpec read_race_car(const Field& root) {
 }
 
 std::optional<ContentKind> kind_by_keys(const Field& field) {
-  if (field.has("parts")) return ContentKind::car;
+  if (field.has("parts") || field.has("choices")) return ContentKind::car;
   if (field.has("route")) return ContentKind::track;
   if (field.has("frames") || field.has("cars")) return ContentKind::scene;
   return std::nullopt;

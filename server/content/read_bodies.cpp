@@ -71,13 +71,19 @@ JointSpec read_joint(const Field& field) {
   field.read_into("frame_a", joint.frame_a, read_pose);
   field.read_into("frame_b", joint.frame_b, read_pose);
   field.read_into("collide", joint.collide, &Field::flag);
-  for (std::size_t i = 0; i < joint.axes.size(); ++i) {
-    if (const auto axis = field.find(joint_axis_names[i])) joint.axes[i] = read_axis(*axis, i >= 3);
-  }
+  joint.axes = read_axes(field);
   return joint;
 }
 
 }  // namespace
+
+std::array<AxisSpec, 6> read_axes(const Field& joint) {
+  std::array<AxisSpec, 6> axes;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (const auto axis = joint.find(joint_axis_names[i])) axes[i] = read_axis(*axis, i >= 3);
+  }
+  return axes;
+}
 
 std::vector<BodySpec> read_bodies(const Field& holder) {
   std::vector<BodySpec> bodies;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "server/content/readers.hpp"
 
@@ -47,7 +48,11 @@ Launcher read_launcher(const Field& field) {
 void read_workings(const Field& field, PartSpec& part) {
   for (const auto& [key, type] : {std::pair("drive_impulse_ns", PartType::motor),
                                   {"surface_top_speed_mps", PartType::motor},
-                                  {"charge", PartType::battery},
+                                  {"electric", PartType::motor},
+{"cells", PartType::battery},
+{"drive", PartType::tire},
+{"thrust_deg", PartType::roller},
+{"charge", PartType::battery},
                                   {"skills", PartType::chip},
                                   {"blade", PartType::weapon},
                                   {"ram", PartType::weapon},
@@ -56,7 +61,11 @@ void read_workings(const Field& field, PartSpec& part) {
     field[key].refuse("only a part of type " +
                       std::string(part_type_names[static_cast<std::size_t>(type)]) + " has this");
   }
-  if (part.type == PartType::motor) {
+  if (field.has("electric")) {
+    for (const char* key : {"drive_impulse_ns", "surface_top_speed_mps"}) {
+      if (field.has(key)) field[key].refuse("belongs to the simple motor, but this one is electric");
+    }
+  } else if (part.type == PartType::motor) {
     part.drive_impulse_ns = field["drive_impulse_ns"].not_negative();
     part.surface_top_speed_mps = field["surface_top_speed_mps"].not_negative();
   }
@@ -74,7 +83,7 @@ void read_workings(const Field& field, PartSpec& part) {
 PartSpec read_part(const Field& field) {
   field.allow_keys({"name", "type", "material", "shapes", "mass", "chassis_mount", "part_mount",
                     "drive_impulse_ns", "surface_top_speed_mps", "toughness_j", "charge", "skills",
-                    "blade", "ram", "launcher", "look"});
+                    "blade", "ram", "launcher", "look", "electric", "cells", "drive", "aero", "joint", "on", "thrust_deg"});
   PartSpec part{.name = field["name"].name(),
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);
@@ -85,6 +94,7 @@ PartSpec read_part(const Field& field) {
   field.read_into("part_mount", part.part_mount, read_pose);
   field.read_into("toughness_j", part.toughness_j, &Field::positive);
   read_workings(field, part);
+  read_tuning(field, part);
   return part;
 }
 
@@ -92,10 +102,19 @@ PartSpec read_part(const Field& field) {
 
 CarSpec read_car(const Field& field) {
   expect_kind(field, ContentKind::car);
-  field.allow_keys({"name", "parts"});
+  field.allow_keys({"name", "choices", "parts"});
   CarSpec car{.name = "car"};
   field.read_into("name", car.name, &Field::name);
-  for (const Field& part : field["parts"].items()) car.parts.push_back(read_part(part));
+  field.read_into("choices", car.parts, read_choices);
+  std::vector<PartSpec> own;
+  for (const Field& part : field.has("choices") ? field.items_of("parts") : field["parts"].items()) {
+    own.push_back(read_part(part));
+  }
+  // A part of the file's own takes the place of a chosen one of the same name.
+  std::erase_if(car.parts, [&](const PartSpec& chosen) {
+    return std::ranges::count(own, chosen.name, &PartSpec::name) > 0;
+  });
+  std::ranges::move(own, std::back_inserter(car.parts));
   if (const auto measures = measure_car(car); !measures) field.refuse_if(measures.error());
   return car;
 }

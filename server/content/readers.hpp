@@ -29,6 +29,13 @@ std::vector<BodySpec> read_bodies(const Field& holder);
 std::vector<JointSpec> read_joints(const Field& holder);
 std::vector<ZoneSpec> read_zones(const Field& holder);
 
+/// The six axes among a joint's other keys.
+std::array<AxisSpec, 6> read_axes(const Field& joint);
+
+/// A part's `electric`, `cells`, `drive`, `aero`, `joint`, `on` and `thrust_deg`.
+void read_tuning(const Field& field, PartSpec& part);
+/// The parts that a car's `choices` take from the catalogue.
+std::vector<PartSpec> read_choices(const Field& field);
 CarSpec read_car(const Field& field);
 /// Refuses one that is outside the race limits.
 CarSpec read_race_car(const Field& root);

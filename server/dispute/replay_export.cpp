@@ -80,7 +80,24 @@ std::optional<JsonObject> replay_end_json(const Replay& replay) {
 
 constexpr std::string_view telemetry_heading =
     "frame,round,clock_s,seat,rank,status,on_course,laps,progress,x,y,z,qx,qy,qz,qw,vx,vy,vz,"
-    "speed_mps,on_ground,charge,held,damage_j,respawns";
+    "speed_mps,on_ground,charge,held,damage_j,respawns,tire_speeds_mps,roller_loads_n,motor_rpm,"
+    "current_a,volts,motor_temperature_c";
+
+/// A car's tires and rollers differ in number, so each kind is one list, in the order of names.
+std::string readings_columns(const World& world, std::size_t car) {
+  const CarReadings readings = world.readings(car);
+  std::string speeds;
+  std::string loads;
+  for (const CarReadings::Wheel& wheel : readings.wheels) {
+    const bool is_tire = world.car_spec(car).parts[wheel.part].type == PartType::tire;
+    std::string& list = is_tire ? speeds : loads;
+    list += fmt::format("{}{:.4f}", list.empty() ? "" : "|", is_tire ? wheel.speed_mps : wheel.load_n);
+  }
+  if (!readings.power) return fmt::format("{},{},,,,", speeds, loads);
+  const CarReadings::Power& power = *readings.power;
+  return fmt::format("{},{},{:.0f},{:.4f},{:.4f},{:.3f}", speeds, loads, power.motor_rpm,
+                     power.current_a, power.volts, power.temperature_c);
+}
 
 std::string telemetry_row(const Race& race, const Standing& standing) {
   const World& world = race.world();
@@ -98,12 +115,12 @@ std::string telemetry_row(const Race& race, const Standing& standing) {
   const auto triple = [](Vec3 v) { return fmt::format("{:.6f},{:.6f},{:.6f}", v.x, v.y, v.z); };
   const Quat& q = car.pose.rotation;
   return fmt::format(
-      "{},{},{:.4f},{},{},{},{:d},{},{:.6f},{},{},{:.6f},{},{:.6f},{:d},{},{},{:.4f},{}",
+      "{},{},{:.4f},{},{},{},{:d},{},{:.6f},{},{},{:.6f},{},{:.6f},{:d},{},{},{:.4f},{},{}",
       race.frame(), race.round() + 1, static_cast<double>(race.clock_frames()) / frames_per_second,
       standing.seat, standing.rank, status_name(standing.status), race.on_course(standing.seat),
       standing.laps, standing.progress, triple(car.pose.position), triple({q.x, q.y, q.z}), q.w,
       triple(car.velocity), length(car.velocity), world.on_ground(slot), skills.charge, held,
-      damage_j, standing.respawns);
+      damage_j, standing.respawns, readings_columns(world, slot));
 }
 
 }  // namespace

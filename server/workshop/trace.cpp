@@ -29,6 +29,25 @@ JsonObject contact_json(const Contact& contact) {
       .add("points", points);
 }
 
+JsonObject readings_json(const World& world, std::size_t car) {
+  const CarReadings readings = world.readings(car);
+  JsonArray wheels;
+  for (const CarReadings::Wheel& wheel : readings.wheels) {
+    wheels.add(JsonObject()
+                   .add("part", world.car_spec(car).parts[wheel.part].name)
+                   .add("speed_mps", wheel.speed_mps)
+                   .add("load_n", wheel.load_n));
+  }
+  JsonObject json;
+  json.add("body", world.car(car).name).add("wheels", wheels);
+  if (!readings.power) return json;
+  return json.add("motor_rpm", readings.power->motor_rpm)
+      .add("current_a", readings.power->current_a)
+      .add("volts", readings.power->volts)
+      .add("charge_left", readings.power->charge_left)
+      .add("motor_temperature_c", readings.power->temperature_c);
+}
+
 }  // namespace
 
 JsonObject trace_line(const Lab& lab) {

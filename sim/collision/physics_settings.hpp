@@ -114,6 +114,8 @@ struct PhysicsSettings {
   double max_shake = 0.7;
   /// The second half substep looks this share of one ahead, or a stiff spring would ring for ever.
   double spring_look_ahead = 0.25;
+  /// rad: the most that a weight's spring swings in a substep. A stiffer one acts as this stiff.
+  double weight_shake = 1.2;
   /// rad: the most that a body out of joint is turned in one substep.
   double realign_turn = 0.05;
   /// rad: free flight is integrated in parts of this much turn.
@@ -146,6 +148,8 @@ struct PhysicsSettings {
   int probes_per_work = 5;
   int contact_solve_work = 3;
   int joint_solve_work = 6;
+  /// Solves of a driven wheel or a weight that make one unit of work.
+  int workings_per_work = 4;
   /// The multiplications of a direct solve that make one unit of work.
   int products_per_work = 150;
   /// What all bodies together may spend in a frame before they turn thrifty.

@@ -1,6 +1,33 @@
 #include "sim/dynamics/articulation.hpp"
 
 namespace pitwall {
+namespace {
+
+/// Drag opposes each foil's motion, and downforce acts across it, so neither gives energy.
+void push_by_air(Articulation& articulation, double time) {
+  const Model& model = *articulation.model;
+  const Vec6 velocity = articulation.local_velocity(articulation.axes);
+  Vec3 force;
+  Vec3 torque;
+  double resistance = 0;
+  for (const AirFoil& foil : model.foils) {
+    const Vec3 motion = linear_part(velocity) + cross(angular_part(velocity), foil.centre);
+    const double drag = foil.drag * length(motion);
+    const double down = foil.downforce * std::max(-motion.z, 0.0);
+    const Vec3 push = motion * -drag - cross({1, 0, 0}, motion) * down;
+    force += push;
+    torque += cross(foil.centre, push);
+    const Mat3& inertia = articulation.inverse_mass.free_inertia();
+    const double give = 1 / model.mass + squared(foil.centre) / std::min({inertia.x.x, inertia.y.y, inertia.z.z});
+    resistance += (drag + std::abs(down)) * give;
+  }
+  // Implicit, so that no speed or area makes it overshoot.
+  const double span = time / (1 + resistance * time);
+  articulation.add_unit_velocity(
+      articulation.axes, articulation.inverse_mass.unit_impulse(join(force * span, torque * span)));
+}
+
+}  // namespace
 
 Pose Articulation::design_pose() const {
   return {movement.position - axes * model->origin, movement.rotation};
@@ -56,6 +83,7 @@ void kick(Articulation& articulation, Vec3 gravity, double time) {
     movement.spin = movement.spin / (1 + model.angular_damping * time);
   }
   movement.velocity += gravity * time;
+  if (!model.foils.empty()) push_by_air(articulation, time);
   if (articulation.thrust.force > 0) {
     const Vec3 forward = -articulation.axes.z;
     const double short_of_top = articulation.thrust.top_speed - dot(movement.velocity, forward);

@@ -4,10 +4,17 @@
 #include <vector>
 
 #include "sim/collision/nearby_statics.hpp"
+#include "sim/dynamics/drivetrain.hpp"
 #include "sim/dynamics/inverse_mass.hpp"
 #include "sim/dynamics/manifold.hpp"
 
 namespace pitwall {
+
+/// Along its axis, against the primary body.
+struct WeightState {
+  double travel = 0;
+  double rate = 0;
+};
 
 /// In world axes. The position and velocity are those of the model's origin.
 struct Movement {
@@ -16,6 +23,7 @@ struct Movement {
   Vec3 velocity;
   Vec3 spin;
   SmallList<WheelState, max_wheels> wheels;
+  SmallList<WeightState, max_weights> weights;
 };
 
 struct WheelDrive {
@@ -68,6 +76,10 @@ struct Articulation {
   double motor_speed = 0;  ///< m/s: the surface speed that its motors seek.
   int allowance = 0;       ///< Of work, for a frame.
   Thrust thrust;
+  Drivetrain drivetrain;
+  bool has_workings = false;  ///< Weights, or a wheel on a drivetrain, its own or another's.
+  bool is_limb = false;       ///< A jointed part of a car.
+  std::shared_ptr<const Model> outline;  ///< Of a car with such parts: all of it, as drawn.
   std::vector<std::uint32_t> ignored_statics;  ///< Fixed bodies that it is jointed to.
 
   // These follow from the above.
@@ -78,9 +90,11 @@ struct Articulation {
   int work_before = 0;  ///< What was left before the search or the substep in hand.
   int search_left = 0;  ///< Of the work that one search may take.
   InverseMass inverse_mass;
+  std::array<double, max_weights> weight_impulses{};  ///< In this half of a substep.
   NearbyStatics nearby;
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
+  [[nodiscard]] const Model& whole_model() const { return outline ? *outline : *model; }
   [[nodiscard]] bool is_coarse() const { return coarse_frames > 0; }
   [[nodiscard]] const ColliderSet& shapes() const {
     return is_coarse() ? model->coarse : model->detailed;
@@ -114,11 +128,15 @@ struct Articulation {
   /// An impulse on the primary body, at a point; both in the world.
   void push(Vec3 impulse, Vec3 point);
   void twist(Vec3 angular_impulse);
-  /// Changes the primary body's velocity; the wheels, being free, keep their own momentum.
+  /// Changes the primary body's velocity; wheels and weights keep their own momentum.
   void add_unit_velocity(const Mat3& along, const Vec6& change) {
     const Vec6 velocity = inverse_mass.velocity_of(change);
     movement.velocity += along * linear_part(velocity);
     movement.spin += along * angular_part(velocity);
+    for (std::size_t w = 0; w < movement.weights.size(); ++w) {
+      const auto [force, torque] = model->weights[w].push();
+      movement.weights[w].rate -= dot(join(force, torque), velocity);
+    }
     if (model->balanced) return;
     for (std::size_t w = 0; w < movement.wheels.size(); ++w) {
       movement.wheels[w].spin -= dot(inverse_mass.wheel(w).lopsided, velocity);
@@ -130,7 +148,7 @@ struct Articulation {
   }
 };
 
-/// Gravity, damping and thrust over `time`.
+/// Gravity, damping, air and thrust over `time`.
 void kick(Articulation& articulation, Vec3 gravity, double time);
 
 /// Flies for `time` with no force but the gyroscopic ones.

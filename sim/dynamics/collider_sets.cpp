@@ -8,6 +8,7 @@ namespace {
 /// Only a box is tried as the cover, which finds a car's motor and battery under its shell.
 void find_hidden(Model& model) {
   for (Collider& inner : model.colliders) {
+    if (inner.hidden) continue;
     inner.hidden = std::ranges::any_of(model.colliders, [&](const Collider& cover) {
       if (&cover == &inner || cover.hidden || cover.wheel != inner.wheel ||
           cover.convex.kind != Convex::Kind::box)

@@ -82,6 +82,7 @@ class UnbalancedFlight {
       : articulation_(articulation),
         model_(*articulation.model),
         wheels_(articulation.movement.wheels) {
+    if (!model_.weights.empty()) inverse_mass_.set_mass(model_, wheels_, locked);
     velocity_ = articulation.local_velocity(articulation.axes);
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
       rates_.push_back(articulation.hinge_rate(w, angular_part(velocity_)));
@@ -117,6 +118,7 @@ class UnbalancedFlight {
 
  private:
   using PerWheel = SmallList<double, max_wheels>;
+  static constexpr auto locked = InverseMass::Weights::locked;
 
   [[nodiscard]] double wheel_momentum(std::size_t w) const {
     const InverseMass::WheelTerms& terms = inverse_mass_.wheel(w);
@@ -154,7 +156,7 @@ class UnbalancedFlight {
 
   void recover_velocities() {
     articulation_.axes = matrix_of(articulation_.movement.rotation);
-    inverse_mass_.set_mass(model_, wheels_);
+    inverse_mass_.set_mass(model_, wheels_, locked);
     Vec6 rest = join({}, unrotate(articulation_.axes, angular_momentum_));
     for (std::size_t w = 0; w < wheels_.size(); ++w) {
       for (std::size_t i = 0; i < 6; ++i)
@@ -195,6 +197,21 @@ class UnbalancedFlight {
   PerWheel wheel_momenta_;
 };
 
+/// The body has flown as if its weights were locked. It keeps the momentum of their sliding, whose
+/// direction has turned with it from `before`.
+void slide_weights(Articulation& articulation, const Mat3& before, double time) {
+  const Model& model = *articulation.model;
+  Vec3 momentum;
+  for (std::size_t w = 0; w < model.weights.size(); ++w) {
+    const Weight& weight = model.weights[w];
+    WeightState& state = articulation.movement.weights[w];
+    state.travel += state.rate * time;
+    if (weight.stop_stiffness == 0) state.travel = std::clamp(state.travel, weight.min, weight.max);
+    momentum += weight.axis * (weight.mass.mass * state.rate);
+  }
+  articulation.movement.velocity += (before * momentum - articulation.axes * momentum) / model.mass;
+}
+
 }  // namespace
 
 Vec3 gyroscopic_turn(const Articulation& articulation, double time) {
@@ -216,11 +233,13 @@ int flight_work(const Articulation& articulation) {
 
 void drift(Articulation& articulation, double time) {
   if (articulation.frozen) return;
+  const Mat3 before = articulation.axes;
   if (articulation.model->balanced) {
     drift_balanced(articulation, time);
   } else {
     UnbalancedFlight(articulation).fly(time);
   }
+  if (!articulation.movement.weights.empty()) slide_weights(articulation, before, time);
 }
 
 }  // namespace pitwall

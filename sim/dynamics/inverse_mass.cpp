@@ -15,7 +15,8 @@ MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle) {
   return model.balanced ? hinged.mass : wheel_turn(hinged, angle) * hinged.mass;
 }
 
-void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheels) {
+void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheels,
+ Weights weights) {
   std::array<Vec6, 6> matrix{};
   MassProperties whole = model.primary;
   balanced_ = model.balanced;
@@ -40,6 +41,7 @@ void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheel
     wheels_[w].lopsided =
         balanced_ ? Vec6{} : join(linear_part(coupling), angular_part(coupling) - axis);
   }
+  for (const Weight& weight : model.weights) whole = whole + weight.mass;
   centre_of_mass_ = model.balanced ? Vec3{} : whole.centre;
   for (std::size_t i = 0; i < 6; ++i) {
     Vec6 unit{};
@@ -50,6 +52,17 @@ void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheel
     for (std::size_t j = 0; j < 6; ++j) matrix[i][j] += column[j];
   }
   free_inertia_ = {angular_part(matrix[3]), angular_part(matrix[4]), angular_part(matrix[5])};
+  const bool slides = weights == Weights::sliding && !model.weights.empty();
+  plain_ = balanced_ && !slides;
+  for (std::size_t w = 0; slides && w < model.weights.size(); ++w) {
+    const auto [force, torque] = model.weights[w].push();
+    const Vec6 push = join(force, torque);
+    for (std::size_t i = 0; i < 6; ++i) {
+      for (std::size_t j = 0; j < 6; ++j) {
+        matrix[i][j] -= model.weights[w].mass.mass * push[i] * push[j];
+      }
+    }
+  }
   factor(matrix);
 }
 
@@ -102,6 +115,19 @@ void InverseMass::set_row_maps(const Model& model, bool frozen) {
       map.columns[k] = map_column(column, about_hinge[k] * wheels_[w].per_root_inertia);
     }
     map.hinge = map_column(reaction, wheels_[w].per_root_inertia);
+  }
+  if (!model.weights.empty()) set_weight_rows(model);
+}
+
+void InverseMass::set_weight_rows(const Model& model) {
+  SmallList<Vec6, max_weights> rows;
+  for (const Weight& weight : model.weights) {
+    const auto [force, torque] = weight.push();
+    rows.push_back(unit_impulse(join(force, torque)));
+  }
+  for (std::size_t w = 0; w < rows.size(); ++w) {
+    weight_rows_[w] = {map_column(rows[w], 0), 1 / model.weights[w].mass.mass};
+    for (const Vec6& other : rows) weight_rows_[w].response += std::abs(dot(rows[w], other));
   }
 }
 

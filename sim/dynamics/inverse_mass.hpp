@@ -4,7 +4,8 @@
 //   s = r + b.V / d     and     L L^T = M - sum(b b^T / d),
 //
 // the kinetic energy is (|L^T V|^2 + sum(d s^2)) / 2. So in the unit coordinates (L^T V, sqrt(d) s)
-// every mass is 1, and a constraint on a wheel is a row of seven numbers.
+// every mass is 1, and a constraint on a wheel is a row of seven numbers. A sliding weight is one
+// more coordinate of the same kind, which no contact pushes.
 #pragma once
 
 #include <array>
@@ -40,7 +41,17 @@ class InverseMass {
     double per_root_inertia = 0;
   };
 
-  void set_mass(const Model& model, std::span<const WheelState> wheels);
+  /// Of a weight's rate along its axis, in unit coordinates.
+  struct WeightRow {
+    RowMap::Row body;  ///< The rate falls by this times the body's velocity.
+    /// What a unit impulse adds to the rate, and the most that the others' could, so that all may
+    /// be solved from the same velocities.
+    double response = 0;
+  };
+  enum class Weights { sliding, locked };
+
+  void set_mass(const Model& model, std::span<const WheelState> wheels,
+                Weights weights = Weights::sliding);
   /// After `set_mass`. Nothing moves a frozen body.
   void set_row_maps(const Model& model, bool frozen);
 
@@ -60,14 +71,15 @@ class InverseMass {
 
   [[nodiscard]] const WheelTerms& wheel(std::size_t index) const { return wheels_[index]; }
   [[nodiscard]] const RowMap& row_map(int wheel) const { return row_maps_[wheel + 1]; }
-  /// The angular block of L L^T: the inertia with all wheels turning freely.
+  [[nodiscard]] const WeightRow& weight_row(std::size_t index) const { return weight_rows_[index]; }
+  /// The inertia with all wheels turning freely, and the weights locked.
   [[nodiscard]] const Mat3& free_inertia() const { return free_inertia_; }
   [[nodiscard]] Vec3 centre_of_mass() const { return centre_of_mass_; }
 
  private:
   /// L or its inverse, in blocks: (linear, 0) over (mixed, angular).
   struct Triangular {
-    double scale = 0;  ///< If balanced, `linear` is this times the identity, and `mixed` is 0.
+    double scale = 0;  ///< If plain, `linear` is this times the identity, and `mixed` is 0.
     Mat3 linear, mixed, angular;
   };
 
@@ -76,19 +88,22 @@ class InverseMass {
     const Vec3 linear = linear_part(v);
     const Vec3 angular = angular_part(v);
     const Vec3 turned = transpose ? unrotate(m.angular, angular) : m.angular * angular;
-    if (balanced_) return join(linear * m.scale, turned);
+    if (plain_) return join(linear * m.scale, turned);
     return transpose ? join(unrotate(m.linear, linear) + unrotate(m.mixed, angular), turned)
                      : join(m.linear * linear, m.mixed * linear + turned);
   }
   void factor(const std::array<Vec6, 6>& matrix);
+  void set_weight_rows(const Model& model);
 
   bool balanced_ = true;
+  bool plain_ = true;  ///< Balanced, and with no sliding weight.
   Triangular root_;
   Triangular inverse_root_;
   Mat3 free_inertia_;
   Vec3 centre_of_mass_;
   std::array<WheelTerms, max_wheels> wheels_{};
   std::array<RowMap, max_wheels + 1> row_maps_{};
+  std::array<WeightRow, max_weights> weight_rows_{};
 };
 
 /// A wheel's mass where it now stands.

@@ -1,5 +1,7 @@
 #include "sim/dynamics/island_solver.hpp"
 
+#include "sim/dynamics/workings.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -20,6 +22,8 @@ IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Sc
   contacts_.reserve(bodies, manifolds_.capacity());
   clocks_.reserve(bodies);
   members_.reserve(bodies);
+  working_cars_.reserve(bodies);
+  chosen_cars_.reserve(bodies);
   mechanisms_.reserve(scene.mechanisms.size());
   chosen_mechanisms_.reserve(scene.mechanisms.size());
 }
@@ -75,6 +79,7 @@ void IslandSolver::kick_all(Mechanism::Half half) {
     if (half == Mechanism::Half::first) contacts_.bodies().aim_at_drift(member);
     contacts_.bodies().load(member);
   }
+  for (const int car : working_cars_) begin_workings(scene_->articulations[car]);
   for (Mechanism* mechanism : mechanisms_) {
     const double step = scene_->articulations[mechanism->members()[0]].path.step;
     mechanism->begin(scene_->articulations, half, step);
@@ -103,6 +108,7 @@ void IslandSolver::solve(ContactPass pass, bool all) {
   const auto is_chosen = [&](int member) { return contacts_.is_chosen(member); };
   const auto has_contacts = [&](int member) { return contacts_.manifolds_of(member) > 0; };
   if (all) {
+    solve_cars(working_cars_, pass);
     for (Mechanism* mechanism : mechanisms_) solve_joints(*mechanism);
   }
   for (int done = 1;; ++done) {
@@ -115,7 +121,12 @@ void IslandSolver::solve(ContactPass pass, bool all) {
         for (const int member : members) contacts_.choose(member, true);
       }
     }
+    chosen_cars_.clear();
+    for (const int car : working_cars_) {
+      if (all || is_chosen(car)) chosen_cars_.push_back(car);
+    }
     const bool unconverged = contacts_.iterate(pass, all, counters_);
+    solve_cars(chosen_cars_, pass);
     for (Mechanism* mechanism : chosen_mechanisms_) solve_joints(*mechanism);
     all = all && done < config_.iterations;
     if (!all && (!unconverged || done >= physics.max_iterations || !choose_affordable())) return;
@@ -127,6 +138,15 @@ void IslandSolver::solve_joints(Mechanism& mechanism) {
   mechanism.solve(scene_->articulations);
   for (const int member : mechanism.members()) contacts_.bodies().load(member);
   mechanism.charge_members(scene_->articulations, counters_);
+}
+
+void IslandSolver::solve_cars(std::span<const int> cars, ContactPass pass) {
+  const auto half = pass == ContactPass::biased ? Mechanism::Half::first : Mechanism::Half::second;
+  for (const int car : cars) {
+    solve_workings(car, half, contacts_.bodies());
+    Articulation& articulation = scene_->articulations[car];
+    charge(articulation, workings_work(articulation), counters_);
+  }
 }
 
 /// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
@@ -206,10 +226,13 @@ void IslandSolver::count_halted(const Island& island) {
 void IslandSolver::list_running() {
   members_.clear();
   mechanisms_.clear();
+  working_cars_.clear();
   for (const IslandClock& clock : clocks_) {
     if (!clock.is_running()) continue;
     for (const int member : clock.island().members) {
       members_.push_back(member);
+      const Articulation& body = scene_->articulations[member];
+      if (body.has_workings && !body.is_limb && !body.frozen) working_cars_.push_back(member);
       if (Mechanism* mechanism = scene_->mechanism_led_by(member)) mechanisms_.push_back(mechanism);
     }
   }

@@ -38,6 +38,7 @@ class IslandSolver {
   void drift_all();
   void solve(ContactPass pass, bool all);
   void solve_joints(Mechanism& mechanism);
+  void solve_cars(std::span<const int> cars, ContactPass pass);
   bool choose_affordable();
   void bounce();
   void end_substep();
@@ -55,6 +56,8 @@ class IslandSolver {
   std::vector<int> members_;
   std::vector<Mechanism*> mechanisms_;
   std::vector<Mechanism*> chosen_mechanisms_;
+  std::vector<int> working_cars_;  ///< Those with a drivetrain or weights.
+  std::vector<int> chosen_cars_;
 };
 
 }  // namespace pitwall

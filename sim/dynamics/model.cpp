@@ -64,9 +64,12 @@ Model complete_model(Model model) {
   const double tolerance = design_tolerance * model.scale;
   MassProperties whole = model.primary;
   for (const Wheel& wheel : model.wheels) whole = whole + wheel.mass;
+  for (const Weight& weight : model.weights) whole = whole + weight.mass;
   model.origin = whole.centre;
   model.mass = whole.mass;
   model.primary.centre -= model.origin;
+  for (Weight& weight : model.weights) weight.mass.centre -= model.origin;
+  for (AirFoil& foil : model.foils) foil.centre -= model.origin;
   for (Wheel& wheel : model.wheels) {
     wheel.anchor -= model.origin;
     wheel.mass.centre -= model.origin;

@@ -10,7 +10,8 @@
 namespace pitwall {
 
 inline constexpr int none = -1;
-inline constexpr std::size_t max_wheels = 16;
+inline constexpr std::size_t max_wheels = 17;  ///< Four tires, twelve rollers and a blade.
+inline constexpr std::size_t max_weights = 8;
 
 struct Collider {
   Convex convex;
@@ -21,7 +22,7 @@ struct Collider {
 
   int twin = none;      ///< Its mirror image across x = 0.
   bool turns = false;   ///< False if it looks the same at every angle of its wheel.
-  bool hidden = false;  ///< Wholly inside another collider of the same body.
+  bool hidden = false;  ///< Wholly inside another collider of the same body, or a weight's.
   double offset = 0;    ///< From the model's origin to its centre.
   Bounds bounds;        ///< At every angle of its wheel.
   double slack = 0;     ///< Of a proxy: the overlap that it stops from growing, but does not undo.
@@ -36,6 +37,33 @@ struct Wheel {
 
   double radius = 0;  ///< From the axis to its farthest point.
   int twin = none;
+
+  /// A tire rolls the car nose first by turning about -X.
+  [[nodiscard]] double forward_sense() const { return axis.x > 0 ? -1 : 1; }
+};
+
+/// A mass that slides a short way in the primary body, and touches nothing but its stops. The mass
+/// matrix takes it where it was drawn.
+struct Weight {
+  MassProperties mass;
+  Vec3 axis;
+  double min = 0;
+  double max = 0;
+  double stop_stiffness = 0;  ///< 0 for rigid stops.
+  double target = 0;          ///< Of its spring.
+  double stiffness = 0;
+  double damping = 0;
+  double friction = 0;  ///< N
+
+  /// The force on the primary body, and its torque, for a unit push along the axis.
+  [[nodiscard]] std::array<Vec3, 2> push() const { return {axis, cross(mass.centre, axis)}; }
+};
+
+/// Where the air pushes. Each factor gives newtons from the square of the speed.
+struct AirFoil {
+  Vec3 centre;
+  double drag = 0;
+  double downforce = 0;
 };
 
 /// The colliders that a body meets the world with.
@@ -61,6 +89,8 @@ struct Model {
   double scale = 1;  ///< Of its design; the fields above are already scaled.
   double linear_damping = 0;
   double angular_damping = 0;
+  std::vector<Weight> weights;
+  std::vector<AirFoil> foils;
 
   Vec3 origin;  ///< The centre of mass with all wheels at angle 0, in the frame of the design.
   double mass = 0;

@@ -17,6 +17,7 @@ void transfer_movement(Io& io, Body& body) {
                  body.usual_work.substep, movement.position, movement.rotation, movement.velocity,
                  movement.spin);
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
+  for (auto& weight : movement.weights) PITWALL_FIELDS(io, weight.travel, weight.rate);
 }
 
 /// After the number of its points.
@@ -42,6 +43,12 @@ MaybeError check_movement(const Movement& movement, bool frozen) {
   for (const WheelState& wheel : movement.wheels) {
     if (auto error = check_range("wheel.angle", wheel.angle, -4, 4)) return error;
     if (auto error = check_range("wheel.spin", wheel.spin, -most, most)) return error;
+  }
+  for (const WeightState& weight : movement.weights) {
+    if (auto error = first_error({check_range("weight.travel", weight.travel, -1e3, 1e3),
+                                  check_range("weight.rate", weight.rate, -most, most)})) {
+      return error;
+    }
   }
   if (auto error = check_vector("position", movement.position, greatest_position)) return error;
   if (auto error = check_vector("velocity", movement.velocity, most)) return error;
@@ -112,6 +119,7 @@ MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
     reader(body.active);
     if (!body.active) continue;
     body.movement.wheels.resize(model.wheels.size());
+    body.movement.weights.resize(model.weights.size());
     transfer_movement(reader, body);
     if (!reader.ok()) break;
     if (auto error = check_movement(body.movement, body.frozen)) return refuse(*error);

@@ -12,6 +12,7 @@ class SceneState {
  public:
   /// Names what is wrong if the bytes cannot be a state of `scene`.
   MaybeError read(ByteReader& reader, const Scene& scene);
+  [[nodiscard]] bool is_frozen(std::size_t body) const { return bodies_[body].frozen; }
   [[nodiscard]] bool is_active(std::size_t articulation) const {
     return bodies_[articulation].active;
   }

@@ -4,9 +4,6 @@ namespace pitwall {
 namespace {
 
 constexpr std::uint32_t no_wheel = 2;
-constexpr std::uint32_t first_wheel = 3;
-/// Which of the four numbers in a wheel's place is its own.
-constexpr int wheel_part = 2;
 
 Four four_of(Vec3 xyz, double w) {
   const Float3 narrow = narrowed(xyz);
@@ -93,7 +90,7 @@ LaneSide SolverBodies::side(int index, int collider) const {
 
 void SolverBodies::load(int index) {
   const Body& body = bodies_[index_of_[index]];
-  if (body.manifolds == 0) return;
+  if (body.is_idle()) return;
   const Articulation& articulation = *body.articulation;
   const Vec6 unit =
       articulation.inverse_mass.unit_velocity(articulation.local_velocity(articulation.axes));
@@ -115,7 +112,7 @@ void SolverBodies::load_wheels(const Body& body) {
 
 void SolverBodies::store(int index) {
   const Body& body = bodies_[index_of_[index]];
-  if (body.manifolds == 0) return;
+  if (body.is_idle()) return;
   // Adding 0 gives a zero one sign, whichever lanes shared a batch.
   const Four low = velocities_[body.first] - loaded_[body.first] + 0.0F;
   const Four high = velocities_[body.first + 1] - loaded_[body.first + 1] + 0.0F;
@@ -127,7 +124,7 @@ void SolverBodies::store(int index) {
 
 void SolverBodies::store_wheels(int index) {
   const Body& body = bodies_[index_of_[index]];
-  if (body.manifolds == 0) return;
+  if (body.is_idle()) return;
   const Four* const now = velocities_.data() + body.first + first_wheel;
   Four* const before = loaded_.data() + body.first + first_wheel;
   Articulation& articulation = *body.articulation;

@@ -12,6 +12,10 @@ namespace pitwall {
 /// true ones, and take only the changes, so that free flight keeps double precision.
 class SolverBodies {
  public:
+  static constexpr std::uint32_t first_wheel = 3;
+  /// Which of the four numbers in a wheel's place is its own.
+  static constexpr int wheel_part = 2;
+
   struct Body {
     Articulation* articulation = nullptr;
     /// In the list of velocities: two places for the body, one for no wheel, then one for each
@@ -21,6 +25,9 @@ class SolverBodies {
     bool running = true;
     double heaviest = 0;  ///< The greatest mass that may lean on it, its own included.
     LaneBody motion;
+
+    /// Nothing in the solver pushes it, so its velocities need no copying.
+    [[nodiscard]] bool is_idle() const { return manifolds == 0 && !articulation->has_workings; }
   };
 
   void reserve(std::size_t articulations);
@@ -33,6 +40,8 @@ class SolverBodies {
   Body& operator[](std::size_t index) { return bodies_[index]; }
   [[nodiscard]] LaneSide side(int index, int collider) const;
   [[nodiscard]] std::span<Four> velocities() { return velocities_; }
+  /// As they were at the last `load`.
+  [[nodiscard]] std::span<const Four> loaded() const { return loaded_; }
 
   /// Notes how gyroscopic torque will turn its spin in the coming drift.
   void aim_at_drift(int articulation);
@@ -40,7 +49,7 @@ class SolverBodies {
   void load(int articulation);
   /// Adds to the articulation what has changed since `load`. Load it again before the next pass.
   void store(int articulation);
-  /// Nothing but contacts changes the spin of a balanced wheel, so those two leave it with the
+  /// Nothing outside the solver changes the spin of a balanced wheel, so those two leave it with the
   /// solver until this asks for it.
   void store_wheels(int articulation);
   /// Notes how far it has moved since the search.

@@ -59,10 +59,31 @@ std::vector<std::uint8_t> design_of(PartSpec part) {
   part.name.clear();
   part.chassis_mount.reset();
   part.part_mount = {};
+  part.on.reset();
   return part_bytes(part);
 }
 
 }  // namespace
+
+MaybeError check_electric_motor(const CarSpec& car, CarClass::Limit max_impulse_ns,
+                                CarClass::Limit max_speed_mps, MotorRating boost,
+                                const std::string& who) {
+  for (const PartSpec& part : car.parts) {
+    if (!part.electric) continue;
+    const MotorRating rating = rate_motor(car);
+    const std::string field = item_path("parts", part.name) + ".electric";
+    const std::string how = boost.drive_impulse_ns == 1 && boost.surface_top_speed_mps == 1
+                                ? ", through its gears and tires"
+                                : ", under a boost";
+    return first_broken_limit(
+        {at_most(field, "the impulse in N s that it gives in a frame at a stall" + how + ",",
+                 rating.drive_impulse_ns * boost.drive_impulse_ns, max_impulse_ns),
+         at_most(field, "its speed in m/s with no load" + how + ",",
+                 rating.surface_top_speed_mps * boost.surface_top_speed_mps, max_speed_mps)},
+        who);
+  }
+  return std::nullopt;
+}
 
 MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
                                const CarClass& limits, const std::string& who) {

@@ -11,4 +11,9 @@ MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
 /// Refuses a part that is not on the class's list.
 MaybeError check_class_parts(const CarSpec& car, const CarClass& limits, const std::string& who);
 
+/// Holds an electric motor to the simple one's limits, by its rating times the factors in `boost`.
+MaybeError check_electric_motor(const CarSpec& car, CarClass::Limit max_impulse_ns,
+                                CarClass::Limit max_speed_mps, MotorRating boost,
+                                const std::string& who);
+
 }  // namespace pitwall

@@ -54,7 +54,7 @@ Clearance::Clearance(const World& world, std::size_t cars) : scene_(&scene_of(wo
     const CarSpec& spec = world.car_spec(car);
     const double floor = measure_car(spec)->lower.y;
     std::vector<Vec3>& tires = tires_.emplace_back();
-    const Model& model = *scene_->articulations[car].model;
+    const Model& model = scene_->articulations[car].whole_model();
     for (const Collider& collider : model.drawn_colliders()) {
       if (collider.part == none || spec.parts[collider.part].type != PartType::tire) continue;
       const Vec3 centre = collider.bounds.centre() + model.origin;
@@ -90,7 +90,7 @@ void Clearance::for_each_moving(const Bounds& region, double time, Visit visit) 
   const int steps = time > 0 ? 8 : 0;
   for (const Articulation& body : std::span(scene_->articulations).subspan(tires_.size())) {
     ++work_;
-    if (!body.active) continue;
+    if (!body.active || body.is_limb) continue;
     for (int step = 0; step <= steps; ++step) {
       const double ahead = step == 0 ? 0 : time * step / steps;
       const Frame frame{matrix_of(rotation_by(body.movement.spin * ahead)) * body.axes,
@@ -184,7 +184,7 @@ bool Clearance::hits(const Model& car, const Solid& solid, double gap) {
 }
 
 bool Clearance::hits_fixed(std::size_t car, const Pose& pose) {
-  const Model& model = *scene_->articulations[car].model;
+  const Model& model = scene_->articulations[car].whole_model();
   const Frame frame = model_frame(model, pose);
   const Bounds region = frame * model.bounds;
   bool hit = false;
@@ -201,7 +201,7 @@ bool Clearance::hits_fixed(std::size_t car, const Pose& pose) {
 }
 
 bool Clearance::is_clear_of_moving(std::size_t car, const Pose& pose, double gap, double time) {
-  const Model& model = *scene_->articulations[car].model;
+  const Model& model = scene_->articulations[car].whole_model();
   const Frame frame = model_frame(model, pose);
   bool hit = false;
   for_each_moving((frame * model.bounds).grown(gap), time,

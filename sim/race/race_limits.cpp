@@ -7,6 +7,7 @@
 #include "sim/race/car_class.hpp"
 #include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/race/tuning_limits.hpp"
 #include "sim/vehicle/car_model.hpp"
 
 namespace pitwall {
@@ -48,7 +49,7 @@ MaybeError check_part_limits(const PartSpec& part) {
 /// The step is cut finer the faster a corner turns, which every car nearby pays for.
 MaybeError check_faceted_wheels(const CarSpec& car, const CarModel& built, double boost = 1,
                                 double margin = 1) {
-  const double top_speed = built.motor ? car.parts[*built.motor].surface_top_speed_mps * boost : 0;
+  const double top_speed = rate_motor(car).surface_top_speed_mps * boost;
   for (const Collider& collider : built.model.drawn_colliders()) {
     const PartSpec& part = car.parts[collider.part];
     if (!collider.turns || part.type == PartType::weapon) continue;
@@ -123,6 +124,12 @@ MaybeError check_boosted(const CarSpec& car, const BoostRules& boost) {
        race_constant("CAR_MAX_TOP_SPEED_MPS") * boost_speed_margin},
   });
   if (error) return error->within(item_path("parts", motor.name));
+  if (auto electric = check_electric_motor(
+          car, race_constant("CAR_MAX_DRIVE_IMPULSE_NS") * race_constant("CAR_BOOST_IMPULSE_MARGIN"),
+          race_constant("CAR_MAX_FREE_SPEED_MPS") * boost_speed_margin,
+          {boost.impulse_factor, boost.top_speed_factor}, "a race")) {
+    return electric;
+  }
   return check_faceted_wheels(car, built, boost.top_speed_factor, boost_speed_margin);
 }
 
@@ -163,7 +170,8 @@ MaybeError check_race_limits(const CarSpec& car) {
   });
   if (whole) return whole;
   return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built),
-                      check_tire_span(car, built)});
+                      check_tire_span(car, built), check_tuning_limits(car),
+ check_electric_motor(car, race_constant("CAR_MAX_DRIVE_IMPULSE_NS"), race_constant("CAR_MAX_FREE_SPEED_MPS"), {1, 1}, "a race")});
 }
 
 MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
@@ -175,7 +183,8 @@ MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
   if (!rules.car_class.enabled) return std::nullopt;
   const std::string who = "the class of \"" + rules.name + "\"";
   MaybeError error = first_error({check_class_figures(car, *measure_car(car), rules.car_class, who),
-                                  check_class_parts(car, rules.car_class, who)});
+                                  check_electric_motor(car, rules.car_class.max_drive_impulse_ns, rules.car_class.max_top_speed_mps, {1, 1}, who),
+ check_class_parts(car, rules.car_class, who)});
   if (error) error->cause += "; the rules \"open\" have no class";
   return error;
 }

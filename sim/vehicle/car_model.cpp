@@ -4,6 +4,9 @@
 #include "sim/math/checks.hpp"
 #include "sim/math/float_mode.hpp"
 #include "sim/math/name_order.hpp"
+#include "sim/vehicle/part_joints.hpp"
+#include "sim/vehicle/power.hpp"
+#include "sim/vehicle/vehicle_constants.hpp"
 
 namespace pitwall {
 namespace {
@@ -33,6 +36,12 @@ MaybeError check_weapon(const Weapon& weapon) {
   return std::nullopt;
 }
 
+MaybeError check_aero(const std::optional<Aero>& aero) {
+  if (!aero) return std::nullopt;
+  return first_error({check_range("aero.drag_area", aero->drag_area, 0, 1),
+                      check_range("aero.downforce_area", aero->downforce_area, -1, 1)});
+}
+
 MaybeError check_part(const PartSpec& part) {
   if (is_armed(part) && part.type != PartType::weapon) {
     return Error{"type", "must be weapon for a blade, a ram or a launcher"};
@@ -50,7 +59,8 @@ MaybeError check_part(const PartSpec& part) {
                       check_range("drive_impulse_ns", part.drive_impulse_ns, 0, 1e3),
                       check_range("surface_top_speed_mps", part.surface_top_speed_mps, 0, 1e3),
                       check_range("toughness_j", part.toughness_j, 0.001, 1e9),
-                      check_range("charge", part.charge, 0, 1e6), check_weapon(part.weapon)});
+                      check_range("charge", part.charge, 0, 1e6), check_weapon(part.weapon),
+ check_power(part), check_aero(part.aero)});
 }
 
 MaybeError check_counts(const CarSpec& car) {
@@ -69,7 +79,7 @@ MaybeError check_counts(const CarSpec& car) {
       wheels > std::ptrdiff_t{max_wheels}) {
     return wrong(std::to_string(max_wheels) + " tires and rollers at most", wheels);
   }
-  return std::nullopt;
+  return check_part_joints(car);
 }
 
 MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
@@ -83,6 +93,12 @@ MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
 
   CarModel::Part& placed = car.parts[index];
   placed.pose = {placement.position * model.scale, placement.rotation};
+  if (part.aero) {
+    constexpr double pressure = vehicle_constant("AIR_DENSITY") / 2;
+    const double factor = pressure * squared(model.scale);
+    model.foils.push_back({part.shapes.empty() ? placed.pose.position : compound->mass.centre,
+                           part.aero->drag_area * factor, part.aero->downforce_area * factor});
+  }
   if (is_armed(part)) {
     car.weapon = index;
     car.weapon_mount = mount;
@@ -99,16 +115,18 @@ MaybeError add_part(const PartSpec& part, std::size_t index, CarModel& car) {
     model.wheels.push_back({mount.position * model.scale, rotate(mount.rotation, {1, 0, 0}),
                             compound->mass, is_armed(part)});
     car.wheel_parts.push_back(index);
+  } else if (is_weight(part)) {
+    placed.weight = static_cast<int>(model.weights.size());
+    model.weights.push_back(weight_of(*part.joint, mount.rotation, compound->mass));
   } else {
     model.primary = model.primary + compound->mass;
   }
   for (Collider& collider : compound->colliders) {
     collider.wheel = placed.wheel;
+    collider.hidden = placed.weight != none;
     collider.part = static_cast<int>(index);
     model.colliders.push_back(std::move(collider));
   }
-  if (part.type == PartType::chassis) car.chassis = index;
-  if (part.type == PartType::motor) car.motor = index;
   return std::nullopt;
 }
 
@@ -131,17 +149,22 @@ void complete_weapon(const Weapon& weapon, CarModel& car) {
 
 }  // namespace
 
-Result<CarModel> build_car_model(const CarSpec& car, double scale) {
+Result<CarModel> build_car_model(const CarSpec& car, double scale,
+ std::optional<std::size_t> carrier) {
   if (auto error = check_counts(car)) return *error;
   auto order = order_by_name("parts", car.parts);
   if (!order) return order.error();
   CarModel built{.model = {.scale = scale}, .by_name = *order};
   built.parts.resize(car.parts.size());
   for (const std::size_t index : *order) {
+    if (car.parts[index].type == PartType::chassis) built.chassis = index;
+    if (car.parts[index].type == PartType::motor) built.motor = index;
+    if (carrier && carrier_of(car, index) != *carrier) continue;
     if (auto error = add_part(car.parts[index], index, built)) {
       return error->within(item_path("parts", car.parts[index].name));
     }
   }
+  if (auto error = check_power(car)) return *error;
   if (built.weapon) complete_weapon(car.parts[*built.weapon].weapon, built);
   built.model = complete_model(std::move(built.model));
   return built;
@@ -154,6 +177,28 @@ Result<CarMeasures> measure_car(const CarSpec& car) {
   const Model& model = built->model;
   return CarMeasures{model.mass, model.origin, model.origin + model.bounds.lower,
                      model.origin + model.bounds.upper};
+}
+
+MotorRating rate_motor(const CarSpec& car) {
+  const StandardFloatMode mode;
+  const auto built = build_car_model(car);
+  if (!built || !built->motor) return {};
+  const PartSpec& motor = car.parts[*built->motor];
+  if (!motor.electric) return {motor.drive_impulse_ns, motor.surface_top_speed_mps};
+  const PowerUnit unit(car);
+  MotorRating rating;
+  for (const std::size_t index : built->wheel_parts) {
+    if (!is_driven(car.parts[index])) continue;
+    const double radius = built->model.wheels[built->parts[index].wheel].radius;
+    rating = {std::max(rating.drive_impulse_ns, unit.stall_torque() / radius / frames_per_second),
+              std::max(rating.surface_top_speed_mps, unit.free_rate() * radius)};
+  }
+  return rating;
+}
+
+Quat roller_rotation(double thrust) {
+  const StandardFloatMode mode;
+  return rotation_by({-thrust, 0, 0}) * rotation_by({0, 0, pi / 2});
 }
 
 }  // namespace pitwall

@@ -12,6 +12,7 @@ struct CarModel {
   struct Part {
     Pose pose;  ///< In the car's frame, scaled, with its wheel at angle 0.
     int wheel = none;
+    int weight = none;
   };
 
   Model model;        ///< With its ram, if any, latched. The ram's colliders come last.
@@ -27,6 +28,9 @@ struct CarModel {
   std::optional<std::size_t> weapon;  ///< The part that is a blade, a ram or a launcher.
 };
 
-Result<CarModel> build_car_model(const CarSpec& car, double scale = 1);
+/// Builds the whole car, with any jointed part that touches things held where it is drawn. With a
+/// `carrier`, which is such a part or the chassis, it builds only what moves as one with that.
+Result<CarModel> build_car_model(const CarSpec& car, double scale = 1,
+                                 std::optional<std::size_t> carrier = {});
 
 }  // namespace pitwall

@@ -1,12 +1,10 @@
 #include "sim/vehicle/vehicle.hpp"
 
 #include "sim/math/checks.hpp"
+#include "sim/vehicle/part_joints.hpp"
 
 namespace pitwall {
 namespace {
-
-/// A tire rolls the car nose first by turning about -X.
-double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
 /// A bounded torque that levels the car and resists its turning. It seeks no heading.
 void stabilize(Articulation& car, const StabilizeRules& strength) {
@@ -30,7 +28,8 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, const SkillRules&
   Vehicle vehicle;
   vehicle.spec_ = placement.car;
   vehicle.skills_ = skills;
-  vehicle.layout_ = std::move(*layout);
+  vehicle.mass_ = layout->model.mass;
+  vehicle.articulation_ = static_cast<int>(scene.articulations.size());
   vehicle.motor_on_ = placement.motor;
   const std::vector<PartSpec>& parts = placement.car.parts;
   for (const PartSpec& part : parts) vehicle.names_.push_back(placement.name + "/" + part.name);
@@ -41,49 +40,107 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, const SkillRules&
     vehicle.state_.parts[part - parts.begin()].broken = true;
   }
 
-  vehicle.articulation_ = static_cast<int>(scene.articulations.size());
-  scene.articulations.emplace_back().movement.wheels.resize(vehicle.layout_.model.wheels.size());
+  if (layout->motor && parts[*layout->motor].electric) vehicle.power_.emplace(placement.car);
+
+  const std::size_t chassis = layout->chassis;
+  vehicle.carriers_.push_back({chassis, vehicle.articulation_, std::move(*layout)});
+  vehicle.carried_by_.resize(parts.size());
+  if (std::ranges::any_of(parts, is_limb)) vehicle.lay_out(1);
+  scene.articulations.emplace_back();
   vehicle.build_models(scene);
   vehicle.place(normalized(placement.pose), placement.velocity, scene);
   return vehicle;
 }
 
+void Vehicle::add_limbs(Scene& scene, std::vector<Joint>& joints) {
+  const std::vector<std::size_t> by_name = layout().by_name;
+  for (const std::size_t part : by_name) {
+    if (!is_limb(spec_.parts[part])) continue;
+    for (std::size_t rider = 0; rider < spec_.parts.size(); ++rider) {
+      if (carrier_of(spec_, rider) == part) carried_by_[rider] = carriers_.size();
+    }
+    const auto limb = static_cast<int>(scene.articulations.size());
+    scene.articulations.emplace_back().is_limb = true;
+    for (const Carrier& other : carriers_) scene.exempt.emplace_back(other.articulation, limb);
+    scene.joined.emplace_back(articulation_, limb);
+    carriers_.push_back({part, limb});
+  }
+  if (carriers_.size() == 1) return;
+  lay_out(1);
+  build_models(scene);
+  const Articulation& car = scene.articulations[articulation_];
+  place(car.design_pose(), car.movement.velocity, scene);
+  for (const Carrier& limb : carriers().subspan(1)) {
+    const PartSpec& part = spec_.parts[limb.part];
+    const Pose mount = normalized(part.chassis_mount.value_or(Pose{}));
+    joints.push_back(make_joint({JointEnd{articulation_, mount}, JointEnd{limb.articulation, mount}},
+                                part.joint->axes, scene.articulations));
+  }
+}
+
 const std::string& Vehicle::body_name(std::size_t part) const {
-  const bool moves =
-      layout_.parts[part].wheel != none || std::holds_alternative<Ram>(spec_.parts[part].weapon);
-  return names_[moves ? part : layout_.chassis];
+  const CarModel::Part& placed = carrier(part).layout.parts[part];
+  const bool moves = placed.wheel != none || placed.weight != none ||
+                     std::holds_alternative<Ram>(spec_.parts[part].weapon);
+  return names_[moves ? part : carrier(part).part];
+}
+
+/// A design that was built once builds at every scale.
+void Vehicle::lay_out(double scale) {
+  for (Carrier& each : carriers_) each.layout = *build_car_model(spec_, scale, each.part);
+}
+
+void Vehicle::place_limbs(Scene& scene) const {
+  const Articulation& car = scene.articulations[articulation_];
+  for (const Carrier& carrier : carriers().subspan(1)) {
+    Articulation& limb = scene.articulations[carrier.articulation];
+    limb.frozen = car.frozen;
+    limb.place(car.design_pose());
+    limb.movement.velocity = car.velocity_at(limb.movement.position);
+    limb.movement.spin = car.movement.spin;
+    limb.forget_surroundings();
+  }
 }
 
 void Vehicle::build_models(Scene& scene) {
-  whole_ = std::make_shared<Model>(layout_.model);
-  without_ram_ = weapon<Ram>() != nullptr ? std::make_shared<Model>(layout_.without_ram) : whole_;
-  const auto weapon_body = std::make_shared<const Model>(layout_.weapon_body);
+  whole_ = std::make_shared<Model>(layout().model);
+  without_ram_ = weapon<Ram>() != nullptr ? std::make_shared<Model>(layout().without_ram) : whole_;
+  const auto weapon_body = std::make_shared<const Model>(layout().weapon_body);
   for (const int body : weapon_bodies_) scene.articulations[body].model = weapon_body;
-  scene.articulations[articulation_].model = model(state_.ram_out);
-  set_drives(scene.articulations[articulation_]);
+  for (const Carrier& carrier : carriers_) {
+    Articulation& body = scene.articulations[carrier.articulation];
+    body.model = body.is_limb ? std::make_shared<const Model>(carrier.layout.model)
+                              : model(state_.ram_out);
+    body.movement.wheels.resize(body.model->wheels.size());
+    body.movement.weights.resize(body.model->weights.size());
+  }
+  if (carriers_.size() > 1) {
+    scene.articulations[articulation_].outline =
+        std::make_shared<const Model>(build_car_model(spec_, state_.scale)->model);
+  }
+  set_drives(scene);
 }
 
 void Vehicle::restore(VehicleState state, Scene& scene) {
   const bool resized = state.scale != state_.scale;
   state_ = std::move(state);
   if (resized) {
-    // A design that was built once builds at every scale.
-    layout_ = *build_car_model(spec_, state_.scale);
+    lay_out(state_.scale);
     build_models(scene);
   }
   scene.articulations[articulation_].model = model(state_.ram_out);
-  set_drives(scene.articulations[articulation_]);
+  set_drives(scene);
 }
 
 void Vehicle::set_controls(const Controls& controls, Scene& scene) {
   if (controls == state_.controls) return;
   state_.controls = controls;
-  set_drives(scene.articulations[articulation_]);
+  set_drives(scene);
 }
 
 void Vehicle::set_part(std::size_t part, VehicleState::Part condition, Scene& scene) {
   state_.parts[part] = condition;
-  set_drives(scene.articulations[articulation_]);
+  set_drives(scene);
 }
 
 void Vehicle::set_scale(double scale, Scene& scene) {
@@ -96,12 +153,14 @@ void Vehicle::set_scale(double scale, Scene& scene) {
   restore(std::move(state), scene);
   car.place(pose);
   car.forget_surroundings();
+  place_limbs(scene);
   if (held_) release_ram(scene);
 }
 
 void Vehicle::place(const Pose& pose, Vec3 velocity, Scene& scene) {
   put_weapon_away(scene);
   scene.articulations[articulation_].place(pose);
+  place_limbs(scene);
   launch(velocity, scene);
 }
 
@@ -111,83 +170,39 @@ void Vehicle::freeze(bool frozen, Scene& scene) {
   put_weapon_away(scene);
   car.frozen = frozen;
   car.refresh();
+  place_limbs(scene);
   launch({}, scene);
 }
 
 void Vehicle::push(Vec3 velocity, Scene& scene) const {
   if (scene.articulations[articulation_].frozen) return;
-  scene.articulations[articulation_].movement.velocity += velocity;
+  for (const Carrier& carrier : carriers_) {
+    scene.articulations[carrier.articulation].movement.velocity += velocity;
+  }
   if (state_.ram_out) scene.articulations[weapon_bodies_[0]].movement.velocity += velocity;
 }
 
 void Vehicle::before_step(Scene& scene) {
   Articulation& car = scene.articulations[articulation_];
+  if (power_) switch_on(car.drivetrain);
   if (car.frozen) return;
   if (state_.controls.stabilize) stabilize(car, skills_.stabilize);
   work_weapon(scene);
 }
 
 bool Vehicle::works(std::size_t part) const {
-  return !state_.parts[part].broken && !state_.parts[layout_.chassis].broken;
-}
-
-void Vehicle::set_drives(Articulation& car) const {
-  const Controls& controls = state_.controls;
-  double force = 0;
-  double top_speed = 0;
-  if (layout_.motor && motor_on_ && works(*layout_.motor)) {
-    const PartSpec& motor = spec_.parts[*layout_.motor];
-    force = motor.drive_impulse_ns * controls.impulse * frames_per_second;
-    top_speed = motor.surface_top_speed_mps * controls.top_speed;
-  }
-  const auto is_tire = [&](std::size_t part) { return spec_.parts[part].type == PartType::tire; };
-  const auto drives = [&](std::size_t part) { return is_tire(part) && works(part); };
-  const auto driven = static_cast<double>(std::ranges::count_if(layout_.wheel_parts, drives));
-  const double weight = layout_.model.mass * physics.gravity;
-  const int swerve = (controls.swerve_right ? 1 : 0) - (controls.swerve_left ? 1 : 0);
-
-  car.drives.clear();
-  for (std::size_t w = 0; w < layout_.wheel_parts.size(); ++w) {
-    const std::size_t part = layout_.wheel_parts[w];
-    const Wheel& wheel = layout_.model.wheels[w];
-    WheelDrive& drive = car.drives.emplace_back(
-        WheelDrive{.top_rate = top_speed / wheel.radius, .forward = forward_sense(wheel)});
-    if (const auto* blade = std::get_if<Blade>(&spec_.parts[part].weapon)) {
-      drive = {.top_rate = blade->top_spin_rad_s};
-      (attacks() ? drive.torque : drive.brake) = blade->torque_nm;
-    } else if (!drives(part)) {
-      continue;
-    } else if (controls.brake) {
-      drive.brake = skills_.brake.force * weight / driven * wheel.radius;
-    } else if (swerve != 0 && wheel.anchor.z < 0) {
-      // Tires that grip let no car turn. So the front ones skid opposite ways, and the rear guide.
-      const double torque = skills_.swerve.force * weight * wheel.radius;
-      if (wheel.anchor.x * swerve > 0) {
-        drive.brake = torque;
-      } else if (force > 0) {
-        drive.torque = torque;
-        drive.top_rate *= skills_.swerve.top_speed_factor;
-      }
-    } else {
-      drive.torque = force / driven * wheel.radius;
-    }
-  }
-  car.motor_speed = top_speed;
-  car.thrust = {std::ranges::any_of(layout_.wheel_parts, is_tire) ? 0 : force, top_speed};
+  return !state_.parts[part].broken && !state_.parts[layout().chassis].broken;
 }
 
 void Vehicle::launch(Vec3 velocity, Scene& scene) {
-  Articulation& car = scene.articulations[articulation_];
-  Movement& movement = car.movement;
-  movement.velocity = car.frozen ? Vec3{} : velocity;
-  movement.spin = {};
-  const double forward_speed = -dot(movement.velocity, car.axes.z);
-  for (std::size_t w = 0; w < layout_.wheel_parts.size(); ++w) {
-    const Wheel& wheel = layout_.model.wheels[w];
-    const bool rolls = spec_.parts[layout_.wheel_parts[w]].type == PartType::tire;
-    movement.wheels[w].spin = rolls ? forward_sense(wheel) * forward_speed / wheel.radius : 0;
+  for (const Carrier& carrier : carriers_) {
+    Articulation& body = scene.articulations[carrier.articulation];
+    body.movement.velocity = body.frozen ? Vec3{} : velocity;
+    body.movement.spin = {};
+    for (WeightState& weight : body.movement.weights) weight = {};
+    body.contacts.clear();
   }
-  car.contacts.clear();
+  roll_tires(scene);
   if (held_) release_ram(scene);
 }
 

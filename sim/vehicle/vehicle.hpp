@@ -1,11 +1,13 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "pitwall/sim/world.hpp"
 #include "sim/dynamics/scene.hpp"
 #include "sim/vehicle/car_model.hpp"
+#include "sim/vehicle/power.hpp"
 #include "sim/vehicle/vehicle_constants.hpp"
 
 namespace pitwall {
@@ -24,6 +26,7 @@ struct VehicleState {
   std::vector<Part> parts;
   bool ram_out = false;
   std::array<std::uint8_t, dart_pool> dart_frames{};  ///< How long each has yet to fly.
+  PowerState power;                                   ///< Of an electric motor.
 };
 
 /// A car in a world: the rules that make an articulation drive, and work its weapon.
@@ -36,20 +39,34 @@ class Vehicle {
   static constexpr double greatest_scale = 10;
   static constexpr double greatest_throttle = 1000;
 
+  /// What moves as one with the chassis, or with a jointed part, and the wheels on it.
+  struct Carrier {
+    std::size_t part = 0;
+    int articulation = 0;
+    CarModel layout;
+  };
+
   /// Adds the car's articulation to the scene.
   static Result<Vehicle> create(const CarPlacement& placement, const SkillRules& skills,
                                 Scene& scene);
+  /// Adds an articulation and a joint for each limb. Call it before `arm`.
+  void add_limbs(Scene& scene, std::vector<Joint>& joints);
   /// Adds an articulation for its ram or for each dart, and the ram's joint. A car that is `held`
   /// by another joint shares a mechanism with its ram, which therefore never latches.
   void arm(Scene& scene, std::vector<Joint>& joints, bool held);
 
   [[nodiscard]] const CarSpec& spec() const { return spec_; }
-  [[nodiscard]] const CarModel& layout() const { return layout_; }
+  /// Of its own articulation, which leaves out its limbs.
+  [[nodiscard]] const CarModel& layout() const { return carriers_[0].layout; }
+  /// The chassis, and then its limbs by name.
+  [[nodiscard]] std::span<const Carrier> carriers() const { return carriers_; }
+  [[nodiscard]] const Carrier& carrier(std::size_t part) const { return carriers_[carried_by_[part]]; }
+  [[nodiscard]] const std::optional<PowerUnit>& power() const { return power_; }
   [[nodiscard]] const VehicleState& state() const { return state_; }
   /// Null unless its weapon is of this kind.
   template <class Kind>
   [[nodiscard]] const Kind* weapon() const {
-    return layout_.weapon ? std::get_if<Kind>(&spec_.parts[*layout_.weapon].weapon) : nullptr;
+    return layout().weapon ? std::get_if<Kind>(&spec_.parts[*layout().weapon].weapon) : nullptr;
   }
   /// The articulations of its ram or its darts.
   [[nodiscard]] const std::vector<int>& weapon_bodies() const { return weapon_bodies_; }
@@ -77,7 +94,17 @@ class Vehicle {
  private:
   [[nodiscard]] bool works(std::size_t part) const;
   void build_models(Scene& scene);
-  void set_drives(Articulation& car) const;
+  void lay_out(double scale);
+  void place_limbs(Scene& scene) const;
+
+  // In drives.cpp.
+  [[nodiscard]] bool motor_works() const;
+  void set_drives(Scene& scene) const;
+  /// For a tire that works, on a car that has `tires` of those. `force` is the simple motor's.
+  void drive_tire(WheelDrive& drive, const Wheel& wheel, double force, double tires) const;
+  void gear_tires(Scene& scene) const;
+  void roll_tires(Scene& scene);
+  void switch_on(Drivetrain& shaft) const;
   void launch(Vec3 velocity, Scene& scene);
 
   // In weapons.cpp.
@@ -91,7 +118,10 @@ class Vehicle {
 
   CarSpec spec_;
   SkillRules skills_;
-  CarModel layout_;
+  std::vector<Carrier> carriers_;
+  std::vector<std::size_t> carried_by_;  ///< By part.
+  double mass_ = 0;
+  std::optional<PowerUnit> power_;
   std::shared_ptr<const Model> whole_;
   std::shared_ptr<const Model> without_ram_;
   bool motor_on_ = true;

@@ -35,14 +35,14 @@ void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
   const Ram* ram = weapon<Ram>();
   const std::size_t darts = weapon<Launcher>() != nullptr ? dart_pool : 0;
   for (std::size_t dart = 0; dart < darts; ++dart) {
-    dart_names_.push_back(names_[*layout_.weapon] + "/dart" + std::to_string(dart));
+    dart_names_.push_back(names_[*layout().weapon] + "/dart" + std::to_string(dart));
   }
   while (weapon_bodies_.size() < (ram != nullptr ? 1 : darts)) {
     const auto body = static_cast<int>(scene.articulations.size());
     scene.articulations.emplace_back().active = false;
     scene.articulations.back().allowance = physics.weapon_allowance;
     scene.articulations.back().is_bullet = ram == nullptr;
-    scene.exempt.emplace_back(articulation_, body);
+    for (const Carrier& carrier : carriers_) scene.exempt.emplace_back(carrier.articulation, body);
     for (const int other : weapon_bodies_) scene.exempt.emplace_back(other, body);
     weapon_bodies_.push_back(body);
   }
@@ -56,7 +56,7 @@ void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
       .locked = false, .min = -ram->stroke, .max = 0, .drive = MotorDrive{0, ram->force_n}};
   ram_joint_ = joints.size();
   joints.push_back(make_joint(
-      {JointEnd{articulation_, layout_.weapon_mount}, JointEnd{body, layout_.weapon_mount}}, axes,
+      {JointEnd{articulation_, layout().weapon_mount}, JointEnd{body, layout().weapon_mount}}, axes,
       scene.articulations));
   scene.joined.emplace_back(articulation_, body);
   held_ = held;
@@ -64,7 +64,7 @@ void Vehicle::arm(Scene& scene, std::vector<Joint>& joints, bool held) {
 }
 
 bool Vehicle::attacks() const {
-  return layout_.weapon && state_.controls.weapon && works(*layout_.weapon);
+  return layout().weapon && state_.controls.weapon && works(*layout().weapon);
 }
 
 void Vehicle::work_weapon(Scene& scene) {
@@ -79,6 +79,11 @@ void Vehicle::work_weapon(Scene& scene) {
 }
 
 void Vehicle::after_step(Scene& scene) {
+  if (power_) {
+    const Drivetrain& shaft = scene.articulations[articulation_].drivetrain;
+    state_.power.shaft_rate = shaft.rate;
+    power_->settle(shaft.meter, state_.power);
+  }
   if (state_.ram_out && !attacks() && !held_) {
     const Vec3 out = scene.articulations[weapon_bodies_[0]].design_pose().position -
                      scene.articulations[articulation_].design_pose().position;
@@ -127,9 +132,9 @@ void Vehicle::fire_dart(const Launcher& launcher, Scene& scene) {
   Articulation& car = scene.articulations[articulation_];
   Articulation& dart = scene.articulations[weapon_bodies_[oldest]];
   const Pose pose = car.design_pose();
-  const Vec3 muzzle = pose * layout_.muzzle;
+  const Vec3 muzzle = pose * layout().muzzle;
   const Vec3 shot =
-      rotate(pose.rotation * layout_.weapon_mount.rotation, {0, 0, -launcher.muzzle_speed_mps});
+      rotate(pose.rotation * layout().weapon_mount.rotation, {0, 0, -launcher.muzzle_speed_mps});
   dart.forget_surroundings();
   activate(dart, {muzzle, {}}, car);
   dart.movement.velocity += shot;

@@ -93,17 +93,24 @@ class ContentsBuilder {
     for (int i = 0; i < cars + others; ++i) {
       scene_.articulations[i].allowance = share * (i < cars ? physics.car_shares : 1);
     }
+    // Limbs share their car's, so they add nothing to the bound.
+    for (const Vehicle& vehicle : contents_.vehicles) {
+      const auto bodies = static_cast<int>(vehicle.carriers().size());
+      for (const Vehicle::Carrier& carrier : vehicle.carriers()) {
+        scene_.articulations[carrier.articulation].allowance = share * physics.car_shares / bodies;
+      }
+    }
   }
 
   void arm_cars() {
     for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
+      Vehicle& vehicle = contents_.vehicles[car];
+      vehicle.add_limbs(scene_, joints_);
       const bool held = std::ranges::any_of(joints_, [&](const Joint& joint) {
         return joint.ends[0].articulation == car || joint.ends[1].articulation == car;
       });
-      Vehicle& vehicle = contents_.vehicles[car];
       vehicle.arm(scene_, joints_, held);
-      contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.weapon_bodies().size(),
-                                     car);
+      contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.carriers().size() - 1 + vehicle.weapon_bodies().size(), car);
     }
   }
 
@@ -111,7 +118,9 @@ class ContentsBuilder {
     std::vector<int> earlier;
     for (int car = 0; car < std::ssize(contents_.vehicles); ++car) {
       std::vector<int> own = contents_.vehicles[car].weapon_bodies();
-      own.push_back(car);
+      for (const Vehicle::Carrier& carrier : contents_.vehicles[car].carriers()) {
+        own.push_back(carrier.articulation);
+      }
       for (const int a : earlier) {
         for (const int b : own) scene_.exempt.emplace_back(std::min(a, b), std::max(a, b));
       }

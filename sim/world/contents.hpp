@@ -10,12 +10,12 @@
 namespace pitwall {
 
 /// A world's things. The scene's articulations are the cars, the other moving bodies by name, and
-/// then the cars' rams and darts.
+/// then each car's limbs, ram and darts.
 struct Contents {
   Scene scene;
   std::vector<Vehicle> vehicles;
   std::vector<std::string> body_names;
-  std::vector<int> weapon_owners;  ///< The car of each ram and dart.
+  std::vector<int> weapon_owners;  ///< The car of each limb, ram and dart.
 };
 
 Result<Contents> build_contents(const WorldSpec& spec);
@@ -28,6 +28,7 @@ std::vector<std::uint8_t> part_bytes(const PartSpec& part);
 
 std::vector<BodyState> body_states(const Contents& contents);
 BodyState car_state(const Contents& contents, std::size_t car);
+CarReadings car_readings(const Contents& contents, std::size_t car);
 Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part);
 ContactSide side_of(const Contents& contents, int articulation, int collider);
 std::vector<Contact> contact_list(const Contents& contents);

@@ -67,12 +67,38 @@ class Digest {
   void add(const Blade& blade) { add_all(blade.torque_nm, blade.top_spin_rad_s); }
   void add(const Ram& ram) { add_all(ram.stroke, ram.force_n, ram.speed_mps); }
   void add(const Launcher& gun) { add_all(gun.dart_mass, gun.dart_radius, gun.muzzle_speed_mps); }
+  void add(const ElectricMotor& motor) {
+    const auto& [volts, free_rpm, free_current, stall_torque, stall_current, ratio, efficiency,
+                 inertia, heat_capacity, cooling] = motor;
+    add_all(volts, free_rpm, free_current, stall_torque, stall_current, ratio, efficiency, inertia,
+            heat_capacity, cooling);
+  }
+  void add(const Cells& cells) {
+    const auto& [full_volts, empty_volts, capacity, resistance] = cells;
+    add_all(full_volts, empty_volts, capacity, resistance);
+  }
+  void add(const Aero& aero) { add_all(aero.drag_area, aero.downforce_area); }
+  void add(const SpringDrive& spring) { add_all(spring.target, spring.compliance, spring.damping); }
+  void add(const MotorDrive& motor) { add_all(motor.velocity, motor.max_force); }
+  void add(const PartJoint& joint) {
+    add(joint.touches);
+    for (const auto& [locked, min, max, compliance, drive] : joint.axes) {
+      add(locked);
+      if (locked) continue;
+      add_all(min, max, compliance, std::uint64_t{drive.index()});
+      std::visit([this](const auto& kind) { this->add(kind); }, drive);
+    }
+  }
   void add(const PartSpec& part) {
     const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
-                 toughness, charge, skills, weapon, look_which_no_step_reads] = part;
+                 toughness, charge, skills, weapon, look_which_no_step_reads, electric, cells, drive, aero, joint, on] = part;
     add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
             toughness, charge, skills, std::uint64_t{weapon.index()});
     std::visit([this](const auto& kind) { this->add(kind); }, weapon);
+    // A part that has none of these keeps the bytes that it always had.
+    if (electric || cells || drive || aero || joint || on) {
+      add_all(electric, cells, drive, aero, joint, on);
+    }
   }
 
   std::vector<std::uint8_t> bytes_;

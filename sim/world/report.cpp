@@ -47,11 +47,11 @@ BodyState piece_state(const Articulation& articulation, std::string_view name, c
 const Articulation& carrier(const Contents& contents, std::size_t car, std::size_t part) {
   const Vehicle& vehicle = contents.vehicles[car];
   const bool apart = vehicle.state().ram_out && part == vehicle.layout().weapon;
-  return contents.scene.articulations[apart ? vehicle.weapon_bodies()[0] : car];
+  return contents.scene.articulations[apart ? vehicle.weapon_bodies()[0] : vehicle.carrier(part).articulation];
 }
 
 BodyState wheel_state(const Articulation& articulation, const Vehicle& vehicle, std::size_t part) {
-  const auto [pose, index] = vehicle.layout().parts[part];
+  const auto [pose, index, weight] = vehicle.carrier(part).layout.parts[part];
   const Wheel& wheel = articulation.model->wheels[index];
   const double angle = articulation.movement.wheels[index].angle;
   const double rate =
@@ -59,6 +59,51 @@ BodyState wheel_state(const Articulation& articulation, const Vehicle& vehicle, 
   const MassProperties mass = wheel_mass(*articulation.model, index, angle);
   return state_of(articulation, vehicle.body_name(part), pose_in_world(articulation, index, pose),
                   mass, cross(wheel.axis * rate, mass.centre - wheel.anchor), wheel.axis * rate);
+}
+
+BodyState weight_state(const Contents& contents, std::size_t car, std::size_t part) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  const Articulation& articulation = contents.scene.articulations[car];
+  const int index = vehicle.layout().parts[part].weight;
+  const Weight& weight = articulation.model->weights[index];
+  const auto [travel, rate] = articulation.movement.weights[index];
+  MassProperties mass = weight.mass;
+  mass.centre += weight.axis * travel;
+  return state_of(articulation, vehicle.body_name(part), part_pose_of(contents, car, part), mass,
+                  weight.axis * rate, {});
+}
+
+void add_jointed_states(const Contents& contents, std::size_t car, std::vector<BodyState>& states) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  for (const std::size_t part : vehicle.layout().by_name) {
+    if (vehicle.layout().parts[part].weight == none) continue;
+    states.push_back(weight_state(contents, car, part));
+  }
+  for (const Vehicle::Carrier& limb : vehicle.carriers().subspan(1)) {
+    const Articulation& articulation = contents.scene.articulations[limb.articulation];
+    states.push_back(primary_state(articulation, vehicle.body_name(limb.part)));
+    states.back().pose = part_pose_of(contents, car, limb.part);
+    for (const std::size_t part : limb.layout.wheel_parts) {
+      states.push_back(wheel_state(articulation, vehicle, part));
+    }
+  }
+}
+
+/// The sum of the normal forces on a wheel, whichever side of a contact it is.
+double load_on(const Scene& scene, int carrier, int wheel) {
+  const std::vector<Collider>& colliders = scene.articulations[carrier].model->colliders;
+  double load = 0;
+  for (int owner = 0; owner < std::ssize(scene.articulations); ++owner) {
+    for (const ContactRecord& record : scene.articulations[owner].contacts) {
+      const auto [collider, other, other_collider] = record.key;
+      if (owner != carrier && other != carrier) continue;
+      const auto index = static_cast<std::size_t>(owner == carrier ? collider : other_collider);
+      // A ram that has just left its car takes its colliders with it.
+      if (index >= colliders.size() || colliders[index].wheel != wheel) continue;
+      for (const auto& point : std::span(record.points, record.count)) load += point.force;
+    }
+  }
+  return load;
 }
 
 void add_weapon_states(const Contents& contents, std::size_t car, std::vector<BodyState>& states) {
@@ -76,6 +121,13 @@ void add_weapon_states(const Contents& contents, std::size_t car, std::vector<Bo
   }
 }
 
+std::string_view body_name_of(const Contents& contents, int articulation) {
+  const ContactSide side = side_of(contents, articulation, 0);
+  if (!contents.scene.articulations[articulation].is_limb) return side.body;
+  const Vehicle& vehicle = contents.vehicles[side.car];
+  return vehicle.body_name(vehicle.carrier(side.part).part);
+}
+
 }  // namespace
 
 ContactSide side_of(const Contents& contents, int articulation, int collider) {
@@ -88,7 +140,8 @@ ContactSide side_of(const Contents& contents, int articulation, int collider) {
       articulation < cars ? articulation : contents.weapon_owners[articulation - first_weapon];
   const Vehicle& vehicle = contents.vehicles[car];
   const int part = contents.scene.articulations[articulation].model->colliders[collider].part;
-  if (articulation == car || vehicle.weapon<Ram>() != nullptr) {
+  if (articulation == car || contents.scene.articulations[articulation].is_limb ||
+ vehicle.weapon<Ram>() != nullptr) {
     return {vehicle.body_name(part), car, part};
   }
   return {vehicle.dart_name(articulation - vehicle.weapon_bodies()[0]), car, part, true};
@@ -101,8 +154,32 @@ BodyState car_state(const Contents& contents, std::size_t car) {
 }
 
 Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part) {
-  const CarModel::Part& placed = contents.vehicles[car].layout().parts[part];
-  return pose_in_world(carrier(contents, car, part), placed.wheel, placed.pose);
+  auto [pose, wheel, weight] = contents.vehicles[car].carrier(part).layout.parts[part];
+  const Articulation& body = carrier(contents, car, part);
+  if (weight != none) {
+    pose.position += body.model->weights[weight].axis * body.movement.weights[weight].travel;
+  }
+  return pose_in_world(body, wheel, pose);
+}
+
+CarReadings car_readings(const Contents& contents, std::size_t car) {
+  const Vehicle& vehicle = contents.vehicles[car];
+  CarReadings readings;
+  for (const std::size_t part : vehicle.layout().by_name) {
+    const PartType type = vehicle.spec().parts[part].type;
+    if (type != PartType::tire && type != PartType::roller) continue;
+    const Vehicle::Carrier& holder = vehicle.carrier(part);
+    const Articulation& body = contents.scene.articulations[holder.articulation];
+    const int index = holder.layout.parts[part].wheel;
+    const Wheel& wheel = body.model->wheels[index];
+    const double speed =
+        body.hinge_rate(index, unrotate(body.axes, body.movement.spin)) * wheel.radius;
+    readings.wheels.push_back(
+        {part, type == PartType::tire ? speed * wheel.forward_sense() + 0.0 : std::abs(speed),
+         load_on(contents.scene, holder.articulation, index)});
+  }
+  if (vehicle.power()) readings.power = vehicle.power()->readings(vehicle.state().power);
+  return readings;
 }
 
 std::vector<BodyState> body_states(const Contents& contents) {
@@ -114,6 +191,7 @@ std::vector<BodyState> body_states(const Contents& contents) {
     for (const std::size_t part : vehicle.layout().wheel_parts) {
       states.push_back(wheel_state(*articulation, vehicle, part));
     }
+    add_jointed_states(contents, car, states);
     add_weapon_states(contents, car, states);
   }
   for (const std::string& name : contents.body_names)
@@ -149,7 +227,7 @@ void name_bodies(const Contents& contents, StateLegend& legend) {
     if (!owner.is_body) continue;
     owner.name = articulation < std::ssize(contents.vehicles)
                      ? car_state(contents, articulation).name
-                     : side_of(contents, articulation, 0).body;
+                     : body_name_of(contents, articulation);
     ++articulation;
   }
 }

@@ -10,12 +10,16 @@ namespace pitwall {
 namespace {
 
 template <class Io, class State>
-void transfer_vehicle(Io& io, State& state, const CarModel& layout) {
+void transfer_vehicle(Io& io, State& state, const Vehicle& vehicle) {
   auto& [impulse, top_speed, brake, left, right, stabilize, weapon] = state.controls;
   PITWALL_FIELDS(io, state.scale, impulse, top_speed, brake, left, right, stabilize, weapon,
                  state.ram_out);
   for (auto& dart_frames : state.dart_frames) PITWALL_FIELDS(io, dart_frames);
-  for (const std::size_t index : layout.by_name) {
+  if (vehicle.power()) {
+    auto& power = state.power;
+    PITWALL_FIELDS(io, power.shaft_rate, power.drawn_c, power.warming_k, power.current_a);
+  }
+  for (const std::size_t index : vehicle.layout().by_name) {
     auto& part = state.parts[index];
     PITWALL_FIELDS(io, part.broken, part.damage);
   }
@@ -32,7 +36,7 @@ MaybeError check_vehicle_state(const VehicleState& state, const Vehicle& vehicle
   }
   if (state.ram_out && vehicle.weapon<Ram>() == nullptr) return Error{"ram", "this car has none"};
   constexpr double most = Vehicle::greatest_throttle;
-  return first_error({check_scale(state.scale),
+  return first_error({check_scale(state.scale), check_power_state(state.power),
                       check_range("controls.impulse", state.controls.impulse, 0, most),
                       check_range("controls.top_speed", state.controls.top_speed, 0, most)});
 }
@@ -45,6 +49,12 @@ bool are_bodies_in_play(const SceneState& saved, const Contents& contents,
   }
   for (std::size_t car = 0; car < cars.size(); ++car) {
     const Vehicle& vehicle = contents.vehicles[car];
+    for (const Vehicle::Carrier& carrier : vehicle.carriers()) {
+      if (!saved.is_active(carrier.articulation) ||
+          saved.is_frozen(carrier.articulation) != saved.is_frozen(car)) {
+        return false;
+      }
+    }
     for (std::size_t i = 0; i < vehicle.weapon_bodies().size(); ++i) {
       const bool out =
           vehicle.weapon<Ram>() != nullptr ? cars[car].ram_out : cars[car].dart_frames[i] > 0;
@@ -167,11 +177,19 @@ const CarSpec& World::car_spec(std::size_t car) const {
 
 bool World::on_ground(std::size_t car) const {
   if (released_ != nullptr) return released_->on_ground(car);
-  const Articulation& articulation = impl_->scene().articulations[car];
-  return std::ranges::any_of(articulation.contacts, [&](const ContactRecord& record) {
-    const int part = articulation.model->colliders[record.key.collider].part;
-    return car_spec(car).parts[part].type == PartType::tire && record.touches();
+  return std::ranges::any_of(impl_->vehicle(car).carriers(), [&](const Vehicle::Carrier& carrier) {
+    const Articulation& articulation = impl_->scene().articulations[carrier.articulation];
+    return std::ranges::any_of(articulation.contacts, [&](const ContactRecord& record) {
+      const int part = articulation.model->colliders[record.key.collider].part;
+      return car_spec(car).parts[part].type == PartType::tire && record.touches();
+    });
   });
+}
+
+CarReadings World::readings(std::size_t car) const {
+  if (released_ != nullptr) return {};
+  const StandardFloatMode mode;
+  return car_readings(impl_->contents, car);
 }
 
 Pose World::part_pose(std::size_t car, std::size_t part) const {
@@ -234,7 +252,7 @@ void World::save_state(std::vector<std::uint8_t>& out, StateLegend* legend) cons
   ByteWriter write(out, legend);
   for (const Vehicle& vehicle : impl_->contents.vehicles) {
     name_owner(write, vehicle.body_name(vehicle.layout().chassis));
-    transfer_vehicle(write, vehicle.state(), vehicle.layout());
+    transfer_vehicle(write, vehicle.state(), vehicle);
   }
   write_scene(write, impl_->contents.scene);
   if (legend != nullptr) name_bodies(impl_->contents, *legend);
@@ -246,7 +264,7 @@ MaybeError World::load_state(std::span<const std::uint8_t> state) {
   ByteReader reader(state);
   std::vector<VehicleState> cars;
   for (const Vehicle& vehicle : vehicles) {
-    transfer_vehicle(reader, cars.emplace_back(vehicle.state()), vehicle.layout());
+    transfer_vehicle(reader, cars.emplace_back(vehicle.state()), vehicle);
     if (!reader.ok()) break;
     if (auto error = check_vehicle_state(cars.back(), vehicle)) {
       return error->within(item_path("state.cars", std::to_string(cars.size() - 1)));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,6 +64,24 @@ struct Blow {
   double energy = 0;  ///< What it took from the motion along its normal.
 };
 
+/// What instruments on a car would show after the last step.
+struct CarReadings {
+  struct Wheel {
+    std::size_t part = 0;  ///< A tire or a roller.
+    double speed_mps = 0;  ///< Of its rim, against the car. A tire's is negative in reverse.
+    double load_n = 0;     ///< In the frame's last substep.
+  };
+  struct Power {
+    double motor_rpm = 0;
+    double current_a = 0;    ///< The frame's mean. It is negative while the motor is overrun.
+    double volts = 0;        ///< At the motor.
+    double charge_left = 1;  ///< The share of its cells' capacity.
+    double temperature_c = 0;
+  };
+  std::vector<Wheel> wheels;   ///< In the order of their names.
+  std::optional<Power> power;  ///< Of an electric motor.
+};
+
 /// What a car is told to do. It is state: it lasts until it is set again.
 struct Controls {
   double impulse = 1;    ///< A factor on the motor's.
@@ -114,6 +133,8 @@ class World {
   [[nodiscard]] const CarSpec& car_spec(std::size_t car) const;
   /// Whether a tire touched anything in the last substep.
   [[nodiscard]] bool on_ground(std::size_t car) const;
+  /// Physics version 1 gives none.
+  [[nodiscard]] CarReadings readings(std::size_t car) const;
   [[nodiscard]] Pose part_pose(std::size_t car, std::size_t part) const;
   [[nodiscard]] bool is_broken(std::size_t car, std::size_t part) const;
   /// In joules, up to the part's toughness.
