@@ -138,7 +138,8 @@ Offset<wire::Part> Baker::table(const PartSpec& part) {
                           part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
                           part.drive_impulse_ns, part.surface_top_speed_mps, part.toughness_j,
                           part.charge, part.skills, weapon_type, weapon_table, look,
- part.electric ? &electric : nullptr, part.cells ? &cells : nullptr, drive, part.aero ? &aero : nullptr, joint, on);
+                          part.electric ? &electric : nullptr, part.cells ? &cells : nullptr, drive,
+                          part.aero ? &aero : nullptr, joint, on);
 }
 
 Offset<wire::PartJoint> Baker::table(const PartJoint& joint) {

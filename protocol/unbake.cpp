@@ -122,9 +122,9 @@ class Unbaker {
   }
 
   ElectricMotor read(const wire::ElectricMotor& m) {
-    return {finite(m.volts()), finite(m.free_rpm()), finite(m.free_current_a()),
+    return {finite(m.volts()),           finite(m.free_rpm()),        finite(m.free_current_a()),
             finite(m.stall_torque_nm()), finite(m.stall_current_a()), finite(m.gear_ratio()),
-            finite(m.gear_efficiency()), finite(m.rotor_inertia()), finite(m.heat_capacity_j_k()),
+            finite(m.gear_efficiency()), finite(m.rotor_inertia()),   finite(m.heat_capacity_j_k()),
             finite(m.cooling_w_k())};
   }
   Cells read(const wire::Cells& c) {
@@ -157,7 +157,10 @@ class Unbaker {
                   .skills = baked.skills(),
                   .weapon = read_weapon(baked),
                   .look = list(baked.look()),
- .electric = read_if(baked.electric()), .cells = read_if(baked.cells()), .aero = read_if(baked.aero()), .joint = read_if(baked.joint())};
+                  .electric = read_if(baked.electric()),
+                  .cells = read_if(baked.cells()),
+                  .aero = read_if(baked.aero()),
+                  .joint = read_if(baked.joint())};
     if (baked.drive()) part.drive = in_.choice<TireDrive>(*baked.drive());
     if (baked.on() != nullptr) part.on = in_.text(baked.on());
     if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
@@ -195,7 +198,8 @@ class Unbaker {
 
   JointSpec read(const wire::Joint& baked) {
     return {in_.text(baked.name()), in_.text(baked.a()),    in_.text(baked.b()),
-                    read(*baked.frame_a()), read(*baked.frame_b()), baked.collide(), read_axes(baked)};
+            read(*baked.frame_a()), read(*baked.frame_b()), baked.collide(),
+            read_axes(baked)};
   }
 
   RoutePoint read(const wire::RoutePoint& baked) {

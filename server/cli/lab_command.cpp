@@ -77,7 +77,7 @@ class LabCommand : public Command {
       const std::uint32_t frame = lab.frame();
       if (frame == save_at_) or_fail(write_file(*save_, encode_snapshot(lab.labelled_snapshot())));
       if (frame == first || frame == last || frame % scene.spec.every == 0) {
-        console.emit(trace_line(lab));
+        console.emit(trace_line(lab, scene.spec.world.cars.size()));
       }
       if (frame == last) return;
     }

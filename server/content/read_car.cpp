@@ -49,10 +49,10 @@ void read_workings(const Field& field, PartSpec& part) {
   for (const auto& [key, type] : {std::pair("drive_impulse_ns", PartType::motor),
                                   {"surface_top_speed_mps", PartType::motor},
                                   {"electric", PartType::motor},
-{"cells", PartType::battery},
-{"drive", PartType::tire},
-{"thrust_deg", PartType::roller},
-{"charge", PartType::battery},
+                                  {"cells", PartType::battery},
+                                  {"drive", PartType::tire},
+                                  {"thrust_deg", PartType::roller},
+                                  {"charge", PartType::battery},
                                   {"skills", PartType::chip},
                                   {"blade", PartType::weapon},
                                   {"ram", PartType::weapon},
@@ -63,7 +63,8 @@ void read_workings(const Field& field, PartSpec& part) {
   }
   if (field.has("electric")) {
     for (const char* key : {"drive_impulse_ns", "surface_top_speed_mps"}) {
-      if (field.has(key)) field[key].refuse("belongs to the simple motor, but this one is electric");
+      if (field.has(key))
+        field[key].refuse("belongs to the simple motor, but this one is electric");
     }
   } else if (part.type == PartType::motor) {
     part.drive_impulse_ns = field["drive_impulse_ns"].not_negative();
@@ -81,9 +82,29 @@ void read_workings(const Field& field, PartSpec& part) {
 }
 
 PartSpec read_part(const Field& field) {
-  field.allow_keys({"name", "type", "material", "shapes", "mass", "chassis_mount", "part_mount",
-                    "drive_impulse_ns", "surface_top_speed_mps", "toughness_j", "charge", "skills",
-                    "blade", "ram", "launcher", "look", "electric", "cells", "drive", "aero", "joint", "on", "thrust_deg"});
+  field.allow_keys({"name",
+                    "type",
+                    "material",
+                    "shapes",
+                    "mass",
+                    "chassis_mount",
+                    "part_mount",
+                    "drive_impulse_ns",
+                    "surface_top_speed_mps",
+                    "toughness_j",
+                    "charge",
+                    "skills",
+                    "blade",
+                    "ram",
+                    "launcher",
+                    "look",
+                    "electric",
+                    "cells",
+                    "drive",
+                    "aero",
+                    "joint",
+                    "on",
+                    "thrust_deg"});
   PartSpec part{.name = field["name"].name(),
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);
@@ -107,7 +128,8 @@ CarSpec read_car(const Field& field) {
   field.read_into("name", car.name, &Field::name);
   field.read_into("choices", car.parts, read_choices);
   std::vector<PartSpec> own;
-  for (const Field& part : field.has("choices") ? field.items_of("parts") : field["parts"].items()) {
+  for (const Field& part :
+       field.has("choices") ? field.items_of("parts") : field["parts"].items()) {
     own.push_back(read_part(part));
   }
   // A part of the file's own takes the place of a chosen one of the same name.

@@ -110,8 +110,9 @@ class CarAssembly {
     choices_.read_into("tires", rubber, catalogue::read_tire);
     const bool one_way = takes_in(choices_.find("one_way"), end);
     for (const auto& [side, x] : car_sides) {
-      PartSpec& tire = add(fmt::format("{}-{}-tire", end.name, side), PartType::tire,
-                           0.003 * radius_ / 0.013, {x * half_track, 0, z}, Cylinder{radius_, 0.009});
+      PartSpec& tire =
+          add(fmt::format("{}-{}-tire", end.name, side), PartType::tire, 0.003 * radius_ / 0.013,
+              {x * half_track, 0, z}, Cylinder{radius_, 0.009});
       tire.material = rubber;
       tire.on = carrier;
       if (one_way) tire.drive = TireDrive::one_way;
@@ -121,7 +122,8 @@ class CarAssembly {
   void add_stay(const CarEnd& end) {
     const double z = end.z * stay_reach;
     const std::string name = end.name + "-stay";
-    PartSpec& stay = add(name, PartType::body, 0.004, {0, 0.009 - radius_, z}, Box{{0.076, 0.002, 0.012}});
+    PartSpec& stay =
+        add(name, PartType::body, 0.004, {0, 0.009 - radius_, z}, Box{{0.076, 0.002, 0.012}});
     stay.material = *find_material("carbon");
     const bool slides = takes_in(choices_.find("slide_dampers"), end);
     if (slides) stay.joint = sprung_slide(0, -0.003, 0.003, {0, 0.0005, 5});
@@ -137,9 +139,10 @@ class CarAssembly {
     }
     for (std::size_t i = 0; i < heights.size(); ++i) {
       for (const auto& [side, x] : car_sides) {
-        PartSpec& part = add(fmt::format("{}-{}-roller-{}", end.name, side, i + 1), PartType::roller,
-                             roller.mass, {x * (half_width - roller.radius), heights[i] - radius_, z},
-                             Cylinder{roller.radius, roller_width});
+        PartSpec& part =
+            add(fmt::format("{}-{}-roller-{}", end.name, side, i + 1), PartType::roller,
+                roller.mass, {x * (half_width - roller.radius), heights[i] - radius_, z},
+                Cylinder{roller.radius, roller_width});
         part.material = roller.material;
         part.chassis_mount->rotation = roller_rotation(thrust);
         if (slides) part.on = name;

@@ -80,8 +80,8 @@ std::optional<JsonObject> replay_end_json(const Replay& replay) {
 
 constexpr std::string_view telemetry_heading =
     "frame,round,clock_s,seat,rank,status,on_course,laps,progress,x,y,z,qx,qy,qz,qw,vx,vy,vz,"
-    "speed_mps,on_ground,charge,held,damage_j,respawns,tire_speeds_mps,roller_loads_n,motor_rpm,"
-    "current_a,volts,motor_temperature_c";
+    "speed_mps,on_ground,charge,held,damage_j,respawns,motor_rpm,current_a,volts,"
+    "motor_temperature_c,roller_loads_n,tire_speeds_mps";
 
 /// A car's tires and rollers differ in number, so each kind is one list, in the order of names.
 std::string readings_columns(const World& world, std::size_t car) {
@@ -91,12 +91,13 @@ std::string readings_columns(const World& world, std::size_t car) {
   for (const CarReadings::Wheel& wheel : readings.wheels) {
     const bool is_tire = world.car_spec(car).parts[wheel.part].type == PartType::tire;
     std::string& list = is_tire ? speeds : loads;
-    list += fmt::format("{}{:.4f}", list.empty() ? "" : "|", is_tire ? wheel.speed_mps : wheel.load_n);
+    list +=
+        fmt::format("{}{:.4f}", list.empty() ? "" : "|", is_tire ? wheel.speed_mps : wheel.load_n);
   }
-  if (!readings.power) return fmt::format("{},{},,,,", speeds, loads);
+  if (!readings.power) return fmt::format(",,,,{},{}", loads, speeds);
   const CarReadings::Power& power = *readings.power;
-  return fmt::format("{},{},{:.0f},{:.4f},{:.4f},{:.3f}", speeds, loads, power.motor_rpm,
-                     power.current_a, power.volts, power.temperature_c);
+  return fmt::format("{:.0f},{:.4f},{:.4f},{:.3f},{},{}", power.motor_rpm, power.current_a,
+                     power.volts, power.temperature_c, loads, speeds);
 }
 
 std::string telemetry_row(const Race& race, const Standing& standing) {

@@ -50,16 +50,20 @@ JsonObject readings_json(const World& world, std::size_t car) {
 
 }  // namespace
 
-JsonObject trace_line(const Lab& lab) {
+JsonObject trace_line(const Lab& lab, std::size_t cars) {
   JsonArray bodies;
   for (const BodyState& body : lab.world().bodies()) bodies.add(body_json(body));
   JsonArray contacts;
   for (const Contact& contact : lab.world().contacts()) contacts.add(contact_json(contact));
-  return JsonObject()
-      .add("frame", lab.frame())
+  JsonObject line;
+  line.add("frame", lab.frame())
       .add("hash", hash_to_hex(lab.hash()))
       .add("bodies", bodies)
       .add("contacts", contacts);
+  if (cars == 0 || lab.world().config().physics_version != current_physics_version) return line;
+  JsonArray readings;
+  for (std::size_t car = 0; car < cars; ++car) readings.add(readings_json(lab.world(), car));
+  return line.add("cars", readings);
 }
 
 }  // namespace pitwall::cli

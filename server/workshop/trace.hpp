@@ -6,6 +6,6 @@
 namespace pitwall::cli {
 
 /// The trace's line for the lab's present frame.
-JsonObject trace_line(const Lab& lab);
+JsonObject trace_line(const Lab& lab, std::size_t cars);
 
 }  // namespace pitwall::cli

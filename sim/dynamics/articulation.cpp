@@ -18,7 +18,8 @@ void push_by_air(Articulation& articulation, double time) {
     force += push;
     torque += cross(foil.centre, push);
     const Mat3& inertia = articulation.inverse_mass.free_inertia();
-    const double give = 1 / model.mass + squared(foil.centre) / std::min({inertia.x.x, inertia.y.y, inertia.z.z});
+    const double give =
+        1 / model.mass + squared(foil.centre) / std::min({inertia.x.x, inertia.y.y, inertia.z.z});
     resistance += (drag + std::abs(down)) * give;
   }
   // Implicit, so that no speed or area makes it overshoot.

@@ -79,7 +79,7 @@ struct Articulation {
   Drivetrain drivetrain;
   bool has_workings = false;  ///< Weights, or a wheel on a drivetrain, its own or another's.
   bool is_limb = false;       ///< A jointed part of a car.
-  std::shared_ptr<const Model> outline;  ///< Of a car with such parts: all of it, as drawn.
+  std::shared_ptr<const Model> outline;        ///< Of a car with such parts: all of it, as drawn.
   std::vector<std::uint32_t> ignored_statics;  ///< Fixed bodies that it is jointed to.
 
   // These follow from the above.

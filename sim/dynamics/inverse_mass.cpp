@@ -16,7 +16,7 @@ MassProperties wheel_mass(const Model& model, std::size_t wheel, double angle) {
 }
 
 void InverseMass::set_mass(const Model& model, std::span<const WheelState> wheels,
- Weights weights) {
+                           Weights weights) {
   std::array<Vec6, 6> matrix{};
   MassProperties whole = model.primary;
   balanced_ = model.balanced;

@@ -49,8 +49,8 @@ class SolverBodies {
   void load(int articulation);
   /// Adds to the articulation what has changed since `load`. Load it again before the next pass.
   void store(int articulation);
-  /// Nothing outside the solver changes the spin of a balanced wheel, so those two leave it with the
-  /// solver until this asks for it.
+  /// Nothing outside the solver changes the spin of a balanced wheel, so those two leave it with
+  /// the solver until this asks for it.
   void store_wheels(int articulation);
   /// Notes how far it has moved since the search.
   void locate(int articulation);

@@ -64,7 +64,8 @@ void solve_drivetrain(Drivetrain& shaft, double time, SolverBodies& bodies) {
     // Each link has its share of the body, which they all turn against at once.
     const double response = lever * lever + sharers * body_dot(row, row.low, row.high);
     const double rate = body_dot(row, body[0], body[1]) + lever * (*own)[SolverBodies::wheel_part];
-    wheels.push_back({&row, body, own, link.forward * rate - response * link.impulse, 1 / response});
+    wheels.push_back(
+        {&row, body, own, link.forward * rate - response * link.impulse, 1 / response});
   }
   shaft.rate = shaft_rate(shaft, wheels, shaft.friction * time);
   for (std::size_t i = 0; i < wheels.size(); ++i) {

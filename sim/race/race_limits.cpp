@@ -125,7 +125,8 @@ MaybeError check_boosted(const CarSpec& car, const BoostRules& boost) {
   });
   if (error) return error->within(item_path("parts", motor.name));
   if (auto electric = check_electric_motor(
-          car, race_constant("CAR_MAX_DRIVE_IMPULSE_NS") * race_constant("CAR_BOOST_IMPULSE_MARGIN"),
+          car,
+          race_constant("CAR_MAX_DRIVE_IMPULSE_NS") * race_constant("CAR_BOOST_IMPULSE_MARGIN"),
           race_constant("CAR_MAX_FREE_SPEED_MPS") * boost_speed_margin,
           {boost.impulse_factor, boost.top_speed_factor}, "a race")) {
     return electric;
@@ -169,9 +170,11 @@ MaybeError check_race_limits(const CarSpec& car) {
        race_constant("CAR_MAX_HULL_VERTICES")},
   });
   if (whole) return whole;
-  return first_error({check_moving_masses(car, built), check_wheel_overlaps(car, built),
-                      check_tire_span(car, built), check_tuning_limits(car),
- check_electric_motor(car, race_constant("CAR_MAX_DRIVE_IMPULSE_NS"), race_constant("CAR_MAX_FREE_SPEED_MPS"), {1, 1}, "a race")});
+  return first_error(
+      {check_moving_masses(car, built), check_wheel_overlaps(car, built),
+       check_tire_span(car, built), check_tuning_limits(car),
+       check_electric_motor(car, race_constant("CAR_MAX_DRIVE_IMPULSE_NS"),
+                            race_constant("CAR_MAX_FREE_SPEED_MPS"), {1, 1}, "a race")});
 }
 
 MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
@@ -182,9 +185,11 @@ MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
   }
   if (!rules.car_class.enabled) return std::nullopt;
   const std::string who = "the class of \"" + rules.name + "\"";
-  MaybeError error = first_error({check_class_figures(car, *measure_car(car), rules.car_class, who),
-                                  check_electric_motor(car, rules.car_class.max_drive_impulse_ns, rules.car_class.max_top_speed_mps, {1, 1}, who),
- check_class_parts(car, rules.car_class, who)});
+  MaybeError error =
+      first_error({check_class_figures(car, *measure_car(car), rules.car_class, who),
+                   check_electric_motor(car, rules.car_class.max_drive_impulse_ns,
+                                        rules.car_class.max_top_speed_mps, {1, 1}, who),
+                   check_class_parts(car, rules.car_class, who)});
   if (error) error->cause += "; the rules \"open\" have no class";
   return error;
 }

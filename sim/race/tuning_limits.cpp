@@ -12,14 +12,15 @@ namespace {
 /// A part must stay near where it is drawn, for the car's size to mean anything, and must not drive
 /// the car.
 MaybeError check_racing_axis(const AxisSpec& axis, bool turns) {
-  if (!axis.min || !axis.max) return Error{"", "in a race, an axis that moves needs a min and a max"};
+  if (!axis.min || !axis.max)
+    return Error{"", "in a race, an axis that moves needs a min and a max"};
   if (const auto* motor = std::get_if<MotorDrive>(&axis.drive);
       motor != nullptr && motor->velocity != 0) {
     return Error{"drive.velocity", "must be 0 in a race, which makes the drive dry friction"};
   }
   if (const auto* spring = std::get_if<SpringDrive>(&axis.drive);
-      spring != nullptr && squared(spring->target) >
-                               2 * spring->compliance * race_constant("CAR_MAX_SPRING_ENERGY_J")) {
+      spring != nullptr &&
+      squared(spring->target) > 2 * spring->compliance * race_constant("CAR_MAX_SPRING_ENERGY_J")) {
     return Error{"drive.target", "in a race, a spring may start with at most " +
                                      number_text(race_constant("CAR_MAX_SPRING_ENERGY_J")) +
                                      " J; move its target nearer to 0, or raise its compliance"};
@@ -27,13 +28,13 @@ MaybeError check_racing_axis(const AxisSpec& axis, bool turns) {
   const double unit = turns ? degrees(1) : 1000;
   const double most = turns ? race_constant("CAR_MAX_JOINT_TURN_DEG")
                             : 1000 * race_constant("CAR_MAX_JOINT_TRAVEL");
-  const std::string what = turns ? "the turn that it allows in degrees" : "the travel that it allows in mm";
+  const std::string what =
+      turns ? "the turn that it allows in degrees" : "the travel that it allows in mm";
   const double softest = race_constant("CAR_MAX_STOP_GIVE");
-  return first_broken_limit(
-      {{"min", what, -*axis.min * unit, 0, most},
-       {"max", what, *axis.max * unit, 0, most},
-       {"compliance", turns ? "the give in rad/(N m)" : "the give in mm/N",
-        axis.compliance * (turns ? 1 : 1000), 0, softest}});
+  return first_broken_limit({{"min", what, -*axis.min * unit, 0, most},
+                             {"max", what, *axis.max * unit, 0, most},
+                             {"compliance", turns ? "the give in rad/(N m)" : "the give in mm/N",
+                              axis.compliance * (turns ? 1 : 1000), 0, softest}});
 }
 
 MaybeError check_racing_joint(const PartSpec& part) {
@@ -50,7 +51,8 @@ MaybeError check_racing_joint(const PartSpec& part) {
 
 double constraints_of(const PartJoint& joint) {
   double count = 0;
-  for (const AxisSpec& axis : joint.axes) count += axis.locked ? 1 : axis.drive.index() == 0 ? 2 : 3;
+  for (const AxisSpec& axis : joint.axes)
+    count += axis.locked ? 1 : axis.drive.index() == 0 ? 2 : 3;
   return count;
 }
 

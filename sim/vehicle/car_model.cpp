@@ -60,7 +60,7 @@ MaybeError check_part(const PartSpec& part) {
                       check_range("surface_top_speed_mps", part.surface_top_speed_mps, 0, 1e3),
                       check_range("toughness_j", part.toughness_j, 0.001, 1e9),
                       check_range("charge", part.charge, 0, 1e6), check_weapon(part.weapon),
- check_power(part), check_aero(part.aero)});
+                      check_power(part), check_aero(part.aero)});
 }
 
 MaybeError check_counts(const CarSpec& car) {
@@ -150,7 +150,7 @@ void complete_weapon(const Weapon& weapon, CarModel& car) {
 }  // namespace
 
 Result<CarModel> build_car_model(const CarSpec& car, double scale,
- std::optional<std::size_t> carrier) {
+                                 std::optional<std::size_t> carrier) {
   if (auto error = check_counts(car)) return *error;
   auto order = order_by_name("parts", car.parts);
   if (!order) return order.error();

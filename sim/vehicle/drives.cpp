@@ -94,7 +94,8 @@ void Vehicle::switch_on(Drivetrain& shaft) const {
   for (std::size_t part = 0; part < spec_.parts.size(); ++part) {
     connected = connected && !(spec_.parts[part].cells && state_.parts[part].broken);
   }
-  shaft.circuit = connected ? power_->circuit(state_.power, state_.controls) : Drivetrain::Circuit{};
+  shaft.circuit =
+      connected ? power_->circuit(state_.power, state_.controls) : Drivetrain::Circuit{};
   shaft.rate = state_.power.shaft_rate;
   shaft.meter = {};
 }

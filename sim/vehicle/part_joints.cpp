@@ -36,9 +36,11 @@ MaybeError check_weight(const PartJoint& joint) {
 
 MaybeError check_jointed(const PartSpec& part) {
   if (part.type == PartType::tire || part.type == PartType::roller) {
-    return Error{"joint", "a tire or roller has its hinge; put it \"on\" a part that has the joint"};
+    return Error{"joint",
+                 "a tire or roller has its hinge; put it \"on\" a part that has the joint"};
   }
-  if (part.type == PartType::chassis) return Error{"joint", "the chassis is what joints hold on to"};
+  if (part.type == PartType::chassis)
+    return Error{"joint", "the chassis is what joints hold on to"};
   if (part.on) return Error{"on", "a part with a joint is held by the chassis"};
   if (part.shapes.empty()) return Error{"shapes", "a part with a joint needs at least one"};
   if (auto error = check_joint({.axes = part.joint->axes})) return error->within("joint");

@@ -24,27 +24,26 @@ double magnet_strength(const PowerState& state) {
 }
 
 MaybeError check_motor(const ElectricMotor& motor) {
-  if (auto error =
-          first_error({check_range("volts", motor.volts, 0.1, 100),
-                       check_range("free_rpm", motor.free_rpm, 10, 2e5),
-                       check_range("stall_torque_nm", motor.stall_torque_nm, 1e-6, 10),
-                       check_range("stall_current_a", motor.stall_current_a, 0.001, 1000),
-                       check_range("free_current_a", motor.free_current_a, 0,
-                                   motor.stall_current_a / 2),
-                       check_range("gear_ratio", motor.gear_ratio, 0.1, 1000),
-                       check_range("gear_efficiency", motor.gear_efficiency, 0.1, 1),
-                       check_range("rotor_inertia", motor.rotor_inertia, 1e-10, 0.01),
-                       check_range("heat_capacity_j_k", motor.heat_capacity_j_k, 0.1, 1e6),
-                       check_range("cooling_w_k", motor.cooling_w_k, 0, 1000)})) {
+  if (auto error = first_error(
+          {check_range("volts", motor.volts, 0.1, 100),
+           check_range("free_rpm", motor.free_rpm, 10, 2e5),
+           check_range("stall_torque_nm", motor.stall_torque_nm, 1e-6, 10),
+           check_range("stall_current_a", motor.stall_current_a, 0.001, 1000),
+           check_range("free_current_a", motor.free_current_a, 0, motor.stall_current_a / 2),
+           check_range("gear_ratio", motor.gear_ratio, 0.1, 1000),
+           check_range("gear_efficiency", motor.gear_efficiency, 0.1, 1),
+           check_range("rotor_inertia", motor.rotor_inertia, 1e-10, 0.01),
+           check_range("heat_capacity_j_k", motor.heat_capacity_j_k, 0.1, 1e6),
+           check_range("cooling_w_k", motor.cooling_w_k, 0, 1000)})) {
     return error;
   }
   // Datasheets round their figures, so one may be a little over. It then counts as lossless.
   const double excess = torque_constant(motor) / back_emf_constant(motor);
   if (excess <= 1.05) return std::nullopt;
-  return Error{"stall_torque_nm", "would give more power than the motor draws: with these volts, "
-                                  "rpm and currents the most is about " +
-                                      number_text(std::floor(motor.stall_torque_nm / excess * 1e6) / 1e6) +
-                                      " N m"};
+  return Error{"stall_torque_nm",
+               "would give more power than the motor draws: with these volts, "
+               "rpm and currents the most is about " +
+                   number_text(std::floor(motor.stall_torque_nm / excess * 1e6) / 1e6) + " N m"};
 }
 
 MaybeError check_cells(const Cells& cells) {
@@ -163,9 +162,10 @@ void PowerUnit::settle(const Drivetrain::Meter& meter, PowerState& state) const 
 }
 
 CarReadings::Power PowerUnit::readings(const PowerState& state) const {
-  return {state.shaft_rate * motor_.gear_ratio / rad_s_per_rpm, state.current_a,
-          std::max(open_volts(state) - state.current_a * (cells_ ? cells_->resistance_ohm : 0), 0.0),
-          charge_left(state), vehicle_constant("AIR_TEMPERATURE_C") + state.warming_k};
+  return {
+      state.shaft_rate * motor_.gear_ratio / rad_s_per_rpm, state.current_a,
+      std::max(open_volts(state) - state.current_a * (cells_ ? cells_->resistance_ohm : 0), 0.0),
+      charge_left(state), vehicle_constant("AIR_TEMPERATURE_C") + state.warming_k};
 }
 
 }  // namespace pitwall

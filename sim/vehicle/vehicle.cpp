@@ -73,8 +73,9 @@ void Vehicle::add_limbs(Scene& scene, std::vector<Joint>& joints) {
   for (const Carrier& limb : carriers().subspan(1)) {
     const PartSpec& part = spec_.parts[limb.part];
     const Pose mount = normalized(part.chassis_mount.value_or(Pose{}));
-    joints.push_back(make_joint({JointEnd{articulation_, mount}, JointEnd{limb.articulation, mount}},
-                                part.joint->axes, scene.articulations));
+    joints.push_back(
+        make_joint({JointEnd{articulation_, mount}, JointEnd{limb.articulation, mount}},
+                   part.joint->axes, scene.articulations));
   }
 }
 
@@ -109,8 +110,8 @@ void Vehicle::build_models(Scene& scene) {
   for (const int body : weapon_bodies_) scene.articulations[body].model = weapon_body;
   for (const Carrier& carrier : carriers_) {
     Articulation& body = scene.articulations[carrier.articulation];
-    body.model = body.is_limb ? std::make_shared<const Model>(carrier.layout.model)
-                              : model(state_.ram_out);
+    body.model =
+        body.is_limb ? std::make_shared<const Model>(carrier.layout.model) : model(state_.ram_out);
     body.movement.wheels.resize(body.model->wheels.size());
     body.movement.weights.resize(body.model->weights.size());
   }

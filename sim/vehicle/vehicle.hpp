@@ -60,7 +60,9 @@ class Vehicle {
   [[nodiscard]] const CarModel& layout() const { return carriers_[0].layout; }
   /// The chassis, and then its limbs by name.
   [[nodiscard]] std::span<const Carrier> carriers() const { return carriers_; }
-  [[nodiscard]] const Carrier& carrier(std::size_t part) const { return carriers_[carried_by_[part]]; }
+  [[nodiscard]] const Carrier& carrier(std::size_t part) const {
+    return carriers_[carried_by_[part]];
+  }
   [[nodiscard]] const std::optional<PowerUnit>& power() const { return power_; }
   [[nodiscard]] const VehicleState& state() const { return state_; }
   /// Null unless its weapon is of this kind.

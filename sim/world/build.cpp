@@ -110,7 +110,9 @@ class ContentsBuilder {
         return joint.ends[0].articulation == car || joint.ends[1].articulation == car;
       });
       vehicle.arm(scene_, joints_, held);
-      contents_.weapon_owners.insert(contents_.weapon_owners.end(), vehicle.carriers().size() - 1 + vehicle.weapon_bodies().size(), car);
+      contents_.weapon_owners.insert(contents_.weapon_owners.end(),
+                                     vehicle.carriers().size() - 1 + vehicle.weapon_bodies().size(),
+                                     car);
     }
   }
 

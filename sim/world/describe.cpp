@@ -91,7 +91,8 @@ class Digest {
   }
   void add(const PartSpec& part) {
     const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
-                 toughness, charge, skills, weapon, look_which_no_step_reads, electric, cells, drive, aero, joint, on] = part;
+                 toughness, charge, skills, weapon, look_which_no_step_reads, electric, cells,
+                 drive, aero, joint, on] = part;
     add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
             toughness, charge, skills, std::uint64_t{weapon.index()});
     std::visit([this](const auto& kind) { this->add(kind); }, weapon);

@@ -47,7 +47,8 @@ BodyState piece_state(const Articulation& articulation, std::string_view name, c
 const Articulation& carrier(const Contents& contents, std::size_t car, std::size_t part) {
   const Vehicle& vehicle = contents.vehicles[car];
   const bool apart = vehicle.state().ram_out && part == vehicle.layout().weapon;
-  return contents.scene.articulations[apart ? vehicle.weapon_bodies()[0] : vehicle.carrier(part).articulation];
+  return contents.scene
+      .articulations[apart ? vehicle.weapon_bodies()[0] : vehicle.carrier(part).articulation];
 }
 
 BodyState wheel_state(const Articulation& articulation, const Vehicle& vehicle, std::size_t part) {
@@ -141,7 +142,7 @@ ContactSide side_of(const Contents& contents, int articulation, int collider) {
   const Vehicle& vehicle = contents.vehicles[car];
   const int part = contents.scene.articulations[articulation].model->colliders[collider].part;
   if (articulation == car || contents.scene.articulations[articulation].is_limb ||
- vehicle.weapon<Ram>() != nullptr) {
+      vehicle.weapon<Ram>() != nullptr) {
     return {vehicle.body_name(part), car, part};
   }
   return {vehicle.dart_name(articulation - vehicle.weapon_bodies()[0]), car, part, true};
