@@ -48,7 +48,7 @@ class CheckCommand : public Command {
     if (!drive_ && (starts_ || !cars_.empty())) throw Failure("--car and --starts need --drive");
     if (!drive_) return {};
     DriveOrder order{starts_.value_or(3)};
-    for (const std::string& name : cars_.empty() ? builtin_names(ContentKind::car) : cars_) {
+    for (const std::string& name : cars_.empty() ? game_car_names() : cars_) {
       order.cars.push_back(or_fail(load_car(name)));
     }
     return order;

@@ -25,7 +25,7 @@ Result<RaceSetup> full_race_on(const std::string& track_name) {
   Result<TrackSpec> track = load_track(track_name);
   if (!track) return track.error();
   RaceSetup setup{.track = *std::move(track), .seed = 1};
-  const std::vector<std::string> cars = builtin_names(ContentKind::car);
+  const std::vector<std::string> cars = game_car_names();
   for (std::size_t seat = 0; seat < 8; ++seat) {
     Result<CarSpec> car = load_car(cars[seat % cars.size()]);
     if (!car) return car.error();

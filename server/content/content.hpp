@@ -37,6 +37,8 @@ enum class ContentKind { car, track, scene };
 
 std::string_view kind_name(ContentKind kind);
 std::vector<std::string> builtin_names(ContentKind kind);
+/// The built-in cars that have skills and weapons, and are matched with each other.
+inline std::vector<std::string> game_car_names() { return {"control", "heavy", "speed"}; }
 
 using AnyContent = std::variant<CarSpec, TrackSpec, SceneSpec>;
 enum class Limits { race, none };

@@ -16,7 +16,7 @@ void push_body(const RowMap::Row& row, float impulse, Four* velocity) {
 
 /// A linked wheel, as it would turn without the shaft.
 struct LinkedWheel {
-  const RowMap::Row* row;
+  RowMap::Row row;
   Four* body;
   Four* own;
   double rate;
@@ -52,22 +52,37 @@ double shaft_rate(const Drivetrain& shaft, const LinkedWheels& wheels, double fr
   return rate;
 }
 
-void solve_drivetrain(Drivetrain& shaft, double time, SolverBodies& bodies) {
+/// The shaft lies in the chassis, so that is what a wheel on a limb is turned against too. A light
+/// limb would take many iterations to pass the torque on.
+RowMap::Row row_against(const Articulation& car, const Articulation& limb, int wheel) {
+  const Float3 axis = narrowed(unrotate(car.axes, limb.axes * limb.model->wheels[wheel].axis));
+  const RowMap::Row* turn = &car.inverse_mass.row_map(none).columns[3];
+  RowMap::Row row{-(turn[0].low * axis.x + turn[1].low * axis.y + turn[2].low * axis.z),
+                  -(turn[0].high * axis.x + turn[1].high * axis.y + turn[2].high * axis.z)};
+  row.high[SolverBodies::wheel_part] =
+      static_cast<float>(limb.inverse_mass.wheel(wheel).per_root_inertia);
+  return row;
+}
+
+void solve_drivetrain(const SolverBodies::Body& car, SolverBodies& bodies) {
+  Drivetrain& shaft = car.articulation->drivetrain;
   LinkedWheels wheels;
   const auto sharers = static_cast<float>(shaft.links.size());
   for (const Drivetrain::Link& link : shaft.links) {
     const SolverBodies::Body& carrier = bodies[bodies.index_of(link.articulation)];
-    const RowMap::Row& row = carrier.articulation->inverse_mass.row_map(link.wheel).hinge;
-    Four* body = &bodies.velocities()[carrier.first];
-    Four* own = body + SolverBodies::first_wheel + link.wheel;
+    const Articulation& holder = *carrier.articulation;
+    const bool apart = holder.is_limb && holder.model->balanced;
+    const RowMap::Row row = apart ? row_against(*car.articulation, holder, link.wheel)
+                                  : holder.inverse_mass.row_map(link.wheel).hinge;
+    Four* body = &bodies.velocities()[apart ? car.first : carrier.first];
+    Four* own = &bodies.velocities()[carrier.first + SolverBodies::first_wheel + link.wheel];
     const float lever = row.high[SolverBodies::wheel_part];
     // Each link has its share of the body, which they all turn against at once.
     const double response = lever * lever + sharers * body_dot(row, row.low, row.high);
     const double rate = body_dot(row, body[0], body[1]) + lever * (*own)[SolverBodies::wheel_part];
-    wheels.push_back(
-        {&row, body, own, link.forward * rate - response * link.impulse, 1 / response});
+    wheels.push_back({row, body, own, link.forward * rate - response * link.impulse, 1 / response});
   }
-  shaft.rate = shaft_rate(shaft, wheels, shaft.friction * time);
+  shaft.rate = shaft_rate(shaft, wheels, shaft.friction * car.articulation->path.step / 2);
   for (std::size_t i = 0; i < wheels.size(); ++i) {
     Drivetrain::Link& link = shaft.links[i];
     const LinkedWheel& wheel = wheels[i];
@@ -75,8 +90,8 @@ void solve_drivetrain(Drivetrain& shaft, double time, SolverBodies& bodies) {
     const double impulse = link.one_way ? std::max(needed, 0.0) : needed;
     const float added = link.forward * static_cast<float>(impulse - link.impulse);
     link.impulse = impulse;
-    push_body(*wheel.row, added, wheel.body);
-    *wheel.own += Four{0, 0, wheel.row->high[SolverBodies::wheel_part] * added, 0};
+    push_body(wheel.row, added, wheel.body);
+    *wheel.own += Four{0, 0, wheel.row.high[SolverBodies::wheel_part] * added, 0};
   }
 }
 
@@ -152,11 +167,9 @@ void begin_workings(Articulation& car) {
 
 void solve_workings(int car, Mechanism::Half half, SolverBodies& bodies) {
   const SolverBodies::Body& body = bodies[bodies.index_of(car)];
-  Articulation& articulation = *body.articulation;
+  const Articulation& articulation = *body.articulation;
   if (!articulation.movement.weights.empty()) solve_weights(body, half, bodies);
-  if (articulation.drivetrain.inertia > 0) {
-    solve_drivetrain(articulation.drivetrain, articulation.path.step / 2, bodies);
-  }
+  if (articulation.drivetrain.inertia > 0) solve_drivetrain(body, bodies);
 }
 
 int workings_work(const Articulation& car) {

@@ -163,7 +163,7 @@ void PowerUnit::settle(const Drivetrain::Meter& meter, PowerState& state) const 
 
 CarReadings::Power PowerUnit::readings(const PowerState& state) const {
   return {
-      state.shaft_rate * motor_.gear_ratio / rad_s_per_rpm, state.current_a,
+      state.shaft_rate * motor_.gear_ratio / rad_s_per_rpm + 0.0, state.current_a,
       std::max(open_volts(state) - state.current_a * (cells_ ? cells_->resistance_ohm : 0), 0.0),
       charge_left(state), vehicle_constant("AIR_TEMPERATURE_C") + state.warming_k};
 }

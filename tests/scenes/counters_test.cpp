@@ -7,7 +7,7 @@ namespace {
 
 RaceSetup builtin_grid(const std::string& track, std::uint64_t seed) {
   RaceSetup setup{.track = required(load_track(track)), .seed = seed};
-  const std::vector<std::string> cars = builtin_names(ContentKind::car);
+  const std::vector<std::string> cars = game_car_names();
   for (std::size_t seat = 0; seat < 8; ++seat) {
     setup.cars.push_back(required(load_car(cars[seat % cars.size()])));
   }

@@ -56,7 +56,7 @@ inline double mean_race_work(const CarSpec& guest) {
   constexpr int frames = 5 * frames_per_second;
   static const RaceSetup field = [] {
     RaceSetup setup{.track = or_throw(load_track("jungle"))};
-    const std::vector<std::string> names = builtin_names(ContentKind::car);
+    const std::vector<std::string> names = game_car_names();
     for (std::size_t seat = 0; seat < 7; ++seat) {
       setup.cars.push_back(or_throw(load_car(names[seat % names.size()])));
     }
