@@ -132,7 +132,7 @@ std::vector<Error> Junctions::low_bridges() {
 std::vector<Error> Junctions::steps() {
   constexpr double car_height = race_constant("ROAD_HEADROOM");
   std::vector<Error> warnings;
-  for (std::uint32_t way = 1; way < route_.ways(); ++way) {
+  for (std::uint32_t way = 1; way < route_.ways() && !route_.has_lanes(); ++way) {
     const Route& branch = route_.way(way);
     std::array<double, 2> highest{};  // By half of the branch.
     for (std::uint32_t index = 0; index < branch.facets(); ++index) {
