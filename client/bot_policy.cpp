@@ -1,6 +1,7 @@
 #include "pitwall/client/bot_policy.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace pitwall {
 namespace {
@@ -25,6 +26,7 @@ struct Rival {
   double ahead = 1e9;
   double to_right = 0;
   double closing = 0;
+  bool team_mate = false;
 
   [[nodiscard]] bool met_within(double seconds) const {
     constexpr double car_length = 0.23;
@@ -32,16 +34,19 @@ struct Rival {
   }
 };
 
-Rival find_rival(const Race& race, std::size_t slot, const BodyState& own) {
+Rival find_rival(const Race& race, std::uint8_t seat, const BodyState& own) {
+  const Rules& rules = race.rules();
+  if (!rules.cars_touch) return {};
   const Quat to_own = inverse(own.pose.rotation);
   Rival nearest;
-  for (std::size_t other = 0; other < race.seats(); ++other) {
-    if (other == slot) continue;
-    const BodyState car = race.world().car(other);
+  for (std::uint8_t other = 0; other < static_cast<std::uint8_t>(race.seats()); ++other) {
+    if (other == seat) continue;
+    const BodyState car = race.world().car(race.grid_slot(other));
     const Vec3 offset = rotate(to_own, car.centre_of_mass - own.centre_of_mass);
     if (offset.z >= 0 || -offset.z >= nearest.ahead) continue;
     if (std::abs(offset.x) > 0.08 || std::abs(offset.y) > 0.1) continue;
-    nearest = {-offset.z, offset.x, rotate(to_own, car.velocity - own.velocity).z};
+    nearest = {-offset.z, offset.x, rotate(to_own, car.velocity - own.velocity).z,
+               rules.team_of(seat) && rules.team_of(seat) == rules.team_of(other)};
   }
   return nearest;
 }
@@ -61,7 +66,7 @@ SkillSet wishes(const Race& race, std::uint8_t seat, std::uint64_t character) {
   const World& world = race.world();
   const std::size_t slot = race.grid_slot(seat);
   const BodyState own = world.car(slot);
-  const Rival rival = find_rival(race, slot, own);
+  const Rival rival = find_rival(race, seat, own);
   const bool on_ground = world.on_ground(slot);
   const double upright = rotate(own.pose.rotation, {0, 1, 0}).y;
   const Vec3 velocity = rotate(inverse(own.pose.rotation), own.velocity);
@@ -70,7 +75,9 @@ SkillSet wishes(const Race& race, std::uint8_t seat, std::uint64_t character) {
 
   const bool lucky = scramble(character ^ race.frame()) % mean_boost_glances == 0;
   const bool passes = scramble(character + race.frame() / mood_frames) % 2 == 0;
-  const std::uint32_t kept_for_boosts = 150 * (scramble(character) % 5);
+  const SkillRules& skills = race.rules().skills;
+  const std::uint64_t kept_for_boosts =
+      skills.has(Skill::boost) ? scramble(character) % 5 * skills.boost.cost * 5 / 4 : 0;
   const bool crash = steady && rival.closing > 2 && rival.met_within(0.15);
   const bool leap = crash && straight && race.can_use(seat, Skill::jump);
   const bool dodge = straight && passes && rival.closing > 0.3 && rival.met_within(0.4);
@@ -84,8 +91,9 @@ SkillSet wishes(const Race& race, std::uint8_t seat, std::uint64_t character) {
   wish(Skill::swerve_left, dodge && rival.to_right > 0.02);
   wish(Skill::swerve_right, dodge && rival.to_right < -0.02);
   wish(Skill::stabilize, upright < 0.85 && upright > -0.5);
-  wish(Skill::weapon, steady && rival.ahead < weapon_range(world.car_spec(slot)) &&
-                          race.skills(seat).charge > kept_for_boosts);
+  wish(Skill::weapon, steady && !rival.team_mate &&
+                          rival.ahead < weapon_range(world.car_spec(slot)) &&
+                          race.skills(seat).charge >= kept_for_boosts);
   return wanted;
 }
 
@@ -109,6 +117,18 @@ std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t
     }
   }
   return inputs;
+}
+
+std::vector<Input> random_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed) {
+  constexpr std::uint64_t mean_frames = frames_per_second / 2;
+  const std::uint64_t draw = scramble(scramble(scramble(~seed) ^ seat) ^ race.frame());
+  if (draw % mean_frames != 0) return {};
+  // It lets go of what it holds first, or it would hold everything until the battery was flat.
+  const SkillSet held = race.skills(seat).held;
+  if (held != 0) return {{seat, Action::release, static_cast<Skill>(std::countr_zero(held))}};
+  const auto skill = static_cast<Skill>(draw / mean_frames % skill_names.size());
+  if (!race.can_use(seat, skill)) return {};
+  return {{seat, Action::press, skill}};
 }
 
 }  // namespace pitwall

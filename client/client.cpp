@@ -80,6 +80,7 @@ bool Client::present(std::uint8_t seat) const {
   return seat < max_seats && (impl_->present >> seat & 1) != 0;
 }
 const Welcome& Client::welcome() const { return impl_->welcome; }
+const Roster& Client::roster() const { return impl_->roster; }
 const MatchSetup& Client::setup() const { return impl_->setup; }
 const RaceSetup* Client::race_setup() const {
   return impl_->race_setup ? &*impl_->race_setup : nullptr;

@@ -27,6 +27,7 @@ class Client::Impl {
   Bytes output;
   Bytes datagram_out;
   Welcome welcome;
+  Roster roster;
   MatchSetup setup;
   Loader loader;
   std::optional<RaceSetup> race_setup;

@@ -81,6 +81,8 @@ MaybeError Client::Impl::handle(const Message& message) {
     send(*chunk);
   } else if (const auto* seat = std::get_if<Welcome>(&message); seat && greeting) {
     return take_welcome(*seat);
+  } else if (const auto* who = std::get_if<Roster>(&message); who && phase == Phase::lobby) {
+    roster = *who;
   } else if (const auto* plan = std::get_if<MatchSetup>(&message); plan && phase == Phase::lobby) {
     return take_setup(*plan);
   } else if (const auto* chunk = std::get_if<ContentChunk>(&message);

@@ -47,7 +47,7 @@ ReplayOutline::MaybeFault ReplayOutline::check(const ReplayHeader& header) {
 
 ReplayOutline::MaybeFault ReplayOutline::check(const Content& content) {
   if (setup_ || !header_ || content.ref() != wanted_[content_.size()]) {
-    return dishonest("a car or track is not the one that the header names");
+    return dishonest("a car, track or rules file is not the one that the header names");
   }
   content_.push_back(content);
   if (content_.size() < wanted_.size()) return std::nullopt;

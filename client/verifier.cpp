@@ -180,6 +180,7 @@ class Verifier::Rerun {
     race_.emplace(*std::move(race));
     tracker_.emplace(result_.setup.seats);
     result_.track_name = outline_.setup()->track.name;
+    result_.rules_name = outline_.setup()->rules.name;
     for (const CarSpec& car : outline_.setup()->cars) result_.car_names.push_back(car.name);
     return std::nullopt;
   }

@@ -75,8 +75,10 @@ Offset<wire::MatchSetup> pack(Builder& out, const MatchSetup& setup) {
                             seat.no_show);
   });
   const wire::ContentRef track = pack(setup.track);
+  const wire::ContentRef rules = pack(setup.rules.value_or(ContentRef{}));
+  const auto grid = setup.grid.empty() ? 0 : out.CreateVector(setup.grid);
   return wire::CreateMatchSetup(out, id, setup.physics_version, setup.seed, setup.laps, &track,
-                                seats, setup.rounds);
+                                seats, setup.rounds, setup.rules ? &rules : nullptr, grid);
 }
 
 MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
@@ -91,16 +93,19 @@ MatchSetup unpack(Unpacker& in, const wire::MatchSetup& setup) {
                                return SeatSetup{unpack(*seat.car()), in.text(seat.player_id()),
                                                 seat.server_bot(), seat.no_show()};
                              }),
-          .rounds = setup.rounds()};
+          .rounds = setup.rounds(),
+          .rules = setup.rules() != nullptr ? std::optional(unpack(*setup.rules())) : std::nullopt,
+          .grid = in.numbers(setup.grid())};
 }
 
 Offset<wire::MatchEnd> pack(Builder& out, const MatchEnd& end) {
   const auto reason = out.CreateString(end.reason);
   const auto standings = out.tables(end.standings, [&](const Standing& row) {
     const auto ranks = out.CreateVector(row.round_ranks);
+    const auto team = row.team.empty() ? 0 : out.CreateString(row.team);
     return wire::CreateStanding(out, row.seat, row.rank, static_cast<wire::RacerStatus>(row.status),
                                 row.time_s, row.laps, row.progress, row.respawns, row.points,
-                                row.damage_dealt_j, ranks);
+                                row.damage_dealt_j, ranks, team, row.team_rank, row.team_points);
   });
   const auto seats =
       out.tables(end.seats, [&](const SeatResult& seat) { return pack_seat_result(out, seat); });
@@ -124,7 +129,10 @@ MatchEnd unpack(Unpacker& in, const wire::MatchEnd& end) {
                                                    .respawns = row.respawns(),
                                                    .points = row.points(),
                                                    .damage_dealt_j = row.damage_dealt_j(),
-                                                   .round_ranks = in.numbers(row.round_ranks())};
+                                                   .round_ranks = in.numbers(row.round_ranks()),
+                                                   .team = in.text(row.team()),
+                                                   .team_rank = row.team_rank(),
+                                                   .team_points = row.team_points()};
                                  }),
           .seats = in.tables(end.seats(), [&](const wire::SeatResult& seat) {
             return unpack_seat_result(in, seat);

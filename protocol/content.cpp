@@ -16,6 +16,7 @@ std::vector<ContentRef> content_of(const MatchSetup& setup) {
   for (const SeatSetup& seat : setup.seats) {
     if (std::ranges::find(refs, seat.car) == refs.end()) refs.push_back(seat.car);
   }
+  if (setup.rules) refs.push_back(*setup.rules);
   return refs;
 }
 
@@ -32,7 +33,18 @@ Result<RaceSetup> unbake_setup(const MatchSetup& setup, std::span<const Content>
                  .track = *std::move(track),
                  .seed = setup.seed,
                  .laps = setup.laps,
-                 .rounds = setup.rounds};
+                 .rounds = setup.rounds,
+                 .grid = setup.grid};
+  if (std::optional<Rules> fixed = fixed_rules(setup.physics_version)) {
+    if (setup.rules || !setup.grid.empty()) {
+      return Error{"physics_version", "this one takes neither rules nor a grid"};
+    }
+    race.rules = *std::move(fixed);
+  } else if (setup.rules) {
+    Result<Rules> rules = unbake_rules(bytes_of(*setup.rules));
+    if (!rules) return rules.error().within("rules");
+    race.rules = *std::move(rules);
+  }
   for (const SeatSetup& seat : setup.seats) {
     Result<CarSpec> car = unbake_car(bytes_of(seat.car));
     if (!car) return car.error().within("cars[" + std::to_string(race.cars.size()) + "]");

@@ -143,7 +143,7 @@ struct KeepAlive {};
 /// In the order of the schema's union.
 using Message = std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk,
                              Loaded, Inputs, Frames, Leave, MatchEnd, InputRefused, InputReceipt,
-                             StateChunk, Restored, KeepAlive>;
+                             StateChunk, Restored, KeepAlive, Roster>;
 
 /// The name of its table in the schema.
 std::string_view message_name(const Message& message);

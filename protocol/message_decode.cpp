@@ -50,6 +50,15 @@ Welcome unpack_welcome(flat::Unpacker& in, const wire::Welcome& welcome) {
   return ours;
 }
 
+Roster unpack_roster(flat::Unpacker& in, const wire::Roster& roster) {
+  in.require(roster.seats()->size() <= max_seats);
+  return {in.text(roster.track_name()), in.text(roster.rules_name()),
+          in.tables(roster.seats(), [&](const wire::RosterSeat& seat) {
+            return RosterSeat{in.text(seat.player_id()), in.text(seat.car_name()),
+                              in.text(seat.team()), seat.present(), seat.bot()};
+          })};
+}
+
 FrameHash unpack_hash(const wire::FrameHash& state) { return {state.frame(), state.hash()}; }
 
 Inputs unpack_inputs(flat::Unpacker& in, const wire::Inputs& inputs) {
@@ -88,6 +97,7 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
   if (const auto* hello = root.body_as_Hello()) return unpack_hello(in, *hello);
   if (const auto* rejection = root.body_as_Rejection()) return unpack_rejection(in, *rejection);
   if (const auto* welcome = root.body_as_Welcome()) return unpack_welcome(in, *welcome);
+  if (const auto* roster = root.body_as_Roster()) return unpack_roster(in, *roster);
   if (const auto* setup = root.body_as_MatchSetup()) return flat::unpack(in, *setup);
   if (const auto* request = root.body_as_ContentRequest()) {
     return ContentRequest{flat::unpack(*request->content()), request->offset(),

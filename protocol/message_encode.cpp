@@ -109,6 +109,17 @@ struct MessagePacker {
   }
   auto operator()(const Leave&) const { return wire::CreateLeave(out); }
   auto operator()(const KeepAlive&) const { return wire::CreateKeepAlive(out); }
+  auto operator()(const Roster& roster) const {
+    const auto track = out.CreateString(roster.track_name);
+    const auto rules = out.CreateString(roster.rules_name);
+    const auto seats = out.tables(roster.seats, [&](const RosterSeat& seat) {
+      const auto player = out.CreateString(seat.player_id);
+      const auto car = out.CreateString(seat.car_name);
+      const auto team = out.CreateString(seat.team);
+      return wire::CreateRosterSeat(out, player, car, team, seat.present, seat.bot);
+    });
+    return wire::CreateRoster(out, track, rules, seats);
+  }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };
 

@@ -67,6 +67,8 @@ std::array<std::uint8_t, 16> setup_digest(const MatchSetup& setup) {
     put(bytes, static_cast<std::uint32_t>(seat.player_id.size()));
     put_all(bytes, seat.player_id);
   }
+  if (setup.rules) put_all(bytes, setup.rules->id);
+  put_all(bytes, setup.grid);
   const Digest digest = sha256(bytes);
   return ByteCursor{digest}.take_array<std::array<std::uint8_t, 16>>();
 }

@@ -11,6 +11,7 @@ namespace {
 std::vector<Content> bake_race(const RaceSetup& setup) {
   std::vector<Content> content{bake_track(setup.track)};
   for (const CarSpec& car : setup.cars) content.push_back(bake_car(car));
+  content.push_back(bake_rules(setup.rules));
   return content;
 }
 
@@ -33,7 +34,11 @@ ReplayRecorder::ReplayRecorder(const RaceSetup& setup, const std::vector<Content
                                 .laps = setup.laps,
                                 .track = content[0].ref(),
                                 .seats = offline_seats(setup),
-                                .rounds = setup.rounds},
+                                .rounds = setup.rounds,
+                                .rules = fixed_rules(setup.physics_version)
+                                             ? std::nullopt
+                                             : std::optional(content.back().ref()),
+                                .grid = setup.grid},
                      content) {}
 
 ReplayRecorder::ReplayRecorder(const MatchSetup& setup, std::span<const Content> content)

@@ -33,7 +33,7 @@ class ReplayRecorder {
   std::vector<ReplayRecord> take_records();
 
  private:
-  /// `content` begins with the track.
+  /// `content` begins with the track, and ends with the rules.
   ReplayRecorder(const RaceSetup& setup, const std::vector<Content>& content);
   bool add_note(SeatNote note);
   void close_frames(const Race& race);

@@ -15,11 +15,12 @@ constexpr Engine current_engine{current_constants, find_material, current_track_
 struct PhysicsVersion {
   std::uint32_t number;
   const Engine* engine;
+  Rules (*fixed_rules)() = nullptr;  ///< Null if it takes them from its setup.
 };
 
 constexpr auto known_versions = std::to_array<PhysicsVersion>({
-    {1, &physics_1::engine},
-    {1001, &physics_1::engine},  // Version 1 under contact order policy 0.
+    {1, &physics_1::engine, physics_1::rules},
+    {1001, &physics_1::engine, physics_1::rules},  // Version 1 under contact order policy 0.
     {current_physics_version, &current_engine},
 });
 
@@ -41,6 +42,12 @@ std::span<const std::uint32_t> physics_versions() {
     return all;
   }();
   return numbers;
+}
+
+std::optional<Rules> fixed_rules(std::uint32_t physics_version) {
+  const auto found = std::ranges::find(known_versions, physics_version, &PhysicsVersion::number);
+  if (found == known_versions.end() || found->fixed_rules == nullptr) return std::nullopt;
+  return found->fixed_rules();
 }
 
 Result<Race> Race::create(const RaceSetup& setup, Simd simd) {

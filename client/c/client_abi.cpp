@@ -55,7 +55,9 @@ PitwallResult result_of(const Standing& row) {
           .progress = static_cast<float>(row.progress),
           .respawns = row.respawns,
           .points = row.points,
-          .damage_dealt_j = static_cast<float>(row.damage_dealt_j)};
+          .damage_dealt_j = static_cast<float>(row.damage_dealt_j),
+          .team_rank = row.team_rank,
+          .team_points = row.team_points};
 }
 
 }  // namespace
@@ -149,6 +151,25 @@ uint32_t pitwall_client_results(const PitwallClient* client, PitwallResult* out,
   Listing results(out, size, capacity);
   for (const Standing& row : client->client.end().standings) results.add(result_of(row));
   return results.count();
+}
+
+uint32_t pitwall_client_roster(const PitwallClient* client, PitwallRosterSeat* out, uint32_t size,
+                               uint32_t capacity) {
+  if (client == nullptr) return 0;
+  Listing seats(out, size, capacity);
+  for (const RosterSeat& seat : client->client.roster().seats) seats.add({seat.present, seat.bot});
+  return seats.count();
+}
+
+const char* pitwall_client_roster_text(const PitwallClient* client, int32_t text, uint32_t seat) {
+  if (client == nullptr) return "";
+  const Roster& roster = client->client.roster();
+  if (text == PITWALL_TEXT_TRACK_NAME) return roster.track_name.c_str();
+  if (text == PITWALL_TEXT_RULES_NAME) return roster.rules_name.c_str();
+  if (seat >= roster.seats.size()) return "";
+  if (text == PITWALL_TEXT_CAR_NAME) return roster.seats[seat].car_name.c_str();
+  if (text == PITWALL_TEXT_PLAYER_ID) return roster.seats[seat].player_id.c_str();
+  return text == PITWALL_TEXT_TEAM_NAME ? roster.seats[seat].team.c_str() : "";
 }
 
 uint32_t pitwall_client_present(const PitwallClient* client, int32_t seat) {

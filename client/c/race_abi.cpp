@@ -31,7 +31,9 @@ PitwallCar car_of(const Race& race, const Standing& row) {
                  .respawns = row.respawns,
                  .points = row.points,
                  .charge = skills.charge,
-                 .held = skills.held};
+                 .held = skills.held,
+                 .team_rank = row.team_rank,
+                 .team_points = row.team_points};
   for (unsigned skill = 0; skill < skill_names.size(); ++skill) {
     if (race.can_use(row.seat, static_cast<Skill>(skill))) car.ready |= 1U << skill;
   }
@@ -117,6 +119,11 @@ uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t 
   return marks.count();
 }
 
+double pitwall_race_rule(const PitwallRace* race, const char* path) {
+  if (race == nullptr) return 0;
+  return find_rule(race->scene->rules, path != nullptr ? path : "").value_or(-1);
+}
+
 const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index) {
   if (race == nullptr) return "";
   const auto& scene = *race->scene;
@@ -132,6 +139,15 @@ const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t in
       return is_seat ? scene.match.seats[index].player_id.c_str() : "";
     case PITWALL_TEXT_PIECE_NAME:
       return index < scene.pieces.size() ? scene.pieces[index].name.c_str() : "";
+    case PITWALL_TEXT_RULES_NAME:
+      return scene.rules.name.c_str();
+    case PITWALL_TEXT_RULES_SHA256:
+      return scene.rules_sha256.c_str();
+    case PITWALL_TEXT_TEAM_NAME: {
+      const auto team =
+          is_seat ? scene.rules.team_of(static_cast<std::uint8_t>(index)) : std::nullopt;
+      return team ? scene.rules.teams[*team].name.c_str() : "";
+    }
     default:
       return "";
   }

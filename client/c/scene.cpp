@@ -80,7 +80,11 @@ void add_car(const Race& race, std::uint8_t seat, std::vector<Piece>& pieces) {
 }  // namespace
 
 Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
-    : match(std::move(match_setup)), track_name(setup.track.name), closed(setup.track.closed) {
+    : match(std::move(match_setup)),
+      track_name(setup.track.name),
+      rules(race.rules()),
+      rules_sha256(match.rules ? to_hex(match.rules->id) : ""),
+      closed(setup.track.closed) {
   // The race has built this track already, so it cannot fail.
   const TrackGeometry track = *find_engine(setup.physics_version)->track_geometry(setup.track);
   for (const TrackGeometry::Section& cut : track.sections) {

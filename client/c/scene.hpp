@@ -23,6 +23,8 @@ struct Scene {
   MatchSetup match;
   std::string track_name;
   std::vector<std::string> car_names;
+  Rules rules;
+  std::string rules_sha256;
   bool closed;
   std::vector<PitwallSection> route;
   std::vector<PitwallSection> branches;

@@ -11,7 +11,7 @@ namespace {
 
 Result<MatchPlan> plan_order(std::string_view body, const Config& config, TrackCache& tracks) {
   try {
-    const Result<MatchOrder> order = parse_match_order(body);
+    const Result<MatchOrder> order = parse_match_order(body, config.content);
     if (!order) return order.error();
     return plan_match(*order, config, tracks);
   } catch (const std::exception& error) {

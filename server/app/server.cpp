@@ -70,10 +70,12 @@ Result<std::optional<MatchPlan>> Server::plan_open_lobby() {
   Result<MatchPlan> plan = plan_match({.track = config_.open_track,
                                        .seats = config_.open_seats,
                                        .laps = config_.open_laps,
-                                       .rounds = config_.open_rounds},
+                                       .rounds = config_.open_rounds,
+                                       .rules = config_.open_rules},
                                       config_, tracks_);
   if (!plan) {
-    const std::string key = "open_" + plan.error().field;
+    const std::string& field = plan.error().field;
+    const std::string key = "open_" + field.substr(0, field.find('.'));
     return config_.blame(config_.origins.contains(key) ? key : "open_track",
                          plan.error().message());
   }

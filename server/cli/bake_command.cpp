@@ -9,19 +9,19 @@ namespace {
 class BakeCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
-    return "Bake a car into the bytes that a game client uploads";
+    return "Bake a car, a track or rules into the bytes that travel";
   }
 
   void declare(Flags& flags) override {
-    flags.text("car", "CAR", car_, "A built-in name or a file").required();
+    flags.text("content", "CONTENT", content_, "A built-in name or a file").required();
     flags.text("file", "FILE", file_, "Where the bytes go").required();
   }
 
   Exit run(Console& console) override {
     Warnings warnings;
-    const Content baked = bake_car(or_fail(load_car(car_, {}, &warnings)));
+    const Content baked = bake(or_fail(load_any(content_, Limits::race, &warnings)));
     console.warn(warnings);
-    spare_inputs("FILE", file_, {car_});
+    spare_inputs("FILE", file_, {content_});
     or_fail(write_file(file_, baked.bytes()));
     const std::string id = to_hex(baked.ref().id);
     console.report(JsonObject().add("file", file_).add("bytes", baked.ref().size).add("sha256", id),
@@ -30,7 +30,14 @@ class BakeCommand : public Command {
   }
 
  private:
-  std::string car_;
+  [[nodiscard]] Content bake(const AnyContent& content) const {
+    if (const auto* car = std::get_if<CarSpec>(&content)) return bake_car(*car);
+    if (const auto* track = std::get_if<TrackSpec>(&content)) return bake_track(*track);
+    if (const auto* rules = std::get_if<Rules>(&content)) return bake_rules(*rules);
+    throw Failure(content_ + ": is a scene, not a car, a track or a rules file");
+  }
+
+  std::string content_;
   std::string file_;
 };
 

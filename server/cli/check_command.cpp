@@ -2,7 +2,7 @@
 
 #include "server/base/files.hpp"
 #include "server/base/spelling.hpp"
-#include "server/cli/command.hpp"
+#include "server/cli/rules_flag.hpp"
 #include "server/workshop/findings.hpp"
 
 namespace pitwall::cli {
@@ -11,11 +11,12 @@ namespace {
 class CheckCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
-    return "Validate cars, tracks, scenes and config, and warn of designs that race badly";
+    return "Validate cars, tracks, rules, scenes and config, and warn of designs that race badly";
   }
 
   void declare(Flags& flags) override {
     flags.list("files", "FILE", files_, "Files or built-in names; config ends in .toml").required();
+    rules_.declare(flags);
     flags.text("--svg", "FILE", svg_, "Draw the track from above, with any mishaps of --drive");
     flags.toggle("--drive", drive_,
                  "Drive the built-in cars on a track, or a car on the built-in tracks");
@@ -28,7 +29,7 @@ class CheckCommand : public Command {
     if (svg_ && !lower_case(*svg_).ends_with(".svg") && std::filesystem::is_regular_file(*svg_)) {
       throw Failure(fmt::format("--svg: will not overwrite {}, which is not an SVG file", *svg_));
     }
-    const DriveOrder order = drive_order();
+    const DriveOrder order = drive_order(console);
     bool all_ok = true;
     DriveTally tally;
     for (const std::string& file : files_) {
@@ -44,10 +45,11 @@ class CheckCommand : public Command {
   }
 
  private:
-  [[nodiscard]] DriveOrder drive_order() const {
+  [[nodiscard]] DriveOrder drive_order(Console& console) const {
     if (!drive_ && (starts_ || !cars_.empty())) throw Failure("--car and --starts need --drive");
-    if (!drive_) return {};
-    DriveOrder order{starts_.value_or(3)};
+    DriveOrder order{.rules = rules_.load(console)};
+    if (!drive_) return order;
+    order.starts = starts_.value_or(3);
     for (const std::string& name : cars_.empty() ? builtin_names(ContentKind::car) : cars_) {
       order.cars.push_back(or_fail(load_car(name)));
     }
@@ -55,6 +57,7 @@ class CheckCommand : public Command {
   }
 
   std::vector<std::string> files_;
+  RulesFlag rules_;
   std::optional<std::string> svg_;
   bool drive_ = false;
   std::vector<std::string> cars_;

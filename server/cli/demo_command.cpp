@@ -6,6 +6,7 @@
 
 #include "server/app/server.hpp"
 #include "server/cli/results.hpp"
+#include "server/cli/rules_flag.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/config/secrets.hpp"
 #include "server/hosting/match_order.hpp"
@@ -62,18 +63,20 @@ class DemoCommand : public Command {
   }
 
   void declare(Flags& flags) override {
+    rules_.declare(flags);
     flags.choice("--pace", pace_, {"real", "fast"}, "At 60 frames a second, or unpaced [real]");
     flags.text("--replays", "DIR", replays_, "Where the replay goes [a new temporary folder]");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
   }
 
   Exit run(Console& console) override {
+    const Rules rules = rules_.load(console);
     const Config config = demo_config();
     // Before the server, so that on a failure the server goes first and sends the bots home.
     std::vector<std::future<Bot>> bots;
     const std::unique_ptr<Server> server = or_fail(Server::start(config));
     server->drain_on_signals();
-    const std::shared_ptr<HostedMatch> match = create_match(*server, config);
+    const std::shared_ptr<HostedMatch> match = create_match(*server, config, rules);
     const MatchRegistry::Tickets tickets = server->registry().issue_tickets(match->id());
     console.say(fmt::format("{} bots race {} lap of oval, against a server on {}", demo_seats,
                             demo_laps, server->listen_address().text()));
@@ -125,12 +128,13 @@ class DemoCommand : public Command {
     return config;
   }
 
-  [[nodiscard]] std::shared_ptr<HostedMatch> create_match(Server& server,
-                                                          const Config& config) const {
+  [[nodiscard]] std::shared_ptr<HostedMatch> create_match(Server& server, const Config& config,
+                                                          const Rules& rules) const {
     const MatchOrder order{.seats = demo_seats,
                            .laps = demo_laps,
                            .seed = seed_,
-                           .pace = pace_ == "fast" ? Pace::fast : Pace::real};
+                           .pace = pace_ == "fast" ? Pace::fast : Pace::real,
+                           .inline_rules = rules};
     TrackCache tracks;
     const auto created = server.registry().create(or_fail(plan_match(order, config, tracks)));
     if (const auto* rejection = std::get_if<Rejection>(&created)) throw Failure(rejection->detail);
@@ -155,6 +159,7 @@ class DemoCommand : public Command {
     }
   }
 
+  RulesFlag rules_;
   std::string pace_ = "real";
   std::string replays_;
   std::uint64_t seed_ = 1;

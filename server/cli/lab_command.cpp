@@ -3,7 +3,7 @@
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "server/base/files.hpp"
 #include "server/base/thread_pool.hpp"
-#include "server/cli/command.hpp"
+#include "server/cli/rules_flag.hpp"
 #include "server/workshop/heading_sweep.hpp"
 #include "server/workshop/trace.hpp"
 
@@ -19,6 +19,7 @@ class LabCommand : public Command {
   void declare(Flags& flags) override {
     flags.text("scene", "FILE", scene_, "A scene; with --sweep-headings, a scene or a car")
         .required();
+    rules_.declare(flags);
     flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs [best]");
     flags.number("--threads", threads_, 1, 256, "Threads that share the work [1]");
     flags.number("--save-at", save_at_, 0, UINT32_MAX, "The frame to save a snapshot at");
@@ -38,8 +39,8 @@ class LabCommand : public Command {
     if (headings_ && (save_ || restore_)) {
       throw Failure("--sweep-headings takes neither --save nor --restore");
     }
-    spare_inputs("--save", save_, {scene_});
-    spare_inputs("--svg", svg_, {scene_});
+    spare_inputs("--save", save_, {scene_, rules_.name()});
+    spare_inputs("--svg", svg_, {scene_, rules_.name()});
     if (headings_) {
       sweep(console);
     } else {
@@ -52,7 +53,8 @@ class LabCommand : public Command {
   [[nodiscard]] Simd simd() const { return simd_ == "scalar" ? Simd::scalar : Simd::best; }
 
   void sweep(Console& console) const {
-    const NamedScene scene = NamedScene::load_scene_or_car(scene_, console);
+    NamedScene scene = NamedScene::load_scene_or_car(scene_, console);
+    scene.spec.rules = rules_.load(console);
     const HeadingSweep sweep = HeadingSweep::run(scene, *headings_, simd(), threads_);
     console.report(sweep.json(), sweep.table());
     if (svg_) or_fail(write_file(*svg_, sweep.svg()));
@@ -60,8 +62,14 @@ class LabCommand : public Command {
 
   void trace(Console& console) const {
     const std::optional<Snapshot> snapshot = read_snapshot();
-    const NamedScene scene = NamedScene::load(
+    NamedScene scene = NamedScene::load(
         scene_, console, snapshot ? snapshot->physics_version : current_physics_version);
+    if (const auto version = scene.spec.world.config.physics_version;
+        rules_.given() && fixed_rules(version)) {
+      throw Failure(
+          fmt::format("--rules: {} is of physics {}, which has its own", *restore_, version));
+    }
+    scene.spec.rules = rules_.load(console);
     const std::uint32_t last = scene.spec.frames;
     ThreadPool pool(threads_);
     Lab lab = scene.build(simd());
@@ -101,6 +109,7 @@ class LabCommand : public Command {
   }
 
   std::string scene_;
+  RulesFlag rules_;
   std::string simd_ = "best";
   std::size_t threads_ = 1;
   std::optional<std::uint32_t> save_at_;

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include "client/bot_driver.hpp"
+#include "pitwall/client/bot_policy.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "server/base/files.hpp"
-#include "server/cli/command.hpp"
+#include "server/base/numbers.hpp"
+#include "server/base/spelling.hpp"
 #include "server/cli/results.hpp"
-#include "server/content/content.hpp"
+#include "server/cli/rules_flag.hpp"
 #include "server/dispute/wording.hpp"
 #include "server/storage/keys.hpp"
 #include "server/storage/reports.hpp"
@@ -15,19 +17,55 @@
 namespace pitwall::cli {
 namespace {
 
-std::vector<std::string> split_car_list(std::string_view list) {
+enum class Driver { bot, idle, random };
+constexpr std::array<std::string_view, 3> driver_names{"bot", "idle", "random"};
+
+/// `lack` words an empty item, given its index.
+std::vector<std::string> split_commas(std::string_view list, fmt::format_string<std::size_t> lack) {
   std::vector<std::string> names;
   for (std::size_t start = 0; start <= list.size();) {
     const std::size_t end = std::min(list.find(',', start), list.size());
     const std::string_view item = list.substr(start, end - start);
     const std::size_t first = item.find_first_not_of(' ');
     if (first == std::string_view::npos) {
-      throw Failure(fmt::format("--cars: seat {} has no car in \"{}\"", names.size(), list));
+      throw Failure(fmt::format("{} in \"{}\"", fmt::format(lack, names.size()), list));
     }
     names.emplace_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
     start = end + 1;
   }
   return names;
+}
+
+std::vector<std::string> split_car_list(std::string_view list) {
+  return split_commas(list, "--cars: seat {} has no car");
+}
+
+std::vector<std::uint8_t> parse_grid(std::string_view list) {
+  std::vector<std::uint8_t> grid;
+  for (const std::string& item : split_commas(list, "--grid: slot {} has no seat")) {
+    const auto seat = parse_number<std::uint32_t>(item);
+    if (!seat || *seat >= max_race_seats) {
+      throw Failure(fmt::format("--grid: \"{}\" is not the number of a seat", item));
+    }
+    grid.push_back(static_cast<std::uint8_t>(*seat));
+  }
+  return grid;
+}
+
+/// One name stands for every seat.
+std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats) {
+  std::vector<Driver> drivers;
+  for (const std::string& item : split_commas(list, "--drivers: seat {} has no driver")) {
+    const auto* found = std::ranges::find(driver_names, lower_case(item));
+    if (found == driver_names.end()) {
+      throw Failure(
+          fmt::format("--drivers: unknown driver \"{}\"; {}", item, suggest(item, driver_names)));
+    }
+    drivers.push_back(static_cast<Driver>(found - driver_names.begin()));
+  }
+  if (drivers.size() == 1) drivers.resize(seats, Driver{drivers.front()});
+  if (drivers.size() == seats) return drivers;
+  throw Failure(fmt::format("--drivers: lists {}, but --cars lists {}", drivers.size(), seats));
 }
 
 class RaceCommand : public Command {
@@ -39,6 +77,10 @@ class RaceCommand : public Command {
   void declare(Flags& flags) override {
     flags.text("--track", "TRACK", track_, "A built-in track or a file").required();
     flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
+    rules_.declare(flags);
+    flags.text("--grid", "SEAT,SEAT,...", grid_, "The seats, from the front slot back [drawn]");
+    flags.text("--drivers", "DRIVER,DRIVER,...", drivers_,
+               "For each seat, or one for all: bot, idle or random [bot]");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
     flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps [1]");
     flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each [1]");
@@ -49,11 +91,14 @@ class RaceCommand : public Command {
 
   Exit run(Console& console) override {
     if (key_file_ && !record_) throw Failure("--signing-key goes with --record");
-    spare_inputs("--record", record_, {track_, key_file_.value_or("")});
+    if (no_skills_ && drivers_) throw Failure("give --no-skills or --drivers, not both");
+    spare_inputs("--record", record_, {track_, rules_.name(), key_file_.value_or("")});
     spare_inputs("--record", record_, split_car_list(cars_));
     std::optional<SigningKey> key;
     if (key_file_) key = or_fail(load_signing_key(*key_file_));
     const RaceSetup setup = load_setup(console);
+    const std::vector<Driver> drivers =
+        parse_drivers(drivers_.value_or(no_skills_ ? "idle" : "bot"), setup.cars.size());
     Race race = start(setup);
     std::optional<ReplayRecorder> recorder;
     if (record_) recorder.emplace(setup);
@@ -61,11 +106,16 @@ class RaceCommand : public Command {
     SeatTracker tracker(seats);
     JsonArray events;
     OfflineBots bots(seed_);
-    for (std::size_t seat = 0; seat < race.seats() && !no_skills_; ++seat) {
-      bots.add(static_cast<std::uint8_t>(seat));
+    for (std::size_t seat = 0; seat < drivers.size(); ++seat) {
+      if (drivers[seat] == Driver::bot) bots.add(static_cast<std::uint8_t>(seat));
     }
     while (!race.over()) {
-      const std::vector<Input> inputs = bots.inputs(race);
+      std::vector<Input> inputs = bots.inputs(race);
+      for (std::size_t seat = 0; seat < drivers.size(); ++seat) {
+        if (drivers[seat] != Driver::random) continue;
+        std::ranges::copy(random_inputs(race, static_cast<std::uint8_t>(seat), seed_),
+                          std::back_inserter(inputs));
+      }
       race.step(inputs);
       tracker.observe(race);
       for (const RaceEvent& event : race.events()) {
@@ -85,6 +135,8 @@ class RaceCommand : public Command {
         JsonObject()
             .add("frames", race.frame())
             .add("hash", hash_to_hex(race.hash()))
+            .add("rules", setup.rules.name)
+            .add("rules_sha256", to_hex(bake_rules(setup.rules).ref().id))
             .add("results", match_results_json(standings, names, seats, tracker.results(race)))
             .add("events", events),
         fmt::format("{}\n{} frames, hash {}", results_table(standings, names, seats), race.frame(),
@@ -98,7 +150,9 @@ class RaceCommand : public Command {
     RaceSetup setup{.track = or_fail(load_track(track_, {}, &warnings)),
                     .seed = seed_,
                     .laps = laps_,
-                    .rounds = rounds_};
+                    .rounds = rounds_,
+                    .rules = rules_.load(console)};
+    if (grid_) setup.grid = parse_grid(*grid_);
     for (const std::string& name : split_car_list(cars_)) {
       setup.cars.push_back(or_fail(load_car(name, {}, &warnings)));
     }
@@ -109,6 +163,9 @@ class RaceCommand : public Command {
   [[nodiscard]] Race start(const RaceSetup& setup) const {
     Result<Race> race = Race::create(setup);
     if (race) return *std::move(race);
+    if (const std::optional<Error> in_rules = error_below("rules", race.error())) {
+      throw Failure(rules_.name() + ": " + in_rules->message());
+    }
     // The setup's fields are this command's flags.
     const std::optional<Error> in_track = error_below("track", race.error());
     throw Failure(in_track ? track_ + ": " + in_track->message() : "--" + race.error().message());
@@ -116,6 +173,9 @@ class RaceCommand : public Command {
 
   std::string track_;
   std::string cars_;
+  RulesFlag rules_;
+  std::optional<std::string> grid_;
+  std::optional<std::string> drivers_;
   std::uint64_t seed_ = 1;
   std::uint32_t laps_ = 1;
   std::uint32_t rounds_ = 1;

@@ -68,9 +68,13 @@ std::string describe_verdict(const std::string& path, const Verification& verifi
 
 std::string describe_race(const Verification& verification) {
   const MatchSetup& setup = verification.setup;
-  return fmt::format("{} (sha256 {}), {}, {}, seed {}\n{}", printable(verification.track_name),
+  const std::string rules =
+      setup.rules ? fmt::format("Rules: {} (sha256 {})\n", printable(verification.rules_name),
+                                short_hash(*setup.rules))
+                  : "";
+  return fmt::format("{} (sha256 {}), {}, {}, seed {}\n{}{}", printable(verification.track_name),
                      short_hash(setup.track), counted(setup.laps, "lap"),
-                     counted(setup.rounds, "round"), setup.seed,
+                     counted(setup.rounds, "round"), setup.seed, rules,
                      results_table(verification.standings, verification.car_names, setup.seats));
 }
 

@@ -32,6 +32,7 @@ struct AccessConfig {
 
   std::optional<bool> open_lobby;  ///< If left out: only while the player ports are on loopback.
   std::string open_track = "oval";
+  std::string open_rules = "battle";
   std::uint32_t open_seats = 8;
   std::uint32_t open_laps = 1;
   std::uint32_t open_rounds = 1;

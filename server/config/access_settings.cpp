@@ -45,6 +45,7 @@ std::vector<Setting> access_settings() {
       {"open_lobby", &Config::open_lobby, "BOOL",
        "Admit players without a ticket; by default only on loopback"},
       {"open_track", &Config::open_track, "NAME", "The open lobby's track"},
+      {"open_rules", &Config::open_rules, "NAME", "The open lobby's rules"},
       {"open_seats", &Config::open_seats, "N", "The open lobby's seats", 1, 8},
       {"open_laps", &Config::open_laps, "N", "The open lobby's laps", 1, 99},
       {"open_rounds", &Config::open_rounds, "N", "The open lobby's rounds", 1, 5},

@@ -12,7 +12,8 @@
 namespace pitwall {
 namespace {
 
-constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene};
+constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene,
+                                   ContentKind::rules};
 
 /// A file that a scene names eight times warns once.
 void drop_repeats(Warnings& warnings) {
@@ -80,14 +81,15 @@ std::optional<ContentKind> kind_by_keys(const Field& field) {
   if (field.has("parts")) return ContentKind::car;
   if (field.has("route")) return ContentKind::track;
   if (field.has("frames") || field.has("cars")) return ContentKind::scene;
+  if (has_rule_keys(field)) return ContentKind::rules;
   return std::nullopt;
 }
 
 void expect_kind(const Field& field, ContentKind kind) {
-  constexpr std::array<std::string_view, 3> own_keys{"parts", "route", "frames"};
+  constexpr std::array<std::string_view, 4> own_keys{"parts", "route", "frames", "base"};
   const std::optional<ContentKind> found = kind_by_keys(field);
   if (found && found != kind && !field.has(own_keys[static_cast<std::size_t>(kind)])) {
-    field.refuse(fmt::format("is a {}, not a {}", kind_name(*found), kind_name(kind)));
+    field.refuse(fmt::format("is a {}, not a {}", kind_noun(*found), kind_noun(kind)));
   }
 }
 
@@ -104,6 +106,11 @@ Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope, W
                    [&](const Field& root) { return read_scene(root, scope); });
 }
 
+Result<Rules> load_rules(std::string_view name, const ContentScope& scope, Warnings* warnings) {
+  return load_with(find_source(name, ContentKind::rules, scope), warnings,
+                   [&](const Field& root) { return read_rules(root, scope); });
+}
+
 Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warnings) {
   std::optional<ContentKind> by_name;
   for (const ContentKind kind : content_kinds) {
@@ -113,11 +120,13 @@ Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warn
   const auto read = [&](const Field& root) -> AnyContent {
     const std::optional<ContentKind> kind = by_name ? by_name : kind_by_keys(root);
     if (!kind) {
-      root.refuse(R"(is not a car, track or scene: it has no "parts", "route" or "frames")");
+      root.refuse(
+          R"(is not a car, track, scene or rules file: it has no "parts", "route", "frames" or "base")");
     }
     if (kind == ContentKind::track) {
       return limits == Limits::race ? read_race_track(root) : read_track(root);
     }
+    if (kind == ContentKind::rules) return read_rules(root, {});
     if (kind == ContentKind::scene) return read_scene(root, {});
     return limits == Limits::race ? read_race_car(root) : read_car(root);
   };

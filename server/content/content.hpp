@@ -9,13 +9,13 @@
 #include "pitwall/sim/lab.hpp"
 #include "pitwall/sim/track.hpp"
 
-// JSON in, baked cars, tracks and scenes out. An error's or a warning's `message()` reads
+// JSON in, baked cars, tracks, scenes and rules out. An error's or a warning's `message()` reads
 // `FILE: FIELD: CAUSE`. Safe to call from any thread.
 namespace pitwall {
 
 /// Where a name is looked for: in `folder`, then among the built-ins, then as a path.
 struct ContentScope {
-  /// Holds `NAME.car.json` and `NAME.track.json`. Empty for none.
+  /// Holds `NAME.car.json`, `NAME.track.json` and `NAME.rules.json`. Empty for none.
   std::filesystem::path folder;
   /// Must be false for a name that came over the network.
   bool paths = true;
@@ -23,7 +23,7 @@ struct ContentScope {
 
 using Warnings = std::vector<Error>;
 
-/// A car that may race: it is within the race limits.
+/// A car that may race: it is within the race limits. No class is checked.
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope = {},
                          Warnings* warnings = nullptr);
 /// Its route and the race limits are checked here; `Race::create` checks its bodies and joints.
@@ -33,12 +33,19 @@ Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope = 
 Result<SceneSpec> load_scene(std::string_view name, const ContentScope& scope = {},
                              Warnings* warnings = nullptr);
 
-enum class ContentKind { car, track, scene };
+inline constexpr std::string_view default_rules = "battle";
+/// With its bases, which `scope` also finds.
+Result<Rules> load_rules(std::string_view name, const ContentScope& scope = {},
+                         Warnings* warnings = nullptr);
+
+enum class ContentKind { car, track, scene, rules };
 
 std::string_view kind_name(ContentKind kind);
+/// What follows "a" in a sentence.
+std::string_view kind_noun(ContentKind kind);
 std::vector<std::string> builtin_names(ContentKind kind);
 
-using AnyContent = std::variant<CarSpec, TrackSpec, SceneSpec>;
+using AnyContent = std::variant<CarSpec, TrackSpec, SceneSpec, Rules>;
 enum class Limits { race, none };
 
 /// A built-in or a file of any kind, which its name tells, or else its keys.

@@ -83,8 +83,9 @@ Warnings* Field::warnings() const { return document_->warnings; }
 std::size_t& Field::triangles_read() const { return document_->triangles_read; }
 bool Field::is_object() const { return value_->is_object(); }
 bool Field::is_text() const { return value_->is_string(); }
+bool Field::is_null() const { return value_->is_null(); }
 
-void Field::allow_keys(std::initializer_list<std::string_view> known) const {
+void Field::allow_keys(std::span<const std::string_view> known) const {
   expect(is_object(), "an object");
   for (const auto& member : value_->items()) {
     if (path_.empty() && member.key() == "$schema") continue;  // For editors.

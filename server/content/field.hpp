@@ -46,9 +46,13 @@ class Field {
   [[nodiscard]] std::size_t& triangles_read() const;
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_null() const;
 
   /// Call first on every object, so that a misspelt key is reported before a missing one.
-  void allow_keys(std::initializer_list<std::string_view> known) const;
+  void allow_keys(std::span<const std::string_view> known) const;
+  void allow_keys(std::initializer_list<std::string_view> known) const {
+    allow_keys(std::span(known));
+  }
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
   /// Refuses an object that lacks the key.

@@ -71,6 +71,8 @@ void read_workings(const Field& field, PartSpec& part) {
   field.read_into("launcher", part.weapon, read_launcher);
 }
 
+}  // namespace
+
 PartSpec read_part(const Field& field) {
   field.allow_keys({"name", "type", "material", "shapes", "mass", "chassis_mount", "part_mount",
                     "drive_impulse_ns", "surface_top_speed_mps", "toughness_j", "charge", "skills",
@@ -87,8 +89,6 @@ PartSpec read_part(const Field& field) {
   read_workings(field, part);
   return part;
 }
-
-}  // namespace
 
 CarSpec read_car(const Field& field) {
   expect_kind(field, ContentKind::car);

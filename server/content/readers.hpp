@@ -29,11 +29,14 @@ std::vector<BodySpec> read_bodies(const Field& holder);
 std::vector<JointSpec> read_joints(const Field& holder);
 std::vector<ZoneSpec> read_zones(const Field& holder);
 
+PartSpec read_part(const Field& field);
 CarSpec read_car(const Field& field);
 /// Refuses one that is outside the race limits.
 CarSpec read_race_car(const Field& root);
 TrackSpec read_track(const Field& field);
 SceneSpec read_scene(const Field& field, const ContentScope& scope);
+Rules read_rules(const Field& root, const ContentScope& scope);
+bool has_rule_keys(const Field& field);
 
 /// What an object's keys show it to be, if they do.
 std::optional<ContentKind> kind_by_keys(const Field& field);

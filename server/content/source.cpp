@@ -73,8 +73,12 @@ Error unknown_content(std::string_view name, ContentKind kind, const ContentScop
 }  // namespace
 
 std::string_view kind_name(ContentKind kind) {
-  constexpr std::array<std::string_view, 3> names{"car", "track", "scene"};
+  constexpr std::array<std::string_view, 4> names{"car", "track", "scene", "rules"};
   return names[static_cast<std::size_t>(kind)];
+}
+
+std::string_view kind_noun(ContentKind kind) {
+  return kind == ContentKind::rules ? "rules file" : kind_name(kind);
 }
 
 std::string file_suffix(ContentKind kind) { return fmt::format(".{}.json", kind_name(kind)); }

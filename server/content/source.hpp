@@ -8,7 +8,7 @@
 
 namespace pitwall {
 
-/// The text of a car, track or scene, and where it came from.
+/// The text of a car, track, scene or rules file, and where it came from.
 struct Source {
   std::string label;  ///< What messages call it.
   std::string text;
@@ -26,7 +26,7 @@ Result<Source> find_source(std::string_view name, ContentKind kind, const Conten
 /// The mesh file that `holder` names.
 Result<std::filesystem::path> find_mesh_file(std::string name, const Source& holder);
 
-/// `.car.json`, `.track.json` or `.scene.json`.
+/// `.car.json`, `.track.json`, `.scene.json` or `.rules.json`.
 std::string file_suffix(ContentKind kind);
 
 }  // namespace pitwall

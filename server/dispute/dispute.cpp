@@ -55,6 +55,10 @@ std::vector<std::string> Dispute::preamble() const {
                   counted(setup.laps, "lap"),
                   setup.rounds > 1 ? " in each of " + counted(setup.rounds, "round") : "",
                   start_words(replay.header.started_unix_ms))};
+  if (const auto& baked = replay.header.setup.rules) {
+    lines.front() +=
+        fmt::format(" The rules are \"{}\" (sha256 {:.16}).", setup.rules.name, to_hex(baked->id));
+  }
   lines.push_back(verdict_words(verification));
   if (verification.verdict != Verdict::untrusted) {
     lines.push_back("It is " + signer_words(verification) + '.');

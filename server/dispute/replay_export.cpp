@@ -36,6 +36,7 @@ void add_replay_setup(JsonObject& json, const Replay& replay) {
       .add("laps", setup.laps)
       .add("rounds", setup.rounds)
       .add("track", baked_json(replay.setup.track.name, setup.track))
+      .add("rules", rules_json(replay.setup.rules, setup.rules))
       .add("seats", seats)
       .add("constants", constants);
 }

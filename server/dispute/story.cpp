@@ -147,13 +147,14 @@ class Narrator {
     using Kind = RaceEvent::Kind;
     for (const RaceEvent& event : race_.events()) {
       JsonObject facts = event_json(event, replay_.setup.cars[event.seat], stamp());
-      const bool is_harm = event.kind >= Kind::hit && !is_respawn(event);
+      const bool is_harm = event.kind >= Kind::hit && event.kind <= Kind::disabled;
+      const bool respawned = is_respawn(event, race_.events());
       if (event.seat == seat_) {
-        if (is_respawn(event)) facts.add("penalty_s", respawn_penalty_s(replay_));
-        tell(is_harm             ? Topic::hit
-             : is_respawn(event) ? Topic::penalty
-                                 : Topic::race,
-             event.kind >= Kind::quit, event_words(replay_, event), facts);
+        if (respawned) facts.add("penalty_s", respawn_penalty_s(replay_));
+        tell(is_harm                       ? Topic::hit
+             : event.kind > Kind::disabled ? Topic::penalty
+                                           : Topic::race,
+             event.kind >= Kind::quit, event_words(replay_, event, respawned), facts);
       } else if (event.by == seat_) {
         tell(Topic::hit, false, dealt_words(event), facts);
       }

@@ -64,6 +64,10 @@ class Summarizer {
       text += fmt::format(" Ranks go by points, and it has {}. Its ranks by round: {}.",
                           own_->points, fmt::join(own_->round_ranks, ", "));
     }
+    if (!own_->team.empty()) {
+      text += fmt::format(" Its team, {}, is {} with {}.", own_->team, ordinal(own_->team_rank),
+                          counted(own_->team_points, "point"));
+    }
     story_.summary.push_back(std::move(text));
   }
 

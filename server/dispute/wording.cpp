@@ -26,6 +26,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string ordinal(unsigned rank) {
+  if (rank == Standing::unranked) return "unranked";
   return fmt::format("{}{}", rank, rank == 1 ? "st" : rank == 2 ? "nd" : rank == 3 ? "rd" : "th");
 }
 
@@ -41,7 +42,7 @@ std::string input_words(Action action, Skill skill) {
 
 std::string effect_words(Effect effect) {
   constexpr std::array reasons{"",
-                               "the car does not have that skill",
+                               "the car does not have that skill, or the rules do not",
                                "the battery had too little charge",
                                "a part that it needs was broken",
                                "the light was not yet green",
@@ -84,12 +85,13 @@ std::string note_words(const SeatNote& note) {
                      input_words(note.action, note.skill), note.value, name_in(words, note.kind));
 }
 
-std::string event_words(const Replay& replay, const RaceEvent& event) {
+std::string event_words(const Replay& replay, const RaceEvent& event, bool respawned) {
   using Kind = RaceEvent::Kind;
   const std::string& part = replay.setup.cars[event.seat].parts[event.part].name;
   const std::string by =
       event.by == RaceEvent::nobody ? "the track" : seat_words(replay.setup, event.by);
   const auto respawn = [&](std::string_view why) {
+    if (!respawned) return fmt::format("The car {}.", why);
     return fmt::format("The car {}, and respawned with a penalty of {} s.", why,
                        respawn_penalty_s(replay));
   };
@@ -122,13 +124,12 @@ std::string event_words(const Replay& replay, const RaceEvent& event) {
   return respawn("was stuck");
 }
 
-double respawn_penalty_s(const Replay& replay) {
-  const auto& constants = replay.header.constants;
-  const auto found = std::ranges::find(constants, "RESPAWN_PENALTY_S", &OfferedConstant::name);
-  return found == constants.end() ? replay.setup.rules.respawn.penalty_s : found->value;
-}
+double respawn_penalty_s(const Replay& replay) { return replay.setup.rules.respawn.penalty_s; }
 
-bool is_respawn(const RaceEvent& event) { return is_mishap(event.kind); }
+bool is_respawn(const RaceEvent& event, std::span<const RaceEvent> same_frame) {
+  return is_mishap(event.kind) &&
+         std::ranges::count(same_frame, RaceEvent{event.seat, RaceEvent::Kind::out}) == 0;
+}
 
 JsonObject input_json(const RecordedInput& input, JsonObject object) {
   object.add("seat", input.input.seat);

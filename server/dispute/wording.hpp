@@ -19,10 +19,11 @@ std::string effect_words(Effect effect);
 std::string arrival_words(const RecordedInput& input);
 std::string note_words(const SeatNote& note);
 /// Told to the car that it befell.
-std::string event_words(const Replay& replay, const RaceEvent& event);
+std::string event_words(const Replay& replay, const RaceEvent& event, bool respawned);
 
 double respawn_penalty_s(const Replay& replay);
-bool is_respawn(const RaceEvent& event);
+/// False for a mishap that put the car out.
+bool is_respawn(const RaceEvent& event, std::span<const RaceEvent> same_frame);
 
 // Each adds its keys to `object`, but for the frame.
 JsonObject input_json(const RecordedInput& input, JsonObject object);

@@ -14,6 +14,7 @@ HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, 
     : uses_(uses),
       id_(plan.id),
       physics_version_(plan.physics_version),
+      rules_(plan.rules),
       inbox_(plan.pace == Pace::real ? std::make_shared<DatagramInbox>() : nullptr),
       replay_(uses.store.begin(id_)),
       threads_(threads),
@@ -277,6 +278,7 @@ void HostedMatch::describe_lineup() {
   const std::lock_guard lock(status_mutex_);
   status_.setup = lineup_of(plan).setup;
   status_.track_name = plan.track.name;
+  status_.rules_name = plan.rules->name;
   status_.pace = plan.pace;
   status_.car_names.clear();
   status_.rejoin_tickets.clear();

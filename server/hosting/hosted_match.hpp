@@ -61,6 +61,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   }
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint32_t physics_version() const { return physics_version_; }
+  [[nodiscard]] const std::shared_ptr<const Rules>& rules() const { return rules_; }
   /// Null for an unpaced match, which has no use for UDP.
   [[nodiscard]] const std::shared_ptr<DatagramInbox>& inbox() const { return inbox_; }
 
@@ -87,6 +88,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   const Dependencies uses_;
   const std::string id_;
   const std::uint32_t physics_version_;
+  const std::shared_ptr<const Rules> rules_;
   const std::shared_ptr<DatagramInbox> inbox_;
   const std::shared_ptr<MatchJournal> replay_;
   const MatchThreads threads_;

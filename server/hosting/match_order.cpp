@@ -4,7 +4,6 @@
 
 #include "server/base/log.hpp"
 #include "server/config/secrets.hpp"
-#include "server/content/content.hpp"
 
 namespace pitwall {
 namespace {
@@ -13,7 +12,9 @@ constexpr std::size_t max_car_name = 64;
 
 ContentScope served_content(const Config& config) { return {config.content, false}; }
 
-Result<NamedContent> bake_ordered_car(const CarSpec& car, const Config& config) {
+Result<NamedContent> bake_ordered_car(const CarSpec& car, const Config& config,
+                                      const Rules& rules) {
+  if (const MaybeError error = check_race_limits(car, rules)) return *error;
   const Content baked = bake_car(car);
   if (baked.bytes().size() <= config.max_car_bytes) return NamedContent{car.name, baked};
   return Error{"", fmt::format("is {} bytes once baked, and the limit is {} (max_car_bytes)",
@@ -26,14 +27,26 @@ MaybeError check_player_name(const std::string& field, const std::string& name) 
   return Error{field, fmt::format("must be up to {} bytes of printable text", max_car_name)};
 }
 
-Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config) {
+/// The seat's own stock car, or else the next that the rules allow.
+Result<NamedContent> find_stock_car(std::size_t seat, const Config& config, const Rules& rules) {
+  Error refusal;
+  for (std::size_t i = 0; i < stock_cars.size(); ++i) {
+    Result<NamedContent> car = find_car(stock_cars[(seat + i) % stock_cars.size()], config, rules);
+    if (car) return car;
+    if (i == 0) refusal = car.error();
+  }
+  return Error{"", "must be named, since no built-in car may race: " + refusal.message()};
+}
+
+Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config,
+                           const Rules& rules) {
   const MatchOrder::Player player =
       seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
   const bool fixed = player.inline_car || !player.car.empty();
-  const Result<NamedContent> car =
-      player.inline_car
-          ? bake_ordered_car(*player.inline_car, config)
-          : find_car(fixed ? player.car : stock_cars[seat % stock_cars.size()], config);
+  const Result<NamedContent> car = player.inline_car
+                                       ? bake_ordered_car(*player.inline_car, config, rules)
+                                   : fixed ? find_car(player.car, config, rules)
+                                           : find_stock_car(seat, config, rules);
   if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
   return SeatPlan{.bot = seat >= order.seats - order.bots,
                   .player_id = player.player_id,
@@ -49,9 +62,14 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, Trac
   if (!track) return Error{"track", track.error().message()};
   const auto shared = tracks.take(bake_track(*track));
   if (!shared) return shared.error().within("track");
+  const Result<Rules> rules =
+      order.inline_rules ? *order.inline_rules : load_rules(order.rules, served_content(config));
+  if (!rules) return Error{"rules", rules.error().message()};
   MatchPlan plan{.physics_version = order.physics_version,
                  .track = {track->name, (*shared)->baked},
                  .paved_track = *shared,
+                 .rules = std::make_shared<const Rules>(*rules),
+                 .grid = order.grid,
                  .seed = order.seed ? *order.seed : random_seed(),
                  .laps = order.laps,
                  .rounds = order.rounds,
@@ -62,7 +80,7 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, Trac
                  .spectator_delay = from_seconds(order.spectator_delay_s),
                  .max_spectators = order.max_spectators};
   for (std::size_t seat = 0; seat < order.seats; ++seat) {
-    Result<SeatPlan> planned = plan_seat(order, seat, config);
+    Result<SeatPlan> planned = plan_seat(order, seat, config, *rules);
     if (!planned) return planned.error();
     plan.seats.push_back(*std::move(planned));
   }
@@ -70,21 +88,22 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, Trac
   return plan;
 }
 
-Result<NamedContent> find_car(const std::string& name, const Config& config) {
+Result<NamedContent> find_car(const std::string& name, const Config& config, const Rules& rules) {
   if (name.size() > max_car_name) return Error{"", "no car has so long a name"};
   const Result<CarSpec> car = load_car(name, served_content(config));
   if (!car) return car.error();
+  if (const MaybeError error = check_race_limits(*car, rules)) return error->within(name);
   return NamedContent{car->name, bake_car(*car)};
 }
 
-Result<NamedContent> inspect_car(const Content& baked) {
+Result<NamedContent> inspect_car(const Content& baked, const Rules& rules) {
   const Result<CarSpec> car = unbake_car(baked.bytes());
   if (!car) return car.error();
   if (MaybeError error = check_player_name("name", car->name)) return *error;
   for (const PartSpec& part : car->parts) {
     if (MaybeError error = check_player_name("parts: a name", part.name)) return *error;
   }
-  if (const MaybeError error = check_race_limits(*car)) return *error;
+  if (const MaybeError error = check_race_limits(*car, rules)) return *error;
   return NamedContent{car->name, baked};
 }
 

@@ -2,6 +2,7 @@
 
 #include "pitwall/sim/track.hpp"
 #include "server/config/config.hpp"
+#include "server/content/content.hpp"
 #include "server/match/plan.hpp"
 
 namespace pitwall {
@@ -25,24 +26,30 @@ struct MatchOrder {
   std::optional<std::uint64_t> seed;  ///< Drawn at random if left out.
   Pace pace = Pace::real;
   std::uint32_t physics_version = current_physics_version;
-  std::vector<Player> players;  ///< Empty, or one for each seat that is not a bot's.
+  std::vector<Player> players;  ///< By seat. It may leave out the bots', or all.
   std::optional<TrackSpec> inline_track;
   LobbyPolicy when_not_full = LobbyPolicy::abort;
   std::optional<double> lobby_timeout_s;  ///< The setting of that name if left out.
   double spectator_delay_s = 0;
   std::uint32_t max_spectators = MatchPlan().max_spectators;
+  std::string rules{default_rules};
+  std::optional<Rules> inline_rules;
+  std::vector<std::uint8_t> grid;  ///< Drawn from the seed if empty.
 };
 
-/// Bakes what is inline, so it may be slow. Nothing in `json` can open a file.
-Result<MatchOrder> parse_match_order(std::string_view json);
+/// Bakes what is inline, so it may be slow. Nothing in `json` can open a file, but for the base of
+/// inline rules in the `content` folder.
+Result<MatchOrder> parse_match_order(std::string_view json,
+                                     const std::filesystem::path& content = {});
 
 /// Loads what the order names, and proves that the race can be built. Slow. The plan has no id or
 /// tickets yet.
 Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, TrackCache& tracks);
 
-/// A built-in car, or one in the content folder: never a path.
-Result<NamedContent> find_car(const std::string& name, const Config& config);
-/// A car that a player brought, if it may race.
-Result<NamedContent> inspect_car(const Content& baked);
+/// A built-in car, or one in the content folder, never a path, if it may race under the rules.
+Result<NamedContent> find_car(const std::string& name, const Config& config,
+                              const Rules& rules = {});
+/// A car that a player brought, if it may race under the rules.
+Result<NamedContent> inspect_car(const Content& baked, const Rules& rules = {});
 
 }  // namespace pitwall

@@ -99,6 +99,11 @@ std::optional<Rejection> MatchRegistry::refuse_walk_in() const {
   return has_lobby ? std::nullopt : refuse_early_locked();
 }
 
+std::shared_ptr<const Rules> MatchRegistry::open_rules() const {
+  const std::lock_guard lock(mutex_);
+  return open_plan_ ? open_plan_->rules : nullptr;
+}
+
 MatchRegistry::Placed MatchRegistry::walk_in(const std::shared_ptr<HostedMatch>& full) {
   const std::lock_guard lock(mutex_);
   if (!open_plan_) return lobby_is_shut();

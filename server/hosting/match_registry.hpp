@@ -54,6 +54,8 @@ class MatchRegistry {
   void open_lobby(MatchPlan plan);
   /// Why a player without a ticket would be refused now. It counts as a refusal.
   [[nodiscard]] std::optional<Rejection> refuse_walk_in() const;
+  /// Null unless the lobby is open.
+  [[nodiscard]] std::shared_ptr<const Rules> open_rules() const;
   /// Where a player without a ticket goes. `full` is a match that had no room.
   Placed walk_in(const std::shared_ptr<HostedMatch>& full);
 

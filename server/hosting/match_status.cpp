@@ -28,6 +28,7 @@ MatchStatus status_of(const StoredMatch& stored) {
   const bool finished = stored.end.outcome == Outcome::finished;
   MatchStatus status{.setup = stored.setup,
                      .track_name = stored.track_name,
+                     .rules_name = stored.rules_name,
                      .car_names = stored.car_names,
                      .state = finished ? MatchState::finished : MatchState::aborted,
                      .frame = stored.end.frames,
@@ -67,6 +68,7 @@ JsonObject status_json(const MatchStatus& status) {
         .add("seed", setup.seed)
         .add("physics_version", setup.physics_version)
         .add("lineup", seats_json(status));
+    add_rules(json, status.rules_name, setup.rules);
   }
   if (!status.from_disk) {
     json.add("pace", pace_names[static_cast<std::size_t>(status.pace)]);

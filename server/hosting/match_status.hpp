@@ -12,6 +12,7 @@ struct StoredMatch;
 struct MatchStatus {
   MatchSetup setup;
   std::string track_name;
+  std::string rules_name;
   std::vector<std::string> car_names;       ///< By seat.
   std::vector<std::string> rejoin_tickets;  ///< By seat. Secret, so never in its JSON.
   Pace pace = Pace::real;

@@ -80,10 +80,28 @@ void read_lobby(const Field& root, MatchOrder& order) {
   }
 }
 
-MatchOrder read_order(const Field& root) {
+void read_players(const Field& root, MatchOrder& order) {
+  const std::size_t people = order.seats - order.bots;
+  if (const auto list = root.find("players");
+      list && list->size() != people && list->size() != order.seats) {
+    list->refuse(fmt::format(
+        "lists {}, but {} seats are for players{}", list->size(), people,
+        order.bots > 0 ? fmt::format(", and there are {} with the bots'", order.seats) : ""));
+  }
+  for (const Field& player : root.items_of("players")) order.players.push_back(read_player(player));
+}
+
+void read_grid(const Field& root, MatchOrder& order) {
+  for (const Field& seat : root.items_of("grid")) {
+    order.grid.push_back(static_cast<std::uint8_t>(seat.whole(0, order.seats - 1)));
+  }
+  root.refuse_if(check_grid(order.grid, order.seats));
+}
+
+MatchOrder read_order(const Field& root, const ContentScope& scope) {
   root.allow_keys({"track", "seats", "bots", "laps", "rounds", "seed", "pace", "physics_version",
                    "players", "when_not_full", "lobby_timeout_s", "spectator_delay_s",
-                   "max_spectators"});
+                   "max_spectators", "rules", "grid"});
   MatchOrder order;
   const auto read_count = [&](std::string_view key, std::uint32_t& target, std::uint32_t least,
                               std::uint32_t most) {
@@ -97,11 +115,13 @@ MatchOrder read_order(const Field& root) {
   root.read_into("seed", order.seed, read_seed);
   if (const auto pace = root.find("pace")) order.pace = static_cast<Pace>(pace->one_of(pace_names));
   read_lobby(root, order);
-  if (const auto list = root.find("players"); list && list->size() != order.seats - order.bots) {
-    list->refuse(fmt::format("lists {}, but {} seats are for players", list->size(),
-                             order.seats - order.bots));
+  read_players(root, order);
+  read_grid(root, order);
+  if (const auto rules = root.find("rules"); rules && rules->is_object()) {
+    order.inline_rules = read_rules(*rules, scope);
+  } else if (rules) {
+    order.rules = rules->name();
   }
-  for (const Field& player : root.items_of("players")) order.players.push_back(read_player(player));
   if (const auto track = root.find("track"); track && track->is_object()) {
     order.inline_track = read_track(*track);
   } else if (track) {
@@ -112,11 +132,12 @@ MatchOrder read_order(const Field& root) {
 
 }  // namespace
 
-Result<MatchOrder> parse_match_order(std::string_view json) {
+Result<MatchOrder> parse_match_order(std::string_view json, const std::filesystem::path& content) {
   Result<std::string> text = decode_text(std::string(json));
   if (!text) return text.error().within("body");
   try {
-    return read_order(Field::parse({"body", *std::move(text)}, nullptr, order_limits));
+    return read_order(Field::parse({"body", *std::move(text)}, nullptr, order_limits),
+                      {content, false});
   } catch (const Refusal& refusal) {
     return refusal.error;
   }

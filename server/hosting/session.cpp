@@ -134,7 +134,7 @@ class Session : public std::enable_shared_from_this<Session> {
     if (spectator || (!hello.car_upload && hello.car_name.empty())) return enter(wanted_);
     screen(hello.car_upload, [this, upload = hello.car_upload, name = std::move(hello.car_name)] {
       if (upload) return request_car(*upload);
-      enter_with([this, name] { return find_car(name, uses_.config); });
+      enter_with([this, name](const Rules& rules) { return find_car(name, uses_.config, rules); });
     });
   }
 
@@ -194,18 +194,21 @@ class Session : public std::enable_shared_from_this<Session> {
       time_limit_.cancel();
       // Held weakly, so that a client which is dismissed leaves no car waiting for the worker.
       uploaded_ = std::make_shared<const Content>(**whole);
-      return enter_with([waiting = std::weak_ptr(uploaded_)]() -> Result<NamedContent> {
-        if (const auto baked = waiting.lock()) return inspect_car(*baked);
-        return Error{"", "the upload was given up"};
-      });
+      return enter_with(
+          [waiting = std::weak_ptr(uploaded_)](const Rules& rules) -> Result<NamedContent> {
+            if (const auto baked = waiting.lock()) return inspect_car(*baked, rules);
+            return Error{"", "the upload was given up"};
+          });
     }
     connection_->tell(upload_->request());
     resume([this] { proceed(); });
   }
 
-  void enter_with(std::function<Result<NamedContent>()> get_car) {
-    uses_.work.post([this, self = shared_from_this(), get_car = std::move(get_car)] {
-      resume([this, car = get_car()] {
+  void enter_with(std::function<Result<NamedContent>(const Rules&)> get_car) {
+    // `screen` has let one without a match pass only if the lobby is open.
+    const auto rules = wanted_ ? wanted_->rules() : uses_.registry.open_rules();
+    uses_.work.post([this, self = shared_from_this(), rules, get_car = std::move(get_car)] {
+      resume([this, car = get_car(*rules)] {
         if (state_ == State::dismissed) return read();
         forget_upload();
         if (!car) return refuse({"car", car.error().message()});

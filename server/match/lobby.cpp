@@ -69,6 +69,18 @@ void Lobby::close() {
   }
 }
 
+std::optional<Roster> Lobby::roster() const {
+  if (closed_) return std::nullopt;
+  Roster roster{plan_.track.name, plan_.rules->name};
+  for (std::uint8_t seat = 0; seat < size(); ++seat) {
+    const SeatPlan& planned = plan_.seats[seat];
+    const std::optional<std::uint8_t> team = plan_.rules->team_of(seat);
+    roster.seats.push_back({planned.player_id, places_[seat].car.value_or(planned.car).name,
+                            team ? plan_.rules->teams[*team].name : "", taken(seat), planned.bot});
+  }
+  return roster;
+}
+
 std::uint32_t Lobby::connected() const {
   return static_cast<std::uint32_t>(std::popcount(present_));
 }

@@ -43,6 +43,8 @@ class Lobby {
   void close();
 
   [[nodiscard]] std::optional<std::uint8_t> seat_for(const Entrant& entrant) const;
+  /// Empty once the lobby has closed.
+  [[nodiscard]] std::optional<Roster> roster() const;
   [[nodiscard]] const MatchPlan& plan() const { return plan_; }
   [[nodiscard]] std::uint8_t size() const { return static_cast<std::uint8_t>(places_.size()); }
   [[nodiscard]] bool has_left(std::uint8_t seat) const { return places_[seat].left; }

@@ -57,9 +57,19 @@ void Peers::welcome(const Entrant& entrant, std::optional<std::uint8_t> seat,
                              .delay_frames = seat ? 0 : frames_in(plan.spectator_delay),
                              .datagrams = grant ? std::optional(grant->offer) : std::nullopt,
                              .keep_alive_ms = keep_alive_ms});
+  tell_roster(all().last(seat ? list_.size() : 1));
   if (setup != nullptr) entrant.link->tell(*setup);
   const auto kind = relay_.began() && seat ? MatchEvent::Kind::rejoined : MatchEvent::Kind::joined;
   output_.events.push_back({kind, seat, relay_.open_frame()});
+}
+
+void Peers::tell_roster(std::span<const MatchPeer> peers) const {
+  const std::optional<Roster> roster = lobby_.roster();
+  if (!roster) return;
+  const Packet packet = make_packet(*roster);
+  for (const MatchPeer& peer : peers) {
+    if (!peer.gone) peer.feed.link().send(packet);
+  }
 }
 
 MatchPeer* Peers::find(const Link& link) {
@@ -73,6 +83,7 @@ void Peers::dismiss(MatchPeer& peer, MatchEvent::Kind why, std::string detail) {
   output_.events.push_back({why, peer.seat, relay_.open_frame(), std::move(detail)});
   if (!peer.seat) return;
   lobby_.vacate(*peer.seat, why == MatchEvent::Kind::left);
+  tell_roster(list_);
   if (relay_.began()) relay_.note(*peer.seat, note_of_departure(why));
 }
 

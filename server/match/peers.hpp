@@ -47,6 +47,8 @@ class Peers {
 
  private:
   void welcome(const Entrant& entrant, std::optional<std::uint8_t> seat, const MatchSetup* setup);
+  /// Tells these who is in the lobby, unless it has closed.
+  void tell_roster(std::span<const MatchPeer> peers) const;
 
   Lobby& lobby_;
   Relay& relay_;

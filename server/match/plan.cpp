@@ -8,8 +8,10 @@ Lineup lineup_of(const MatchPlan& plan) {
                           .seed = plan.seed,
                           .laps = plan.laps,
                           .track = plan.track.content.ref(),
-                          .rounds = plan.rounds},
-                .content = {plan.track.content},
+                          .rounds = plan.rounds,
+                          .rules = plan.baked_rules.ref(),
+                          .grid = plan.grid},
+                .content = {plan.track.content, plan.baked_rules},
                 .paved_track = plan.paved_track};
   for (const SeatPlan& seat : plan.seats) {
     lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot, seat.no_show});

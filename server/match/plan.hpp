@@ -36,6 +36,9 @@ struct MatchPlan {
   NamedContent track;
   std::shared_ptr<const PavedTrack> paved_track;  ///< If null, the race makes its own.
   std::vector<SeatPlan> seats;
+  std::shared_ptr<const Rules> rules = std::make_shared<const Rules>();
+  Content baked_rules = bake_rules(*rules);
+  std::vector<std::uint8_t> grid;  ///< Drawn from the seed if empty.
   std::uint64_t seed = 0;
   std::uint32_t laps = 1;
   std::uint32_t rounds = 1;

@@ -13,7 +13,9 @@ namespace {
 constexpr const char* crash_reason = "the server stopped before the match ended";
 
 StoredMatch stored_match(const Replay& replay, MatchEnd end) {
-  StoredMatch match{replay.header.setup, replay.setup.track.name, {}, std::move(end), true};
+  StoredMatch match{replay.header.setup,     replay.setup.track.name,
+                    replay.setup.rules.name, {},
+                    std::move(end),          true};
   for (const CarSpec& car : replay.setup.cars) match.car_names.push_back(car.name);
   if (replay.end && replay.end->seats.empty()) {
     if (auto player = ReplayPlayer::create(replay)) match.end.seats = recount_seats(*player);

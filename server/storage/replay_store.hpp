@@ -34,6 +34,7 @@ struct StoreHealth {
 struct StoredMatch {
   MatchSetup setup;  ///< Only the id, if it has no replay.
   std::string track_name;
+  std::string rules_name;
   std::vector<std::string> car_names;
   MatchEnd end;
   bool has_replay = false;  ///< Else it died in its lobby, and `end` has only outcome and reason.

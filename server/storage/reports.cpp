@@ -13,6 +13,10 @@ void add_seat_result(JsonObject& row, const SeatResult& result) {
       .add("away_s", away_s(result));
 }
 
+std::optional<std::uint8_t> rank_or_null(std::uint8_t rank) {
+  return rank == Standing::unranked ? std::nullopt : std::optional(rank);
+}
+
 /// What was raced, so that a verdict cannot be passed off as that of another race.
 void add_race(JsonObject& object, const Verification& verification) {
   const MatchSetup& setup = verification.setup;
@@ -30,6 +34,7 @@ void add_race(JsonObject& object, const Verification& verification) {
       .add("rounds", setup.rounds)
       .add("seed", setup.seed)
       .add("physics_version", setup.physics_version);
+  add_rules(object, verification.rules_name, setup.rules);
 }
 
 }  // namespace
@@ -45,6 +50,36 @@ double away_s(const SeatResult& result) {
   return std::round(1000.0 * result.away_frames / frames_per_second) / 1000;
 }
 
+JsonObject rules_json(const Rules& rules, const std::optional<ContentRef>& baked) {
+  Rules copy = rules;
+  JsonObject values;
+  for (const RuleField& field : rule_fields(copy)) {
+    values.add(field.path, find_rule(rules, field.path));
+  }
+  JsonArray points;
+  for (const std::uint32_t each : rules.points) points.add(each);
+  JsonArray teams;
+  for (const Team& team : rules.teams) {
+    JsonArray seats;
+    for (const std::uint8_t seat : team.seats) seats.add(seat);
+    teams.add(JsonObject().add("name", team.name).add("seats", seats));
+  }
+  JsonArray parts;
+  for (const PartSpec& part : rules.car_class.parts) parts.add(part.name);
+  return JsonObject()
+      .add("name", rules.name)
+      .add("sha256", baked ? std::optional(to_hex(baked->id)) : std::nullopt)
+      .add("values", values)
+      .add("points", points)
+      .add("teams", teams)
+      .add("class_parts", parts);
+}
+
+void add_rules(JsonObject& object, const std::string& name,
+               const std::optional<ContentRef>& baked) {
+  if (baked) object.add("rules", name).add("rules_sha256", to_hex(baked->id));
+}
+
 JsonArray match_results_json(std::span<const Standing> standings,
                              std::span<const std::string> car_names,
                              std::span<const SeatSetup> seats,
@@ -53,12 +88,12 @@ JsonArray match_results_json(std::span<const Standing> standings,
   for (const Standing& standing : standings) {
     const SeatSetup& seat = seats[standing.seat];
     JsonArray round_ranks;
-    for (const std::uint8_t rank : standing.round_ranks) round_ranks.add(rank);
+    for (const std::uint8_t rank : standing.round_ranks) round_ranks.add(rank_or_null(rank));
     JsonObject row;
     row.add("seat", standing.seat)
         .add("car", car_names[standing.seat])
         .add("car_sha256", to_hex(seat.car.id))
-        .add("rank", standing.rank)
+        .add("rank", rank_or_null(standing.rank))
         .add("status", status_name(standing.status))
         .add("time_s", standing.time_s)
         .add("respawns", standing.respawns)
@@ -68,6 +103,11 @@ JsonArray match_results_json(std::span<const Standing> standings,
         .add("round_ranks", round_ranks)
         .add("damage_dealt_j", standing.damage_dealt_j);
     if (standing.seat < seat_results.size()) add_seat_result(row, seat_results[standing.seat]);
+    if (!standing.team.empty()) {
+      row.add("team", standing.team)
+          .add("team_rank", rank_or_null(standing.team_rank))
+          .add("team_points", standing.team_points);
+    }
     if (!seat.player_id.empty()) row.add("player_id", seat.player_id);
     if (seat.no_show) row.add("no_show", true);
     results.add(row);

@@ -11,6 +11,12 @@ std::vector<std::string> car_names(const RaceSetup& setup);
 /// To the millisecond.
 double away_s(const SeatResult& result);
 
+/// The name, the hash, and each rule by its path. A rule that is not in force is `null`.
+JsonObject rules_json(const Rules& rules, const std::optional<ContentRef>& baked);
+
+/// Adds `rules` and `rules_sha256`, unless the race had none, as under physics 1.
+void add_rules(JsonObject& object, const std::string& name, const std::optional<ContentRef>& baked);
+
 /// All but `standings` are by seat. `seat_results` may be empty.
 JsonArray match_results_json(std::span<const Standing> standings,
                              std::span<const std::string> car_names,

@@ -31,11 +31,11 @@ std::string DriveTally::text() const {
 }
 
 Result<DriveReport> DriveReport::run(const TrackSpec& track, const CarSpec& car,
-                                     std::uint32_t starts) {
+                                     std::uint32_t starts, const Rules& rules) {
   DriveReport report{track.name, car.name};
   double total_s = 0;
   for (std::uint64_t seed = 1; seed <= starts; ++seed) {
-    const Result<TestDrive> drive = test_drive(track, car, seed);
+    const Result<TestDrive> drive = test_drive(track, car, seed, rules);
     if (!drive) return drive.error();
     report.tally += {1, drive->time_s ? 1U : 0U, drive->flips, drive->turn_rounds};
     total_s += drive->time_s.value_or(0);

@@ -27,7 +27,8 @@ struct DriveReport {
     std::uint32_t count = 0;
   };
 
-  static Result<DriveReport> run(const TrackSpec& track, const CarSpec& car, std::uint32_t starts);
+  static Result<DriveReport> run(const TrackSpec& track, const CarSpec& car, std::uint32_t starts,
+                                 const Rules& rules = {});
 
   [[nodiscard]] JsonObject json() const;
   [[nodiscard]] std::string text() const;

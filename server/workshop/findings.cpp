@@ -7,6 +7,7 @@
 #include "server/base/failure.hpp"
 #include "server/base/spelling.hpp"
 #include "server/config/config.hpp"
+#include "server/storage/reports.hpp"
 #include "server/workshop/track_svg.hpp"
 
 namespace pitwall::cli {
@@ -52,6 +53,7 @@ void Findings::print(Console& console) const {
   } else {
     JsonArray drives;
     std::string text = fmt::format("{}: a valid {}{}", file_, *kind_, figures_);
+    if (rules_) line.add("rules", *rules_);
     if (cost_) {
       line.add("cost", cost_->json());
       text += '\n' + cost_->text();
@@ -77,7 +79,7 @@ void Findings::warn_of(const std::vector<Error>& warnings, const std::string& pa
 
 void Findings::drive(const TrackSpec& track, const CarSpec& car) {
   if (order_.starts == 0 || error_) return;
-  if (auto report = DriveReport::run(track, car, order_.starts)) {
+  if (auto report = DriveReport::run(track, car, order_.starts, order_.rules)) {
     drives_.push_back(*std::move(report));
   } else {
     error_ = in_this_file({"", fmt::format("{} cannot start on {}: {}", car.name, track.name,
@@ -87,6 +89,10 @@ void Findings::drive(const TrackSpec& track, const CarSpec& car) {
 
 void Findings::examine(const CarSpec& car) {
   kind_ = kind_name(ContentKind::car);
+  if (const MaybeError error = check_race_limits(car, order_.rules)) {
+    error_ = in_this_file(*error);
+    return;
+  }
   warn_of(car_warnings(car));
   const CarMeasures measures = *measure_car(car);
   const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
@@ -110,8 +116,10 @@ void Findings::examine(const TrackSpec& track) {
     error_ = in_this_file(error_below("track", lab.error()).value_or(lab.error()));
     return;
   }
+  const Rules grid_rules{.grid = order_.rules.grid, .cars_touch = order_.rules.cars_touch};
   const std::vector<CarSpec> full_grid(8, or_fail(load_car("control")));
-  if (const auto race = Race::create({.track = track, .cars = full_grid}); !race) {
+  if (const auto race = Race::create({.track = track, .cars = full_grid, .rules = grid_rules});
+      !race) {
     warn_of({{"", "a full grid of built-in cars cannot start: " + race.error().message()}});
   }
   track_ = track;
@@ -132,6 +140,31 @@ void Findings::examine(const SceneSpec& scene) {
   track_ = scene.track;
   figures_ = fmt::format(" of {} frames", scene.frames);
   if (const auto lab = Lab::create(scene); !lab) error_ = in_this_file(lab.error());
+}
+
+void Findings::examine(const Rules& rules) {
+  kind_ = kind_name(ContentKind::rules);
+  const ContentRef baked = bake_rules(rules).ref();
+  rules_ = rules_json(rules, baked);
+  figures_ = fmt::format(" file, \"{}\", with sha256 {}", rules.name, to_hex(baked.id));
+  std::vector<CarSpec> legal;
+  for (const std::string& name : builtin_names(ContentKind::car)) {
+    const CarSpec car = or_fail(load_car(name));
+    if (const MaybeError error = check_race_limits(car, rules)) {
+      warn_of({{"", fmt::format("the built-in car {} may not race: {}", name, error->message())}});
+    } else {
+      legal.push_back(car);
+    }
+  }
+  if (legal.empty()) return;
+  std::size_t seats = rules.teams.empty() ? max_race_seats : 0;
+  for (const Team& team : rules.teams) seats += team.seats.size();
+  const RaceSetup full{.track = or_fail(load_track("oval")),
+                       .cars = std::vector(seats, legal.front()),
+                       .rules = rules};
+  if (const auto race = Race::create(full); !race) {
+    warn_of({{"", "a full grid cannot start on oval: " + race.error().message()}});
+  }
 }
 
 }  // namespace pitwall::cli

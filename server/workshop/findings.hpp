@@ -10,6 +10,7 @@ namespace pitwall::cli {
 struct DriveOrder {
   std::uint32_t starts = 0;   ///< 0 for no test drives.
   std::vector<CarSpec> cars;  ///< That try a track.
+  Rules rules;                ///< Their class holds each car, with or without drives.
 };
 
 /// What checking one file found. Each error's message starts with the file's name.
@@ -29,6 +30,7 @@ class Findings {
   void examine(const CarSpec& car);
   void examine(const TrackSpec& track);
   void examine(const SceneSpec& scene);
+  void examine(const Rules& rules);
 
   std::string file_;
   const DriveOrder& order_;
@@ -38,6 +40,7 @@ class Findings {
   MaybeError error_;
   std::optional<TrackSpec> track_;
   std::optional<CostReport> cost_;
+  std::optional<JsonObject> rules_;
   std::vector<DriveReport> drives_;
 };
 

@@ -29,7 +29,9 @@ NamedScene NamedScene::load_scene_or_car(const std::string& name, Console& conso
   console.warn(warnings);
   if (const auto* car = std::get_if<CarSpec>(&content)) return {name, straight_run(*car)};
   if (const auto* scene = std::get_if<SceneSpec>(&content)) return {name, *scene};
-  throw Failure(name + ": is a track, not a scene or a car");
+  throw Failure(name +
+                (std::holds_alternative<Rules>(content) ? ": is a rules file" : ": is a track") +
+                ", not a scene or a car");
 }
 
 Lab NamedScene::build(Simd simd) const {

@@ -23,8 +23,9 @@ class Reversals {
 
 }  // namespace
 
-Result<TestDrive> test_drive(const TrackSpec& track, const CarSpec& car, std::uint64_t seed) {
-  Result<Race> race = Race::create({.track = track, .cars = {car}, .seed = seed});
+Result<TestDrive> test_drive(const TrackSpec& track, const CarSpec& car, std::uint64_t seed,
+                             const Rules& rules) {
+  Result<Race> race = Race::create({.track = track, .cars = {car}, .seed = seed, .rules = rules});
   if (!race) return race.error();
   const Route route = *Route::build(track);
 

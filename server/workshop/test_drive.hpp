@@ -25,6 +25,7 @@ struct TestDrive {
   std::vector<Mishap> mishaps;    ///< The drive is given up after a few.
 };
 
-Result<TestDrive> test_drive(const TrackSpec& track, const CarSpec& car, std::uint64_t seed);
+Result<TestDrive> test_drive(const TrackSpec& track, const CarSpec& car, std::uint64_t seed,
+                             const Rules& rules = {});
 
 }  // namespace pitwall::cli

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_rule_name_bytes = 64;
 constexpr std::size_t max_class_parts = 256;
-constexpr std::size_t max_race_seats = race_count("RACE_MAX_SEATS");
+static_assert(max_race_seats == race_count("RACE_MAX_SEATS"));
 
 MaybeError check_rule_name(const std::string& name) {
   if (!name.empty() && name.size() <= max_rule_name_bytes) return std::nullopt;
@@ -25,7 +25,7 @@ MaybeError check_points(const std::vector<std::uint32_t>& points) {
   if (!std::ranges::is_sorted(points, std::greater())) {
     return Error{"points", "must not give a lower rank more than a higher one"};
   }
-  return points.empty() ? std::nullopt : check_range("points[0]", points[0], 0, 10'000);
+  return points.empty() ? std::nullopt : check_range("points[0]", points[0], 0, max_rank_points);
 }
 
 MaybeError check_team(const Rules& rules, std::size_t index) {
@@ -91,6 +91,10 @@ MaybeError check_rules(const Rules& rules) {
     if (auto error = check_team(rules, team)) {
       return error->within(item_path("teams", std::to_string(team)));
     }
+  }
+  if (const CarClass& limits = rules.car_class;
+      limits.max_mass && limits.min_mass > limits.max_mass) {
+    return Error{"class.min_mass", "must not be above class.max_mass"};
   }
   if (rules.car_class.parts.size() > max_class_parts) {
     return Error{"class.parts", "may list " + std::to_string(max_class_parts) + " at most"};

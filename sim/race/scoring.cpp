@@ -21,16 +21,17 @@ void award_points(std::span<Standing> round, const Rules& rules) {
 void rank_teams(std::span<Standing> standings, const Rules& rules) {
   // Less is better: by points, and then by the team's best car.
   using Merit = std::pair<std::int64_t, std::uint8_t>;
-  std::array<std::optional<Merit>, race_count("RACE_MAX_SEATS")> teams;
-  for (Standing& standing : standings) {
-    standing.team = rules.team_of(standing.seat);
-    if (!standing.team) continue;
-    const auto [points, best] = teams[*standing.team].value_or(Merit{0, standing.rank});
-    teams[*standing.team] = Merit{points - standing.points, std::min(best, standing.rank)};
+  std::array<std::optional<Merit>, max_race_seats> teams;
+  if (rules.teams.empty()) return;
+  for (const Standing& standing : standings) {
+    std::optional<Merit>& team = teams[*rules.team_of(standing.seat)];
+    const auto [points, best] = team.value_or(Merit{0, standing.rank});
+    team = Merit{points - standing.points, std::min(best, standing.rank)};
   }
   for (Standing& standing : standings) {
-    if (!standing.team) continue;
-    const Merit own = *teams[*standing.team];
+    const std::uint8_t team = *rules.team_of(standing.seat);
+    const Merit own = *teams[team];
+    standing.team = rules.teams[team].name;
     const auto ahead =
         std::ranges::count_if(teams, [&](const auto& other) { return other && *other < own; });
     standing.team_points = static_cast<std::uint32_t>(-own.first);
@@ -46,9 +47,9 @@ bool is_decided(std::span<const Standing> standings, std::span<const Tally> tall
     std::uint32_t points = 0;
     std::uint32_t still_to_win = 0;
   };
-  std::array<Side, race_count("RACE_MAX_SEATS")> sides;
+  std::array<Side, max_race_seats> sides;
   for (std::size_t i = 0; i < standings.size(); ++i) {
-    Side& side = sides[standings[i].team.value_or(standings[i].seat)];
+    Side& side = sides[rules.team_of(standings[i].seat).value_or(standings[i].seat)];
     side.points += standings[i].points;
     // Team mates can share first place in a dead heat.
     if (!tallies[i].left) side.still_to_win += rounds_left * points_for(1, standings.size(), rules);

@@ -250,4 +250,6 @@ Result<std::unique_ptr<LabRun>> create_lab(const SceneSpec& scene, Simd simd) {
 
 const Engine engine{constants, find_material, track_geometry, create_race, create_lab};
 
+Rules rules() { return archived_rules(); }
+
 }  // namespace pitwall::physics_1

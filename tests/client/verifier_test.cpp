@@ -33,7 +33,7 @@ Record& first_record(std::vector<ReplayRecord>& records, std::size_t from = 0) {
 }
 
 ReplayFrames& frames_with_boost(std::vector<ReplayRecord>& records) {
-  return first_record<ReplayFrames>(records, 3 + boost_frame / frames_per_record);
+  return first_record<ReplayFrames>(records, 4 + boost_frame / frames_per_record);
 }
 
 /// The bytes of each record, as the writer appends them.
@@ -133,9 +133,14 @@ TEST_CASE("A replay that was forged and signed again is a mismatch") {
   SECTION("another final hash") { ++end.hash; }
   SECTION("another seed") { ++std::get<ReplayHeader>(records[0]).setup.seed; }
   SECTION("another car") { records[2] = bake_car(must(load_car("heavy"))); }
+  SECTION("other rules") { records[3] = bake_rules({.cars_touch = false}); }
+  SECTION("another grid") {
+    std::get<ReplayHeader>(records[0]).setup.grid = {end.seats[1].grid_slot,
+                                                     end.seats[0].grid_slot};
+  }
   SECTION("another keyframe") { first_record<Keyframe>(records).state.back() ^= 1; }
-  SECTION("a record dropped") { records.erase(records.begin() + 5); }
-  SECTION("records swapped") { std::swap(records[5], records[6]); }
+  SECTION("a record dropped") { records.erase(records.begin() + 6); }
+  SECTION("records swapped") { std::swap(records[6], records[7]); }
   SECTION("no header") { records.erase(records.begin()); }
   SECTION("checks left out") { frames_with_boost(records).checks.clear(); }
   SECTION("a note on nobody") { first_record<ReplayFrames>(records).notes = {{.seat = 2}}; }
@@ -183,13 +188,13 @@ TEST_CASE("Signed records cannot be dropped or reordered or taken from another r
 
 TEST_CASE("A tail that the key did not sign never passes for signed") {
   const std::vector<ReplayRecord> records = record_sprint(1, 70);
-  Bytes file = encode_replay(std::span(records).first(4), studio_key());
+  Bytes file = encode_replay(std::span(records).first(5), studio_key());
   REQUIRE(verify_with_studio_key(file).verdict == Verdict::incomplete);
   REQUIRE(verify_with_studio_key(file).signer_checked);
 
   SECTION("with the last signature again") {
     Bytes body{0};
-    put_all(body, replay_format::encode_record(records[4]));
+    put_all(body, replay_format::encode_record(records[5]));
     append_linked_block(file, body, Bytes(file.end() - 64, file.end()));
     CHECK(verify_replay(file).verdict == Verdict::mismatch);
     CHECK_THAT(verify_replay(file).reason, Contains("is not its signer's"));
@@ -197,7 +202,7 @@ TEST_CASE("A tail that the key did not sign never passes for signed") {
   }
   SECTION("with another key") {
     ReplayWriter writer(other_key(), file, must(ReplayReader::open(file)).sound_part());
-    put_all(file, writer.write(std::span(records).subspan(4)));
+    put_all(file, writer.write(std::span(records).subspan(5)));
     const Expectations both{{studio_key().public_key(), other_key().public_key()}};
     CHECK(verify_replay(file, both).verdict == Verdict::holds);
     CHECK(verify_replay(file, {{other_key().public_key()}}).verdict == Verdict::mismatch);

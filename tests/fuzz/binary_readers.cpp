@@ -106,6 +106,21 @@ Seeds baked_track_seeds() {
   return {copy_of(bake_track(small_race().track).bytes()), copy_of(bake_track(track).bytes())};
 }
 
+bool read_baked_rules(ByteView bytes) {
+  const Result<Rules> rules = unbake_rules(bytes);
+  return rules && exercise(*rules);
+}
+
+Seeds baked_rules_seeds() {
+  Rules full{.points = {5, 2}, .teams = {{"a", {0, 2}}, {"b", {1}}}};
+  for (const CarSpec& car : small_race().cars) {
+    std::ranges::copy(car.parts, std::back_inserter(full.car_class.parts));
+  }
+  full.car_class.enabled = true;
+  return {copy_of(bake_rules(sound(load_rules("battle"))).bytes()),
+          copy_of(bake_rules(full).bytes())};
+}
+
 }  // namespace
 
 std::span<const Reader> binary_readers() {
@@ -114,6 +129,7 @@ std::span<const Reader> binary_readers() {
       {"state", read_state, state_seeds},
       {"baked-car", read_baked_car, baked_car_seeds},
       {"baked-track", read_baked_track, baked_track_seeds},
+      {"baked-rules", read_baked_rules, baked_rules_seeds},
   });
   return readers;
 }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "pitwall/protocol/content.hpp"
 #include "server/content/content.hpp"
 
 namespace pitwall::fuzz {
@@ -52,6 +53,27 @@ bool exercise(const CarSpec& car) {
     scene.inputs.push_back({.skill = static_cast<Skill>(skill), .until = 2});
   }
   return exercise(std::move(scene));
+}
+
+bool exercise(Rules rules) {
+  const Content baked = bake_rules(rules);
+  promise(bake_rules(sound(unbake_rules(baked.bytes()))).ref() == baked.ref(),
+          "baking rules loses nothing");
+  RaceSetup setup = small_race();
+  rules.grid.countdown_frames = std::min(rules.grid.countdown_frames, 1U);
+  setup.rules = std::move(rules);
+  Result<Race> race = Race::create(setup);
+  if (!race) return false;
+  std::vector<Input> presses;
+  for (std::size_t skill = 0; skill < skill_names.size(); ++skill) {
+    presses.push_back({.seat = static_cast<std::uint8_t>(skill % race->seats()),
+                       .skill = static_cast<Skill>(skill)});
+  }
+  for (int frame = 0; frame < 3; ++frame) race->step(presses);
+  std::ignore = race->standings();
+  const MaybeError refusal = race->restore(race->snapshot());
+  promise(!refusal, "a race takes its own snapshot, but " + refusal.value_or(Error{}).message());
+  return true;
 }
 
 bool exercise(const TrackSpec& track) {

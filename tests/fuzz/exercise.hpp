@@ -23,5 +23,6 @@ const RaceSetup& small_race();
 bool exercise(SceneSpec scene);
 bool exercise(const CarSpec& car);
 bool exercise(const TrackSpec& track);
+bool exercise(Rules rules);
 
 }  // namespace pitwall::fuzz

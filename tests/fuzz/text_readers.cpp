@@ -84,6 +84,24 @@ std::vector<Bytes> track_seeds() {
   return seeds;
 }
 
+bool read_rules_file(ByteView bytes) {
+  // With no paths, so that no input makes it open a file of the machine's as a base.
+  const std::filesystem::path file = InputFolder::write("input.rules.json", bytes);
+  Warnings warnings;
+  const Result<Rules> rules = load_rules("input", {file.parent_path(), false}, &warnings);
+  return rules && exercise(*rules);
+}
+
+std::vector<Bytes> rules_seeds() {
+  std::vector<Bytes> seeds =
+      seed_files({"examples/children.rules.json", "examples/time-trial.rules.json",
+                  "examples/endurance.rules.json", "server/content/builtin/battle.rules.json"});
+  seeds.push_back(bytes_of_text(R"({"base": "open", "points": [5, 2], "end_when_decided": true,
+    "teams": [{"name": "a", "seats": [0, 2]}, {"name": "b", "seats": [1]}],
+    "class": {"parts": []}, "respawn": {"limit": 1}})"));
+  return seeds;
+}
+
 bool read_scene_file(ByteView bytes) {
   Warnings warnings;
   const Result<SceneSpec> scene =
@@ -148,6 +166,7 @@ std::span<const Reader> text_readers() {
   static constexpr auto readers = std::to_array<Reader>({
       {"car", read_car_file, car_seeds},
       {"track", read_track_file, track_seeds},
+      {"rules", read_rules_file, rules_seeds},
       {"scene", read_scene_file, scene_seeds},
       {"mesh", read_mesh_file, mesh_seeds},
       {"trace", read_trace, trace_seeds},

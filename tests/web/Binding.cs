@@ -34,6 +34,8 @@ static class Binding {
         states.Count(state => state.Visible != 0), load > 0,
         string.Join(" ", events.Take(client.TakeEvents(events)).Select(e => e.Kind)),
         string.Join(" ", inputs.Take(client.TakeInputs(inputs)).Select(i => $"{i.Action}:{i.Skill}:{i.Effect}")),
+        $"{race.Text(RaceText.RulesName)}:{race.Rule("skills.boost.frames")}:{race.Rule("respawn.limit")}",
+        $"{client.RosterText(RaceText.CarName)}:{client.Roster().Single().Present}",
         client.File(ClientFile.Receipts).Length > 0,
         string.Join(" ", client.Results().Select(row => $"{row.Seat}:{row.Rank}:{row.Status}"))));
     client.Dispose();

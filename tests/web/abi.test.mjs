@@ -94,5 +94,5 @@ test('the C# binding gives geometry, events and inputs, and guards a freed clien
   assert.equal(await player.ended, 0, player.err);
   // Once the car is home, only the road and its walls are left to draw.
   assert.deepEqual(player.out.trim().split('\n'), ['sprint', '8', 'tire-fl', '16', '2', 'True', 'Finish',
-    'Press:Stabilize:Acted Release:Stabilize:Acted', 'True', '0:1:Finished', 'disposed']);
+    'Press:Stabilize:Acted Release:Stabilize:Acted', 'battle:60:', 'control:1', 'True', '0:1:Finished', 'disposed']);
 });

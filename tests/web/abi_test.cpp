@@ -244,6 +244,46 @@ TEST_CASE("a C client that was away at the end gives the server's result") {
   CHECK(state.over == 1);
 }
 
+TEST_CASE("a C client gives the lobby's roster, and then the match's own rules") {
+  RaceSetup setup = samples::sprint_setup(1);
+  setup.rules = {.name = "ours", .teams = {{"red", {0}}}};
+  setup.rules.skills.boost.frames = 90;
+  setup.rules.skills.weapon.enabled = false;
+  const std::array content{bake_track(setup.track), bake_car(setup.cars[0]),
+                           bake_rules(setup.rules)};
+  const ClientHandle client = new_client();
+  for (const Content& each : content) {
+    pitwall_client_set(client.get(), PITWALL_OPTION_CONTENT, each.bytes().data(), each.ref().size);
+  }
+  const auto say = [&](const Message& message) {
+    const Bytes bytes = encode_message(message);
+    pitwall_client_receive(client.get(), bytes.data(), bytes.size());
+    pitwall_client_update(client.get(), 0);
+  };
+  say(Welcome{"match"});
+  say(Roster{"sprint", "ours", {{"ann", "speed", "red", true}}});
+  const auto seats = list_all<PitwallRosterSeat>(pitwall_client_roster, client.get());
+  CHECK(std::tuple(seats.at(0).present, seats.at(0).bot) == std::tuple(1U, 0U));
+  const auto roster_text = [&](PitwallRaceText text, std::uint32_t seat) -> std::string {
+    return pitwall_client_roster_text(client.get(), text, seat);
+  };
+  CHECK(roster_text(PITWALL_TEXT_RULES_NAME, 0) == "ours");
+  CHECK(roster_text(PITWALL_TEXT_PLAYER_ID, 0) == "ann");
+  CHECK(roster_text(PITWALL_TEXT_CAR_NAME, 1).empty());
+
+  say(MatchSetup{
+      .track = content[0].ref(), .seats = {{content[1].ref()}}, .rules = content[2].ref()});
+  const PitwallRace* race = pitwall_client_race(client.get(), PITWALL_CONFIRMED);
+  CHECK(pitwall_race_rule(race, "skills.boost.frames") == 90);
+  CHECK(pitwall_race_rule(race, "skills.weapon") == 0);
+  for (const char* path : {"skills.weapon.ram.cost", "skills.boost.", "", "nothing"}) {
+    CHECK(pitwall_race_rule(race, path) < 0);
+  }
+  CHECK(pitwall_race_text(race, PITWALL_TEXT_RULES_SHA256, 0) == to_hex(content[2].ref().id));
+  CHECK(pitwall_race_text(race, PITWALL_TEXT_TEAM_NAME, 0) == std::string("red"));
+  CHECK(list_all<PitwallCar>(pitwall_race_cars, race).at(0).team_rank == 1);
+}
+
 template <class Enum>
 void check_names(PitwallNames names, Enum last, std::string_view (*name_of)(Enum)) {
   for (int value = 0; value <= static_cast<int>(last); ++value) {
@@ -254,7 +294,7 @@ void check_names(PitwallNames names, Enum last, std::string_view (*name_of)(Enum
 TEST_CASE("the C ABI names each value as the JSON does") {
   check_names(PITWALL_NAMES_EFFECT, Effect::not_held, effect_name);
   check_names(PITWALL_NAMES_EVENT, RaceEvent::Kind::off_course, event_name);
-  check_names(PITWALL_NAMES_STATUS, RacerStatus::quit, status_name);
+  check_names(PITWALL_NAMES_STATUS, RacerStatus::out, status_name);
   check_names(
       PITWALL_NAMES_SKILL, Skill::weapon,
       +[](Skill skill) { return skill_names[static_cast<std::size_t>(skill)]; });

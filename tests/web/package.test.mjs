@@ -40,6 +40,23 @@ test('a press shows in the predicted race before the server confirms it', async 
   assert.equal((await connection.ended).aborted, true);
 });
 
+test('a client sees the roster, and plays rules that it was not built with', async (t) => {
+  const rules = JSON.parse(readFileSync(inTree('examples/children.rules.json'), 'utf8'));
+  delete rules.$schema;
+  rules.teams = [{ name: 'red', seats: [0] }];
+  const { client, connection } = await joinMatch(t,
+    { seats: 1, pace: 'fast', rules, players: [{ player_id: 'ann', car: 'speed' }] });
+  const { desyncs, results } = await connection.ended;
+  assert.deepEqual([desyncs, results[0].teamRank, results[0].teamPoints], [0, 1, 1]);
+  const seat = { carName: 'speed', playerId: 'ann', team: 'red' };
+  const { rulesName, seats } = client.roster();
+  assert.deepEqual([rulesName, seats], ['children', [{ ...seat, present: true, bot: false }]]);
+  const race = client.race();
+  assert.deepEqual([race.rulesName, race.seats], ['children', [seat]]);
+  assert.deepEqual(['skills.boost.frames', 'skills.boost.top_speed_factor', 'skills.weapon', 'damage.free_j']
+    .map((path) => race.rule(path)), [90, 1.25, 0, null]);
+});
+
 test('a client with its own car keeps its seat through a cut, and its receipts verify', async (t) => {
   const folder = scratch(t);
   await run(folder, pitwall, 'bake', inTree('examples/plain.car.json'), 'plain.baked');
@@ -73,7 +90,7 @@ test('a client with its own car keeps its seat through a cut, and its receipts v
   await stopping;
   assert.equal(client.race().state().hash, endHash);
   assert.equal(client.race().seats[0].carName, 'plain');
-  assert.equal(client.content().length, 2);
+  assert.equal(client.content().length, 3);
 
   await saveReplay(server, match, join(folder, 'match.pwr'));
   writeFileSync(join(folder, 'receipts'), client.receipts());

@@ -151,6 +151,7 @@ test('the viewer', async (suite) => {
     await page.fill('#ticket', match.spectator_ticket);
     await page.click('#watch button');
     await shows(page, 'notice', 'Waiting for the race');
+    await shows(page, 'notice', 'Seat 1 · control · bot');
 
     // The unpaced match waits for this player, who waits in mid-race for the page.
     const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0] });

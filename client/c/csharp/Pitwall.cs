@@ -15,7 +15,7 @@ public enum PieceMaterial {
   Custom, Rubber, Pe, Abs, Aluminium, Steel, Carbon, Asphalt, Concrete, Dirt, Grass, Snow, Ice
 }
 public enum MeshKind { Look, Colliders }
-public enum RaceText { MatchId, TrackName, CarName, PlayerId, PieceName }
+public enum RaceText { MatchId, TrackName, CarName, PlayerId, PieceName, RulesName, RulesSha256, TeamName }
 public enum EventKind {
   Lap, Finish, Quit, Hit, Broke, Disabled, Fell, Upturned, WrongWay, Stuck, Out, OffCourse
 }
@@ -42,6 +42,7 @@ public struct Car {
   public double TimeS; public Vector Position; public Rotation Rotation; public Vector Velocity;
   public uint OnCourse, Rank; public Status Status; public uint Laps; public float Progress;
   public uint Respawns, Points, Charge, FullCharge, Held, Ready; public float Damage;
+  public uint TeamRank, TeamPoints;
 }
 public struct Piece {
   public PieceKind Kind; public PieceMaterial Material; public int Seat, Part; public uint HasLook;
@@ -77,7 +78,9 @@ public struct ClientStatus {
 public struct Result {
   public double TimeS; public int Seat; public uint Rank; public Status Status; public uint Laps;
   public float Progress; public uint Respawns, Points; public float DamageDealtJ;
+  public uint TeamRank, TeamPoints;
 }
+public struct RosterSeat { public uint Present, Bot; }
 
 /// One player or spectator of one match. The host owns the socket and the clock.
 public sealed class Client : SafeHandle {
@@ -117,6 +120,14 @@ public sealed class Client : SafeHandle {
     return rows;
   }
 
+  /// By seat: the lobby as it is, or as it was last seen.
+  public RosterSeat[] Roster() {
+    var seats = new RosterSeat[Abi.pitwall_client_roster(this, null, Abi.Size<RosterSeat>(), 0)];
+    Abi.pitwall_client_roster(this, seats, Abi.Size<RosterSeat>(), seats.Length);
+    return seats;
+  }
+  public string RosterText(RaceText text, int seat = 0) => Abi.Text(Abi.pitwall_client_roster_text(this, text, seat));
+
   public byte[] File(ClientFile file, int index = 0) {
     var bytes = new byte[Abi.pitwall_client_file(this, file, index, null, 0)];
     Abi.pitwall_client_file(this, file, index, bytes, bytes.Length);
@@ -140,6 +151,11 @@ public sealed class Race {
     get { RaceState state; Abi.pitwall_race_state(Handle, out state, Abi.Size<RaceState>()); return Keep(state); }
   }
   public string Text(RaceText text, int index = 0) => Keep(Abi.Text(Abi.pitwall_race_text(Handle, text, index)));
+  /// By its path in a rules file. Null for a rule that is unknown or not in force.
+  public double? Rule(string path) {
+    double value = Keep(Abi.pitwall_race_rule(Handle, Abi.Utf8(path)));
+    return value < 0 ? (double?)null : value;
+  }
   public Piece[] Pieces() => List<Piece>(null, Abi.pitwall_race_pieces);
   public Section[] Route() => List<Section>(null, Abi.pitwall_race_route);
   public Section[] Branches() => List<Section>(null, Abi.pitwall_race_branches);
@@ -203,6 +219,10 @@ static class Abi {
       Client client, out ClientStatus status, int size);
   [DllImport(Library)] internal static extern int pitwall_client_results(
       Client client, [Out] Result[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_client_roster(
+      Client client, [Out] RosterSeat[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern IntPtr pitwall_client_roster_text(Client client, RaceText text, int seat);
+  [DllImport(Library)] internal static extern double pitwall_race_rule(IntPtr race, byte[] path);
   [DllImport(Library)] internal static extern int pitwall_client_present(Client client, int seat);
   [DllImport(Library)] internal static extern IntPtr pitwall_client_text(Client client, ClientText text);
   [DllImport(Library)] internal static extern int pitwall_client_file(

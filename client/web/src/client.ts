@@ -1,7 +1,7 @@
 import * as layouts from './layouts.js';
-import { Race } from './race.js';
+import { Race, text as raceText } from './race.js';
 import { skills } from './types.js';
-import type { ClientStatus, Input, RaceEvent, Skill } from './types.js';
+import type { ClientStatus, Input, RaceEvent, Roster, Skill } from './types.js';
 import { Wasm } from './wasm.js';
 import type { WasmSource } from './wasm.js';
 
@@ -100,6 +100,18 @@ export class Client {
     };
   }
 
+  /** The lobby as it is, or as it was last seen. It has no seats for one who came after it closed. */
+  roster(): Roster {
+    const name = (which: number, seat = 0) => this.wasm.text('client_roster_text', this.handle, which, seat);
+    const seats = this.wasm.list(layouts.rosterSeat, 'client_roster', this.handle).map((facts, seat) => ({
+      carName: name(raceText.carName, seat),
+      playerId: name(raceText.playerId, seat),
+      team: name(raceText.teamName, seat),
+      ...facts,
+    }));
+    return { trackName: name(raceText.trackName), rulesName: name(raceText.rulesName), seats };
+  }
+
   /** Whether that seat's player is connected. */
   present(seat: number): boolean {
     return this.call('present', seat) !== 0;
@@ -125,7 +137,7 @@ export class Client {
     return this.file(file.receipts);
   }
 
-  /** Each baked car and track. */
+  /** The track, each car and the rules, baked. */
   content(): Uint8Array[] {
     const all = [];
     for (let next; (next = this.file(file.content, all.length)).length > 0;) all.push(next);

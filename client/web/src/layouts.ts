@@ -90,13 +90,13 @@ export const raceState: Layout<T.RaceState> = {
 };
 
 export const car: Layout<T.Car> = {
-  size: 96,
+  size: 104,
   read: (f) => ({
     timeS: unlessNegative(f.f64()), position: f.vector(), rotation: f.rotation(),
     velocity: f.vector(), onCourse: f.flag(), rank: f.u32(),
     status: f.name('status') as T.Car['status'], laps: f.u32(), progress: f.f32(),
     respawns: f.u32(), points: f.u32(), charge: f.u32(), fullCharge: f.u32(),
-    held: f.skillSet(), ready: f.skillSet(), damage: f.f32(),
+    held: f.skillSet(), ready: f.skillSet(), damage: f.f32(), teamRank: f.u32(), teamPoints: f.u32(),
   }),
 };
 
@@ -159,12 +159,17 @@ export const input: Layout<T.Input> = {
 };
 
 export const result: Layout<T.Result> = {
-  size: 40,
+  size: 48,
   read: (f) => ({
     timeS: unlessNegative(f.f64()), seat: f.i32(), rank: f.u32(),
     status: f.name('status') as T.Result['status'], laps: f.u32(), progress: f.f32(),
-    respawns: f.u32(), points: f.u32(), damageDealtJ: f.f32(),
+    respawns: f.u32(), points: f.u32(), damageDealtJ: f.f32(), teamRank: f.u32(), teamPoints: f.u32(),
   }),
+};
+
+export const rosterSeat: Layout<Omit<T.RosterSeat, keyof T.Seat>> = {
+  size: 8,
+  read: (f) => ({ present: f.flag(), bot: f.flag() }),
 };
 
 const udpFieldBytes = 16;

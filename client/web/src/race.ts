@@ -1,9 +1,11 @@
 import * as layouts from './layouts.js';
-import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Section } from './types.js';
+import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section } from './types.js';
 import type { Wasm } from './wasm.js';
 
 /** As in `enum PitwallRaceText`. */
-const text = { matchId: 0, trackName: 1, carName: 2, playerId: 3, pieceName: 4 };
+export const text = {
+  matchId: 0, trackName: 1, carName: 2, playerId: 3, pieceName: 4, rulesName: 5, rulesSha256: 6, teamName: 7,
+};
 const floatsInVertex = 6;
 
 /** One frame of a race. It is a compact copy, so it may be kept; each method decodes afresh. */
@@ -20,8 +22,10 @@ export interface Frame {
 export class Race {
   readonly matchId: string;
   readonly trackName: string;
-  /** Names come from other players: show them as text, never as markup. */
-  readonly seats: { carName: string; playerId: string }[];
+  readonly rulesName: string;
+  /** In hexadecimal. Empty for a replay of physics 1. */
+  readonly rulesSha256: string;
+  readonly seats: Seat[];
   readonly pieces: Piece[];
   readonly route: Section[];
   /** Each from its fork to its join. */
@@ -33,9 +37,12 @@ export class Race {
   constructor(private wasm: Wasm, private handle: number) {
     this.matchId = this.text(text.matchId);
     this.trackName = this.text(text.trackName);
+    this.rulesName = this.text(text.rulesName);
+    this.rulesSha256 = this.text(text.rulesSha256);
     this.seats = this.cars().map((_, seat) => ({
       carName: this.text(text.carName, seat),
       playerId: this.text(text.playerId, seat),
+      team: this.text(text.teamName, seat),
     }));
     this.pieces = wasm.list(layouts.piece, 'race_pieces', handle)
       .map((piece, index) => ({ name: this.text(text.pieceName, index), ...piece }));
@@ -54,6 +61,15 @@ export class Race {
       positions: vertices.filter((_, index) => index % floatsInVertex < 3),
       normals: vertices.filter((_, index) => index % floatsInVertex >= 3),
     };
+  }
+
+  /**
+   * A number of this match's rules, by its path in a rules file: `skills.boost.frames`. A switch, or
+   * a group such as `skills.boost`, is 0 or 1. Null for a rule that is unknown or not in force.
+   */
+  rule(path: string): number | null {
+    const value = this.wasm.lend(new TextEncoder().encode(path), (at) => this.wasm.real('race_rule', this.handle, at));
+    return value < 0 ? null : value;
   }
 
   state(): RaceState {

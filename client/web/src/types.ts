@@ -44,6 +44,7 @@ export interface Car {
   velocity: Vector;
   /** False while it is home, out, or waiting to respawn. */
   onCourse: boolean;
+  /** From 1; 0 once every player has quit. */
   rank: number;
   status: 'running' | 'finished' | 'disabled' | 'quit' | 'out';
   /** Completed. */
@@ -59,6 +60,9 @@ export interface Car {
   ready: Skill[];
   /** Of its most damaged part, from 0 to 1. */
   damage: number;
+  /** 0 if the rules have no teams. */
+  teamRank: number;
+  teamPoints: number;
 }
 
 /** One rigid thing to draw. It keeps its index for the whole race. */
@@ -133,7 +137,7 @@ export interface Contact {
 export interface RaceEvent {
   frame: number;
   seat: number;
-  /** From `fell` on, all but `out` are mishaps. */
+  /** From `fell` on, all but `out` are mishaps. Each means a respawn, unless `out` follows it at once. */
   kind:
     | 'lap' | 'finish' | 'quit' | 'hit' | 'broke' | 'disabled'
     | 'fell' | 'upturned' | 'wrong_way' | 'stuck' | 'out' | 'off_course';
@@ -159,9 +163,33 @@ export interface Input {
 }
 
 /** How one seat ended the match, by the server's word. */
-export interface Result extends Pick<Car, 'timeS' | 'rank' | 'status' | 'laps' | 'progress' | 'respawns' | 'points'> {
+export interface Result extends Pick<
+  Car, 'timeS' | 'rank' | 'status' | 'laps' | 'progress' | 'respawns' | 'points' | 'teamRank' | 'teamPoints'
+> {
   seat: number;
   damageDealtJ: number;
+}
+
+/** Names come from other players: show them as text, never as markup. */
+export interface Seat {
+  carName: string;
+  playerId: string;
+  /** Empty if the rules have no teams. */
+  team: string;
+}
+
+export interface RosterSeat extends Seat {
+  /** Whether its player is connected. */
+  present: boolean;
+  /** Whether the server plays it. */
+  bot: boolean;
+}
+
+/** Who is in a lobby, and what they will race. */
+export interface Roster {
+  trackName: string;
+  rulesName: string;
+  seats: RosterSeat[];
 }
 
 export interface ClientStatus {

@@ -67,6 +67,11 @@ export class Wasm {
     return this.run(`pitwall_${name}`, ...args);
   }
 
+  /** Calls one that gives a double. */
+  real(name: string, ...args: number[]): number {
+    return this.exported(`pitwall_${name}`)(...args);
+  }
+
   /** Lends `use` the address of a copy of the bytes. */
   lend<Result>(bytes: Uint8Array, use: (at: number) => Result): Result {
     const at = this.allocate(bytes.length + 1);
@@ -133,11 +138,15 @@ export class Wasm {
   };
 
   private run(name: string, ...args: number[]): number {
+    return this.exported(name)(...args) >>> 0;
+  }
+
+  private exported(name: string): (...args: number[]) => number {
     const exported = this.exports[name];
     if (typeof exported !== 'function') {
       throw new Error(`pitwall.wasm lacks ${name}: it is not of this package's version`);
     }
-    return (exported as (...all: number[]) => number)(...args) >>> 0;
+    return exported as (...args: number[]) => number;
   }
 
   /** Valid until the next call, which may move the memory. */

@@ -1,5 +1,5 @@
 import { connect, framesPerSecond } from '../src/index.js';
-import type { Client, Connection, Frame, Input, Race, RaceEvent } from '../src/index.js';
+import type { Client, Connection, Frame, Input, Race, RaceEvent, Roster } from '../src/index.js';
 import type { Badge, Source } from './source.js';
 import { errorText } from './words.js';
 
@@ -28,7 +28,7 @@ export class LiveSource implements Source {
 
   /** Resolves once the race has loaded. Without a ticket it watches `match`, or else the newest. */
   static async open(
-    { ticket, match }: { ticket?: string; match?: string }, signal: AbortSignal, onLobby: () => void,
+    { ticket, match }: { ticket?: string; match?: string }, signal: AbortSignal, onLobby: (roster: Roster) => void,
   ): Promise<LiveSource> {
     const url = new URL('play', location.href);
     url.protocol = url.protocol.replace('http', 'ws');
@@ -44,7 +44,7 @@ export class LiveSource implements Source {
       connection.ended.then(({ problem }) => { reject(new Error(`the match is over. ${problem}`)); }, reject);
       onUpdate = (client) => {
         const race = client.race('confirmed');
-        if (client.status().phase === 'lobby') onLobby();
+        if (client.status().phase === 'lobby') onLobby(client.roster());
         if (!race) return;
         const source = new LiveSource(connection, race);
         onUpdate = () => { source.record(client); };

@@ -7,7 +7,7 @@ import { LiveSource } from './live_source.js';
 import { ReplaySource } from './replay_source.js';
 import { Show } from './show.js';
 import type { Source } from './source.js';
-import { errorText } from './words.js';
+import { errorText, rosterText } from './words.js';
 
 /** What the page's server has to offer. */
 interface Site {
@@ -77,7 +77,7 @@ function checkSigner(): void {
 
 function watch(link: Link): Promise<void> {
   return present('the match', link, (signal) => LiveSource.open(
-    { ticket: link.watch, match: link.match }, signal, () => { welcome('Waiting for the race to start…'); }));
+    { ticket: link.watch, match: link.match }, signal, (roster) => { welcome(rosterText(roster)); }));
 }
 
 async function followLink(site: Site): Promise<void> {

@@ -1,5 +1,5 @@
 import { framesPerSecond, isHold } from '../src/index.js';
-import type { Input, Race, RaceEvent } from '../src/index.js';
+import type { Input, Race, RaceEvent, Roster } from '../src/index.js';
 
 const spaced = (name: string) => name.replaceAll('_', ' ');
 
@@ -30,7 +30,16 @@ export function inputText({ action, skill, effect, frame, askedFrame }: Input): 
   return `${verb} ${spaced(skill)}${lateness}${effect === 'acted' ? '' : `: ${spaced(effect)}`}`;
 }
 
-export function eventText(race: Race, { kind, seat, by, part, damageJ }: RaceEvent): string {
+/** A line for the lobby, then one for each seat. */
+export function rosterText({ trackName, rulesName, seats }: Roster): string {
+  const lines = seats.map(({ playerId, carName, team, present, bot }, seat) =>
+    [`Seat ${seat}`, playerId, carName, team, bot ? 'bot' : present ? 'here' : 'awaited'].filter(Boolean).join(' · '));
+  const race = seats.length > 0 ? [`${trackName} · ${rulesName}`] : [];
+  return ['Waiting for the race to start…', ...race, ...lines].join('\n');
+}
+
+/** `putOut` is for a mishap that no respawn followed. */
+export function eventText(race: Race, { kind, seat, by, part, damageJ }: RaceEvent, putOut: boolean): string {
   const struck = race.pieces.find((piece) => piece.seat === seat && piece.part === part)?.name ?? '';
   const dealer = by === null ? '' : ` by seat ${by}`;
   switch (kind) {
@@ -40,6 +49,7 @@ export function eventText(race: Race, { kind, seat, by, part, damageJ }: RaceEve
     case 'lap': return 'completed a lap';
     case 'finish': return 'finished';
     case 'quit': return 'quit';
-    default: return `respawned: ${spaced(kind)}`;
+    case 'out': return 'out of the round';
+    default: return putOut ? spaced(kind) : `respawned: ${spaced(kind)}`;
   }
 }

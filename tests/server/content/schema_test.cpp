@@ -22,6 +22,11 @@ const std::string scene_of_rare_objects = R"({"$schema": "scene.schema.json", "f
   "bodies": [{"name": "b", "shapes": [{"capsule": {"radius": 1, "length": 1}}, {"scale": 2, "mesh":
     {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "triangles": [[0, 1, 2], [0, 1, 3]]}}]}]})";
 
+const std::string rules_of_rare_objects = R"({"base": "open", "damage": {}, "time_limit": {},
+  "skills": {"brake": {}, "jump": {}, "slam": {}, "swerve": {}, "stabilize": {},
+             "weapon": {"blade": {}, "ram": {}, "launcher": {}}},
+  "points": [3, 1], "teams": [{"name": "red", "seats": [0]}]})";
+
 /// Follows a document through the schemas, checking its types, names, ranges and keys.
 class SchemaWalk {
  public:
@@ -106,6 +111,7 @@ class SchemaWalk {
 
 void walk_every_sample(SchemaWalk& schemas) {
   schemas.walk("scene", scene_of_rare_objects);
+  schemas.walk("rules", rules_of_rare_objects);
   for (const char* folder : {"/server/content/builtin", "/examples"}) {
     for (const auto& entry :
          std::filesystem::directory_iterator(PITWALL_SOURCE_DIR + std::string(folder))) {
@@ -144,6 +150,29 @@ TEST_CASE("Every example fits the schemas, whose objects have exactly the loader
     keys.erase("$schema");
     INFO(place.object.to_string());
     CHECK(keys == keys_the_loader_knows(place));
+  }
+}
+
+TEST_CASE("The rules' schema gives each rule its range and its default") {
+  const SchemaJson root =
+      SchemaJson::parse(contents_of(PITWALL_SOURCE_DIR "/schemas/rules.schema.json"));
+  Rules rules;
+  for (const RuleField& field : rule_fields(rules)) {
+    if (std::holds_alternative<RuleField::Group>(field.target)) continue;
+    INFO(field.path);
+    SchemaJson schema = root;
+    std::istringstream keys{std::string(field.path)};
+    for (std::string key; std::getline(keys, key, '.');) {
+      const SchemaJson member = schema.at("properties").at(key);
+      schema = member.contains("anyOf") ? member["anyOf"][0] : member;
+    }
+    if (schema["type"] == "boolean") {
+      CHECK(schema["default"] == (field.get() == 1));
+      continue;
+    }
+    CHECK(schema["minimum"] == field.least);
+    CHECK(schema["maximum"] == field.most);
+    CHECK(schema.value("default", -1.0) == field.get().value_or(-1));
   }
 }
 

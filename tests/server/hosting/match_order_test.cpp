@@ -30,6 +30,41 @@ TEST_CASE("An order seats its players first and the server's bots after them") {
   CHECK(plan.seats[2].bot);
 }
 
+TEST_CASE("An order sets the rules, the grid and the bots' cars") {
+  const MatchPlan plan = must(plan_from(R"({"seats": 3, "bots": 2, "grid": [2, 0, 1],
+      "rules": {"name": "light", "class": {"max_mass": 0.3}},
+      "players": [{}, {"car": "speed"}, {"car": "control"}]})"));
+  CHECK(plan.seats[0].car.name == "control");
+  CHECK(std::tuple(plan.seats[1].bot, plan.seats[1].car.name) == std::tuple(true, "speed"));
+  const Race race = must(build_race(lineup_of(plan)));
+  CHECK(race.rules().name == "light");
+  CHECK(race.grid_slot(2) == 0);
+  CHECK(must(plan_from("{}")).rules->name == "battle");
+
+  const auto heavy = bake_car(must(load_car("heavy")));
+  CHECK_THAT(inspect_car(heavy, *plan.rules).error().message(),
+             Catch::Contains("class of \"light\""));
+  CHECK_FALSE(find_car("heavy", {}, *plan.rules));
+}
+
+TEST_CASE("An order's rules and grid are refused by field, and open no file") {
+  const std::string file = PITWALL_SOURCE_DIR "/examples/children.rules.json";
+  const auto [json, words] = GENERATE_COPY(table<std::string, std::string>({
+      {R"({"rules": "../children.rules.json"})", "rules: unknown rules"},
+      {R"({"rules": {"base": ")" + file + "\"}}", "rules.base: unknown rules"},
+      {R"({"rules": {"respawn": {"penalty_s": -1}}})", "rules.respawn.penalty_s: "},
+      {R"({"rules": {"class": {"max_mass": 0.3}}, "players": [{"car": "heavy"}, {}]})",
+       "players[0].car: "},
+      {R"({"rules": {"class": {"max_mass": 0.1}}})", "no built-in car may race"},
+      {R"({"rules": {"teams": [{"name": "a", "seats": [0]}]}})", "seat 1 is in no team"},
+      {R"({"grid": [0, 0]})", "grid: must list each"},
+      {R"({"grid": [0, 2]})", "grid[1]: "},
+  }));
+  const Result<MatchPlan> plan = plan_from(json);
+  REQUIRE_FALSE(plan);
+  CHECK_THAT(plan.error().message(), Catch::Contains(words));
+}
+
 TEST_CASE("Matches on one track share it while any lasts and race as on their own copy") {
   const MatchOrder order{.track = GENERATE("oval", "urban"), .seed = 3};
   TrackCache tracks;

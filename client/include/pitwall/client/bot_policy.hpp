@@ -11,4 +11,8 @@ namespace pitwall {
 /// and seed give the same play offline, in the server and over the network.
 std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed);
 
+/// Presses and releases with no regard to the race, about twice a second: what play is measured
+/// against.
+std::vector<Input> random_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed);
+
 }  // namespace pitwall

@@ -30,7 +30,7 @@ struct ClientOptions {
   Mode mode = Mode::predict;
   /// Whether the host carries UDP. If so, see `Welcome::datagrams`.
   bool datagrams = false;
-  /// Cars and tracks that need not be fetched.
+  /// Cars, tracks and rules that need not be fetched.
   std::vector<Content> known;
   /// Asked for the baked bytes before they are fetched. Any with another hash are ignored.
   std::function<Bytes(const ContentRef&)> load_cached;
@@ -151,8 +151,10 @@ class Client {
   [[nodiscard]] bool present(std::uint8_t seat) const;
   /// Its `datagrams` says where to send those, if the match has UDP.
   [[nodiscard]] const Welcome& welcome() const;
+  /// The lobby as it is, or as it was last seen. Empty for one who came after it had closed.
+  [[nodiscard]] const Roster& roster() const;
   [[nodiscard]] const MatchSetup& setup() const;
-  /// The track and the cars. Null until it is loaded.
+  /// The track, the cars and the rules. Null until it is loaded.
   [[nodiscard]] const RaceSetup* race_setup() const;
   /// Everything known or fetched, for the host to keep.
   [[nodiscard]] std::span<const Content> content() const;

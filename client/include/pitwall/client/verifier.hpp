@@ -45,6 +45,7 @@ struct Verification {
   std::vector<SeatResult> seats;  ///< By seat.
   MatchSetup setup;
   std::string track_name;
+  std::string rules_name;
   std::vector<std::string> car_names;       ///< By seat.
   std::optional<std::string> abort_reason;  ///< If the replay ends before its race did.
   bool recovered = false;                   ///< Its end was written after a crash.

@@ -6,9 +6,11 @@ import { frameTimeText } from '../words.js';
 
 const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };
 
-export function showTitle({ trackName, matchId }: Race): void {
+export function showTitle({ trackName, matchId, rulesName, rulesSha256 }: Race): void {
   text('track', trackName);
   text('match', matchId);
+  text('rules', rulesSha256 === '' ? '' : `Rules: ${rulesName}`);
+  find('rules', HTMLElement).title = `SHA-256 ${rulesSha256}`;
   document.title = `${trackName} · Pitwall`;
 }
 

@@ -28,9 +28,9 @@ function inputMark(input: Input): Mark {
   };
 }
 
-function eventMark(source: Source, event: RaceEvent): Mark {
+function eventMark(source: Source, event: RaceEvent, next?: RaceEvent): Mark {
   const { frame, seat, kind } = event;
-  const text = eventText(source.race, event);
+  const text = eventText(source.race, event, next?.kind === 'out');
   if (kind === 'lap' || kind === 'finish') {
     return { frame, seat, text, shape: 'line', colour: '#ffffff', departs: kind === 'finish' };
   }
@@ -51,8 +51,8 @@ function measureHolds(marks: Mark[]): void {
 
 /** In the order of their frames. */
 export function marksOf(source: Source): Mark[] {
-  const marks = [...source.inputs.map(inputMark), ...source.events.map((event) => eventMark(source, event))]
-    .sort((a, b) => a.frame - b.frame);
+  const events = source.events.map((event, index) => eventMark(source, event, source.events[index + 1]));
+  const marks = [...source.inputs.map(inputMark), ...events].sort((a, b) => a.frame - b.frame);
   measureHolds(marks);
   return marks;
 }

@@ -20,8 +20,9 @@ function gapText(car: Car, leader: Car, raceLength: number): string {
 function makeRow(race: Race, seat: number) {
   const [rank, gap] = [make('span', 'rank'), make('span', 'gap')];
   const [charge, health] = [make('i', 'charge'), make('i', 'health')];
+  const name = [seatName(race, seat), race.seats[seat]?.team].filter(Boolean).join(' · ');
   const button = make('button', 'row', rank, seatChip(seat),
-    make('span', 'who', make('span', 'name', seatName(race, seat)), make('span', 'bars', charge, health)), gap);
+    make('span', 'who', make('span', 'name', name), make('span', 'bars', charge, health)), gap);
   return { button, rank, gap, charge, health };
 }
 
@@ -43,7 +44,7 @@ export class Standings {
       const row = this.rows[seat];
       if (!row) return;
       const points = state.rounds > 1 ? `${car.points} pt · ` : '';
-      setText(row.rank, String(car.rank));
+      setText(row.rank, car.rank === 0 ? '–' : String(car.rank));
       setText(row.gap, points + gapText(car, leader, raceLength));
       row.charge.style.setProperty('--level', String(car.charge / Math.max(car.fullCharge, 1)));
       row.health.style.setProperty('--level', String(1 - car.damage));
@@ -51,7 +52,8 @@ export class Standings {
       row.button.dataset.status = car.status;
       row.button.ariaPressed = String(follow === seat);
       row.button.title = `${this.race.seats[seat]?.carName ?? ''}: charge ${car.charge} of ${car.fullCharge}, ` +
-        `worst part ${Math.round(100 * car.damage)}% damaged, ${car.respawns} respawns`;
+        `worst part ${Math.round(100 * car.damage)}% damaged, ${car.respawns} respawns` +
+        (car.teamRank > 0 ? `; its team has rank ${car.teamRank} and ${car.teamPoints} points` : '');
     });
   }
 }

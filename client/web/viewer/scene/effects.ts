@@ -5,7 +5,6 @@ import {
 import type { Source } from '../source.js';
 import { seededRandom } from './textures.js';
 
-const flameFrames = 60;
 const sparkFrames = 9;
 const sparkCount = 12;
 
@@ -23,8 +22,8 @@ export class CarEffects extends Group {
   private readonly flame = new Group();
   private readonly sparks = new Group();
 
-  /** `tailZ` is where the car ends. */
-  constructor(private seat: number, tailZ: number) {
+  /** `tailZ` is where the car ends. The flame lasts as long as the rules' boost. */
+  constructor(private seat: number, tailZ: number, private flameFrames: number) {
     super();
     const cone = (radius: number, length: number) =>
       new ConeGeometry(radius, length, 10).translate(0, length / 2, 0).rotateX(Math.PI / 2);
@@ -46,7 +45,7 @@ export class CarEffects extends Group {
   show({ inputs, events }: Pick<Source, 'inputs' | 'events'>, position: number): void {
     const boosted = age(inputs.filter(({ seat, skill, action, effect }) =>
       seat === this.seat && skill === 'boost' && action === 'press' && effect === 'acted'), position);
-    this.flame.visible = boosted < flameFrames;
+    this.flame.visible = boosted < this.flameFrames;
     this.flame.scale.z = 1 + 0.2 * Math.sin(2.3 * position);
     const struck = age(events.filter(({ seat, kind }) => seat === this.seat && kind === 'hit'), position);
     this.sparks.visible = struck < sparkFrames;

@@ -79,7 +79,8 @@ export class Stage {
     const groundY = this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
     this.tags = race.seats.map((_, seat) => numberTag(seat));
-    this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat)));
+    const boostFrames = race.rule('skills.boost.frames') ?? 0;
+    this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat), boostFrames));
     this.sky = sky(climate);
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();

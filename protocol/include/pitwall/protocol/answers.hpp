@@ -40,6 +40,23 @@ struct Welcome {
   std::uint32_t keep_alive_ms = 0;  ///< How long the client lets the stream lie idle; 0 for ever.
 };
 
+struct RosterSeat {
+  std::string player_id;
+  std::string car_name;  ///< The player's choice, or else the car that the seat would be given.
+  std::string team;      ///< Empty if the rules have no teams.
+  bool present = false;
+  bool bot = false;  ///< Played by the server.
+  bool operator==(const RosterSeat&) const = default;
+};
+
+/// Who is in a lobby, and what they will race.
+struct Roster {
+  std::string track_name;
+  std::string rules_name;
+  std::vector<RosterSeat> seats;
+  bool operator==(const Roster&) const = default;
+};
+
 /// A player came or went while `frame` was open.
 struct SeatChange {
   std::uint32_t frame = 0;

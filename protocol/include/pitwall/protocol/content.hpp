@@ -3,9 +3,10 @@
 #include <memory>
 
 #include "pitwall/protocol/bytes.hpp"
+#include "pitwall/sim/rules.hpp"
 #include "pitwall/sim/track.hpp"
 
-// Cars and tracks as they travel and are stored: baked, and named by their hash.
+// Cars, tracks and rules as they travel and are stored: baked, and named by their hash.
 namespace pitwall {
 
 struct ContentRef {
@@ -31,7 +32,9 @@ class Content {
 /// Baking loses nothing: every number comes back with the same bits.
 Content bake_car(const CarSpec& car);
 Content bake_track(const TrackSpec& track);
+Content bake_rules(const Rules& rules);
 Result<CarSpec> unbake_car(ByteView baked);
 Result<TrackSpec> unbake_track(ByteView baked);
+Result<Rules> unbake_rules(ByteView baked);
 
 }  // namespace pitwall

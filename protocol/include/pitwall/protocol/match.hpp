@@ -23,6 +23,8 @@ struct MatchSetup {
   ContentRef track;
   std::vector<SeatSetup> seats;
   std::uint32_t rounds = 1;
+  std::optional<ContentRef> rules;  ///< If there are none, those that the physics starts with.
+  std::vector<std::uint8_t> grid;   ///< The seats, from the front slot back. If empty, it is drawn.
   bool operator==(const MatchSetup&) const = default;
 };
 

@@ -27,7 +27,7 @@ struct RecordedInput {
 /// The server's word on one input. Through `hash` it also binds the whole race up to that frame.
 struct Receipt {
   std::string match_id;
-  std::array<std::uint8_t, 16> setup{};  ///< A digest of the rules, track, cars and player ids.
+  std::array<std::uint8_t, 16> setup{};  ///< A digest of the `MatchSetup`, with its rules.
   RecordedInput input;
   std::uint64_t hash = 0;  ///< Of the state once the input's frame has run.
   bool operator==(const Receipt&) const = default;

@@ -72,7 +72,7 @@ struct Standing {
   std::uint32_t points = 0;
   double damage_dealt_j = 0;
   std::vector<std::uint8_t> round_ranks;  ///< Of each round so far.
-  std::optional<std::uint8_t> team;       ///< An index into the rules' `teams`.
+  std::string team;                       ///< Empty if the rules have no teams.
   std::uint8_t team_rank = unranked;
   std::uint32_t team_points = 0;
   bool operator==(const Standing&) const = default;

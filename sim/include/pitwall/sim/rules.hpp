@@ -13,6 +13,9 @@
 // `cooldown_frames` runs from one use to the next, and a skill is never ready while it still acts.
 namespace pitwall {
 
+inline constexpr std::uint32_t max_race_seats = 8;
+inline constexpr std::uint32_t max_rank_points = 10'000;
+
 struct BoostRules {
   bool enabled = true;
   std::uint32_t cost = 120;
@@ -199,6 +202,9 @@ std::vector<RuleField> rule_fields(Rules& rules);
 
 /// The value at a `RuleField::path`. Empty if there is none, or its group is not in force.
 std::optional<double> find_rule(const Rules& rules, std::string_view path);
+
+/// The rules of a physics version that pinned the game among its constants, and reads no others.
+std::optional<Rules> fixed_rules(std::uint32_t physics_version);
 
 /// Names the first field that is out of range.
 MaybeError check_rules(const Rules& rules);

@@ -58,14 +58,21 @@ typedef struct PitwallClientStatus {
 typedef struct PitwallResult {
   double time_s; /* With penalties; negative unless it finished. */
   int32_t seat;
-  uint32_t rank;  /* From 1. */
+  uint32_t rank;  /* From 1; 0 if every player quit. */
   int32_t status; /* PitwallStatus */
   uint32_t laps;  /* Completed. */
   float progress; /* From 0 at the start line to 1 at the finish. */
   uint32_t respawns;
   uint32_t points;
   float damage_dealt_j;
+  uint32_t team_rank; /* 0 if the rules have no teams. */
+  uint32_t team_points;
 } PitwallResult;
+
+typedef struct PitwallRosterSeat {
+  uint32_t present; /* 1 if its player is connected. */
+  uint32_t bot;     /* 1 if the server plays it. */
+} PitwallRosterSeat;
 
 enum PitwallClientText {
   PITWALL_TEXT_REFUSAL,       /* For programs, as in `update_required`. */
@@ -76,7 +83,7 @@ enum PitwallClientText {
 
 enum PitwallClientFile {
   PITWALL_FILE_RECEIPTS,      /* For `pitwall verify --receipts`. */
-  PITWALL_FILE_CONTENT,       /* By index, until one is empty: each baked car and track. */
+  PITWALL_FILE_CONTENT,       /* By index, until one is empty: all that is baked. */
   PITWALL_FILE_DESYNC_CLIENT, /* After a desync, this and the next are for `pitwall diff`. */
   PITWALL_FILE_DESYNC_SERVER
 };
@@ -120,6 +127,13 @@ PITWALL_API void pitwall_client_status(const PitwallClient* client, PitwallClien
  * came back after the end. Copies what fits, and gives the whole count. */
 PITWALL_API uint32_t pitwall_client_results(const PitwallClient* client, PitwallResult* out,
                                             uint32_t size, uint32_t capacity);
+/* By seat: the lobby as it is, or as it was last seen. Empty for one who came after it closed. */
+PITWALL_API uint32_t pitwall_client_roster(const PitwallClient* client, PitwallRosterSeat* out,
+                                           uint32_t size, uint32_t capacity);
+/* `text` is a PitwallRaceText: the name of the track, the rules, or a seat's car, player or team.
+ */
+PITWALL_API const char* pitwall_client_roster_text(const PitwallClient* client, int32_t text,
+                                                   uint32_t seat);
 /* 1 if that seat's player is connected. */
 PITWALL_API uint32_t pitwall_client_present(const PitwallClient* client, int32_t seat);
 PITWALL_API const char* pitwall_client_text(const PitwallClient* client, int32_t text);

@@ -41,7 +41,7 @@ typedef struct PitwallCar {
   PitwallRotation rotation;
   PitwallVector velocity;
   uint32_t on_course; /* 0 while it is home, out, or waiting to respawn. */
-  uint32_t rank;      /* From 1. */
+  uint32_t rank;      /* From 1; 0 once every player has quit. */
   int32_t status;     /* PitwallStatus */
   uint32_t laps;      /* Completed. */
   float progress;     /* From 0 at the start line to 1 at the finish. */
@@ -49,9 +49,11 @@ typedef struct PitwallCar {
   uint32_t points;
   uint32_t charge; /* What is left in the battery. */
   uint32_t full_charge;
-  uint32_t held;  /* Bit `1 << skill` for each hold that is on. */
-  uint32_t ready; /* Bit `1 << skill` for each skill whose press would act now. */
-  float damage;   /* Of its most damaged part, from 0 to 1. */
+  uint32_t held;      /* Bit `1 << skill` for each hold that is on. */
+  uint32_t ready;     /* Bit `1 << skill` for each skill whose press would act now. */
+  float damage;       /* Of its most damaged part, from 0 to 1. */
+  uint32_t team_rank; /* 0 if the rules have no teams. */
+  uint32_t team_points;
 } PitwallCar;
 
 enum PitwallPieceKind {
@@ -148,9 +150,12 @@ typedef struct PitwallContact {
 enum PitwallRaceText {
   PITWALL_TEXT_MATCH_ID,
   PITWALL_TEXT_TRACK_NAME,
-  PITWALL_TEXT_CAR_NAME,  /* By seat. */
-  PITWALL_TEXT_PLAYER_ID, /* By seat. */
-  PITWALL_TEXT_PIECE_NAME /* By piece. */
+  PITWALL_TEXT_CAR_NAME,   /* By seat. */
+  PITWALL_TEXT_PLAYER_ID,  /* By seat. */
+  PITWALL_TEXT_PIECE_NAME, /* By piece. */
+  PITWALL_TEXT_RULES_NAME,
+  PITWALL_TEXT_RULES_SHA256, /* In hexadecimal. Empty for a replay of physics 1. */
+  PITWALL_TEXT_TEAM_NAME     /* By seat. Empty if the rules have no teams. */
 };
 
 enum PitwallEventKind {
@@ -225,6 +230,10 @@ PITWALL_API uint32_t pitwall_race_branches(const PitwallRace* race, PitwallSecti
 /* The checkpoints, then any grid and respawn places that the track sets. None in physics 1. */
 PITWALL_API uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t size,
                                         uint32_t capacity);
+/* A number of this match's rules, by its path in a rules file: `skills.boost.frames`. A switch, or
+ * a group such as `skills.boost`, is 0 or 1. Negative for a rule that is unknown or not in force.
+ */
+PITWALL_API double pitwall_race_rule(const PitwallRace* race, const char* path);
 /* Names come from other players: show them as text, never as markup. */
 PITWALL_API const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index);
 
