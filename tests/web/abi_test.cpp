@@ -96,8 +96,8 @@ TEST_CASE("the C ABI gives a track's branches, gaps and places") {
   REQUIRE(gap != route.end());
   CHECK(gap->centre.z == -11);
   CHECK(gap->branch == PITWALL_NONE);
-  CHECK(std::ranges::count(route, 1U, &PitwallSection::open_right) > 0);
-  CHECK(std::ranges::count(route, 1U, &PitwallSection::open_left) == 0);
+  CHECK(std::count_if(route.begin(), gap, [](const auto& cut) { return cut.open_right; }) > 0);
+  CHECK(std::count_if(route.begin(), gap, [](const auto& cut) { return cut.open_left; }) == 0);
 
   const auto branch = list_all<PitwallSection>(pitwall_race_branches, shown);
   REQUIRE_FALSE(branch.empty());
