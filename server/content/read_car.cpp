@@ -81,6 +81,8 @@ void read_workings(const Field& field, PartSpec& part) {
   field.read_into("launcher", part.weapon, read_launcher);
 }
 
+}  // namespace
+
 PartSpec read_part(const Field& field) {
   field.allow_keys({"name",
                     "type",
@@ -118,8 +120,6 @@ PartSpec read_part(const Field& field) {
   read_tuning(field, part);
   return part;
 }
-
-}  // namespace
 
 CarSpec read_car(const Field& field) {
   expect_kind(field, ContentKind::car);
