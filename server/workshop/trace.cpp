@@ -29,18 +29,41 @@ JsonObject contact_json(const Contact& contact) {
       .add("points", points);
 }
 
+JsonObject readings_json(const World& world, std::size_t car) {
+  const CarReadings readings = world.readings(car);
+  JsonArray wheels;
+  for (const CarReadings::Wheel& wheel : readings.wheels) {
+    wheels.add(JsonObject()
+                   .add("part", world.car_spec(car).parts[wheel.part].name)
+                   .add("speed_mps", wheel.speed_mps)
+                   .add("load_n", wheel.load_n));
+  }
+  JsonObject json;
+  json.add("body", world.car(car).name).add("wheels", wheels);
+  if (!readings.power) return json;
+  return json.add("motor_rpm", readings.power->motor_rpm)
+      .add("current_a", readings.power->current_a)
+      .add("volts", readings.power->volts)
+      .add("charge_left", readings.power->charge_left)
+      .add("motor_temperature_c", readings.power->temperature_c);
+}
+
 }  // namespace
 
-JsonObject trace_line(const Lab& lab) {
+JsonObject trace_line(const Lab& lab, std::size_t cars) {
   JsonArray bodies;
   for (const BodyState& body : lab.world().bodies()) bodies.add(body_json(body));
   JsonArray contacts;
   for (const Contact& contact : lab.world().contacts()) contacts.add(contact_json(contact));
-  return JsonObject()
-      .add("frame", lab.frame())
+  JsonObject line;
+  line.add("frame", lab.frame())
       .add("hash", hash_to_hex(lab.hash()))
       .add("bodies", bodies)
       .add("contacts", contacts);
+  if (cars == 0 || lab.world().config().physics_version != current_physics_version) return line;
+  JsonArray readings;
+  for (std::size_t car = 0; car < cars; ++car) readings.add(readings_json(lab.world(), car));
+  return line.add("cars", readings);
 }
 
 }  // namespace pitwall::cli

@@ -115,6 +115,24 @@ std::vector<Bytes> layout_seeds() {
       bytes_of_text("https://example.com/#t=TGFuMzsxNDU7MTAwOzA7MDswI0xhbjM7NTU7MTAwOzE4MDswOzAj")};
 }
 
+bool read_rules_file(ByteView bytes) {
+  // With no paths, so that no input makes it open a file of the machine's as a base.
+  const std::filesystem::path file = InputFolder::write("input.rules.json", bytes);
+  Warnings warnings;
+  const Result<Rules> rules = load_rules("input", {file.parent_path(), false}, &warnings);
+  return rules && exercise(*rules);
+}
+
+std::vector<Bytes> rules_seeds() {
+  std::vector<Bytes> seeds =
+      seed_files({"examples/children.rules.json", "examples/time-trial.rules.json",
+                  "examples/endurance.rules.json", "server/content/builtin/battle.rules.json"});
+  seeds.push_back(bytes_of_text(R"({"base": "open", "points": [5, 2], "end_when_decided": true,
+    "teams": [{"name": "a", "seats": [0, 2]}, {"name": "b", "seats": [1]}],
+    "class": {"parts": []}, "respawn": {"limit": 1}})"));
+  return seeds;
+}
+
 bool read_scene_file(ByteView bytes) {
   Warnings warnings;
   const Result<SceneSpec> scene =
@@ -181,6 +199,7 @@ std::span<const Reader> text_readers() {
       {"track", read_track_file, track_seeds},
       {"pieces", read_track_file, piece_seeds},
       {"layout", read_layout_file, layout_seeds},
+      {"rules", read_rules_file, rules_seeds},
       {"scene", read_scene_file, scene_seeds},
       {"mesh", read_mesh_file, mesh_seeds},
       {"trace", read_trace, trace_seeds},
