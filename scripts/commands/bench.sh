@@ -27,7 +27,7 @@ taskset -cp "$(taskset -cp $$ | sed -E 's/.*: ([0-9]+).*/\1/')" $$ >/dev/null
 (($# == 0)) || exit 0
 
 "$pitwall" bench
-for track in urban jungle snowy; do
+for track in urban jungle snowy "$root/examples/club.layout.txt"; do
   echo
   "$pitwall" bench --race "$track"
 done

@@ -12,7 +12,8 @@ class BenchCommand : public Command {
 
   void declare(Flags& flags) override {
     flags.text("scene", "FILE", scene_, "A scene (the built-in pack: 8 cars on a track)");
-    flags.text("--race", "TRACK", track_, "Time a whole race of 8 bots there, in place of a scene");
+    flags.text("--race", "TRACK", track_,
+               "Time a whole race of 8 bots there, or one to a lane, in place of a scene");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws that race's grid and the bots' play (1)");
     flags.number("--runs", runs_, 1, 1000, "Take each frame's least time over this many runs (3)");
     flags.number("--threads", threads_, 1, 256, "Threads that share the world's work (1)");

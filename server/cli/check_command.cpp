@@ -50,6 +50,7 @@ class CheckCommand : public Command {
     DriveOrder order{.rules = rules_.load(console)};
     if (!drive_) return order;
     order.starts = starts_.value_or(3);
+    order.has_default_cars = cars_.empty();
     for (const std::string& name : cars_.empty() ? game_car_names() : cars_) {
       order.cars.push_back(or_fail(load_car(name)));
     }

@@ -20,13 +20,15 @@ constexpr std::array<GoldenScene, 4> golden_scenes{{{"obstacles-policy-0", "obst
                                                     {"ragdoll", "ragdoll", 30, 1},
                                                     {"weapons", "weapons", 45, 1}}};
 
-/// The built-in cars take the eight seats in turn.
+/// The built-in cars take the eight seats in turn. A track with lanes has a real car in each.
 Result<RaceSetup> full_race_on(const std::string& track_name) {
   Result<TrackSpec> track = load_track(track_name);
   if (!track) return track.error();
   RaceSetup setup{.track = *std::move(track), .seed = 1};
-  const std::vector<std::string> cars = game_car_names();
-  for (std::size_t seat = 0; seat < 8; ++seat) {
+  const std::size_t lanes = setup.track.lanes.size();
+  const std::vector<std::string> cars =
+      lanes > 0 ? std::vector{std::string(lane_car_name)} : game_car_names();
+  for (std::size_t seat = 0; seat < (lanes > 0 ? lanes : 8); ++seat) {
     Result<CarSpec> car = load_car(cars[seat % cars.size()]);
     if (!car) return car.error();
     setup.cars.push_back(*std::move(car));

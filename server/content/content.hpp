@@ -46,6 +46,10 @@ std::string_view kind_noun(ContentKind kind);
 std::vector<std::string> builtin_names(ContentKind kind);
 /// The built-in cars that have skills and weapons, and are matched with each other.
 inline std::vector<std::string> game_car_names() { return {"control", "heavy", "speed"}; }
+/// The built-in tracks that are wide enough for those cars to fight on.
+inline std::vector<std::string> game_track_names() { return {"jungle", "oval", "snowy", "urban"}; }
+/// The built-in car for a track with lanes.
+inline constexpr std::string_view lane_car_name = "kit";
 
 using AnyContent = std::variant<CarSpec, TrackSpec, SceneSpec, Rules>;
 enum class Limits { race, none };

@@ -108,8 +108,9 @@ Exit bench_race(Console& console, const std::string& track, std::uint64_t seed, 
   RaceSetup setup{.track = or_fail(load_track(track, {}, &warnings)), .seed = seed};
   console.warn(warnings);
   const std::array cars{"heavy", "control", "speed"};
-  for (std::size_t seat = 0; seat < 8; ++seat) {
-    setup.cars.push_back(or_fail(load_car(cars[seat % cars.size()])));
+  const std::size_t lanes = setup.track.lanes.size();
+  for (std::size_t seat = 0; seat < (lanes > 0 ? lanes : 8); ++seat) {
+    setup.cars.push_back(or_fail(load_car(lanes > 0 ? lane_car_name : cars[seat % cars.size()])));
   }
   ThreadPool pool(threads);
   TimedRun vector{Simd::best};
@@ -127,9 +128,9 @@ Exit bench_race(Console& console, const std::string& track, std::uint64_t seed, 
                      .add("longest_frame", longest_frame)
                      .add("longest_over_median", ratio)
                      .add("counters", vector.work.json()),
-                 fmt::format("Frame time of 8 bots on {}, over {} frames with {} hits\n{}\n"
+                 fmt::format("Frame time of {} bots on {}, over {} frames with {} hits\n{}\n"
                              "The longest, frame {}, takes {:.1f} times the median.\n{}",
-                             track, vector.frame_ms.size(), hits,
+                             setup.cars.size(), track, vector.frame_ms.size(), hits,
                              format_table({timing_heading, timing_row(vector)}), longest_frame,
                              ratio, vector.work.table()));
   return Exit::done;

@@ -33,7 +33,7 @@ Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::si
 std::optional<CostReport> measure_cost(const TrackSpec& track, const CarSpec& car,
                                        std::string_view builtin, std::uint32_t frames) {
   // A track may have no room for a full grid.
-  for (const std::size_t cars : {8, 1}) {
+  for (const std::size_t cars : {track.lanes.empty() ? 8 : track.lanes.size(), std::size_t{1}}) {
     const Result<WorkTally> tally = tally_race(track, car, cars, frames);
     if (!tally) continue;
     return CostReport{cars, *tally, builtin,
@@ -50,7 +50,8 @@ std::optional<CostReport> CostReport::of(const CarSpec& car) {
 }
 
 std::optional<CostReport> CostReport::of(const TrackSpec& track) {
-  return measure_cost(track, or_fail(load_car(reference_car)), reference_track, track_cost_frames);
+  return measure_cost(track, or_fail(load_car(track.lanes.empty() ? reference_car : lane_car_name)),
+                      reference_track, track_cost_frames);
 }
 
 double CostReport::multiple() const {

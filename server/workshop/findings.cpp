@@ -100,7 +100,10 @@ void Findings::examine(const CarSpec& car) {
                          measures.mass * 1000, size_mm.z, size_mm.x, size_mm.y);
   cost_ = CostReport::of(car);
   if (order_.starts == 0) return;
-  for (const std::string& name : builtin_names(ContentKind::track)) {
+  const bool is_real = std::ranges::any_of(
+      car.parts, [](const PartSpec& part) { return part.electric.has_value(); });
+  for (const std::string& name :
+       is_real ? std::vector<std::string>{"circuit"} : game_track_names()) {
     drive(or_fail(load_track(name)), car);
   }
 }
@@ -117,13 +120,16 @@ void Findings::examine(const TrackSpec& track) {
     return;
   }
   const Rules grid_rules{.grid = order_.rules.grid, .cars_touch = order_.rules.cars_touch};
-  const std::vector<CarSpec> full_grid(8, or_fail(load_car("control")));
+  const bool has_lanes = !track.lanes.empty();
+  const std::vector<CarSpec> full_grid(has_lanes ? track.lanes.size() : 8,
+                                       or_fail(load_car(has_lanes ? lane_car_name : "control")));
   if (const auto race = Race::create({.track = track, .cars = full_grid, .rules = grid_rules});
       !race) {
     warn_of({{"", "a full grid of built-in cars cannot start: " + race.error().message()}});
   }
   track_ = track;
   cost_ = CostReport::of(track);
+  if (has_lanes && order_.has_default_cars) return drive(track, full_grid.front());
   for (const CarSpec& car : order_.cars) drive(track, car);
 }
 

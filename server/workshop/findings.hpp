@@ -11,6 +11,7 @@ struct DriveOrder {
   std::uint32_t starts = 0;   ///< 0 for no test drives.
   std::vector<CarSpec> cars;  ///< That try a track.
   Rules rules;                ///< Their class holds each car, with or without drives.
+  bool has_default_cars = false;
 };
 
 /// What checking one file found. Each error's message starts with the file's name.

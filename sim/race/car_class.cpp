@@ -5,6 +5,7 @@
 #include "sim/math/checks.hpp"
 #include "sim/race/limit.hpp"
 #include "sim/race/skills.hpp"
+#include "sim/vehicle/car_model.hpp"
 #include "sim/world/contents.hpp"
 
 namespace pitwall {
@@ -54,6 +55,33 @@ MaybeError check_part_figures(const PartSpec& part, const CarClass& limits,
       who);
 }
 
+/// Clearance is measured from the bottom of the lowest tire.
+MaybeError check_stance(const CarSpec& car, const CarMeasures& measures, const CarClass& limits,
+                        const std::string& who) {
+  if (!limits.min_clearance && !limits.min_tire_diameter && !limits.max_tire_diameter)
+    return std::nullopt;
+  const Result<CarModel> built = build_car_model(car);
+  if (!built) return built.error();
+  for (std::size_t index = 0; index < car.parts.size(); ++index) {
+    Bounds bounds;
+    for (const Collider& collider : built->model.drawn_colliders()) {
+      if (static_cast<std::size_t>(collider.part) == index) bounds.add(collider.bounds);
+    }
+    if (bounds.lower.y > bounds.upper.y) continue;
+    const std::string field = item_path("parts", car.parts[index].name);
+    const double clearance = built->model.origin.y + bounds.lower.y - measures.lower.y;
+    const RaceLimit limit =
+        car.parts[index].type == PartType::tire
+            ? RaceLimit{field, "its diameter in mm", 2000 * bounds.half().y,
+                        1000 * limits.min_tire_diameter.value_or(0),
+                        1000 * limits.max_tire_diameter.value_or(1)}
+            : RaceLimit{field, "its clearance in mm", 1000 * std::max(clearance, 0.0),
+                        1000 * limits.min_clearance.value_or(0), no_most};
+    if (auto error = first_broken_limit({limit}, who)) return error;
+  }
+  return std::nullopt;
+}
+
 /// What a part is, wherever it is fitted and whatever it is called.
 std::vector<std::uint8_t> design_of(PartSpec part) {
   part.name.clear();
@@ -96,7 +124,7 @@ MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
   const auto rollers = std::ranges::count(car.parts, PartType::roller, &PartSpec::type);
   const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
   const std::string metres = "; files are in metres, so were these millimetres?";
-  return first_broken_limit(
+  const MaybeError error = first_broken_limit(
       {at_most("parts", "the number of rollers", static_cast<double>(rollers), limits.max_rollers),
        at_most("parts", "the charge of the batteries", Skills(car).state().charge,
                limits.max_charge),
@@ -106,6 +134,7 @@ MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
        {"parts", "the car's mass in g", 1000 * measures.mass, 1000 * limits.min_mass.value_or(0),
         milli(limits.max_mass), "; files are in kilograms, so were these grams?"}},
       who);
+  return error ? error : check_stance(car, measures, limits, who);
 }
 
 MaybeError check_class_parts(const CarSpec& car, const CarClass& limits, const std::string& who) {

@@ -28,7 +28,7 @@ StepCounters race_totals(const RaceSetup& setup) {
 }  // namespace
 
 TEST_CASE("Built-in cars never turn coarse or halt in a race") {
-  const std::string track = GENERATE(from_range(builtin_names(ContentKind::track)));
+  const std::string track = GENERATE(from_range(game_track_names()));
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(track, seed);
   const StepCounters totals = race_totals(builtin_grid(track, seed));

@@ -106,4 +106,37 @@ TEST_CASE("A car that runs into the next lane is off the course and goes back in
   CHECK(race.standings().front().status == RacerStatus::out);
 }
 
+TEST_CASE("Three of kit finish each built-in course and an imported one under the classic rules") {
+  const std::string track =
+      GENERATE("circuit", "skyway", PITWALL_SOURCE_DIR "/examples/club.layout.txt");
+  CAPTURE(track);
+  Race race = required(Race::create({.track = required(load_track(track)),
+                                     .cars = std::vector(3, required(load_car("kit"))),
+                                     .rules = required(load_rules("classic"))}));
+  CHECK(run_to_end(race).empty());
+  for (const Standing& standing : race.standings()) CHECK(standing.status == RacerStatus::finished);
+}
+
+TEST_CASE("The classic rules have no skills or respawns and hold a car to the regulations") {
+  const Rules classic = required(load_rules("classic"));
+  CHECK_FALSE(classic.skills.enabled);
+  CHECK_FALSE(classic.respawn.enabled);
+  const auto refusal = [&](const std::string& name, auto change) {
+    CarSpec car = real_car();
+    change(*std::ranges::find(car.parts, name, &PartSpec::name));
+    return check_race_limits(car, classic).value_or(Error{"", "legal"}).message();
+  };
+  const auto moved = [](Vec3 by) {
+    return [by](PartSpec& part) { part.chassis_mount->position += by; };
+  };
+  CHECK(refusal("cells", moved({0, -0.004, 0})) == "legal");
+  CHECK_THAT(refusal("cells", moved({0, -0.0045, 0})),
+             Catch::Contains("parts[cells]: its clearance in mm is 0.5"));
+  CHECK_THAT(refusal("roller-fr", moved({0.002, 0, 0})), Catch::Contains("width in mm is 106"));
+  CHECK_THAT(
+      refusal("tire-fl",
+              [](PartSpec& tire) { std::get<Cylinder>(tire.shapes[0].geometry).radius = 0.01; }),
+      Catch::Contains("parts[tire-fl]: its diameter in mm is 20"));
+}
+
 }  // namespace pitwall::test

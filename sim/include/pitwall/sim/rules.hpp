@@ -134,6 +134,9 @@ struct CarClass {
   Limit max_length;
   Limit max_width;
   Limit max_height;
+  Limit min_clearance;
+  Limit min_tire_diameter;
+  Limit max_tire_diameter;
   Limit max_rollers;
   Limit max_drive_impulse_ns;
   Limit max_top_speed_mps;
