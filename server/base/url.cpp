@@ -4,13 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/url/authority_view.hpp>
 #include <boost/url/encode.hpp>
 #include <boost/url/params_view.hpp>
 #include <boost/url/parse_query.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 
-#include "server/base/numbers.hpp"
 #include "server/base/spelling.hpp"
 
 namespace pitwall {
@@ -51,22 +49,21 @@ Result<Url> parse_url(std::string_view text, Url::Scheme first, Url::Scheme last
   // The target is sent as it was typed: receivers take some, such as `?a={b}`, that RFC 3986 does
   // not.
   text = text.substr(0, text.find('#')).substr(mark + 3);
-  const std::size_t target = std::min(text.find_first_of("/?"), text.size());
-  url.target = text.substr(target);
+  std::string authority(text.substr(0, text.find_first_of("/?")));
+  url.target = text.substr(authority.size());
   if (!url.target.starts_with('/')) url.target = '/' + url.target;
-  const auto authority = urls::parse_authority(text.substr(0, target));
-  if (authority && authority->has_userinfo()) {
+  if (authority.find('@') != std::string::npos) {
     return Error{"", "a URL here takes no user name or password"};
   }
-  const bool has_host = authority && !authority->encoded_host().empty();
-  const std::optional<std::uint16_t> port = has_host && authority->has_port()
-                                                ? parse_number<std::uint16_t>(authority->port())
-                                            : facts->port != 0 ? std::optional(facts->port)
-                                                               : std::nullopt;
-  if (!has_host || !port) {
+  if (facts->port != 0 && (authority.ends_with(']') || authority.find(':') == std::string::npos)) {
+    authority += ':' + std::to_string(facts->port);
+  }
+  // Boost.URL 1.81 refuses a name that begins like an IPv4 address, such as 10.0.0.1.example.com.
+  const Result<Address> address = Address::parse(authority);
+  if (!address || address->host.empty()) {
     return Error{"", "the URL lacks a good host and port, as in example.com:7777 or [::1]:7777"};
   }
-  url.address = {std::string(authority->encoded_host_address()), *port};
+  url.address = *address;
   return url;
 }
 

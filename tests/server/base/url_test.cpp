@@ -13,6 +13,7 @@ TEST_CASE("A URL is read with its scheme's defaults") {
       {"TLS://[::1]:7777", "tls://[::1]:7777/"},
       {"wss://play.example", "wss://play.example/play"},
       {"ws://[::1]:80/a?b#c", "ws://[::1]/a?b"},
+      {"wss://10.0.0.1.play.example", "wss://10.0.0.1.play.example/play"},
       {"tls://play.example", "host and port"},
       {"ws://:80", "host and port"},
       {"https://play.example", "begins with"},
