@@ -121,12 +121,11 @@ void HostedMatch::apply(const Task& change) {
 
 /// Takes the result that has come back, and starts the batch that is due.
 void HostedMatch::simulate() {
-  while (runner_) {
-    if (std::optional<Result<BatchResult>> result = runner_->take()) accept(*std::move(result));
-    std::optional<Batch> batch = match_.take_batch();
-    if (!batch) return;
-    runner_->start(*std::move(batch));
-  }
+  if (!runner_) return;
+  // No tick will come for the result.
+  if (!slot_ || match_.phase() == Match::Phase::finishing) runner_->hurry();
+  if (std::optional<Result<BatchResult>> result = runner_->take()) accept(*std::move(result));
+  if (std::optional<Batch> batch = match_.take_batch()) runner_->start(*std::move(batch));
 }
 
 void HostedMatch::accept(Result<BatchResult> result) {
@@ -137,7 +136,7 @@ void HostedMatch::accept(Result<BatchResult> result) {
     meter.end_frame(frame++, cost.stages_s, cost.contacts);
     uses_.metrics.observe_step(cost.counters);
   }
-  if (slot_) slot_->report(runner_->recent_work());
+  if (slot_) slot_->report(runner_->recent_work(), result->frame);
   const Instant now = clock_now();
   meter.begin_stage(now);
   match_.accept(*std::move(result), now);
@@ -230,7 +229,7 @@ void HostedMatch::build() {
 void HostedMatch::install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first) {
   match_.install(std::move(first), clock_now());
   if (match_.phase() != Match::Phase::loading) return;
-  runner_.emplace(std::move(simulation), threads_.simulators, match_.lobby().plan().work_per_frame,
+  runner_.emplace(std::move(simulation), threads_.simulate, match_.lobby().plan().work_per_frame,
                   [post = weak_post()] { post([] {}); });
 }
 

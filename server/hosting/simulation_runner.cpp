@@ -12,41 +12,48 @@ struct SimulationRunner::Job {
   std::shared_ptr<Simulation> simulation;
   Batch batch;
   std::optional<Result<BatchResult>> result;
-  bool urgent = true;
+  // Each thread sets one of these and then reads the other, so one of them sees both.
+  std::atomic<bool> urgent = false;
   std::atomic<bool> done = false;  ///< From then on, the match's thread owns `result`.
 
   void run() {
     try {
       BatchResult ran = simulation->run(batch);
-      urgent = batch.urgent || ran.over || ran.frame < batch.end;
+      if (batch.urgent || ran.over || ran.frame < batch.end) urgent = true;
       result.emplace(std::move(ran));
     } catch (const std::exception& error) {
+      urgent = true;
       result.emplace(Error{"", error.what()});
     }
-    done.store(true, std::memory_order_release);
+    done = true;
   }
 };
 
-SimulationRunner::SimulationRunner(std::shared_ptr<Simulation> simulation, WorkerPool* pool,
+SimulationRunner::SimulationRunner(std::shared_ptr<Simulation> simulation, Post post,
                                    double expected_work, Task wake)
     : simulation_(std::move(simulation)),
-      pool_(pool),
+      post_(std::move(post)),
       recent_work_(expected_work),
       wake_(std::move(wake)) {}
 
 void SimulationRunner::start(Batch batch) {
   job_ = std::make_shared<Job>(simulation_, std::move(batch));
-  if (pool_ == nullptr) return job_->run();
+  job_->urgent = hurried_;
   // The cheapest go first. So when the pool cannot do it all, only the costliest falls behind.
-  pool_->post(
+  post_(
       recent_work_, [job = job_] { job->run(); },
       [job = job_, wake = wake_] {
         if (job->urgent) wake();
       });
 }
 
+void SimulationRunner::hurry() {
+  hurried_ = true;
+  if (job_) job_->urgent = true;
+}
+
 std::optional<Result<BatchResult>> SimulationRunner::take() {
-  if (!job_ || !job_->done.load(std::memory_order_acquire)) return std::nullopt;
+  if (!job_ || !job_->done) return std::nullopt;
   Result<BatchResult> result = *std::move(std::exchange(job_, nullptr)->result);
   if (!result) return result;
   for (const FrameCost& cost : result->costs) {

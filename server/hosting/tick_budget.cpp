@@ -7,12 +7,17 @@ namespace pitwall {
 
 void TickBudget::measure(double share, double elapsed_s) {
   constexpr double memory_s = 2;
-  // With less, the server's fixed costs would be charged to it.
+  // With less, noise in the load would decide.
   constexpr double least_work_to_judge = 2000;
   const double weight = 1 - std::exp(-elapsed_s / memory_s);
   recent_load_ += weight * (share - recent_load_);
   recent_running_ += weight * (total_.running - recent_running_);
-  if (recent_running_ >= least_work_to_judge) unit_cost_ = recent_load_ / recent_running_;
+  if (recent_running_ < least_work_to_judge) return;
+  // The load of a few matches is mostly fixed costs, which further ones do not pay again. So the
+  // first guess stands for as long as the load allows it.
+  const double least_load = recent_load_ - max_fixed_cost / threads_;
+  unit_cost_ = std::clamp(first_unit_cost / threads_, least_load / recent_running_,
+                          recent_load_ / recent_running_);
 }
 
 bool TickBudget::has_room(double price) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace pitwall {
 
@@ -11,8 +12,14 @@ class TickBudget {
  public:
   /// A seat's sockets, receipts and records, as if they were the solver's work.
   static constexpr double work_per_seat = 150;
-  /// The share of a core that a unit in each frame takes, until that has been measured.
-  static constexpr double first_unit_cost = 4e-6;
+  /// The share of a core that a unit in each frame takes, until that has been measured: 40 ns, 60
+  /// times a second.
+  static constexpr double first_unit_cost = 40e-9 * 60;
+  /// The share of a core that a server may spend on waking up, however few matches it has.
+  static constexpr double max_fixed_cost = 0.02;
+
+  /// The countdown, and the 2 s that a match is priced by.
+  static constexpr std::uint32_t start_frames = 5 * 60;
 
   static constexpr double price(double work_per_frame, std::size_t seats) {
     return work_per_frame + work_per_seat * static_cast<double>(seats);
@@ -20,7 +27,7 @@ class TickBudget {
 
   /// `limit` is a share of the time of `threads` cores, or 0 for none.
   TickBudget(std::size_t threads, double limit)
-      : limit_(limit), unit_cost_(first_unit_cost / static_cast<double>(threads)) {}
+      : limit_(limit), threads_(static_cast<double>(threads)) {}
 
   /// `share` is how busy the server was in the last `elapsed_s`.
   void measure(double share, double elapsed_s);
@@ -31,6 +38,11 @@ class TickBudget {
   struct Booking {
     double expected = 0;  ///< Its price; more than 0.
     double running = 0;   ///< What it takes now.
+
+    /// A match is priced by its start, where the cars crowd. Past that it is charged what it takes.
+    [[nodiscard]] Booking after(std::uint32_t frames_run, double takes) const {
+      return {frames_run < start_frames ? expected : takes, takes};
+    }
   };
   /// From or to an empty booking for a match that comes or goes.
   void change(const Booking& from, const Booking& to);
@@ -39,7 +51,8 @@ class TickBudget {
 
  private:
   double limit_;
-  double unit_cost_;
+  double threads_;
+  double unit_cost_ = first_unit_cost / threads_;
   int matches_ = 0;
   Booking total_;
   // These two are smoothed alike, so their ratio holds while matches come and go.

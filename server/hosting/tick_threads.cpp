@@ -20,7 +20,8 @@ TickThreads::TickThreads(const OperationsConfig& config, Metrics& metrics, const
   for (unsigned i = 0; i < count_; ++i) {
     keep_watch(Role::clock, clocks_.emplace_back("clock", log));
     clocks_.back().post(schedule_promptly);
-    keep_watch(Role::unpaced, unpaced_.emplace_back("unpaced", log, rest));
+    keep_watch(Role::unpaced, unpaced_relays_.emplace_back("unpaced-relay", log));
+    keep_watch(Role::unpaced, unpaced_simulators_.emplace_back("unpaced", log, rest));
   }
   for (std::size_t i = 0; i < simulators_.size(); ++i) {
     watched.push_back({Role::simulate, std::bind_front(&WorkerPool::post_to, &simulators_, i)});
@@ -31,23 +32,35 @@ TickThreads::TickThreads(const OperationsConfig& config, Metrics& metrics, const
 }
 
 MatchThreads TickThreads::threads_for(const TickSlot* slot) {
-  if (slot != nullptr) return {clocks_[slot->thread()], &simulators_, journal_writer_};
-  return {unpaced_[unpaced_turn_++ % unpaced_.size()], nullptr, unpaced_journal_writer_};
+  if (slot != nullptr) {
+    return {clocks_[slot->thread()], std::bind_front(&WorkerPool::post, &simulators_),
+            journal_writer_};
+  }
+  const std::size_t turn = unpaced_turn_++ % count_;
+  const auto in_order = [&loop = unpaced_simulators_[turn]](double, Task work, Task then) {
+    loop.post([work = std::move(work), then = std::move(then)] {
+      work();
+      then();
+    });
+  };
+  return {unpaced_relays_[turn], in_order, unpaced_journal_writer_};
 }
 
 void TickThreads::set_idle_only(bool on) {
-  for (Loop& loop : unpaced_) loop.set_idle_only(on);
+  for (Loop& loop : unpaced_simulators_) loop.set_idle_only(on);
 }
 
 void TickThreads::stop() {
-  for (Loop& loop : unpaced_) loop.stop();
+  for (Loop& loop : unpaced_relays_) loop.stop();
+  for (Loop& loop : unpaced_simulators_) loop.stop();
   for (Loop& loop : clocks_) loop.stop();
   for (WorkerPool* pool : {&simulators_, &journal_writer_, &unpaced_journal_writer_}) pool->stop();
 }
 
 void TickThreads::discard_tasks() {
   watch_.reset();
-  for (Loop& loop : unpaced_) loop.discard_tasks();
+  for (Loop& loop : unpaced_relays_) loop.discard_tasks();
+  for (Loop& loop : unpaced_simulators_) loop.discard_tasks();
   for (Loop& loop : clocks_) loop.discard_tasks();
 }
 

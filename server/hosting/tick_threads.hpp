@@ -5,6 +5,7 @@
 
 #include "server/base/spare_time.hpp"
 #include "server/base/worker_pool.hpp"
+#include "server/hosting/simulation_runner.hpp"
 #include "server/hosting/tick_watch.hpp"
 
 namespace pitwall {
@@ -12,7 +13,7 @@ namespace pitwall {
 /// The threads that one match runs on.
 struct MatchThreads {
   Loop& loop;
-  WorkerPool* simulators;  ///< Null for an unpaced match, which simulates on its loop.
+  SimulationRunner::Post simulate;
   WorkerPool& journal_writer;
 };
 
@@ -25,7 +26,7 @@ class TickThreads {
   /// For a new match. An unpaced one has no slot, and is kept apart from paced ones.
   MatchThreads threads_for(const TickSlot* slot);
   [[nodiscard]] TickWatch& watch() { return *watch_; }
-  /// Whether unpaced matches run only on a core that nothing else wants.
+  /// Whether unpaced matches are simulated only on a core that nothing else wants.
   void set_idle_only(bool on);
 
   /// As those of `Loop`. The second also ends the watch.
@@ -35,11 +36,13 @@ class TickThreads {
  private:
   const unsigned count_;
   std::deque<Loop> clocks_;
-  std::deque<Loop> unpaced_;
+  /// They never run physics and keep their priority, so an unpaced match always answers.
+  std::deque<Loop> unpaced_relays_;
+  std::deque<Loop> unpaced_simulators_;
   /// With one to spare, so that one long step never holds every other match up.
   WorkerPool simulators_;
   WorkerPool journal_writer_;
-  /// Apart, since a thread that gets only idle time must hold no lock that a clock needs.
+  /// Apart, since an unpaced match writes as fast as it can, and no paced frame may wait for that.
   WorkerPool unpaced_journal_writer_;
   std::atomic<std::size_t> unpaced_turn_ = 0;
   std::optional<TickWatch> watch_;

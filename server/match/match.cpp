@@ -79,10 +79,14 @@ std::optional<Instant> Match::deadline() const {
       return std::nullopt;
   }
   if (paced()) return relay_.clock.due();
+  if (relay_.journal.released() < closed_frames()) return relay_.opened_at() + options_.patience;
+  if (simulated_frames() < closed_frames()) {
+    return relay_.opened_at() + options_.patience + options_.unpaced_step_time;
+  }
   const bool waits =
-      simulated_frames() < closed_frames() ||
       std::ranges::any_of(peers_.all(), [&](const MatchPeer& peer) { return awaits(peer); });
-  return relay_.opened_at() + (waits ? options_.patience : Duration::zero());
+  return std::max(relay_.opened_at(), simulated_at_) +
+         (waits ? options_.patience : Duration::zero());
 }
 
 std::optional<Duration> Match::advance(Instant now) {
@@ -154,8 +158,14 @@ bool Match::awaits(const MatchPeer& peer) const {
 
 std::optional<Duration> Match::run(Instant now) {
   if (paced() || simulated_frames() == closed_frames()) return close_frame(now);
-  // An unpaced frame is simulated as soon as it is released, so it is the journal that is late.
-  lose_journal("a write took too long", now);
+  if (relay_.journal.released() < closed_frames()) {
+    lose_journal("a write took too long", now);
+    return std::nullopt;
+  }
+  output.events.push_back({MatchEvent::Kind::fell_behind, {}, closed_frames()});
+  stop_clock(fmt::format("a frame was not simulated within {:g} s",
+                         to_seconds(options_.unpaced_step_time)),
+             simulated_frames(), now);
   return std::nullopt;
 }
 
@@ -218,6 +228,7 @@ std::optional<Batch> Match::take_batch() {
 
 void Match::accept(BatchResult result, Instant now) {
   if (phase_ > Phase::finishing) return;
+  if (result.frame > simulated_frames()) simulated_at_ = now;
   batcher_.accept(result);
   sender_.accept(result);
   relay_.forget_notes_before(result.frame);

@@ -95,6 +95,7 @@ class Match {
 
   Phase phase_ = Phase::lobby;
   Instant phase_began_;
+  Instant simulated_at_;  ///< When the last frame came back. An unpaced one is sent only then.
   Lineup lineup_;
   std::vector<ReplayRecord> replay_head_;  ///< Until the race begins.
   Ending ending_;

@@ -25,6 +25,9 @@ struct MatchOptions {
   Duration max_lag = std::chrono::seconds(3);
   /// Until a match whose race has not been built is aborted.
   Duration build_time = std::chrono::minutes(1);
+  /// Until an unpaced match whose frame has not been simulated is aborted. It is long, since such
+  /// a match gets only idle time.
+  Duration unpaced_step_time = std::chrono::minutes(1);
   /// Until a match whose last batch has not come back ends where its simulation last stood.
   Duration finish_time = std::chrono::milliseconds(500);
   /// Told when each part of a frame's work is done.

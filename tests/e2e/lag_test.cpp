@@ -45,5 +45,16 @@ TEST_CASE("The clock, a delete, a drain and the probes wait for no simulation") 
   CHECK(status["durable"] == true);
 }
 
+TEST_CASE("A delete waits for no step of an unpaced match") {
+  const TestServer server({"--tick-threads", "1"});
+  const FrozenThread frozen(threads_named(server, "unpaced").at(0));
+  const Json match = server.create({{"bots", 2}, {"pace", "fast"}});
+  const std::string path = "/v1/matches/" + match["id"].get<std::string>();
+  wait_until([&] { return server.http("GET " + path).json()["state"] == "running"; });
+  const Json status = server.http("DELETE " + path).json();
+  CHECK(status["reason"] == "it was deleted through the API");
+  CHECK(status["durable"] == true);
+}
+
 }  // namespace
 }  // namespace pitwall::e2e

@@ -9,6 +9,7 @@
 #include "server/base/process.hpp"
 #include "server/base/worker_pool.hpp"
 #include "server/hosting/match_order.hpp"
+#include "server/hosting/simulation_runner.hpp"
 #include "server/hosting/tick_budget.hpp"
 #include "server/hosting/tick_offsets.hpp"
 #include "server/hosting/tick_watch.hpp"
@@ -41,8 +42,8 @@ bool comes_true(const Condition& condition) {
 TEST_CASE("A burst of lobbies is charged at what a running match was measured to cost") {
   TickBudget budget(1, 0.8);
   budget.change({}, {3000, 3000});
-  keep_measuring(budget, 0.15);
-  CHECK(budget.load() == Approx(0.15));
+  keep_measuring(budget, 0.16);
+  CHECK(budget.load() == Approx(0.16));
   CHECK(fill_budget(budget, 3000) == 4);
   budget.change({3000}, {});
   CHECK(fill_budget(budget, 3000) == 1);
@@ -53,10 +54,10 @@ TEST_CASE("A costly match is refused where cheap ones fit and an empty server ta
   CHECK(budget.has_room(1e9));
   budget.change({}, {3000, 3000});
   keep_measuring(budget, 0.01);
-  CHECK_FALSE(budget.has_room(300'000));
+  CHECK_FALSE(budget.has_room(400'000));
   CHECK(budget.has_room(3000));
   // The one that runs has driven into a heap.
-  budget.change({3000, 3000}, {3000, 300'000});
+  budget.change({3000, 3000}, {3000, 400'000});
   CHECK_FALSE(budget.has_room(3000));
 }
 
@@ -73,6 +74,52 @@ TEST_CASE("A match is priced by its own cars") {
   CHECK(work_of_order() == stock);
   order.seats = 2;
   CHECK(work_of_order() < stock / 2);
+}
+
+TEST_CASE("A core takes 100 ordinary matches unless it was measured to be too slow") {
+  const Config config;
+  const double price = TickBudget::price(2000, 8);
+  const auto capacity = [&](int running, double load) {
+    TickBudget budget(1, config.max_tick_load);
+    for (int i = 0; i < running; ++i) budget.change({}, {price, price});
+    keep_measuring(budget, load);
+    return running + fill_budget(budget, price);
+  };
+  CHECK(capacity(0, 0) >= 100);
+  CHECK(capacity(1, 0.02) >= 100);
+  CHECK(capacity(50, 0.39) >= 100);
+  CHECK(capacity(40, 0.63) == 51);
+}
+
+TEST_CASE("A match is charged for its crowded start only until that is past") {
+  const TickBudget::Booking booked{TickBudget::price(5600, 8)};
+  const auto has_room_after = [&](std::uint32_t frames) {
+    TickBudget budget(1, 0.8);
+    for (int i = 0; i < 99; ++i)
+      budget.change({}, booked.after(frames, TickBudget::price(2000, 8)));
+    keep_measuring(budget, 0.75);
+    return budget.has_room(booked.expected);
+  };
+  CHECK_FALSE(has_room_after(2 * frames_per_second));
+  CHECK(has_room_after(6 * frames_per_second));
+}
+
+TEST_CASE("A batch that is in flight when the clock stops wakes its match") {
+  TrackCache tracks;
+  const Lineup lineup = lineup_of(*plan_match({.track = "oval", .seats = 1}, Config(), tracks));
+  std::vector<Task> tasks;
+  int wakes = 0;
+  SimulationRunner runner(
+      std::make_shared<Simulation>(*build_race(lineup), lineup, SimulationOptions()),
+      [&](double, Task work, Task then) { tasks = {std::move(work), std::move(then)}; }, 0,
+      [&] { ++wakes; });
+  runner.start({.end = 2});
+  const bool hurried = GENERATE(false, true);
+  if (hurried) runner.hurry();
+  CHECK_FALSE(runner.take().has_value());
+  for (const Task& task : tasks) task();
+  CHECK(wakes == (hurried ? 1 : 0));
+  CHECK(runner.take().value()->frame == 2);
 }
 
 TEST_CASE("The matches of a clock tick in groups that are spread over the period") {

@@ -155,6 +155,31 @@ TEST_CASE("An abort simulates the frames that players already have") {
   rig.check_agreement({&player.client});
 }
 
+TEST_CASE("An unpaced player is not charged for the time that a frame waits to be simulated") {
+  Rig rig({.seats = 1, .pace = Pace::fast});
+  Player& player = rig.join(0);
+  rig.run_to(5);
+  rig.back_end.batch_time = std::chrono::seconds(5);
+  player.silent = true;
+  rig.tick();
+  REQUIRE(rig.match.simulated_frames() + 1 == rig.match.closed_frames());
+  rig.now += rig.back_end.batch_time;
+  rig.settle();
+  CHECK(rig.match.deadline() == rig.now + MatchOptions().patience);
+  CHECK(rig.count(MatchEvent::Kind::lost_journal) == 0);
+}
+
+TEST_CASE("An unpaced match whose frame is never simulated is aborted") {
+  Rig rig({.seats = 1, .pace = Pace::fast});
+  const Player& player = rig.join(0);
+  rig.run_to(20);
+  rig.back_end.batch_time = for_ever;
+  rig.run_to_end();
+  CHECK(player.client.end().reason == "a frame was not simulated within 60 s");
+  CHECK(rig.count(MatchEvent::Kind::fell_behind) == 1);
+  rig.check_agreement({&player.client});
+}
+
 TEST_CASE("A match whose race is never built is aborted") {
   Rig rig({.seats = 1});
   rig.back_end.builds = false;
