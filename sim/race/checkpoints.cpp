@@ -191,7 +191,10 @@ void Checkpoints::change_way(Progress& progress, const Section& road) const {
   std::optional<WayDistance> found;
   double lowest = 1e300;
   int steps = 0;
-  facets_->for_each_near({progress.place, progress.place}, [&](FacetTree::Facet facet) {
+  // A car may turn off in the air, higher than a facet's box reaches.
+  const double flight = std::max(road.above(progress.place), 0.0);
+  const Bounds below = Bounds{progress.place, progress.place}.swept(road.up * -flight);
+  facets_->for_each_near(below, [&](FacetTree::Facet facet) {
     const Route& way = route_.way(facet.way);
     if (facet.way == progress.way || !spans(way, here)) return ++steps < max_facet_steps;
     const Section other = way.abreast(facet.index, progress.place);
@@ -242,6 +245,11 @@ Passage Checkpoints::advance(Progress& progress, Vec3 to) const {
     const Vec3 crossing = from + (to - from) * share;
     // The plane may also cut the road elsewhere, where being past it means nothing.
     const bool is_abreast = road.distance >= window.distance - window_margin * window.width;
+    // Where a road crosses itself, a car on the earlier stretch may run through a later window.
+    if (window.distance - road.distance > pi * window.width && road.above(to) <= road.width &&
+        is_over(road, to, window_margin)) {
+      break;
+    }
     // Over a sharp dip two windows cut each other, so a car may meet the second one first.
     const bool is_through =
         before < 0 || (is_abreast && before <= std::max(window.width, window.above(crossing)));

@@ -56,6 +56,10 @@ class Checkpoints {
   [[nodiscard]] std::span<const Section> windows(std::size_t way) const { return windows_[way]; }
   /// The distance to the last one that the car passed, on whichever way.
   [[nodiscard]] double last_passed(const Progress& progress) const;
+  /// What a metre of the car's way adds to its distance.
+  [[nodiscard]] double scale(const Progress& progress) const {
+    return route_.way(progress.way).scale();
+  }
   [[nodiscard]] bool valid(const Progress& progress) const;
   [[nodiscard]] bool is_in_race(double distance) const {
     return std::abs(distance) <= route_.length() * (laps_ + 1);

@@ -36,8 +36,12 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, cons
   // Two ways need not agree on the distance to a place that they share.
   const double gain = progress.distance - before.distance;
   if (progress.way != before.way) headway_mark += gain;
-  driven = std::max(driven,
-                    passage.is_over_road ? progress.distance : checkpoints.last_passed(progress));
+  if (passage.is_over_road) {
+    driven = std::max(driven, progress.distance);
+  } else if (progress.facet >= 0) {
+    // The start line counts as passed even by a car that has yet to reach it.
+    driven = std::max(driven, checkpoints.last_passed(progress));
+  }
   const bool new_lap =
       progress.checkpoint / checkpoints.per_lap() > best_checkpoint / checkpoints.per_lap();
   if (progress.checkpoint > best_checkpoint) {
@@ -53,7 +57,7 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, cons
   if (new_lap) return RaceEvent::Kind::lap;
 
   const std::optional<RaceEvent::Kind> mishap =
-      find_mishap(passage, car, progress.way == before.way ? gain : 0);
+      find_mishap(passage, car, progress.way == before.way ? gain : 0, checkpoints.scale(progress));
   if (mishap) suffer_mishap(respawn);
   return mishap;
 }
@@ -69,9 +73,9 @@ void Racer::suffer_mishap(const RespawnRules& respawn) {
 }
 
 std::optional<RaceEvent::Kind> Racer::find_mishap(const Passage& passage, const Sighting& car,
-                                                  double gain) {
+                                                  double gain, double scale) {
   ++stalled_frames;
-  if (progress.distance >= headway_mark + race_constant("RESPAWN_STUCK_HEADWAY")) {
+  if (progress.distance >= headway_mark + race_constant("RESPAWN_STUCK_HEADWAY") * scale) {
     headway_mark = progress.distance;
     stalled_frames = 0;
   }
@@ -79,7 +83,7 @@ std::optional<RaceEvent::Kind> Racer::find_mishap(const Passage& passage, const 
   const double upright = dot(car.up, passage.road.up);
   const bool is_upturned = upright < race_constant("RESPAWN_UPTURNED_COSINE") && !car.is_driving;
   upturned_frames = is_upturned ? upturned_frames + 1 : 0;
-  if (upright > 0) reversed = std::max(reversed - gain, 0.0);
+  if (upright > 0) reversed = std::max(reversed - gain / scale, 0.0);
 
   if (passage.exit == Passage::Exit::below) return RaceEvent::Kind::fell;
   if (passage.exit == Passage::Exit::beside) return RaceEvent::Kind::off_course;

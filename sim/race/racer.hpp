@@ -85,7 +85,7 @@ struct Racer {
 
  private:
   std::optional<RaceEvent::Kind> find_mishap(const Passage& passage, const Sighting& car,
-                                             double gain);
+                                             double gain, double scale);
 };
 
 /// To the step at which equal times tie.

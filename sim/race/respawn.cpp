@@ -83,11 +83,17 @@ void RespawnFinder::look_for_gap() {
   }
 }
 
-/// Never over the line: every lap is ended by driving.
+bool RespawnFinder::fell_short() const {
+  return search_.has_gap &&
+         std::min(racer_.driven, racer_.progress.distance) <= search_.gap + run_out;
+}
+
+/// Never over the line: every lap is ended by driving. Nor over whatever stopped a car that had
+/// cleared the gap.
 double RespawnFinder::furthest_skip() const {
   const Checkpoints& checkpoints = course_.checkpoints;
   const std::uint32_t lap = racer_.progress.checkpoint / checkpoints.per_lap();
-  return std::min(racer_.driven + race_constant("RESPAWN_MAX_SKIP"),
+  return std::min(racer_.driven + (fell_short() ? race_constant("RESPAWN_MAX_SKIP") : 0),
                   (lap + 1) * course_.route.length() - race_constant("GRID_SETBACK"));
 }
 
@@ -104,7 +110,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
       if (place.way != way_at(course_.route, line == this_lap ? way : 0, place.distance).way)
         continue;
       place.distance += line;
-      if (search_.has_gap && place.distance > search_.gap && place.distance <= furthest_skip()) {
+      if (fell_short() && place.distance > search_.gap && place.distance <= furthest_skip()) {
         return Station{.spot = place, .must_be_level = false, .is_set = true};
       }
       if (place.distance >= course_.rearmost && place.distance <= racer_.driven) found = place;

@@ -50,6 +50,8 @@ class RespawnFinder {
   [[nodiscard]] std::optional<Station> station() const;
   [[nodiscard]] std::optional<Station> behind(std::uint32_t stations) const;
   [[nodiscard]] std::optional<Station> declared() const;
+  /// Whether the car met a gap and did not get clear of it.
+  [[nodiscard]] bool fell_short() const;
   [[nodiscard]] double furthest_skip() const;
   void look_for_gap();
   /// One probe: of the place itself, or of a point on the run ahead of it.

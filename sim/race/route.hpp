@@ -73,6 +73,7 @@ class Route {
   [[nodiscard]] double fork() const { return data_->fork; }
   [[nodiscard]] double join() const { return data_->join; }
   /// A share of a branch counts as the same share of that stretch.
+  [[nodiscard]] double scale() const { return (join() - fork()) / length(); }
   [[nodiscard]] double to_main(double distance) const { return fork() + distance * scale(); }
   [[nodiscard]] double from_main(double distance) const { return (distance - fork()) / scale(); }
 
@@ -89,7 +90,6 @@ class Route {
 
   explicit Route(Data data) : data_(std::make_shared<const Data>(std::move(data))) {}
 
-  [[nodiscard]] double scale() const { return (join() - fork()) / length(); }
   [[nodiscard]] Section on_facet(std::size_t facet, double distance) const;
 
   std::shared_ptr<const Data> data_;
