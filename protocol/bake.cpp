@@ -57,6 +57,7 @@ class Baker {
   Offset<wire::Part> table(const PartSpec& part);
   Offset<wire::Car> table(const CarSpec& car);
   Offset<wire::Body> table(const BodySpec& body);
+  Offset<wire::Path> table(const BodyPath& path);
   Offset<wire::Axis> table(const AxisSpec& axis);
   Offset<wire::Joint> table(const JointSpec& joint);
   Offset<wire::RoutePoint> table(const RoutePoint& point);
@@ -139,8 +140,17 @@ Offset<wire::Body> Baker::table(const BodySpec& body) {
   const wire::Material made_of = material(body.material);
   const wire::Vec3 velocity = vec3(body.velocity);
   const wire::Vec3 spin = vec3(body.spin);
+  const Offset<wire::Path> path = body.path ? table(*body.path) : 0;
   return wire::CreateBody(out_, name, &where, shapes, &made_of, body.fixed, body.mass, &velocity,
-                          &spin, body.linear_damping, body.angular_damping);
+                          &spin, body.linear_damping, body.angular_damping, path);
+}
+
+Offset<wire::Path> Baker::table(const BodyPath& path) {
+  std::vector<wire::PathKey> keys;
+  keys.reserve(path.keys.size());
+  for (const PathKey& key : path.keys) keys.emplace_back(key.time, vec3(key.move), vec3(key.turn));
+  return wire::CreatePath(out_, out_.CreateVectorOfStructs(keys),
+                          static_cast<wire::Repeat>(path.repeat), path.ease, path.phase);
 }
 
 Offset<wire::Axis> Baker::table(const AxisSpec& axis) {

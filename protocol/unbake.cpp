@@ -135,6 +135,15 @@ class Unbaker {
 
   CarSpec read(const wire::Car& baked) { return {in_.text(baked.name()), list(baked.parts())}; }
 
+  BodyPath read(const wire::Path& baked) {
+    const auto read_key = [this](const wire::PathKey& key) {
+      return PathKey{finite(key.time()), read(key.move()), read(key.turn())};
+    };
+    in_.require(baked.repeat() <= wire::Repeat::once);
+    return {in_.structs(baked.keys(), read_key), static_cast<Repeat>(baked.repeat()), baked.ease(),
+            finite(baked.phase())};
+  }
+
   BodySpec read(const wire::Body& baked) {
     return {.name = in_.text(baked.name()),
             .pose = read(*baked.pose()),
@@ -145,7 +154,8 @@ class Unbaker {
             .velocity = read(*baked.velocity()),
             .spin = read(*baked.spin()),
             .linear_damping = finite(baked.linear_damping()),
-            .angular_damping = finite(baked.angular_damping())};
+            .angular_damping = finite(baked.angular_damping()),
+            .path = baked.path() != nullptr ? std::optional(read(*baked.path())) : std::nullopt};
   }
 
   AxisSpec read(const wire::Axis& baked) {

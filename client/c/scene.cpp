@@ -105,6 +105,8 @@ Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
   for (std::size_t i = 0; i < track.bodies.size(); ++i) {
     pieces.push_back(track_piece(race, track.bodies[i], i >= setup.track.bodies.size()));
   }
+  zones.assign(race.world().zones().begin(), race.world().zones().end());
+  gravity = race.world().config().gravity;
   for (std::size_t seat = 0; seat < race.seats(); ++seat) {
     car_names.push_back(setup.cars[seat].name);
     add_car(race, static_cast<std::uint8_t>(seat), pieces);

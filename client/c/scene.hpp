@@ -30,6 +30,8 @@ struct Scene {
   std::vector<PitwallSection> branches;
   std::vector<PitwallMark> marks;
   std::vector<Piece> pieces;
+  std::vector<Zone> zones;
+  Vec3 gravity;
 };
 
 }  // namespace pitwall::abi

@@ -15,10 +15,11 @@ struct GoldenScene {
   int contact_normal_order_policy;
 };
 
-constexpr std::array<GoldenScene, 4> golden_scenes{{{"obstacles-policy-0", "obstacles", 90, 0},
+constexpr std::array<GoldenScene, 5> golden_scenes{{{"obstacles-policy-0", "obstacles", 90, 0},
                                                     {"obstacles-policy-1", "obstacles", 90, 1},
                                                     {"ragdoll", "ragdoll", 30, 1},
-                                                    {"weapons", "weapons", 45, 1}}};
+                                                    {"weapons", "weapons", 45, 1},
+                                                    {"zones", "zones", 90, 1}}};
 
 /// The built-in cars take the eight seats in turn.
 Result<RaceSetup> full_race_on(const std::string& track_name) {

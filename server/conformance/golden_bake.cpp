@@ -15,7 +15,7 @@ struct GoldenFields {
     } else if constexpr (std::is_same_v<Type, SceneSpec>) {
       io(value.frames, value.world.config, value.world.ground, value.world.cars, value.track,
          value.inputs);
-      io.loose(value.world);
+      io.loose(value);
     } else if constexpr (std::is_same_v<Type, ReleasedGolden>) {
       io(value.baked);
     } else if constexpr (std::is_same_v<Type, WorldConfig>) {
@@ -41,9 +41,10 @@ struct GoldenWriter {
     (put(values), ...);
   }
 
-  /// A scene's own bodies and joints travel as a track with no route.
-  void loose(const WorldSpec& world) {
-    put(TrackSpec{.bodies = world.bodies, .joints = world.joints});
+  /// A scene's own bodies, joints and zones travel as a track with no route.
+  void loose(const SceneSpec& scene) {
+    put(TrackSpec{
+        .bodies = scene.world.bodies, .joints = scene.world.joints, .zones = scene.zones});
   }
 
   template <class List>
@@ -78,11 +79,12 @@ struct GoldenReader {
     (get(values), ...);
   }
 
-  void loose(WorldSpec& world) {
+  void loose(SceneSpec& scene) {
     TrackSpec holder;
     get(holder);
-    world.bodies = std::move(holder.bodies);
-    world.joints = std::move(holder.joints);
+    scene.world.bodies = std::move(holder.bodies);
+    scene.world.joints = std::move(holder.joints);
+    scene.zones = std::move(holder.zones);
   }
 
   template <class List>

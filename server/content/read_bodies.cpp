@@ -7,9 +7,30 @@
 namespace pitwall {
 namespace {
 
+BodyPath read_body_path(const Field& field) {
+  field.allow_keys({"keys", "repeat", "ease", "phase"});
+  BodyPath path;
+  for (const Field& item : field["keys"].items()) {
+    item.allow_keys({"time", "move", "turn_deg"});
+    // What a key leaves out stays as it was, so a key with only a time is a pause.
+    PathKey key = path.keys.empty() ? PathKey{} : path.keys.back();
+    key.time = item["time"].positive();
+    item.read_into("move", key.move, &Field::vector);
+    if (const auto turn = item.find("turn_deg")) key.turn = turn->vector() * radians(1);
+    path.keys.push_back(key);
+  }
+  constexpr std::array<std::string_view, 3> repeats{"loop", "reverse", "once"};
+  if (const auto repeat = field.find("repeat")) {
+    path.repeat = static_cast<Repeat>(repeat->one_of(repeats));
+  }
+  field.read_into("ease", path.ease, &Field::flag);
+  field.read_into("phase", path.phase, &Field::number);
+  return path;
+}
+
 BodySpec read_body(const Field& field) {
   field.allow_keys({"name", "position", "rotation", "shapes", "material", "mass", "fixed",
-                    "velocity", "spin", "linear_damping", "angular_damping"});
+                    "velocity", "spin", "linear_damping", "angular_damping", "path"});
   BodySpec body{.name = field["name"].name(), .pose = read_pose_keys(field)};
   field.read_into("fixed", body.fixed, &Field::flag);
   body.shapes = read_shapes(field["shapes"], body.fixed ? Motion::fixed : Motion::moving);
@@ -19,6 +40,7 @@ BodySpec read_body(const Field& field) {
   field.read_into("spin", body.spin, &Field::vector);
   field.read_into("linear_damping", body.linear_damping, &Field::not_negative);
   field.read_into("angular_damping", body.angular_damping, &Field::not_negative);
+  field.read_into("path", body.path, read_body_path);
   if (body.fixed && (body.velocity != Vec3{} || body.spin != Vec3{})) {
     field["fixed"].refuse("a fixed body cannot have a velocity or a spin");
   }

@@ -75,13 +75,15 @@ SceneInput read_scene_input(const Field& field, std::size_t car) {
 
 SceneSpec read_scene(const Field& field, const ContentScope& scope) {
   expect_kind(field, ContentKind::scene);
-  field.allow_keys({"frames", "every", "world", "ground", "track", "cars", "bodies", "joints"});
+  field.allow_keys(
+      {"frames", "every", "world", "ground", "track", "cars", "bodies", "joints", "zones"});
   SceneSpec scene{.frames = field["frames"].whole(0, max_scene_frames)};
   if (const auto every = field.find("every")) scene.every = every->whole(1, max_scene_frames);
   field.read_into("world", scene.world.config, read_world_config);
   field.read_into("ground", scene.world.ground, read_ground);
   if (const auto track = field.find("track")) {
     scene.track = read_track(follow_reference(*track, ContentKind::track, scope));
+    if (field.has("world") && field["world"].has("gravity")) scene.track->gravity.reset();
   }
   if (const auto cars = field.find("cars"); cars && cars->size() > max_scene_cars) {
     cars->refuse(fmt::format("has {} cars; the most is {}", cars->size(), max_scene_cars));
@@ -94,6 +96,7 @@ SceneSpec read_scene(const Field& field, const ContentScope& scope) {
   }
   scene.world.bodies = read_bodies(field);
   scene.world.joints = read_joints(field);
+  scene.zones = read_zones(field);
   return scene;
 }
 

@@ -6,9 +6,11 @@
 
 #include <fmt/core.h>
 
+#include "sim/collision/zone_volume.hpp"
 #include "sim/math/bounds.hpp"
 #include "sim/race/checkpoints.hpp"
 #include "sim/race/junctions.hpp"
+#include "sim/race/zones.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -32,6 +34,16 @@ std::string_view surface_colour(const Material& surface) {
     if (find_material(name) == surface) return colour;
   }
   return "#8d9199";
+}
+
+/// By the effect that matters most to a car.
+std::string_view zone_colour(const ZoneEffects& does) {
+  if (does.out) return "#d61f1f";
+  if (does.recharge > 0 || does.repair > 0) return "#12a150";
+  if (does.conveyor != Vec3{}) return "#3a3f4a";
+  if (does.push.x != 0 || does.push.z != 0) return "#ffc400";
+  if (does.magnet != 0 || does.push.y != 0) return "#8a4dff";
+  return does.drag > 0 ? "#2b8fe0" : "#1b1433";
 }
 
 using Outline = std::vector<Vec3>;
@@ -86,7 +98,13 @@ class TrackDrawing {
 
   std::string draw(std::span<const Mishap> mishaps) {
     for (std::size_t way = 0; track_.road && way < route_.ways(); ++way) draw_road(route_.way(way));
-    for (const BodySpec& body : track_.bodies) draw_body(body);
+    for (const BodySpec& body : track_.bodies) {
+      if (body.fixed) draw_body_at(body, body.pose, "fixed");
+    }
+    draw_zones();
+    for (const BodySpec& body : track_.bodies) {
+      if (!body.fixed) draw_moving_body(body);
+    }
     for (std::size_t way = 0; way < route_.ways(); ++way) draw_route(route_.way(way));
     if (track_.road) draw_walls();
     draw_checkpoints();
@@ -194,18 +212,75 @@ class TrackDrawing {
     if (!wall.empty()) line(wall, "wall");
   }
 
-  void draw_body(const BodySpec& body) {
+  /// All faces go one way round, or those that overlap would cancel.
+  static std::string path_of_face(Outline face) {
+    if (cross(face[1] - face[0], face[2] - face[0]).y < 0) std::ranges::reverse(face);
+    return path_of(face) + 'Z';
+  }
+
+  void draw_body_at(const BodySpec& body, const Pose& pose, std::string_view style) {
     std::string steps;
     for (const Shape& shape : body.shapes) {
       for (Outline& face : std::visit(ShapeFaces{}, shape.geometry)) {
-        for (Vec3& corner : face) corner = body.pose * (shape.pose * corner);
-        // All one way round, or overlapping faces would cancel.
-        if (cross(face[1] - face[0], face[2] - face[0]).y < 0) std::ranges::reverse(face);
-        steps += path_of(face) + 'Z';
+        for (Vec3& corner : face) corner = pose * (shape.pose * corner);
+        steps += path_of_face(std::move(face));
       }
     }
-    body_ += fmt::format("<path class=\"{}\" d=\"{}\"><title>{}</title></path>\n",
-                         body.fixed ? "fixed" : "moving", steps, xml_text(body.name));
+    body_ += fmt::format("<path class=\"{}\" d=\"{}\"><title>{}</title></path>\n", style, steps,
+                         xml_text(body.name));
+  }
+
+  /// A timed body also has the line that its origin follows, and a faint copy at steps along it.
+  void draw_moving_body(const BodySpec& body) {
+    if (!body.path) return draw_body_at(body, body.pose, "moving");
+    constexpr int copies = 8;
+    BodyPath once{body.path->keys, Repeat::once};
+    Outline way{body.pose.position};
+    for (const PathKey& key : once.keys) way.push_back(body.pose.position + key.move);
+    for (int copy = 0; copy <= copies; ++copy) {
+      once.phase = once.keys.back().time * copy / copies;
+      draw_body_at(body, pose_on_path(body.pose, once, 0), "timed");
+    }
+    draw_body_at(body, pose_on_path(body.pose, *body.path, 0), "moving");
+    line(way, "way");
+  }
+
+  void draw_zones() {
+    WorldSpec world;
+    if (place_zones(track_.zones, &route_, world)) return;
+    for (std::size_t zone = 0; zone < world.zones.size(); ++zone) {
+      const auto* stretch = std::get_if<RouteStretch>(&track_.zones[zone].place);
+      draw_zone(world.zones[zone],
+                stretch != nullptr && stretch->left + stretch->right > 0 ? 1 : -1);
+    }
+  }
+
+  /// With its name on one `side`, and an arrow the way that it pushes, blows or conveys.
+  void draw_zone(const Zone& zone, double side) {
+    std::string steps;
+    for (std::size_t cut = 0; cut + 1 < zone.cuts.size(); ++cut) {
+      const std::array<Vec3, 4> a = corners_of(zone.cuts[cut]);
+      const std::array<Vec3, 4> b = corners_of(zone.cuts[cut + 1]);
+      for (std::size_t i = 0; i < 4; ++i) {
+        steps += path_of_face({a[i], a[(i + 1) % 4], b[(i + 1) % 4], b[i]});
+      }
+      for (const auto& end : {a, b}) steps += path_of_face({end.begin(), end.end()});
+    }
+    const ZoneEffects& does = zone.effects;
+    body_ += fmt::format("<path class=\"zone\" fill=\"{}\" d=\"{}\"><title>{}</title></path>\n",
+                         zone_colour(does), steps, xml_text(zone.name));
+
+    const ZoneCut& before = zone.cuts[(zone.cuts.size() - 1) / 2];
+    const Vec3 middle = (before.pose.position + zone.cuts[zone.cuts.size() / 2].pose.position) / 2;
+    const Vec3 aside = rotate(before.pose.rotation, {side * (before.width / 2 + 2.5 * em_), 0, 0});
+    label(middle + aside, zone.name, "name");
+    for (const Vec3 effect : {does.push, does.wind, does.conveyor}) {
+      const Vec3 level = across(rotate(before.pose.rotation, normalized(effect, {})), {0, 1, 0});
+      if (length(level) < 0.3) continue;
+      const Vec3 ahead = normalized(level) * (0.6 * em_);
+      const Vec3 barb = cross(ahead, {0, 0.5, 0});
+      line({middle - ahead, middle + ahead, middle + barb, middle + ahead, middle - barb}, "way");
+    }
   }
 
   void draw_checkpoints() {
@@ -265,7 +340,10 @@ text {{ font: 12px sans-serif; text-anchor: middle }}
 .respawn {{ fill: #1e9e4a }}
 .fixed {{ fill: #d8d2c4; stroke: #8a8272; opacity: 0.7 }}
 .moving {{ fill: #f28c00; stroke: #f28c00; stroke-width: {8:.4f}px }}
-.point {{ fill: #444 }}
+.timed {{ fill: #f28c00; opacity: 0.2 }}
+.zone {{ opacity: 0.55 }}
+.way {{ fill: none; stroke: #222 }}
+.point, .name {{ fill: #444 }}
 .mishap {{ fill: #d61f1f }}
 </style>
 <rect x="{0:.3f}" y="{1:.3f}" width="{2:.3f}" height="{3:.3f}" fill="#fff"/>

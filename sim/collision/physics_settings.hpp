@@ -86,6 +86,24 @@ struct PhysicsSettings {
   /// The cosine between two normals below which a contact gets no warm start from the other.
   double warm_start_cosine = 0.9;
 
+  // Zones and timed bodies.
+
+  /// m/s2: the most that all zones together accelerate a body.
+  double zone_acceleration = 100;
+  /// m/s: the most to which a push or a wind brings a body, and the fastest conveyor.
+  double zone_speed = 25;
+  double conveyor_speed = 10;
+  /// The most by which zones multiply friction.
+  double zone_grip = 2;
+  /// A surface is a zone's floor if the cosine between its normal and the zone's up is this or
+  /// more.
+  double zone_floor_cosine = 0.7;
+  /// kg: what a timed body weighs to the solver. No blow changes its velocity by much in a frame.
+  double timed_mass = 1e7;
+  /// m: a timed body passes through what it has crushed by this much. Its force has no limit, so it
+  /// would otherwise drive a car through the floor, or shoot it out sideways.
+  double crush_depth = 0.001;
+
   // Iterations.
 
   /// The fewest iterations in each pass.

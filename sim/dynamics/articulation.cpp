@@ -47,7 +47,7 @@ void Articulation::twist(Vec3 angular_impulse) {
   add_unit_velocity(axes, inverse_mass.unit_impulse(join({}, unrotate(axes, angular_impulse))));
 }
 
-void kick(Articulation& articulation, Vec3 gravity, double time) {
+void kick(Articulation& articulation, double time) {
   if (articulation.frozen) return;
   const Model& model = *articulation.model;
   Movement& movement = articulation.movement;
@@ -55,7 +55,7 @@ void kick(Articulation& articulation, Vec3 gravity, double time) {
     movement.velocity = movement.velocity / (1 + model.linear_damping * time);
     movement.spin = movement.spin / (1 + model.angular_damping * time);
   }
-  movement.velocity += gravity * time;
+  movement.velocity += articulation.gravity * time;
   if (articulation.thrust.force > 0) {
     const Vec3 forward = -articulation.axes.z;
     const double short_of_top = articulation.thrust.top_speed - dot(movement.velocity, forward);

@@ -64,6 +64,7 @@ struct Articulation {
   bool is_bullet = false;  ///< Its first impact ends it, so it loses nothing if it halts after one.
   std::uint8_t coarse_frames = 0;  ///< While this counts down, it collides as its proxies.
   UsualWork usual_work;
+  bool timed = false;  ///< A `Timetable` moves it. It feels no force and no static geometry.
   std::vector<WheelDrive> drives;
   double motor_speed = 0;  ///< m/s: the surface speed that its motors seek.
   int allowance = 0;       ///< Of work, for a frame.
@@ -73,6 +74,8 @@ struct Articulation {
   // These follow from the above.
   Mat3 axes;
   Vec3 wheel_momentum;  ///< About their axes, if they are balanced. Flight does not change it.
+  Vec3 gravity;         ///< For this frame, with the forces of the zones that it passes through.
+  std::uint64_t floor_zones = 0;  ///< A bit for each zone that may change its floor in this frame.
   SearchedPath path;
   int work_left = 0;    ///< Of its allowance.
   int work_before = 0;  ///< What was left before the search or the substep in hand.
@@ -82,6 +85,7 @@ struct Articulation {
   std::vector<Impact> impacts;  ///< In this frame, of the manifolds that it owns.
 
   [[nodiscard]] bool is_coarse() const { return coarse_frames > 0; }
+  [[nodiscard]] bool is_immovable() const { return frozen || timed; }
   [[nodiscard]] const ColliderSet& shapes() const {
     return is_coarse() ? model->coarse : model->detailed;
   }
@@ -131,7 +135,7 @@ struct Articulation {
 };
 
 /// Gravity, damping and thrust over `time`.
-void kick(Articulation& articulation, Vec3 gravity, double time);
+void kick(Articulation& articulation, double time);
 
 /// Flies for `time` with no force but the gyroscopic ones.
 void drift(Articulation& articulation, double time);

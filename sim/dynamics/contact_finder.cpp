@@ -89,7 +89,7 @@ std::optional<StepHints> ContactFinder::find(const Island& island, IslandClock::
     };
     Articulation& articulation = articulations_[member];
     charge(articulation, static_cast<int>(list.pairs().size()) / physics.boxes_per_work, counters);
-    if (!articulation.frozen) statics_.collide(member, motions_[member], list);
+    if (!articulation.is_immovable()) statics_.collide(member, motions_[member], list);
     bury_flush_shapes(articulations_, member, so_far(), horizon);
     add_drives(articulation, member, so_far(), manifolds);
     warm_start_from_cache(articulation, member, so_far());

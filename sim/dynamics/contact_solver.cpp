@@ -10,6 +10,7 @@ void ContactSolver::reserve(std::size_t articulations, std::size_t manifolds) {
   bodies_.reserve(articulations);
   graph_.reserve(articulations, manifolds);
   turning_.reserve(manifolds);
+  zones_.reserve(manifolds);
   warm_.reserve(articulations * 2 * max_wheels);
   chosen_.reserve(articulations);
   next_chosen_.reserve(articulations);
@@ -25,13 +26,17 @@ void ContactSolver::begin(std::span<Articulation> articulations, std::span<const
   for (ContactBatch& batch : graph_.batches()) {
     run(batch, ContactPass::build, batch.running, nullptr);
   }
+  zones_.list(graph_.batches(), articulations);
 }
 
 LaneBits ContactSolver::run(ContactBatch& batch, ContactPass pass, LaneBits lanes, Four* added) {
   return kernels_->contact(batch, {pass, order_policy_, lanes, bodies_.velocities().data(), added});
 }
 
-void ContactSolver::warm_start() { begin_half(ContactPass::warm_start); }
+void ContactSolver::warm_start(StepCounters& counters) {
+  zones_.locate(counters);
+  begin_half(ContactPass::warm_start);
+}
 
 void ContactSolver::refresh() {
   for (TurningSide& turning : turning_) turn(turning);
@@ -49,6 +54,7 @@ void ContactSolver::begin_half(ContactPass pass) {
     if (pass == ContactPass::warm_start) batch.impacts = impacts;
   }
   for (std::size_t i = 0; i < velocities.size(); ++i) velocities[i] += warm[i];
+  zones_.convey();
 }
 
 bool ContactSolver::iterate(ContactPass pass, bool all, StepCounters& counters) {

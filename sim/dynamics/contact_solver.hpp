@@ -6,6 +6,7 @@
 #include "sim/dynamics/constraint_graph.hpp"
 #include "sim/dynamics/kernels.hpp"
 #include "sim/dynamics/work.hpp"
+#include "sim/dynamics/zone_contacts.hpp"
 
 namespace pitwall {
 
@@ -16,8 +17,8 @@ namespace pitwall {
 /// converged neither pays for another that has not, nor is changed by it.
 class ContactSolver {
  public:
-  ContactSolver(const Kernels& kernels, int order_policy)
-      : kernels_(&kernels), order_policy_(order_policy) {}
+  ContactSolver(const Kernels& kernels, int order_policy, const ZoneField& zones)
+      : kernels_(&kernels), order_policy_(order_policy), zones_(zones) {}
 
   void reserve(std::size_t articulations, std::size_t manifolds);
   /// Holds on to the articulations and the manifolds until every member has been stopped.
@@ -27,7 +28,7 @@ class ContactSolver {
   [[nodiscard]] int manifolds_of(int articulation) { return body(articulation).manifolds; }
 
   /// Applies the last substep's forces for half of this one.
-  void warm_start();
+  void warm_start(StepCounters& counters);
   /// After a drift: finds the rows anew, and applies those forces for the other half.
   void refresh();
 
@@ -69,6 +70,7 @@ class ContactSolver {
 
   const Kernels* kernels_;
   int order_policy_;
+  ZoneContacts zones_;
   SolverBodies bodies_;
   ConstraintGraph graph_;
   std::vector<TurningSide> turning_;

@@ -14,7 +14,7 @@ IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Sc
     : config_(config),
       scene_(&scene),
       finder_(config, kernels.probe, scene),
-      contacts_(kernels, config.contact_normal_order_policy) {
+      contacts_(kernels, config.contact_normal_order_policy, scene.zones) {
   const std::size_t bodies = scene.articulations.size();
   manifolds_.reserve(manifolds_for_each_body * std::min(bodies, 2 * bodies_at_once));
   contacts_.reserve(bodies, manifolds_.capacity());
@@ -58,7 +58,7 @@ void IslandSolver::search() {
 
 void IslandSolver::substep() {
   kick_all(Mechanism::Half::first);
-  contacts_.warm_start();
+  contacts_.warm_start(counters_);
   solve(ContactPass::biased, true);
   drift_all();
   kick_all(Mechanism::Half::second);
@@ -71,7 +71,7 @@ void IslandSolver::substep() {
 void IslandSolver::kick_all(Mechanism::Half half) {
   for (const int member : members_) {
     Articulation& articulation = scene_->articulations[member];
-    kick(articulation, config_.gravity, articulation.path.step / 2);
+    kick(articulation, articulation.path.step / 2);
     if (half == Mechanism::Half::first) contacts_.bodies().aim_at_drift(member);
     contacts_.bodies().load(member);
   }

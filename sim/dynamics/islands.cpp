@@ -56,7 +56,8 @@ std::span<const Island> IslandFinder::find(std::span<const Articulation> articul
   }
   if (knocks) find_pairs(articulations, step);
   std::erase_if(pairs_, [&](ArticulationPair pair) {
-    return (articulations[pair.first].frozen && articulations[pair.second].frozen) ||
+    return (articulations[pair.first].is_immovable() &&
+            articulations[pair.second].is_immovable()) ||
            std::ranges::binary_search(exempt, pair);
   });
 

@@ -35,7 +35,6 @@ class ManifoldList {
   }
 
   [[nodiscard]] int order_policy() const { return config_.contact_normal_order_policy; }
-  [[nodiscard]] Vec3 gravity() const { return config_.gravity; }
 
   const std::span<Articulation> articulations;
   const double horizon;

@@ -41,6 +41,7 @@ void PairCollider::collide(ArticulationPair pair, std::span<const BodyMotion> mo
     }
     costlier.coarse_frames = physics.coarse_frames;
   }
+  if ((a.timed || b.timed) && is_crushed()) return;
   keep_most_urgent();
   for (Touch& touch : touches_)
     add_manifold(touch, other_frames_[touch.owner == pair.first ? 0 : 1]);
@@ -119,6 +120,17 @@ int PairCollider::test(int side, int owner, ContactKey key) {
   const double gap = patch->gap();
   touches_.push_back({owner, key, *patch, mover, other, -gap - dot(motion.travel, patch->normal)});
   return work;
+}
+
+bool PairCollider::is_crushed() const {
+  return std::ranges::any_of(touches_, [&](const Touch& touch) {
+    const auto slack = [&](int body, int collider) {
+      return list_->articulations[body].model->colliders[collider].slack;
+    };
+    return touch.patch.gap() + slack(touch.owner, touch.key.collider) +
+               slack(touch.key.other, touch.key.other_collider) <
+           -physics.crush_depth;
+  });
 }
 
 void PairCollider::keep_most_urgent() {

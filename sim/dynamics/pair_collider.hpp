@@ -36,6 +36,8 @@ class PairCollider {
   bool find_candidates(ArticulationPair pair);
   /// `side` is the owner's. Gives the work that it took.
   int test(int side, int owner, ContactKey key);
+  /// Whether the two are so far inside each other that a timed body must let go.
+  [[nodiscard]] bool is_crushed() const;
   void keep_most_urgent();
   void add_manifold(Touch& touch, const Frame& other_frame);
 

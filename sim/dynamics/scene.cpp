@@ -17,8 +17,10 @@ void Scene::make_room() {
   impacts.reserve(64 * articulations.size());
 }
 
-void Scene::begin_frame() {
+void Scene::begin_frame(Vec3 gravity) {
   for (Articulation& articulation : articulations) {
+    articulation.gravity = articulation.timed ? Vec3{} : gravity;
+    articulation.floor_zones = 0;
     if (articulation.is_coarse()) --articulation.coarse_frames;
   }
   mechanism_of.assign(articulations.size(), nullptr);

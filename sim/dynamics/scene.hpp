@@ -4,12 +4,16 @@
 
 #include "sim/dynamics/islands.hpp"
 #include "sim/dynamics/mechanism.hpp"
+#include "sim/dynamics/timed_body.hpp"
+#include "sim/dynamics/zone_field.hpp"
 
 namespace pitwall {
 
 /// Everything physical in a world.
 struct Scene {
   StaticGeometry statics;
+  ZoneField zones;
+  Timetable timetable;
   std::vector<Articulation> articulations;
   std::vector<Mechanism> mechanisms;
   std::vector<ArticulationPair> joined;
@@ -28,7 +32,7 @@ struct Scene {
   }
   /// Call once it is built, so that a step need not allocate.
   void make_room();
-  void begin_frame();
+  void begin_frame(Vec3 gravity);
   void gather_impacts();
 };
 

@@ -19,6 +19,11 @@ void transfer_movement(Io& io, Body& body) {
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
 }
 
+template <class Io, class Clock>
+void transfer_clock(Io& io, Clock& clock) {
+  PITWALL_FIELDS(io, clock.wait_frames, clock.frame);
+}
+
 /// After the number of its points.
 template <class Io, class Record>
 void transfer_contact(Io& io, Record& contact) {
@@ -97,6 +102,10 @@ void write_scene(ByteWriter& write, const Scene& scene) {
       transfer_contact(write, record);
     }
   }
+  if (!scene.timetable.is_empty()) {
+    name_owner(write, "paths");
+    transfer_clock(write, scene.timetable.clock);
+  }
   name_owner(write, "joints");
   for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(write, mechanism);
 }
@@ -115,6 +124,7 @@ MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
     transfer_movement(reader, body);
     if (!reader.ok()) break;
     if (auto error = check_movement(body.movement, body.frozen)) return refuse(*error);
+    if (body.frozen && scene.articulations[i].timed) return refuse({"frozen", "but it has a path"});
     std::uint32_t contacts = 0;
     reader(contacts);
     body.contacts.clear();
@@ -129,6 +139,7 @@ MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
       if (auto error = check_contact(record, model, scene)) return refuse(*error);
     }
   }
+  if (!scene.timetable.is_empty()) transfer_clock(reader, paths_);
   mechanisms_ = reader.rest();
   Skimmer skim{reader};
   for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(skim, mechanism);
@@ -156,6 +167,7 @@ void SceneState::apply(Scene& scene) {
     articulation.refresh();
   }
   scene.impacts.clear();
+  scene.timetable.clock = paths_;
   ByteReader reader(mechanisms_);
   for (Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(reader, mechanism);
 }

@@ -29,6 +29,7 @@ class SceneState {
   };
 
   std::vector<Body> bodies_;
+  Timetable::Clock paths_;
   std::span<const std::uint8_t> mechanisms_;
 };
 

@@ -51,7 +51,8 @@ void Simulation::set_workers(Workers workers) {
 
 StepCounters Simulation::step() {
   Scene& scene = *scene_;
-  scene.begin_frame();
+  StepCounters counters;
+  scene.begin_frame(config_.gravity);
   // With fewer substeps than a match has, each is already as long as a search can be trusted.
   const int stride = config_.substeps < physics.substeps ? 1 : physics.search_substeps;
   for (int left = config_.substeps; left > 0; left -= stride) {
@@ -61,11 +62,12 @@ StepCounters Simulation::step() {
       articulation.work_left =
           articulation.allowance * substeps / (2 * std::min(config_.substeps, physics.substeps));
     }
+    if (left == config_.substeps) scene.zones.begin_frame(scene.articulations, counters);
     const double duration = substeps / static_cast<double>(frames_per_second * config_.substeps);
     advance(islands_.find(scene.articulations, scene.joined, scene.exempt, duration), duration);
   }
   scene.gather_impacts();
-  StepCounters counters;
+  scene.timetable.end_frame(scene.articulations);
   for (IslandSolver& solver : solvers_) counters += solver.take_counters();
   counters.coarse_bodies = std::ranges::count_if(scene.articulations, &Articulation::is_coarse);
   return counters;

@@ -54,7 +54,7 @@ void StaticCollider::collide(int owner, const BodyMotion& motion, ManifoldList& 
     const bool found = find_manifolds();
     PITWALL_ASSERT(found);
   }
-  const Float3 gravity = narrowed(unrotate(articulation_->axes, list.gravity()));
+  const Float3 gravity = narrowed(unrotate(articulation_->axes, articulation_->gravity));
   for (Manifold& manifold : std::span(list.all).subspan(first)) {
     manifold.facing.fall = -dot(gravity, manifold.facing.normal);
   }

@@ -20,6 +20,8 @@ constexpr double highest_ground = 0.05;
 /// How far the ground under a car may slope from the route, and be from flat.
 constexpr double most_ground_slope = 0.3;
 constexpr double most_ground_warp = 0.005;
+/// About how high a car's centre of mass is, for asking whether a road is in an out zone.
+constexpr double car_middle_height = 0.015;
 
 /// The share of `path` after which it meets the triangle. It never slips between two neighbours.
 std::optional<double> triangle_crossing(const Corners& corners, Vec3 from, Vec3 path) {
@@ -45,6 +47,16 @@ std::optional<double> solid_crossing(const Solid& solid, Vec3 from, Vec3 path) {
 
 Frame model_frame(const Model& model, const Pose& design_pose) {
   return frame_of(design_pose * Pose{model.origin, {}});
+}
+
+/// A timed body's way is known. Any other is taken to go on as it goes now.
+Frame frame_ahead(const Scene& scene, const Articulation& body, double time) {
+  if (body.timed) {
+    const auto index = static_cast<int>(&body - scene.articulations.data());
+    return frame_of(scene.timetable.pose_ahead(index, static_cast<int>(time * frames_per_second)));
+  }
+  return {matrix_of(rotation_by(body.movement.spin * time)) * body.axes,
+          body.movement.position + body.movement.velocity * time};
 }
 
 }  // namespace
@@ -93,8 +105,7 @@ void Clearance::for_each_moving(const Bounds& region, double time, Visit visit) 
     if (!body.active) continue;
     for (int step = 0; step <= steps; ++step) {
       const double ahead = step == 0 ? 0 : time * step / steps;
-      const Frame frame{matrix_of(rotation_by(body.movement.spin * ahead)) * body.axes,
-                        body.movement.position + body.movement.velocity * ahead};
+      const Frame frame = frame_ahead(*scene_, body, ahead);
       ++work_;
       if (!(frame * body.model->bounds).overlaps(region)) continue;
       for (const Collider& collider : body.model->drawn_colliders()) {
@@ -129,8 +140,17 @@ std::optional<double> Clearance::ground_height(Vec3 point, const Section& road, 
 
 bool Clearance::has_road(const Section& road) {
   return std::ranges::any_of(std::array{0.0, -0.4, 0.4, -0.8, 0.8}, [&](double side) {
-    return ground_height(road.across(side), road, Ground::fixed).has_value();
+    return ground_height(road.across(side), road, Ground::fixed).has_value() &&
+           !is_out(road.across(side) + road.up * car_middle_height);
   });
+}
+
+bool Clearance::is_out(Vec3 point) {
+  if (!scene_->zones.acts_on_cars()) return false;
+  StepCounters counters;
+  const bool out = scene_->zones.visit(point, point, counters).out;
+  work_ += counters.work;
+  return out;
 }
 
 std::optional<Pose> Clearance::settle(std::size_t car, const Pose& pose, const Section& road,
@@ -164,7 +184,8 @@ std::optional<Pose> Clearance::settle(std::size_t car, const Pose& pose, const S
     const Vec3 pivot{0, tires_[car].front().y, 0};
     settled = pose * Pose{pivot + Vec3{0, rest.upper.y, 0} - rotate(tilt, pivot), tilt};
   }
-  return hits_fixed(car, settled) ? std::nullopt : std::optional(settled);
+  const Vec3 centre_of_mass = settled * scene_->articulations[car].model->origin;
+  return is_out(centre_of_mass) || hits_fixed(car, settled) ? std::nullopt : std::optional(settled);
 }
 
 bool Clearance::hits(const Model& car, const Solid& solid, double gap) {

@@ -20,9 +20,10 @@ class Clearance {
   enum class Ground : std::uint8_t { fixed, any };
 
   /// `pose` stands a car on the plane of `road`. This moves it on to the surface that is really
-  /// there, if every tire has some under it, and no fixed body is in the car's way.
+  /// there, if every tire has some under it, no fixed body is in the car's way, and no out zone
+  /// holds it.
   std::optional<Pose> settle(std::size_t car, const Pose& pose, const Section& road, Ground ground);
-  /// Whether there is any fixed surface across this cut of the road.
+  /// Whether there is any fixed surface across this cut of the road that is in no out zone.
   bool has_road(const Section& road);
   /// Whether a closed fixed mesh is all round the point.
   bool is_enclosed(Vec3 point);
@@ -36,6 +37,7 @@ class Clearance {
  private:
   /// How high the first surface is that a line meets on its way down through `point`.
   std::optional<double> ground_height(Vec3 point, const Section& road, Ground ground);
+  bool is_out(Vec3 point);
   bool hits_fixed(std::size_t car, const Pose& pose);
   /// `solid` is in the frame of the car's model.
   bool hits(const Model& car, const Solid& solid, double gap);

@@ -6,6 +6,7 @@
 #include "sim/race/rule_fields.hpp"
 #include "sim/race/saved_state.hpp"
 #include "sim/race/skills.hpp"
+#include "sim/race/zones.hpp"
 
 namespace pitwall {
 namespace {
@@ -54,6 +55,7 @@ class CurrentLab final : public LabRun {
     for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(rules_, world_, car);
     world_.step();
     damage_.settle(world_);
+    for (std::size_t car = 0; car < skills.size(); ++car) skills[car].recharge(world_, car, frame);
     ++frame;
   }
 
@@ -90,11 +92,14 @@ Result<std::unique_ptr<LabRun>> create_current_lab(const SceneSpec& scene, Simd 
   WorldSpec spec = scene.world;
   spec.skills = scene.rules.skills;
   spec.cars_touch = scene.rules.cars_touch;
+  std::optional<Route> route;
   if (scene.track) {
-    const Result<Route> route = Route::build(*scene.track);
-    if (!route) return route.error().within("track");
+    Result<Route> built = Route::build(*scene.track);
+    if (!built) return built.error().within("track");
+    route = *std::move(built);
     if (auto error = add_track(*scene.track, *route, spec)) return error->within("track");
   }
+  if (auto error = place_zones(scene.zones, route ? &*route : nullptr, spec)) return *error;
   for (const SceneInput& input : scene.inputs) {
     if (input.car >= spec.cars.size()) return Error{"inputs", "name a car that the scene lacks"};
   }

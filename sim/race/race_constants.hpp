@@ -92,10 +92,15 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"TRACK_MAX_BODY_CONSTRAINTS", 64, "The most of those that hold one loose body"},
     {"TRACK_MAX_SPEED_MPS", 25, "Of a loose body at the start, and of a joint's motor"},
     {"TRACK_MAX_SPIN_RAD_S", 100, "The same for turning"},
+    {"TRACK_MAX_TIMED_SHAPES", 8, "The most shapes in a body that follows a path"},
+    {"TRACK_MAX_TIMED_SPEED_MPS", 10, "Of the farthest corner of such a body"},
+    {"TRACK_MAX_TIMED_SPIN_RAD_S", 20, "The same for its turning"},
+    {"TRACK_MAX_GRAVITY", 30, "m/s2"},
     {"TRACK_MAX_FIXED_SHAPES", 4096, "The most fixed shapes, with a mesh as one"},
     {"TRACK_REGION", 0.24, "m, the side of a region, unless a loose body is larger"},
     {"TRACK_MAX_REGION_SHAPES", 64, "The most fixed shapes other than meshes in one region"},
     {"TRACK_MAX_REGION_TRIANGLES", 3072, "The most triangles in one region, with the road's"},
+    {"TRACK_MAX_REGION_ZONE_CELLS", 64, "The most straight pieces of zones in one region"},
 });
 
 consteval double race_constant(std::string_view name) { return pinned_in(race_constants, name); }

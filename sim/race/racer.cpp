@@ -30,6 +30,11 @@ void Racer::put_down(const Progress& at) {
 std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, const Sighting& car,
                                             std::uint32_t clock_frames,
                                             const RespawnRules& respawn) {
+  // Nothing that it did in this frame counts, so no lap ends by way of an out zone.
+  if (car.is_in_out_zone) {
+    suffer_mishap(respawn);
+    return RaceEvent::Kind::off_course;
+  }
   const Progress before = progress;
   const Passage passage = checkpoints.advance(progress, car.place);
   const std::optional<double> finish_share = passage.finish_share;

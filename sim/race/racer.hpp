@@ -40,6 +40,7 @@ struct Sighting {
   Vec3 place;
   Vec3 up{0, 1, 0};
   bool is_driving = false;  ///< It runs forward on its tires, whichever way up that is.
+  bool is_in_out_zone = false;
 };
 
 /// All that the rules remember of one car in one round.

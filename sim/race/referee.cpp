@@ -95,6 +95,7 @@ bool Referee::valid(const RaceState& other) const {
 void Referee::line_up() {
   state.green_light = state.frame + course.rules.grid.countdown_frames;
   state.deadline = state.green_light + course.limit_frames;
+  world.restart_paths(course.rules.grid.countdown_frames);
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot] = {.skills = Skills(world.car_spec(slot))};
     put_down(slot, course.start(slot, state.round));
@@ -161,10 +162,12 @@ void Referee::judge() {
   for (std::size_t slot = 0; slot < count(); ++slot) {
     Racer& racer = state.racers[slot];
     if (!racer.on_course()) continue;
+    racer.skills.recharge(world, slot, state.frame);
     const BodyState car = world.car(slot);
     const double speed = dot(car.velocity, rotate(car.pose.rotation, {0, 0, -1}));
     const Sighting seen{car.pose * course.cars[slot].middle, rotate(car.pose.rotation, {0, 1, 0}),
-                        speed > race_constant("RESPAWN_DRIVING_SPEED") && world.on_ground(slot)};
+                        speed > race_constant("RESPAWN_DRIVING_SPEED") && world.on_ground(slot),
+                        world.zone_visit(slot).out};
     const auto ruling = racer.judge(course.checkpoints, seen, state.frame - state.green_light,
                                     course.rules.respawn);
     if (ruling) events.push_back({course.seats[slot], *ruling});

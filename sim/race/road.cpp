@@ -5,6 +5,7 @@
 #include "sim/math/float_mode.hpp"
 #include "sim/race/junctions.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/race/zones.hpp"
 
 namespace pitwall {
 namespace {
@@ -102,6 +103,8 @@ void pave_wall(const Section& from, const Section& to, double side, Interval par
 MaybeError add_track(const TrackSpec& track, const Route& route, WorldSpec& world) {
   world.bodies.insert(world.bodies.end(), track.bodies.begin(), track.bodies.end());
   world.joints.insert(world.joints.end(), track.joints.begin(), track.joints.end());
+  if (auto error = place_zones(track.zones, &route, world)) return error;
+  if (track.gravity) world.config.gravity = *track.gravity;
   if (!track.road) return std::nullopt;
 
   Junctions junctions(route);

@@ -114,7 +114,7 @@ Effect Skills::press(Skill skill, const SkillRules& rules, World& world, std::si
     const Vec3 up = rotate(world.car(car).pose.rotation, {0, 1, 0});
     world.push_car(car, up * rules.jump.speed_mps);
   } else if (skill == Skill::slam) {
-    world.push_car(car, {0, -rules.slam.speed_mps, 0});
+    world.push_car(car, normalized(world.config().gravity, {0, -1, 0}) * rules.slam.speed_mps);
   }
   return effect;
 }
@@ -159,6 +159,16 @@ void Skills::act(const SkillRules& rules, World& world, std::size_t car) {
                            .stabilize = hold(Skill::stabilize),
                            .weapon = work_weapon(wants(Skill::weapon), rules, world, car)});
   for (std::uint16_t& frames : wait_frames_) frames -= frames > 0 ? 1 : 0;
+}
+
+void Skills::recharge(const World& world, std::size_t car, std::uint32_t frame) {
+  const std::uint64_t rate = world.zone_visit(car).recharge;
+  if (rate == 0) return;
+  // Charge is a whole number, so a second's is dealt out among its frames.
+  const std::uint64_t gain =
+      rate * (frame + 1ULL) / frames_per_second - rate * frame / frames_per_second;
+  const std::uint64_t full = Skills(world.car_spec(car)).charge_;
+  charge_ = static_cast<std::uint32_t>(std::min(charge_ + gain, full));
 }
 
 void Skills::let_go(const SkillRules& rules) {

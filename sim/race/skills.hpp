@@ -24,6 +24,8 @@ class Skills {
   Effect release(Skill skill);
   /// Call once a frame, after the inputs and before the world's step.
   void act(const SkillRules& rules, World& world, std::size_t car);
+  /// Takes what the car's zones gave it in the step of this frame.
+  void recharge(const World& world, std::size_t car, std::uint32_t frame);
   /// Ends every hold, boost and brake, for a car that leaves the road.
   void let_go(const SkillRules& rules);
 

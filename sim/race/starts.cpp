@@ -62,7 +62,7 @@ class GridFitter {
     const std::string car = "the car of seat " + std::to_string(course_.seats[slot]);
     if (!course_.places.grid.empty()) {
       return {"grid[" + std::to_string(course_.grid_place(slot, round_)) + "]",
-              car + " would start on nothing, or inside a body or another car"};
+              car + " would start on nothing, or inside a body, an out zone or another car"};
     }
     const double distance = course_.start(slot, round_).spot.distance;
     return {
@@ -89,7 +89,7 @@ MaybeError check_respawn_places(const Course& course, Clearance& clearance) {
       return Error{"respawns", "at the place near " +
                                    course.route.way(place.way).field(road.point) +
                                    ", the car of seat " + std::to_string(course.seats[slot]) +
-                                   " would stand on nothing, or inside a body"};
+                                   " would stand on nothing, or inside a body or an out zone"};
     }
   }
   return std::nullopt;

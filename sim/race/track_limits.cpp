@@ -5,6 +5,7 @@
 
 #include "pitwall/sim/race.hpp"
 #include "sim/collision/separation.hpp"
+#include "sim/dynamics/zone_field.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/math/disjoint_sets.hpp"
 #include "sim/math/float_mode.hpp"
@@ -12,6 +13,7 @@
 #include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
 #include "sim/race/road.hpp"
+#include "sim/race/zone_limits.hpp"
 
 namespace pitwall {
 namespace {
@@ -167,21 +169,22 @@ MaybeError check_loose_overlaps(const WorldSpec& track) {
   for (const JointSpec& joint : track.joints) {
     if (!joint.collide) exempt.insert({{joint.a, joint.b}, {joint.b, joint.a}});
   }
-  std::vector<std::pair<std::string, std::vector<PlacedConvex>>> earlier;
+  std::vector<std::pair<const BodySpec*, std::vector<PlacedConvex>>> earlier;
   for (const BodySpec& body : track.bodies) {
     if (body.fixed) continue;
-    std::vector<PlacedConvex> shapes = convexes_of(body, body.pose);
+    std::vector<PlacedConvex> shapes =
+        convexes_of(body, body.path ? pose_on_path(body.pose, *body.path, 0) : body.pose);
     for (const auto& [other, others_shapes] : earlier) {
-      if (exempt.contains({body.name, other})) continue;
+      if (exempt.contains({body.name, other->name}) || (body.path && other->path)) continue;
       if (auto error =
               first_broken_limit({{item_path("bodies", body.name) + ".position",
-                                   "it starts inside \"" + other + "\", and the depth in mm",
+                                   "it starts inside \"" + other->name + "\", and the depth in mm",
                                    1000 * deepest_overlap(shapes, others_shapes), 0,
                                    1000 * race_constant("TRACK_MAX_LOOSE_OVERLAP")}})) {
         return error;
       }
     }
-    earlier.emplace_back(body.name, std::move(shapes));
+    earlier.emplace_back(&body, std::move(shapes));
   }
   return std::nullopt;
 }
@@ -196,7 +199,7 @@ struct Region {
 Region region_of(const WorldSpec& track) {
   Region region;
   for (const BodySpec& body : track.bodies) {
-    if (body.fixed) continue;
+    if (body.fixed || body.path) continue;
     Bounds bounds;
     for (const PlacedConvex& placed : convexes_of(body, {})) bounds.add(placed.solid().bounds());
     const Vec3 size = bounds.upper - bounds.lower;
@@ -251,12 +254,25 @@ MaybeError check_fixed_density(const WorldSpec& track) {
        check_density("triangles", triangles, region, race_count("TRACK_MAX_REGION_TRIANGLES"))});
 }
 
+/// Each contact reads the cells whose boxes hold it, in every substep.
+MaybeError check_zone_density(const WorldSpec& track) {
+  const Result<ZoneField> field = ZoneField::create(track.zones);
+  if (!field) return field.error();
+  std::vector<Bounds> cells;
+  for (std::size_t zone = 0; zone < track.zones.size(); ++zone) {
+    std::ranges::copy(field->volume(zone).cell_bounds(), std::back_inserter(cells));
+  }
+  return within("zones", check_density("zones, with each piece of a bend as one,", cells, {},
+                                       race_count("TRACK_MAX_REGION_ZONE_CELLS")));
+}
+
 }  // namespace
 
 MaybeError check_track_limits(const WorldSpec& track) {
   // The counts come first, since they bound the cost of the other checks.
-  for (const auto check : {check_track_counts, check_mechanisms, check_constraints, check_speeds,
-                           check_loose_overlaps, check_fixed_density}) {
+  for (const auto check :
+       {check_track_counts, check_mechanisms, check_constraints, check_speeds, check_gravity_limit,
+        check_timed_limits, check_loose_overlaps, check_fixed_density, check_zone_density}) {
     if (auto error = check(track)) return error;
   }
   return std::nullopt;

@@ -9,10 +9,10 @@ namespace {
 double forward_sense(const Wheel& wheel) { return wheel.axis.x > 0 ? -1 : 1; }
 
 /// A bounded torque that levels the car and resists its turning. It seeks no heading.
-void stabilize(Articulation& car, const StabilizeRules& strength) {
+void stabilize(Articulation& car, const StabilizeRules& strength, Vec3 sky) {
   const Vec3 up = car.axes.y;
-  const Vec3 tilt = cross(up, {0, 1, 0});
-  const Vec3 wanted = (up.y > 0 ? tilt : normalized(tilt, car.axes.z)) * strength.rate;
+  const Vec3 tilt = cross(up, sky);
+  const Vec3 wanted = (dot(up, sky) > 0 ? tilt : normalized(tilt, car.axes.z)) * strength.rate;
   const Vec3 change = unrotate(car.axes, wanted - car.movement.spin);
   const Vec3 impulse = car.axes * (car.model->primary.inertia * change);
   const double most = strength.torque_nm / frames_per_second;
@@ -86,6 +86,18 @@ void Vehicle::set_part(std::size_t part, VehicleState::Part condition, Scene& sc
   set_drives(scene.articulations[articulation_]);
 }
 
+void Vehicle::repair(double joules, Scene& scene) {
+  bool mended = false;
+  for (std::size_t index = 0; index < state_.parts.size(); ++index) {
+    VehicleState::Part& part = state_.parts[index];
+    // A scene may break a part without damaging it.
+    if (part.broken && part.damage == 0) part.damage = spec_.parts[index].toughness_j;
+    part.damage = std::max(part.damage - joules, 0.0);
+    if (part.damage == 0) mended = std::exchange(part.broken, false) || mended;
+  }
+  if (mended) set_drives(scene.articulations[articulation_]);
+}
+
 void Vehicle::set_scale(double scale, Scene& scene) {
   if (scale == state_.scale) return;
   put_weapon_away(scene);
@@ -120,10 +132,10 @@ void Vehicle::push(Vec3 velocity, Scene& scene) const {
   if (state_.ram_out) scene.articulations[weapon_bodies_[0]].movement.velocity += velocity;
 }
 
-void Vehicle::before_step(Scene& scene) {
+void Vehicle::before_step(Scene& scene, Vec3 gravity) {
   Articulation& car = scene.articulations[articulation_];
   if (car.frozen) return;
-  if (state_.controls.stabilize) stabilize(car, skills_.stabilize);
+  if (state_.controls.stabilize) stabilize(car, skills_.stabilize, normalized(Vec3{} - gravity));
   work_weapon(scene);
 }
 

@@ -68,10 +68,12 @@ class Vehicle {
   void set_scale(double scale, Scene& scene);
   /// Stands it at `pose`, with its tires rolling to match `velocity`.
   void place(const Pose& pose, Vec3 velocity, Scene& scene);
+  /// Takes this much damage from each part. A broken one works again once it has none.
+  void repair(double joules, Scene& scene);
   void freeze(bool frozen, Scene& scene);
   void push(Vec3 velocity, Scene& scene) const;
 
-  void before_step(Scene& scene);
+  void before_step(Scene& scene, Vec3 gravity);
   void after_step(Scene& scene);
 
  private:

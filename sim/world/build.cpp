@@ -36,6 +36,10 @@ class ContentsBuilder {
                                  std::to_string(spec.joints.size())};
     }
     if (auto error = add_by_name("joints", spec.joints)) return *error;
+    Result<ZoneField> zones = ZoneField::create(spec.zones);
+    if (!zones) return zones.error();
+    scene_.zones = *std::move(zones);
+    scene_.timetable.restart(0, scene_.articulations);
     arm_cars();
     if (!spec.cars_touch) exempt_cars();
     scene_.mechanisms = group_joints(joints_);
@@ -53,6 +57,7 @@ class ContentsBuilder {
     std::optional<std::uint32_t> statics;
     Pose pose;  ///< Takes a frame in the body to one in its articulation's design, or in the world.
     bool is_wheel = false;
+    bool is_timed = false;
   };
 
   template <class Spec>
@@ -124,6 +129,7 @@ class ContentsBuilder {
       return Error{"name", "is taken by the world, the ground or a car"};
     if (auto error = check_pose(body.pose)) return error;
     if (body.shapes.empty()) return Error{"shapes", "a body needs at least one"};
+    if (body.path) return add_timed_body(body);
     return body.fixed ? add_fixed_body(body) : add_moving_body(body);
   }
 
@@ -173,12 +179,29 @@ class ContentsBuilder {
     return std::nullopt;
   }
 
+  MaybeError add_timed_body(const BodySpec& body) {
+    Result<Model> model = timed_model(body);
+    if (!model) return model.error();
+    const auto index = static_cast<int>(scene_.articulations.size());
+    holders_[body.name] = {.is_timed = true};
+    Articulation& articulation = scene_.articulations.emplace_back();
+    articulation.model = std::make_shared<Model>(*std::move(model));
+    articulation.timed = true;
+    articulation.refresh();
+    scene_.timetable.add(index, normalized(body.pose), *body.path);
+    contents_.body_names.push_back(body.name);
+    return std::nullopt;
+  }
+
   [[nodiscard]] Result<Holder> find_holder(const std::string& field,
                                            const std::string& name) const {
     const auto found = holders_.find(name);
     if (found == holders_.end()) return Error{field, "there is no body named \"" + name + "\""};
     if (found->second.is_wheel) {
       return Error{field, "\"" + name + "\" is a wheel; a joint holds a car by its chassis"};
+    }
+    if (found->second.is_timed) {
+      return Error{field, "\"" + name + "\" follows a path, so no joint can hold it"};
     }
     return found->second;
   }

@@ -63,6 +63,14 @@ class Digest {
     const auto& [friction, restitution, rolling_resistance, density] = material;
     add_all(friction, restitution, rolling_resistance, density);
   }
+  void add(const PathKey& key) {
+    const auto& [time, move, turn] = key;
+    add_all(time, move, turn);
+  }
+  void add(const ZoneCut& cut) {
+    const auto& [pose, width, height] = cut;
+    add_all(pose, width, height);
+  }
   void add(std::monostate /*unarmed*/) {}
   void add(const Blade& blade) { add_all(blade.torque_nm, blade.top_spin_rad_s); }
   void add(const Ram& ram) { add_all(ram.stroke, ram.force_n, ram.speed_mps); }
@@ -94,6 +102,7 @@ class Description {
     }
     add_by_name("bodies", spec.bodies);
     add_by_name("joints", spec.joints);
+    add_by_name("zones", spec.zones);
     return std::move(fields_);
   }
 
@@ -149,9 +158,40 @@ class Description {
     hash(path + ".shapes", body.shapes);
     hash(path + ".material", body.material);
     if (body.fixed) return pose(path, body.pose);
+    integer(path + ".path", body.path.has_value());
+    if (body.path) {
+      pose(path, body.pose);
+      return add(path + ".path", *body.path);
+    }
     real(path + ".mass", body.mass.value_or(0));
     real(path + ".linear_damping", body.linear_damping);
     real(path + ".angular_damping", body.angular_damping);
+  }
+
+  void add(const std::string& path, const BodyPath& body_path) {
+    const auto& [keys, repeat, ease, phase] = body_path;
+    hash(path + ".keys", keys);
+    integer(path + ".repeat", repeat);
+    integer(path + ".ease", ease);
+    real(path + ".phase", phase);
+  }
+
+  void add(const std::string& path, const Zone& zone) {
+    const auto& [name, cuts, effects] = zone;
+    const auto& [push, magnet, top_speed, wind, drag, conveyor, grip, recharge, repair, out] =
+        effects;
+    hash(path + ".name", name);
+    hash(path + ".cuts", cuts);
+    vector(path + ".push", push);
+    real(path + ".magnet", magnet);
+    real(path + ".top_speed", top_speed);
+    vector(path + ".wind", wind);
+    real(path + ".drag", drag);
+    vector(path + ".conveyor", conveyor);
+    real(path + ".grip", grip);
+    integer(path + ".recharge", recharge);
+    real(path + ".repair", repair);
+    integer(path + ".out", out);
   }
 
   void add(const std::string& path, const JointSpec& joint) {

@@ -24,8 +24,9 @@ BodyState state_of(const Articulation& articulation, std::string_view name, cons
 }
 
 BodyState primary_state(const Articulation& articulation, std::string_view name) {
-  return state_of(articulation, name, articulation.design_pose(), articulation.model->primary, {},
-                  {});
+  // The mass that the solver gives a timed body is no fact about it.
+  const MassProperties mass = articulation.timed ? MassProperties{} : articulation.model->primary;
+  return state_of(articulation, name, articulation.design_pose(), mass, {}, {});
 }
 
 Pose pose_in_world(const Articulation& articulation, int wheel, const Pose& part) {

@@ -70,6 +70,8 @@ struct World::Impl {
         contents(std::move(built)),
         simulation(config, simd, contents.scene) {
     blows.reserve(contents.scene.impacts.capacity());
+    car_starts.resize(contents.vehicles.size());
+    visits.resize(contents.vehicles.size());
   }
 
   WorldConfig config;
@@ -79,6 +81,26 @@ struct World::Impl {
   SceneState loading;
   std::vector<Blow> blows;
   StepCounters counters;
+  // By car, of the last step.
+  std::vector<Vec3> car_starts;
+  std::vector<ZoneVisit> visits;
+
+  void note_car_starts() {
+    for (std::size_t car = 0; car < visits.size(); ++car) {
+      car_starts[car] = scene().articulations[car].movement.position;
+    }
+  }
+
+  void visit_zones() {
+    for (std::size_t car = 0; car < visits.size(); ++car) {
+      const Articulation& body = scene().articulations[car];
+      visits[car] = body.frozen
+                        ? ZoneVisit{}
+                        : scene().zones.visit(car_starts[car], body.movement.position, counters);
+      if (visits[car].repair > 0)
+        vehicle(car).repair(visits[car].repair / frames_per_second, scene());
+    }
+  }
 
   Scene& scene() { return contents.scene; }
   Vehicle& vehicle(std::size_t car) { return contents.vehicles[car]; }
@@ -105,7 +127,10 @@ World::~World() = default;
 void World::step() {
   const StandardFloatMode mode;
   Contents& contents = impl_->contents;
-  for (Vehicle& vehicle : contents.vehicles) vehicle.before_step(contents.scene);
+  for (Vehicle& vehicle : contents.vehicles)
+    vehicle.before_step(contents.scene, impl_->config.gravity);
+  const bool has_visits = contents.scene.zones.acts_on_cars();
+  if (has_visits) impl_->note_car_starts();
   impl_->counters = impl_->simulation.step();
   impl_->blows.clear();
   for (const auto& [owner, key, energy] : contents.scene.impacts) {
@@ -113,6 +138,7 @@ void World::step() {
                             side_of(contents, key.other, key.other_collider), energy});
   }
   for (Vehicle& vehicle : contents.vehicles) vehicle.after_step(contents.scene);
+  if (has_visits) impl_->visit_zones();
 }
 
 void World::set_workers(Workers workers) { impl_->simulation.set_workers(std::move(workers)); }
@@ -154,6 +180,20 @@ StepCounters World::counters() const {
   return released_ != nullptr ? StepCounters{} : impl_->counters;
 }
 
+std::span<const Zone> World::zones() const {
+  return released_ != nullptr ? std::span<const Zone>() : impl_->scene().zones.zones();
+}
+
+bool World::is_in_zone(std::size_t car, std::size_t zone) const {
+  const StandardFloatMode mode;
+  const Scene& scene = impl_->scene();
+  return scene.zones.volume(zone).holds(scene.articulations[car].movement.position);
+}
+
+ZoneVisit World::zone_visit(std::size_t car) const {
+  return released_ != nullptr ? ZoneVisit{} : impl_->visits[car];
+}
+
 BodyState World::car(std::size_t car) const {
   if (released_ != nullptr) return released_->car(car);
   const StandardFloatMode mode;
@@ -188,6 +228,11 @@ bool World::is_broken(std::size_t car, std::size_t part) const {
 double World::damage(std::size_t car, std::size_t part) const {
   if (released_ != nullptr) return released_->damage(car, part);
   return impl_->vehicle(car).state().parts[part].damage;
+}
+
+void World::restart_paths(std::uint32_t wait_frames) {
+  const StandardFloatMode mode;
+  impl_->scene().timetable.restart(wait_frames, impl_->scene().articulations);
 }
 
 void World::set_controls(std::size_t car, Controls controls) {
@@ -270,6 +315,7 @@ MaybeError World::load_state(std::span<const std::uint8_t> state) {
   for (std::size_t i = 0; i < cars.size(); ++i) vehicles[i].restore(std::move(cars[i]), scene);
   impl_->loading.apply(scene);
   impl_->blows.clear();
+  std::ranges::fill(impl_->visits, ZoneVisit{});
   return std::nullopt;
 }
 

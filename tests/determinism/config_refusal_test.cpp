@@ -25,7 +25,7 @@ std::string without_subscripts(std::string path) {
 bool names_field(const std::string& refused, const std::string& changed) {
   if (changed.ends_with("physics_version")) return refused == "physics_version";
   std::string path = changed;
-  for (const std::string_view holder : {".car.", ".pose."}) {
+  for (const std::string_view holder : {".car.", ".pose.", ".effects."}) {
     const std::size_t at = path.find(holder);
     if (at != std::string::npos) path.replace(at, holder.size(), ".");
   }
@@ -40,7 +40,7 @@ bool names_field(const std::string& refused, const std::string& changed) {
   return path.starts_with(refused) || refused.starts_with(path);
 }
 
-/// Every kind of weapon, shape and drive, and a fixed body.
+/// Every kind of weapon, shape and drive, a fixed body, a timed one and a zone.
 SceneSpec scene_of_everything() {
   SceneSpec scene = must(load_scene("obstacles"));
   WorldSpec& world = scene.world;
@@ -60,6 +60,11 @@ SceneSpec scene_of_everything() {
   leash.axes[3] = {.locked = false};
   world.joints.push_back(leash);
   world.bodies.push_back({"marble", {{-7, 1, 0}}, {{{}, Sphere{0.01}}}});
+  world.bodies.push_back({.name = "lift",
+                          .pose = {{-9, 1, 0}},
+                          .shapes = {{{}, Sphere{0.01}}},
+                          .path = BodyPath{{{1, {0, 1, 0}}, {2}}, Repeat::reverse}});
+  world.zones.push_back({"pad", {{{{0, 0, 9}}, 1, 1}, {{{0, 0, 8}}, 1, 1}, {{{0, 0, 7}}, 1, 1}}});
   return scene;
 }
 
@@ -107,7 +112,7 @@ void check_every_field(Spec& spec, Build build, Step step, bool (*is_free)(const
 TEST_CASE("A change to any field of a world's config or topology is refused by name") {
   SceneSpec scene = scene_of_everything();
   const auto is_free = [](const std::string& path) {
-    if (matches_any(path, {"bodies\\[ramp\\].pose.*"})) return false;
+    if (matches_any(path, {"bodies\\[ramp\\].pose.*", "bodies\\[lift\\].pose.*"})) return false;
     // A lab takes these from the scene's rules.
     if (matches_any(path, {"field5.*", "field6"})) return true;
     return matches_any(without_subscripts(path),

@@ -109,7 +109,8 @@ class FieldWalk {
   static constexpr const char* field_names = [] {
     if (std::is_same_v<Value, Vec3> || std::is_same_v<Value, Quat>) return "x y z w";
     if (std::is_same_v<Value, Pose>) return "position rotation";
-    if (std::is_same_v<Value, WorldSpec>) return "world ground cars bodies joints";
+    if (std::is_same_v<Value, WorldSpec>)
+      return "world ground cars bodies joints field5 field6 zones";
     if (std::is_same_v<Value, CarPlacement>) return "name car pose velocity motor broken";
     if (std::is_same_v<Value, CarSpec>) return "name parts";
     if (std::is_same_v<Value, PartSpec>) {
@@ -120,8 +121,13 @@ class FieldWalk {
       return "position width bank wall_height surface wall up gap";
     if (std::is_same_v<Value, BranchSpec>) return "name from to route";
     if (std::is_same_v<Value, BodySpec>) {
-      return "name pose shapes material fixed mass velocity spin linear_damping angular_damping";
+      return "name pose shapes material fixed mass velocity spin linear_damping angular_damping "
+             "path";
     }
+    if (std::is_same_v<Value, BodyPath>) return "keys repeat ease phase";
+    if (std::is_same_v<Value, Zone>) return "name cuts effects";
+    if (std::is_same_v<Value, ZoneEffects>)
+      return "push magnet top_speed wind drag conveyor grip recharge repair out";
     if (std::is_same_v<Value, JointSpec>) return "name a b frame_a frame_b collide axes";
     if (std::is_same_v<Value, AxisSpec>) return "locked min max compliance drive";
     if (std::is_same_v<Value, SpringDrive>) return "target compliance damping";

@@ -41,7 +41,7 @@ class OddFloatMode {
 };
 
 TEST_CASE("The host's rounding and denormal modes change no bit, on any thread, and are kept") {
-  const Golden golden = golden_named(GENERATE("obstacles-policy-1", "ragdoll", "weapons"));
+  const Golden golden = golden_named(GENERATE("obstacles-policy-1", "ragdoll", "weapons", "zones"));
   const auto standard = must(play_golden(golden, Simd::best));
   for (const int rounding : {FE_UPWARD, FE_TOWARDZERO}) {
     const OddFloatMode mode(rounding);

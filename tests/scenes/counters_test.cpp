@@ -46,7 +46,7 @@ TEST_CASE("Real cars never turn coarse on the real course, nor halt with a car f
 }
 
 TEST_CASE("A scene counts the same at every vector width and on threads and after a restore") {
-  const std::string name = GENERATE("pile-up", "weapons", "obstacles", "ragdoll");
+  const std::string name = GENERATE("pile-up", "weapons", "obstacles", "ragdoll", "zones");
   const SceneSpec scene =
       required(load_scene(PITWALL_SOURCE_DIR "/examples/" + name + ".scene.json"));
   ThreadPool pool(3);

@@ -3,6 +3,7 @@
 
 #include "pitwall/c/client.h"
 #include "pitwall/c/replay.h"
+#include "pitwall/c/zones.h"
 #include "pitwall/client/client.hpp"
 #include "pitwall/client/verifier.hpp"
 #include "protocol/message.hpp"
@@ -109,6 +110,37 @@ TEST_CASE("the C ABI gives a track's branches, gaps and places") {
   for (const PitwallMark& mark : list_all<PitwallMark>(pitwall_race_marks, shown))
     declared.at(mark.kind) += static_cast<int>(mark.declared);
   CHECK(declared == std::array{3, 8, 3});
+}
+
+TEST_CASE("the C ABI gives a track's zones and gravity, and says which car is in which zone") {
+  RaceSetup setup = samples::sprint_setup(2);
+  setup.track.gravity = Vec3{0, -4, 0};
+  setup.track.zones = {{"pit", RouteStretch{}, {.grip = 0.5, .recharge = 7}},
+                       {"cloud", ZoneBox{{{0, 5, 0}}, {1, 2, 3}}, {.out = true}}};
+  Race race = samples::must(Race::create(setup));
+  const ReplayHandle replay = open_replay(record_race(setup, race, 0));
+  const PitwallRace* shown = pitwall_replay_race(replay.get());
+
+  const auto zones = list_all<PitwallZone>(pitwall_race_zones, shown);
+  REQUIRE(zones.size() == 2);
+  CHECK(pitwall_race_zone_name(shown, 0) == std::string("cloud"));
+  CHECK(zones[0].out == 1);
+  CHECK(zones[1].grip == 0.5F);
+  CHECK(zones[1].recharge == 7);
+  const auto cuts = list_all<PitwallZoneCut>(pitwall_race_zone_cuts, shown, 0U);
+  REQUIRE(cuts.size() == 2);
+  CHECK(from_c(cuts[1].position) == Vec3{0, 5, -1.5});
+  CHECK(cuts[1].height == 2);
+  PitwallVector gravity{};
+  pitwall_race_gravity(shown, &gravity, sizeof gravity);
+  CHECK(gravity.y == -4);
+  CHECK(pitwall_race_in_zone(shown, 1, 0) == 0);
+  CHECK(pitwall_race_in_zone(shown, 1, 1) == 1);
+
+  CHECK(pitwall_race_in_zone(shown, 2, 1) == 0);
+  CHECK(pitwall_race_in_zone(shown, 1, 2) == 0);
+  CHECK(pitwall_race_zones(nullptr, nullptr, 0, 0) == 0);
+  CHECK(pitwall_race_zone_name(shown, 2) == std::string());
 }
 
 TEST_CASE("each shape's triangles face outwards and enclose its volume") {

@@ -59,6 +59,11 @@ public struct Mark {
   public MarkKind Kind; public Vector Position; public Rotation Rotation; public float Width;
   public uint Declared;
 }
+public struct Zone {
+  public Vector Push; public float Magnet, TopSpeed; public Vector Wind; public float Drag;
+  public Vector Conveyor; public float Grip; public uint Recharge; public float Repair; public uint Out;
+}
+public struct ZoneCut { public Vector Position; public Rotation Rotation; public float Width, Height; }
 public struct Contact { public Vector Position, Normal; public float Force; public int SeatA, SeatB; }
 public struct RaceEvent {
   public uint Frame; public int Seat; public EventKind Kind; public int By, Part;
@@ -160,6 +165,14 @@ public sealed class Race {
   public Section[] Route() => List<Section>(null, Abi.pitwall_race_route);
   public Section[] Branches() => List<Section>(null, Abi.pitwall_race_branches);
   public Mark[] Marks() => List<Mark>(null, Abi.pitwall_race_marks);
+  public Zone[] Zones() => List<Zone>(null, Abi.pitwall_race_zones);
+  public ZoneCut[] ZoneCuts(int zone) =>
+      List<ZoneCut>(null, (race, into, size, capacity) => Abi.pitwall_race_zone_cuts(race, zone, into, size, capacity));
+  public string ZoneName(int zone) => Keep(Abi.Text(Abi.pitwall_race_zone_name(Handle, zone)));
+  public bool InZone(int seat, int zone) => Keep(Abi.pitwall_race_in_zone(Handle, seat, zone) != 0);
+  public Vector Gravity {
+    get { Vector gravity; Abi.pitwall_race_gravity(Handle, out gravity, Abi.Size<Vector>()); return Keep(gravity); }
+  }
   public Vertex[] Mesh(int piece, MeshKind kind = MeshKind.Look) =>
       List<Vertex>(null, (race, into, size, capacity) => Abi.pitwall_race_mesh(race, piece, kind, into, size, capacity));
   public Car[] Cars(Car[] reuse = null) => List(reuse, listCars);
@@ -241,6 +254,13 @@ static class Abi {
       IntPtr race, [Out] Section[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_race_marks(
       IntPtr race, [Out] Mark[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_zones(
+      IntPtr race, [Out] Zone[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_zone_cuts(
+      IntPtr race, int zone, [Out] ZoneCut[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern IntPtr pitwall_race_zone_name(IntPtr race, int zone);
+  [DllImport(Library)] internal static extern int pitwall_race_in_zone(IntPtr race, int seat, int zone);
+  [DllImport(Library)] internal static extern void pitwall_race_gravity(IntPtr race, out Vector gravity, int size);
   [DllImport(Library)] internal static extern IntPtr pitwall_race_text(IntPtr race, RaceText text, int index);
   [DllImport(Library)] internal static extern void pitwall_race_state(IntPtr race, out RaceState state, int size);
   [DllImport(Library)] internal static extern int pitwall_race_cars(

@@ -7,3 +7,4 @@ export { Replay } from './replay.js';
 export type { ReplayOptions } from './replay.js';
 export * from './types.js';
 export type { WasmSource } from './wasm.js';
+export type { Zone, ZoneCut } from './zones.js';

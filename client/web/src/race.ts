@@ -1,6 +1,8 @@
 import * as layouts from './layouts.js';
-import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section } from './types.js';
+import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section, Vector } from './types.js';
 import type { Wasm } from './wasm.js';
+import { gravityOf, zonesOf } from './zones.js';
+import type { Zone } from './zones.js';
 
 /** As in `enum PitwallRaceText`. */
 export const text = {
@@ -32,6 +34,10 @@ export class Race {
   readonly branches: Section[][] = [];
   /** The checkpoints, then any grid and respawn places that the track sets. */
   readonly marks: Mark[];
+  /** In the order of their names. */
+  readonly zones: Zone[];
+  /** m/s2 */
+  readonly gravity: Vector;
 
   /** @internal */
   constructor(private wasm: Wasm, private handle: number) {
@@ -51,6 +57,8 @@ export class Race {
       (this.branches[section.branch ?? 0] ??= []).push(section);
     }
     this.marks = wasm.list(layouts.mark, 'race_marks', handle);
+    this.zones = zonesOf(wasm, handle);
+    this.gravity = gravityOf(wasm, handle);
   }
 
   /** A piece's triangles, in its own frame. */
@@ -79,6 +87,11 @@ export class Race {
   /** By seat. */
   cars(): Car[] {
     return this.wasm.list(layouts.car, 'race_cars', this.handle);
+  }
+
+  /** The zones that a seat's car is in at the current frame. */
+  zonesAt(seat: number): Zone[] {
+    return this.zones.filter((_, zone) => this.wasm.call('race_in_zone', this.handle, seat, zone) !== 0);
   }
 
   /** Everything about the current frame. */

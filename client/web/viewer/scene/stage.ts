@@ -16,6 +16,7 @@ import { across, Route } from './route.js';
 import { Sharpness } from './sharpness.js';
 import { numberDisc } from './textures.js';
 import { trackside } from './trackside.js';
+import { ZoneModel } from './zones.js';
 
 const towardsSun = new Vector3(-0.5, 0.75, 0.42).normalize();
 
@@ -60,6 +61,7 @@ export class Stage {
   private readonly route: Route;
   private readonly rig: CameraRig;
   private readonly models: PieceModel[];
+  private readonly zones: ZoneModel[];
   private readonly sharpness = new Sharpness();
   private readonly arrows = new ForceArrows();
   /** By seat. */
@@ -78,13 +80,14 @@ export class Stage {
     const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
     const groundY = this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
+    this.zones = race.zones.map((zone) => new ZoneModel(zone, [race.route, ...race.branches].flat()));
     this.tags = race.seats.map((_, seat) => numberTag(seat));
     const boostFrames = race.rule('skills.boost.frames') ?? 0;
     this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat), boostFrames));
     this.sky = sky(climate);
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();
-    this.scene.add(this.sky, this.arrows, ...this.models, ...this.tags, ...this.effects,
+    this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects,
       landscape(climate, this.route, groundY), trackside(this.route, hasRoad, groundY, climate.kerb));
   }
 
@@ -94,6 +97,7 @@ export class Stage {
       const [start, end] = [from[index], to[index]];
       if (start && end) model.show(start, end, shot.share, shot.forces);
     });
+    for (const zone of this.zones) zone.show((shot.from.state.frame + shot.share) / 60);
     this.arrows.show(shot.forces ? shot.from.contacts() : []);
     this.placeCars(shot);
     this.fit(this.sharpness.next(shot.moving));

@@ -24,9 +24,10 @@ struct SceneSpec {
   std::uint32_t frames = 0;
   std::uint32_t every = 1;  ///< How often a trace prints.
   WorldSpec world;
-  std::optional<TrackSpec> track;
+  std::optional<TrackSpec> track;  ///< If it has a gravity, that is the world's.
   std::vector<SceneInput> inputs;
-  Rules rules;  ///< Only their skills, damage and `cars_touch` count.
+  Rules rules;                  ///< Only their skills, damage and `cars_touch` count.
+  std::vector<ZoneSpec> zones;  ///< Beside the track's. A stretch among them follows its route.
 };
 
 /// Runs a scene: physics, skills and damage, with no referee.

@@ -27,7 +27,7 @@ std::string_view simd_name(Simd simd);
 /// A body that can move. A car's are named `CAR/PART`: its primary body after the chassis part.
 struct BodyState {
   std::string_view name;
-  double mass = 0;
+  double mass = 0;  ///< 0 for a timed body.
   Pose pose;
   Vec3 centre_of_mass;
   Vec3 velocity;  ///< Of the centre of mass.
@@ -108,6 +108,8 @@ class World {
   [[nodiscard]] std::span<const Blow> blows() const;
   /// The work of the last step. Physics version 1 counts none.
   [[nodiscard]] StepCounters counters() const;
+  /// In the order of their names.
+  [[nodiscard]] std::span<const Zone> zones() const;
 
   /// The car's primary body; its pose is the car's frame.
   [[nodiscard]] BodyState car(std::size_t car) const;
@@ -118,7 +120,13 @@ class World {
   [[nodiscard]] bool is_broken(std::size_t car, std::size_t part) const;
   /// In joules, up to the part's toughness.
   [[nodiscard]] double damage(std::size_t car, std::size_t part) const;
+  /// Whether the car's centre of mass is in that one of `zones`.
+  [[nodiscard]] bool is_in_zone(std::size_t car, std::size_t zone) const;
+  /// Of the last step, which has made the repairs. The rest is for a referee to act on.
+  [[nodiscard]] ZoneVisit zone_visit(std::size_t car) const;
 
+  /// Puts each timed body at the start of its path, where it waits for so many frames.
+  void restart_paths(std::uint32_t wait_frames);
   void set_controls(std::size_t car, Controls controls);
   /// Adds to the velocity of every body of the car.
   void push_car(std::size_t car, Vec3 velocity);

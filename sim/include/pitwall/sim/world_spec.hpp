@@ -9,7 +9,9 @@
 
 #include "pitwall/sim/car.hpp"
 #include "pitwall/sim/constants.hpp"
+#include "pitwall/sim/path.hpp"
 #include "pitwall/sim/rules.hpp"
+#include "pitwall/sim/zone.hpp"
 
 namespace pitwall {
 
@@ -36,6 +38,8 @@ struct BodySpec {
   Vec3 spin;                   ///< rad/s, world axes.
   double linear_damping = 0;   ///< 1/s
   double angular_damping = 0;  ///< 1/s
+  /// Makes it a timed body, which has no use for the five fields above.
+  std::optional<BodyPath> path;
 };
 
 /// Pulls an axis to `target`. Units are metres and newtons, or radians and newton metres.
@@ -93,6 +97,7 @@ struct WorldSpec {
   /// A race or a lab sets these two from its rules.
   SkillRules skills;       ///< The world reads the strengths of brake, swerve and stabilize.
   bool cars_touch = true;  ///< If false, a car and its weapon pass through every other's.
+  std::vector<Zone> zones;
 };
 
 }  // namespace pitwall

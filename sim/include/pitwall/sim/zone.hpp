@@ -68,4 +68,11 @@ struct Zone {
   ZoneEffects effects;
 };
 
+/// What the zones that a car is in do to it, beside moving it.
+struct ZoneVisit {
+  std::uint32_t recharge = 0;
+  double repair = 0;
+  bool out = false;
+};
+
 }  // namespace pitwall
