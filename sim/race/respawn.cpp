@@ -83,10 +83,16 @@ void RespawnFinder::look_for_gap() {
   }
 }
 
-/// Never over the line: every lap is ended by driving.
+bool RespawnFinder::fell_short() const {
+  return search_.has_gap &&
+         std::min(racer_.driven, racer_.progress.distance) <= search_.gap + run_out;
+}
+
+/// Never over the line: every lap is ended by driving. Nor over whatever stopped a car that had
+/// cleared the gap.
 double RespawnFinder::furthest_skip() const {
   const std::uint32_t lap = racer_.progress.checkpoint / checkpoints_.per_lap();
-  return std::min(racer_.driven + race_constant("RESPAWN_MAX_SKIP"),
+  return std::min(racer_.driven + (fell_short() ? race_constant("RESPAWN_MAX_SKIP") : 0),
                   (lap + 1) * route_.length() - race_constant("GRID_SETBACK"));
 }
 
@@ -102,7 +108,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::declared() const {
       // Only on the road that the car took.
       if (place.way != way_at(route_, line == this_lap ? way : 0, place.distance).way) continue;
       place.distance += line;
-      if (search_.has_gap && place.distance > search_.gap && place.distance <= furthest_skip()) {
+      if (fell_short() && place.distance > search_.gap && place.distance <= furthest_skip()) {
         return Station{.spot = place, .must_be_level = false, .is_set = true};
       }
       if (place.distance >= course_.rearmost && place.distance <= racer_.driven) found = place;

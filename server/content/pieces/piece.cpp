@@ -153,7 +153,7 @@ Piece standard_piece(Kind kind, const LaneLayout& lanes) {
     case Kind::loop:
       return {.kind = kind,
               .length = unit,
-              .radius = 0.3,
+              .radius = 0.4,
               .shift = (lanes.count + 0.5) * lanes.pitch()};
   }
   return {.kind = kind, .length = unit};
