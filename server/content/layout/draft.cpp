@@ -17,6 +17,15 @@ constexpr double least_shift_radius = 0.54;
 
 double to_tenth_mm(double metres) { return std::round(metres * 1e4) / 1e4 + 0.0; }
 
+std::string misfit_words(double gap, double offset) {
+  constexpr double worth_telling = 0.005;
+  const std::string along =
+      fmt::format("{} {:.1f} cm", gap < 0 ? "overlap by" : "leave a gap of", 100 * std::abs(gap));
+  std::string across = fmt::format("are {:.1f} cm out of line", 100 * offset);
+  if (std::abs(gap) < worth_telling) return across;
+  return offset < worth_telling ? along : along + " and " + across;
+}
+
 /// A level straight, which can take up a miss by its length or by ending to one side.
 struct Slack {
   std::size_t piece = 0;
@@ -122,11 +131,9 @@ Draft::Draft(const Circuit& circuit)
     const double gap = dot(apart, exit.outward);
     const double offset = length(cross(apart, exit.outward));
     if (gap >= snapped_distance) add({.length = to_tenth_mm(gap)}, visit, exit.position);
-    assumptions.push_back(fmt::format(
-        "{} joins {}, though they {} {:.1f} cm{}; the nearest straights make up for it",
-        visit.piece->label(), next.piece->label(), gap < 0 ? "overlap by" : "leave a gap of",
-        100 * std::abs(gap),
-        offset < 0.005 ? "" : fmt::format(" and are {:.1f} cm out of line", 100 * offset)));
+    assumptions.push_back(
+        fmt::format("{} joins {}, though they {}; the nearest straights make up for it",
+                    visit.piece->label(), next.piece->label(), misfit_words(gap, offset)));
   }
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 // How untidy a join may be, in metres.
 constexpr double most_join_overlap = 0.45;
-constexpr double most_join_gap = 0.30;
+constexpr double most_join_gap = 0.35;
 constexpr double most_join_offset = 0.15;
 constexpr double least_join_cosine = 0.9986;  // 3 degrees
 
@@ -37,6 +37,12 @@ class CircuitSearch {
   }
 
   Result<std::vector<Circuit>> run() {
+    for (std::size_t end = 0; end < joins_.size(); ++end) {
+      if (joins_[end].size() < max_joins_at_an_end || !joins_[end].back().is_snapped) continue;
+      return Error{piece_at(end).label(),
+                   fmt::format("the layout is ambiguous: {} or more pieces join it at one end",
+                               max_joins_at_an_end)};
+    }
     constexpr int max_retries = 8;
     int retries = 0;
     std::vector<bool> tried(used_.size());

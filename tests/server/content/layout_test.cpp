@@ -1,4 +1,3 @@
-#include <map>
 #include <random>
 
 #include <fmt/core.h>
@@ -79,13 +78,14 @@ std::string slopes_of(const ImportedLayout& layout) {
 
 const std::string right_90 = " Cor1 Cor1 ";
 const std::string right_180 = right_90 + right_90;
-const std::string left_270 = " Cor1< Cor1< Cor1< Cor1< Cor1< Cor1< ";
+const std::string left_90 = " Cor1< Cor1< ";
 const std::string small_oval = "Str2 Str1 Str1" + right_180 + "Lan1" + right_180;
 
 /// It crosses itself between its two slopes, at the ends of four pieces.
 std::string figure_of_eight(const std::string& first, const std::string& second) {
-  return "Str2 Str1 Str1 Str1 " + first + right_180 + right_90 + "Str1 Str1 Str1 Str1 Str1 " +
-         second + " Cor1< Cor1< Cor1< Cor1< Str1 Cor1< Cor1<";
+  return "Str2 Str1 Str1 " + first + " Str1" + right_90 + "Str1" + right_90 + "Str1 Str1" +
+         right_90 + "Str1 Str1 Str1 Str1 " + second + left_90 + "Str1" + left_90 + "Str1 Str1" +
+         left_90;
 }
 
 TEST_CASE("A layout gives its pieces in order whatever the order of its text") {
@@ -175,8 +175,8 @@ TEST_CASE("Slopes follow their colours and else what clears the crossing") {
   CHECK(slopes_of(imported(drawn(figure_of_eight("Bri12", "Bri13"), 1))) == "du");
 
   const ImportedLayout plain = imported(drawn(figure_of_eight("Bri1", "Bri1")));
-  CHECK_THAT(all_said(plain), Catch::Contains("unmarked slopes go this way: piece 5 ") &&
-                                  Catch::Contains("piece 5 (Bri1 at 743, 500): is ambiguous"));
+  CHECK_THAT(all_said(plain), Catch::Contains("unmarked slopes go this way: piece 4 ") &&
+                                  Catch::Contains("piece 4 (Bri1 at 689, 500): is ambiguous"));
   track_from(plain);
 
   const ImportedLayout both_red = imported(drawn(figure_of_eight("Bri13", "Bri13")));
@@ -191,40 +191,38 @@ TEST_CASE("Levels that an editor wrote decide the slopes") {
   std::vector<std::string> pieces = drawn_pieces(figure_of_eight("Bri1<3", "Bri12"));
   std::string text;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    text += edited(pieces[i], "#", i >= 4 && i <= 16 ? ";-75#" : ";0#");
+    text += edited(pieces[i], "#", i >= 3 && i <= 18 ? ";-75#" : ";0#");
   }
   CHECK(slopes_of(imported(text)) == "du");
 }
 
-TEST_CASE("A course that runs over its own road keeps both levels") {
+TEST_CASE("Ends that coincide on two levels are joined into one course and named as ambiguous") {
+  // It climbs, and then runs over its own start straight, which could be on either level.
   const ImportedLayout layout =
-      imported(drawn("Str2 Str1 Str1" + right_180 + "Str1 Str1 Str1" + right_90 + "+0" + right_90 +
-                         "Str1 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1" + right_180,
-                     0));
-  CHECK(layout.pieces == 30);
-  CHECK_THAT(all_said(layout), Catch::Contains("runs into piece"));
-
-  // The second round climbs beside the first, and lies over it for a straight and a turn.
-  const ImportedLayout stacked = imported(
-      drawn("Str2 Str1 Str1 Str1" + right_180 + "Str1 Str1 Str1 Str1 Str1 Bri13 Str1" + right_180 +
-                "Str1 Str1 Str1 Str1 Str1 Str1 Str1 Str1 Bri12" + " Cor1< Cor1< Cor1< Cor1< " +
-                "Str1 Str1 Str1 Str1 Str1 Str1 Cor1< Cor1< Cor1< Cor1<",
-            5));
-  CAPTURE(stacked.track, all_said(stacked));
-  CHECK(slopes_of(stacked) == "ud");
-  CHECK(stacked.pieces == 42);
+      imported(drawn("Str2 Str1 Str1" + right_180 + "Str1 Bri13 Str1" + right_180 +
+                     "Str1 Str1 Str1 Str1 Str1 Bri12 Str1" + left_90 + left_90 +
+                     "Str1 Str1 Str1 Str1 Str1 Str1 Str1" + left_90 + left_90));
+  CHECK(layout.pieces == 36);
+  REQUIRE(layout.doubts.size() == 1);
+  CHECK_THAT(layout.doubts[0].message(),
+             Catch::Contains("piece 3 (Str1 at 635, 500): is ambiguous"));
+  track_from(layout);
 }
 
 TEST_CASE("Untidy joins are made up by the straights") {
-  const std::string slip = GENERATE("+-25", "+-31", "+12", "~4", "+-10 ~-3", "+1 ~1");
-  const std::string place =
-      GENERATE("Str1 {} Str1" + right_180, "Str1 Str1" + right_90 + "{}" + right_90);
-  CAPTURE(slip, place);
-  // The slip also leaves the last piece short of the first.
-  const ImportedLayout layout = imported(
-      drawn("Str2 Str1 " + edited(place, "{}", slip) + "Str1 Str1 Str1 Str1" + right_180, 7));
+  const std::string on_straight = "Str1 {} Str1" + right_180;
+  const std::string in_turn = "Str1 Str1" + right_90 + "{}" + right_90;
+  const std::string slipped =
+      GENERATE_COPY(edited(on_straight, "{}", "+-25"), edited(on_straight, "{}", "+12"),
+                    edited(on_straight, "{}", "~4"), edited(on_straight, "{}", "+1 ~1"),
+                    edited(in_turn, "{}", "+12"), edited(in_turn, "{}", "+-10 ~-3"));
+  CAPTURE(slipped);
+  // The slip also makes the last piece miss the first.
+  const ImportedLayout layout =
+      imported(drawn("Str2 Str1 " + slipped + "Str1 Str1 Str1 Str1" + right_180, 7));
   CHECK(layout.doubts.empty());
-  track_from(layout);
+  CHECK(loaded(measure_track(track_from(layout))).length ==
+        Approx(8 * 0.54 + 2 * pi * 0.66).margin(0.15));
 }
 
 TEST_CASE("Banks tilt a turn or make a ramp and one alone is laid flat") {
@@ -232,13 +230,16 @@ TEST_CASE("Banks tilt a turn or make a ramp and one alone is laid flat") {
       drawn("Str2 Ban1 Ban1 Ban1 Str1" + right_180 + "Str1 Ban1 Ban1 Ban1 Str1" + right_180));
   CHECK_THAT(all_said(steep), Catch::Contains("is tilted up by 60 deg"));
   double least_up = 1;
-  for (const RoutePoint& point : track_from(steep).route)
+  const TrackSpec banked = track_from(steep);
+  for (const RoutePoint& point : banked.route)
     least_up = std::min(least_up, point.up.value_or(Vec3{0, 1, 0}).y);
   CHECK(least_up == Approx(0.5));
 
   const ImportedLayout ramps =
-      imported(drawn("Str2 Ban13 Str1 Ban13" + right_180 + "Ban12 Str1 Ban12 Str1" + right_180));
-  CAPTURE(all_said(ramps));
+      imported(drawn("Str2 Ban13 Str1 Ban13 Str1 Ban12 Str1 Ban12" + right_180 +
+                     "Str1 Str1 Str1 Str1 Str1 Str1 +4" + right_180));
+  CHECK_THAT(all_said(ramps), Catch::Contains("piece 4 make a ramp that goes up") &&
+                                  Catch::Contains("piece 8 make a ramp that goes down"));
   track_from(ramps);
 
   const ImportedLayout lone = imported(drawn("Str2 Ban1" + right_180 + "Str1 +28" + right_180));
@@ -272,11 +273,11 @@ TEST_CASE("A layout that cannot be imported is refused by its piece") {
   CHECK_THAT(load_error(import_layout(text, "a.txt")), Catch::Contains(cause));
 }
 
-TEST_CASE("A pile of pieces is refused or thinned within the search's bounds") {
+TEST_CASE("A pile of pieces is refused with the limit") {
   std::string rings;
   for (int i = 0; i < 120; ++i) rings += drawn(right_180 + right_180);
   CHECK_THAT(load_error(import_layout(rings, "a.txt")),
-             Catch::Contains("the same ground too many times"));
+             Catch::Contains("8 or more pieces join it"));
   CHECK_THAT(load_error(import_layout(rings + rings, "a.txt")), Catch::Contains("more than 1000"));
 }
 
