@@ -39,14 +39,15 @@ Result<NamedContent> find_stock_car(std::size_t seat, const Config& config, cons
 }
 
 Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config,
-                           const Rules& rules) {
+                           const Rules& rules, bool has_lanes) {
   const MatchOrder::Player player =
       seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
   const bool fixed = player.inline_car || !player.car.empty();
   const Result<NamedContent> car = player.inline_car
                                        ? bake_ordered_car(*player.inline_car, config, rules)
-                                   : fixed ? find_car(player.car, config, rules)
-                                           : find_stock_car(seat, config, rules);
+                                   : fixed     ? find_car(player.car, config, rules)
+                                   : has_lanes ? find_car(std::string(lane_car_name), config, rules)
+                                               : find_stock_car(seat, config, rules);
   if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
   return SeatPlan{.bot = seat >= order.seats - order.bots,
                   .player_id = player.player_id,
@@ -80,7 +81,7 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, Trac
                  .spectator_delay = from_seconds(order.spectator_delay_s),
                  .max_spectators = order.max_spectators};
   for (std::size_t seat = 0; seat < order.seats; ++seat) {
-    Result<SeatPlan> planned = plan_seat(order, seat, config, *rules);
+    Result<SeatPlan> planned = plan_seat(order, seat, config, *rules, !track->lanes.empty());
     if (!planned) return planned.error();
     plan.seats.push_back(*std::move(planned));
   }

@@ -27,8 +27,8 @@ Footprint footprint_of(const Piece& piece, const Pose& start, const LaneLayout& 
                        double from) {
   const PieceShape shape = shape_piece(piece, lanes, lanes.width / 2);
   Footprint print{.from = from, .to = from + length(shape.end.position)};
-  for (const std::vector<LanePoint>& lane : shape.lanes) {
-    for (const LanePoint& point : lane) {
+  for (const std::vector<StrandPoint>& lane : shape.lanes) {
+    for (const StrandPoint& point : lane) {
       const Vec3 at = start * point.position - Vec3{0, start.position.y, 0};
       print.points.push_back(at);
       print.lower = {std::min(print.lower.x, at.x), 0, std::min(print.lower.z, at.z)};

@@ -188,7 +188,7 @@ MaybeError check_piece(const Piece& piece, const LaneLayout& lanes) {
 
 PieceShape shape_piece(const Piece& piece, const LaneLayout& lanes, double spacing) {
   const Strand middle = middle_strand(piece, lanes);
-  const LanePoint end = middle.at(middle.length(), 0);
+  const StrandPoint end = middle.at(middle.length(), 0);
   PieceShape shape{
       .end = {end.position, rotation_to_axes(cross(end.forward, end.up), end.up, -end.forward)},
       .changes_lanes = changer_strands(piece, lanes).has_value()};

@@ -50,7 +50,7 @@ inline constexpr std::size_t max_pieces = 1000;
 Piece standard_piece(Piece::Kind kind, const LaneLayout& lanes);
 
 /// A point in the middle of a lane.
-struct LanePoint {
+struct StrandPoint {
   Vec3 position;
   Vec3 forward;
   Vec3 up;  ///< The normal of the plane that the piece is laid in there.
@@ -60,7 +60,7 @@ struct LanePoint {
 /// A piece that starts at the origin, level and facing -Z.
 struct PieceShape {
   /// By the lane in which a car enters. Each has both of its ends.
-  std::vector<std::vector<LanePoint>> lanes;
+  std::vector<std::vector<StrandPoint>> lanes;
   Pose end;
   /// If so, each lane leads to the one on its right, and the last to the first.
   bool changes_lanes = false;

@@ -54,7 +54,7 @@ class LaneLayer {
   [[nodiscard]] std::size_t points() const {
     std::size_t count = 0;
     for (const PieceShape& shape : shapes_) {
-      for (const std::vector<LanePoint>& lane : shape.lanes) count += lane.size() - 1;
+      for (const std::vector<StrandPoint>& lane : shape.lanes) count += lane.size() - 1;
     }
     return count;
   }
@@ -62,7 +62,7 @@ class LaneLayer {
   /// Adds the way from the start line to the end of the last piece. Gives the lane that it ends in.
   std::uint32_t follow(std::uint32_t lane, std::vector<RoutePoint>& route) const {
     for (std::size_t piece = 0; piece < shapes_.size(); ++piece) {
-      const std::vector<LanePoint>& points = shapes_[piece].lanes[lane];
+      const std::vector<StrandPoint>& points = shapes_[piece].lanes[lane];
       const bool is_finish = !closed_ && piece + 1 == shapes_.size();
       for (std::size_t i = 0; i + (is_finish ? 0 : 1) < points.size(); ++i) {
         route.push_back(placed(piece, points[i]));
@@ -73,7 +73,7 @@ class LaneLayer {
   }
 
  private:
-  [[nodiscard]] RoutePoint placed(std::size_t piece, const LanePoint& local) const {
+  [[nodiscard]] RoutePoint placed(std::size_t piece, const StrandPoint& local) const {
     const Pose& start = starts_[piece];
     RoutePoint point = finishes_[piece];
     point.position = start * local.position;

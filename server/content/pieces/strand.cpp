@@ -72,7 +72,7 @@ double Strand::length() const {
   return sum;
 }
 
-LanePoint Strand::at(double distance, double aside) const {
+StrandPoint Strand::at(double distance, double aside) const {
   const PlanPoint middle = along_arcs(plan, distance);
   const double sin = sine(middle.heading);
   const double cos = cosine(middle.heading);
@@ -87,7 +87,7 @@ LanePoint Strand::at(double distance, double aside) const {
           normalized(run + up * (height * lift.gradient / length())), up};
 }
 
-std::vector<LanePoint> Strand::trace(double aside, double spacing) const {
+std::vector<StrandPoint> Strand::trace(double aside, double spacing) const {
   const double whole = length();
   std::vector<double> changes{whole};
   double sum = 0;
@@ -105,7 +105,7 @@ std::vector<LanePoint> Strand::trace(double aside, double spacing) const {
     return std::abs(b.heading - a.heading) + std::abs(gradients * height / whole) +
            std::abs(along_arcs(sheet, b.ahead).heading - along_arcs(sheet, a.ahead).heading);
   };
-  std::vector<LanePoint> points;
+  std::vector<StrandPoint> points;
   double from = 0;
   for (const double to : changes) {
     if (to - from < shortest_step || (to < whole && whole - to < shortest_step)) continue;

@@ -36,9 +36,9 @@ struct Strand {
 
   [[nodiscard]] double length() const;
   /// `aside` to the right of the strand, at `distance` along its plan.
-  [[nodiscard]] LanePoint at(double distance, double aside) const;
+  [[nodiscard]] StrandPoint at(double distance, double aside) const;
   /// Wherever the curvature changes, and between those as a spline and `spacing` need.
-  [[nodiscard]] std::vector<LanePoint> trace(double aside, double spacing) const;
+  [[nodiscard]] std::vector<StrandPoint> trace(double aside, double spacing) const;
 };
 
 }  // namespace pitwall

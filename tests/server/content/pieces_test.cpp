@@ -74,14 +74,14 @@ TEST_CASE("In every piece for any number of lanes each lane ends in a lane and c
   const PieceShape shape = shape_piece(piece, lanes, 0.02);
   double lowest_bridge = 1;
   for (std::uint32_t lane = 0; lane < lanes.count; ++lane) {
-    const std::vector<LanePoint>& points = shape.lanes[lane];
+    const std::vector<StrandPoint>& points = shape.lanes[lane];
     const std::uint32_t next = shape.changes_lanes ? (lane + 1) % lanes.count : lane;
     CHECK(length(points.front().position - Vec3{lanes.offset(lane), 0, 0}) < 1e-9);
     CHECK(length(points.back().position - shape.end * Vec3{lanes.offset(next), 0, 0}) < 1e-9);
     CHECK(length(points.back().forward - rotate(shape.end.rotation, {0, 0, -1})) < 1e-9);
     for (std::uint32_t other = 0; other < lane; ++other) {
-      for (const LanePoint& below : shape.lanes[other]) {
-        for (const LanePoint& above : points) {
+      for (const StrandPoint& below : shape.lanes[other]) {
+        for (const StrandPoint& above : points) {
           const Vec3 apart = above.position - below.position;
           const double height = dot(apart, below.up);
           if (length(apart - below.up * height) > 0.9 * lanes.width) continue;
@@ -132,7 +132,7 @@ TEST_CASE("A list of pieces that does not close is refused with the gap") {
 
 TEST_CASE("A faulty piece is refused by its place and its key") {
   const auto [pieces, cause] = GENERATE(table<std::string, std::string>({
-      {R"("straight", "slop")", R"(pieces[1]: unknown)"},
+      {R"("straight", "slop")", R"(pieces[1]: "slop" is unknown)"},
       {R"("corner")", "pieces[0]: must say which way it turns"},
       {R"({"type": "straight", "length": 540})", "pieces[0].length: must be from 0.01 to 50 m"},
       {R"({"type": "straight", "radius": 1})", R"(pieces[0]: unknown key "radius")"},
@@ -159,19 +159,19 @@ TEST_CASE("Lanes that cannot be are refused") {
   CHECK_THAT(load_error(measure_track(track)), Catch::StartsWith("lanes[1].route"));
 }
 
-TEST_CASE("Pieces that cross on one level draw one warning and none once a slope lifts one") {
-  const auto warnings_of = [](const std::string& middle) {
+TEST_CASE("Pieces that cross on one level draw one warning and none once one is lifted") {
+  const auto warnings_of = [](const std::string& rise) {
     Warnings warnings;
-    loaded(course_of(R"("closed": false, "pieces": [{"type": "straight", "count": 3}, )" + middle +
-                         R"(, {"type": "corner", "turn": "left", "count": 6},
-                              {"type": "straight", "count": 3}])",
+    loaded(course_of(R"("closed": false, "pieces": [{"type": "straight", "count": 3}, "straight",
+        {"type": "corner", "turn": "left", "count": 6, "rise": )" +
+                         rise + R"(}, {"type": "straight", "count": 3}])",
                      &warnings));
     return warnings;
   };
-  const Warnings level = warnings_of(R"("straight")");
+  const Warnings level = warnings_of("0");
   REQUIRE(level.size() == 1);
   CHECK_THAT(level[0].message(), Catch::Contains("pieces[3]: runs into pieces[0]"));
-  CHECK(warnings_of(R"("slope", "straight")").empty());
+  CHECK(warnings_of("0.02").empty());
 }
 
 }  // namespace
