@@ -15,9 +15,10 @@ struct GoldenScene {
   int contact_normal_order_policy;
 };
 
-constexpr std::array<GoldenScene, 4> golden_scenes{{{"obstacles-policy-0", "obstacles", 90, 0},
+constexpr std::array<GoldenScene, 5> golden_scenes{{{"obstacles-policy-0", "obstacles", 90, 0},
                                                     {"obstacles-policy-1", "obstacles", 90, 1},
                                                     {"ragdoll", "ragdoll", 30, 1},
+                                                    {"tuned", "tuned", 75, 1},
                                                     {"weapons", "weapons", 45, 1}}};
 
 /// The built-in cars take the eight seats in turn.

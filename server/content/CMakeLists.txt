@@ -24,7 +24,8 @@ target_include_directories(pitwall_content PRIVATE ${generated})
 # The built-in content is compiled in, so that the program runs from any folder. So are the
 # scenes of `pitwall bench` and `pitwall conformance`, with the files that they name.
 file(GLOB builtins CONFIGURE_DEPENDS builtin/*.json)
-foreach(example pack.scene obstacles.scene ragdoll.scene weapons.scene plain.car oval.track)
+foreach(example pack.scene obstacles.scene ragdoll.scene weapons.scene plain.car oval.track
+    tuned.scene tuned.car)
   list(APPEND builtins ${PROJECT_SOURCE_DIR}/examples/${example}.json)
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${builtins})

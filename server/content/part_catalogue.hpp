@@ -25,7 +25,7 @@ Material read_sponge(const Field& field);
 Aero read_shell(const Field& field);
 
 /// What a car has where it makes no choice.
-inline constexpr Battery stock_battery{{3.1, 2, 1500, 0.3}, 0.046};
+inline constexpr Battery stock_battery{{3.2, 2, 1500, 0.2}, 0.046};
 inline constexpr Material stock_tire{1, 0.5, 1.2, 1100};
 inline constexpr Roller stock_roller{0.0065, 0.0006, {0.2, 0.2, 1.5, 1400}};
 inline constexpr Material stock_sponge{1.4, 0, 1, 200};

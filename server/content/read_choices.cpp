@@ -17,6 +17,7 @@ constexpr double half_track = 0.031;
 /// Over the rollers, 1 mm inside the hobby's regulations.
 constexpr double half_width = 0.052;
 constexpr double stay_reach = 0.068;
+constexpr double plate_height = -0.004;
 constexpr double roller_width = 0.003;
 
 struct CarEnd {
@@ -76,12 +77,14 @@ class CarAssembly {
                                         .chassis_mount = Pose{position, {}}});
   }
 
-  /// The motor and the cells lie inside the shell, where they cost no search.
+  /// The motor and the cells lie inside the shell, and the stays inside the chassis, where they
+  /// cost no search. With two brakes that leaves four shapes, so few that the car never turns
+  /// coarse.
   void add_core() {
-    add("chassis", PartType::chassis, 0.026, {0, -0.005, 0}, Box{{0.046, 0.006, 0.104}});
+    add("chassis", PartType::chassis, 0.026, {0, plate_height, 0}, Box{{0.05, 0.002, 0.148}});
     Aero aero = catalogue::stock_shell;
     choices_.read_into("shell", aero, catalogue::read_shell);
-    add("shell", PartType::body, 0.012, {0, 0.0075, 0}, Box{{0.05, 0.029, 0.11}}).aero = aero;
+    add("shell", PartType::body, 0.012, {0, 0.007, 0}, Box{{0.052, 0.03, 0.11}}).aero = aero;
 
     ElectricMotor motor;
     choices_.read_into("motor", motor, catalogue::read_motor);
@@ -123,7 +126,8 @@ class CarAssembly {
     const double z = end.z * stay_reach;
     const std::string name = end.name + "-stay";
     PartSpec& stay =
-        add(name, PartType::body, 0.004, {0, 0.009 - radius_, z}, Box{{0.076, 0.002, 0.012}});
+        add(name, PartType::body, 0.004, {0, plate_height, z}, Box{{0.05, 0.002, 0.012}});
+    stay.look = {{{}, Box{{0.09, 0.0025, 0.013}}}};
     stay.material = *find_material("carbon");
     const bool slides = takes_in(choices_.find("slide_dampers"), end);
     if (slides) stay.joint = sprung_slide(0, -0.003, 0.003, {0, 0.0005, 5});

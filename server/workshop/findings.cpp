@@ -148,7 +148,7 @@ void Findings::examine(const Rules& rules) {
   rules_ = rules_json(rules, baked);
   figures_ = fmt::format(" file, \"{}\", with sha256 {}", rules.name, to_hex(baked.id));
   std::vector<CarSpec> legal;
-  for (const std::string& name : builtin_names(ContentKind::car)) {
+  for (const std::string& name : game_car_names()) {
     const CarSpec car = or_fail(load_car(name));
     if (const MaybeError error = check_race_limits(car, rules)) {
       warn_of({{"", fmt::format("the built-in car {} may not race: {}", name, error->message())}});

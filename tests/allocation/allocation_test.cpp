@@ -67,5 +67,15 @@ TEST_CASE("No step allocates, even in a first race") {
   CHECK(frames_that_allocate(race) == 0);
 }
 
+TEST_CASE("No step of tuned cars allocates") {
+  RaceSetup setup{.track = *load_track("oval"), .seed = 1};
+  for (int seat = 0; seat < 8; ++seat) {
+    setup.cars.push_back(
+        *load_car(seat % 2 == 0 ? "kit" : PITWALL_SOURCE_DIR "/examples/tuned.car.json"));
+  }
+  Race race = *Race::create(setup);
+  CHECK(frames_that_allocate(race) == 0);
+}
+
 }  // namespace
 }  // namespace pitwall

@@ -60,7 +60,7 @@ bool read_car_file(ByteView bytes) {
 
 std::vector<Bytes> car_seeds() {
   return seed_files({"examples/plain.car.json", "server/content/builtin/control.car.json",
-                     "server/content/builtin/heavy.car.json",
+                     "server/content/builtin/heavy.car.json", "examples/tuned.car.json",
                      "server/content/builtin/speed.car.json"});
 }
 
@@ -107,10 +107,12 @@ std::vector<Bytes> layout_seeds() {
       "Cor1;282;180;90;0#Cor1;250.2;204.9;135;0#Ban1;222;208;0;2#Bri1;181;208;0;2#"
       "Str1;130;208;180;0#Cor1;74;200;180;0#Cor1;49.1;168.2;225;0#Cor1;54;128;270;0#"
       "Cor1;85.8;103.1;315;0#";
-  return {bytes_of_text(oval),
-          bytes_of_text("const COMPATIBILITY_ID = 26586;\nvar compat = parseInt(26590) < "
-                        "COMPATIBILITY_ID;\nvar text = '" + oval + "';"),
-          bytes_of_text("https://example.com/#t=TGFuMzsxNDU7MTAwOzA7MDswI0xhbjM7NTU7MTAwOzE4MDswOzAj")};
+  return {
+      bytes_of_text(oval),
+      bytes_of_text("const COMPATIBILITY_ID = 26586;\nvar compat = parseInt(26590) < "
+                    "COMPATIBILITY_ID;\nvar text = '" +
+                    oval + "';"),
+      bytes_of_text("https://example.com/#t=TGFuMzsxNDU7MTAwOzA7MDswI0xhbjM7NTU7MTAwOzE4MDswOzAj")};
 }
 
 bool read_rules_file(ByteView bytes) {
