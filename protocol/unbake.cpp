@@ -169,6 +169,15 @@ class Unbaker {
 
   CarSpec read(const wire::Car& baked) { return {in_.text(baked.name()), list(baked.parts())}; }
 
+  BodyPath read(const wire::Path& baked) {
+    const auto read_key = [this](const wire::PathKey& key) {
+      return PathKey{finite(key.time()), read(key.move()), read(key.turn())};
+    };
+    in_.require(baked.repeat() <= wire::Repeat::once);
+    return {in_.structs(baked.keys(), read_key), static_cast<Repeat>(baked.repeat()), baked.ease(),
+            finite(baked.phase())};
+  }
+
   BodySpec read(const wire::Body& baked) {
     return {.name = in_.text(baked.name()),
             .pose = read(*baked.pose()),
@@ -179,7 +188,8 @@ class Unbaker {
             .velocity = read(*baked.velocity()),
             .spin = read(*baked.spin()),
             .linear_damping = finite(baked.linear_damping()),
-            .angular_damping = finite(baked.angular_damping())};
+            .angular_damping = finite(baked.angular_damping()),
+            .path = baked.path() != nullptr ? std::optional(read(*baked.path())) : std::nullopt};
   }
 
   AxisSpec read(const wire::Axis& baked) {
@@ -214,7 +224,9 @@ class Unbaker {
             baked.forward() != nullptr ? std::optional(read(*baked.forward())) : std::nullopt};
   }
 
-  LaneSpec read(const wire::Lane& baked) { return {baked.route(), baked.point(), finite(baked.ahead())}; }
+  LaneSpec read(const wire::Lane& baked) {
+    return {baked.route(), baked.point(), finite(baked.ahead())};
+  }
   std::vector<RoutePoint> read(const wire::LaneRoute& baked) { return list(baked.points()); }
 
   BranchSpec read(const wire::Branch& baked) {
@@ -254,8 +266,8 @@ class Unbaker {
             .checkpoints = points(baked.checkpoints()),
             .grid = points(baked.grid()),
             .respawns = points(baked.respawns()),
-.lanes = list(baked.lanes()),
-.lane_routes = list(baked.lane_routes())};
+            .lanes = list(baked.lanes()),
+            .lane_routes = list(baked.lane_routes())};
   }
 
   flat::Unpacker in_;

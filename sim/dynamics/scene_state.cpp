@@ -20,6 +20,11 @@ void transfer_movement(Io& io, Body& body) {
   for (auto& weight : movement.weights) PITWALL_FIELDS(io, weight.travel, weight.rate);
 }
 
+template <class Io, class Clock>
+void transfer_clock(Io& io, Clock& clock) {
+  PITWALL_FIELDS(io, clock.wait_frames, clock.frame);
+}
+
 /// After the number of its points.
 template <class Io, class Record>
 void transfer_contact(Io& io, Record& contact) {
@@ -104,6 +109,10 @@ void write_scene(ByteWriter& write, const Scene& scene) {
       transfer_contact(write, record);
     }
   }
+  if (!scene.timetable.is_empty()) {
+    name_owner(write, "paths");
+    transfer_clock(write, scene.timetable.clock);
+  }
   name_owner(write, "joints");
   for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(write, mechanism);
 }
@@ -123,6 +132,7 @@ MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
     transfer_movement(reader, body);
     if (!reader.ok()) break;
     if (auto error = check_movement(body.movement, body.frozen)) return refuse(*error);
+    if (body.frozen && scene.articulations[i].timed) return refuse({"frozen", "but it has a path"});
     std::uint32_t contacts = 0;
     reader(contacts);
     body.contacts.clear();
@@ -137,6 +147,7 @@ MaybeError SceneState::read(ByteReader& reader, const Scene& scene) {
       if (auto error = check_contact(record, model, scene)) return refuse(*error);
     }
   }
+  if (!scene.timetable.is_empty()) transfer_clock(reader, paths_);
   mechanisms_ = reader.rest();
   Skimmer skim{reader};
   for (const Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(skim, mechanism);
@@ -164,6 +175,7 @@ void SceneState::apply(Scene& scene) {
     articulation.refresh();
   }
   scene.impacts.clear();
+  scene.timetable.clock = paths_;
   ByteReader reader(mechanisms_);
   for (Mechanism& mechanism : scene.mechanisms) Mechanism::transfer(reader, mechanism);
 }

@@ -40,6 +40,7 @@ struct Sighting {
   Vec3 place;
   Vec3 up{0, 1, 0};
   bool is_driving = false;  ///< It runs forward on its tires, whichever way up that is.
+  bool is_in_out_zone = false;
 };
 
 /// All that the rules remember of one car in one round.
@@ -87,7 +88,7 @@ struct Racer {
 
  private:
   std::optional<RaceEvent::Kind> find_mishap(const Passage& passage, const Sighting& car,
-                                             double gain);
+                                             double gain, double scale);
 };
 
 /// To the step at which equal times tie.

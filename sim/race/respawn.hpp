@@ -26,8 +26,8 @@ class Traffic {
 /// does a bounded amount of work in each frame; the racer's `search` says how far it has come.
 class RespawnFinder {
  public:
-  RespawnFinder(const Course& course, const Lane& lane, Clearance& clearance, const Traffic& traffic,
-                std::size_t slot, Racer& racer)
+  RespawnFinder(const Course& course, const Lane& lane, Clearance& clearance,
+                const Traffic& traffic, std::size_t slot, Racer& racer)
       : course_(course),
         route_(lane.route),
         checkpoints_(lane.checkpoints),
@@ -52,6 +52,8 @@ class RespawnFinder {
   [[nodiscard]] std::optional<Station> station() const;
   [[nodiscard]] std::optional<Station> behind(std::uint32_t stations) const;
   [[nodiscard]] std::optional<Station> declared() const;
+  /// Whether the car met a gap and did not get clear of it.
+  [[nodiscard]] bool fell_short() const;
   [[nodiscard]] double furthest_skip() const;
   void look_for_gap();
   /// One probe: of the place itself, or of a point on the run ahead of it.

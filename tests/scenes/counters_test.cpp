@@ -28,7 +28,7 @@ StepCounters race_totals(const RaceSetup& setup) {
 }  // namespace
 
 TEST_CASE("Built-in cars never turn coarse or halt in a race") {
-  const std::string track = GENERATE(from_range(builtin_names(ContentKind::track)));
+  const std::string track = GENERATE(from_range(game_track_names()));
   const std::uint64_t seed = GENERATE(1, 2);
   CAPTURE(track, seed);
   const StepCounters totals = race_totals(builtin_grid(track, seed));
@@ -46,7 +46,7 @@ TEST_CASE("Real cars never turn coarse on the real course, nor halt with a car f
 }
 
 TEST_CASE("A scene counts the same at every vector width and on threads and after a restore") {
-  const std::string name = GENERATE("pile-up", "weapons", "obstacles", "ragdoll");
+  const std::string name = GENERATE("pile-up", "weapons", "obstacles", "ragdoll", "zones");
   const SceneSpec scene =
       required(load_scene(PITWALL_SOURCE_DIR "/examples/" + name + ".scene.json"));
   ThreadPool pool(3);
