@@ -153,7 +153,7 @@ void Vehicle::repair(double joules, Scene& scene) {
     part.damage = std::max(part.damage - joules, 0.0);
     if (part.damage == 0) mended = std::exchange(part.broken, false) || mended;
   }
-  if (mended) set_drives(scene.articulations[articulation_]);
+  if (mended) set_drives(scene);
 }
 
 void Vehicle::set_scale(double scale, Scene& scene) {
