@@ -60,7 +60,7 @@ bool read_car_file(ByteView bytes) {
 
 std::vector<Bytes> car_seeds() {
   return seed_files({"examples/plain.car.json", "server/content/builtin/control.car.json",
-                     "server/content/builtin/heavy.car.json",
+                     "server/content/builtin/heavy.car.json", "examples/tuned.car.json",
                      "server/content/builtin/speed.car.json"});
 }
 
