@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "server/content/layout/draft.hpp"
+#include "server/content/pieces/piece_course.hpp"
 #include "server/content/pieces/piece_json.hpp"
 
 namespace pitwall {
@@ -90,6 +91,23 @@ void note_spare_pieces(const Layout& layout, Draft& draft) {
   }
 }
 
+/// Stacked banks can make a wall that only a fast car gets up.
+void note_climb(Draft& draft) {
+  constexpr double easy_climb = 1;
+  const std::vector<Pose> starts = place_pieces(draft.pieces, draft.lanes);
+  for (std::size_t foot = 0, i = 0; i < draft.pieces.size(); ++i) {
+    if (rotate(starts[i].rotation, {0, 1, 0}).y > cosine(radians(25))) foot = i;
+    const double climb = starts[i].position.y - starts[foot].position.y;
+    if (climb < easy_climb || starts[i + 1].position.y > starts[i].position.y) continue;
+    draft.doubts.push_back(
+        {draft.visits[i].piece->label(),
+         fmt::format("is on a steep bank, {:.1f} m above its foot; a car that is slow or has "
+                     "little grip will roll back",
+                     climb)});
+    return;
+  }
+}
+
 void note_shapes(const Layout& layout, Draft& draft) {
   const auto has = [&](Piece::Kind kind) {
     return std::ranges::count(draft.pieces, kind, &Piece::kind) > 0;
@@ -120,6 +138,7 @@ Result<ImportedLayout> import_layout(std::string_view text, const std::string& f
   if (!draft) return in_layout_file(draft.error());
   note_start(*layout, *draft);
   note_spare_pieces(*layout, *draft);
+  note_climb(*draft);
   note_shapes(*layout, *draft);
   std::ranges::transform(draft->doubts, draft->doubts.begin(), in_layout_file);
   return ImportedLayout{write_pieces(track_name_for(file), draft->pieces, draft->lanes.count),

@@ -228,7 +228,8 @@ TEST_CASE("Untidy joins are made up by the straights") {
 TEST_CASE("Banks tilt a turn or make a ramp and one alone is laid flat") {
   const ImportedLayout steep = imported(
       drawn("Str2 Ban1 Ban1 Ban1 Str1" + right_180 + "Str1 Ban1 Ban1 Ban1 Str1" + right_180));
-  CHECK_THAT(all_said(steep), Catch::Contains("is tilted up by 60 deg"));
+  CHECK_THAT(all_said(steep),
+             Catch::Contains("is tilted up by 60 deg") && Catch::Contains("will roll back"));
   double least_up = 1;
   const TrackSpec banked = track_from(steep);
   for (const RoutePoint& point : banked.route)
