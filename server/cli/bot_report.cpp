@@ -7,6 +7,7 @@
 
 #include "server/base/text.hpp"
 #include "server/cli/results.hpp"
+#include "server/storage/reports.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -53,10 +54,11 @@ void report_ranks(Console& console, const MatchEnd& result, JsonObject& json) {
   for (const Standing& row : result.standings) {
     rows.add(JsonObject()
                  .add("seat", row.seat)
-                 .add("rank", row.rank)
+                 .add("rank", rank_or_null(row.rank))
                  .add("status", status_name(row.status))
                  .add("time_s", row.time_s));
-    console.say(fmt::format("Rank {}: seat {}, {}", row.rank, row.seat, status_name(row.status)));
+    const std::string rank = rank_or_null(row.rank) ? fmt::format("Rank {}", row.rank) : "No rank";
+    console.say(fmt::format("{}: seat {}, {}", rank, row.seat, status_name(row.status)));
   }
   json.add("results", rows);
 }

@@ -13,10 +13,6 @@ void add_seat_result(JsonObject& row, const SeatResult& result) {
       .add("away_s", away_s(result));
 }
 
-std::optional<std::uint8_t> rank_or_null(std::uint8_t rank) {
-  return rank == Standing::unranked ? std::nullopt : std::optional(rank);
-}
-
 /// What was raced, so that a verdict cannot be passed off as that of another race.
 void add_race(JsonObject& object, const Verification& verification) {
   const MatchSetup& setup = verification.setup;
@@ -44,6 +40,10 @@ std::vector<std::string> car_names(const RaceSetup& setup) {
   names.reserve(setup.cars.size());
   for (const CarSpec& car : setup.cars) names.push_back(car.name);
   return names;
+}
+
+std::optional<std::uint8_t> rank_or_null(std::uint8_t rank) {
+  return rank == Standing::unranked ? std::nullopt : std::optional(rank);
 }
 
 double away_s(const SeatResult& result) {

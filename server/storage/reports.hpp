@@ -8,6 +8,9 @@ namespace pitwall {
 
 std::vector<std::string> car_names(const RaceSetup& setup);
 
+/// Empty if every player quit.
+std::optional<std::uint8_t> rank_or_null(std::uint8_t rank);
+
 /// To the millisecond.
 double away_s(const SeatResult& result);
 

@@ -54,6 +54,22 @@ TEST_CASE("Bots, the API, the metrics and the replay all tell of the same match"
   CHECK_THAT(server.err(), !Contains(match["tickets"][0]));
 }
 
+TEST_CASE("A match's class refuses a player's car, with a ticket or in the open lobby") {
+  const TestServer server({"--open-rules", "light"});
+  const Json match = server.create({{"seats", 1}, {"pace", "fast"}, {"rules", "light"}});
+  const std::string upload = PITWALL_SOURCE_DIR "/server/content/builtin/heavy.car.json";
+  for (const Strings& flags :
+       {Strings{"--car", upload}, Strings{"--car", "heavy", "--ticket", match["tickets"][0]}}) {
+    Process refused = server.bot(flags);
+    CHECK(refused.wait() == 1);
+    CHECK_THAT(refused.err(), Contains("the class of \"light\""));
+  }
+  Process bot = server.bot({"--car", "speed", "--ticket", match["tickets"][0]});
+  REQUIRE(bot.wait() == 0);
+  Process check({"check", "--json", PITWALL_SOURCE_DIR "/tests/protocol/content/light.rules.json"});
+  CHECK(server.status(match)["rules_sha256"] == check.json()["rules"]["sha256"]);
+}
+
 TEST_CASE("Bots without tickets share the open lobby, and overflow into another match") {
   const TestServer server({"--open-seats", "2", "--open-wait-s", "600"});
   const std::array bots{server.bot(), server.bot(), server.bot()};
