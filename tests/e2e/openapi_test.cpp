@@ -109,6 +109,8 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
   const Json order{{"track", "sprint"},
                    {"seats", 2},
                    {"bots", 1},
+                   {"rules", "open"},
+                   {"grid", {1, 0}},
                    {"laps", 1},
                    {"rounds", 1},
                    {"seed", 7},
