@@ -64,12 +64,12 @@ class LabCommand : public Command {
     const std::optional<Snapshot> snapshot = read_snapshot();
     NamedScene scene = NamedScene::load(
         scene_, console, snapshot ? snapshot->physics_version : current_physics_version);
-    if (const auto version = scene.spec.world.config.physics_version;
-        rules_.given() && fixed_rules(version)) {
+    if (const auto version = scene.spec.world.config.physics_version; !fixed_rules(version)) {
+      scene.spec.rules = rules_.load(console);
+    } else if (rules_.given()) {
       throw Failure(
           fmt::format("--rules: {} is of physics {}, which has its own", *restore_, version));
     }
-    scene.spec.rules = rules_.load(console);
     const std::uint32_t last = scene.spec.frames;
     ThreadPool pool(threads_);
     Lab lab = scene.build(simd());

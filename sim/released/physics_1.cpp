@@ -6,6 +6,7 @@
 
 #include "sim/math/assert.hpp"
 #include "sim/math/float_mode.hpp"
+#include "sim/released/physics_1_refusals.hpp"
 #include "sim/released/physics_1_types.hpp"
 
 namespace pitwall::physics_1 {
@@ -223,6 +224,7 @@ Result<TrackGeometry> track_geometry(const TrackSpec& track) {
 }
 
 Result<std::unique_ptr<RaceRun>> create_race(const RaceSetup& setup, Simd simd) {
+  if (auto error = check_nothing_newer(setup)) return *error;
   const Result<v1::RaceSetup> spec = convert_spec<v1::RaceSetup>(setup);
   if (!spec) return spec.error();
   v1::Result<v1::Race> race = v1::Race::create(*spec, convert<v1::Simd>(simd));
@@ -236,6 +238,7 @@ Result<std::unique_ptr<RaceRun>> create_race(const RaceSetup& setup, Simd simd) 
 }
 
 Result<std::unique_ptr<LabRun>> create_lab(const SceneSpec& scene, Simd simd) {
+  if (auto error = check_nothing_newer(scene)) return *error;
   const Result<v1::SceneSpec> spec = convert_spec<v1::SceneSpec>(scene);
   if (!spec) return spec.error();
   v1::Result<v1::Lab> lab = v1::Lab::create(*spec, convert<v1::Simd>(simd));

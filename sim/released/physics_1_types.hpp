@@ -9,7 +9,8 @@
 #include "sim/engine.hpp"
 
 // Copies plain structs between the tree's types and physics 1's, in either direction, with the
-// same bits. A member that the tree gains later is one that physics 1 never read.
+// same bits. A spec that uses a member which the tree gained later is refused in
+// physics_1_refusals.cpp.
 namespace pitwall::physics_1 {
 
 namespace v1 = pitwall_v1;

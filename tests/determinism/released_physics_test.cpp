@@ -20,6 +20,52 @@ TEST_CASE("The tree's solver never runs under a released version's number") {
   CHECK(World::create(spec).error().field == "world.physics_version");
 }
 
+TEST_CASE("A race of physics 1 refuses by name what that version lacks") {
+  RaceSetup plain = brawl_setup(1);
+  plain.physics_version = 1;
+  const auto refused = [&](auto change) {
+    RaceSetup setup = plain;
+    change(setup);
+    const Result<Race> race = Race::create(setup);
+    if (race) return std::string("nothing");
+    CHECK(race.error().cause.starts_with("physics 1 "));
+    return race.error().field;
+  };
+  CHECK(refused([](RaceSetup&) {}) == "nothing");
+  CHECK(refused([](RaceSetup& s) { s.rules = fixed_rules(1).value_or(Rules{}); }) == "nothing");
+  CHECK(refused([](RaceSetup& s) { s.rules.cars_touch = false; }) == "rules");
+  CHECK(refused([](RaceSetup& s) { s.grid = {0}; }) == "grid");
+  CHECK(refused([](RaceSetup& s) { s.track.zones.resize(1); }) == "track.zones");
+  CHECK(refused([](RaceSetup& s) { s.track.gravity = Vec3{}; }) == "track.gravity");
+  CHECK(refused([](RaceSetup& s) { s.track.branches.resize(1); }) == "track.branches");
+  CHECK(refused([](RaceSetup& s) { s.track.checkpoints.resize(1); }) == "track.checkpoints");
+  CHECK(refused([](RaceSetup& s) { s.track.grid.resize(1); }) == "track.grid");
+  CHECK(refused([](RaceSetup& s) { s.track.respawns.resize(1); }) == "track.respawns");
+  CHECK(refused([](RaceSetup& s) { s.track.route[0].gap = true; }) == "track.route[0].gap");
+  CHECK(refused([](RaceSetup& s) { s.track.route[1].up = Vec3{}; }) == "track.route[1].up");
+  CHECK(refused([](RaceSetup& s) {
+          s.track.bodies.push_back({.name = "gate", .path = BodyPath{}});
+        }) == "track.bodies[gate].path");
+}
+
+TEST_CASE("A scene of physics 1 refuses by name what that version lacks") {
+  const SceneSpec plain = must(load_scene_as_of(1, "weapons"));
+  const auto refused = [&](auto change) {
+    SceneSpec scene = plain;
+    change(scene);
+    const Result<Lab> lab = Lab::create(scene);
+    return lab ? std::string("nothing") : lab.error().field;
+  };
+  CHECK(refused([](SceneSpec&) {}) == "nothing");
+  CHECK(refused([](SceneSpec& s) { s.rules.cars_touch = false; }) == "rules");
+  CHECK(refused([](SceneSpec& s) { s.zones.resize(1); }) == "zones");
+  CHECK(refused([](SceneSpec& s) { s.world.zones.resize(1); }) == "zones");
+  CHECK(refused([](SceneSpec& s) { s.track = TrackSpec{.gravity = Vec3{}}; }) == "track.gravity");
+  CHECK(refused([](SceneSpec& s) {
+          s.world.bodies.push_back({.name = "gate", .path = BodyPath{}});
+        }) == "bodies[gate].path");
+}
+
 TEST_CASE("The world of a released version shows its blows, damage and state") {
   const SceneSpec scene = must(load_scene_as_of(1, "weapons"));
   Lab lab = must(Lab::create(scene));
