@@ -4,6 +4,7 @@
 
 #include "pitwall/sim/constants.hpp"
 #include "sim/dynamics/work.hpp"
+#include "sim/dynamics/zone_cuts.hpp"
 #include "sim/math/name_order.hpp"
 
 namespace pitwall {
@@ -11,7 +12,6 @@ namespace {
 
 /// One bit each in `Articulation::floor_zones`.
 constexpr std::size_t max_zones = 64;
-constexpr std::size_t max_zone_cuts = 4096;
 constexpr double zone_frame_s = 1.0 / frames_per_second;
 /// m: a contact looks for its zone this far above the floor, so that a box may stand on the floor.
 constexpr double floor_lift = 0.002;
@@ -71,10 +71,7 @@ Result<ZoneField> ZoneField::create(const std::vector<Zone>& zones) {
     const Zone& zone = zones[index];
     if (auto error = check_zone(zone)) return error->within(item_path("zones", zone.name));
     cuts += zone.cuts.size();
-    if (cuts > max_zone_cuts) {
-      return Error{"zones", "follow too many bends: they need more than " +
-                                std::to_string(max_zone_cuts) + " cuts"};
-    }
+    if (auto error = check_zone_cut_count(cuts)) return *error;
     const ZoneEffects& does = zone.effects;
     const std::uint64_t bit = std::uint64_t{1} << field.zones_.size();
     if (does.push != Vec3{} || does.magnet != 0 || does.drag > 0) field.forcing_ |= bit;

@@ -9,6 +9,7 @@ namespace pitwall {
 namespace {
 
 MaybeError check_timed_body(const BodySpec& body) {
+  if (body.shapes.empty()) return Error{"shapes", "a body needs at least one"};
   const BodyPath& path = *body.path;
   const Result<Model> model = timed_model(body);
   if (!model) return model.error();
@@ -43,7 +44,7 @@ MaybeError check_gravity_limit(const WorldSpec& track) {
 
 MaybeError check_timed_limits(const WorldSpec& track) {
   for (const BodySpec& body : track.bodies) {
-    if (!body.path || body.shapes.empty()) continue;
+    if (!body.path) continue;
     if (auto error = check_timed_body(body)) return error->within(item_path("bodies", body.name));
   }
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/collision/zone_volume.hpp"
+#include "sim/dynamics/zone_cuts.hpp"
 #include "sim/dynamics/zone_field.hpp"
 #include "sim/math/checks.hpp"
 #include "sim/race/limit.hpp"
@@ -145,9 +146,13 @@ Result<Zone> place_zone(const ZoneSpec& spec, const Route* route) {
 
 MaybeError place_zones(std::span<const ZoneSpec> zones, const Route* route, WorldSpec& world) {
   if (auto error = check_zone_count(world.zones.size() + zones.size())) return error;
+  std::size_t cuts = 0;
   for (const ZoneSpec& spec : zones) {
     Result<Zone> zone = place_zone(spec, route);
     if (!zone) return zone.error().within(item_path("zones", spec.name));
+    // Counted as they are made, since each stretch may have a cut for every section of the road.
+    cuts += zone->cuts.size();
+    if (auto error = check_zone_cut_count(cuts)) return error;
     world.zones.push_back(*std::move(zone));
   }
   return std::nullopt;

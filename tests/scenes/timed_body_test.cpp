@@ -157,6 +157,11 @@ TEST_CASE("A path that jumps, or is too fast or too intricate for a race, is ref
   for (int i = 1; i < 9; ++i)
     track.bodies[0].shapes.push_back(box({0.1, 0.1, 0.1}, {{0.2 * i, 0, 0}}));
   CHECK(check_race_limits(track).value_or(Error{}).field == "bodies[comb].shapes");
+
+  track.bodies[0].shapes.clear();
+  track.bodies[0].path = BodyPath{};
+  CHECK(check_race_limits(track).value_or(Error{}).message() ==
+        "bodies[comb].shapes: a body needs at least one");
 }
 
 }  // namespace

@@ -206,6 +206,21 @@ TEST_CASE("A zone that is misplaced or too strong is refused by name") {
              Catch::Contains(message));
 }
 
+TEST_CASE("Zones that need too many cuts are refused before the rest are placed") {
+  TrackSpec ring = required(straight_with(R"("name": "ring")"));
+  ring.closed = true;
+  ring.route.assign(200, RoutePoint(ring.route.front()));
+  double angle = 0;
+  for (RoutePoint& point : ring.route) {
+    point.position = rotate(rotation_by({0, angle, 0}), {5, 0, 0});
+    angle += radians(1.8);
+  }
+  for (int i = 0; i < 63; ++i) ring.zones.push_back({std::to_string(i), RouteStretch{}});
+  ring.zones.push_back({"faulty", ZoneBox{}});
+  CHECK(check_race_limits(ring).value_or(Error{}).message() ==
+        "zones: follow too many bends: they need more than 4096 cuts");
+}
+
 TEST_CASE("A race refuses too many zones, too many in one place, and too much gravity") {
   const auto refusal_of = [](TrackSpec track, int zones) {
     for (int i = 0; i < zones; ++i)
