@@ -136,7 +136,8 @@ void HostedMatch::accept(Result<BatchResult> result) {
     meter.end_frame(frame++, cost.stages_s, cost.contacts);
     uses_.metrics.observe_step(cost.counters);
   }
-  if (slot_) slot_->report(runner_->recent_work(), result->frame);
+  const std::uint32_t countdown = std::min(result->frame, rules_->grid.countdown_frames);
+  if (slot_) slot_->report(runner_->recent_work(), result->frame - countdown);
   const Instant now = clock_now();
   meter.begin_stage(now);
   match_.accept(*std::move(result), now);

@@ -18,8 +18,8 @@ class TickBudget {
   /// The share of a core that a server may spend on waking up, however few matches it has.
   static constexpr double max_fixed_cost = 0.02;
 
-  /// The countdown, and the 2 s that a match is priced by.
-  static constexpr std::uint32_t start_frames = 5 * 60;
+  /// The 2 s from the first green light that a match is priced by.
+  static constexpr std::uint32_t start_frames = 2 * 60;
 
   static constexpr double price(double work_per_frame, std::size_t seats) {
     return work_per_frame + work_per_seat * static_cast<double>(seats);
@@ -40,8 +40,8 @@ class TickBudget {
     double running = 0;   ///< What it takes now.
 
     /// A match is priced by its start, where the cars crowd. Past that it is charged what it takes.
-    [[nodiscard]] Booking after(std::uint32_t frames_run, double takes) const {
-      return {frames_run < start_frames ? expected : takes, takes};
+    [[nodiscard]] Booking after(std::uint32_t frames_raced, double takes) const {
+      return {frames_raced < start_frames ? expected : takes, takes};
     }
   };
   /// From or to an empty booking for a match that comes or goes.

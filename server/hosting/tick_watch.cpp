@@ -45,9 +45,9 @@ class BookedSlot : public TickSlot {
 
   [[nodiscard]] std::size_t thread() const override { return thread_; }
   [[nodiscard]] double offset() const override { return TickOffsets::offset_of(number_); }
-  void report(double work_per_frame, std::uint32_t frames_run) override {
+  void report(double work_per_frame, std::uint32_t frames_raced) override {
     const std::lock_guard lock(shared_->mutex);
-    rebook(booking_.after(frames_run, TickBudget::price(work_per_frame, seats_)));
+    rebook(booking_.after(frames_raced, TickBudget::price(work_per_frame, seats_)));
   }
 
  private:

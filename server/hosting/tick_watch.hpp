@@ -21,7 +21,7 @@ class TickSlot {
   /// Where in each period its frames should close, from 0 to 1, to keep clear of the others'.
   [[nodiscard]] virtual double offset() const = 0;
   /// Its frames run, and have lately taken this much of the solver's work each.
-  virtual void report(double work_per_frame, std::uint32_t frames_run) = 0;
+  virtual void report(double work_per_frame, std::uint32_t frames_raced) = 0;
 };
 
 struct WatchedThread {

@@ -28,10 +28,22 @@ double race_trial(const Lineup& lineup) {
   return frames > 0 ? sum / frames : 0;
 }
 
+/// A long countdown would spend the trial's work before any car moved.
+Lineup trial_lineup(MatchPlan plan) {
+  constexpr std::uint32_t usual_countdown = GridRules{}.countdown_frames;
+  if (plan.rules->grid.countdown_frames > usual_countdown) {
+    Rules rules = *plan.rules;
+    rules.grid.countdown_frames = usual_countdown;
+    plan.baked_rules = bake_rules(rules);
+    plan.rules = std::make_shared<const Rules>(std::move(rules));
+  }
+  return lineup_of(plan);
+}
+
 }  // namespace
 
 double WorkEstimator::work_per_frame(const MatchPlan& plan) {
-  Lineup lineup = lineup_of(plan);
+  Lineup lineup = trial_lineup(plan);
   lineup.setup.match_id.clear();
   lineup.setup.seed = 0;
   lineup.setup.laps = lineup.setup.rounds = 1;

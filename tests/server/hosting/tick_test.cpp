@@ -76,6 +76,17 @@ TEST_CASE("A match is priced by its own cars") {
   CHECK(work_of_order() < stock / 2);
 }
 
+TEST_CASE("A long countdown does not change a match's price") {
+  const Config config;
+  TrackCache tracks;
+  const auto work_with = [&](std::uint32_t countdown_frames) {
+    const MatchOrder order{.track = "urban",
+                           .inline_rules = Rules{.grid = {.countdown_frames = countdown_frames}}};
+    return WorkEstimator().work_per_frame(*plan_match(order, config, tracks));
+  };
+  CHECK(work_with(3600) == work_with(180));
+}
+
 TEST_CASE("A core takes 100 ordinary matches unless it was measured to be too slow") {
   const Config config;
   const double price = TickBudget::price(2000, 8);
@@ -100,8 +111,8 @@ TEST_CASE("A match is charged for its crowded start only until that is past") {
     keep_measuring(budget, 0.75);
     return budget.has_room(booked.expected);
   };
-  CHECK_FALSE(has_room_after(2 * frames_per_second));
-  CHECK(has_room_after(6 * frames_per_second));
+  CHECK_FALSE(has_room_after(1 * frames_per_second));
+  CHECK(has_room_after(3 * frames_per_second));
 }
 
 TEST_CASE("A batch that is in flight when the clock stops wakes its match") {
