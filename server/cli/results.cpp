@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/base/console.hpp"
+#include "server/base/text.hpp"
 
 namespace pitwall::cli {
 
@@ -23,14 +24,14 @@ std::string results_table(std::span<const Standing> standings,
       {"rank", "seat", "car", "status", "time", "respawns", "points", "car sha256"}};
   for (const Standing& standing : standings) {
     rows.push_back({rank_text(standing.rank), std::to_string(standing.seat),
-                    car_names[standing.seat], std::string(status_name(standing.status)),
+                    printable(car_names[standing.seat]), std::string(status_name(standing.status)),
                     standing.time_s
                         ? fmt::format("{:.3f} s", *standing.time_s)
                         : fmt::format("at {:.0f}%", std::floor(100 * standing.progress)),
                     std::to_string(standing.respawns), std::to_string(standing.points),
                     short_hash(seats[standing.seat].car)});
     if (standing.team.empty()) continue;
-    rows.back().insert(rows.back().end(), {standing.team, rank_text(standing.team_rank),
+    rows.back().insert(rows.back().end(), {printable(standing.team), rank_text(standing.team_rank),
                                            std::to_string(standing.team_points)});
   }
   if (rows.back().size() > rows.front().size()) {

@@ -36,7 +36,7 @@ class Summarizer {
 
  private:
   [[nodiscard]] double penalty_s(const Standing& row) const {
-    return row.respawns * respawn_penalty_s(replay_);
+    return in_seconds(whole_ms(row.respawns * respawn_penalty_s(replay_)));
   }
 
   /// By the clock, without penalties.

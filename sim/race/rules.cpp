@@ -14,8 +14,12 @@ constexpr std::size_t max_class_parts = 256;
 static_assert(max_race_seats == race_count("RACE_MAX_SEATS"));
 
 MaybeError check_rule_name(const std::string& name) {
-  if (!name.empty() && name.size() <= max_rule_name_bytes) return std::nullopt;
-  return Error{"name", "must be 1 to " + std::to_string(max_rule_name_bytes) + " bytes long"};
+  // Baked rules come from strangers too, and a line break could forge a row of the results.
+  const bool has_control =
+      std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
+  if (!name.empty() && name.size() <= max_rule_name_bytes && !has_control) return std::nullopt;
+  return Error{"name",
+               "must be 1 to " + std::to_string(max_rule_name_bytes) + " bytes of printable text"};
 }
 
 MaybeError check_points(const std::vector<std::uint32_t>& points) {

@@ -172,15 +172,20 @@ TEST_CASE("A snapshot of other rules is refused by the rule, and changes nothing
   Rules rules = setup.rules;
   const Rules original = rules;
   for (const RuleField& field : rule_fields(rules)) {
-    if (field.path == "class") break;
-    // A small step, so that the race can still be built.
-    const double value = field.get().value_or(1);
+    // A small step, so that the race can still be built. A class that is off limits no car.
+    const double value = field.get().value_or(field.least);
     REQUIRE_FALSE(field.set(value + 1 <= field.most ? value + 1 : field.least));
     CHECK_THAT(refusal(rules), Catch::Contains("rules." + std::string(field.path)));
     rules = original;
   }
   rules.points = {3};
   CHECK_THAT(refusal(rules), Catch::Contains("rules.points"));
+  rules = original;
+  rules.teams = {{"red", {0}}};
+  CHECK_THAT(refusal(rules), Catch::Contains("rules.teams"));
+  rules = original;
+  rules.car_class.parts = {setup.cars[0].parts[0]};
+  CHECK_THAT(refusal(rules), Catch::Contains("rules.class.parts"));
 }
 
 }  // namespace

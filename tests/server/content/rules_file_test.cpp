@@ -74,6 +74,10 @@ TEST_CASE("Baked rules keep every value, and are checked again when they are rea
   rules.skills.jump.speed_mps = 1000;
   CHECK_THAT(load_error(unbake_rules(bake_rules(rules).bytes())),
              Catch::StartsWith("skills.jump.speed_mps: "));
+  for (const Rules& forged : {Rules{.name = "a\nb"}, Rules{.teams = {{"a\nb", {0}}}}}) {
+    CHECK_THAT(load_error(unbake_rules(bake_rules(forged).bytes())),
+               Catch::Contains("name: must be 1 to 64 bytes of printable text"));
+  }
   CHECK_FALSE(unbake_rules(bake_car(loaded(load_car("heavy"))).bytes()));
 }
 
