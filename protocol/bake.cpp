@@ -141,8 +141,9 @@ Offset<wire::Body> Baker::table(const BodySpec& body) {
   const wire::Vec3 velocity = vec3(body.velocity);
   const wire::Vec3 spin = vec3(body.spin);
   const Offset<wire::Path> path = body.path ? table(*body.path) : 0;
+  const auto look = body.look.empty() ? decltype(shapes)() : tables(body.look);
   return wire::CreateBody(out_, name, &where, shapes, &made_of, body.fixed, body.mass, &velocity,
-                          &spin, body.linear_damping, body.angular_damping, path);
+                          &spin, body.linear_damping, body.angular_damping, path, look);
 }
 
 Offset<wire::Path> Baker::table(const BodyPath& path) {

@@ -155,7 +155,8 @@ class Unbaker {
             .spin = read(*baked.spin()),
             .linear_damping = finite(baked.linear_damping()),
             .angular_damping = finite(baked.angular_damping()),
-            .path = baked.path() != nullptr ? std::optional(read(*baked.path())) : std::nullopt};
+            .path = baked.path() != nullptr ? std::optional(read(*baked.path())) : std::nullopt,
+            .look = list(baked.look())};
   }
 
   AxisSpec read(const wire::Axis& baked) {

@@ -39,9 +39,11 @@ Piece track_piece(const Race& race, const BodySpec& body, bool is_built) {
   PitwallPieceKind kind = body.fixed ? PITWALL_PIECE_SCENERY : PITWALL_PIECE_OBSTACLE;
   if (is_built)
     kind = body.name.starts_with("track:road") ? PITWALL_PIECE_ROAD : PITWALL_PIECE_WALL;
-  return {.facts = {kind, material_in(race, body.material), PITWALL_NONE, PITWALL_NONE, 0},
+  return {.facts = {kind, material_in(race, body.material), PITWALL_NONE, PITWALL_NONE,
+                    !body.look.empty()},
           .name = body.name,
           .colliders = body.shapes,
+          .look = body.look,
           .fixed_pose = body.pose,
           .body = body.fixed ? "" : body.name};
 }

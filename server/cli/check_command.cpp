@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include "server/base/files.hpp"
-#include "server/base/spelling.hpp"
 #include "server/cli/rules_flag.hpp"
 #include "server/workshop/findings.hpp"
 
@@ -26,9 +23,7 @@ class CheckCommand : public Command {
 
   Exit run(Console& console) override {
     if (svg_ && files_.size() != 1) throw Failure("--svg: draws one track, so give one file");
-    if (svg_ && !lower_case(*svg_).ends_with(".svg") && std::filesystem::is_regular_file(*svg_)) {
-      throw Failure(fmt::format("--svg: will not overwrite {}, which is not an SVG file", *svg_));
-    }
+    spare_all_but_svg(svg_);
     const DriveOrder order = drive_order(console);
     bool all_ok = true;
     DriveTally tally;

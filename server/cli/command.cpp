@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "server/base/numbers.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall::cli {
 
@@ -17,6 +18,13 @@ void spare_inputs(std::string_view flag, const std::optional<std::string>& outpu
       throw Failure(
           fmt::format("{}: {} is itself read by this command; give another file", flag, *output));
     }
+  }
+}
+
+void spare_all_but_svg(const std::optional<std::string>& output) {
+  if (output && !lower_case(*output).ends_with(".svg") &&
+      std::filesystem::is_regular_file(*output)) {
+    throw Failure(fmt::format("--svg: will not overwrite {}, which is not an SVG file", *output));
   }
 }
 

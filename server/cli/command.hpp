@@ -21,6 +21,9 @@ namespace pitwall::cli {
 void spare_inputs(std::string_view flag, const std::optional<std::string>& output,
                   const std::vector<std::string>& inputs);
 
+/// Ends the command if `--svg` names a file that exists, and whose name is not that of a drawing.
+void spare_all_but_svg(const std::optional<std::string>& output);
+
 /// One thing that a command takes. A name without dashes is positional.
 struct Flag {
   enum class Takes { nothing, one, many };

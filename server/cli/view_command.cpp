@@ -1,30 +1,36 @@
 #include <future>
+#include <map>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "pitwall/client/replay_player.hpp"
 #include "server/base/files.hpp"
+#include "server/base/spelling.hpp"
 #include "server/cli/command.hpp"
 #include "server/storage/state_folder.hpp"
 #include "server/transport/host_check.hpp"
 #include "server/transport/http.hpp"
 #include "server/viewer/files.hpp"
+#include "server/workshop/scene_recording.hpp"
 
 namespace pitwall::cli {
 namespace {
 
 /// What the page takes.
 constexpr std::size_t max_viewed_bytes = std::size_t{512} << 20;
+constexpr std::size_t max_scene_bytes = std::size_t{256} << 20;
 
-/// The viewer with one replay. Nothing else on the disk can be reached through it.
+/// The viewer with one replay or scene. Nothing else on the disk can be reached through it.
 struct ViewSite {
   JsonObject description;
-  std::string replay;
+  std::map<std::string, std::string, std::less<>> files;  ///< By path.
 
   [[nodiscard]] HttpResponse answer(const HttpRequest& request) const {
     if (request.method != "GET") return viewer_response(request);
     if (request.path == "/site.json") return json_response(200, description);
-    if (request.path == "/replay.pwr" && !replay.empty()) {
-      return {200, replay, "application/octet-stream", {{"Cache-Control", "no-store"}}};
+    if (const auto file = files.find(request.path); file != files.end()) {
+      return {200, file->second, "application/octet-stream", {{"Cache-Control", "no-store"}}};
     }
     return viewer_response(request);
   }
@@ -33,18 +39,19 @@ struct ViewSite {
 class ViewCommand : public Command {
  public:
   [[nodiscard]] std::string summary() const override {
-    return "Serve the viewer, to see and verify a replay in a browser";
+    return "Serve the viewer, to see and verify a replay, or to play a scene, in a browser";
   }
 
   void declare(Flags& flags) override {
-    flags.text("file", "FILE", file_, "A replay [none: drop one on the page]");
+    flags.text("file", "FILE", file_,
+               "A replay, or a scene's .json [none: drop a replay on the page]");
     flags.text("--web", "HOST:PORT", address_, "Where to serve it [127.0.0.1:0]");
     flags.list("--key", "PUBLIC_KEY", keys_,
                "A key that must have signed it; may be repeated [the keys that this user trusts]");
   }
 
   Exit run(Console& console) override {
-    const ViewSite content = read_site();
+    const ViewSite content = read_site(console);
     if (viewer_files().empty()) throw Failure(std::string(how_to_get_the_viewer));
     const HttpSite site{
         .screen = [](const HttpRequest& request) -> HttpSite::Screened {
@@ -58,7 +65,7 @@ class ViewCommand : public Command {
   }
 
  private:
-  [[nodiscard]] ViewSite read_site() const {
+  [[nodiscard]] ViewSite read_site(Console& console) const {
     JsonArray keys;
     for (const std::string& argument : keys_) {
       for (const PublicKey& key : or_fail(load_public_keys(argument))) keys.add(to_hex(key));
@@ -69,13 +76,31 @@ class ViewCommand : public Command {
     }
     ViewSite site{JsonObject().add("keys", keys).add("trustedKeys", trusted)};
     if (!file_) return site;
+    if (lower_case(*file_).ends_with(".json")) {
+      add_scene(site, console);
+      return site;
+    }
     const Bytes bytes = or_fail(read_file(*file_, max_viewed_bytes));
     if (const auto replay = load_replay(bytes); !replay) {
       throw Failure(*file_ + ": " + replay.error().message());
     }
     site.description.add("replay", std::filesystem::path(*file_).filename().string());
-    site.replay.assign(bytes.begin(), bytes.end());
+    site.files["/replay.pwr"].assign(bytes.begin(), bytes.end());
     return site;
+  }
+
+  void add_scene(ViewSite& site, Console& console) const {
+    const NamedScene scene = NamedScene::load_scene_or_car(*file_, console);
+    const SceneRecording recording = SceneRecording::of(scene, max_scene_bytes);
+    if (recording.frames < scene.spec.frames) {
+      console.warn(std::vector<Error>{
+          {*file_, fmt::format("only {} of its {} frames fit the {} MiB that a page takes",
+                               recording.frames, scene.spec.frames, max_scene_bytes >> 20)}});
+    }
+    site.description.add("scene", true);
+    site.files["/scene.json"] = recording.outline.text();
+    site.files["/scene.bin"].assign(reinterpret_cast<const char*>(recording.numbers.data()),
+                                    recording.numbers.size() * sizeof(float));
   }
 
   void serve(Console& console, const HttpSite& site) const {

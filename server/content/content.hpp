@@ -41,6 +41,7 @@ Result<Rules> load_rules(std::string_view name, const ContentScope& scope = {},
 enum class ContentKind { car, track, scene, rules };
 
 std::string_view kind_name(ContentKind kind);
+std::string_view part_type_name(PartType type);
 /// What follows "a" in a sentence.
 std::string_view kind_noun(ContentKind kind);
 std::vector<std::string> builtin_names(ContentKind kind);

@@ -30,10 +30,13 @@ BodyPath read_body_path(const Field& field) {
 
 BodySpec read_body(const Field& field) {
   field.allow_keys({"name", "position", "rotation", "shapes", "material", "mass", "fixed",
-                    "velocity", "spin", "linear_damping", "angular_damping", "path"});
+                    "velocity", "spin", "linear_damping", "angular_damping", "path", "look"});
   BodySpec body{.name = field["name"].name(), .pose = read_pose_keys(field)};
   field.read_into("fixed", body.fixed, &Field::flag);
-  body.shapes = read_shapes(field["shapes"], body.fixed ? Motion::fixed : Motion::moving);
+  if (field.has("shapes") || !field.has("look")) {
+    body.shapes = read_shapes(field["shapes"], body.fixed ? Motion::fixed : Motion::moving);
+  }
+  field.read_into("look", body.look, read_look);
   field.read_into("material", body.material, read_material);
   field.read_into("mass", body.mass, &Field::positive);
   field.read_into("velocity", body.velocity, &Field::vector);

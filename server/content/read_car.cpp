@@ -90,6 +90,10 @@ PartSpec read_part(const Field& field) {
   return part;
 }
 
+std::string_view part_type_name(PartType type) {
+  return part_type_names[static_cast<std::size_t>(type)];
+}
+
 CarSpec read_car(const Field& field) {
   expect_kind(field, ContentKind::car);
   field.allow_keys({"name", "parts"});

@@ -8,6 +8,7 @@
 #include "server/base/spelling.hpp"
 #include "server/config/config.hpp"
 #include "server/storage/reports.hpp"
+#include "server/workshop/paint.hpp"
 #include "server/workshop/track_svg.hpp"
 
 namespace pitwall::cli {
@@ -116,6 +117,7 @@ void Findings::examine(const TrackSpec& track) {
     error_ = in_this_file(error_below("track", lab.error()).value_or(lab.error()));
     return;
   }
+  warn_of(paint_warnings(track));
   const Rules grid_rules{.grid = order_.rules.grid, .cars_touch = order_.rules.cars_touch};
   const std::vector<CarSpec> full_grid(8, or_fail(load_car("control")));
   if (const auto race = Race::create({.track = track, .cars = full_grid, .rules = grid_rules});
@@ -139,7 +141,11 @@ void Findings::examine(const SceneSpec& scene) {
   if (scene.track) warn_of(track_warnings(*scene.track), "track");
   track_ = scene.track;
   figures_ = fmt::format(" of {} frames", scene.frames);
-  if (const auto lab = Lab::create(scene); !lab) error_ = in_this_file(lab.error());
+  if (const auto lab = Lab::create(scene); !lab) {
+    error_ = in_this_file(lab.error());
+  } else if (scene.track) {
+    warn_of(paint_warnings(*scene.track), "track");
+  }
 }
 
 void Findings::examine(const Rules& rules) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "server/workshop/heading_sweep.hpp"
+#include "server/workshop/svg.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -15,22 +16,7 @@ constexpr double plot_width = 640;
 constexpr double plot_middle = 220;
 constexpr double plot_half_height = 140;
 
-/// The least of 1, 2 and 5 times a power of ten that is no less than `value`.
-double round_axis_limit(double value) {
-  for (double decade = 1e-9;; decade *= 10) {
-    for (const double step : {1, 2, 5}) {
-      if (!(step * decade < value)) return step * decade;
-    }
-  }
-}
-
 double plot_x(double heading_deg) { return plot_left + plot_width * heading_deg / 360; }
-
-std::string svg_label(double x, double y, std::string_view anchor, std::string_view text,
-                      std::string_view colour = "#222") {
-  return fmt::format("<text x='{:.1f}' y='{:.1f}' text-anchor='{}' fill='{}'>{}</text>\n", x, y,
-                     anchor, colour, text);
-}
 
 std::string svg_axes(double limit_deg) {
   const double bottom = plot_middle + plot_half_height;

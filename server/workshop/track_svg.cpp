@@ -6,6 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "server/workshop/plan_canvas.hpp"
+#include "server/workshop/relief.hpp"
+#include "server/workshop/svg.hpp"
 #include "sim/collision/zone_volume.hpp"
 #include "sim/math/bounds.hpp"
 #include "sim/race/checkpoints.hpp"
@@ -14,14 +17,6 @@
 
 namespace pitwall::cli {
 namespace {
-
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string(1, c);
-  }
-  return escaped;
-}
 
 std::string_view surface_colour(const Material& surface) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> colours{
@@ -46,44 +41,7 @@ std::string_view zone_colour(const ZoneEffects& does) {
   return does.drag > 0 ? "#2b8fe0" : "#1b1433";
 }
 
-using Outline = std::vector<Vec3>;
-
-/// The faces of a shape in its own frame. A round shape is drawn as the box round it.
-struct ShapeFaces {
-  std::vector<Outline> operator()(const Box& box) const {
-    const Vec3 half = box.size / 2;
-    const std::array<Vec3, 3> axes{{{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}};
-    std::vector<Outline> faces;
-    for (std::size_t i = 0; i < 6; ++i) {
-      const Vec3 middle = i < 3 ? axes[i] : -axes[i % 3];
-      const Vec3 u = axes[(i + 1) % 3];
-      const Vec3 v = axes[(i + 2) % 3];
-      faces.push_back({middle - u - v, middle + u - v, middle + u + v, middle - u + v});
-    }
-    return faces;
-  }
-  auto operator()(const Sphere& s) const { return (*this)(Box{Vec3{2, 2, 2} * s.radius}); }
-  auto operator()(const Cylinder& c) const {
-    return (*this)(Box{{c.width, 2 * c.radius, 2 * c.radius}});
-  }
-  auto operator()(const Capsule& c) const {
-    return (*this)(Cylinder{c.radius, c.length + 2 * c.radius});
-  }
-  auto operator()(const Hull& hull) const { return indexed(hull.vertices, hull.faces); }
-  auto operator()(const Mesh& mesh) const { return indexed(mesh.vertices(), mesh.triangles()); }
-
-  template <class Faces>
-  static std::vector<Outline> indexed(std::span<const Vec3> vertices, const Faces& corners) {
-    std::vector<Outline> faces;
-    for (const auto& face : corners) {
-      Outline& outline = faces.emplace_back();
-      for (const std::uint32_t corner : face) outline.push_back(vertices[corner]);
-    }
-    return faces;
-  }
-};
-
-class TrackDrawing {
+class TrackDrawing : PlanCanvas {
  public:
   explicit TrackDrawing(const TrackSpec& track)
       : track_(track), route_(*Route::build(track)), places_(*Places::locate(track, route_)) {
@@ -91,6 +49,8 @@ class TrackDrawing {
       for (const Section& section : route_.way(way).sections()) {
         frame_.add(section.across(-1));
         frame_.add(section.across(1));
+        lowest_ = std::min(lowest_, section.centre.y);
+        highest_ = std::max(highest_, section.centre.y);
       }
     }
     em_ = std::max(frame_.half().x, frame_.half().z) / 40;
@@ -98,15 +58,19 @@ class TrackDrawing {
 
   std::string draw(std::span<const Mishap> mishaps) {
     for (std::size_t way = 0; track_.road && way < route_.ways(); ++way) draw_road(route_.way(way));
+    if (track_.road) {
+      draw_walls();
+      draw_relief();
+    }
     for (const BodySpec& body : track_.bodies) {
       if (body.fixed) draw_body_at(body, body.pose, "fixed");
     }
+    if (!track_.road) draw_relief();
     draw_zones();
     for (const BodySpec& body : track_.bodies) {
       if (!body.fixed) draw_moving_body(body);
     }
     for (std::size_t way = 0; way < route_.ways(); ++way) draw_route(route_.way(way));
-    if (track_.road) draw_walls();
     draw_checkpoints();
     draw_places();
     draw_route_points();
@@ -118,29 +82,6 @@ class TrackDrawing {
   }
 
  private:
-  static std::string path_of(const Outline& points) {
-    std::string steps;
-    for (const Vec3 p : points) {
-      steps += fmt::format("{}{:.3f} {:.3f}", steps.empty() ? 'M' : 'L', p.x, p.z);
-    }
-    return steps;
-  }
-
-  void line(const Outline& points, std::string_view style) {
-    body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, path_of(points));
-  }
-  void dot_at(Vec3 at, double radius, std::string_view style) {
-    body_ += fmt::format("<circle class=\"{}\" cx=\"{:.3f}\" cy=\"{:.3f}\" r=\"{:.3f}\"/>\n", style,
-                         at.x, at.z, radius);
-  }
-  // Renderers round a font's size, so text is laid out large and scaled down.
-  void label(Vec3 at, std::string_view text, std::string_view style) {
-    body_ += fmt::format(
-        "<text class=\"{}\" transform=\"translate({:.3f} {:.3f}) scale({:.5f})\" "
-        "y=\"4\">{}</text>\n",
-        style, at.x, at.z, em_ / 12, xml_text(text));
-  }
-
   /// Calls `draw` with each longest run of sections over which `key` stays the same.
   template <class Key, class Draw>
   static void for_each_run(const Route& way, Key key, Draw draw) {
@@ -152,12 +93,6 @@ class TrackDrawing {
     }
   }
 
-  static Outline edge_of(std::span<const Section> run, double side) {
-    Outline edge;
-    for (const Section& section : run) edge.push_back(section.across(side));
-    return edge;
-  }
-
   void draw_road(const Route& way) {
     for_each_run(
         way,
@@ -166,12 +101,26 @@ class TrackDrawing {
         },
         [&](std::span<const Section> run, std::string_view colour) {
           if (colour.empty()) return;
-          Outline outline = edge_of(run, -1);
-          const Outline right = edge_of(run, 1);
-          outline.insert(outline.end(), right.rbegin(), right.rend());
-          body_ += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}Z\"/>\n", colour,
-                               path_of(outline));
+          body_ += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}\"/>\n", colour,
+                               path_of_road(run));
         });
+  }
+
+  /// Each bridge is drawn again, with a shadow, over the road and the walls that pass beneath it.
+  void draw_relief() {
+    for (std::size_t way = 0; way < route_.ways(); ++way) draw_heights(route_.way(way).sections());
+    for (const Bridge& bridge : find_bridges(route_)) {
+      const Route& way = route_.way(bridge.way);
+      const std::vector<Section> deck = sections_between(way, bridge.from, bridge.to);
+      for (const double side : {-1.0, 1.0}) line(edge_of(deck, side), "shadow");
+      body_ += fmt::format(
+          "<path class=\"bridge\" fill=\"{}\" d=\"{}\"><title>a bridge from {}, {:.0f} mm above "
+          "the road below</title></path>\n",
+          surface_colour(way.points()[deck[0].point].surface), path_of_road(deck),
+          xml_text(way.field(deck[0].point)), 1000 * bridge.clearance);
+      for (const double side : {-1.0, 1.0}) line(edge_of(deck, side), "parapet");
+      draw_heights(deck);
+    }
   }
 
   /// The middle of the road, where none is built.
@@ -220,12 +169,7 @@ class TrackDrawing {
 
   void draw_body_at(const BodySpec& body, const Pose& pose, std::string_view style) {
     std::string steps;
-    for (const Shape& shape : body.shapes) {
-      for (Outline& face : std::visit(ShapeFaces{}, shape.geometry)) {
-        for (Vec3& corner : face) corner = pose * (shape.pose * corner);
-        steps += path_of_face(std::move(face));
-      }
-    }
+    for (Outline& face : faces_of(body, pose)) steps += path_of_face(std::move(face));
     body_ += fmt::format("<path class=\"{}\" d=\"{}\"><title>{}</title></path>\n", style, steps,
                          xml_text(body.name));
   }
@@ -321,9 +265,13 @@ class TrackDrawing {
   }
 
   std::string document() {
-    const Vec3 size = frame_.half() * 2 + Vec3{8, 0, 10} * em_;
+    Vec3 size = frame_.half() * 2 + Vec3{8, 0, 10} * em_;
     const double width = std::max(size.x, 40 * em_);
     const Vec3 corner = frame_.centre() - Vec3{width, 0, size.z} / 2;
+    if (!is_level()) {
+      draw_profile(route_, corner + Vec3{6 * em_, 0, size.z}, {width - 9 * em_, 0, 7 * em_});
+      size.z += 10 * em_;
+    }
     const std::string title = fmt::format("{}: {:.1f} m", track_.name, route_.length());
     label(corner + Vec3{width / 2, 0, 1.5 * em_}, title, "title");
     return fmt::format(
@@ -332,7 +280,9 @@ class TrackDrawing {
 <style>
 path {{ stroke-width: {7:.4f}px; stroke-linejoin: round }}
 text {{ font: 12px sans-serif; text-anchor: middle }}
-.wall, .line, .checkpoint, .route, .gap {{ fill: none; stroke: #222 }}
+.wall, .parapet, .shadow, .line, .checkpoint, .route, .gap {{ fill: none; stroke: #222 }}
+.shadow {{ stroke-opacity: 0.35; stroke-width: {10:.4f}px }}
+.height {{ fill: none }}
 .checkpoint {{ stroke-opacity: 0.2 }}
 .line, .route {{ stroke: #1558d6 }}
 .gap {{ stroke: #d61f1f; stroke-dasharray: {8:.4f} }}
@@ -350,15 +300,13 @@ text {{ font: 12px sans-serif; text-anchor: middle }}
 {9}</svg>
 )",
         corner.x, corner.z, width, size.z, width / em_ * 12, size.z / em_ * 12, xml_text(title),
-        em_ / 14, em_ / 4, body_);
+        em_ / 14, em_ / 4, body_, 0.7 * em_);
   }
 
   const TrackSpec& track_;
   Route route_;
   Places places_;
   Bounds frame_;
-  double em_ = 0;  ///< The height of text, in metres.
-  std::string body_;
 };
 
 }  // namespace

@@ -51,7 +51,13 @@ MaybeError check_track_counts(const WorldSpec& track) {
   double loose_shapes = 0;
   double loose_corners = 0;
   double fixed_shapes = 0;
+  double look_triangles = 0;
   for (const BodySpec& body : track.bodies) {
+    for (const Shape& shape : body.look) {
+      const auto* mesh = std::get_if<Mesh>(&shape.geometry);
+      look_triangles +=
+          static_cast<double>(mesh != nullptr ? mesh->triangles().size() : 2 * Hull::max_vertices);
+    }
     (body.fixed ? fixed_shapes : loose_shapes) += static_cast<double>(body.shapes.size());
     if (body.fixed) continue;
     ++loose_bodies;
@@ -72,6 +78,8 @@ MaybeError check_track_counts(const WorldSpec& track) {
        race_constant("TRACK_MAX_LOOSE_HULL_VERTICES")},
       {"bodies", "the number of fixed shapes", fixed_shapes, 0,
        race_constant("TRACK_MAX_FIXED_SHAPES")},
+      {"bodies", "the number of triangles that their looks count as", look_triangles, 0,
+       Mesh::max_triangles},
       {"joints", "the number of joints", static_cast<double>(track.joints.size()), 0,
        race_constant("TRACK_MAX_JOINTS")},
       {"joints", "the number of locked axes, limits and drives", constraints, 0,

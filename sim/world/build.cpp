@@ -128,7 +128,9 @@ class ContentsBuilder {
     if (holders_.contains(body.name))
       return Error{"name", "is taken by the world, the ground or a car"};
     if (auto error = check_pose(body.pose)) return error;
-    if (body.shapes.empty()) return Error{"shapes", "a body needs at least one"};
+    if (body.shapes.empty() && (!body.fixed || body.look.empty())) {
+      return Error{"shapes", "a body needs at least one, unless it is fixed and has a look"};
+    }
     if (body.path) return add_timed_body(body);
     return body.fixed ? add_fixed_body(body) : add_moving_body(body);
   }

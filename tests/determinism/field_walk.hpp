@@ -122,7 +122,7 @@ class FieldWalk {
     if (std::is_same_v<Value, BranchSpec>) return "name from to route";
     if (std::is_same_v<Value, BodySpec>) {
       return "name pose shapes material fixed mass velocity spin linear_damping angular_damping "
-             "path";
+             "path look";
     }
     if (std::is_same_v<Value, BodyPath>) return "keys repeat ease phase";
     if (std::is_same_v<Value, Zone>) return "name cuts effects";

@@ -128,6 +128,28 @@ test('the viewer', async (suite) => {
     assertWellBehaved(page, new URL(url).host);
   });
 
+  for (const name of ['door', 'straight', 'obstacles']) {
+    await suite.test(`plays the scene ${name}, as the lab runs it`, async (t) => {
+      const scene = { ...JSON.parse(readTree(`examples/${name}.scene.json`)), frames: 30, every: 10 };
+      writeFileSync(join(folder, 'plain.car.json'), readTree('examples/plain.car.json'));
+      writeFileSync(join(folder, 's.scene.json'), JSON.stringify(scene));
+      const printed = await run(folder, pitwall, 'lab', 's.scene.json');
+      const trace = printed.trim().split('\n').map((line) => JSON.parse(line));
+      const served = await new Run(t, pitwall, ['view', '--json', join(folder, 's.scene.json')]).firstLine();
+      const page = await openPage(t, browser, { viewport: { width: 400, height: 360 } });
+      await page.goto(`${served.url}#frame=20`);
+      await shows(page, 'badge', 'Scene');
+      await showsFrame(page, 20);
+      assert.equal(await page.textContent('#hash'), trace[2].hash);
+      assert.equal(await page.locator('#standings .row').count(), scene.cars?.length ?? 0);
+      if (name === 'straight') assert((await countPixels(page)).red > 100);
+      await page.keyboard.press(' ');
+      await showsFrame(page, 30);
+      assert.equal(await page.textContent('#hash'), trace[3].hash);
+      assertWellBehaved(page, new URL(served.url).host);
+    });
+  }
+
   await suite.test('says what is wrong with a dropped file', async (t) => {
     const page = await openPlainPage(t, browser);
     await page.goto(url);

@@ -1,10 +1,11 @@
-// Decides what the page shows: a dropped file, the file that it was served with, or a live match.
+// Decides what the page shows: a dropped file, the replay or scene that it was served with, or a live match.
 import { isPublicKey } from '../src/replay.js';
 import { find } from './dom.js';
 import { readLink } from './link.js';
 import type { Link } from './link.js';
 import { LiveSource } from './live_source.js';
 import { ReplaySource } from './replay_source.js';
+import { SceneSource } from './scene_source.js';
 import { Show } from './show.js';
 import type { Source } from './source.js';
 import { errorText, rosterText } from './words.js';
@@ -14,6 +15,8 @@ interface Site {
   live?: boolean;
   /** The name of the file at `replay.pwr`. */
   replay?: string;
+  /** Whether there is a `scene.json`. */
+  scene?: boolean;
   /** These two are as in `ReplayOptions`. */
   keys?: string[];
   trustedKeys?: string[];
@@ -49,7 +52,7 @@ async function present(what: string, link: Link, open: (signal: AbortSignal) => 
       source.close();
       return;
     }
-    document.body.dataset.view = source.live ? 'live' : 'replay';
+    document.body.dataset.view = source.scene ? 'scene' : source.live ? 'live' : 'replay';
     show = new Show(source, signal);
     if (link.match === undefined || link.match === source.race.matchId) show.goTo(link);
   } catch (error) {
@@ -86,6 +89,8 @@ async function followLink(site: Site): Promise<void> {
     await watch(link);
   } else if (show && (link.match ?? show.source.race.matchId) === show.source.race.matchId) {
     show.goTo(link);
+  } else if (site.scene) {
+    await present('the scene', link, () => SceneSource.open());
   } else if (site.replay !== undefined) {
     await openFile(new File([await (await fetch('replay.pwr')).blob()], site.replay));
   } else if (link.frame !== undefined) {

@@ -1,5 +1,6 @@
 import { framesPerSecond, isHold } from '../src/index.js';
-import type { Input, Race, RaceEvent, Roster } from '../src/index.js';
+import type { Input, RaceEvent, Roster } from '../src/index.js';
+import type { Race } from './source.js';
 
 const spaced = (name: string) => name.replaceAll('_', ' ');
 

@@ -1,7 +1,7 @@
 import { framesPerSecond } from '../../src/index.js';
-import type { Car, Race, RaceState } from '../../src/index.js';
+import type { Car, RaceState } from '../../src/index.js';
 import { find, make, setText } from '../dom.js';
-import type { Badge } from '../source.js';
+import type { Badge, Race } from '../source.js';
 import { frameTimeText } from '../words.js';
 
 const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };

@@ -16,7 +16,8 @@ export class TrackMap {
   constructor(ways: Section[][]) {
     const span = (axis: 0 | 1) => {
       const values = ways.flat().map(({ centre }) => this.flat(centre)[axis]);
-      return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))] as const;
+      const least = values.reduce((a, b) => Math.min(a, b), Infinity);
+      return [least, values.reduce((a, b) => Math.max(a, b), -Infinity)] as const;
     };
     this.turned = span(1)[1] - span(1)[0] > span(0)[1] - span(0)[0];
     const [[left, right], [top, bottom]] = [span(0), span(1)];

@@ -1,7 +1,8 @@
-import type { Car, Race, RaceState } from '../../src/index.js';
+import type { Car, RaceState } from '../../src/index.js';
 import { find, make, setText } from '../dom.js';
 import type { Follow } from '../link.js';
 import { seatColour } from '../palette.js';
+import type { Race } from '../source.js';
 import { clockText, seatName } from '../words.js';
 
 export function seatChip(seat: number): HTMLElement {
@@ -37,6 +38,7 @@ export class Standings {
   }
 
   show(state: RaceState, cars: Car[], follow: Follow): void {
+    if (cars.length === 0) return;
     const order = [...cars].sort((a, b) => a.rank - b.rank);
     const leader = cars.reduce((best, car) => (car.progress > best.progress ? car : best));
     const raceLength = state.laps * (this.race.route.at(-1)?.distance ?? 0);

@@ -57,7 +57,7 @@ export class Timeline {
     this.marks = marks;
     const context = freshCanvas(this.canvas);
     context.font = '600 10px system-ui, sans-serif';
-    this.drawLanes(context);
+    if (!this.source.scene) this.drawLanes(context);
     this.drawRuler(context);
     for (const mark of marks) {
       const x = this.x(mark.frame);

@@ -35,7 +35,7 @@ const winter: Climate = {
 };
 
 export function climateOf(route: Route): Climate {
-  const { surface } = route.at(0);
+  const surface = route.sections[0]?.surface;
   if (surface === 'snow' || surface === 'ice') return winter;
   return surface === 'dirt' || surface === 'grass' ? forest : park;
 }

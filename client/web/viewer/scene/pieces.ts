@@ -5,8 +5,9 @@ import {
 } from 'three';
 import type { Object3D } from 'three';
 
-import type { Mesh as Triangles, Piece, PieceState, Race } from '../../src/index.js';
+import type { Mesh as Triangles, Piece, PieceState } from '../../src/index.js';
 import { materialColours, seatColour } from '../palette.js';
+import type { Race } from '../source.js';
 import { racingBody, rims } from './bodywork.js';
 import { grain } from './textures.js';
 

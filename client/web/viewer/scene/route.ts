@@ -1,6 +1,7 @@
 import { Box3, Vector3 } from 'three';
 
-import type { Mark, Race, Section } from '../../src/index.js';
+import type { Mark, Section } from '../../src/index.js';
+import type { Race } from '../source.js';
 
 /** The middle of the road, by distance from the start line. */
 export class Route {

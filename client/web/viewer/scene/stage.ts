@@ -3,14 +3,15 @@ import {
   Sprite, SpriteMaterial, Vector3, WebGLRenderer,
 } from 'three';
 
-import type { Car, Frame, Race } from '../../src/index.js';
+import type { Car, Frame } from '../../src/index.js';
 import type { Follow } from '../link.js';
 import { seatColour } from '../palette.js';
-import type { Source } from '../source.js';
+import type { Race, Source } from '../source.js';
 import { CameraRig } from './camera.js';
 import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { climateOf, landscape, sky } from './landscape.js';
+import { headingOf, openingBounds } from './framing.js';
 import { PieceModel } from './pieces.js';
 import { across, Route } from './route.js';
 import { Sharpness } from './sharpness.js';
@@ -74,11 +75,12 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
     this.route = new Route(race);
+    if (race.route.length === 0) this.route.bounds.copy(openingBounds(source));
     this.rig = new CameraRig(canvas, this.route, onMove);
 
     const climate = climateOf(this.route);
     const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
-    const groundY = this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
+    const groundY = source.scene?.ground ? -0.0005 : this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
     this.zones = race.zones.map((zone) => new ZoneModel(zone, [race.route, ...race.branches].flat()));
     this.tags = race.seats.map((_, seat) => numberTag(seat));
@@ -87,8 +89,9 @@ export class Stage {
     this.sky = sky(climate);
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();
-    this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects,
-      landscape(climate, this.route, groundY), trackside(this.route, hasRoad, groundY, climate.kerb));
+    this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects);
+    if (race.route.length > 0 || source.scene?.ground) this.scene.add(landscape(climate, this.route, groundY));
+    if (race.route.length > 0) this.scene.add(trackside(this.route, hasRoad, groundY, climate.kerb));
   }
 
   draw(shot: Shot): void {
@@ -119,8 +122,8 @@ export class Stage {
 
   private placeCars({ from, to, share, follow, forces }: Shot): void {
     const [cars, next] = [from.cars(), to.cars()];
-    const followed = follow === 'leader' ? leaderOf(cars) : follow;
-    if (followed === 'track') this.look(follow, this.route.bounds.getCenter(new Vector3()), 0);
+    const followed = cars.length === 0 ? 'track' : follow === 'leader' ? leaderOf(cars) : follow;
+    if (followed === 'track') this.look(followed, this.route.bounds.getCenter(new Vector3()), 0);
     cars.forEach((car, seat) => {
       const after = next[seat]?.onCourse && from.state.round === to.state.round ? next[seat] : car;
       const progress = car.progress + (after.progress - car.progress) * share;
@@ -128,7 +131,8 @@ export class Stage {
       const place = car.onCourse
         ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
         : across(this.route.at(distance), 0);
-      if (seat === followed) this.look(follow, place, this.route.heading(distance, 0.8));
+      if (seat === followed && this.source.scene) this.look(seat, place, headingOf(car, after, share));
+      else if (seat === followed) this.look(follow, place, this.route.heading(distance, 0.8));
       const [tag, effects] = [this.tags[seat], this.effects[seat]];
       if (!tag || !effects) return;
       effects.visible = car.onCourse && !forces;

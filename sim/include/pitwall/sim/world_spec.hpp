@@ -40,6 +40,8 @@ struct BodySpec {
   double angular_damping = 0;  ///< 1/s
   /// Makes it a timed body, which has no use for the five fields above.
   std::optional<BodyPath> path;
+  /// Drawn in place of `shapes`. It never collides, and a fixed body may have nothing else.
+  std::vector<Shape> look;
 };
 
 /// Pulls an axis to `target`. Units are metres and newtons, or radians and newton metres.

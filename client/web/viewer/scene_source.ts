@@ -1,0 +1,159 @@
+// Plays what server/workshop/scene_recording.cpp writes.
+import type {
+  Car, Contact, Frame, Mesh, Piece, PieceState, RaceState, Rotation, Section, Vector,
+} from '../src/index.js';
+import type { Badge, Race, Source } from './source.js';
+
+type Span = [from: number, to: number];
+
+interface Outline extends Pick<Race, 'seats' | 'zones'> {
+  name: string;
+  ground: boolean;
+  closed: boolean;
+  /** The main route, then its branches. Empty with no track. */
+  ways: Section[][];
+  pieces: (Piece & { look: Span; colliders: Span; fixed: Pick<PieceState, 'position' | 'rotation'> | null })[];
+  framesAsked: number;
+  frames: { at: number; hash: string }[];
+}
+
+/** How many numbers each takes. */
+const sizes = { vertex: 6, car: 10, piece: 9, contact: 9 };
+
+class Cursor {
+  constructor(private numbers: Float32Array, private at: number) {}
+
+  number(): number {
+    return this.numbers[this.at++] ?? 0;
+  }
+
+  vector(): Vector {
+    return [this.number(), this.number(), this.number()];
+  }
+
+  rotation(): Rotation {
+    return [...this.vector(), this.number()];
+  }
+
+  seat(): number | null {
+    const seat = this.number();
+    return seat < 0 ? null : seat;
+  }
+}
+
+/** A scene has no referee, so its cars stand in the order given. */
+function readCar(from: Cursor, seat: number, damage: number): Car {
+  return {
+    position: from.vector(), rotation: from.rotation(), velocity: from.vector(), damage,
+    timeS: null, onCourse: true, rank: seat + 1, status: 'running', laps: 0, progress: 0, respawns: 0,
+    points: 0, charge: 0, fullCharge: 0, held: [], ready: [], teamRank: 0, teamPoints: 0,
+  };
+}
+
+function readPiece(from: Cursor): PieceState {
+  return { position: from.vector(), rotation: from.rotation(), visible: from.number() !== 0, damage: from.number() };
+}
+
+function readContact(from: Cursor): Contact {
+  return {
+    position: from.vector(), normal: from.vector(), force: from.number(), seatA: from.seat(), seatB: from.seat(),
+  };
+}
+
+/** A scene that the page's server has run. */
+export class SceneSource implements Source {
+  readonly race: Race;
+  readonly scene: { ground: boolean };
+  readonly first = 0;
+  readonly last: number;
+  readonly length: number;
+  readonly growing = false;
+  readonly live = false;
+  readonly inputs = [];
+  readonly events = [];
+  private changed = true;
+
+  private constructor(private outline: Outline, private numbers: Float32Array) {
+    const { name, ground, seats, pieces, zones, ways: [route = [], ...branches] } = outline;
+    this.last = this.length = outline.frames.length - 1;
+    this.scene = { ground };
+    this.race = {
+      matchId: '', trackName: name, rulesName: '', rulesSha256: '', seats, pieces, zones, route, branches, marks: [],
+      mesh: (piece, kind) => this.mesh(pieces[piece]?.[kind ?? 'look'] ?? [0, 0]),
+      state: () => this.state(0),
+      rule: () => null,
+    };
+  }
+
+  static async open(): Promise<SceneSource> {
+    const [outline, numbers] = await Promise.all([fetch('scene.json'), fetch('scene.bin')]);
+    return new SceneSource(await outline.json() as Outline, new Float32Array(await numbers.arrayBuffer()));
+  }
+
+  around(position: number): [Frame, Frame] {
+    return [this.frame(Math.floor(position)), this.frame(Math.ceil(position))];
+  }
+
+  poll(): boolean {
+    const { changed } = this;
+    this.changed = false;
+    return changed;
+  }
+
+  badge(): Badge {
+    const { framesAsked } = this.outline;
+    const ran = `pitwall view ran ${this.last} frames of this scene, to hash ${this.state(this.last).hash}.`;
+    return this.last === framesAsked
+      ? { tone: 'live', label: 'Scene', details: [ran, 'This browser only draws them.'] }
+      : { tone: 'warning', label: 'Scene, cut short', details: [ran, `All ${framesAsked} are too much for a page.`] };
+  }
+
+  close(): void {
+    // Nothing runs behind it.
+  }
+
+  private mesh(span: Span): Mesh {
+    const vertices = this.numbers.subarray(...span);
+    return {
+      positions: vertices.filter((_, index) => index % sizes.vertex < 3),
+      normals: vertices.filter((_, index) => index % sizes.vertex >= 3),
+    };
+  }
+
+  private state(frame: number): RaceState {
+    const { frames, closed } = this.outline;
+    return {
+      hash: frames[frame]?.hash ?? '', frame, clockFrames: frame, round: 0, rounds: 1, laps: 1, closed,
+      over: frame === this.last, predicted: false,
+    };
+  }
+
+  private frame(number: number): Frame {
+    const { numbers, outline: { frames, seats, pieces } } = this;
+    const carsAt = frames[number]?.at ?? 0;
+    const piecesAt = carsAt + seats.length * sizes.car;
+    const contactsAt = piecesAt + pieces.filter(({ fixed }) => !fixed).length * sizes.piece;
+    const end = frames[number + 1]?.at ?? numbers.length;
+    const pieceStates = () => {
+      const from = new Cursor(numbers, piecesAt);
+      return pieces.map(({ fixed }) => (fixed ? { ...fixed, visible: true, damage: 0 } : readPiece(from)));
+    };
+    return {
+      state: this.state(number),
+      pieces: pieceStates,
+      cars: () => {
+        const worst = seats.map(() => 0);
+        pieceStates().forEach(({ damage }, index) => {
+          const seat = pieces[index]?.seat ?? null;
+          if (seat !== null) worst[seat] = Math.max(worst[seat] ?? 0, damage);
+        });
+        const from = new Cursor(numbers, carsAt);
+        return worst.map((damage, seat) => readCar(from, seat, damage));
+      },
+      contacts: () => {
+        const from = new Cursor(numbers, contactsAt);
+        return Array.from({ length: (end - contactsAt) / sizes.contact }, () => readContact(from));
+      },
+    };
+  }
+}

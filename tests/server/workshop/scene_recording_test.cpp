@@ -1,0 +1,32 @@
+#include "server/workshop/scene_recording.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "server/base/failure.hpp"
+#include "tests/server/content/loading.hpp"
+
+namespace pitwall::testing {
+namespace {
+
+cli::NamedScene falling_box() {
+  return {"s.json", loaded(scene_of(R"({"frames": 60, "bodies": [
+    {"name": "box", "position": [0, 9, 0], "shapes": [{"box": [1, 1, 1]}]}]})"))};
+}
+
+TEST_CASE("A scene's recording has each piece's triangles, and its place in every frame") {
+  const auto recording = cli::SceneRecording::of(falling_box(), 1 << 20);
+  const auto outline = nlohmann::json::parse(recording.outline.text());
+  CHECK(outline.at("pieces").at(0).at("look") == nlohmann::json{0, 12 * 3 * 6});
+  REQUIRE(outline.at("frames").size() == 61);
+  const std::size_t last = outline["frames"][60].at("at");
+  CHECK(recording.numbers.at(last + 1) == Approx(9 - 9.81 / 2).margin(0.03));
+}
+
+TEST_CASE("A scene's recording ends when it is full, and is refused if its shapes fill it") {
+  // The box takes 864 bytes, and each frame 36.
+  CHECK(cli::SceneRecording::of(falling_box(), 864 + 360).frames == 10);
+  CHECK_THROWS_AS(cli::SceneRecording::of(falling_box(), 800), Failure);
+}
+
+}  // namespace
+}  // namespace pitwall::testing
