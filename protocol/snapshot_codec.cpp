@@ -38,11 +38,35 @@ StateLegend unpack_legend(flat::Unpacker& in, const wire::Snapshot& root) {
   return legend;
 }
 
+std::vector<OfferedConstant> unpack_constants(flat::Unpacker& in, const wire::Snapshot& root) {
+  std::vector<OfferedConstant> constants = flat::unpack(in, root.constants());
+  const std::string text = in.text(root.constant_names());
+  std::string_view names = text;
+  for (const double value : in.numbers(root.constant_values())) {
+    const std::size_t end = names.find('\n');
+    in.require(end != std::string_view::npos);
+    if (!in.ok()) break;
+    constants.push_back({std::string(names.substr(0, end)), value});
+    names.remove_prefix(end + 1);
+  }
+  in.require(names.empty());
+  return constants;
+}
+
 }  // namespace
 
 Bytes encode_snapshot(const Snapshot& snapshot) {
   flat::Builder out;
-  const auto constants = flat::pack(out, snapshot.constants);
+  std::string names;
+  std::vector<double> values;
+  values.reserve(snapshot.constants.size());
+  for (const OfferedConstant& constant : snapshot.constants) {
+    names.append(constant.name).push_back('\n');
+    values.push_back(constant.value);
+  }
+  const auto no_constants = flat::pack(out, std::vector<OfferedConstant>{});
+  const auto constant_names = out.CreateString(names);
+  const auto constant_values = out.CreateVector(values);
   const auto config = out.CreateVector(snapshot.config);
   const auto state = out.CreateVector(snapshot.state);
   const auto fields = out.tables(snapshot.legend.fields, [&](const StateLegend::Field& field) {
@@ -55,8 +79,9 @@ Bytes encode_snapshot(const Snapshot& snapshot) {
     return wire::CreateStateOwner(out, name, owner.is_body, out.CreateVector(owner.fields));
   });
   wire::FinishSnapshotBuffer(
-      out, wire::CreateSnapshot(out, snapshot_format_version, snapshot.physics_version, constants,
-                                config, state, fields, owners));
+      out,
+      wire::CreateSnapshot(out, snapshot_format_version, snapshot.physics_version, no_constants,
+                           config, state, fields, owners, constant_names, constant_values));
   Bytes bytes = out.bytes();
   const Digest checksum = sha256(bytes);
   bytes.insert(bytes.end(), checksum.begin(), checksum.end());
@@ -82,7 +107,7 @@ Result<Snapshot> decode_snapshot(ByteView bytes) {
                                        ", this build reads " +
                                        std::to_string(snapshot_format_version)};
   }
-  Snapshot snapshot{root->physics_version(), flat::unpack(in, root->constants()),
+  Snapshot snapshot{root->physics_version(), unpack_constants(in, *root),
                     in.numbers(root->config()), in.numbers(root->state())};
   snapshot.legend = unpack_legend(in, *root);
   if (!in.ok()) return malformed;
