@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: check-rules.sh FILE...   (paths from the root of the tree)
-# Refuses what would let the simulation differ between runs or platforms, and includes that point
-# the wrong way or form a circle.
+# Refuses what would let the simulation differ between runs or platforms, includes that point
+# the wrong way or form a circle, and a type that is defined twice.
 set -euo pipefail
 files=("$@")
 status=0
@@ -66,6 +66,22 @@ if ! circle=$(list_dependencies | tsort 2>&1 >/dev/null); then
   echo "$circle"
   status=1
 fi
+
+# The linker would take two types of one name for one, and say nothing.
+list_twice_defined() {
+  awk 'FILENAME !~ /\.[ch]pp$/ { nextfile }
+    FNR == 1 { depth = 0 }
+    /^namespace .*\{$/ { spaces[++depth] = $2 == "{" ? FILENAME : $2 }
+    /^\}  \/\/ namespace/ { --depth }
+    /^(class|struct|enum class) [[:alnum:]_]+ (final )?[{:]/ {
+      name = ""
+      for (i = 1; i <= depth; ++i) name = name spaces[i] "::"
+      name = name ($1 == "enum" ? $3 : $2)
+      if (!(name in first)) first[name] = FILENAME
+      if (first[name] != FILENAME) print FILENAME ":" FNR ": error: " name " is also in " first[name]
+    }' "${files[@]}" </dev/null
+}
+if list_twice_defined | grep .; then status=1; fi
 
 forbid ^sim/ "$include(chrono|ctime|time\.h)>|\bchrono::|\b(clock_gettime|gettimeofday|_*rdtsc)\b" \
   'the simulation has no clock'

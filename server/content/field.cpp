@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 64;
 
-Triple triple_at(const nlohmann::json& packed, std::size_t index) {
-  Triple triple{};
+NumberTriple triple_at(const nlohmann::json& packed, std::size_t index) {
+  NumberTriple triple{};
   std::memcpy(triple.data(), &packed.get_binary()[index * sizeof triple], sizeof triple);
   return triple;
 }
@@ -110,7 +110,7 @@ Field Field::operator[](std::string_view key) const {
 }
 
 std::size_t Field::size() const {
-  if (value_->is_binary()) return value_->get_binary().size() / sizeof(Triple);
+  if (value_->is_binary()) return value_->get_binary().size() / sizeof(NumberTriple);
   expect(value_->is_array(), "a list");
   return value_->size();
 }
@@ -189,7 +189,7 @@ std::vector<Vec3> Field::points() const {
 std::vector<Mesh::Triangle> Field::triangles(std::uint32_t last_vertex) const {
   std::vector<Mesh::Triangle> all(size());
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Triple corners = triple_at(*value_, i);
+    const NumberTriple corners = triple_at(*value_, i);
     for (std::size_t k = 0; k < corners.size(); ++k) {
       if (corners[k] < 0 || corners[k] > last_vertex || corners[k] != std::floor(corners[k])) {
         Field(document_, *value_, fmt::format("{}[{}][{}]", path_, i, k))

@@ -222,12 +222,12 @@ void HostedMatch::build() {
     Result<Race> race = build_race(lineup);
     uses_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     if (!race) return post([this, error = race.error()] { install(nullptr, error); });
-    const auto simulation = std::make_shared<Simulation>(*std::move(race), lineup, options);
+    const auto simulation = std::make_shared<MatchSimulation>(*std::move(race), lineup, options);
     post([this, simulation, first = simulation->run({})] { install(simulation, first); });
   });
 }
 
-void HostedMatch::install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first) {
+void HostedMatch::install(std::shared_ptr<MatchSimulation> simulation, Result<BatchResult> first) {
   match_.install(std::move(first), clock_now());
   if (match_.phase() != Match::Phase::loading) return;
   runner_.emplace(std::move(simulation), threads_.simulate, match_.lobby().plan().work_per_frame,

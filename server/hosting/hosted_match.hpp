@@ -79,7 +79,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void enter_phase();
   void tick();
   void build();
-  void install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first);
+  void install(std::shared_ptr<MatchSimulation> simulation, Result<BatchResult> first);
   void keep(PartedStates states);
   void conclude(bool durable);
   void describe_lineup();

@@ -6,10 +6,10 @@
 namespace pitwall {
 
 struct SimulationRunner::Job {
-  Job(std::shared_ptr<Simulation> runs_on, Batch frames)
+  Job(std::shared_ptr<MatchSimulation> runs_on, Batch frames)
       : simulation(std::move(runs_on)), batch(std::move(frames)) {}
 
-  std::shared_ptr<Simulation> simulation;
+  std::shared_ptr<MatchSimulation> simulation;
   Batch batch;
   std::optional<Result<BatchResult>> result;
   // Each thread sets one of these and then reads the other, so one of them sees both.
@@ -29,7 +29,7 @@ struct SimulationRunner::Job {
   }
 };
 
-SimulationRunner::SimulationRunner(std::shared_ptr<Simulation> simulation, Post post,
+SimulationRunner::SimulationRunner(std::shared_ptr<MatchSimulation> simulation, Post post,
                                    double expected_work, Task wake)
     : simulation_(std::move(simulation)),
       post_(std::move(post)),

@@ -13,7 +13,7 @@ class SimulationRunner {
 
   /// `expected_work` is in the solver's units for a frame. `wake` asks from any thread for a call
   /// of `take`; a result that is in no hurry waits for the next call without it.
-  SimulationRunner(std::shared_ptr<Simulation> simulation, Post post, double expected_work,
+  SimulationRunner(std::shared_ptr<MatchSimulation> simulation, Post post, double expected_work,
                    Task wake);
 
   /// Only once the last one's result has been taken.
@@ -29,7 +29,7 @@ class SimulationRunner {
  private:
   struct Job;
 
-  std::shared_ptr<Simulation> simulation_;
+  std::shared_ptr<MatchSimulation> simulation_;
   Post post_;
   double recent_work_;
   Task wake_;

@@ -22,7 +22,7 @@ struct Batch {
   bool urgent = false;  ///< Its result should not wait for the next tick.
 };
 
-struct SavedState {
+struct EncodedState {
   std::uint32_t frame = 0;  ///< How many frames have run.
   Bytes snapshot;
   Bytes labelled;  ///< If it was asked for.
@@ -55,8 +55,8 @@ struct BatchResult {
   std::vector<SeatReceipt> receipts;
   std::vector<AppliedInput> bot_inputs;  ///< For frames to come.
   std::vector<ReplayRecord> records;
-  std::vector<SavedState> spectator_states;
-  std::optional<SavedState> snapshot;
+  std::vector<EncodedState> spectator_states;
+  std::optional<EncodedState> snapshot;
   std::optional<Ending> ending;  ///< Empty while the last one still holds all that was given out.
   std::vector<FrameCost> costs;  ///< Of each frame that ran.
 };

@@ -11,7 +11,7 @@ class Match {
  public:
   enum class Phase {
     lobby,
-    building,  ///< The host makes a `Simulation` of `lineup()`, and calls `install`.
+    building,  ///< The host makes a `MatchSimulation` of `lineup()`, and calls `install`.
     loading,
     running,
     finishing,  ///< The clock has stopped, and the simulation has its last batch.

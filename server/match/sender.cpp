@@ -43,7 +43,7 @@ std::uint32_t Sender::frames_per_saved_state(const MatchPlan& plan) {
 void Sender::accept(BatchResult& result) {
   for (const FrameHash& hash : result.hashes) relay_.log.add_hash(hash, offered_);
   current_ = std::move(result.snapshot);
-  for (SavedState& state : result.spectator_states) past_.push_back(std::move(state));
+  for (EncodedState& state : result.spectator_states) past_.push_back(std::move(state));
 }
 
 void Sender::send_due(Instant now) {
@@ -82,7 +82,7 @@ void Sender::send(MatchPeer& peer, Instant now) {
   if (!peer.loaded) return;
   Feed::Offer offer = offer_for(peer, now);
   if (awaits_state(peer, offer.end)) {
-    const SavedState* state = is_delayed(peer) ? past_state(peer, offer) : current_state(peer);
+    const EncodedState* state = is_delayed(peer) ? past_state(peer, offer) : current_state(peer);
     if (state != nullptr) send_state(peer, *state, offer);
     // Frames sent now would put the client past the snapshot that is being made.
     if (state == nullptr && !is_delayed(peer)) return;
@@ -94,7 +94,7 @@ void Sender::send(MatchPeer& peer, Instant now) {
 }
 
 /// Of the last simulated frame. If there is none that serves, it asks for one.
-const SavedState* Sender::current_state(const MatchPeer& peer) {
+const EncodedState* Sender::current_state(const MatchPeer& peer) {
   const bool labelled = compares_state(peer);
   if (current_ && current_->frame >= peer.feed.sent() &&
       !(labelled && current_->labelled.empty())) {
@@ -105,7 +105,7 @@ const SavedState* Sender::current_state(const MatchPeer& peer) {
 }
 
 /// Without one, a newcomer runs the frames, and one who differs goes no further than the next.
-const SavedState* Sender::past_state(MatchPeer& peer, Feed::Offer& offer) const {
+const EncodedState* Sender::past_state(MatchPeer& peer, Feed::Offer& offer) const {
   const std::uint32_t sent = peer.feed.sent();
   if (!past_.empty() && past_.front().frame >= sent && past_.front().frame <= offer.end) {
     return &past_.front();
@@ -119,7 +119,7 @@ const SavedState* Sender::past_state(MatchPeer& peer, Feed::Offer& offer) const 
   return nullptr;
 }
 
-void Sender::send_state(MatchPeer& peer, const SavedState& state, Feed::Offer offer) {
+void Sender::send_state(MatchPeer& peer, const EncodedState& state, Feed::Offer offer) {
   const bool desync = peer.need == MatchPeer::Need::state_after_desync;
   if (compares_state(peer)) {
     compared_seats_.set(*peer.seat);

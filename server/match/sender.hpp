@@ -34,9 +34,9 @@ class Sender {
     return !peer.seat && delay_frames_ > 0;
   }
   [[nodiscard]] Feed::Offer offer_for(const MatchPeer& peer, Instant now) const;
-  const SavedState* current_state(const MatchPeer& peer);
-  const SavedState* past_state(MatchPeer& peer, Feed::Offer& offer) const;
-  void send_state(MatchPeer& peer, const SavedState& state, Feed::Offer offer);
+  const EncodedState* current_state(const MatchPeer& peer);
+  const EncodedState* past_state(MatchPeer& peer, Feed::Offer& offer) const;
+  void send_state(MatchPeer& peer, const EncodedState& state, Feed::Offer offer);
   [[nodiscard]] bool compares_state(const MatchPeer& peer) const;
 
   const MatchOptions& options_;
@@ -48,8 +48,8 @@ class Sender {
   const std::uint32_t delay_frames_;
   const std::uint32_t frames_per_saved_state_;
   std::uint32_t offered_ = 0;  ///< No client has this frame, or any later.
-  std::optional<SavedState> current_;
-  std::deque<SavedState> past_;
+  std::optional<EncodedState> current_;
+  std::deque<EncodedState> past_;
   std::bitset<max_seats> compared_seats_;  ///< Those whose state after a desync has been asked for.
 };
 

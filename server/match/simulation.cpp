@@ -8,7 +8,7 @@
 
 namespace pitwall {
 
-Simulation::Simulation(Race race, const Lineup& lineup, SimulationOptions options)
+MatchSimulation::MatchSimulation(Race race, const Lineup& lineup, SimulationOptions options)
     : race_(std::move(race)),
       recorder_(lineup.setup, lineup.content),
       options_(std::move(options)) {
@@ -18,7 +18,7 @@ Simulation::Simulation(Race race, const Lineup& lineup, SimulationOptions option
   }
 }
 
-BatchResult Simulation::run(const Batch& batch) {
+BatchResult MatchSimulation::run(const Batch& batch) {
   BatchResult result;
   std::span<const ClosedInput> inputs = batch.inputs;
   std::span<const SeatNote> notes = batch.notes;
@@ -49,7 +49,7 @@ BatchResult Simulation::run(const Batch& batch) {
   return result;
 }
 
-void Simulation::step(std::span<const ClosedInput> inputs, BatchResult& result) {
+void MatchSimulation::step(std::span<const ClosedInput> inputs, BatchResult& result) {
   FrameCost& cost = result.costs.emplace_back();
   auto end_stage = [&, began = options_.now()](FrameStage stage) mutable {
     const Instant now = options_.now();
@@ -85,7 +85,8 @@ void Simulation::step(std::span<const ClosedInput> inputs, BatchResult& result) 
   end_stage(FrameStage::record);
 }
 
-void Simulation::sign_receipts(std::span<const ClosedInput> inputs, BatchResult& result) const {
+void MatchSimulation::sign_receipts(std::span<const ClosedInput> inputs,
+                                    BatchResult& result) const {
   auto receipt = recorder_.receipts().begin();
   for (const ClosedInput& closed : inputs) {
     if (!closed.arrival) continue;
@@ -94,7 +95,7 @@ void Simulation::sign_receipts(std::span<const ClosedInput> inputs, BatchResult&
   }
 }
 
-void Simulation::record(const SeatNote& note) {
+void MatchSimulation::record(const SeatNote& note) {
   if (note.is_refusal()) {
     recorder_.record_refusal({note.seat, note.action, note.skill}, note.value, note.kind);
   } else if (note.kind == SeatNote::Kind::round_trip) {
@@ -104,12 +105,12 @@ void Simulation::record(const SeatNote& note) {
   }
 }
 
-SavedState Simulation::save(SnapshotKind kind) const {
+EncodedState MatchSimulation::save(SnapshotKind kind) const {
   return {race_.frame(), encode_snapshot(race_.snapshot()),
           kind == SnapshotKind::labelled ? encode_snapshot(race_.labelled_snapshot()) : Bytes()};
 }
 
-Ending Simulation::ending() const {
+Ending MatchSimulation::ending() const {
   ReplayRecorder copy = recorder_;
   Ending ending{.end = copy.finish(race_)};
   ending.records = copy.take_records();

@@ -21,9 +21,9 @@ struct SimulationOptions {
 
 /// The server's race, which is the only authority, with its bots and its recorder. Nothing but
 /// batches reaches it. Use it on one thread at a time.
-class Simulation {
+class MatchSimulation {
  public:
-  Simulation(Race race, const Lineup& lineup, SimulationOptions options);
+  MatchSimulation(Race race, const Lineup& lineup, SimulationOptions options);
 
   /// An empty batch gives the head of the replay, and an `ending` with the first hash.
   BatchResult run(const Batch& batch);
@@ -34,7 +34,7 @@ class Simulation {
   void step(std::span<const ClosedInput> inputs, BatchResult& result);
   void sign_receipts(std::span<const ClosedInput> inputs, BatchResult& result) const;
   void record(const SeatNote& note);
-  [[nodiscard]] SavedState save(SnapshotKind kind) const;
+  [[nodiscard]] EncodedState save(SnapshotKind kind) const;
   [[nodiscard]] Ending ending() const;
 
   Race race_;

@@ -114,9 +114,14 @@ TEST_CASE("A car cannot jump from the air, or attack with a weapon that it lacks
   CarSpec spec = car("control");
   part(spec, "launcher").weapon = {};
   TrackSpec track = straight(20);
-  track.road = false;
+  RoutePoint edge = track.route[0];
+  edge.position.z = -1;
+  edge.gap = true;
+  RoutePoint far_side = track.route[0];
+  far_side.position.z = -5;
+  track.route.insert(track.route.begin() + 1, {edge, far_side});
   Race race = sure(Race::create({.track = track, .cars = {spec}}));
-  step_to(race, 185);
+  while (race.world().car(0).pose.position.z > -1.3 && race.frame() < 600) race.step({});
   CHECK(effect_of(race, Skill::jump) == "in_the_air");
   CHECK(effect_of(race, Skill::weapon) == "no_such_skill");
 }

@@ -70,4 +70,7 @@ echo "import { b } from './b.js';" >web/a.ts
 echo "import type { A } from '../web/a.js';" >web/b.ts
 "$check" web/a.ts
 expect_refusal circle web/{a,b}.ts
+printf 'namespace pitwall {\nclass Twin {};\n}  // namespace pitwall\n' | tee server/base/c.hpp >server/base/d.hpp
+"$check" server/base/c.hpp
+expect_refusal 'pitwall::Twin is also in' server/base/{c,d}.hpp
 exit "$status"

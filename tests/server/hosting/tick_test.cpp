@@ -121,7 +121,7 @@ TEST_CASE("A batch that is in flight when the clock stops wakes its match") {
   std::vector<Task> tasks;
   int wakes = 0;
   SimulationRunner runner(
-      std::make_shared<Simulation>(*build_race(lineup), lineup, SimulationOptions()),
+      std::make_shared<MatchSimulation>(*build_race(lineup), lineup, SimulationOptions()),
       [&](double, Task work, Task then) { tasks = {std::move(work), std::move(then)}; }, 0,
       [&] { ++wakes; });
   runner.start({.end = 2});

@@ -60,7 +60,7 @@ class BackEnd {
   }
 
   Match& match_;
-  std::optional<Simulation> simulation_;
+  std::optional<MatchSimulation> simulation_;
   std::deque<std::pair<Instant, JournalEntry>> writing_;
   std::optional<std::pair<Instant, Batch>> running_;
 };
