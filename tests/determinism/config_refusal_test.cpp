@@ -105,7 +105,9 @@ void check_every_field(Spec& spec, Build build, Step step, bool (*is_free)(const
   for (const auto& [path, any_built] : built) {
     CAPTURE(path);
     // A straight cannot be closed or lapped, and no car starts without its road.
-    CHECK((any_built || matches_any(path, {"cars.broken", "track.closed", "track.road", "laps"})));
+    // Physics 1 refuses this content, so the versions have a test of their own.
+    CHECK((any_built || path.ends_with("physics_version") ||
+           matches_any(path, {"cars.broken", "track.closed", "track.road", "laps"})));
   }
 }
 

@@ -65,6 +65,7 @@ bool exercise(Rules rules) {
   Result<Race> race = Race::create(setup);
   if (!race) return false;
   std::vector<Input> presses;
+  presses.reserve(skill_names.size());
   for (std::size_t skill = 0; skill < skill_names.size(); ++skill) {
     presses.push_back({.seat = static_cast<std::uint8_t>(skill % race->seats()),
                        .skill = static_cast<Skill>(skill)});

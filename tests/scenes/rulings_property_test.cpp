@@ -194,7 +194,7 @@ void watch_race(std::uint64_t seed, const std::vector<CarSpec>& cars, Tallies& t
       if (race.started()) ++tallies.respawns;
     }
     std::vector<Input> inputs;
-    for (std::uint8_t seat = 0; seat < race.seats(); ++seat) {
+    for (std::uint8_t seat = 0; seat < static_cast<std::uint8_t>(race.seats()); ++seat) {
       if (draw.chance(0.01))
         inputs.push_back({seat, Action::press, draw.chance(0.5) ? Skill::jump : Skill::boost});
     }

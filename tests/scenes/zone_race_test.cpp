@@ -181,7 +181,7 @@ TEST_CASE("The most zones that a race allows in one place are paid for, and halt
     return totals.work / 60;
   };
   const std::uint64_t most = work_with(64);
-  CHECK(most > work_with(0) + 8 * 64);
+  CHECK(most > work_with(0) + 8ULL * 64);
   CHECK(most < physics.frame_allowance);
 }
 

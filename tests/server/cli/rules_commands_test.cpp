@@ -6,8 +6,8 @@ namespace pitwall::testing {
 namespace {
 
 std::vector<std::string> sprint_race(std::vector<std::string> flags) {
-  flags.insert(flags.begin(), {"race", "--json", "--cars", "control,heavy", "--track",
-                               PITWALL_SOURCE_DIR "/tests/protocol/content/sprint.track.json"});
+  const std::string track = PITWALL_SOURCE_DIR "/tests/protocol/content/sprint.track.json";
+  flags.insert(flags.begin(), {"race", "--json", "--cars", "control,heavy", "--track", track});
   return flags;
 }
 
