@@ -136,7 +136,8 @@ void HostedMatch::accept(Result<BatchResult> result) {
     meter.end_frame(frame++, cost.stages_s, cost.contacts);
     uses_.metrics.observe_step(cost.counters);
   }
-  if (slot_) slot_->report(runner_->recent_work(), result->frame);
+  const std::uint32_t countdown = std::min(result->frame, rules_->grid.countdown_frames);
+  if (slot_) slot_->report(runner_->recent_work(), result->frame - countdown);
   const Instant now = clock_now();
   meter.begin_stage(now);
   match_.accept(*std::move(result), now);
@@ -221,12 +222,12 @@ void HostedMatch::build() {
     Result<Race> race = build_race(lineup);
     uses_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     if (!race) return post([this, error = race.error()] { install(nullptr, error); });
-    const auto simulation = std::make_shared<Simulation>(*std::move(race), lineup, options);
+    const auto simulation = std::make_shared<MatchSimulation>(*std::move(race), lineup, options);
     post([this, simulation, first = simulation->run({})] { install(simulation, first); });
   });
 }
 
-void HostedMatch::install(std::shared_ptr<Simulation> simulation, Result<BatchResult> first) {
+void HostedMatch::install(std::shared_ptr<MatchSimulation> simulation, Result<BatchResult> first) {
   match_.install(std::move(first), clock_now());
   if (match_.phase() != Match::Phase::loading) return;
   runner_.emplace(std::move(simulation), threads_.simulate, match_.lobby().plan().work_per_frame,

@@ -181,7 +181,7 @@ TEST_CASE("The most zones that a race allows in one place are paid for, and halt
     return totals.work / 60;
   };
   const std::uint64_t most = work_with(64);
-  CHECK(most > work_with(0) + 8 * 64);
+  CHECK(most > work_with(0) + 8ULL * 64);
   CHECK(most < physics.frame_allowance);
 }
 
@@ -204,6 +204,21 @@ TEST_CASE("A zone that is misplaced or too strong is refused by name") {
   }));
   CHECK_THAT(straight_refusal(R"("zones": [{"name": "a", )" + keys + "}]"),
              Catch::Contains(message));
+}
+
+TEST_CASE("Zones that need too many cuts are refused before the rest are placed") {
+  TrackSpec ring = required(straight_with(R"("name": "ring")"));
+  ring.closed = true;
+  ring.route.assign(200, RoutePoint(ring.route.front()));
+  double angle = 0;
+  for (RoutePoint& point : ring.route) {
+    point.position = rotate(rotation_by({0, angle, 0}), {5, 0, 0});
+    angle += radians(1.8);
+  }
+  for (int i = 0; i < 63; ++i) ring.zones.push_back({std::to_string(i), RouteStretch{}});
+  ring.zones.push_back({"faulty", ZoneBox{}});
+  CHECK(check_race_limits(ring).value_or(Error{}).message() ==
+        "zones: follow too many bends: they need more than 4096 cuts");
 }
 
 TEST_CASE("A race refuses too many zones, too many in one place, and too much gravity") {
