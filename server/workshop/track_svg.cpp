@@ -130,7 +130,7 @@ class TrackDrawing : PlanCanvas {
         [&](std::span<const Section> run, bool gap) {
           if (gap || !track_.road) line(edge_of(run, 0), gap ? "gap" : "route");
         });
-    if (way.name().empty()) return;
+    if (way.name().empty() || way.has_lanes()) return;
     const Section middle = way.at(way.length() / 2);
     label(middle.centre, way.name(), "branch");
   }
