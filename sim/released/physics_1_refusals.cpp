@@ -39,6 +39,19 @@ MaybeError check_plain_track(const TrackSpec& track) {
                       refuse_if(!track.respawns.empty(), "respawns")});
 }
 
+MaybeError check_plain_car(const CarSpec& car) {
+  for (const PartSpec& part : car.parts) {
+    if (auto error = first_error(
+            {refuse_if(part.electric.has_value(), "electric"),
+             refuse_if(part.cells.has_value(), "cells"), refuse_if(part.drive.has_value(), "drive"),
+             refuse_if(part.aero.has_value(), "aero"), refuse_if(part.joint.has_value(), "joint"),
+             refuse_if(part.on.has_value(), "on")})) {
+      return error->within(item_path("parts", part.name));
+    }
+  }
+  return std::nullopt;
+}
+
 /// `config_of` lists the rules that count.
 MaybeError check_own_rules(const Rules& given, std::vector<ConfigField> (*config_of)(Rules)) {
   const auto are = [&](const Rules& other) {
@@ -52,12 +65,22 @@ MaybeError check_own_rules(const Rules& given, std::vector<ConfigField> (*config
 }  // namespace
 
 MaybeError check_nothing_newer(const RaceSetup& setup) {
+  for (std::size_t seat = 0; seat < setup.cars.size(); ++seat) {
+    if (auto error = check_plain_car(setup.cars[seat])) {
+      return error->within(item_path("cars", std::to_string(seat)));
+    }
+  }
   return first_error({within("track", check_plain_track(setup.track)),
                       check_own_rules(setup.rules, race_rule_config),
                       refuse_if(!setup.grid.empty(), "grid")});
 }
 
 MaybeError check_nothing_newer(const SceneSpec& scene) {
+  for (const CarPlacement& placement : scene.world.cars) {
+    if (auto error = check_plain_car(placement.car)) {
+      return error->within(item_path("cars", placement.name) + ".car");
+    }
+  }
   return first_error({scene.track ? within("track", check_plain_track(*scene.track)) : std::nullopt,
                       check_no_paths(scene.world.bodies),
                       refuse_if(!scene.zones.empty() || !scene.world.zones.empty(), "zones"),

@@ -263,6 +263,14 @@ TEST_CASE("A race takes twelve rollers and no more") {
              Catch::Contains("the number of rollers is 13, but a race allows at most 12"));
 }
 
+TEST_CASE("Physics 1 refuses a tuned car, and does not run it without its tuning") {
+  SceneSpec scene{.frames = 1, .world = on_plastic(kit())};
+  scene.world.config.physics_version = 1;
+  const Result<Lab> lab = Lab::create(scene);
+  REQUIRE(!lab);
+  CHECK(lab.error().field == "cars[a].car.parts[shell].aero");
+}
+
 TEST_CASE("A class holds an electric motor to its limit on speed") {
   Rules rules;
   rules.car_class = {.enabled = true, .max_top_speed_mps = 6};
