@@ -102,7 +102,8 @@ std::vector<LaneSpec> find_lanes(const TrackSpec& track) {
   std::vector<LaneSpec> lanes{{}};
   do {
     if (lane != own) lanes.push_back(lane->lane);
-  } while (++lane != crossings.end() && !are_apart(lane[-1], *lane));
+    ++lane;
+  } while (lane != crossings.end() && !are_apart(lane[-1], *lane));
   return lanes;
 }
 

@@ -14,6 +14,7 @@ TrackSpec written_course(const std::string& json) {
 /// Of the middle of each car's lane, in mm, by slot.
 std::vector<long> start_offsets(const Race& race, std::size_t cars) {
   std::vector<long> offsets;
+  offsets.reserve(cars);
   for (std::size_t slot = 0; slot < cars; ++slot) {
     offsets.push_back(std::lround(1000 * race.world().car(slot).pose.position.x));
   }

@@ -251,6 +251,7 @@ MaybeError choose_heights(Draft& draft, bool has_levels) {
   }
 
   std::vector<int> hints;
+  hints.reserve(search.slopes.size());
   for (const std::size_t i : search.slopes)
     hints.push_back(slope_hint(draft.visits[i], has_levels));
   const bool has_colours = !has_levels && std::ranges::count(hints, 0) < std::ssize(hints);

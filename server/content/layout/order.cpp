@@ -102,6 +102,7 @@ class CircuitSearch {
       snapped.push_back(std::ranges::count(joins, true, &Join::is_snapped));
     }
     std::vector<bool> settled;
+    settled.reserve(joins_.size());
     for (std::size_t end = 0; end < joins_.size(); ++end) {
       settled.push_back(snapped[end] == 1 &&
                         snapped[std::ranges::find(joins_[end], true, &Join::is_snapped)->end] == 1);

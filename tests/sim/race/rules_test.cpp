@@ -12,6 +12,7 @@ using Kind = RaceEvent::Kind;
 
 std::vector<Standing> ranked(std::span<const Racer> racers, const Checkpoints& checkpoints) {
   std::vector<Standing> standings;
+  standings.reserve(racers.size());
   for (const Racer& racer : racers) {
     standings.push_back(racer.standing(static_cast<std::uint8_t>(standings.size()), checkpoints));
   }

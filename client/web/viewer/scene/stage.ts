@@ -132,7 +132,9 @@ export class Stage {
         ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
         : across(this.route.at(distance), 0);
       if (seat === followed && this.source.scene) this.look(seat, place, headingOf(car, after, share));
-      else if (seat === followed) this.look(follow, place, this.route.heading(this.route.abreast(place, distance), 0.8));
+      else if (seat === followed) {
+        this.look(follow, place, this.route.heading(this.route.abreast(place, distance), 0.8));
+      }
       const [tag, effects] = [this.tags[seat], this.effects[seat]];
       if (!tag || !effects) return;
       effects.visible = car.onCourse && !forces;
