@@ -4,6 +4,7 @@
 #include "sim/math/checks.hpp"
 #include "sim/race/limit.hpp"
 #include "sim/race/race_constants.hpp"
+#include "sim/vehicle/car_model.hpp"
 #include "sim/vehicle/part_joints.hpp"
 
 namespace pitwall {
@@ -49,6 +50,16 @@ MaybeError check_racing_joint(const PartSpec& part) {
                               1000 * race_constant("CAR_MIN_JOINTED_MASS"), no_most}});
 }
 
+/// Every joint pulls on it, so it may be no lighter than a jointed part.
+MaybeError check_held_mass(const CarSpec& car) {
+  const auto is_jointed = [](const PartSpec& part) { return part.joint.has_value(); };
+  if (std::ranges::none_of(car.parts, is_jointed)) return std::nullopt;
+  const std::size_t chassis = build_car_model(car)->chassis;
+  const double mass = build_car_model(car, 1, chassis)->model.primary.mass;
+  return first_broken_limit({{"parts", "the mass in g of the chassis and the parts fixed to it",
+                              1000 * mass, 1000 * race_constant("CAR_MIN_JOINTED_MASS"), no_most}});
+}
+
 double constraints_of(const PartJoint& joint) {
   double count = 0;
   for (const AxisSpec& axis : joint.axes)
@@ -64,6 +75,11 @@ MaybeError check_tuning_limits(const CarSpec& car) {
   Aero air;
   for (const PartSpec& part : car.parts) {
     if (part.aero) {
+      // The air would push on a lever of any length, outside the size that the rules allow.
+      if (part.shapes.empty()) {
+        return Error{item_path("parts", part.name) + ".shapes",
+                     "in a race, a part that has aero needs at least one"};
+      }
       air.drag_area += part.aero->drag_area;
       air.downforce_area += std::abs(part.aero->downforce_area);
     }
@@ -73,6 +89,7 @@ MaybeError check_tuning_limits(const CarSpec& car) {
     ++limbs;
     constraints += constraints_of(*part.joint);
   }
+  if (auto error = check_held_mass(car)) return error;
   constexpr double most_area = race_constant("CAR_MAX_AIR_AREA");
   return first_broken_limit(
       {{"parts", "the number of jointed parts that touch things", limbs, 0,

@@ -18,9 +18,11 @@ double torque_constant(const ElectricMotor& motor) {
   return motor.stall_torque_nm / (motor.stall_current_a - motor.free_current_a);
 }
 
-/// What is left of the magnets' strength. It falls by the pinned share at first, and never to 0.
+/// What is left of the magnets' strength. Weak ones let a motor run faster, so with no floor one
+/// that was built to overheat would pass any limit on speed.
 double magnet_strength(const PowerState& state) {
-  return 1 / (1 + vehicle_constant("MOTOR_FLUX_PER_K") * state.warming_k);
+  const double warming = std::min(state.warming_k, vehicle_constant("MOTOR_FLUX_RANGE_K"));
+  return 1 / (1 + vehicle_constant("MOTOR_FLUX_PER_K") * warming);
 }
 
 MaybeError check_motor(const ElectricMotor& motor) {

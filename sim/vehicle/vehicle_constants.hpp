@@ -16,6 +16,7 @@ inline constexpr auto vehicle_constants = std::to_array<PinnedConstant>({
     {"AIR_TEMPERATURE_C", 20, "What a motor starts at and cools to"},
     {"MOTOR_RESISTANCE_PER_K", 0.00393, "The share by which a winding's resistance grows"},
     {"MOTOR_FLUX_PER_K", 0.002, "The share by which a magnet weakens"},
+    {"MOTOR_FLUX_RANGE_K", 50, "The warming past which it weakens no further"},
     {"WEIGHT_MAX_TRAVEL", 0.02, "m from where it is drawn to a weight's stop"},
 
     {"DAMAGE_LEAST_J", 0.02, "Less damage than this in a frame is none"},

@@ -116,8 +116,7 @@ class FieldWalk {
     if (std::is_same_v<Value, PartSpec>) {
       return "name type material shapes mass chassis_mount part_mount drive_impulse_ns "
              "surface_top_speed_mps toughness_j charge skills weapon look electric cells drive "
-             "aero "
-             "joint on";
+             "aero joint on";
     }
     if (std::is_same_v<Value, RoutePoint>)
       return "position width bank wall_height surface wall up gap";

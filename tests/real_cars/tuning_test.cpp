@@ -243,6 +243,9 @@ TEST_CASE("Tuning that cannot work, or cannot race, is refused by field and caus
                                     "drive": {"target": 1, "compliance": 0.01}}})"),
        "a spring may start with at most 0.02 J"},
       {with_part(R"("aero": {"downforce_area": 0.1})"), "the sum of downforce_area"},
+      {R"({"choices": {}, "parts": [{"name": "kite", "type": "body", "shapes": [],
+           "chassis_mount": {"position": [0, 0, 5]}, "aero": {"drag_area": 0.001}}]})",
+       "parts[kite].shapes: in a race, a part that has aero"},
       {R"({"choices": {}, "parts": [{"name": "motor", "type": "motor", "shapes": [],
            "electric": {"like": "stock", "stall_torque_nm": 3.53, "gear_ratio": 4}}]})",
        "electric.stall_torque_nm: would give more power than the motor draws"},
@@ -261,6 +264,26 @@ TEST_CASE("A race takes twelve rollers and no more") {
       "shapes": [{"cylinder": {"radius": 0.005, "width": 0.003}}], "thrust_deg": 0,
       "chassis_mount": {"position": [0, 0.04, 0]}}]})"),
              Catch::Contains("the number of rollers is 13, but a race allows at most 12"));
+}
+
+TEST_CASE("A race refuses jointed parts on a chassis of next to no mass") {
+  CarSpec car = chosen(R"("mass_dampers": {"front": 0.02, "rear": 0.02})");
+  for (PartSpec& each : car.parts) {
+    if (!each.joint && each.type != PartType::tire && each.type != PartType::roller) {
+      each.mass = 1e-4;
+    }
+  }
+  CHECK_THAT(check_race_limits(car).value_or(Error{}).cause,
+             Catch::Contains("the chassis and the parts fixed to it"));
+}
+
+TEST_CASE("A motor that is built to overheat gains a tenth of its rated speed at most") {
+  CarSpec car = chosen(R"("motor": "torque", "gear_ratio": 4)");
+  part(car, "motor").electric->heat_capacity_j_k = 0.1;
+  part(car, "motor").electric->cooling_w_k = 0;
+  const World world = run(in_space(car), 10 * frames_per_second);
+  REQUIRE(world.readings(0).power->temperature_c > 120);
+  CHECK(wheel_of(world, "front-left-tire").speed_mps < 1.1 * rate_motor(car).surface_top_speed_mps);
 }
 
 TEST_CASE("Physics 1 refuses a tuned car, and does not run it without its tuning") {
