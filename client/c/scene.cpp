@@ -93,11 +93,9 @@ Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
     route.push_back(section_in(race, cut, setup.track.route[cut.point], PITWALL_NONE));
   }
   for (std::size_t i = 0; i < track.branches.size(); ++i) {
-    const BranchSpec& branch = setup.track.branches[i];
     for (const TrackGeometry::Section& cut : track.branches[i]) {
-      const RoutePoint& point =
-          cut.point == 0 ? setup.track.route[branch.from] : branch.route[cut.point - 1];
-      branches.push_back(section_in(race, cut, point, static_cast<std::int32_t>(i)));
+      branches.push_back(section_in(race, cut, way_point(setup.track, i + 1, cut.point),
+                                    static_cast<std::int32_t>(i)));
     }
   }
   for (const TrackMark& mark : track.marks) {

@@ -26,12 +26,11 @@ JsonObject with_pose(JsonObject object, const Pose& pose) {
   return object.add("position", pose.position).add("rotation", pose.rotation);
 }
 
-/// `points` are those that the sections count.
-JsonArray way_json(std::span<const TrackGeometry::Section> sections,
-                   std::span<const RoutePoint> points, std::optional<std::size_t> branch) {
+JsonArray way_json(std::span<const TrackGeometry::Section> sections, const TrackSpec& track,
+                   std::optional<std::size_t> branch) {
   JsonArray way;
   for (const TrackGeometry::Section& cut : sections) {
-    const RoutePoint& point = points[std::min(cut.point, points.size() - 1)];
+    const RoutePoint& point = way_point(track, branch ? *branch + 1 : 0, cut.point);
     way.add(JsonObject()
                 .add("centre", cut.centre)
                 .add("right", cut.right)
@@ -51,11 +50,9 @@ JsonArray way_json(std::span<const TrackGeometry::Section> sections,
 
 JsonArray ways_json(const TrackSpec& track, const TrackGeometry& geometry) {
   JsonArray ways;
-  ways.add(way_json(geometry.sections, track.route, std::nullopt));
+  ways.add(way_json(geometry.sections, track, std::nullopt));
   for (std::size_t i = 0; i < geometry.branches.size(); ++i) {
-    std::vector<RoutePoint> points = track.branches[i].route;
-    points.insert(points.begin(), track.route[track.branches[i].from]);
-    ways.add(way_json(geometry.branches[i], points, i));
+    ways.add(way_json(geometry.branches[i], track, i));
   }
   return ways;
 }

@@ -27,13 +27,15 @@ MaybeError check_plain_track(const TrackSpec& track) {
   for (std::size_t index = 0; index < track.route.size(); ++index) {
     const RoutePoint& point = track.route[index];
     if (auto error =
-            first_error({refuse_if(point.up.has_value(), "up"), refuse_if(point.gap, "gap")})) {
+            first_error({refuse_if(point.up.has_value(), "up"), refuse_if(point.gap, "gap"),
+                         refuse_if(point.forward.has_value(), "forward")})) {
       return error->within(item_path("route", std::to_string(index)));
     }
   }
   return first_error({check_no_paths(track.bodies), refuse_if(!track.zones.empty(), "zones"),
                       refuse_if(track.gravity.has_value(), "gravity"),
                       refuse_if(!track.branches.empty(), "branches"),
+                      refuse_if(!track.lane_routes.empty(), "lane_routes"),
                       refuse_if(!track.checkpoints.empty(), "checkpoints"),
                       refuse_if(!track.grid.empty(), "grid"),
                       refuse_if(!track.respawns.empty(), "respawns")});

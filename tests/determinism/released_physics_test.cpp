@@ -43,6 +43,9 @@ TEST_CASE("A race of physics 1 refuses by name what that version lacks") {
   CHECK(refused([](RaceSetup& s) { s.track.respawns.resize(1); }) == "track.respawns");
   CHECK(refused([](RaceSetup& s) { s.track.route[0].gap = true; }) == "track.route[0].gap");
   CHECK(refused([](RaceSetup& s) { s.track.route[1].up = Vec3{}; }) == "track.route[1].up");
+  CHECK(refused([](RaceSetup& s) { s.track.route[1].forward = Vec3{}; }) ==
+        "track.route[1].forward");
+  CHECK(refused([](RaceSetup& s) { s.track.lane_routes.resize(1); }) == "track.lane_routes");
   CHECK(refused([](RaceSetup& s) {
           s.track.bodies.push_back({.name = "gate", .path = BodyPath{}});
         }) == "track.bodies[gate].path");

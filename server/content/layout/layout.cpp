@@ -205,7 +205,12 @@ bool is_layout(std::string_view text) {
                       text.find("\"parts\"") != nowhere || text.find("\"frames\"") != nowhere)) {
     return false;
   }
-  return first_piece(text) != nowhere || (!may_be_json && !share_code(text).empty());
+  const std::size_t first = first_piece(text);
+  if (!may_be_json) return first != nowhere || !share_code(text).empty();
+  // A name or a comment in any other file may have words like "mk2; 3.5".
+  return first != nowhere &&
+         std::ranges::count(editor_kinds, text.substr(first, text.find(';', first) - first),
+                            &EditorKind::name) > 0;
 }
 
 Result<Layout> read_layout(std::string_view text) {

@@ -153,6 +153,7 @@ TEST_CASE("A layout reads the same in each form that people hold it") {
   CHECK(is_layout(link));
   CHECK(imported(link).track == imported("Lan3;145;100;0;0#Lan3;55;100;180;0#").track);
   CHECK_FALSE(is_layout(R"({"name": "Str1;1;2;0;0#", "route": []})"));
+  CHECK_FALSE(is_layout(R"({"name": "mk2; 3.5 to 1", "choices": {}})"));
 }
 
 TEST_CASE("An old script's diagonal corners move as they do in the editor") {

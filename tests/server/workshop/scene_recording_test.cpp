@@ -22,6 +22,17 @@ TEST_CASE("A scene's recording has each piece's triangles, and its place in ever
   CHECK(recording.numbers.at(last + 1) == Approx(9 - 9.81 / 2).margin(0.03));
 }
 
+TEST_CASE("A scene's recording has a way for each lane that no changer joins") {
+  const Scratch folder;
+  folder.write("t.track.json", R"({"closed": false, "pieces": ["straight", "straight"]})");
+  const std::string file =
+      folder.write("s.scene.json", R"({"frames": 1, "track": "t.track.json"})");
+  const auto recording = cli::SceneRecording::of({file, loaded(load_scene(file))}, 1 << 24);
+  const auto outline = nlohmann::json::parse(recording.outline.text());
+  REQUIRE(outline.at("ways").size() == 3);
+  CHECK(outline["ways"][2].at(0).at("surface") == "abs");
+}
+
 TEST_CASE("A scene's recording ends when it is full, and is refused if its shapes fill it") {
   // The box takes 864 bytes, and each frame 36.
   CHECK(cli::SceneRecording::of(falling_box(), 864 + 360).frames == 10);

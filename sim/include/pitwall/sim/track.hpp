@@ -65,6 +65,15 @@ struct TrackSpec {
   std::vector<std::vector<RoutePoint>> lane_routes;
 };
 
+/// The point that a section of this way counts from. Way 0 is `route`, and the others are the
+/// branches, each from its fork, or else the lanes' routes.
+inline const RoutePoint& way_point(const TrackSpec& track, std::size_t way, std::size_t point) {
+  if (way == 0) return track.route[point];
+  if (track.branches.empty()) return track.lane_routes[way - 1][point];
+  const BranchSpec& branch = track.branches[way - 1];
+  return point == 0 ? track.route[branch.from] : branch.route[point - 1];
+}
+
 /// The start of `route`, then each other place at which it crosses the start line beside that one,
 /// from left to right. Empty if no road can follow it.
 std::vector<LaneSpec> find_lanes(const TrackSpec& track);
