@@ -90,7 +90,7 @@ class ViewCommand : public Command {
   }
 
   void add_scene(ViewSite& site, Console& console) const {
-    const NamedScene scene = NamedScene::load_scene_or_car(*file_, console);
+    const NamedScene scene = NamedScene::load(*file_, console);
     const SceneRecording recording = SceneRecording::of(scene, max_scene_bytes);
     if (recording.frames < scene.spec.frames) {
       console.warn(std::vector<Error>{

@@ -119,7 +119,8 @@ class PaintFinder {
     std::optional<std::pair<std::size_t, Section>> found;
     facets_.for_each_near(point.grown(route_slack), [&](FacetTree::Facet facet) {
       const Section cut = route_.way(facet.way).abreast(facet.index, place);
-      if (std::abs(cut.ahead(place)) < paint_probe && std::abs(cut.above(place)) < route_slack &&
+      if (std::abs(cut.ahead(place)) < paint_probe / 2 &&
+          std::abs(cut.above(place)) < route_slack &&
           std::abs(cut.aside(place)) < cut.width / 2 - paint_probe &&
           std::abs(dot(cut.up, normal)) > 0.9) {
         found = {facet.way, cut};

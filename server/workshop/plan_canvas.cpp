@@ -31,19 +31,19 @@ std::string PlanCanvas::path_of_road(std::span<const Section> run) {
 }
 
 void PlanCanvas::line(const Outline& points, std::string_view style) {
-  body_ += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, path_of(points));
+  elements += fmt::format("<path class=\"{}\" d=\"{}\"/>\n", style, path_of(points));
 }
 
 void PlanCanvas::dot_at(Vec3 at, double radius, std::string_view style) {
-  body_ += fmt::format("<circle class=\"{}\" cx=\"{:.3f}\" cy=\"{:.3f}\" r=\"{:.3f}\"/>\n", style,
-                       at.x, at.z, radius);
+  elements += fmt::format("<circle class=\"{}\" cx=\"{:.3f}\" cy=\"{:.3f}\" r=\"{:.3f}\"/>\n",
+                          style, at.x, at.z, radius);
 }
 
 // Renderers round a font's size, so text is laid out large and scaled down.
 void PlanCanvas::label(Vec3 at, std::string_view text, std::string_view style) {
-  body_ += fmt::format(
+  elements += fmt::format(
       "<text class=\"{}\" transform=\"translate({:.3f} {:.3f}) scale({:.5f})\" y=\"4\">{}</text>\n",
-      style, at.x, at.z, em_ / 12, xml_text(text));
+      style, at.x, at.z, em / 12, xml_text(text));
 }
 
 void PlanCanvas::height_line(const Outline& points, std::size_t band, double width) {
@@ -51,42 +51,42 @@ void PlanCanvas::height_line(const Outline& points, std::size_t band, double wid
   constexpr std::array<std::string_view, HeightBand::count> colours{
       "#30206e", "#33388a", "#2c529c", "#236ca3", "#1a859f", "#1a9c92",
       "#35b07c", "#62c062", "#96cc48", "#c8d335", "#f0d732", "#ffe95c"};
-  body_ += fmt::format(
+  elements += fmt::format(
       "<path class=\"height\" stroke=\"{}\" style=\"stroke-width: {:.4f}px\" d=\"{}\"/>\n",
       colours[band], width, path_of(points));
 }
 
 void PlanCanvas::draw_heights(std::span<const Section> run) {
   if (is_level()) return;
-  for (const auto& [band, sections] : cut_by_height(run, lowest_, highest_)) {
-    height_line(edge_of(sections, 0), band, std::min(0.45 * sections[0].width, em_));
+  for (const auto& [band, sections] : cut_by_height(run, lowest, highest)) {
+    height_line(edge_of(sections, 0), band, std::min(0.45 * sections[0].width, em));
   }
 }
 
 void PlanCanvas::draw_profile(const Route& route, Vec3 corner, Vec3 size) {
   const auto place = [&](double distance, double height) {
     return corner + Vec3{size.x * distance / route.length(), 0,
-                         size.z * (highest_ - height) / (highest_ - lowest_)};
+                         size.z * (highest - height) / (highest - lowest)};
   };
-  for (const double height : {lowest_, (lowest_ + highest_) / 2, highest_}) {
+  for (const double height : {lowest, (lowest + highest) / 2, highest}) {
     line({place(0, height), place(route.length(), height)}, "checkpoint");
-    label(place(0, height) - Vec3{2.5 * em_, 0, 0}, fmt::format("{:.3f} m", height), "point");
+    label(place(0, height) - Vec3{2.5 * em, 0, 0}, fmt::format("{:.3f} m", height), "point");
   }
   const double step = round_axis_limit(route.length() / 8);
   for (int tick = 0; tick * step <= route.length(); ++tick) {
-    const Vec3 foot = place(tick * step, lowest_);
-    line({foot, place(tick * step, highest_)}, "checkpoint");
-    label(foot + Vec3{0, 0, 1.2 * em_}, fmt::format("{:g} m", tick * step), "point");
+    const Vec3 foot = place(tick * step, lowest);
+    line({foot, place(tick * step, highest)}, "checkpoint");
+    label(foot + Vec3{0, 0, 1.2 * em}, fmt::format("{:g} m", tick * step), "point");
   }
   for (std::size_t index = 0; index < route.ways(); ++index) {
     const Route& way = route.way(index);
-    for (const auto& [band, sections] : cut_by_height(way.sections(), lowest_, highest_)) {
+    for (const auto& [band, sections] : cut_by_height(way.sections(), lowest, highest)) {
       Outline points;
       for (const Section& cut : sections) {
         points.push_back(
             place(index == 0 ? cut.distance : way.to_main(cut.distance), cut.centre.y));
       }
-      height_line(points, band, em_ / (index == 0 ? 3 : 6));
+      height_line(points, band, em / (index == 0 ? 3 : 6));
     }
   }
 }

@@ -25,12 +25,12 @@ class PlanCanvas {
   void draw_heights(std::span<const Section> run);
   /// Height against distance, in those colours, in a box whose top left corner is at `corner`.
   void draw_profile(const Route& route, Vec3 corner, Vec3 size);
-  [[nodiscard]] bool is_level() const { return highest_ - lowest_ < 0.005; }
+  [[nodiscard]] bool is_level() const { return highest - lowest < 0.005; }
 
-  double em_ = 0;          ///< The height of text, in metres.
-  double lowest_ = 1e300;  ///< Of the middle of the road.
-  double highest_ = -1e300;
-  std::string body_;
+  double em = 0;          ///< The height of text, in metres.
+  double lowest = 1e300;  ///< Of the middle of the road.
+  double highest = -1e300;
+  std::string elements;
 
  private:
   void height_line(const Outline& points, std::size_t band, double width);

@@ -49,11 +49,11 @@ class TrackDrawing : PlanCanvas {
       for (const Section& section : route_.way(way).sections()) {
         frame_.add(section.across(-1));
         frame_.add(section.across(1));
-        lowest_ = std::min(lowest_, section.centre.y);
-        highest_ = std::max(highest_, section.centre.y);
+        lowest = std::min(lowest, section.centre.y);
+        highest = std::max(highest, section.centre.y);
       }
     }
-    em_ = std::max(frame_.half().x, frame_.half().z) / 40;
+    em = std::max(frame_.half().x, frame_.half().z) / 40;
   }
 
   std::string draw(std::span<const Mishap> mishaps) {
@@ -75,8 +75,8 @@ class TrackDrawing : PlanCanvas {
     draw_places();
     draw_route_points();
     for (const Mishap& mishap : mishaps) {
-      dot_at(mishap.position, em_ / 2, "mishap");
-      label(mishap.position + Vec3{0, 0, -em_}, mishap.kind, "mishap");
+      dot_at(mishap.position, em / 2, "mishap");
+      label(mishap.position + Vec3{0, 0, -em}, mishap.kind, "mishap");
     }
     return document();
   }
@@ -101,8 +101,8 @@ class TrackDrawing : PlanCanvas {
         },
         [&](std::span<const Section> run, std::string_view colour) {
           if (colour.empty()) return;
-          body_ += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}\"/>\n", colour,
-                               path_of_road(run));
+          elements += fmt::format("<path class=\"road\" fill=\"{}\" d=\"{}\"/>\n", colour,
+                                  path_of_road(run));
         });
   }
 
@@ -113,7 +113,7 @@ class TrackDrawing : PlanCanvas {
       const Route& way = route_.way(bridge.way);
       const std::vector<Section> deck = sections_between(way, bridge.from, bridge.to);
       for (const double side : {-1.0, 1.0}) line(edge_of(deck, side), "shadow");
-      body_ += fmt::format(
+      elements += fmt::format(
           "<path class=\"bridge\" fill=\"{}\" d=\"{}\"><title>a bridge from {}, {:.0f} mm above "
           "the road below</title></path>\n",
           surface_colour(way.points()[deck[0].point].surface), path_of_road(deck),
@@ -170,8 +170,8 @@ class TrackDrawing : PlanCanvas {
   void draw_body_at(const BodySpec& body, const Pose& pose, std::string_view style) {
     std::string steps;
     for (Outline& face : faces_of(body, pose)) steps += path_of_face(std::move(face));
-    body_ += fmt::format("<path class=\"{}\" d=\"{}\"><title>{}</title></path>\n", style, steps,
-                         xml_text(body.name));
+    elements += fmt::format("<path class=\"{}\" d=\"{}\"><title>{}</title></path>\n", style, steps,
+                            xml_text(body.name));
   }
 
   /// A timed body also has the line that its origin follows, and a faint copy at steps along it.
@@ -211,17 +211,17 @@ class TrackDrawing : PlanCanvas {
       for (const auto& end : {a, b}) steps += path_of_face({end.begin(), end.end()});
     }
     const ZoneEffects& does = zone.effects;
-    body_ += fmt::format("<path class=\"zone\" fill=\"{}\" d=\"{}\"><title>{}</title></path>\n",
-                         zone_colour(does), steps, xml_text(zone.name));
+    elements += fmt::format("<path class=\"zone\" fill=\"{}\" d=\"{}\"><title>{}</title></path>\n",
+                            zone_colour(does), steps, xml_text(zone.name));
 
     const ZoneCut& before = zone.cuts[(zone.cuts.size() - 1) / 2];
     const Vec3 middle = (before.pose.position + zone.cuts[zone.cuts.size() / 2].pose.position) / 2;
-    const Vec3 aside = rotate(before.pose.rotation, {side * (before.width / 2 + 2.5 * em_), 0, 0});
+    const Vec3 aside = rotate(before.pose.rotation, {side * (before.width / 2 + 2.5 * em), 0, 0});
     label(middle + aside, zone.name, "name");
     for (const Vec3 effect : {does.push, does.wind, does.conveyor}) {
       const Vec3 level = across(rotate(before.pose.rotation, normalized(effect, {})), {0, 1, 0});
       if (length(level) < 0.3) continue;
-      const Vec3 ahead = normalized(level) * (0.6 * em_);
+      const Vec3 ahead = normalized(level) * (0.6 * em);
       const Vec3 barb = cross(ahead, {0, 0.5, 0});
       line({middle - ahead, middle + ahead, middle + barb, middle + ahead, middle - barb}, "way");
     }
@@ -238,15 +238,15 @@ class TrackDrawing : PlanCanvas {
       }
     }
     const Section& start = route_.sections().front();
-    const Vec3 tail = start.across(-1) - start.right * em_;
-    const Vec3 tip = tail + start.forward * (3 * em_);
-    const Vec3 barb = tip - start.forward * em_;
-    line({tail, tip, barb - start.right * (em_ / 2), barb + start.right * (em_ / 2), tip}, "line");
+    const Vec3 tail = start.across(-1) - start.right * em;
+    const Vec3 tip = tail + start.forward * (3 * em);
+    const Vec3 barb = tip - start.forward * em;
+    line({tail, tip, barb - start.right * (em / 2), barb + start.right * (em / 2), tip}, "line");
   }
 
   void draw_places() {
-    for (const Vec3 slot : track_.grid) dot_at(slot, em_ / 5, "grid");
-    for (const Vec3 place : track_.respawns) dot_at(place, em_ / 3, "respawn");
+    for (const Vec3 slot : track_.grid) dot_at(slot, em / 5, "grid");
+    for (const Vec3 place : track_.respawns) dot_at(place, em / 3, "respawn");
   }
 
   /// Numbers as many as there is room for, since messages go by them.
@@ -256,24 +256,23 @@ class TrackDrawing : PlanCanvas {
     for (const Section& section : route_.sections()) {
       if (section.point != next) continue;
       ++next;
-      dot_at(section.centre, em_ / 12, "point");
+      dot_at(section.centre, em / 12, "point");
       if (section.distance < room_from) continue;
-      room_from = section.distance + 5 * em_;
-      label(section.across(1) + section.right * (1.4 * em_), std::to_string(section.point),
-            "point");
+      room_from = section.distance + 5 * em;
+      label(section.across(1) + section.right * (1.4 * em), std::to_string(section.point), "point");
     }
   }
 
   std::string document() {
-    Vec3 size = frame_.half() * 2 + Vec3{8, 0, 10} * em_;
-    const double width = std::max(size.x, 40 * em_);
+    Vec3 size = frame_.half() * 2 + Vec3{8, 0, 10} * em;
+    const double width = std::max(size.x, 40 * em);
     const Vec3 corner = frame_.centre() - Vec3{width, 0, size.z} / 2;
     if (!is_level()) {
-      draw_profile(route_, corner + Vec3{6 * em_, 0, size.z}, {width - 9 * em_, 0, 7 * em_});
-      size.z += 10 * em_;
+      draw_profile(route_, corner + Vec3{6 * em, 0, size.z}, {width - 9 * em, 0, 7 * em});
+      size.z += 10 * em;
     }
     const std::string title = fmt::format("{}: {:.1f} m", track_.name, route_.length());
-    label(corner + Vec3{width / 2, 0, 1.5 * em_}, title, "title");
+    label(corner + Vec3{width / 2, 0, 1.5 * em}, title, "title");
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="{0:.3f} {1:.3f} {2:.3f} {3:.3f}" width="{4:.0f}" height="{5:.0f}">
 <title>{6}</title>
@@ -299,8 +298,8 @@ text {{ font: 12px sans-serif; text-anchor: middle }}
 <rect x="{0:.3f}" y="{1:.3f}" width="{2:.3f}" height="{3:.3f}" fill="#fff"/>
 {9}</svg>
 )",
-        corner.x, corner.z, width, size.z, width / em_ * 12, size.z / em_ * 12, xml_text(title),
-        em_ / 14, em_ / 4, body_, 0.7 * em_);
+        corner.x, corner.z, width, size.z, width / em * 12, size.z / em * 12, xml_text(title),
+        em / 14, em / 4, elements, 0.7 * em);
   }
 
   const TrackSpec& track_;

@@ -24,7 +24,7 @@ TEST_CASE("A comparison gives the times of the races with its seeds, on any numb
   const std::string track = folder.write("t.track.json", track_with_beam);
   const std::string plain = example_path("plain.car.json");
   const std::string slow =
-      plain_car_edited(folder, R"("surface_top_speed_mps": 4)", R"("surface_top_speed_mps": 3)");
+      plain_car_edited(folder, R"("surface_top_speed_mps": 3.5)", R"("surface_top_speed_mps": 3)");
   const auto compare = [&](const char* flag) {
     return output_of({"compare", slow, plain, "--track", track, "--starts", "3", "--json", flag});
   };
@@ -37,12 +37,19 @@ TEST_CASE("A comparison gives the times of the races with its seeds, on any numb
   const nlohmann::json& b = report.at("cars").at(1);
   CHECK(b.at("runs").at(1).at("time_s") == race.at("results").at(0).at("time_s"));
   CHECK(b.at("finish_rate") == 1);
-  CHECK(b.at("time_s").at("least") < b.at("time_s").at("most"));
-  CHECK(a.at("speeds_mps").back().get<double>() == Approx(3).margin(0.1));
+  const nlohmann::json& speeds = a.at("speeds_mps");
+  CHECK(speeds.at(speeds.size() * 3 / 4).get<double>() == Approx(3).margin(0.1));
   CHECK(report.at("difference_s").at("mean").get<double>() ==
         Approx(b["time_s"]["mean"].get<double>() - a["time_s"]["mean"].get<double>()));
   CHECK_THAT(output_of({"compare", slow, plain, "--track", track, "--starts", "2"}),
              Contains("2 of 2 (100%)") && Contains("B is faster by") && Contains("Neither leaves"));
+}
+
+TEST_CASE("The starts of a comparison differ on a course with bends") {
+  const auto report = nlohmann::json::parse(
+      output_of({"compare", "kit", "kit", "--track", "circuit", "--starts", "3", "--json"}));
+  const nlohmann::json& times = report.at("cars").at(0).at("time_s");
+  CHECK(times.at("least") < times.at("most"));
 }
 
 TEST_CASE("A comparison says where a car leaves the course, and plots it") {
