@@ -39,4 +39,12 @@ export default typescript.config(
         (property) => ({ property, message: 'Put text in as text.' }))],
     },
   },
+  {
+    files: ['client/web/{shared,play}/**/*.ts'],
+    rules: {
+      'no-restricted-imports': ['error', {
+        patterns: [{ regex: '\\.\\./(src|viewer)/', message: "Import only from 'pitwall' and from shared." }],
+      }],
+    },
+  },
 );

@@ -1,6 +1,6 @@
-import { framesPerSecond } from '../src/index.js';
-import { find } from './dom.js';
-import type { Follow } from './link.js';
+import { framesPerSecond } from 'pitwall';
+import { find } from '../shared/dom.js';
+import type { Follow } from '../shared/race.js';
 import { speeds } from './playback.js';
 import type { Playback } from './playback.js';
 import type { Source } from './source.js';

@@ -1,3 +1,5 @@
+import type { Follow } from '../shared/race.js';
+
 /** The part of the address after `#`, which a browser sends to no server. */
 export interface Link {
   /** The match that a replay must hold, or that is watched. */
@@ -8,9 +10,6 @@ export interface Link {
   follow?: Follow;
   forces?: boolean;
 }
-
-/** A seat, whichever car leads, or the whole track. */
-export type Follow = number | 'leader' | 'track';
 
 function wholeNumber(text: string | null): number | undefined {
   return text !== null && /^\d{1,9}$/.test(text) ? Number(text) : undefined;

@@ -1,7 +1,7 @@
-import { connect, framesPerSecond } from '../src/index.js';
-import type { Client, Connection, Frame, Input, Race, RaceEvent, Roster } from '../src/index.js';
+import { connect, framesPerSecond } from 'pitwall';
+import type { Client, Connection, Frame, Input, Race, RaceEvent, Roster } from 'pitwall';
 import type { Badge, Source } from './source.js';
-import { errorText } from './words.js';
+import { errorText } from '../shared/words.js';
 
 /** How far back a live race can be wound. */
 const framesKept = 120 * framesPerSecond;

@@ -1,6 +1,6 @@
 // Decides what the page shows: a dropped file, the replay or scene that it was served with, or a live match.
 import { isPublicKey } from '../src/replay.js';
-import { find } from './dom.js';
+import { find } from '../shared/dom.js';
 import { readLink } from './link.js';
 import type { Link } from './link.js';
 import { LiveSource } from './live_source.js';
@@ -8,7 +8,7 @@ import { ReplaySource } from './replay_source.js';
 import { SceneSource } from './scene_source.js';
 import { Show } from './show.js';
 import type { Source } from './source.js';
-import { errorText, rosterText } from './words.js';
+import { errorText, rosterText } from '../shared/words.js';
 
 /** What the page's server has to offer. */
 interface Site {

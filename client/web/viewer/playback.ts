@@ -1,4 +1,4 @@
-import { framesPerSecond } from '../src/index.js';
+import { framesPerSecond } from 'pitwall';
 import type { Source } from './source.js';
 
 export const speeds = [0.02, 0.1, 0.25, 0.5, 1, 2, 4];

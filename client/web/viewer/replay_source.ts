@@ -1,5 +1,5 @@
-import { Replay } from '../src/index.js';
-import type { Frame, Input, Race, RaceEvent, ReplayOptions, ReplayStatus } from '../src/index.js';
+import { Replay } from 'pitwall';
+import type { Frame, Input, Race, RaceEvent, ReplayOptions, ReplayStatus } from 'pitwall';
 import type { Badge, Source } from './source.js';
 
 const sliceMs = 12;

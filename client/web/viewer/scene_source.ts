@@ -1,8 +1,10 @@
 // Plays what server/workshop/scene_recording.cpp writes.
 import type {
   Car, Contact, Frame, Mesh, Piece, PieceState, RaceState, Rotation, Section, Vector,
-} from '../src/index.js';
-import type { Badge, Race, Source } from './source.js';
+} from 'pitwall';
+import type { Race } from '../shared/race.js';
+import { openingBounds } from './framing.js';
+import type { Badge, Source } from './source.js';
 
 type Span = [from: number, to: number];
 
@@ -63,7 +65,7 @@ function readContact(from: Cursor): Contact {
 /** A scene that the page's server has run. */
 export class SceneSource implements Source {
   readonly race: Race;
-  readonly scene: { ground: boolean };
+  readonly scene: Source['scene'];
   readonly first = 0;
   readonly last: number;
   readonly length: number;
@@ -76,13 +78,13 @@ export class SceneSource implements Source {
   private constructor(private outline: Outline, private numbers: Float32Array) {
     const { name, ground, seats, pieces, zones, ways: [route = [], ...branches] } = outline;
     this.last = this.length = outline.frames.length - 1;
-    this.scene = { ground };
     this.race = {
       matchId: '', trackName: name, rulesName: '', rulesSha256: '', seats, pieces, zones, route, branches, marks: [],
       mesh: (piece, kind) => this.mesh(pieces[piece]?.[kind ?? 'look'] ?? [0, 0]),
       state: () => this.state(0),
       rule: () => null,
     };
+    this.scene = { ground, bounds: openingBounds(this) };
   }
 
   static async open(): Promise<SceneSource> {

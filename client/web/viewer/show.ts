@@ -1,30 +1,22 @@
+import { find } from '../shared/dom.js';
+import { TrackMap } from '../shared/map.js';
+import { leaderOf } from '../shared/race.js';
+import type { Follow } from '../shared/race.js';
+import { Stage } from '../shared/scene/stage.js';
 import { bindControls, showControls } from './controls.js';
-import { find } from './dom.js';
 import { writeLink } from './link.js';
-import type { Follow, Link } from './link.js';
+import type { Link } from './link.js';
 import { showBadge, showClock, showTitle } from './panels/header.js';
 import { Log } from './panels/log.js';
-import { TrackMap } from './panels/map.js';
 import { marksOf } from './panels/marks.js';
 import type { Mark } from './panels/marks.js';
 import { Standings } from './panels/standings.js';
 import { Timeline } from './panels/timeline.js';
 import { Playback } from './playback.js';
-import { leaderOf, Stage } from './scene/stage.js';
 import type { Source } from './source.js';
 
 /** After a longer pause, as of a hidden page, the race does not jump ahead. */
 const longestTickS = 0.25;
-
-/** Without WebGL, everything but the picture still works. */
-function makeStage(source: Source, onMove: () => void): Stage | undefined {
-  const canvas = document.createElement('canvas');
-  const holder = find('stage', HTMLElement);
-  holder.replaceChildren(canvas);
-  if (canvas.getContext('webgl2', { antialias: true })) return new Stage(canvas, source, onMove);
-  holder.replaceChildren('This browser has no WebGL 2, so it cannot draw the race.');
-  return undefined;
-}
 
 /** One race on the page. It draws only when something has changed. */
 export class Show {
@@ -49,11 +41,12 @@ export class Show {
       this.playback.seek(frame);
     };
     this.playback = new Playback(source);
-    this.stage = makeStage(source, () => { this.drawn = ''; });
+    this.stage = Stage.open(find('stage', HTMLElement), source.race,
+      { scene: source.scene, onMove: () => { this.drawn = ''; } });
     this.standings = new Standings(source.race, (seat) => { this.followSeat(seat); });
     this.timeline = new Timeline(source, seek);
     this.log = new Log(seek);
-    this.map = new TrackMap([source.race.route, ...source.race.branches]);
+    this.map = new TrackMap(find('map', HTMLCanvasElement), source.race);
     showTitle(source.race);
     bindControls(this, signal);
     addEventListener('resize', () => {
@@ -120,7 +113,7 @@ export class Show {
     const cars = from.cars();
     const seat = typeof follow === 'number' ? follow : undefined;
     const share = to.state.frame > state.frame ? (position - state.frame) / (to.state.frame - state.frame) : 0;
-    this.stage?.draw({ from, to, share, follow, forces, moving: playing });
+    this.stage?.draw({ from, to, share, follow, forces, history: this.source, moving: playing });
     this.standings.show(state, cars, follow);
     this.log.show(this.marks, state.frame, seat);
     this.map.show(cars);

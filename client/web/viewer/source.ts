@@ -1,9 +1,6 @@
-import type { Frame, Input, Race as WholeRace, RaceEvent } from '../src/index.js';
-
-/** What the page reads of a race, so that a scene can stand in for one. */
-export type Race = Pick<WholeRace,
-  | 'matchId' | 'trackName' | 'rulesName' | 'rulesSha256' | 'seats' | 'pieces' | 'route' | 'branches' | 'marks'
-  | 'zones' | 'mesh' | 'state' | 'rule'>;
+import type { Frame, Input, RaceEvent } from 'pitwall';
+import type { Race } from '../shared/race.js';
+import type { StageOptions } from '../shared/scene/stage.js';
 
 /** How far a source can be trusted. */
 export interface Badge {
@@ -16,8 +13,8 @@ export interface Badge {
 /** A race that can be shown at any frame from `first` to `last`. */
 export interface Source {
   readonly race: Race;
-  /** Only for a scene, which may have no route and no cars. `ground` is its endless plane. */
-  readonly scene?: { ground: boolean };
+  /** Only for a scene, which may have no route and no cars. */
+  readonly scene?: StageOptions['scene'];
   readonly first: number;
   readonly last: number;
   /** Where the timeline ends. It is past `last` while a file is being verified. */

@@ -1,8 +1,9 @@
-import { framesPerSecond } from '../../src/index.js';
-import type { Car, RaceState } from '../../src/index.js';
-import { find, make, setText } from '../dom.js';
-import type { Badge, Race } from '../source.js';
-import { frameTimeText } from '../words.js';
+import { framesPerSecond } from 'pitwall';
+import type { Car, RaceState } from 'pitwall';
+import { find, make, setText } from '../../shared/dom.js';
+import type { Race } from '../../shared/race.js';
+import type { Badge } from '../source.js';
+import { frameTimeText } from '../../shared/words.js';
 
 const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };
 

@@ -1,4 +1,4 @@
-import { find, make } from '../dom.js';
+import { find, make } from '../../shared/dom.js';
 import type { Mark } from './marks.js';
 import { seatChip } from './standings.js';
 

@@ -1,8 +1,8 @@
-import { isHold } from '../../src/index.js';
-import type { Input, RaceEvent, Skill } from '../../src/index.js';
-import { skillColours } from '../palette.js';
+import { isHold } from 'pitwall';
+import type { Input, RaceEvent, Skill } from 'pitwall';
+import { skillColours } from '../../shared/palette.js';
 import type { Source } from '../source.js';
-import { eventText, inputText } from '../words.js';
+import { eventText, inputText } from '../../shared/words.js';
 
 /** An input or an event, as the timeline and the log show it. */
 export interface Mark {

@@ -1,9 +1,9 @@
-import type { Car, RaceState } from '../../src/index.js';
-import { find, make, setText } from '../dom.js';
-import type { Follow } from '../link.js';
-import { seatColour } from '../palette.js';
-import type { Race } from '../source.js';
-import { clockText, seatName } from '../words.js';
+import type { Car, RaceState } from 'pitwall';
+import { find, make, setText } from '../../shared/dom.js';
+import type { Follow } from '../../shared/race.js';
+import { seatColour } from '../../shared/palette.js';
+import type { Race } from '../../shared/race.js';
+import { clockText, seatName } from '../../shared/words.js';
 
 export function seatChip(seat: number): HTMLElement {
   const chip = make('span', 'seat', String(seat));

@@ -1,6 +1,6 @@
-import { framesPerSecond } from '../../src/index.js';
-import { find, freshCanvas } from '../dom.js';
-import { seatColour } from '../palette.js';
+import { framesPerSecond } from 'pitwall';
+import { find, freshCanvas } from '../../shared/dom.js';
+import { seatColour } from '../../shared/palette.js';
 import type { Source } from '../source.js';
 import type { Mark } from './marks.js';
 

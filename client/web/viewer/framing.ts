@@ -1,9 +1,8 @@
 // Where the camera looks in a scene, which has no route to go by.
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 
-import { framesPerSecond } from '../../src/index.js';
-import type { Car } from '../../src/index.js';
-import type { Source } from '../source.js';
+import { framesPerSecond } from 'pitwall';
+import type { Source } from './source.js';
 
 /** Round all that moves in the first second. Later, a body that falls would take the camera with it. */
 export function openingBounds(source: Source): Box3 {
@@ -20,11 +19,4 @@ export function openingBounds(source: Source): Box3 {
     });
   }
   return (bounds.isEmpty() ? bounds.expandByPoint(new Vector3()) : bounds).expandByScalar(0.1);
-}
-
-/** The turn about +Y that points -Z along the car's nose, `share` of the way to the next frame. */
-export function headingOf(from: Car, to: Car, share: number): number {
-  const nose = new Vector3(0, 0, -1)
-    .applyQuaternion(new Quaternion(...from.rotation).slerp(new Quaternion(...to.rotation), share));
-  return Math.atan2(-nose.x, -nose.z);
 }

@@ -1,6 +1,6 @@
-import { framesPerSecond, isHold } from '../src/index.js';
-import type { Input, RaceEvent, Roster } from '../src/index.js';
-import type { Race } from './source.js';
+import { framesPerSecond, isHold } from 'pitwall';
+import type { Input, RaceEvent, Roster } from 'pitwall';
+import type { Race } from './race.js';
 
 const spaced = (name: string) => name.replaceAll('_', ' ');
 

@@ -2,7 +2,7 @@ import {
   AdditiveBlending, ConeGeometry, Group, Mesh, MeshBasicMaterial, OctahedronGeometry, Vector3,
 } from 'three';
 
-import type { Source } from '../source.js';
+import type { History } from '../race.js';
 import { seededRandom } from './textures.js';
 
 const sparkFrames = 9;
@@ -42,7 +42,7 @@ export class CarEffects extends Group {
     this.add(this.flame, this.sparks);
   }
 
-  show({ inputs, events }: Pick<Source, 'inputs' | 'events'>, position: number): void {
+  show({ inputs, events }: History, position: number): void {
     const boosted = age(inputs.filter(({ seat, skill, action, effect }) =>
       seat === this.seat && skill === 'boost' && action === 'press' && effect === 'acted'), position);
     this.flame.visible = boosted < this.flameFrames;

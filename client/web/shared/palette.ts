@@ -1,4 +1,4 @@
-import type { Material, Skill } from '../src/index.js';
+import type { Material, Skill } from 'pitwall';
 
 const seatColours = [
   '#ff4747', '#2f9bff', '#ffc61f', '#2fd67b', '#c56bff', '#ff8a24', '#22dbe0', '#ff6fb5',

@@ -5,7 +5,7 @@ import {
 } from 'three';
 import type { Texture } from 'three';
 
-import type { Section, Vector, Zone, ZoneCut } from '../../src/index.js';
+import type { Section, Vector, Zone, ZoneCut } from 'pitwall';
 import { paint } from './textures.js';
 
 /** The side of one tile of a pattern, in metres. */

@@ -1,19 +1,21 @@
-import type { Car, Section, Vector } from '../../src/index.js';
-import { find, freshCanvas } from '../dom.js';
-import { seatColour } from '../palette.js';
+import type { Car, Vector } from 'pitwall';
+
+import { freshCanvas } from './dom.js';
+import { seatColour } from './palette.js';
+import type { Race } from './race.js';
 
 const margin = 14;
 
 /** The track from above, with a dot for each car. */
 export class TrackMap {
-  private readonly canvas = find('map', HTMLCanvasElement);
   private readonly outline = new Path2D();
   private readonly middle: [number, number];
   private readonly size: [number, number];
   /** Whether it lies on its side, to fill a panel that is wider than it is high. */
   private readonly turned: boolean = false;
 
-  constructor(ways: Section[][]) {
+  constructor(private canvas: HTMLCanvasElement, race: Race) {
+    const ways = [race.route, ...race.branches];
     const span = (axis: 0 | 1) => {
       const values = ways.flat().map(({ centre }) => this.flat(centre)[axis]);
       const least = values.reduce((a, b) => Math.min(a, b), Infinity);

@@ -1,7 +1,7 @@
 import { Box3, Vector3 } from 'three';
 
-import type { Mark, Section } from '../../src/index.js';
-import type { Race } from '../source.js';
+import type { Mark, Section } from 'pitwall';
+import type { Race } from '../race.js';
 
 /** The middle of the road, by distance from the start line. */
 export class Route {

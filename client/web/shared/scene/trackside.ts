@@ -5,7 +5,7 @@ import {
 } from 'three';
 import type { Material, Vector3 } from 'three';
 
-import type { Mark, Section } from '../../src/index.js';
+import type { Mark, Section } from 'pitwall';
 import { across, isLane, stretches } from './route.js';
 import type { Route } from './route.js';
 import { checkers, stripes } from './textures.js';

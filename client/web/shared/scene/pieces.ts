@@ -5,9 +5,9 @@ import {
 } from 'three';
 import type { Object3D } from 'three';
 
-import type { Mesh as Triangles, Piece, PieceState } from '../../src/index.js';
+import type { Mesh as Triangles, Piece, PieceState } from 'pitwall';
 import { materialColours, seatColour } from '../palette.js';
-import type { Race } from '../source.js';
+import type { Race } from '../race.js';
 import { racingBody, rims } from './bodywork.js';
 import { grain } from './textures.js';
 

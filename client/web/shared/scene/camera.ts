@@ -1,7 +1,8 @@
-import { PerspectiveCamera, Vector3 } from 'three';
+import { PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
-import type { Follow } from '../link.js';
+import type { Car } from 'pitwall';
+import type { Follow } from '../race.js';
 import type { Route } from './route.js';
 
 const up = new Vector3(0, 1, 0);
@@ -55,4 +56,11 @@ export class CameraRig {
     else this.boom.position.set(-0.1, 0.17, 0.52);
     this.controls.update();
   }
+}
+
+/** The turn about +Y that points -Z along the car's nose, `share` of the way to the next frame. */
+export function headingOf(from: Car, to: Car, share: number): number {
+  const nose = new Vector3(0, 0, -1)
+    .applyQuaternion(new Quaternion(...from.rotation).slerp(new Quaternion(...to.rotation), share));
+  return Math.atan2(-nose.x, -nose.z);
 }

@@ -3,15 +3,14 @@ import {
   Sprite, SpriteMaterial, Vector3, WebGLRenderer,
 } from 'three';
 
-import type { Car, Frame } from '../../src/index.js';
-import type { Follow } from '../link.js';
+import type { Frame } from 'pitwall';
 import { seatColour } from '../palette.js';
-import type { Race, Source } from '../source.js';
-import { CameraRig } from './camera.js';
+import { leaderOf } from '../race.js';
+import type { Follow, History, Race } from '../race.js';
+import { CameraRig, headingOf } from './camera.js';
 import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { climateOf, landscape, sky } from './landscape.js';
-import { headingOf, openingBounds } from './framing.js';
 import { PieceModel } from './pieces.js';
 import { across, Route } from './route.js';
 import { Sharpness } from './sharpness.js';
@@ -27,14 +26,19 @@ export interface Shot {
   /** How far from one frame to the other. */
   share: number;
   follow: Follow;
-  forces: boolean;
+  /** For flames and sparks. */
+  history: History;
+  /** Whether to show colliders and contact forces. */
+  forces?: boolean;
+  /** Whether another picture follows at once. */
   moving: boolean;
 }
 
-/** The best-placed car that is on the road, or else the winner. */
-export function leaderOf(cars: Car[]): number {
-  const order = (car: Car) => car.rank + (car.onCourse ? 0 : cars.length);
-  return cars.map(order).indexOf(Math.min(...cars.map(order)));
+export interface StageOptions {
+  /** Called when the user has moved the camera, so that a still picture can be drawn again. */
+  onMove?: () => void;
+  /** For a scene, which has no referee and may have no route. `ground` is its endless plane. */
+  scene?: { ground: boolean; bounds: Box3 };
 }
 
 function numberTag(seat: number): Sprite {
@@ -69,18 +73,27 @@ export class Stage {
   private readonly tags: Sprite[];
   private readonly effects: CarEffects[];
 
-  constructor(private canvas: HTMLCanvasElement, private source: Source, onMove: () => void) {
-    const { race } = source;
+  /** Fills `holder` with a canvas, which the page must size. Without WebGL 2 it says so there, and gives nothing. */
+  static open(holder: HTMLElement, race: Race, options: StageOptions = {}): Stage | undefined {
+    const canvas = document.createElement('canvas');
+    holder.replaceChildren(canvas);
+    if (canvas.getContext('webgl2', { antialias: true })) return new Stage(canvas, race, options);
+    holder.replaceChildren('This browser has no WebGL 2, so it cannot draw the race.');
+    return undefined;
+  }
+
+  private constructor(private canvas: HTMLCanvasElement, race: Race, private options: StageOptions) {
+    const { scene, onMove = () => undefined } = options;
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
     this.route = new Route(race);
-    if (race.route.length === 0) this.route.bounds.copy(openingBounds(source));
+    if (scene && race.route.length === 0) this.route.bounds.copy(scene.bounds);
     this.rig = new CameraRig(canvas, this.route, onMove);
 
     const climate = climateOf(this.route);
     const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
-    const groundY = source.scene?.ground ? -0.0005 : this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
+    const groundY = scene?.ground ? -0.0005 : this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
     this.zones = race.zones.map((zone) => new ZoneModel(zone, [race.route, ...race.branches].flat()));
     this.tags = race.seats.map((_, seat) => numberTag(seat));
@@ -90,7 +103,7 @@ export class Stage {
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();
     this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects);
-    if (race.route.length > 0 || source.scene?.ground) this.scene.add(landscape(climate, this.route, groundY));
+    if (race.route.length > 0 || scene?.ground) this.scene.add(landscape(climate, this.route, groundY));
     if (race.route.length > 0) this.scene.add(trackside(this.route, hasRoad, groundY, climate.kerb));
   }
 
@@ -98,7 +111,7 @@ export class Stage {
     const [from, to] = [shot.from.pieces(), shot.to.pieces()];
     this.models.forEach((model, index) => {
       const [start, end] = [from[index], to[index]];
-      if (start && end) model.show(start, end, shot.share, shot.forces);
+      if (start && end) model.show(start, end, shot.share, shot.forces ?? false);
     });
     for (const zone of this.zones) zone.show((shot.from.state.frame + shot.share) / 60);
     this.arrows.show(shot.forces ? shot.from.contacts() : []);
@@ -120,7 +133,7 @@ export class Stage {
     this.scene.add(this.sun, this.sun.target, new HemisphereLight('#eef3ff', '#c4c2b8', 1.6));
   }
 
-  private placeCars({ from, to, share, follow, forces }: Shot): void {
+  private placeCars({ from, to, share, follow, forces, history }: Shot): void {
     const [cars, next] = [from.cars(), to.cars()];
     const followed = cars.length === 0 ? 'track' : follow === 'leader' ? leaderOf(cars) : follow;
     if (followed === 'track') this.look(followed, this.route.bounds.getCenter(new Vector3()), 0);
@@ -131,7 +144,7 @@ export class Stage {
       const place = car.onCourse
         ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
         : across(this.route.at(distance), 0);
-      if (seat === followed && this.source.scene) this.look(seat, place, headingOf(car, after, share));
+      if (seat === followed && this.options.scene) this.look(seat, place, headingOf(car, after, share));
       else if (seat === followed) {
         this.look(follow, place, this.route.heading(this.route.abreast(place, distance), 0.8));
       }
@@ -140,7 +153,7 @@ export class Stage {
       effects.visible = car.onCourse && !forces;
       effects.position.copy(place);
       effects.quaternion.fromArray(car.rotation);
-      effects.show(this.source, from.state.frame + share);
+      effects.show(history, from.state.frame + share);
       tag.visible = car.onCourse;
       tag.position.copy(place).y += 0.045;
     });

@@ -4,7 +4,7 @@ import {
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
-import type { Contact } from '../../src/index.js';
+import type { Contact } from 'pitwall';
 
 const mostArrows = 1024;
 /** An arrow's length goes with the root of its force, so a tire and a crash both fit the picture. */
