@@ -16,6 +16,19 @@ std::vector<AppliedInput> BotDriver::decide(const Race& race) {
   return inputs;
 }
 
+void BotDriver::restore(std::span<const AppliedInput> waiting) {
+  shown_from_ = {};
+  for (const AppliedInput& each : waiting) {
+    if (each.input.seat != seat_) continue;
+    shown_from_[static_cast<std::size_t>(each.input.skill)] = each.frame + 1;
+  }
+}
+
+void OfflineBots::restore(std::span<const AppliedInput> waiting) {
+  waiting_.assign(waiting.begin(), waiting.end());
+  for (BotDriver& driver : drivers_) driver.restore(waiting);
+}
+
 std::vector<Input> OfflineBots::inputs(const Race& race) {
   for (BotDriver& driver : drivers_) {
     for (const AppliedInput& input : driver.decide(race)) waiting_.push_back(input);

@@ -17,6 +17,8 @@ class BotDriver {
 
   /// Call it once with each state. Gives inputs for frame `race.frame() + bot_delay_frames`.
   std::vector<AppliedInput> decide(const Race& race);
+  /// Forgets all that it has decided but its own inputs among `waiting`.
+  void restore(std::span<const AppliedInput> waiting);
 
  private:
   std::uint8_t seat_;
@@ -33,6 +35,10 @@ class OfflineBots {
   void add(std::uint8_t seat) { drivers_.emplace_back(seat, seed_); }
   /// Call it once before each step, for that step's inputs.
   std::vector<Input> inputs(const Race& race);
+
+  /// Those that have yet to land, which are all the state that the bots have.
+  [[nodiscard]] const std::deque<AppliedInput>& waiting() const { return waiting_; }
+  void restore(std::span<const AppliedInput> waiting);
 
  private:
   std::uint64_t seed_;

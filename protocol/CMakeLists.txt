@@ -1,4 +1,4 @@
-# native/ has all that needs libsodium or libzstd. WebAssembly can read replays but not write them.
+# native/ has all that needs libsodium or libzstd. WebAssembly can neither compress nor sign.
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   pitwall_add_layer(protocol WITHOUT native)
 else()

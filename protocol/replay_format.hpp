@@ -32,9 +32,19 @@ inline Bytes signed_message(const Digest& link) {
   return message;
 }
 
+Bytes preamble();
+Bytes plain_body(ByteView record);
+/// Appends a block up to its signature, and gives its link. `unlinked` is what the file has after
+/// the `previous` link.
+Digest put_linked(Bytes& out, ByteView body, const Digest& previous, ByteView unlinked,
+                  bool is_signed);
+
 Bytes encode_record(const ReplayRecord& record);
 std::optional<ReplayRecord> decode_record(ByteView bytes);
 /// Every field, in the one way that checks and receipts encode it.
 void put_input(Bytes& out, const RecordedInput& recorded);
+
+/// A whole file, neither compressed nor signed, which every target can write.
+Bytes encode_plain(std::span<const ReplayRecord> records);
 
 }  // namespace pitwall::replay_format

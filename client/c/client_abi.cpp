@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "client/c/client_handle.hpp"
+#include "client/c/convert.hpp"
 #include "client/c/listing.hpp"
 
 using namespace pitwall;
@@ -44,20 +45,6 @@ PitwallClientStatus status_of(const Client& client) {
           .listen_port = offer.listen_port,
           .silence_s = static_cast<float>(stats.silence_s),
           .inputs_waiting = stats.inputs_waiting};
-}
-
-PitwallResult result_of(const Standing& row) {
-  return {.time_s = row.time_s.value_or(-1),
-          .seat = row.seat,
-          .rank = row.rank,
-          .status = static_cast<std::int32_t>(row.status),
-          .laps = row.laps,
-          .progress = static_cast<float>(row.progress),
-          .respawns = row.respawns,
-          .points = row.points,
-          .damage_dealt_j = static_cast<float>(row.damage_dealt_j),
-          .team_rank = row.team_rank,
-          .team_points = row.team_points};
 }
 
 }  // namespace

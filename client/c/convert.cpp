@@ -23,4 +23,18 @@ PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty 
           .certainty = certainty};
 }
 
+PitwallResult result_of(const Standing& row) {
+  return {.time_s = row.time_s.value_or(-1),
+          .seat = row.seat,
+          .rank = row.rank,
+          .status = static_cast<std::int32_t>(row.status),
+          .laps = row.laps,
+          .progress = static_cast<float>(row.progress),
+          .respawns = row.respawns,
+          .points = row.points,
+          .damage_dealt_j = static_cast<float>(row.damage_dealt_j),
+          .team_rank = row.team_rank,
+          .team_points = row.team_points};
+}
+
 }  // namespace pitwall::abi

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pitwall/c/race.h"
+#include "pitwall/c/client.h"
 #include "pitwall/protocol/match.hpp"
 
 // The simulation's values as the ABI gives them.
@@ -16,6 +16,8 @@ inline PitwallRotation to_c(Quat q) {
 }
 
 PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty);
+
+PitwallResult result_of(const Standing& row);
 
 /// Of an `AppliedInput` or a `RecordedInput`.
 template <class Applied>

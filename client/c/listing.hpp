@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <span>
 
 // Moves structs across the ABI, where the caller's may be shorter or longer than ours.
@@ -13,6 +14,13 @@ void write_struct(const Item& item, void* out, std::uint32_t size) {
   if (out == nullptr) return;
   std::memset(out, 0, size);
   std::memcpy(out, &item, std::min<std::size_t>(size, sizeof item));
+}
+
+template <class Item>
+Item read_struct(const void* in, std::uint32_t size) {
+  Item item{};
+  if (in != nullptr) std::memcpy(&item, in, std::min<std::size_t>(size, sizeof item));
+  return item;
 }
 
 /// The caller's array. It counts what does not fit.
@@ -37,6 +45,15 @@ class Listing {
   std::uint32_t capacity_;
   std::uint32_t count_ = 0;
 };
+
+/// Lists what `convert` makes of each item, and gives the whole count.
+template <class Item, class Convert = std::identity>
+std::uint32_t list_each(const auto& items, Item* out, std::uint32_t size, std::uint32_t capacity,
+                        Convert convert = {}) {
+  Listing listing(out, size, capacity);
+  for (const auto& item : items) listing.add(std::invoke(convert, item));
+  return listing.count();
+}
 
 /// Copies what fits, and gives the whole size.
 inline std::uint32_t copy_bytes(std::span<const std::uint8_t> bytes, std::uint8_t* out,

@@ -26,11 +26,12 @@ constexpr std::array phase_words{"greeting", "lobby",   "loading", "racing",
                                  "ended",    "refused", "failed"};
 constexpr std::array verdict_words{"pending",    "holds",    "mismatch",
                                    "incomplete", "unusable", "untrusted"};
+constexpr std::array driver_words{"player", "bot", "random"};
 
 /// In the order of `PitwallNames`.
-constexpr std::array<std::span<const char* const>, PITWALL_NAMES_VERDICT + 1> word_lists{
-    skill_words, action_words,   effect_words,    event_words, status_words,
-    piece_words, material_words, certainty_words, phase_words, verdict_words};
+constexpr std::array<std::span<const char* const>, PITWALL_NAMES_DRIVER + 1> word_lists{
+    skill_words,    action_words,    effect_words, event_words,   status_words, piece_words,
+    material_words, certainty_words, phase_words,  verdict_words, driver_words};
 
 }  // namespace
 }  // namespace pitwall::abi

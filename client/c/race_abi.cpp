@@ -78,10 +78,7 @@ using namespace pitwall::abi;
 
 uint32_t pitwall_race_pieces(const PitwallRace* race, PitwallPiece* out, uint32_t size,
                              uint32_t capacity) {
-  if (race == nullptr) return 0;
-  Listing pieces(out, size, capacity);
-  for (const Piece& piece : race->scene->pieces) pieces.add(piece.facts);
-  return pieces.count();
+  return race != nullptr ? list_each(race->scene->pieces, out, size, capacity, &Piece::facts) : 0;
 }
 
 uint32_t pitwall_race_mesh(const PitwallRace* race, uint32_t piece, int32_t mesh_kind,
@@ -97,31 +94,17 @@ uint32_t pitwall_race_mesh(const PitwallRace* race, uint32_t piece, int32_t mesh
 
 uint32_t pitwall_race_route(const PitwallRace* race, PitwallSection* out, uint32_t size,
                             uint32_t capacity) {
-  if (race == nullptr) return 0;
-  Listing sections(out, size, capacity);
-  for (const PitwallSection& section : race->scene->route) sections.add(section);
-  return sections.count();
+  return race != nullptr ? list_each(race->scene->route, out, size, capacity) : 0;
 }
 
 uint32_t pitwall_race_branches(const PitwallRace* race, PitwallSection* out, uint32_t size,
                                uint32_t capacity) {
-  if (race == nullptr) return 0;
-  Listing sections(out, size, capacity);
-  for (const PitwallSection& section : race->scene->branches) sections.add(section);
-  return sections.count();
+  return race != nullptr ? list_each(race->scene->branches, out, size, capacity) : 0;
 }
 
 uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* out, uint32_t size,
                             uint32_t capacity) {
-  if (race == nullptr) return 0;
-  Listing marks(out, size, capacity);
-  for (const PitwallMark& mark : race->scene->marks) marks.add(mark);
-  return marks.count();
-}
-
-double pitwall_race_rule(const PitwallRace* race, const char* path) {
-  if (race == nullptr) return 0;
-  return find_rule(race->scene->rules, path != nullptr ? path : "").value_or(-1);
+  return race != nullptr ? list_each(race->scene->marks, out, size, capacity) : 0;
 }
 
 const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index) {

@@ -64,15 +64,32 @@ void add_darts(const Race& race, std::uint8_t seat, const PartSpec& part, const 
   }
 }
 
+std::int32_t kind_of(const PartSpec& part) {
+  return PITWALL_PIECE_CHASSIS + static_cast<std::int32_t>(part.type);
+}
+
+PitwallClassPart class_part_in(const Race& race, const PartSpec& part) {
+  const auto only = [&]<class Value>(PartType type, Value value) {
+    return part.type == type ? value : Value{};
+  };
+  return {kind_of(part),
+          material_in(race, part.material),
+          static_cast<float>(part.mass.value_or(-1)),
+          static_cast<float>(part.toughness_j),
+          static_cast<float>(part.drive_impulse_ns),
+          static_cast<float>(part.surface_top_speed_mps),
+          only(PartType::battery, part.charge),
+          only(PartType::chip, part.skills)};
+}
+
 void add_car(const Race& race, std::uint8_t seat, std::vector<Piece>& pieces) {
   std::int32_t index = 0;
   for (const PartSpec& part : race.world().car_spec(race.grid_slot(seat)).parts) {
-    const std::int32_t kind = PITWALL_PIECE_CHASSIS + static_cast<std::int32_t>(part.type);
-    pieces.push_back(
-        {.facts = {kind, material_in(race, part.material), seat, index++, !part.look.empty()},
-         .name = part.name,
-         .colliders = part.shapes,
-         .look = part.look});
+    pieces.push_back({.facts = {kind_of(part), material_in(race, part.material), seat, index++,
+                                !part.look.empty()},
+                      .name = part.name,
+                      .colliders = part.shapes,
+                      .look = part.look});
     if (const auto* launcher = std::get_if<Launcher>(&part.weapon)) {
       add_darts(race, seat, part, *launcher, pieces);
     }
@@ -104,6 +121,11 @@ Scene::Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race)
   }
   for (std::size_t i = 0; i < track.bodies.size(); ++i) {
     pieces.push_back(track_piece(race, track.bodies[i], i >= setup.track.bodies.size()));
+  }
+  if (rules.car_class.enabled) {
+    for (const PartSpec& part : rules.car_class.parts) {
+      class_parts.push_back(class_part_in(race, part));
+    }
   }
   zones.assign(race.world().zones().begin(), race.world().zones().end());
   gravity = race.world().config().gravity;

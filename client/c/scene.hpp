@@ -25,6 +25,7 @@ struct Scene {
   std::vector<std::string> car_names;
   Rules rules;
   std::string rules_sha256;
+  std::vector<PitwallClassPart> class_parts;
   bool closed;
   std::vector<PitwallSection> route;
   std::vector<PitwallSection> branches;

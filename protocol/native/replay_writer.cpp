@@ -1,15 +1,9 @@
 #include <zstd.h>
 
 #include "protocol/replay_format.hpp"
-#include "protocol/sha256.hpp"
 
 namespace pitwall {
 namespace {
-
-void put_guarded(Bytes& out, std::size_t value) {
-  put(out, static_cast<std::uint32_t>(value));
-  put(out, ~static_cast<std::uint32_t>(value));
-}
 
 Bytes body_of(const ReplayRecord& record) {
   using namespace replay_format;
@@ -27,10 +21,7 @@ Bytes body_of(const ReplayRecord& record) {
     body.resize(head + packed);
     return body;
   }
-  body.clear();
-  put(body, Body::plain);
-  put_all(body, plain);
-  return body;
+  return plain_body(plain);
 }
 
 }  // namespace
@@ -49,8 +40,7 @@ ReplayWriter::ReplayWriter(SigningKey key, ByteView file, const ReplayReader::So
 Bytes ReplayWriter::write(std::span<const ReplayRecord> records) {
   Bytes bytes;
   if (!link_) {
-    put_all(bytes, replay_format::magic);
-    put_guarded(bytes, replay_format_version);
+    bytes = replay_format::preamble();
     link_ = Digest{};
     unlinked_ = bytes;
   }
@@ -67,12 +57,7 @@ Bytes ReplayWriter::write(std::span<const ReplayRecord> records) {
 
 void ReplayWriter::append_block(Bytes& out, ByteView body) {
   using namespace replay_format;
-  const std::size_t start = out.size();
-  put_guarded(out, body.size() + stored_link_size + (key_ ? sizeof(Signature) : 0));
-  put_all(out, body);
-  unlinked_.insert(unlinked_.begin(), link_->begin(), link_->end());
-  link_ = sha256(unlinked_, ByteView(out).subspan(start));
-  put_all(out, ByteView(*link_).first(stored_link_size));
+  link_ = put_linked(out, body, *link_, unlinked_, key_.has_value());
   unlinked_.clear();
   if (key_) put_all(unlinked_, key_->sign(signed_message(*link_)));
   put_all(out, unlinked_);

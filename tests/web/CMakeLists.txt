@@ -19,6 +19,7 @@ endfunction()
 
 pitwall_add_web_test("The C ABI keeps its promises" abi.test.mjs)
 pitwall_add_web_test("The TypeScript package plays and verifies" package.test.mjs)
+pitwall_add_web_test("The TypeScript package races with no server" local.test.mjs)
 pitwall_add_web_test("The TypeScript package comes back after a drop" connection.test.mjs)
 pitwall_add_web_test("Each example client builds outside the tree and finishes a match" examples.test.mjs)
 pitwall_add_web_test("The viewer works in Chromium" viewer.test.mjs)

@@ -30,6 +30,20 @@ ClientHandle new_client() {
   return {pitwall_client_new("ticket", nullptr, 0), pitwall_client_free};
 }
 
+ClientHandle client_holding(std::span<const Content> content) {
+  ClientHandle client = new_client();
+  for (const Content& each : content) {
+    pitwall_client_set(client.get(), PITWALL_OPTION_CONTENT, each.bytes().data(), each.ref().size);
+  }
+  return client;
+}
+
+void say_to(const ClientHandle& client, const Message& message) {
+  const Bytes bytes = encode_message(message);
+  pitwall_client_receive(client.get(), bytes.data(), bytes.size());
+  pitwall_client_update(client.get(), 0);
+}
+
 template <class Item, class Handle, class... Leading>
 std::vector<Item> list_all(auto list, Handle handle, Leading... leading) {
   std::vector<Item> items(list(handle, leading..., nullptr, sizeof(Item), 0));
@@ -253,21 +267,13 @@ TEST_CASE("a C client gives its output in pieces of any size and fails on nonsen
 TEST_CASE("a C client that was away at the end gives the server's result") {
   const RaceSetup setup = samples::sprint_setup(1);
   const std::array content{bake_track(setup.track), bake_car(setup.cars[0])};
-  const ClientHandle client = new_client();
-  for (const Content& each : content) {
-    pitwall_client_set(client.get(), PITWALL_OPTION_CONTENT, each.bytes().data(), each.ref().size);
-  }
-  const auto say = [&](const Message& message) {
-    const Bytes bytes = encode_message(message);
-    pitwall_client_receive(client.get(), bytes.data(), bytes.size());
-    pitwall_client_update(client.get(), 0);
-  };
-  say(Welcome{"match"});
-  say(MatchSetup{.track = content[0].ref(), .seats = {{content[1].ref()}}});
-  say(Frames{0, 1});
+  const ClientHandle client = client_holding(content);
+  say_to(client, Welcome{"match"});
+  say_to(client, MatchSetup{.track = content[0].ref(), .seats = {{content[1].ref()}}});
+  say_to(client, Frames{0, 1});
   REQUIRE(pitwall_client_reconnect(client.get()) == 1);
-  say(Welcome{"match"});
-  say(MatchEnd{.frames = 900, .standings = {{.seat = 0, .rank = 1, .time_s = 12}}});
+  say_to(client, Welcome{"match"});
+  say_to(client, MatchEnd{.frames = 900, .standings = {{.seat = 0, .rank = 1, .time_s = 12}}});
 
   const PitwallRace* race = pitwall_client_race(client.get(), PITWALL_CONFIRMED);
   CHECK(list_all<PitwallCar>(pitwall_race_cars, race).at(0).time_s == 12);
@@ -283,17 +289,9 @@ TEST_CASE("a C client gives the lobby's roster, and then the match's own rules")
   setup.rules.skills.weapon.enabled = false;
   const std::array content{bake_track(setup.track), bake_car(setup.cars[0]),
                            bake_rules(setup.rules)};
-  const ClientHandle client = new_client();
-  for (const Content& each : content) {
-    pitwall_client_set(client.get(), PITWALL_OPTION_CONTENT, each.bytes().data(), each.ref().size);
-  }
-  const auto say = [&](const Message& message) {
-    const Bytes bytes = encode_message(message);
-    pitwall_client_receive(client.get(), bytes.data(), bytes.size());
-    pitwall_client_update(client.get(), 0);
-  };
-  say(Welcome{"match"});
-  say(Roster{"sprint", "ours", {{"ann", "speed", "red", true}}});
+  const ClientHandle client = client_holding(content);
+  say_to(client, Welcome{"match"});
+  say_to(client, Roster{"sprint", "ours", {{"ann", "speed", "red", true}}});
   const auto seats = list_all<PitwallRosterSeat>(pitwall_client_roster, client.get());
   CHECK(std::tuple(seats.at(0).present, seats.at(0).bot) == std::tuple(1U, 0U));
   const auto roster_text = [&](PitwallRaceText text, std::uint32_t seat) -> std::string {
@@ -303,8 +301,9 @@ TEST_CASE("a C client gives the lobby's roster, and then the match's own rules")
   CHECK(roster_text(PITWALL_TEXT_PLAYER_ID, 0) == "ann");
   CHECK(roster_text(PITWALL_TEXT_CAR_NAME, 1).empty());
 
-  say(MatchSetup{
-      .track = content[0].ref(), .seats = {{content[1].ref()}}, .rules = content[2].ref()});
+  say_to(client,
+         MatchSetup{
+             .track = content[0].ref(), .seats = {{content[1].ref()}}, .rules = content[2].ref()});
   const PitwallRace* race = pitwall_client_race(client.get(), PITWALL_CONFIRMED);
   CHECK(pitwall_race_rule(race, "skills.boost.frames") == 90);
   CHECK(pitwall_race_rule(race, "skills.weapon") == 0);

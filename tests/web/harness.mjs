@@ -48,6 +48,13 @@ export async function recordRace(folder, ...args) {
   return { ...report, path, bytes: readFileSync(path) };
 }
 
+/** The baked bytes of a built-in name or a file. */
+export async function bake(folder, content) {
+  const path = join(folder, 'content.baked');
+  await run(folder, pitwall, 'bake', content, path);
+  return readFileSync(path);
+}
+
 /** Chromium, kept off the network, with WebGL in software. */
 export async function launchBrowser(owner) {
   const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);

@@ -2,6 +2,8 @@ export { Client } from './client.js';
 export type { ClientOptions } from './client.js';
 export { connect, ConnectionError } from './connection.js';
 export type { Connection, ConnectOptions } from './connection.js';
+export { LocalRace } from './local.js';
+export type { Driver, LocalInput, LocalRaceOptions } from './local.js';
 export type { Frame, Race } from './race.js';
 export { Replay } from './replay.js';
 export type { ReplayOptions } from './replay.js';

@@ -108,6 +108,15 @@ export const piece: Layout<Omit<T.Piece, 'name'>> = {
   }),
 };
 
+export const classPart: Layout<Omit<T.ClassPart, 'name'>> = {
+  size: 32,
+  read: (f) => ({
+    kind: f.name('piece') as T.Piece['kind'], material: f.name('material') as T.Material,
+    mass: unlessNegative(f.f32()), toughnessJ: f.f32(), driveImpulseNs: f.f32(),
+    surfaceTopSpeedMps: f.f32(), charge: f.u32(), skills: f.skillSet(),
+  }),
+};
+
 export const pieceState: Layout<T.PieceState> = {
   size: 36,
   read: (f) => ({ position: f.vector(), rotation: f.rotation(), visible: f.flag(), damage: f.f32() }),

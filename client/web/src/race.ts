@@ -1,5 +1,7 @@
 import * as layouts from './layouts.js';
-import type { Car, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section, Vector } from './types.js';
+import type {
+  Car, ClassPart, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section, Vector,
+} from './types.js';
 import type { Wasm } from './wasm.js';
 import { gravityOf, zonesOf } from './zones.js';
 import type { Zone } from './zones.js';
@@ -38,9 +40,16 @@ export class Race {
   readonly zones: Zone[];
   /** m/s2 */
   readonly gravity: Vector;
+  /** The rules' points for each rank, from the first. Empty if they leave them to the default. */
+  readonly points: number[];
+  /** The rules' `class.parts`. If any is of some kind, a car's parts of that kind must be among them. */
+  readonly classParts: ClassPart[];
+  /** @internal */
+  protected readonly wasm: Wasm;
 
   /** @internal */
-  constructor(private wasm: Wasm, private handle: number) {
+  constructor(wasm: Wasm, private handle: number) {
+    this.wasm = wasm;
     this.matchId = this.text(text.matchId);
     this.trackName = this.text(text.trackName);
     this.rulesName = this.text(text.rulesName);
@@ -59,6 +68,9 @@ export class Race {
     this.marks = wasm.list(layouts.mark, 'race_marks', handle);
     this.zones = zonesOf(wasm, handle);
     this.gravity = gravityOf(wasm, handle);
+    this.points = wasm.list({ size: 4, read: (f) => f.u32() }, 'race_points', handle);
+    this.classParts = wasm.list(layouts.classPart, 'race_class_parts', handle)
+      .map((part, index) => ({ name: wasm.text('race_class_part_name', handle, index), ...part }));
   }
 
   /** A piece's triangles, in its own frame. */

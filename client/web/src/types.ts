@@ -80,6 +80,20 @@ export interface Piece {
   hasLook: boolean;
 }
 
+/** A part that the rules' class allows. */
+export interface ClassPart extends Pick<Piece, 'name' | 'kind' | 'material'> {
+  /** Null if it follows from the part's shapes and density. */
+  mass: number | null;
+  toughnessJ: number;
+  /** This and the next are a simple motor's. */
+  driveImpulseNs: number;
+  surfaceTopSpeedMps: number;
+  /** A battery's. */
+  charge: number;
+  /** A chip's. */
+  skills: Skill[];
+}
+
 export interface PieceState {
   position: Vector;
   rotation: Rotation;

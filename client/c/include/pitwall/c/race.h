@@ -4,7 +4,7 @@
 
 #include "pitwall/c/common.h"
 
-/* Lent by a client or a replay. It follows its owner, and lives as long. */
+/* Lent by a client, a replay or a local race. It follows its owner, and lives as long. */
 typedef struct PitwallRace PitwallRace;
 
 typedef struct PitwallVector {
@@ -147,6 +147,18 @@ typedef struct PitwallContact {
   int32_t seat_b;
 } PitwallContact;
 
+/* A part that the rules' class allows. */
+typedef struct PitwallClassPart {
+  int32_t kind;     /* PitwallPieceKind */
+  int32_t material; /* PitwallMaterial */
+  float mass;       /* Negative if it follows from the part's shapes and density. */
+  float toughness_j;
+  float drive_impulse_ns; /* This and the next are a simple motor's. */
+  float surface_top_speed_mps;
+  uint32_t charge; /* A battery's. */
+  uint32_t skills; /* A chip's: bit `1 << skill` for each. */
+} PitwallClassPart;
+
 enum PitwallRaceText {
   PITWALL_TEXT_MATCH_ID,
   PITWALL_TEXT_TRACK_NAME,
@@ -234,6 +246,15 @@ PITWALL_API uint32_t pitwall_race_marks(const PitwallRace* race, PitwallMark* ou
  * a group such as `skills.boost`, is 0 or 1. Negative for a rule that is unknown or not in force.
  */
 PITWALL_API double pitwall_race_rule(const PitwallRace* race, const char* path);
+/* The rules' `points` for each rank, from the first. None if the rules leave them to the default.
+ */
+PITWALL_API uint32_t pitwall_race_points(const PitwallRace* race, uint32_t* out, uint32_t size,
+                                         uint32_t capacity);
+/* The rules' `class.parts`. If any is of some kind, a car's parts of that kind must be among them.
+ */
+PITWALL_API uint32_t pitwall_race_class_parts(const PitwallRace* race, PitwallClassPart* out,
+                                              uint32_t size, uint32_t capacity);
+PITWALL_API const char* pitwall_race_class_part_name(const PitwallRace* race, uint32_t part);
 /* Names come from other players: show them as text, never as markup. */
 PITWALL_API const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t index);
 

@@ -1,0 +1,187 @@
+#include "client/local_race.hpp"
+
+#include "client/frame_steps.hpp"
+#include "pitwall/client/bot_policy.hpp"
+#include "pitwall/protocol/snapshot_codec.hpp"
+#include "protocol/little_endian.hpp"
+#include "protocol/receipt_format.hpp"
+#include "protocol/replay_format.hpp"
+#include "protocol/replay_recorder.hpp"
+#include "sim/math/hash.hpp"
+
+// save   = magic setup_digest[16] driver* inputs(run) inputs(waiting) snapshot checksum:u64
+// inputs = count:u32 (frame:u32 seat action skill)*
+namespace pitwall {
+namespace {
+
+constexpr std::string_view save_magic = "PWLOCAL1";
+constexpr std::size_t saved_input_bytes = 7;
+
+MaybeError check_local_input(const Input& input, std::size_t seats) {
+  if (input.seat >= seats) return Error{"seat", "must be less than " + std::to_string(seats)};
+  if (input.action > Action::quit) return Error{"action", "is not a press, a release or a quit"};
+  if (input.skill > Skill::weapon) return Error{"skill", "is not a skill"};
+  return std::nullopt;
+}
+
+void put_saved_inputs(Bytes& out, const auto& inputs) {
+  put(out, static_cast<std::uint32_t>(inputs.size()));
+  for (const AppliedInput& each : inputs) {
+    put(out, each.frame);
+    put(out, each.input.seat);
+    put(out, each.input.action);
+    put(out, each.input.skill);
+  }
+}
+
+std::optional<std::vector<AppliedInput>> take_saved_inputs(ByteCursor& in, std::size_t seats) {
+  if (in.rest.size() < sizeof(std::uint32_t)) return std::nullopt;
+  const auto count = in.take<std::uint32_t>();
+  if (count > in.rest.size() / saved_input_bytes) return std::nullopt;
+  std::vector<AppliedInput> inputs(count);
+  for (AppliedInput& each : inputs) {
+    each.frame = each.asked_frame = in.take<std::uint32_t>();
+    each.input = {in.take<std::uint8_t>(), in.take<Action>(), in.take<Skill>()};
+    if (check_local_input(each.input, seats)) return std::nullopt;
+  }
+  if (!std::ranges::is_sorted(inputs, {}, &AppliedInput::frame)) return std::nullopt;
+  return inputs;
+}
+
+}  // namespace
+
+Rules default_local_rules() {
+  return {.name = "battle",
+          .car_class = {.enabled = true,
+                        .min_mass = 0.1,
+                        .max_mass = 0.4,
+                        .max_drive_impulse_ns = 0.04,
+                        .max_top_speed_mps = 6,
+                        .max_toughness_j = 50,
+                        .max_charge = 2000}};
+}
+
+Result<LocalRace> LocalRace::create(const LocalSetup& given) {
+  std::vector<Content> content{given.track,
+                               given.rules ? *given.rules : bake_rules(default_local_rules())};
+  MatchSetup match{.seed = given.seed,
+                   .laps = given.laps,
+                   .track = content[0].ref(),
+                   .rounds = given.rounds,
+                   .rules = content[1].ref(),
+                   .grid = given.grid};
+  for (const LocalSetup::Seat& seat : given.seats) {
+    content.push_back(seat.car);
+    // A player's seat would claim a match, which only a server can vouch for.
+    match.seats.push_back({.car = seat.car.ref(), .server_bot = true});
+  }
+  Result<RaceSetup> setup = unbake_setup(match, content);
+  if (!setup) return setup.error();
+  Result<Race> race = Race::create(*setup);
+  if (!race) return race.error();
+  return LocalRace(given, std::move(match), std::move(content), *std::move(setup),
+                   *std::move(race));
+}
+
+LocalRace::LocalRace(const LocalSetup& given, MatchSetup match, std::vector<Content> content,
+                     RaceSetup setup, Race race)
+    : match_(std::move(match)),
+      content_(std::move(content)),
+      setup_(std::move(setup)),
+      race_(std::move(race)),
+      bots_(given.seed) {
+  for (const LocalSetup::Seat& seat : given.seats) {
+    if (seat.driver == LocalDriver::bot) bots_.add(static_cast<std::uint8_t>(drivers_.size()));
+    drivers_.push_back(seat.driver);
+  }
+}
+
+MaybeError LocalRace::step(std::span<const Input> inputs) {
+  if (inputs.size() > max_inputs_per_step) {
+    return Error{"inputs", "a step takes at most " + std::to_string(max_inputs_per_step)};
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    MaybeError error = check_local_input(inputs[i], drivers_.size());
+    if (!error && drivers_[inputs[i].seat] != LocalDriver::player) {
+      error = Error{"seat", "is played by a bot"};
+    }
+    if (error) return error->within("inputs[" + std::to_string(i) + "]");
+  }
+  if (race_.over()) return std::nullopt;
+
+  std::vector<Input> all = bots_.inputs(race_);
+  for (std::size_t seat = 0; seat < drivers_.size(); ++seat) {
+    if (drivers_[seat] != LocalDriver::random) continue;
+    std::ranges::copy(random_inputs(race_, static_cast<std::uint8_t>(seat), setup_.seed),
+                      std::back_inserter(all));
+  }
+  all.insert(all.end(), inputs.begin(), inputs.end());
+  for (const Input& input : all) log_.push_back({race_.frame(), race_.frame(), input});
+  race_.step(all);
+  return std::nullopt;
+}
+
+Bytes LocalRace::identity() const {
+  Bytes bytes;
+  put_all(bytes, save_magic);
+  put_all(bytes, setup_digest(match_));
+  for (const LocalDriver driver : drivers_) put(bytes, driver);
+  return bytes;
+}
+
+Bytes LocalRace::save() const {
+  Bytes bytes = identity();
+  put_saved_inputs(bytes, log_);
+  put_saved_inputs(bytes, bots_.waiting());
+  put_all(bytes, encode_snapshot(race_.snapshot()));
+  put(bytes, hash_bytes(bytes));
+  return bytes;
+}
+
+MaybeError LocalRace::restore(ByteView saved) {
+  const auto begins_with = [&](ByteView start) {
+    return saved.size() >= start.size() + sizeof(std::uint64_t) &&
+           std::ranges::equal(start, saved.first(start.size()));
+  };
+  const Bytes own = identity();
+  if (!begins_with(ByteView(own).first(save_magic.size()))) {
+    return Error{"", "these bytes are not a saved race"};
+  }
+  const Error damaged{"", "the save is cut off or changed"};
+  const ByteView body = saved.first(saved.size() - sizeof(std::uint64_t));
+  if (ByteCursor{saved.subspan(body.size())}.take<std::uint64_t>() != hash_bytes(body)) {
+    return damaged;
+  }
+  if (!begins_with(own)) {
+    return Error{"", "the save is of a race with another track, cars, rules, drivers or options"};
+  }
+  ByteCursor in{body.subspan(own.size())};
+  std::optional<std::vector<AppliedInput>> log = take_saved_inputs(in, drivers_.size());
+  const std::optional<std::vector<AppliedInput>> waiting = take_saved_inputs(in, drivers_.size());
+  if (!log || !waiting) return damaged;
+  const Result<Snapshot> snapshot = decode_snapshot(in.rest);
+  if (!snapshot) return snapshot.error();
+  if (MaybeError error = race_.restore(*snapshot)) return error;
+  log_ = *std::move(log);
+  bots_.restore(*waiting);
+  return std::nullopt;
+}
+
+Result<Bytes> LocalRace::replay() const {
+  Result<Race> again = Race::create(setup_);
+  if (!again) return again.error();
+  ReplayRecorder recorder(match_, content_);
+  std::span<const AppliedInput> rest = log_;
+  while (again->frame() < race_.frame() && !again->over()) {
+    const std::span<const AppliedInput> inputs = take_frame(rest, again->frame());
+    step_race(*again, inputs);
+    recorder.record_frame(*again, inputs);
+  }
+  if (again->hash() != race_.hash()) {
+    return Error{"", "the race was restored to a state that its inputs do not give"};
+  }
+  recorder.finish(*again, "it was recorded before its end");
+  return replay_format::encode_plain(recorder.take_records());
+}
+
+}  // namespace pitwall
