@@ -10,9 +10,9 @@ function(pitwall_configure target)
   # Fused multiply-add rounds once where other targets round twice, so it would change the bits.
   # The order matters: -fno-fast-math brings back errno, and with it a call for each square root.
   target_compile_options(${target} PRIVATE
-    -fno-fast-math -ffp-contract=off -fno-math-errno
-    $<$<NOT:$<PLATFORM_ID:WASI>>:-fno-semantic-interposition>
-    -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
+    ${PITWALL_GNU}-fno-fast-math ${PITWALL_GNU}-ffp-contract=off ${PITWALL_GNU}-fno-math-errno
+    ${PITWALL_NO_INTERPOSITION} ${PITWALL_WARNINGS}
+    $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
     $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<CXX_COMPILER_ID:GNU>>:-Wshadow=local>
     $<$<BOOL:${PITWALL_WARNINGS_AS_ERRORS}>:-Werror>)
   # clang 19 reports a deprecation inside the stable_sort of libstdc++ 12.

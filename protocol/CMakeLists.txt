@@ -1,6 +1,10 @@
 # native/ has all that needs libsodium or libzstd. WebAssembly can neither compress nor sign.
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   pitwall_add_layer(protocol WITHOUT native)
+elseif(PITWALL_LIBRARY_SOURCES)
+  pitwall_add_layer(protocol WITHOUT sha256_portable.cpp)
+  include(${PROJECT_SOURCE_DIR}/cmake/bundled.cmake)
+  pitwall_bundle_libraries(pitwall_protocol)
 else()
   pitwall_add_layer(protocol WITHOUT sha256_portable.cpp)
   find_package(PkgConfig REQUIRED)
@@ -8,7 +12,7 @@ else()
   pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
   target_link_libraries(pitwall_protocol PRIVATE PkgConfig::SODIUM PkgConfig::ZSTD)
 endif()
-target_compile_options(pitwall_protocol PRIVATE -fno-exceptions)
+target_compile_options(pitwall_protocol PRIVATE ${PITWALL_NO_EXCEPTIONS})
 target_link_libraries(pitwall_protocol PUBLIC pitwall::sim)
 
 # FlatBuffers is used header-only, and stays out of the public headers.

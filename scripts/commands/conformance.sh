@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Usage: conformance [TARGET...]
 # Checks that each target gives the recorded bits; see docs/determinism.md.
-source "$(dirname "$0")/../common.sh"
+source "$(dirname "$0")/../libraries.sh"
 cd "$root"
 
-all_targets=(gcc clang asan debug aarch64 node chromium firefox)
+all_targets=(gcc clang asan debug linux aarch64 windows node chromium firefox)
 golden_set=all
 fresh=false
 targets=()
@@ -25,10 +25,13 @@ done
 
 work=build/conformance
 mkdir -p $work
-build release bake_goldens play_goldens
-build/release/tests/conformance/bake_goldens $golden_set >$work/goldens
+# What bakes the goldens and serves the matches. REFERENCE names a folder that is already built.
+reference=$(realpath -m "${REFERENCE:-build/release}")
+build_reference() { [[ -n ${REFERENCE:-} ]] || build release "$@"; }
+build_reference bake_goldens play_goldens
+"$reference/tests/conformance/bake_goldens" $golden_set >$work/goldens
 if $fresh; then
-  build/release/tests/conformance/play_goldens <$work/goldens | grep -v '^#' >$work/expected
+  "$reference/tests/conformance/play_goldens" <$work/goldens | grep -v '^#' >$work/expected
 elif [[ $golden_set == quick ]]; then
   sed '/^race-/d' server/conformance/recorded.txt >$work/expected
 else
@@ -77,6 +80,27 @@ wasm() {
   done
 }
 
+# library PRESET [EMULATOR...]: what is shipped stands alone, plays a match and verifies replays.
+library() {
+  local folder=$root/$work/$1 compiler=${tool_prefix[$1]}gcc suffix='' source library links
+  library=$(library_of "$1")
+  judge "$1, imports and exports" check_library "$1"
+  need web
+  build_reference pitwall
+  mkdir -p "$folder"
+  links=("$library" "-Wl,-rpath,${library%/*}")
+  if [[ $1 == windows ]]; then
+    cp "$library" "$folder"
+    compiler+=-posix suffix=.exe links=("$library" -lws2_32)
+  fi
+  for source in examples/clients/c/play.c tests/conformance/verify_replay.c; do
+    "$compiler" -Wall -Wextra -Werror -I client/c/include $source "${links[@]}" \
+      -o "$folder/$(basename $source .c)$suffix"
+  done
+  judge "$1, a match and replays" env PITWALL="$reference/pitwall" \
+    node tests/conformance/run_library.mjs "$folder"/{play,verify_replay}"$suffix" "${@:2}"
+}
+
 for target in "${targets[@]}"; do
   case $target in
     gcc) native gcc release "scalar:1 baseline:1 best:1 best:4" ;;
@@ -89,11 +113,27 @@ for target in "${targets[@]}"; do
       native asan asan best:3
       ;;
     debug) native debug unoptimised best:1 ;;
+    linux)
+      build_library linux
+      library linux
+      ;;
     aarch64)
-      need aarch64
-      scripts/fetch-arm64-libraries.sh build/arm64-libraries
-      native aarch64 aarch64 best:1 qemu-aarch64 -L /usr/aarch64-linux-gnu \
+      need qemu
+      build_library aarch64
+      qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+      native aarch64 aarch64 best:1 "${qemu[@]}" \
         -E "LD_LIBRARY_PATH=$root/build/arm64-libraries/usr/lib/aarch64-linux-gnu"
+      library aarch64 "${qemu[@]}"
+      ;;
+    windows)
+      need wine
+      build_library windows play_goldens
+      # Without the overrides, a new prefix would offer to download Mono and Gecko.
+      wine=(env "WINEPREFIX=$root/build/wine" WINEDEBUG=-all 'WINEDLLOVERRIDES=mscoree,mshtml=' wine)
+      for solver in scalar baseline best; do
+        play windows $solver 1 "${wine[@]}" build/windows/tests/conformance/play_goldens.exe
+      done
+      library windows "${wine[@]}"
       ;;
     node) wasm node scalar best ;;
     chromium | firefox)

@@ -6,6 +6,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(RapidJSON 1.1 REQUIRED) # Headers only, for its text encodings.
 find_package(TinyGLTF REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pitwall_content STATIC

@@ -10,13 +10,14 @@ pitwall_unpack_release(v1 FILE physics-1.tar.gz
 get_property(v1 GLOBAL PROPERTY PITWALL_ROOT_OF_v1)
 
 pitwall_compile_release(v1 pitwall_v1_sim pitwall_sim sim/*.cpp sim/*/*.cpp)
-target_compile_options(pitwall_v1_sim PRIVATE -fno-exceptions $<$<CONFIG:Release>:-O2>)
+target_compile_options(pitwall_v1_sim PRIVATE ${PITWALL_NO_EXCEPTIONS} $<$<CONFIG:Release>:-O2>)
 target_include_directories(pitwall_v1_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Unoptimised, it would offer the linker AVX2 copies of the standard library's inline functions.
-  set_property(SOURCE ${v1}/sim/dynamics/kernel_avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -O2)
+  set_property(SOURCE ${v1}/sim/dynamics/kernel_avx2.cpp PROPERTY COMPILE_OPTIONS ${PITWALL_AVX2} -O2)
 endif()
-set_property(SOURCE ${v1}/sim/dynamics/kernel_scalar.cpp PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
+set_property(SOURCE ${v1}/sim/dynamics/kernel_scalar.cpp PROPERTY
+  COMPILE_OPTIONS ${PITWALL_GNU}-fno-tree-vectorize)
 # All the rest is one unit, which parses the headers once.
 file(GLOB kernels ${v1}/sim/dynamics/kernel_*.cpp)
 set_property(SOURCE ${kernels} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
@@ -29,7 +30,7 @@ set_property(SOURCE released/physics_1.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:R
 function(pitwall_add_v1_content host)
   get_property(v1 GLOBAL PROPERTY PITWALL_ROOT_OF_v1)
   pitwall_compile_release(v1 pitwall_v1_content ${host} server/content/*.cpp)
-  target_compile_options(pitwall_v1_content PRIVATE -O0)
+  target_compile_options(pitwall_v1_content PRIVATE ${PITWALL_GNU}-O0)
   # Left out, for server/content/released_files.cpp to stand in.
   set_property(SOURCE ${v1}/server/content/files.cpp PROPERTY HEADER_FILE_ONLY ON)
   set(libraries fmt::fmt nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF)
@@ -56,7 +57,7 @@ function(pitwall_add_v1_golden_player host)
     server/conformance/golden_*.cpp client/bot_policy.cpp protocol/*bake.cpp protocol/bytes.cpp
     protocol/content.cpp protocol/common_codec.cpp protocol/snapshot_codec.cpp
     protocol/sha256_portable.cpp)
-  target_compile_options(pitwall_v1_golden_player PRIVATE -O0 -fno-exceptions)
+  target_compile_options(pitwall_v1_golden_player PRIVATE ${PITWALL_GNU}-O0 ${PITWALL_NO_EXCEPTIONS})
 
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/pitwall_v1_golden_player)
   set(names common content snapshot)
@@ -77,7 +78,7 @@ function(pitwall_add_v1_golden_catalogue host)
   get_property(v1 GLOBAL PROPERTY PITWALL_ROOT_OF_v1)
   pitwall_compile_release(v1 pitwall_v1_golden_catalogue ${host}
     server/conformance/catalogue.cpp server/conformance/check.cpp)
-  target_compile_options(pitwall_v1_golden_catalogue PRIVATE -O0)
+  target_compile_options(pitwall_v1_golden_catalogue PRIVATE ${PITWALL_GNU}-O0)
   find_package(fmt REQUIRED)
   target_link_libraries(pitwall_v1_golden_catalogue PRIVATE fmt::fmt)
   file(READ ${v1}/server/conformance/recorded.txt lines)

@@ -2,11 +2,12 @@ add_executable(play_goldens play_goldens.cpp)
 pitwall_configure(play_goldens)
 target_link_libraries(play_goldens PRIVATE pitwall_goldens)
 
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
+if(TARGET pitwall_content)
   find_package(Boost 1.81 CONFIG REQUIRED)
   find_package(Threads REQUIRED)
   target_sources(play_goldens PRIVATE ${PROJECT_SOURCE_DIR}/server/base/thread_pool.cpp)
   target_link_libraries(play_goldens PRIVATE Boost::headers Threads::Threads)
+  target_compile_definitions(play_goldens PRIVATE PITWALL_THREAD_POOL)
 
   add_executable(bake_goldens bake_goldens.cpp)
   pitwall_configure(bake_goldens)

@@ -4,8 +4,12 @@
 #include <cstdlib>
 
 #include "server/conformance/golden.hpp"
-#ifndef __wasi__
+#ifdef PITWALL_THREAD_POOL
 #include "server/base/thread_pool.hpp"
+#endif
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
 #endif
 
 namespace {
@@ -23,11 +27,15 @@ int main(int argc, char** argv) {
   const Simd simd = solver == "scalar" ? Simd::scalar
                     : solver == "best" ? Simd::best
                                        : Simd::baseline;
-#ifdef __wasi__
-  const Workers workers;
-#else
+#ifdef PITWALL_THREAD_POOL
   ThreadPool pool(argc > 2 ? std::strtoul(argv[2], nullptr, 10) : 1);
   const Workers workers = pool.workers();
+#else
+  const Workers workers;
+#endif
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
 #endif
   std::printf("# %s\n", std::string(simd_name(simd)).c_str());
   for (std::uint32_t size = 0; std::fread(&size, sizeof size, 1, stdin) == 1;) {

@@ -20,6 +20,16 @@ process.on('exit', () => rmSync(stateHome, { recursive: true, force: true }));
 /** All the variables that a program gets unless its test gives more. */
 export const bareEnv = { PATH: process.env.PATH, XDG_STATE_HOME: stateHome };
 
+/** Settings of a server that waits for its clients however busy the machine is. */
+export const patient = {
+  PITWALL_HANDSHAKE_TIMEOUT_S: '200',
+  PITWALL_LOBBY_TIMEOUT_S: '200',
+  PITWALL_LOAD_TIMEOUT_S: '200',
+  PITWALL_FAST_TIMEOUT_S: '200',
+  PITWALL_SILENCE_TIMEOUT_S: '200',
+  PITWALL_PACED_FIRST: 'false',
+};
+
 /** Gives the first truthy value of `look`, or fails after two minutes. */
 export async function until(look) {
   const limit = Date.now() + 120_000;

@@ -9,22 +9,13 @@ import { promisify } from 'node:util';
 
 import { inTree, pitwall } from '../fleet/harness.mjs';
 
+export { patient } from '../fleet/harness.mjs';
 export const buildFolder = dirname(pitwall);
 export const webFolder = process.env.PITWALL_WEB_DIR ?? inTree('build/web');
 export const packageUrl = pathToFileURL(join(webFolder, 'package/index.js'));
 const requireTool = createRequire(inTree('client/web/'));
 // The package is not installed here, so it cannot find its own dependency.
 globalThis.WebSocket ??= requireTool('ws');
-
-/** Settings of a server that waits for its clients however busy the machine is. */
-export const patient = {
-  PITWALL_HANDSHAKE_TIMEOUT_S: '200',
-  PITWALL_LOBBY_TIMEOUT_S: '200',
-  PITWALL_LOAD_TIMEOUT_S: '200',
-  PITWALL_FAST_TIMEOUT_S: '200',
-  PITWALL_SILENCE_TIMEOUT_S: '200',
-  PITWALL_PACED_FIRST: 'false',
-};
 
 /** Gives stdout. A failure's message holds all that the program printed. */
 export async function run(folder, program, ...args) {

@@ -1,33 +1,32 @@
 /* Plays one match, boosting whenever it can: play HOST PORT TICKET */
 #include <inttypes.h>
-#include <netdb.h>
-#include <netinet/tcp.h>
 #include <pitwall/c/client.h>
-#include <poll.h>
 #include <stdio.h>
-#include <time.h>
+
+#include "platform.h"
 
 int main(int argc, char** argv) {
   struct addrinfo* to;
-  if (argc != 4 || getaddrinfo(argv[1], argv[2], NULL, &to) != 0) return 2;
+  if (argc != 4 || !start_sockets() || getaddrinfo(argv[1], argv[2], NULL, &to) != 0) return 2;
   struct pollfd server = {socket(to->ai_family, SOCK_STREAM, 0), POLLIN, 0};
-  if (connect(server.fd, to->ai_addr, to->ai_addrlen) != 0) return perror(argv[1]), 1;
-  setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+  if (connect(server.fd, to->ai_addr, (socklen_t)to->ai_addrlen) != 0) {
+    return fprintf(stderr, "could not connect to %s\n", argv[1]), 1;
+  }
+  setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, (char*)&(int){1}, sizeof(int));
 
   PitwallClient* client = pitwall_client_new(argv[3], "heavy", 0);
   PitwallClientStatus status = {0};
   PitwallCar cars[64];
   while (!status.done) {
     uint8_t bytes[65536];
-    send(server.fd, bytes, pitwall_client_take_output(client, bytes, sizeof bytes), MSG_NOSIGNAL);
+    int size = (int)pitwall_client_take_output(client, bytes, sizeof bytes);
+    send(server.fd, (char*)bytes, size, MSG_NOSIGNAL);
     if (poll(&server, 1, 8) > 0) {
-      const ssize_t size = recv(server.fd, bytes, sizeof bytes, 0);
+      size = (int)recv(server.fd, (char*)bytes, sizeof bytes, 0);
       if (size > 0) pitwall_client_receive(client, bytes, (uint32_t)size);
       if (size <= 0 && pitwall_client_reconnect(client)) return 1; /* A game would dial again. */
     }
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    pitwall_client_update(client, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    pitwall_client_update(client, now_s());
     pitwall_client_status(client, &status, sizeof status);
     const PitwallRace* race = pitwall_client_race(client, PITWALL_PREDICTED);
     if (pitwall_race_cars(race, cars, sizeof cars[0], 64) == 0) continue;

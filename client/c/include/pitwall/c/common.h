@@ -18,7 +18,7 @@
 
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PITWALL_VISIBLE __attribute__((visibility("default")))
 #else
 #define PITWALL_VISIBLE
