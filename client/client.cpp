@@ -39,6 +39,7 @@ void Client::update(double now_s, const FrameObserver& observer) { impl_->update
 Bytes Client::take_output() { return std::exchange(impl_->output, {}); }
 Bytes Client::take_datagram() { return std::exchange(impl_->datagram_out, {}); }
 bool Client::reconnect() { return impl_->reconnect(); }
+const std::optional<Redirect>& Client::redirect() const { return impl_->redirect; }
 
 void Client::press(Skill skill) { impl_->ask(std::nullopt, Action::press, skill); }
 void Client::release(Skill skill) { impl_->ask(std::nullopt, Action::release, skill); }
@@ -71,6 +72,16 @@ double Client::blend() const { return impl_->blend; }
 ClientNews Client::take_news() { return std::exchange(impl_->news, {}); }
 
 Client::Phase Client::phase() const { return impl_->phase; }
+Client::Connection Client::connection() const {
+  constexpr double longest_silence_s = 1;
+  if (done() || impl_->result_known) return Connection::connected;
+  if (impl_->away || stats().silence_s > longest_silence_s) return Connection::reconnecting;
+  return impl_->pause ? Connection::paused : Connection::connected;
+}
+std::optional<double> Client::resumes_in_s() const {
+  if (connection() != Connection::paused || !impl_->pause->resumes_in_ms) return std::nullopt;
+  return *impl_->pause->resumes_in_ms / 1000.0;
+}
 std::uint32_t Client::frame() const {
   if (impl_->race) return impl_->race->frame();
   return std::min(impl_->frames.taken(), impl_->result_known ? end().frames : UINT32_MAX);

@@ -27,6 +27,9 @@ class Client::Impl {
   Bytes output;
   Bytes datagram_out;
   Welcome welcome;
+  bool away = false;  ///< From the end of a stream until the next `Welcome`.
+  std::optional<Pause> pause;
+  std::optional<Redirect> redirect;
   Roster roster;
   MatchSetup setup;
   Loader loader;
@@ -93,6 +96,7 @@ class Client::Impl {
   bool began_ = false;   ///< On any connection.
   bool differs_ = false;
   std::uint64_t initial_hash_ = 0;
+  std::uint64_t journal_lost_proof_ = 0;
   std::uint32_t next_refusal_ = 0;
   std::uint32_t next_receipt_ = 0;
   std::uint32_t shown_frames_ = 0;

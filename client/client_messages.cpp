@@ -33,6 +33,8 @@ bool Client::Impl::reconnect() {
     hello_.car_upload.reset();
   }
   phase = Phase::greeting;
+  away = true;
+  pause.reset();
   loaded_ = false;
   stats.silence_s = 0;
   reader = MessageReader();
@@ -75,6 +77,13 @@ MaybeError Client::Impl::handle(const Message& message) {
   if (const auto* refusal = std::get_if<Rejection>(&message)) {
     rejection = *refusal;
     phase = Phase::refused;
+  } else if (const auto* to = std::get_if<Redirect>(&message)) {
+    redirect = *to;
+  } else if (const auto* held = std::get_if<Pause>(&message); held && !greeting) {
+    pause = held->over ? std::nullopt : std::optional(*held);
+    heard_s_ = now_s_;
+  } else if (const auto* lost = std::get_if<JournalLost>(&message); lost && !greeting) {
+    journal_lost_proof_ = lost->proof;
   } else if (const auto* request = std::get_if<ContentRequest>(&message); request && greeting) {
     const Result<ContentChunk> chunk = serve_chunk(*request, loader.content());
     if (!chunk) return chunk.error();
@@ -110,7 +119,10 @@ MaybeError Client::Impl::handle(const Message& message) {
 MaybeError Client::Impl::take_welcome(const Welcome& given) {
   const bool same = given.match_id == welcome.match_id && given.seat == welcome.seat;
   if (!setup.seats.empty() && !same) return Error{"Welcome", "is for another match or seat"};
-  if (!std::exchange(welcomed_, true)) next_refusal_ = given.next_sequence;
+  const bool first = !std::exchange(welcomed_, true);
+  next_refusal_ = first ? given.next_sequence : std::min(next_refusal_, given.next_sequence);
+  away = false;
+  clock_.restart();
   welcome = given;
   uplink_.open(welcome);
   phase = Phase::lobby;
@@ -139,7 +151,7 @@ MaybeError Client::Impl::load() {
     if (MaybeError fault = build()) return fault;
   }
   loaded_ = true;
-  send(Loaded{initial_hash_, frames.received()});
+  send(Loaded{initial_hash_, frames.received(), journal_lost_proof_});
   return std::nullopt;
 }
 

@@ -20,13 +20,13 @@ std::int32_t us_between(std::uint32_t from, std::uint32_t to) {
 }  // namespace
 
 Ping ClockSync::ping(double now_s) const {
-  if (!latest_) return {wrapped_us(now_s)};
+  if (samples_.empty()) return {wrapped_us(now_s)};
   return {wrapped_us(now_s), latest_->server_us, wrapped_us(now_s - latest_at_s_)};
 }
 
 void ClockSync::take(const Pong& pong, double now_s) {
   constexpr double longest_reordering_s = 60;
-  const bool recent = latest_ && now_s - latest_at_s_ < longest_reordering_s;
+  const bool recent = !samples_.empty() && now_s - latest_at_s_ < longest_reordering_s;
   if (recent && us_between(latest_->server_us, pong.server_us) < 0) return;
   latest_ = pong;
   latest_at_s_ = now_s;

@@ -17,6 +17,8 @@ class ClockSync {
 
   [[nodiscard]] Ping ping(double now_s) const;
   void take(const Pong& pong, double now_s);
+  /// The next answer may be by another server's clock. Until it comes, the old estimate serves.
+  void restart() { samples_.clear(); }
 
   /// The frame to ask for, and after the point how far the time for asking it has run. Empty until
   /// the server has answered.

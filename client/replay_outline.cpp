@@ -105,6 +105,13 @@ ReplayOutline::MaybeFault ReplayOutline::check(const ReplayRecovery&) {
   return std::nullopt;
 }
 
+ReplayOutline::MaybeFault ReplayOutline::check(const ReplayPause& pause) {
+  if (!setup_ || pause.frame < std::exchange(paused_frame_, pause.frame)) {
+    return dishonest("a pause is out of place");
+  }
+  return std::nullopt;
+}
+
 ReplayOutline::MaybeFault ReplayOutline::check(const MatchEnd& end) {
   if (!setup_ || end.frames != frames_) return dishonest("frames are missing before the end");
   const auto is_seated = [&](const Standing& row) { return row.seat < setup_->cars.size(); };

@@ -28,6 +28,7 @@ class ReplayOutline {
   MaybeFault check(const ReplayFrames& frames);
   MaybeFault check(const Keyframe& keyframe);
   MaybeFault check(const ReplayRecovery& recovery);
+  MaybeFault check(const ReplayPause& pause);
   MaybeFault check(const MatchEnd& end);
   [[nodiscard]] bool names_what_there_is(const ReplayFrames& frames) const;
 
@@ -37,6 +38,7 @@ class ReplayOutline {
   std::optional<RaceSetup> setup_;
   std::uint32_t frames_ = 0;
   std::uint32_t keyframe_ = 0;
+  std::uint32_t paused_frame_ = 0;
   bool frames_are_over_ = false;
   bool recovered_ = false;
   bool ended_ = false;

@@ -36,6 +36,7 @@ struct ReplayGatherer {
     replay.bytes.keyframes += file_bytes;
   }
   void operator()(ReplayRecovery& recovery) { replay.recovery = recovery; }
+  void operator()(ReplayPause& pause) { extend(replay.pauses, {pause}); }
   void operator()(MatchEnd& end) { replay.end = std::move(end); }
 };
 

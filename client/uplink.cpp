@@ -24,6 +24,11 @@ void Uplink::open(const Welcome& welcome) {
     waiting_.clear();
     next_sequence_ = welcome.next_sequence;
   }
+  // A server that died had taken inputs of the seat's last client, and never ran them.
+  if (welcome.next_sequence < (waiting_.empty() ? next_sequence_ : waiting_.front().sequence)) {
+    next_sequence_ = welcome.next_sequence;
+    for (AskedInput& input : waiting_) input.sequence = next_sequence_++;
+  }
   line_ = {.seat = welcome.seat,
            .paced = welcome.pace == Pace::real,
            .offer = welcome.datagrams,

@@ -238,6 +238,8 @@ class Verifier::Rerun {
     return std::nullopt;
   }
 
+  MaybeFinding apply(const ReplayPause&) { return std::nullopt; }
+
   MaybeFinding apply(const MatchEnd& end) {
     if (end.hash != race_->hash()) return differs("the inputs do not give the final hash");
     if (end.standings != race_->standings() ||

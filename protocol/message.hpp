@@ -51,6 +51,7 @@ struct ContentChunk {
 struct Loaded {
   std::uint64_t hash = 0;
   std::uint32_t frames_received = 0;
+  std::uint64_t journal_lost_proof = 0;
 };
 
 struct AskedInput {
@@ -140,10 +141,19 @@ struct Leave {};
 
 struct KeepAlive {};
 
+struct Pause {
+  bool over = false;
+  std::optional<std::uint32_t> resumes_in_ms;
+};
+
+struct JournalLost {
+  std::uint64_t proof = 0;
+};
+
 /// In the order of the schema's union.
 using Message = std::variant<Hello, Rejection, Welcome, MatchSetup, ContentRequest, ContentChunk,
                              Loaded, Inputs, Frames, Leave, MatchEnd, InputRefused, InputReceipt,
-                             StateChunk, Restored, KeepAlive, Roster>;
+                             StateChunk, Restored, KeepAlive, Roster, Pause, Redirect, JournalLost>;
 
 /// The name of its table in the schema.
 std::string_view message_name(const Message& message);

@@ -108,7 +108,7 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
                         in.numbers(chunk->bytes())};
   }
   if (const auto* loaded = root.body_as_Loaded())
-    return Loaded{loaded->hash(), loaded->frames_received()};
+    return Loaded{loaded->hash(), loaded->frames_received(), loaded->journal_lost_proof()};
   if (const auto* inputs = root.body_as_Inputs()) return unpack_inputs(in, *inputs);
   if (const auto* frames = root.body_as_Frames()) return unpack_frames(in, *frames);
   if (const auto* refused = root.body_as_InputRefused()) {
@@ -126,6 +126,12 @@ std::optional<Message> unpack_message(flat::Unpacker& in, const wire::Message& r
   if (const auto* restored = root.body_as_Restored()) {
     return Restored{in.text(restored->refusal()), in.text(restored->detail())};
   }
+  if (const auto* pause = root.body_as_Pause()) return Pause{pause->over(), pause->resumes_in_ms()};
+  if (const auto* to = root.body_as_Redirect()) {
+    return Redirect{in.text(to->listen_url()), in.text(to->host()), to->port(),
+                    in.text(to->web_url())};
+  }
+  if (const auto* lost = root.body_as_JournalLost()) return JournalLost{lost->proof()};
   if (root.body_as_Leave() != nullptr) return Leave{};
   if (root.body_as_KeepAlive() != nullptr) return KeepAlive{};
   if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);

@@ -67,7 +67,7 @@ struct MessagePacker {
     return wire::CreateContentChunk(out, &content, chunk.offset, out.CreateVector(chunk.bytes));
   }
   auto operator()(const Loaded& loaded) const {
-    return wire::CreateLoaded(out, loaded.hash, loaded.frames_received);
+    return wire::CreateLoaded(out, loaded.hash, loaded.frames_received, loaded.journal_lost_proof);
   }
   auto operator()(const Inputs& inputs) const {
     const auto asked = out.structs(inputs.inputs, [](const AskedInput& input) {
@@ -119,6 +119,17 @@ struct MessagePacker {
       return wire::CreateRosterSeat(out, player, car, team, seat.present, seat.bot);
     });
     return wire::CreateRoster(out, track, rules, seats);
+  }
+  auto operator()(const Pause& pause) const {
+    return wire::CreatePause(out, pause.over, pause.resumes_in_ms);
+  }
+  auto operator()(const Redirect& to) const {
+    const auto listen_url = out.CreateString(to.listen_url);
+    const auto host = out.CreateString(to.host);
+    return wire::CreateRedirect(out, listen_url, host, to.port, out.CreateString(to.web_url));
+  }
+  auto operator()(const JournalLost& lost) const {
+    return wire::CreateJournalLost(out, lost.proof);
   }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };

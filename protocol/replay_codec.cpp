@@ -57,6 +57,11 @@ struct RecordPacker {
   auto operator()(const ReplayRecovery& recovery) const {
     return wire::CreateReplayRecovery(out, recovery.unix_ms);
   }
+  auto operator()(const ReplayPause& pause) const {
+    return wire::CreateReplayPause(out, pause.frame,
+                                   static_cast<wire::ReplayPauseCause>(pause.cause),
+                                   pause.began_unix_ms, pause.duration_ms);
+  }
   auto operator()(const MatchEnd& end) const { return flat::pack(out, end); }
 };
 
@@ -108,6 +113,10 @@ std::optional<ReplayRecord> unpack_record(flat::Unpacker& in, const wire::Record
   }
   if (const auto* recovery = root.body_as_ReplayRecovery()) {
     return ReplayRecovery{recovery->unix_ms()};
+  }
+  if (const auto* pause = root.body_as_ReplayPause()) {
+    return ReplayPause{pause->frame(), in.choice<ReplayPause::Cause>(pause->cause()),
+                       pause->began_unix_ms(), pause->duration_ms()};
   }
   if (const auto* end = root.body_as_MatchEnd()) return flat::unpack(in, *end);
   return std::nullopt;

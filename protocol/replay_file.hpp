@@ -33,8 +33,8 @@ struct ReplayFrames {
   std::vector<SeatNote> notes;
 };
 
-using ReplayRecord =
-    std::variant<ReplayHeader, Content, ReplayFrames, Keyframe, ReplayRecovery, MatchEnd>;
+using ReplayRecord = std::variant<ReplayHeader, Content, ReplayFrames, Keyframe, ReplayRecovery,
+                                  MatchEnd, ReplayPause>;
 
 class ReplayReader {
  public:

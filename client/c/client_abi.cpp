@@ -10,6 +10,7 @@ using namespace pitwall::abi;
 namespace {
 
 static_assert(PITWALL_PHASE_FAILED == static_cast<int>(Client::Phase::failed));
+static_assert(PITWALL_CONNECTION_PAUSED == static_cast<int>(Client::Connection::paused));
 
 bool is_skill(std::int32_t skill) { return skill >= 0 && skill < std::ssize(skill_names); }
 
@@ -44,7 +45,9 @@ PitwallClientStatus status_of(const Client& client) {
           .datagram_port = offer.port,
           .listen_port = offer.listen_port,
           .silence_s = static_cast<float>(stats.silence_s),
-          .inputs_waiting = stats.inputs_waiting};
+          .inputs_waiting = stats.inputs_waiting,
+          .connection = static_cast<std::int32_t>(client.connection()),
+          .resumes_in_s = static_cast<float>(client.resumes_in_s().value_or(-1))};
 }
 
 }  // namespace
@@ -176,6 +179,14 @@ const char* pitwall_client_text(const PitwallClient* client, int32_t text) {
       return inner.welcome().ticket.c_str();
     case PITWALL_TEXT_DATAGRAM_HOST:
       return inner.welcome().datagrams ? inner.welcome().datagrams->host.c_str() : "";
+    case PITWALL_TEXT_MOVED_HOST:
+      return inner.redirect() ? inner.redirect()->host.c_str() : "";
+    case PITWALL_TEXT_MOVED_PORT:
+      return client->moved_port.c_str();
+    case PITWALL_TEXT_MOVED_URL:
+      return inner.redirect() ? inner.redirect()->listen_url.c_str() : "";
+    case PITWALL_TEXT_MOVED_WEB_URL:
+      return inner.redirect() ? inner.redirect()->web_url.c_str() : "";
     default:
       return "";
   }

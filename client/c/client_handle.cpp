@@ -75,4 +75,5 @@ void PitwallClient::refresh() {
   for (const ConfirmedInput& item : news.inputs)
     keep_latest(inputs, to_c(item.applied, item.effect));
   problem = problem_of(client);
+  if (client.redirect()) moved_port = std::to_string(client.redirect()->port);
 }

@@ -25,4 +25,5 @@ struct PitwallClient {
   std::deque<PitwallEvent> events;
   std::deque<PitwallInput> inputs;
   std::string problem;
+  std::string moved_port;
 };

@@ -27,11 +27,12 @@ constexpr std::array phase_words{"greeting", "lobby",   "loading", "racing",
 constexpr std::array verdict_words{"pending",    "holds",    "mismatch",
                                    "incomplete", "unusable", "untrusted"};
 constexpr std::array driver_words{"player", "bot", "random"};
+constexpr std::array connection_words{"connected", "reconnecting", "paused"};
 
 /// In the order of `PitwallNames`.
-constexpr std::array<std::span<const char* const>, PITWALL_NAMES_DRIVER + 1> word_lists{
+constexpr std::array<std::span<const char* const>, PITWALL_NAMES_CONNECTION + 1> word_lists{
     skill_words,    action_words,    effect_words, event_words,   status_words, piece_words,
-    material_words, certainty_words, phase_words,  verdict_words, driver_words};
+    material_words, certainty_words, phase_words,  verdict_words, driver_words, connection_words};
 
 }  // namespace
 }  // namespace pitwall::abi

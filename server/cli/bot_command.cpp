@@ -65,7 +65,7 @@ class BotCommand : public Command {
     flags.toggle("--no-udp", no_udp_, "Use the stream alone");
     flags.toggle("--predict", predict_, "Run ahead of the server and roll back, as a game does");
     flags.number("--rejoin-s", rejoin_s_, 0, 86'400,
-                 "How long to try to come back after a drop [10]");
+                 "How long to try to come back after a drop [120]");
     flags.text("--receipts", "FILE", receipts_, "Add the server's signed receipts to this file");
     flags.text("--cache", "DIR", cache_, "Keep cars and tracks here between matches");
     flags.text("--desyncs", "DIR", desyncs_, "Where both states go if a hash differs [.]");
@@ -155,7 +155,7 @@ class BotCommand : public Command {
   std::vector<std::string> pins_;
   bool no_udp_ = false;
   bool predict_ = false;
-  std::uint32_t rejoin_s_ = 10;
+  std::uint32_t rejoin_s_ = static_cast<std::uint32_t>(Client::patience_s);
   std::string cache_;
   std::string desyncs_ = ".";
   std::string receipts_;

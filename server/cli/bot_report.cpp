@@ -20,11 +20,13 @@ JsonObject network_json(const Client& client, const BotWatch& watch) {
       .add("round_trip_ms", tenths(stats.round_trip_s * 1000))
       .add("longest_lead_frames", tenths(watch.longest_lead_frames))
       .add("inputs", stats.inputs_applied)
+      .add("sent_inputs", stats.inputs_sent)
       .add("late_inputs", stats.inputs_late)
       .add("refused_inputs", stats.inputs_refused)
       .add("rollbacks", stats.rollbacks)
       .add("snapshots", stats.snapshots)
       .add("rejoins", watch.traffic.rejoins)
+      .add("pauses", watch.pauses)
       .add("longest_rejoin_ms", tenths(to_seconds(watch.traffic.longest_rejoin) * 1000))
       .add("bytes_received", watch.traffic.bytes_received)
       .add("bytes_sent", watch.traffic.bytes_sent);
@@ -74,6 +76,11 @@ void BotWatch::look(Console& console, const Client& client) {
   }
   if (client.phase() == Client::Phase::racing && !std::exchange(racing, true))
     console.say("Racing");
+  if (std::exchange(connection, client.connection()) != client.connection() && !client.done()) {
+    constexpr std::array words{"connected", "reconnecting", "paused"};
+    console.note(fmt::format("pitwall: {}", words[static_cast<std::size_t>(connection)]));
+    if (connection == Client::Connection::paused) ++pauses;
+  }
   used_udp = used_udp || client.stats().datagrams_work;
   longest_lead_frames = std::max(longest_lead_frames, client.stats().lead_frames);
 }

@@ -10,6 +10,8 @@ namespace pitwall::cli {
 struct BotWatch {
   bool seated = false;
   bool racing = false;
+  Client::Connection connection = Client::Connection::connected;
+  std::uint32_t pauses = 0;
   bool used_udp = false;
   double longest_lead_frames = 0;
   BotTraffic traffic;

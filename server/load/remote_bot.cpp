@@ -20,7 +20,7 @@ using Udp = asio::ip::udp;
 
 constexpr Duration answer_limit = std::chrono::seconds(10);
 constexpr Duration first_rejoin_pause = std::chrono::milliseconds(50);
-constexpr Duration longest_rejoin_pause = std::chrono::seconds(1);
+const Duration longest_rejoin_pause = from_seconds(Client::redial_period_s);
 
 /// Outside a paced race, the server speaks only to answer a keep-alive.
 Duration silence_limit(const Client& client) {
@@ -195,9 +195,23 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
       away_ = Duration::zero();
       pause_ = {};
     }
-    if (client_.welcome().match_id.empty() || *away_ >= target_.rejoin_time) return finish(why);
+    const bool moved = follow_redirect();
+    const bool has_match = !client_.welcome().match_id.empty() || client_.redirect();
+    // A move is no drop, so one that may not rejoin still follows it.
+    const bool follows = moved && pause_ == Duration::zero();
+    if (!has_match || (*away_ >= target_.rejoin_time && !follows)) return finish(why);
     redial_at_ = now + pause_;
     pause_ = std::clamp(2 * pause_, first_rejoin_pause, longest_rejoin_pause);
+  }
+
+  /// True if it has another server to dial now. It keeps to its kind of transport.
+  bool follow_redirect() {
+    const std::optional<Redirect>& to = client_.redirect();
+    if (std::exchange(followed_, to) == to) return false;
+    const Result<Url> url =
+        Url::parse_game(target_.url.is_websocket() ? to->web_url : to->listen_url);
+    if (url) target_.url = *url;
+    return static_cast<bool>(url);
   }
 
   void hang_up() {
@@ -229,6 +243,7 @@ class RemoteBot : public std::enable_shared_from_this<RemoteBot> {
   std::optional<Duration> away_;  ///< From a drop until the server welcomes it again.
   std::optional<Instant> redial_at_;
   Duration pause_{};
+  std::optional<Redirect> followed_;
   BotTraffic traffic_;
 };
 

@@ -28,7 +28,8 @@ public enum Effect {
 [Flags] public enum ClientFlags { Spectate = 1, NoPrediction = 2, Datagrams = 4 }
 public enum ClientOption { MatchId, BakedCar, Content }
 public enum Phase { Greeting, Lobby, Loading, Racing, Ended, Refused, Failed }
-public enum ClientText { Refusal, Problem, RejoinTicket, DatagramHost }
+public enum ClientText { Refusal, Problem, RejoinTicket, DatagramHost, MovedHost, MovedPort, MovedUrl, MovedWebUrl }
+public enum Connection { Connected, Reconnecting, Paused }
 public enum ClientFile { Receipts, Content, DesyncClient, DesyncServer }
 
 // C# lays a struct's fields out in order, as C does.
@@ -78,7 +79,7 @@ public struct ClientStatus {
   public uint Frame, InputFrame; public float Blend, RoundTripS;
   public uint HashesChecked, Desyncs, Rollbacks, InputsApplied, InputsLate, InputsRefused;
   public uint DatagramsOffered, DatagramsWork, DatagramPort, ListenPort;
-  public float SilenceS; public uint InputsWaiting;
+  public float SilenceS; public uint InputsWaiting; public Connection Connection; public float ResumesInS;
 }
 public struct Result {
   public double TimeS; public int Seat; public uint Rank; public Status Status; public uint Laps;

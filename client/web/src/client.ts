@@ -8,7 +8,7 @@ import type { WasmSource } from './wasm.js';
 // As in the enums of client.h.
 const flag = { spectate: 1, noPrediction: 2 };
 const option = { matchId: 0, bakedCar: 1, content: 2 };
-const text = { refusal: 0, problem: 1, rejoinTicket: 2 };
+const text = { refusal: 0, problem: 1, rejoinTicket: 2, movedWebUrl: 7 };
 const file = { receipts: 0, content: 1, desyncClient: 2, desyncServer: 3 };
 
 export interface ClientOptions {
@@ -69,6 +69,11 @@ export class Client {
   /** Call it when the stream ends. If true, connect again; if not, update until it is done. */
   reconnect(): boolean {
     return this.call('reconnect') !== 0;
+  }
+
+  /** The WebSocket to connect to from now on, once the match has moved to another server. */
+  movedTo(): string | null {
+    return this.text(text.movedWebUrl) || null;
   }
 
   /** A hold lasts until its release. Both are ignored before the race begins. */

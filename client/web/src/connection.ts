@@ -3,8 +3,9 @@ import type { ClientOptions } from './client.js';
 import type { ClientStatus } from './types.js';
 
 const updateEveryMs = 8;
-const firstRetryMs = 100;
-const longestRetryMs = 2000;
+const firstRetryMs = 50;
+/** Short, since the other players of a resumed match wait for this one. */
+const longestRetryMs = 250;
 /** A server that owes a word for this long has lost its socket, whatever the socket says. */
 const longestSilenceS = 5;
 const longestGreetingMs = 10_000;
@@ -14,7 +15,7 @@ const longestGapMs = 1000;
 export interface ConnectOptions extends ClientOptions {
   /** Runs after each update. */
   onUpdate?: (client: Client) => void;
-  /** How long to go on trying after a drop, not counting time asleep. 30 by default. */
+  /** How long to go on trying after a drop, not counting time asleep. 120 by default. */
   patienceS?: number;
 }
 
@@ -37,7 +38,7 @@ async function socketClass(): Promise<typeof WebSocket> {
   return ws.default;
 }
 
-/** Drives a client over a WebSocket, and connects again if that drops. */
+/** Drives a client over a WebSocket, connects again if that drops, and follows a match that moves. */
 export class Connection {
   /** Gives the last status when the match has ended, or fails with a `ConnectionError`. */
   readonly ended: Promise<ClientStatus>;
@@ -45,12 +46,12 @@ export class Connection {
   private socket?: WebSocket;
   private readonly ticker = setInterval(() => { this.pump(); }, updateEveryMs);
   private retry?: ReturnType<typeof setTimeout>;
-  private retryMs = firstRetryMs;
+  private retryMs = 0;
   private heard = false;
   private updatedAtMs = performance.now();
   /** Since the socket was dialled or last brought something. */
   private quietMs = 0;
-  /** Since the drop or the start, and undefined once the server has answered. */
+  /** Since the drop or the start, and undefined once a server has let it in. */
   private awayMs?: number = 0;
 
   /** @internal */
@@ -61,11 +62,7 @@ export class Connection {
     this.ended = new Promise((resolve, reject) => { this.settle = { resolve, reject }; });
     // A caller that has closed the connection need not wait for it.
     this.ended.catch(() => undefined);
-    try {
-      this.dial();
-    } catch (error) {
-      this.stop()?.reject(error);
-    }
+    this.dial();
   }
 
   /** Drops the connection. The car drives on, unless `client.leave()` came first. */
@@ -75,15 +72,20 @@ export class Connection {
   }
 
   private dial(): void {
-    const socket = this.socket = new this.Socket(this.url);
+    try {
+      this.listen(this.socket = new this.Socket(this.url));
+    } catch (error) {
+      this.stop()?.reject(error);
+    }
+  }
+
+  private listen(socket: WebSocket): void {
     this.quietMs = 0;
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => { this.pump(); };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
       this.heard = true;
       this.quietMs = 0;
-      this.awayMs = undefined;
-      this.retryMs = firstRetryMs;
       this.client.receive(new Uint8Array(data));
       // A hidden page's timers all but stop, and its messages do not.
       this.pump();
@@ -105,8 +107,9 @@ export class Connection {
       this.stop()?.reject(new ConnectionError('connection', `could not connect to ${this.url}`));
     } else if (this.settle && this.client.reconnect()) {
       this.awayMs ??= 0;
+      this.url = this.client.movedTo() ?? this.url;
       this.retry = setTimeout(() => { this.dial(); }, this.retryMs);
-      this.retryMs = Math.min(2 * this.retryMs, longestRetryMs);
+      this.retryMs = Math.min(Math.max(2 * this.retryMs, firstRetryMs), longestRetryMs);
     }
   }
 
@@ -135,10 +138,14 @@ export class Connection {
   }
 
   private judge(status: ClientStatus): void {
-    const patienceMs = 1000 * (this.options.patienceS ?? 30);
+    const patienceMs = 1000 * (this.options.patienceS ?? 120);
     const isOpen = this.socket?.readyState === this.Socket.OPEN;
-    // The first try is the only one, so it gets all the patience.
-    const greetingMs = Math.max(longestGreetingMs, this.heard ? 0 : patienceMs);
+    // The first try is the only one, so it gets longer.
+    const greetingMs = Math.max(longestGreetingMs, this.heard ? 0 : 1000 * (this.options.patienceS ?? 30));
+    if (status.phase !== 'greeting') {
+      this.awayMs = undefined;
+      this.retryMs = 0;
+    }
     const isDead = status.phase === 'greeting' ? this.quietMs > greetingMs : status.silenceS > longestSilenceS;
     if (status.phase === 'ended') {
       this.stop()?.resolve(status);

@@ -5,7 +5,7 @@ import type * as T from './types.js';
 /** As in `enum PitwallNames`. */
 const nameLists = [
   'skill', 'action', 'effect', 'event', 'status', 'piece', 'material', 'certainty', 'phase',
-  'verdict',
+  'verdict', 'driver', 'connection',
 ] as const;
 export type Namer = (list: number, value: number) => string;
 
@@ -183,14 +183,16 @@ export const rosterSeat: Layout<Omit<T.RosterSeat, keyof T.Seat>> = {
 
 const udpFieldBytes = 16;
 
+const countdown = (seconds: number) => (seconds < 0 ? null : seconds);
 export const clientStatus: Layout<Omit<T.ClientStatus, 'refusal' | 'problem' | 'results'>> = {
-  size: 88,
+  size: 96,
   read: (f) => ({
     endHash: f.hash(), phase: f.name('phase') as T.ClientStatus['phase'], done: f.flag(),
     aborted: f.flag(), seat: f.index(), frame: f.u32(), inputFrame: f.u32(), blend: f.f32(),
     roundTripS: f.f32(), hashesChecked: f.u32(), desyncs: f.u32(), rollbacks: f.u32(),
     inputsApplied: f.u32(), inputsLate: f.u32(), inputsRefused: f.u32(),
     silenceS: f.skip(udpFieldBytes).f32(), inputsWaiting: f.u32(),
+    connection: f.name('connection') as T.ClientStatus['connection'], resumesInS: countdown(f.f32()),
   }),
 };
 

@@ -233,6 +233,13 @@ export interface ClientStatus {
   inputsWaiting: number;
   /** How long the server has owed a word. After a few seconds, take the stream for dead. */
   silenceS: number;
+  /**
+   * What to tell the player when the race stands still: `reconnecting` once the stream has ended or
+   * has been silent for a second, and `paused` while the server holds the race, as after a restart.
+   */
+  connection: 'connected' | 'reconnecting' | 'paused';
+  /** The countdown of a pause. Null until the server knows when the race goes on. */
+  resumesInS: number | null;
   /** From the first rank down, once the match has ended, even for a client that came back after. */
   results: Result[];
   /** For programs, as in `update_required`. */

@@ -19,11 +19,16 @@ static double now_s(void) {
   QueryPerformanceFrequency(&each_second);
   return (double)ticks.QuadPart / (double)each_second.QuadPart;
 }
+#define close_socket closesocket
+#define sleep_ms Sleep
 #else
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <time.h>
+#include <unistd.h>
+#define close_socket close
+#define sleep_ms(ms) poll(NULL, 0, ms)
 
 static int start_sockets(void) { return 1; }
 

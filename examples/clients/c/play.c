@@ -1,43 +1,46 @@
 /* Plays one match, boosting whenever it can: play HOST PORT TICKET */
-#include <inttypes.h>
 #include <pitwall/c/client.h>
 #include <stdio.h>
 
 #include "platform.h"
 
 int main(int argc, char** argv) {
-  struct addrinfo* to;
-  if (argc != 4 || !start_sockets() || getaddrinfo(argv[1], argv[2], NULL, &to) != 0) return 2;
-  struct pollfd server = {socket(to->ai_family, SOCK_STREAM, 0), POLLIN, 0};
-  if (connect(server.fd, to->ai_addr, (socklen_t)to->ai_addrlen) != 0) {
-    return fprintf(stderr, "could not connect to %s\n", argv[1]), 1;
-  }
-  setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, (char*)&(int){1}, sizeof(int));
-
+  if (argc != 4 || !start_sockets()) return 2;
   PitwallClient* client = pitwall_client_new(argv[3], "heavy", 0);
   PitwallClientStatus status = {0};
   PitwallCar cars[64];
-  while (!status.done) {
-    uint8_t bytes[65536];
-    int size = (int)pitwall_client_take_output(client, bytes, sizeof bytes);
-    send(server.fd, (char*)bytes, size, MSG_NOSIGNAL);
-    if (poll(&server, 1, 8) > 0) {
-      size = (int)recv(server.fd, (char*)bytes, sizeof bytes, 0);
-      if (size > 0) pitwall_client_receive(client, bytes, (uint32_t)size);
-      if (size <= 0 && pitwall_client_reconnect(client)) return 1; /* A game would dial again. */
+  /* It dials again after a drop, for two minutes, and follows a match that moves. */
+  for (int tries = 1; !status.done && tries-- > 0; sleep_ms(status.done ? 0 : 250)) {
+    const char* host = pitwall_client_text(client, PITWALL_TEXT_MOVED_HOST);
+    const char* port = pitwall_client_text(client, PITWALL_TEXT_MOVED_PORT);
+    struct addrinfo* to;
+    if (getaddrinfo(*host ? host : argv[1], *port ? port : argv[2], NULL, &to) != 0) continue;
+    struct pollfd server = {socket(to->ai_family, SOCK_STREAM, 0), POLLIN, 0};
+    setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, (char*)&(int){1}, sizeof(int));
+    int up = connect(server.fd, to->ai_addr, (socklen_t)to->ai_addrlen) == 0;
+    while (up && !status.done) {
+      uint8_t bytes[65536];
+      int size = (int)pitwall_client_take_output(client, bytes, sizeof bytes);
+      send(server.fd, (char*)bytes, size, MSG_NOSIGNAL);
+      size = poll(&server, 1, 8) > 0 ? (int)recv(server.fd, (char*)bytes, sizeof bytes, 0) : -2;
+      if (size > 0) pitwall_client_receive(client, bytes, (uint32_t)size), tries = 480;
+      if (size == 0 || size == -1 || status.silence_s > 5) up = !pitwall_client_reconnect(client);
+      pitwall_client_update(client, now_s());
+      pitwall_client_status(client, &status, sizeof status); /* Show `status.connection`. */
+      const PitwallRace* race = pitwall_client_race(client, PITWALL_PREDICTED);
+      if (pitwall_race_cars(race, cars, sizeof cars[0], 64) == 0) continue;
+      if (cars[status.seat].ready & 1 << PITWALL_BOOST) pitwall_client_press(client, PITWALL_BOOST);
     }
-    pitwall_client_update(client, now_s());
-    pitwall_client_status(client, &status, sizeof status);
-    const PitwallRace* race = pitwall_client_race(client, PITWALL_PREDICTED);
-    if (pitwall_race_cars(race, cars, sizeof cars[0], 64) == 0) continue;
-    if (cars[status.seat].ready & 1 << PITWALL_BOOST) pitwall_client_press(client, PITWALL_BOOST);
+    close_socket(server.fd);
+    freeaddrinfo(to);
   }
-  if (status.phase == PITWALL_PHASE_ENDED) {
+  const PitwallRace* race = pitwall_client_race(client, PITWALL_CONFIRMED);
+  if (status.phase == PITWALL_PHASE_ENDED && race) {
     PitwallRaceState state;
-    pitwall_race_state(pitwall_client_race(client, PITWALL_CONFIRMED), &state, sizeof state);
-    printf("rank %" PRIu32 ", hash %016" PRIx64 "\n", cars[status.seat].rank, state.hash);
+    pitwall_race_state(race, &state, sizeof state);
+    printf("rank %u, hash %016llx\n", cars[status.seat].rank, (unsigned long long)state.hash);
   }
-  fputs(pitwall_client_text(client, PITWALL_TEXT_PROBLEM), stderr);
+  fputs(status.done ? pitwall_client_text(client, PITWALL_TEXT_PROBLEM) : "no server\n", stderr);
   pitwall_client_free(client);
   return status.phase != PITWALL_PHASE_ENDED;
 }

@@ -2,6 +2,7 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdio>
@@ -9,30 +10,35 @@
 
 int main(int argc, char** argv) {
   using namespace pitwall;
-  addrinfo* to = nullptr;
-  if (argc != 4 || getaddrinfo(argv[1], argv[2], nullptr, &to) != 0) return 2;
-  pollfd server{socket(to->ai_family, SOCK_STREAM, 0), POLLIN, 0};
-  if (connect(server.fd, to->ai_addr, to->ai_addrlen) != 0) return std::perror(argv[1]), 1;
-  const int on = 1;
-  setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-
+  if (argc != 4) return 2;
   Client client({.ticket = argv[3]});
-  for (Bytes bytes(65536); !client.done();) {
-    const Bytes output = client.take_output();
-    send(server.fd, output.data(), output.size(), MSG_NOSIGNAL);
-    if (poll(&server, 1, 8) > 0) {
-      const ssize_t size = recv(server.fd, bytes.data(), bytes.size(), 0);
-      if (size > 0) client.receive({bytes.data(), static_cast<std::size_t>(size)});
-      if (size <= 0 && client.reconnect()) return 1;  // A game would dial again.
+  // It dials again after a drop, for two minutes, and follows a match that moves.
+  for (int tries = 1; !client.done() && tries-- > 0; poll(nullptr, 0, client.done() ? 0 : 250)) {
+    const std::optional<Redirect> moved = client.redirect();
+    const std::string port = moved ? std::to_string(moved->port) : argv[2];
+    addrinfo* to = nullptr;
+    if (getaddrinfo(moved ? moved->host.c_str() : argv[1], port.c_str(), nullptr, &to)) continue;
+    pollfd server{socket(to->ai_family, SOCK_STREAM, 0), POLLIN, 0};
+    const int on = 1;
+    setsockopt(server.fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    bool up = connect(server.fd, to->ai_addr, to->ai_addrlen) == 0;
+    for (Bytes bytes(65536); up && !client.done();) {
+      const Bytes output = client.take_output();
+      send(server.fd, output.data(), output.size(), MSG_NOSIGNAL);
+      const ssize_t size = poll(&server, 1, 8) > 0 ? read(server.fd, &bytes[0], bytes.size()) : -2;
+      if (size > 0) client.receive({bytes.data(), static_cast<std::size_t>(size)}), tries = 480;
+      if (size == 0 || size == -1 || client.stats().silence_s > 5) up = !client.reconnect();
+      const Race* race = client.race(Certainty::predicted);  // Draw it, and `connection()`.
+      if (race && race->can_use(client.welcome().seat, Skill::boost)) client.press(Skill::boost);
+      const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+      client.update(now.count());
     }
-    const Race* race = client.race(Certainty::predicted);  // What a game would draw.
-    if (race && race->can_use(client.welcome().seat, Skill::boost)) client.press(Skill::boost);
-    const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
-    client.update(now.count());
+    close(server.fd);
+    freeaddrinfo(to);
   }
-  if (client.phase() != Client::Phase::ended) {
-    std::fputs((client.rejection().detail + client.error().message()).c_str(), stderr);
-    return 1;
+  if (client.phase() != Client::Phase::ended || !client.race()) {
+    const std::string why = client.rejection().detail + client.error().message();
+    return std::fputs(client.done() ? why.c_str() : "no server\n", stderr), 1;
   }
   for (const Standing& row : client.race()->standings()) {
     if (row.seat != client.welcome().seat) continue;

@@ -100,6 +100,16 @@ class Client {
     refused,  ///< See `rejection()`.
     failed,   ///< The server's bytes made no sense. See `error()`.
   };
+  /// What to tell the player when the race stands still. It is apart from the phase.
+  enum class Connection {
+    connected,
+    reconnecting,  ///< The stream has ended, or the server has owed a word for a second.
+    paused,        ///< The server holds the race, as after a restart. See `resumes_in_s()`.
+  };
+  /// How long a host should go on dialling: the longest that a server keeps a match by default.
+  static constexpr double patience_s = 120;
+  /// The longest that it should wait between two tries, since the other players wait for it.
+  static constexpr double redial_period_s = 0.25;
   using FrameObserver = std::function<void(const Race& confirmed)>;
 
   explicit Client(ClientOptions options);
@@ -122,6 +132,8 @@ class Client {
   /// Call it when the stream ends. If true, connect again and go on as before: the client greets
   /// anew, and keeps its seat and its inputs. If false, only go on with `update` until `done`.
   bool reconnect();
+  /// Where to connect from now on, once the match has moved to another server.
+  [[nodiscard]] const std::optional<Redirect>& redirect() const;
 
   /// The next `update` sends it, for the first frame that it can reach in time. A skill that is
   /// held lasts until its release. Ignored unless this is a player who has begun to race.
@@ -143,6 +155,9 @@ class Client {
 
   [[nodiscard]] Phase phase() const;
   [[nodiscard]] bool done() const { return phase() >= Phase::ended; }
+  [[nodiscard]] Connection connection() const;
+  /// The countdown of a pause. Empty until the server knows when the race goes on.
+  [[nodiscard]] std::optional<double> resumes_in_s() const;
   /// How many closed frames it has run.
   [[nodiscard]] std::uint32_t frame() const;
   /// The frame that a press would have asked for at the last `update`.

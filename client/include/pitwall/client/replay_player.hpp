@@ -17,6 +17,7 @@ struct Replay {
   std::vector<RecordedEvent> events;
   std::vector<SeatNote> notes;
   std::vector<Keyframe> keyframes;
+  std::vector<ReplayPause> pauses;
   std::optional<ReplayRecovery> recovery;
   std::optional<MatchEnd> end;
   std::vector<PublicKey> signers;

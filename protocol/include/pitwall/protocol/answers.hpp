@@ -40,6 +40,15 @@ struct Welcome {
   std::uint32_t keep_alive_ms = 0;  ///< How long the client lets the stream lie idle; 0 for ever.
 };
 
+/// Where a match has moved to.
+struct Redirect {
+  std::string listen_url;  ///< `tcp://` or `tls://`,
+  std::string host;        ///< and its parts.
+  std::uint16_t port = 0;
+  std::string web_url;  ///< `ws://` or `wss://`.
+  bool operator==(const Redirect&) const = default;
+};
+
 struct RosterSeat {
   std::string player_id;
   std::string car_name;  ///< The player's choice, or else the car that the seat would be given.

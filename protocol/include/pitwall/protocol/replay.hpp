@@ -49,6 +49,19 @@ struct Keyframe {
   Bytes state;              ///< A `Snapshot`'s.
 };
 
+/// The match stood still while it passed from one process to another. The race's clock counts
+/// frames, so it is in nobody's time.
+struct ReplayPause {
+  enum class Cause : std::uint8_t { crash, suspend, move };
+
+  std::uint32_t frame = 0;  ///< The frame that was open.
+  Cause cause = Cause::crash;
+  std::uint64_t began_unix_ms = 0;
+  std::uint32_t duration_ms = 0;  ///< With the countdown.
+  bool operator==(const ReplayPause&) const = default;
+};
+inline constexpr std::array<std::string_view, 3> pause_cause_names{"crash", "suspend", "move"};
+
 /// The server died, and wrote the end that follows when it started again.
 struct ReplayRecovery {
   std::uint64_t unix_ms = 0;

@@ -30,6 +30,13 @@ enum PitwallPhase {
   PITWALL_PHASE_FAILED /* The server's bytes made no sense. */
 };
 
+/* What to tell the player when the race stands still. */
+enum PitwallConnection {
+  PITWALL_CONNECTION_CONNECTED,
+  PITWALL_CONNECTION_RECONNECTING, /* The stream has ended, or has been silent for a second. */
+  PITWALL_CONNECTION_PAUSED        /* The server holds the race, as after a restart. */
+};
+
 typedef struct PitwallClientStatus {
   uint64_t end_hash;    /* The server's, once the match has ended. */
   int32_t phase;        /* PitwallPhase */
@@ -52,6 +59,8 @@ typedef struct PitwallClientStatus {
   uint32_t listen_port;   /* if it was the web port, this one. */
   float silence_s;        /* How long the server has owed a word. After a few seconds, reconnect. */
   uint32_t inputs_waiting; /* Neither applied nor refused yet. */
+  int32_t connection;      /* PitwallConnection */
+  float resumes_in_s;      /* The countdown of a pause; negative while there is none. */
 } PitwallClientStatus;
 
 /* How one seat ended the match, by the server's word. */
@@ -78,7 +87,12 @@ enum PitwallClientText {
   PITWALL_TEXT_REFUSAL,       /* For programs, as in `update_required`. */
   PITWALL_TEXT_PROBLEM,       /* For people: why it was refused, failed or was aborted. */
   PITWALL_TEXT_REJOIN_TICKET, /* A secret with which a new client takes this seat again. */
-  PITWALL_TEXT_DATAGRAM_HOST  /* Empty for the host that was dialled. */
+  PITWALL_TEXT_DATAGRAM_HOST, /* Empty for the host that was dialled. */
+  /* These are empty until the match moves to another server. From then on, connect there. */
+  PITWALL_TEXT_MOVED_HOST,
+  PITWALL_TEXT_MOVED_PORT,
+  PITWALL_TEXT_MOVED_URL,    /* The same two, as `tcp://` or `tls://`. */
+  PITWALL_TEXT_MOVED_WEB_URL /* `ws://` or `wss://` */
 };
 
 enum PitwallClientFile {
@@ -109,7 +123,8 @@ PITWALL_API uint32_t pitwall_client_take_output(PitwallClient* client, uint8_t* 
 PITWALL_API uint32_t pitwall_client_take_datagram(PitwallClient* client, uint8_t* out,
                                                   uint32_t capacity);
 /* Call it when the stream ends. If it gives 1, connect again and go on: the client keeps its seat
- * and its inputs. If 0, go on with updates until it is done. */
+ * and its inputs. Try four times a second for two minutes, and call it again after each try that
+ * fails. If 0, go on with updates until it is done. */
 PITWALL_API uint32_t pitwall_client_reconnect(PitwallClient* client);
 
 /* A hold lasts until its release. Both are ignored before the race begins. */

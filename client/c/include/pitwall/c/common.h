@@ -62,7 +62,8 @@ enum PitwallNames {
   PITWALL_NAMES_CERTAINTY,
   PITWALL_NAMES_PHASE,
   PITWALL_NAMES_VERDICT,
-  PITWALL_NAMES_DRIVER
+  PITWALL_NAMES_DRIVER,
+  PITWALL_NAMES_CONNECTION
 };
 
 /* The library's PITWALL_ABI_VERSION. It serves any header of that version or an earlier one. */
