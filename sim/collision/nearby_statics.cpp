@@ -1,10 +1,33 @@
 #include "sim/collision/nearby_statics.hpp"
 
+#include <utility>
+
 #include "sim/collision/triangle_mesh.hpp"
 
 namespace pitwall {
+namespace {
 
-void NearbyStatics::cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead) {
+/// Room is made for this many from the start. Pages that are never used cost no memory.
+constexpr std::size_t triangles_near_a_body = 1024;
+
+}  // namespace
+
+NearbyStatics::Scratch::Scratch() {
+  held_before_.reserve(triangles_near_a_body / 4);
+  found_.reserve(triangles_near_a_body);
+  chosen_.reserve(triangles_near_a_body);
+}
+
+void NearbyStatics::make_room(const StaticGeometry& statics) {
+  convexes_.reserve(std::min<std::size_t>(statics.convexes.size(), 256));
+  if (statics.meshes.empty()) return;
+  boxes_.reserve(triangles_near_a_body / 4);
+  places_.reserve(triangles_near_a_body);
+  free_places_.reserve(triangles_near_a_body);
+}
+
+void NearbyStatics::cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead,
+                          Scratch& scratch) {
   // Boxes are compared as floats, so one that rounding brings into reach must be held too.
   const Vec3 farthest = highest(needed.upper, -needed.lower);
   const Bounds padded = needed.grown(1e-6 * (1 + farthest.x + farthest.y + farthest.z));
@@ -13,90 +36,92 @@ void NearbyStatics::cover(const StaticGeometry& statics, const Bounds& needed, V
   const double size = length(needed.half());
   const double share = 3 * size / std::max(length(ahead), 3 * size + 1e-9);
   region_ = padded.swept(ahead * share).grown(0.1 * size);
-  held_before_ = held_;
-  held_.clear();
-  auto before = held_before_.begin();
+
+  const std::vector<FourBoxes>& before = scratch.held_before_ = boxes_;
+  const std::size_t held_before = std::exchange(held_, 0);
+  boxes_.clear();
+  std::size_t next = 0;
+  const auto free_below = [&](std::uint64_t key) {
+    for (; next < held_before && before[next / 4].keys[next % 4] < key; ++next) {
+      free_places_.push_back(before[next / 4].triangles[next % 4].place);
+    }
+  };
   for (std::uint64_t mesh = 0; mesh < statics.meshes.size(); ++mesh) {
     const StaticGeometry::FixedMesh& fixed = statics.meshes[mesh];
-    TriangleMesh::of(fixed.mesh).find(to_local(fixed.frame, Frame{}) * region_, found_);
-    for (const std::uint32_t index : found_) {
+    TriangleMesh::of(fixed.mesh).find(to_local(fixed.frame, Frame{}) * region_, scratch.found_);
+    for (const std::uint32_t index : scratch.found_) {
       const std::uint64_t key = mesh << 32 | index;
-      for (; before != held_before_.end() && before->key < key; ++before) {
-        free_places_.push_back(before->triangle.place);
+      free_below(key);
+      if (next == held_before || before[next / 4].keys[next % 4] != key) {
+        fetch(fixed, index, key);
+        continue;
       }
-      const bool kept = before != held_before_.end() && before->key == key;
-      held_.push_back(kept ? *before++ : fetch(fixed, index, key));
+      const auto& [lower, upper, triangles, keys] = before[next / 4];
+      const std::size_t lane = next++ % 4;
+      hold(triangles[lane], key, {lower.x[lane], lower.y[lane], lower.z[lane]},
+           {upper.x[lane], upper.y[lane], upper.z[lane]});
     }
   }
-  for (; before != held_before_.end(); ++before) free_places_.push_back(before->triangle.place);
-  lay_out_boxes();
+  free_below(~std::uint64_t{0});
   convexes_.clear();
   for (std::uint32_t i = 0; i < statics.convexes.size(); ++i) {
     if (statics.convexes[i].bounds.overlaps(region_)) convexes_.push_back(i);
   }
 }
 
-void NearbyStatics::make_room(std::size_t triangles, std::size_t convexes) {
-  convexes_.reserve(std::min<std::size_t>(convexes, 256));
-  const auto reserve = [&](auto&... lists) { (lists.reserve(triangles), ...); };
-  reserve(held_, held_before_, planes_, corners_, in_mesh_, free_places_, chosen_, found_);
-  boxes_.reserve(triangles / 4);
+void NearbyStatics::hold(Triangle triangle, std::uint64_t key, Float3 lower, Float3 upper) {
+  const std::size_t lane = held_++ % 4;
+  FourBoxes& four = lane == 0 ? boxes_.emplace_back() : boxes_.back();
+  const auto put = [lane](Triple<Four>& fours, Float3 value) {
+    fours.x[lane] = value.x;
+    fours.y[lane] = value.y;
+    fours.z[lane] = value.z;
+  };
+  put(four.lower, lower);
+  put(four.upper, upper);
+  four.triangles[lane] = triangle;
+  four.keys[lane] = key;
 }
 
-NearbyStatics::Held NearbyStatics::fetch(const StaticGeometry::FixedMesh& fixed,
-                                         std::uint32_t index, std::uint64_t key) {
+void NearbyStatics::fetch(const StaticGeometry::FixedMesh& fixed, std::uint32_t index,
+                          std::uint64_t key) {
   if (free_places_.empty()) {
-    free_places_.push_back(static_cast<std::uint32_t>(planes_.size()));
-    planes_.emplace_back();
-    corners_.emplace_back();
-    in_mesh_.emplace_back();
+    free_places_.push_back(static_cast<std::uint32_t>(places_.size()));
+    places_.emplace_back();
   }
-  const std::uint32_t place = free_places_.back();
-  free_places_.pop_back();
   const TriangleMesh& mesh = TriangleMesh::of(fixed.mesh);
-  std::array<Vec3, 3>& corners = corners_[place];
+  const Triangle triangle{free_places_.back(), fixed.body,
+                          fixed.first_surface + mesh.surface_of(index)};
+  free_places_.pop_back();
+  Place& place = places_[triangle.place];
   Bounds bounds;
   for (std::size_t i = 0; i < 3; ++i) {
-    corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
-    bounds.add(corners[i]);
+    place.corners[i] = fixed.frame * mesh.vertices()[mesh.triangles()[index][i]];
+    bounds.add(place.corners[i]);
   }
   const bool rotated = fixed.frame.axes.x != Mat3{}.x || fixed.frame.axes.y != Mat3{}.y;
-  in_mesh_[place] = {rotated ? &fixed : nullptr, rotated ? mesh.triangle_bounds(index) : Bounds{}};
+  place.rotated_mesh = rotated ? &fixed : nullptr;
+  if (rotated) place.in_rotated_mesh = mesh.triangle_bounds(index);
   any_rotated_ = any_rotated_ || rotated;
-  Planes::find(corners, planes_[place]);
-  return {key,
-          {place, fixed.body, fixed.first_surface + mesh.surface_of(index)},
-          narrowed(bounds.lower),
-          narrowed(bounds.upper)};
-}
-
-void NearbyStatics::lay_out_boxes() {
-  boxes_.resize((held_.size() + 3) / 4);
-  for (std::size_t i = 0; i < held_.size(); ++i) {
-    const auto put = [lane = i % 4](Triple<Four>& fours, Float3 value) {
-      fours.x[lane] = value.x;
-      fours.y[lane] = value.y;
-      fours.z[lane] = value.z;
-    };
-    put(boxes_[i / 4].lower, held_[i].lower);
-    put(boxes_[i / 4].upper, held_[i].upper);
-    boxes_[i / 4].triangles[i % 4] = held_[i].triangle;
-  }
-  chosen_.resize(held_.size());
+  Planes::find(place.corners, place.planes);
+  hold(triangle, key, narrowed(bounds.lower), narrowed(bounds.upper));
 }
 
 /// Without a branch on each box, which the processor could not foresee.
-std::span<const NearbyStatics::Triangle> NearbyStatics::triangles_in(const Bounds& region) {
+std::span<const NearbyStatics::Triangle> NearbyStatics::triangles_in(const Bounds& region,
+                                                                     Scratch& scratch) const {
+  if (scratch.chosen_.size() < held_) scratch.chosen_.resize(held_);
+  const std::span<Triangle> chosen = scratch.chosen_;
   const Triple<Four> lower = Lanes<4>::all(narrowed(region.lower));
   const Triple<Four> upper = Lanes<4>::all(narrowed(region.upper));
   std::size_t count = 0;
-  for (std::size_t first = 0; first < held_.size(); first += 4) {
+  for (std::size_t first = 0; first < held_; first += 4) {
     const FourBoxes& four = boxes_[first / 4];
     const auto meets = (four.lower.x <= upper.x) & (lower.x <= four.upper.x) &
                        (four.lower.y <= upper.y) & (lower.y <= four.upper.y) &
                        (four.lower.z <= upper.z) & (lower.z <= four.upper.z);
-    for (std::size_t lane = 0; lane < 4 && first + lane < held_.size(); ++lane) {
-      chosen_[count] = four.triangles[lane];
+    for (std::size_t lane = 0; lane < 4 && first + lane < held_; ++lane) {
+      chosen[count] = four.triangles[lane];
       count += meets[lane] & 1;
     }
   }
@@ -104,16 +129,17 @@ std::span<const NearbyStatics::Triangle> NearbyStatics::triangles_in(const Bound
     // Such a triangle may be held or not, by where the body has been, unless its mesh's tree would
     // find it from this very region.
     const auto is_chance = [&](Triangle triangle) {
-      const auto& [mesh, bounds] = in_mesh_[triangle.place];
-      return mesh != nullptr && !bounds.overlaps(to_local(mesh->frame, Frame{}) * region);
+      const Place& place = places_[triangle.place];
+      return place.rotated_mesh != nullptr &&
+             !place.in_rotated_mesh.overlaps(to_local(place.rotated_mesh->frame, Frame{}) * region);
     };
-    count -= std::ranges::remove_if(std::span(chosen_).first(count), is_chance).size();
+    count -= std::ranges::remove_if(chosen.first(count), is_chance).size();
   }
-  for (const Triangle triangle : std::span(chosen_).first(count)) {
+  for (const Triangle triangle : chosen.first(count)) {
     __builtin_prefetch(&planes(triangle).x);
     __builtin_prefetch(&planes(triangle).z);
   }
-  return std::span(chosen_).first(count);
+  return chosen.first(count);
 }
 
 void NearbyStatics::Planes::find(const std::array<Vec3, 3>& corners, Planes& planes) {

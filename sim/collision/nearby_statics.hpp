@@ -39,50 +39,58 @@ class NearbyStatics {
     std::uint32_t surface = 0;  ///< Shared by triangles that are joined through smooth creases.
   };
 
-  /// So that a step need not allocate.
-  void make_room(std::size_t triangles, std::size_t convexes);
-  /// Makes sure that all static geometry in `needed` is held. `ahead` is where the body is going.
-  void cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead);
+  /// Four of the triangles that are held, in the order of their keys.
+  struct FourBoxes {
+    Triple<Four> lower, upper;
+    Triangle triangles[4];
+    std::uint64_t keys[4];  ///< Its mesh, then its index there.
+  };
 
-  /// Those whose boxes meet `region`. The list lasts until the next call.
-  std::span<const Triangle> triangles_in(const Bounds& region);
-  [[nodiscard]] const Planes& planes(Triangle triangle) const { return planes_[triangle.place]; }
+  /// The lists that one call works in. Bodies that take turns share them.
+  class Scratch {
+   public:
+    Scratch();
+
+   private:
+    friend NearbyStatics;
+    std::vector<FourBoxes> held_before_;
+    std::vector<std::uint32_t> found_;
+    std::vector<Triangle> chosen_;
+  };
+
+  /// So that a step need not allocate.
+  void make_room(const StaticGeometry& statics);
+  /// Makes sure that all static geometry in `needed` is held. `ahead` is where the body is going.
+  void cover(const StaticGeometry& statics, const Bounds& needed, Vec3 ahead, Scratch& scratch);
+
+  /// Those whose boxes meet `region`. The list lasts until `scratch` is used again.
+  std::span<const Triangle> triangles_in(const Bounds& region, Scratch& scratch) const;
+  [[nodiscard]] const Planes& planes(Triangle triangle) const {
+    return places_[triangle.place].planes;
+  }
   [[nodiscard]] const std::array<Vec3, 3>& corners(Triangle triangle) const {
-    return corners_[triangle.place];
+    return places_[triangle.place].corners;
   }
   [[nodiscard]] const std::vector<std::uint32_t>& convexes() const { return convexes_; }
 
  private:
-  struct Held {
-    std::uint64_t key = 0;  ///< Its mesh, then its index there.
-    Triangle triangle;
-    Float3 lower{}, upper{};
-  };
-  /// Where a triangle of a rotated mesh is in that mesh's frame.
-  struct InMesh {
-    const StaticGeometry::FixedMesh* mesh = nullptr;  ///< Null if it is not rotated.
-    Bounds bounds;
-  };
-  struct FourBoxes {
-    Triple<Four> lower, upper;
-    Triangle triangles[4];
+  struct Place {
+    Planes planes;
+    std::array<Vec3, 3> corners;
+    const StaticGeometry::FixedMesh* rotated_mesh = nullptr;  ///< Null if its mesh is not rotated.
+    Bounds in_rotated_mesh;
   };
 
-  Held fetch(const StaticGeometry::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
-  void lay_out_boxes();
+  void hold(Triangle triangle, std::uint64_t key, Float3 lower, Float3 upper);
+  void fetch(const StaticGeometry::FixedMesh& fixed, std::uint32_t index, std::uint64_t key);
 
   Bounds region_;
-  std::vector<Held> held_;  ///< By key.
-  std::vector<Held> held_before_;
+  std::size_t held_ = 0;
   std::vector<FourBoxes> boxes_;
-  std::vector<Planes> planes_;
-  std::vector<std::array<Vec3, 3>> corners_;
-  std::vector<InMesh> in_mesh_;
-  bool any_rotated_ = false;
+  std::vector<Place> places_;
   std::vector<std::uint32_t> free_places_;
-  std::vector<Triangle> chosen_;
+  bool any_rotated_ = false;
   std::vector<std::uint32_t> convexes_;
-  std::vector<std::uint32_t> found_;
 };
 
 }  // namespace pitwall

@@ -24,10 +24,12 @@ void ProbeBlock::add(const Bounds& bounds, Vec3 cylinder_axis, double cylinder_h
 
 std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
                                             const Bounds& in_world, const StaticGeometry& statics,
-                                            NearbyStatics& nearby, std::vector<ProbeFace>& room) {
+                                            const NearbyStatics& nearby,
+                                            NearbyStatics::Scratch& scratch,
+                                            std::vector<ProbeFace>& room) {
   using L = Lanes<4>;
   const Axes<float> axes = narrowed(frame.axes);
-  const auto triangles = nearby.triangles_in(in_world);
+  const auto triangles = nearby.triangles_in(in_world, scratch);
   if (room.size() <= triangles.size()) room.resize(triangles.size() + 1);
   ProbeFace* next = room.data();
   if (statics.ground && in_world.lower.y <= 0) {

@@ -75,6 +75,8 @@ inline constexpr double probe_slack = physics.probe_slack;
 /// The ground and the triangles that meet `region`, a box in `frame` that `in_world` holds.
 std::span<const ProbeFace> find_probe_faces(const Frame& frame, const Bounds& region,
                                             const Bounds& in_world, const StaticGeometry& statics,
-                                            NearbyStatics& nearby, std::vector<ProbeFace>& room);
+                                            const NearbyStatics& nearby,
+                                            NearbyStatics::Scratch& scratch,
+                                            std::vector<ProbeFace>& room);
 
 }  // namespace pitwall

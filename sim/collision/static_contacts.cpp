@@ -22,7 +22,8 @@ StaticContacts::StaticContacts() {
 }
 
 void StaticContacts::look_from(const Frame& frame, const Bounds& region,
-                               const StaticGeometry& statics, NearbyStatics& nearby,
+                               const StaticGeometry& statics, const NearbyStatics& nearby,
+                               NearbyStatics::Scratch& scratch,
                                std::span<const std::uint32_t> ignored) {
   const auto wanted = [&](std::uint32_t body) { return std::ranges::count(ignored, body) == 0; };
   const Bounds in_world = frame * region;
@@ -33,7 +34,7 @@ void StaticContacts::look_from(const Frame& frame, const Bounds& region,
   faces_.clear();
   const Vec3 middle = frame * region.centre();
   const Vec3 half = region.half();
-  for (const NearbyStatics::Triangle triangle : nearby.triangles_in(in_world)) {
+  for (const NearbyStatics::Triangle triangle : nearby.triangles_in(in_world, scratch)) {
     const NearbyStatics::Planes& planes = nearby.planes(triangle);
     const std::array<Vec3, 3>& corners = nearby.corners(triangle);
     const Vec3 normal = unrotate(frame.axes, planes.normal());

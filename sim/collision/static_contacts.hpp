@@ -39,7 +39,8 @@ class StaticContacts {
   /// Brings the static geometry that meets `region`, a box in `frame`, into that frame. `ignored`
   /// lists bodies to leave out.
   void look_from(const Frame& frame, const Bounds& region, const StaticGeometry& statics,
-                 NearbyStatics& nearby, std::span<const std::uint32_t> ignored);
+                 const NearbyStatics& nearby, NearbyStatics::Scratch& scratch,
+                 std::span<const std::uint32_t> ignored);
 
   [[nodiscard]] bool sees_nothing() const { return !ground_ && faces_.empty() && blocks_.empty(); }
 

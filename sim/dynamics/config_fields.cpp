@@ -22,15 +22,15 @@ std::string ConfigField::text() const {
   return digits;
 }
 
-Snapshot empty_snapshot(std::uint32_t physics_version, std::span<const ConfigField> config) {
+Snapshot empty_snapshot(std::uint32_t physics_version, const SnapshotConfig& config) {
   Snapshot snapshot{physics_version, offer_constants(physics_version)};
   snapshot.config.reserve(config.size());
-  for (const ConfigField& field : config) snapshot.config.push_back(field.bits);
+  for (std::size_t i = 0; i < config.size(); ++i) snapshot.config.push_back(config[i].bits);
   return snapshot;
 }
 
 MaybeError check_snapshot_config(const Snapshot& snapshot, std::uint32_t physics_version,
-                                 std::span<const ConfigField> config) {
+                                 const SnapshotConfig& config) {
   if (snapshot.physics_version != physics_version) {
     return difference("physics_version", std::to_string(snapshot.physics_version),
                       std::to_string(physics_version));

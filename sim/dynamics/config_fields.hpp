@@ -18,11 +18,22 @@ struct ConfigField {
 /// The config, the content hashes and the topology.
 std::span<const ConfigField> config_fields(const World& world);
 
+/// All that a snapshot pins: the settings of whatever runs a world, and then the world's own.
+struct SnapshotConfig {
+  std::span<const ConfigField> runner;
+  std::span<const ConfigField> world;
+
+  [[nodiscard]] std::size_t size() const { return runner.size() + world.size(); }
+  const ConfigField& operator[](std::size_t i) const {
+    return i < runner.size() ? runner[i] : world[i - runner.size()];
+  }
+};
+
 /// A snapshot of this config, with the state left for the caller to fill.
-Snapshot empty_snapshot(std::uint32_t physics_version, std::span<const ConfigField> config);
+Snapshot empty_snapshot(std::uint32_t physics_version, const SnapshotConfig& config);
 
 /// Names the first field in which the snapshot's world differs from ours, with both values.
 MaybeError check_snapshot_config(const Snapshot& snapshot, std::uint32_t physics_version,
-                                 std::span<const ConfigField> config);
+                                 const SnapshotConfig& config);
 
 }  // namespace pitwall

@@ -12,7 +12,7 @@ void Scene::make_room() {
     const std::size_t colliders = articulation.model->colliders.size();
     articulation.contacts.reserve(4 * colliders + 16);
     articulation.impacts.reserve(16 * colliders + 64);
-    articulation.nearby.make_room(statics.meshes.empty() ? 0 : 1024, statics.convexes.size());
+    articulation.nearby.make_room(statics);
   }
   impacts.reserve(64 * articulations.size());
 }

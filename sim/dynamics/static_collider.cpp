@@ -113,8 +113,8 @@ void StaticCollider::look_for_the_unsure() {
   }
   region = region.grown(contact_margin);
   articulation_->nearby.cover(*statics_, articulation_->frame() * region,
-                              articulation_->movement.velocity * look_ahead_s);
-  contacts_.look_from(articulation_->frame(), region, *statics_, articulation_->nearby,
+                              articulation_->movement.velocity * look_ahead_s, scratch_);
+  contacts_.look_from(articulation_->frame(), region, *statics_, articulation_->nearby, scratch_,
                       articulation_->ignored_statics);
 }
 
@@ -129,9 +129,10 @@ bool StaticCollider::probe() {
   const Bounds region = model.bounds.swept(motion_.velocity * horizon)
                             .grown(motion_.swing(model.reach) + contact_margin + probe_slack);
   const Bounds in_world = articulation.frame() * region;
-  articulation.nearby.cover(*statics_, in_world, articulation.movement.velocity * look_ahead_s);
-  const std::span<const ProbeFace> faces = find_probe_faces(articulation.frame(), region, in_world,
-                                                            *statics_, articulation.nearby, faces_);
+  articulation.nearby.cover(*statics_, in_world, articulation.movement.velocity * look_ahead_s,
+                            scratch_);
+  const std::span<const ProbeFace> faces = find_probe_faces(
+      articulation.frame(), region, in_world, *statics_, articulation.nearby, scratch_, faces_);
   const ProbeQuery query{
       faces.data(),           static_cast<int>(faces.size()), narrowed(motion_.velocity),
       narrowed(motion_.spin), static_cast<float>(horizon),    static_cast<float>(turn)};

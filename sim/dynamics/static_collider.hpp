@@ -30,6 +30,7 @@ class StaticCollider {
 
   const StaticGeometry* statics_;
   ProbeKernel probe_;
+  NearbyStatics::Scratch scratch_;
   StaticContacts contacts_;
   std::vector<ProbeFace> faces_;
   std::vector<Probe> probes_;

@@ -32,7 +32,7 @@ class CurrentLab final : public LabRun {
  public:
   CurrentLab(const SceneSpec& scene, World world)
       : world_(std::move(world)),
-        saved_(lab_config_fields(scene), world_),
+        saved_(lab_config_fields(scene)),
         inputs_(scene.inputs),
         rules_(scene.rules.skills),
         damage_(scene.rules) {

@@ -13,7 +13,7 @@ namespace {
 class CurrentRace final : public RaceRun {
  public:
   CurrentRace(const RaceSetup& setup, Course course, World world)
-      : saved_(race_config_fields(setup), world), referee_(std::move(course), std::move(world)) {}
+      : saved_(race_config_fields(setup)), referee_(std::move(course), std::move(world)) {}
 
   void step(std::span<const Input> inputs) override {
     const StandardFloatMode float_mode;

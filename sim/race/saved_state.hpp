@@ -14,9 +14,8 @@ namespace pitwall {
 /// static `transfer(io, state)` that lists its fields.
 class SavedState {
  public:
-  /// `config` is the runner's own settings; the world's follow them.
-  SavedState(std::vector<ConfigField> config, const World& world) : config_(std::move(config)) {
-    config_.insert(config_.end(), config_fields(world).begin(), config_fields(world).end());
+  /// `config` is the runner's own settings.
+  explicit SavedState(std::vector<ConfigField> config) : config_(std::move(config)) {
     // Four times the state of 8 cars in a brawl, so that a hash need not allocate.
     scratch_.reserve(128 * std::size_t{1024});
   }
@@ -30,14 +29,14 @@ class SavedState {
 
   template <class State>
   Snapshot snapshot(const State& state, const World& world) const {
-    Snapshot snapshot = empty_snapshot(world.config().physics_version, config_);
+    Snapshot snapshot = empty_snapshot(world.config().physics_version, pinned(world));
     write(state, world, snapshot.state);
     return snapshot;
   }
 
   template <class State>
   Snapshot labelled_snapshot(const State& state, const World& world) const {
-    Snapshot snapshot = empty_snapshot(world.config().physics_version, config_);
+    Snapshot snapshot = empty_snapshot(world.config().physics_version, pinned(world));
     write(state, world, snapshot.state, &snapshot.legend);
     return snapshot;
   }
@@ -45,7 +44,8 @@ class SavedState {
   /// Changes neither `state` nor `world` unless both can be restored.
   template <class State, class IsValid>
   MaybeError restore(const Snapshot& snapshot, State& state, World& world, IsValid is_valid) const {
-    if (auto error = check_snapshot_config(snapshot, world.config().physics_version, config_)) {
+    if (auto error =
+            check_snapshot_config(snapshot, world.config().physics_version, pinned(world))) {
       return error;
     }
     State restored = state;
@@ -59,6 +59,10 @@ class SavedState {
   }
 
  private:
+  [[nodiscard]] SnapshotConfig pinned(const World& world) const {
+    return {config_, config_fields(world)};
+  }
+
   template <class State>
   static void write(const State& state, const World& world, std::vector<std::uint8_t>& out,
                     StateLegend* legend = nullptr) {

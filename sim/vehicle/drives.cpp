@@ -20,11 +20,11 @@ void Vehicle::set_drives(Scene& scene) const {
   for (const Carrier& carrier : carriers_) {
     Articulation& body = scene.articulations[carrier.articulation];
     body.drives.clear();
-    for (std::size_t w = 0; w < carrier.layout.wheel_parts.size(); ++w) {
-      const std::size_t part = carrier.layout.wheel_parts[w];
-      Wheel wheel = carrier.layout.model.wheels[w];
+    for (std::size_t w = 0; w < carrier.layout->wheel_parts.size(); ++w) {
+      const std::size_t part = carrier.layout->wheel_parts[w];
+      Wheel wheel = carrier.layout->model.wheels[w];
       // Front and rear, left and right, are from the middle of the chassis, whatever carries it.
-      if (body.is_limb) wheel.anchor += carrier.layout.model.origin - layout().model.origin;
+      if (body.is_limb) wheel.anchor += carrier.layout->model.origin - layout().model.origin;
       WheelDrive& drive = body.drives.emplace_back(
           WheelDrive{.top_rate = top_speed / wheel.radius, .forward = wheel.forward_sense()});
       if (const auto* blade = std::get_if<Blade>(&spec_.parts[part].weapon)) {
@@ -35,7 +35,7 @@ void Vehicle::set_drives(Scene& scene) const {
       }
     }
     body.motor_speed = top_speed;
-    body.has_workings = !carrier.layout.model.weights.empty();
+    body.has_workings = !carrier.layout->model.weights.empty();
   }
   scene.articulations[articulation_].thrust = {
       std::ranges::any_of(layout().by_name, is_tire) ? 0 : force, top_speed};
@@ -72,10 +72,10 @@ void Vehicle::gear_tires(Scene& scene) const {
   car.has_workings = true;
   double radius = 0;
   for (const Carrier& carrier : carriers_) {
-    for (std::size_t w = 0; w < carrier.layout.wheel_parts.size(); ++w) {
-      const std::size_t part = carrier.layout.wheel_parts[w];
+    for (std::size_t w = 0; w < carrier.layout->wheel_parts.size(); ++w) {
+      const std::size_t part = carrier.layout->wheel_parts[w];
       if (!is_driven(spec_.parts[part]) || !works(part)) continue;
-      const Wheel& wheel = carrier.layout.model.wheels[w];
+      const Wheel& wheel = carrier.layout->model.wheels[w];
       shaft.links.push_back({carrier.articulation, static_cast<int>(w),
                              static_cast<float>(wheel.forward_sense()),
                              spec_.parts[part].drive == TireDrive::one_way});
@@ -105,9 +105,9 @@ void Vehicle::roll_tires(Scene& scene) {
   const double forward_speed = -dot(car.movement.velocity, car.axes.z);
   for (const Carrier& carrier : carriers_) {
     Movement& movement = scene.articulations[carrier.articulation].movement;
-    for (std::size_t w = 0; w < carrier.layout.wheel_parts.size(); ++w) {
-      const Wheel& wheel = carrier.layout.model.wheels[w];
-      const PartSpec& part = spec_.parts[carrier.layout.wheel_parts[w]];
+    for (std::size_t w = 0; w < carrier.layout->wheel_parts.size(); ++w) {
+      const Wheel& wheel = carrier.layout->model.wheels[w];
+      const PartSpec& part = spec_.parts[carrier.layout->wheel_parts[w]];
       const bool rolls = part.type == PartType::tire;
       movement.wheels[w].spin = rolls ? wheel.forward_sense() * forward_speed / wheel.radius : 0;
       if (power_ && is_driven(part)) state_.power.shaft_rate = forward_speed / wheel.radius;

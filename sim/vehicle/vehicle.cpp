@@ -43,7 +43,8 @@ Result<Vehicle> Vehicle::create(const CarPlacement& placement, const SkillRules&
   if (layout->motor && parts[*layout->motor].electric) vehicle.power_.emplace(placement.car);
 
   const std::size_t chassis = layout->chassis;
-  vehicle.carriers_.push_back({chassis, vehicle.articulation_, std::move(*layout)});
+  vehicle.carriers_.push_back(
+      {chassis, vehicle.articulation_, std::make_shared<const CarModel>(std::move(*layout))});
   vehicle.carried_by_.resize(parts.size());
   if (std::ranges::any_of(parts, is_limb)) vehicle.lay_out(1);
   scene.articulations.emplace_back();
@@ -80,7 +81,7 @@ void Vehicle::add_limbs(Scene& scene, std::vector<Joint>& joints) {
 }
 
 const std::string& Vehicle::body_name(std::size_t part) const {
-  const CarModel::Part& placed = carrier(part).layout.parts[part];
+  const CarModel::Part& placed = carrier(part).layout->parts[part];
   const bool moves = placed.wheel != none || placed.weight != none ||
                      std::holds_alternative<Ram>(spec_.parts[part].weapon);
   return names_[moves ? part : carrier(part).part];
@@ -88,7 +89,9 @@ const std::string& Vehicle::body_name(std::size_t part) const {
 
 /// A design that was built once builds at every scale.
 void Vehicle::lay_out(double scale) {
-  for (Carrier& each : carriers_) each.layout = *build_car_model(spec_, scale, each.part);
+  for (Carrier& each : carriers_) {
+    each.layout = std::make_shared<const CarModel>(*build_car_model(spec_, scale, each.part));
+  }
 }
 
 void Vehicle::place_limbs(Scene& scene) const {
@@ -104,14 +107,14 @@ void Vehicle::place_limbs(Scene& scene) const {
 }
 
 void Vehicle::build_models(Scene& scene) {
-  whole_ = std::make_shared<Model>(layout().model);
-  without_ram_ = weapon<Ram>() != nullptr ? std::make_shared<Model>(layout().without_ram) : whole_;
-  const auto weapon_body = std::make_shared<const Model>(layout().weapon_body);
-  for (const int body : weapon_bodies_) scene.articulations[body].model = weapon_body;
+  const std::shared_ptr<const CarModel>& own = carriers_[0].layout;
+  whole_ = {own, &own->model};
+  without_ram_ = {own, weapon<Ram>() != nullptr ? &own->without_ram : &own->model};
+  for (const int body : weapon_bodies_) scene.articulations[body].model = {own, &own->weapon_body};
   for (const Carrier& carrier : carriers_) {
     Articulation& body = scene.articulations[carrier.articulation];
-    body.model =
-        body.is_limb ? std::make_shared<const Model>(carrier.layout.model) : model(state_.ram_out);
+    body.model = body.is_limb ? std::shared_ptr<const Model>(carrier.layout, &carrier.layout->model)
+                              : model(state_.ram_out);
     body.movement.wheels.resize(body.model->wheels.size());
     body.movement.weights.resize(body.model->weights.size());
   }

@@ -43,7 +43,7 @@ class Vehicle {
   struct Carrier {
     std::size_t part = 0;
     int articulation = 0;
-    CarModel layout;
+    std::shared_ptr<const CarModel> layout;  ///< The articulations' models point into it.
   };
 
   /// Adds the car's articulation to the scene.
@@ -57,7 +57,7 @@ class Vehicle {
 
   [[nodiscard]] const CarSpec& spec() const { return spec_; }
   /// Of its own articulation, which leaves out its limbs.
-  [[nodiscard]] const CarModel& layout() const { return carriers_[0].layout; }
+  [[nodiscard]] const CarModel& layout() const { return *carriers_[0].layout; }
   /// The chassis, and then its limbs by name.
   [[nodiscard]] std::span<const Carrier> carriers() const { return carriers_; }
   [[nodiscard]] const Carrier& carrier(std::size_t part) const {

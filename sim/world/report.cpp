@@ -53,7 +53,7 @@ const Articulation& carrier(const Contents& contents, std::size_t car, std::size
 }
 
 BodyState wheel_state(const Articulation& articulation, const Vehicle& vehicle, std::size_t part) {
-  const auto [pose, index, weight] = vehicle.carrier(part).layout.parts[part];
+  const auto [pose, index, weight] = vehicle.carrier(part).layout->parts[part];
   const Wheel& wheel = articulation.model->wheels[index];
   const double angle = articulation.movement.wheels[index].angle;
   const double rate =
@@ -85,7 +85,7 @@ void add_jointed_states(const Contents& contents, std::size_t car, std::vector<B
     const Articulation& articulation = contents.scene.articulations[limb.articulation];
     states.push_back(primary_state(articulation, vehicle.body_name(limb.part)));
     states.back().pose = part_pose_of(contents, car, limb.part);
-    for (const std::size_t part : limb.layout.wheel_parts) {
+    for (const std::size_t part : limb.layout->wheel_parts) {
       states.push_back(wheel_state(articulation, vehicle, part));
     }
   }
@@ -156,7 +156,7 @@ BodyState car_state(const Contents& contents, std::size_t car) {
 }
 
 Pose part_pose_of(const Contents& contents, std::size_t car, std::size_t part) {
-  auto [pose, wheel, weight] = contents.vehicles[car].carrier(part).layout.parts[part];
+  auto [pose, wheel, weight] = contents.vehicles[car].carrier(part).layout->parts[part];
   const Articulation& body = carrier(contents, car, part);
   if (weight != none) {
     pose.position += body.model->weights[weight].axis * body.movement.weights[weight].travel;
@@ -172,7 +172,7 @@ CarReadings car_readings(const Contents& contents, std::size_t car) {
     if (type != PartType::tire && type != PartType::roller) continue;
     const Vehicle::Carrier& holder = vehicle.carrier(part);
     const Articulation& body = contents.scene.articulations[holder.articulation];
-    const int index = holder.layout.parts[part].wheel;
+    const int index = holder.layout->parts[part].wheel;
     const Wheel& wheel = body.model->wheels[index];
     const double speed =
         body.hinge_rate(index, unrotate(body.axes, body.movement.spin)) * wheel.radius;

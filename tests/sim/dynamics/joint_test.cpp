@@ -400,8 +400,10 @@ TEST_CASE("A snapshot that differs in any field of a joint is refused, and the f
       {"twist.drive.velocity", [&](JointSpec& it) { motor(it).velocity = 3; }},
       {"twist.drive.max_force", [&](JointSpec& it) { motor(it).max_force = 3; }}};
   const auto field_refused = [&](const WorldSpec& other) {
-    const Snapshot theirs = empty_snapshot(1, config_fields(make_world(other)));
-    return check_snapshot_config(theirs, 1, config_fields(ours)).value_or(Error{"none"}).field;
+    const Snapshot theirs = empty_snapshot(1, {.world = config_fields(make_world(other))});
+    return check_snapshot_config(theirs, 1, {.world = config_fields(ours)})
+        .value_or(Error{"none"})
+        .field;
   };
   CHECK(field_refused(spec) == "none");
   for (const auto& [field, change] : changes) {
