@@ -153,6 +153,8 @@ void Server::keep_house(unsigned round) {
   put_paced_first(config_.paced_first && registry_->runs_paced_match());
   if (round % rounds_per_second == 0) {
     outbox_->publish_levels();
+    const std::uint64_t ended = registry_->ended_count();
+    if (std::exchange(ended_at_release_, ended) != ended) disk_.post(release_free_memory);
     if (!config_.tls_cert.empty() && !renewing_.exchange(true)) {
       disk_.post([this] {
         ports_.renew_certificate();

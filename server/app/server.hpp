@@ -86,6 +86,7 @@ class Server {
   Timer grace_{admin_};
   Timer housekeeping_{admin_};
   std::atomic<bool> renewing_ = false;
+  std::uint64_t ended_at_release_ = 0;  ///< Matches, when memory was last given back.
   unsigned signals_ = 0;
   std::atomic<bool> impatient_ = false;
 };

@@ -1,5 +1,6 @@
 #include "server/base/process.hpp"
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -131,6 +132,8 @@ double usable_cores() {
 unsigned default_tick_threads(double cores) {
   return static_cast<unsigned>(std::clamp(cores + 0.49, 1.0, 8.0));
 }
+
+void release_free_memory() { malloc_trim(0); }
 
 void raise_descriptor_limit() {
   rlimit descriptors{};

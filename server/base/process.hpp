@@ -28,6 +28,10 @@ double usable_cores();
 /// What a `tick_threads` of 0 means. Half a core more is not worth a thread that is throttled.
 unsigned default_tick_threads(double cores = usable_cores());
 
+/// Gives the heap's free pages back to the system. The allocator keeps those that lie between
+/// blocks in use, so the small records of ended matches would otherwise pin their worlds' pages.
+void release_free_memory();
+
 /// Lifts the soft limit on descriptors to the hard one.
 void raise_descriptor_limit();
 

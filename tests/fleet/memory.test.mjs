@@ -1,8 +1,8 @@
-// What a server's peak memory is after orders that are as large as it takes.
+// What a server's memory is after orders that are as large as it takes, and after many matches.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { Server } from './harness.mjs';
+import { Server, until } from './harness.mjs';
 
 const orderBytes = 16_000_000;
 const filled = (open, item, close) => open + item.repeat(Math.floor(orderBytes / item.length)) + close;
@@ -32,3 +32,20 @@ for (const [what, order, cause] of [
     assert(growth < 8 * orderBytes || sanitized(server), `the peak grew by ${growth} bytes`);
   });
 }
+
+test('Matches that have ended give their memory back', async (t) => {
+  const server = await Server.start(t, { PITWALL_MAX_TICK_LOAD: 0 });
+  const resident = () => 1024 * Number(status(server).match(/VmRSS:\s+(\d+)/)[1]);
+  const race = async (times) => {
+    for (let i = 0; i < times; i++) {
+      const match = await server.create({ seats: 8, bots: 8 });
+      await until(async () => (await server.show(match)).frame > 0);
+      await (await server.call('DELETE', `/v1/matches/${match.id}`)).text();
+    }
+  };
+  await race(2);
+  const before = resident();
+  await race(20);
+  // Without a release, these 20 keep some 40 MB.
+  await until(() => resident() - before < 10e6 || sanitized(server));
+});
