@@ -6,10 +6,10 @@
 namespace pitwall {
 
 /// Spreads the matches of one clock over a frame's period in groups. A group shares one wake-up,
-/// and is small enough that its last match is not late.
+/// and is small enough to end within the time slice of the clock, which would else be preempted.
 class TickOffsets {
  public:
-  static constexpr std::size_t matches_per_group = 16;
+  static constexpr std::size_t matches_per_group = 4;
 
   /// The lowest number that is free.
   std::size_t take() {
