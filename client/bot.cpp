@@ -18,7 +18,7 @@ void Bot::play(const Race& race) {
   const std::uint64_t seed = seed_.value_or(client_.setup().seed);
   // With no network to delay it, it takes the delay of the server's own bots, and races as they do.
   if (welcome.pace == Pace::fast) {
-    if (!driver_) driver_.emplace(welcome.seat, seed);
+    if (!driver_) driver_.emplace(welcome.seat, seed, strength_);
     for (const AppliedInput& each : driver_->decide(race)) {
       client_.ask(each.frame, each.input.action, each.input.skill);
     }
@@ -26,7 +26,7 @@ void Bot::play(const Race& race) {
   }
   // An input on its way has not changed the race yet, so the policy would ask for it again.
   if (client_.stats().inputs_waiting > 0) return;
-  for (const Input& input : bot_inputs(race, welcome.seat, seed)) {
+  for (const Input& input : bot_inputs(race, welcome.seat, seed, strength_)) {
     if (input.action == Action::press) client_.press(input.skill);
     if (input.action == Action::release) client_.release(input.skill);
   }

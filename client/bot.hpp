@@ -10,7 +10,8 @@ namespace pitwall {
 class Bot {
  public:
   /// Without a seed it plays by the match's, as the server's own bots do.
-  Bot(Client client, std::optional<std::uint64_t> seed) : client_(std::move(client)), seed_(seed) {}
+  Bot(Client client, std::optional<std::uint64_t> seed, BotStrength strength = BotStrength::expert)
+      : client_(std::move(client)), seed_(seed), strength_(strength) {}
 
   /// For a light client. `inputs` are in order of frame, and must outlive the bot.
   void follow(std::span<const AppliedInput> inputs) { script_ = inputs; }
@@ -28,6 +29,7 @@ class Bot {
 
   Client client_;
   std::optional<std::uint64_t> seed_;
+  BotStrength strength_;
   std::optional<BotDriver> driver_;
   std::optional<std::span<const AppliedInput>> script_;  ///< What is left of it.
   std::uint32_t blind_frame_ = 0;

@@ -7,7 +7,7 @@ namespace pitwall {
 std::vector<AppliedInput> BotDriver::decide(const Race& race) {
   const std::uint32_t frame = race.frame() + bot_delay_frames;
   std::vector<AppliedInput> inputs;
-  for (const Input& input : bot_inputs(race, seat_, seed_)) {
+  for (const Input& input : bot_inputs(race, seat_, seed_, strength_)) {
     std::uint32_t& shown_from = shown_from_[static_cast<std::size_t>(input.skill)];
     if (race.frame() < shown_from) continue;
     shown_from = frame + 1;

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "pitwall/client/bot_strength.hpp"
 #include "pitwall/protocol/match.hpp"
 
 namespace pitwall {
@@ -13,7 +14,8 @@ inline constexpr std::uint32_t bot_delay_frames = 6;
 /// Plays `bot_inputs` in one seat, with the delay.
 class BotDriver {
  public:
-  BotDriver(std::uint8_t seat, std::uint64_t seed) : seat_(seat), seed_(seed) {}
+  BotDriver(std::uint8_t seat, std::uint64_t seed, BotStrength strength = BotStrength::expert)
+      : seat_(seat), seed_(seed), strength_(strength) {}
 
   /// Call it once with each state. Gives inputs for frame `race.frame() + bot_delay_frames`.
   std::vector<AppliedInput> decide(const Race& race);
@@ -23,6 +25,7 @@ class BotDriver {
  private:
   std::uint8_t seat_;
   std::uint64_t seed_;
+  BotStrength strength_;
   /// By skill: the first state that shows its last input. Until then the policy would repeat that.
   std::array<std::uint32_t, skill_names.size()> shown_from_{};
 };
@@ -32,7 +35,9 @@ class OfflineBots {
  public:
   explicit OfflineBots(std::uint64_t seed) : seed_(seed) {}
 
-  void add(std::uint8_t seat) { drivers_.emplace_back(seat, seed_); }
+  void add(std::uint8_t seat, BotStrength strength = BotStrength::expert) {
+    drivers_.emplace_back(seat, seed_, strength);
+  }
   /// Call it once before each step, for that step's inputs.
   std::vector<Input> inputs(const Race& race);
 

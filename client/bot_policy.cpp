@@ -7,7 +7,7 @@ namespace pitwall {
 namespace {
 
 /// A bot looks up this often, as a person might, and each seat on a frame of its own draw.
-constexpr std::uint64_t glance_frames = 4;
+constexpr std::array<std::uint64_t, 3> glance_frames_by_strength{16, 8, 4};
 /// A bot that could boost waits this many glances on average, so that seeds give different races.
 constexpr std::uint64_t mean_boost_glances = 20;
 /// A bot keeps to a choice of whether to pass or to hit for this long.
@@ -99,7 +99,9 @@ SkillSet wishes(const Race& race, std::uint8_t seat, std::uint64_t character) {
 
 }  // namespace
 
-std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed) {
+std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed,
+                              BotStrength strength) {
+  const std::uint64_t glance_frames = glance_frames_by_strength[static_cast<std::size_t>(strength)];
   const std::uint64_t character = scramble(scramble(seed) ^ seat);
   if (seat >= race.seats() || !race.started() || race.over() ||
       race.frame() % glance_frames != character % glance_frames) {

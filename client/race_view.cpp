@@ -8,8 +8,13 @@ CarView view_car(const Race& race, std::uint8_t seat) {
   const std::size_t slot = race.grid_slot(seat);
   const BodyState body = world.car(slot);
   const SkillState skills = race.skills(seat);
-  CarView car{
-      .pose = body.pose, .velocity = body.velocity, .charge = skills.charge, .held = skills.held};
+  CarView car{.pose = body.pose,
+              .velocity = body.velocity,
+              .charge = skills.charge,
+              .held = skills.held,
+              .heat = skills.heat,
+              .overheated = skills.overheated,
+              .slipstream = skills.slipstream};
   const std::vector<PartSpec>& parts = world.car_spec(slot).parts;
   car.parts.reserve(parts.size());
   for (std::size_t part = 0; part < parts.size(); ++part) {

@@ -73,6 +73,9 @@ bool Race::on_course(std::uint8_t seat) const { return run_->on_course(seat); }
 bool Race::over() const { return run_->over(); }
 bool Race::can_use(std::uint8_t seat, Skill skill) const { return run_->can_use(seat, skill); }
 SkillState Race::skills(std::uint8_t seat) const { return run_->skills(seat); }
+std::optional<RoadView> Race::road_ahead(std::uint8_t seat, double distance) const {
+  return run_->road_ahead(seat, distance);
+}
 std::vector<Standing> Race::standings() const { return run_->standings(); }
 std::span<const RaceEvent> Race::events() const { return run_->events(); }
 std::span<const Effect> Race::effects() const { return run_->effects(); }

@@ -40,6 +40,9 @@ class RaceRun : public Run {
   virtual bool over() const = 0;
   virtual bool can_use(std::uint8_t seat, Skill skill) const = 0;
   virtual SkillState skills(std::uint8_t seat) const = 0;
+  virtual std::optional<RoadView> road_ahead(std::uint8_t /*seat*/, double /*distance*/) const {
+    return std::nullopt;
+  }
   virtual std::vector<Standing> standings() const = 0;
   virtual std::span<const RaceEvent> events() const = 0;
   virtual std::span<const Effect> effects() const = 0;

@@ -33,7 +33,10 @@ PitwallCar car_of(const Race& race, const Standing& row) {
                  .charge = skills.charge,
                  .held = skills.held,
                  .team_rank = row.team_rank,
-                 .team_points = row.team_points};
+                 .team_points = row.team_points,
+                 .heat = skills.heat,
+                 .overheated = skills.overheated,
+                 .slipstream = skills.slipstream};
   for (unsigned skill = 0; skill < skill_names.size(); ++skill) {
     if (race.can_use(row.seat, static_cast<Skill>(skill))) car.ready |= 1U << skill;
   }

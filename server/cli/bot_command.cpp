@@ -7,6 +7,7 @@
 #include "server/cli/bot_report.hpp"
 #include "server/cli/command.hpp"
 #include "server/cli/pins.hpp"
+#include "server/cli/race_flags.hpp"
 #include "server/content/content.hpp"
 #include "server/hosting/desync_folder.hpp"
 
@@ -61,6 +62,7 @@ class BotCommand : public Command {
     flags.text("--match", "ID", match_, "The match to watch without a ticket [the newest]");
     flags.text("--car", "CAR", car_, "The name of a car that the server has, or a file to send");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the bot's play [the match's seed]");
+    flags.text("--strength", "STRENGTH", strength_, "novice, amateur or expert [expert]");
     flags.list("--pin", "KEY=VALUE", pins_, "Offer another value for a constant, or `absent`");
     flags.toggle("--no-udp", no_udp_, "Use the stream alone");
     flags.toggle("--predict", predict_, "Run ahead of the server and roll back, as a game does");
@@ -75,7 +77,7 @@ class BotCommand : public Command {
     if (!match_.empty() && !spectate_) throw Failure("--match: needs --spectate");
     spare_inputs("--receipts", receipts_, {car_, authorities_});
     const BotTarget target = make_target();
-    Bot bot(make_client(), seed_);
+    Bot bot(make_client(), seed_, parse_bot_strength("--strength", strength_));
     const Client& client = bot.client();
     save_receipts(client);
     BotWatch watch;
@@ -152,6 +154,7 @@ class BotCommand : public Command {
   std::string match_;
   std::string car_;
   std::optional<std::uint64_t> seed_;
+  std::string strength_ = "expert";
   std::vector<std::string> pins_;
   bool no_udp_ = false;
   bool predict_ = false;

@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "client/bot_driver.hpp"
-#include "pitwall/client/bot_policy.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "server/base/files.hpp"
-#include "server/base/numbers.hpp"
-#include "server/base/spelling.hpp"
+#include "server/cli/race_flags.hpp"
 #include "server/cli/results.hpp"
 #include "server/cli/rules_flag.hpp"
 #include "server/dispute/wording.hpp"
@@ -16,57 +13,6 @@
 
 namespace pitwall::cli {
 namespace {
-
-enum class Driver { bot, idle, random };
-constexpr std::array<std::string_view, 3> driver_names{"bot", "idle", "random"};
-
-/// `lack` words an empty item, given its index.
-std::vector<std::string> split_commas(std::string_view list, fmt::format_string<std::size_t> lack) {
-  std::vector<std::string> names;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    const std::string_view item = list.substr(start, end - start);
-    const std::size_t first = item.find_first_not_of(' ');
-    if (first == std::string_view::npos) {
-      throw Failure(fmt::format("{} in \"{}\"", fmt::format(lack, names.size()), list));
-    }
-    names.emplace_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
-    start = end + 1;
-  }
-  return names;
-}
-
-std::vector<std::string> split_car_list(std::string_view list) {
-  return split_commas(list, "--cars: seat {} has no car");
-}
-
-std::vector<std::uint8_t> parse_grid(std::string_view list) {
-  std::vector<std::uint8_t> grid;
-  for (const std::string& item : split_commas(list, "--grid: slot {} has no seat")) {
-    const auto seat = parse_number<std::uint32_t>(item);
-    if (!seat || *seat >= max_race_seats) {
-      throw Failure(fmt::format("--grid: \"{}\" is not the number of a seat", item));
-    }
-    grid.push_back(static_cast<std::uint8_t>(*seat));
-  }
-  return grid;
-}
-
-/// One name stands for every seat.
-std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats) {
-  std::vector<Driver> drivers;
-  for (const std::string& item : split_commas(list, "--drivers: seat {} has no driver")) {
-    const auto* found = std::ranges::find(driver_names, lower_case(item));
-    if (found == driver_names.end()) {
-      throw Failure(
-          fmt::format("--drivers: unknown driver \"{}\"; {}", item, suggest(item, driver_names)));
-    }
-    drivers.push_back(static_cast<Driver>(found - driver_names.begin()));
-  }
-  if (drivers.size() == 1) drivers.resize(seats, Driver{drivers.front()});
-  if (drivers.size() == seats) return drivers;
-  throw Failure(fmt::format("--drivers: lists {}, but --cars lists {}", drivers.size(), seats));
-}
 
 class RaceCommand : public Command {
  public:
@@ -79,8 +25,9 @@ class RaceCommand : public Command {
     flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
     rules_.declare(flags);
     flags.text("--grid", "SEAT,SEAT,...", grid_, "The seats, from the front slot back [drawn]");
-    flags.text("--drivers", "DRIVER,DRIVER,...", drivers_,
-               "For each seat, or one for all: bot, idle or random [bot]");
+    flags.text(
+        "--drivers", "DRIVER,DRIVER,...", drivers_,
+        "For each seat, or one for all: novice, amateur, expert (or bot), idle or random [bot]");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
     flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps [1]");
     flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each [1]");
@@ -105,17 +52,9 @@ class RaceCommand : public Command {
     const std::vector<SeatSetup> seats = offline_seats(setup);
     SeatTracker tracker(seats);
     JsonArray events;
-    OfflineBots bots(seed_);
-    for (std::size_t seat = 0; seat < drivers.size(); ++seat) {
-      if (drivers[seat] == Driver::bot) bots.add(static_cast<std::uint8_t>(seat));
-    }
+    OfflineDrivers players(drivers, seed_);
     while (!race.over()) {
-      std::vector<Input> inputs = bots.inputs(race);
-      for (std::size_t seat = 0; seat < drivers.size(); ++seat) {
-        if (drivers[seat] != Driver::random) continue;
-        std::ranges::copy(random_inputs(race, static_cast<std::uint8_t>(seat), seed_),
-                          std::back_inserter(inputs));
-      }
+      const std::vector<Input> inputs = players.inputs(race);
       race.step(inputs);
       tracker.observe(race);
       for (const RaceEvent& event : race.events()) {

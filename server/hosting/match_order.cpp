@@ -52,7 +52,8 @@ Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Conf
   return SeatPlan{.bot = seat >= order.seats - order.bots,
                   .player_id = player.player_id,
                   .car = *car,
-                  .car_is_fixed = fixed};
+                  .car_is_fixed = fixed,
+                  .bot_strength = player.bot_strength.value_or(order.bot_strength)};
 }
 
 }  // namespace

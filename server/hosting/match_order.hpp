@@ -16,6 +16,7 @@ struct MatchOrder {
     std::string player_id;
     std::string car;  ///< Empty to let the player choose.
     std::optional<CarSpec> inline_car;
+    std::optional<BotStrength> bot_strength;  ///< The order's if left out.
   };
 
   std::string track = "oval";
@@ -35,6 +36,7 @@ struct MatchOrder {
   std::string rules{default_rules};
   std::optional<Rules> inline_rules;
   std::vector<std::uint8_t> grid;  ///< Drawn from the seed if empty.
+  BotStrength bot_strength = BotStrength::expert;
 };
 
 /// Bakes what is inline, so it may be slow. Nothing in `json` can open a file, but for the base of

@@ -39,9 +39,14 @@ std::uint64_t read_seed(const Field& field) {
   return static_cast<std::uint64_t>(seed);
 }
 
+BotStrength read_bot_strength(const Field& field) {
+  return static_cast<BotStrength>(field.one_of(bot_strength_names));
+}
+
 MatchOrder::Player read_player(const Field& field) {
-  field.allow_keys({"player_id", "car"});
+  field.allow_keys({"player_id", "car", "bot_strength"});
   MatchOrder::Player player;
+  field.read_into("bot_strength", player.bot_strength, read_bot_strength);
   field.read_into("player_id", player.player_id, &Field::text);
   if (player.player_id.size() > max_player_id_bytes) {
     field["player_id"].refuse("is longer than " + std::to_string(max_player_id_bytes) + " bytes");
@@ -101,7 +106,7 @@ void read_grid(const Field& root, MatchOrder& order) {
 MatchOrder read_order(const Field& root, const ContentScope& scope) {
   root.allow_keys({"track", "seats", "bots", "laps", "rounds", "seed", "pace", "physics_version",
                    "players", "when_not_full", "lobby_timeout_s", "spectator_delay_s",
-                   "max_spectators", "rules", "grid"});
+                   "max_spectators", "rules", "grid", "bot_strength"});
   MatchOrder order;
   const auto read_count = [&](std::string_view key, std::uint32_t& target, std::uint32_t least,
                               std::uint32_t most) {
@@ -114,6 +119,7 @@ MatchOrder read_order(const Field& root, const ContentScope& scope) {
   read_count("rounds", order.rounds, 1, pinned_count("RACE_MAX_ROUNDS"));
   root.read_into("seed", order.seed, read_seed);
   if (const auto pace = root.find("pace")) order.pace = static_cast<Pace>(pace->one_of(pace_names));
+  root.read_into("bot_strength", order.bot_strength, read_bot_strength);
   read_lobby(root, order);
   read_players(root, order);
   read_grid(root, order);

@@ -16,6 +16,7 @@ Lineup lineup_of(const MatchPlan& plan) {
   for (const SeatPlan& seat : plan.seats) {
     lineup.setup.seats.push_back({seat.car.content.ref(), seat.player_id, seat.bot, seat.no_show});
     lineup.content.push_back(seat.car.content);
+    lineup.bot_strengths.push_back(seat.bot_strength);
   }
   return lineup;
 }

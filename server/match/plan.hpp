@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pitwall/client/bot_strength.hpp"
 #include "protocol/message.hpp"
 #include "server/base/duration.hpp"
 #include "server/match/track_cache.hpp"
@@ -25,8 +26,9 @@ struct SeatPlan {
   std::string ticket;  ///< A secret that takes the seat. Each who sits down is given a new one.
   std::string player_id;
   NamedContent car;
-  bool car_is_fixed = false;  ///< Else `car` is for a player who brings none.
-  bool no_show = false;       ///< Set at the lobby's deadline.
+  bool car_is_fixed = false;                       ///< Else `car` is for a player who brings none.
+  bool no_show = false;                            ///< Set at the lobby's deadline.
+  BotStrength bot_strength = BotStrength::expert;  ///< If a bot has the seat, or comes to take it.
 };
 
 /// A match as it was ordered.
@@ -58,6 +60,7 @@ struct Lineup {
   MatchSetup setup;
   std::vector<Content> content;
   std::shared_ptr<const PavedTrack> paved_track;
+  std::vector<BotStrength> bot_strengths;  ///< By seat. A seat that it lacks has an expert.
 };
 
 /// Bots and players who bring no car get their seat's.

@@ -14,7 +14,9 @@ MatchSimulation::MatchSimulation(Race race, const Lineup& lineup, SimulationOpti
       options_(std::move(options)) {
   for (std::size_t seat = 0; seat < lineup.setup.seats.size(); ++seat) {
     if (!lineup.setup.seats[seat].server_bot) continue;
-    bots_.emplace_back(static_cast<std::uint8_t>(seat), lineup.setup.seed);
+    bots_.emplace_back(
+        static_cast<std::uint8_t>(seat), lineup.setup.seed,
+        seat < lineup.bot_strengths.size() ? lineup.bot_strengths[seat] : BotStrength::expert);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "sim/race/limit.hpp"
 #include "sim/race/skills.hpp"
 #include "sim/vehicle/car_model.hpp"
+#include "sim/vehicle/part_joints.hpp"
 #include "sim/world/contents.hpp"
 
 namespace pitwall {
@@ -42,11 +43,26 @@ MaybeError check_weapon_figures(const Weapon& weapon, const CarClass& limits,
   return std::nullopt;
 }
 
+/// One that points backwards, or a blade that lies flat against a wall, would drive the car.
+MaybeError check_weapon_turn(const PartSpec& part, CarClass::Limit most_deg,
+                             const std::string& who) {
+  if (part.weapon.index() == 0 || !most_deg || !part.chassis_mount) return std::nullopt;
+  const Quat turn = normalized(*part.chassis_mount).rotation;
+  const double half = arctangent(length(Vec3{turn.x, turn.y, turn.z}), std::abs(turn.w));
+  return first_broken_limit({at_most("chassis_mount.rotation", "the weapon's turn in degrees",
+                                     degrees(2 * half), most_deg)},
+                            who);
+}
+
 MaybeError check_part_figures(const PartSpec& part, const CarClass& limits,
                               const std::string& who) {
   if (auto error = check_weapon_figures(part.weapon, limits, who)) return error;
+  if (auto error = check_weapon_turn(part, limits.max_weapon_turn_deg, who)) return error;
+  const bool is_tire = part.type == PartType::tire;
   return first_broken_limit(
-      {at_most("material.friction", "the friction", part.material.friction, limits.max_friction),
+      {{"material.rolling_resistance", "the rolling resistance", part.material.rolling_resistance,
+        is_tire ? limits.min_rolling_resistance.value_or(0) : 0, no_most},
+       at_most("material.friction", "the friction", part.material.friction, limits.max_friction),
        at_most("toughness_j", "the toughness", part.toughness_j, limits.max_toughness_j),
        at_most("drive_impulse_ns", "the impulse", part.drive_impulse_ns,
                limits.max_drive_impulse_ns),
@@ -135,6 +151,54 @@ MaybeError check_class_figures(const CarSpec& car, const CarMeasures& measures,
         milli(limits.max_mass), "; files are in kilograms, so were these grams?"}},
       who);
   return error ? error : check_stance(car, measures, limits, who);
+}
+
+MaybeError check_class_motor(const CarSpec& car, const CarMeasures& measures,
+                             const CarClass& limits, const std::string& who) {
+  const auto motor = std::ranges::find(car.parts, PartType::motor, &PartSpec::type);
+  if (motor == car.parts.end()) return std::nullopt;
+  const std::string field = item_path("parts", motor->name);
+  const auto [impulse, top_speed] = rate_motor(car);
+  const double acceleration = impulse * frames_per_second / measures.mass;
+  if (motor->electric) {
+    const auto chip = std::ranges::find(car.parts, PartType::chip, &PartSpec::type);
+    if (chip != car.parts.end() && !limits.electric_skills) {
+      return Error{item_path("parts", chip->name),
+                   who + " allows no chip in a car with an electric motor"};
+    }
+    // It peaks at half the stall's force and half the free speed.
+    return first_broken_limit(
+        {at_most(field + ".electric", "its peak power in W for each kg of the car",
+                 acceleration * top_speed / 4, limits.max_electric_power_w_kg)},
+        who);
+  }
+  const double speed_share = top_speed / limits.budget_top_speed_mps.value_or(no_most);
+  if (auto error = first_broken_limit({at_most(field + ".surface_top_speed_mps", "the top speed",
+                                               top_speed, limits.budget_top_speed_mps)},
+                                      who)) {
+    return error;
+  }
+  if (!limits.budget_acceleration_mps2) return std::nullopt;
+  MaybeError error = first_broken_limit(
+      {at_most(field + ".drive_impulse_ns", "the impulse", impulse,
+               std::max(1 - speed_share, 0.0) * *limits.budget_acceleration_mps2 * measures.mass /
+                   frames_per_second)},
+      who);
+  if (error) error->cause += " at this top speed and mass";
+  return error;
+}
+
+MaybeError check_class_tuning(const CarSpec& car, const CarClass& limits, const std::string& who) {
+  double downforce_area = 0;
+  for (const PartSpec& part : car.parts) {
+    if (part.aero) downforce_area += std::abs(part.aero->downforce_area);
+  }
+  const auto limbs = static_cast<double>(std::ranges::count_if(car.parts, is_limb));
+  return first_broken_limit(
+      {at_most("parts", "the sum of downforce_area in m2", downforce_area,
+               limits.max_downforce_area),
+       at_most("parts", "the number of jointed parts that touch things", limbs, limits.max_limbs)},
+      who);
 }
 
 MaybeError check_class_parts(const CarSpec& car, const CarClass& limits, const std::string& who) {

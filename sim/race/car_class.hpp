@@ -16,4 +16,9 @@ MaybeError check_electric_motor(const CarSpec& car, CarClass::Limit max_impulse_
                                 CarClass::Limit max_speed_mps, MotorRating boost,
                                 const std::string& who);
 
+/// What a motor may do for the car's mass.
+MaybeError check_class_motor(const CarSpec& car, const CarMeasures& measures,
+                             const CarClass& limits, const std::string& who);
+MaybeError check_class_tuning(const CarSpec& car, const CarClass& limits, const std::string& who);
+
 }  // namespace pitwall

@@ -48,6 +48,11 @@ std::size_t grid_rows(const Course& course) {
   return (course.cars.size() + course.lanes.size() - 1) / course.lanes.size();
 }
 
+double row_distance(const Course& course, std::size_t row) {
+  const std::size_t rows = grid_rows(course);
+  return slot_distance(row, rows, grid_stagger(course.route, rows, course.rules.grid));
+}
+
 double lane_length(const Lane& lane) { return lane.route.length(); }
 
 MaybeError check_grid_length(const Course& course) {
@@ -57,8 +62,7 @@ MaybeError check_grid_length(const Course& course) {
     return Error{"track.grid", "has places for " + std::to_string(places) + " cars, not " +
                                    std::to_string(count)};
   }
-  const double needed =
-      slot_distance(0, grid_rows(course), course.rules.grid) + 2 * race_constant("GRID_SETBACK");
+  const double needed = row_distance(course, 0) + 2 * race_constant("GRID_SETBACK");
   if (lane_length(std::ranges::min(course.lanes, {}, lane_length)) >= needed) return std::nullopt;
   return Error{"track.route", "is too short: a grid of " + std::to_string(count) + " needs " +
                                   number_text(std::floor(needed * 100 + 0.5) / 100) + " m"};
@@ -72,9 +76,8 @@ Placement start_on_route(const Course& course, std::size_t slot, std::uint32_t r
     return {spot,
             stand_on_road(road_at(course.route, spot.way, spot.distance), spot.aside, 0, car)};
   }
-  const Section road = course.lane(slot, round)
-                           .route.at(slot_distance(place / course.lanes.size(), grid_rows(course),
-                                                   course.rules.grid));
+  const Section road =
+      course.lane(slot, round).route.at(row_distance(course, place / course.lanes.size()));
   if (course.route.has_lanes()) {
     return stand_in_lane(
         road, course.cars.size() == 1 ? std::optional(course.seed + round) : std::nullopt, car);
@@ -205,6 +208,13 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
                                   race_constant("RACE_MAX_ROUND_S"));
   course.limit_frames = static_cast<std::uint32_t>(limit_s * frames_per_second);
   return course;
+}
+
+double Course::allowance(std::size_t slot, std::uint32_t round) const {
+  if (!rules.grid.same_distance) return 0;
+  const auto distance = [](const Placement& start) { return start.spot.distance; };
+  const auto grid = std::span(starts).subspan(round * cars.size(), cars.size());
+  return distance(std::ranges::max(grid, {}, distance)) - distance(grid[slot]);
 }
 
 Pose Course::parking_pose(std::size_t slot) const {

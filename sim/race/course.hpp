@@ -31,6 +31,8 @@ struct Course {
   [[nodiscard]] const Placement& start(std::size_t slot, std::uint32_t round) const {
     return starts[round * cars.size() + slot];
   }
+  /// How far before the line the car's round ends.
+  [[nodiscard]] double allowance(std::size_t slot, std::uint32_t round) const;
   /// Where a car waits, frozen, while it is off the course.
   [[nodiscard]] Pose parking_pose(std::size_t slot) const;
   [[nodiscard]] Result<WorldSpec> world_spec(const RaceSetup& setup) const;

@@ -35,8 +35,22 @@ std::vector<std::uint8_t> draw_grid(std::size_t seats, std::uint64_t seed) {
   return grid;
 }
 
-double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid) {
-  return race_constant("GRID_SETBACK") + grid.stagger * static_cast<double>(seats - 1 - slot);
+double grid_stagger(const Route& route, std::size_t rows, const GridRules& grid) {
+  if (!grid.max_stagger || rows < 2 || route.has_lanes()) return grid.stagger;
+  const double straight_enough = cosine(radians(race_constant("GRID_STRAIGHT_DEG")));
+  const std::span<const Section> sections = route.sections();
+  const auto end = std::find_if(sections.begin(), sections.end() - 1, [&](const Section& section) {
+    return section.gap || dot(section.forward, sections[0].forward) < straight_enough ||
+           dot(section.up, sections[0].up) < straight_enough;
+  });
+  const double room =
+      std::min(end->distance - race_constant("GRID_SETBACK") - race_constant("GRID_RUN_OFF"),
+               route.length() * race_constant("GRID_MAX_SHARE"));
+  return std::max(std::min(room / static_cast<double>(rows - 1), *grid.max_stagger), grid.stagger);
+}
+
+double slot_distance(std::size_t row, std::size_t rows, double stagger) {
+  return race_constant("GRID_SETBACK") + stagger * static_cast<double>(rows - 1 - row);
 }
 
 bool overlap(const CarBox& a, const Pose& pose_a, const CarBox& b, const Pose& pose_b) {

@@ -37,8 +37,11 @@ struct Placement {
   Pose pose;
 };
 
-/// How far past the start line a slot is.
-double slot_distance(std::size_t slot, std::size_t seats, const GridRules& grid);
+/// From one of so many rows of the grid to the next.
+double grid_stagger(const Route& route, std::size_t rows, const GridRules& grid);
+
+/// How far past the start line a row is.
+double slot_distance(std::size_t row, std::size_t rows, double stagger);
 
 /// A car on the plane of the road, `aside` metres right of its middle, and turned left by `skew`.
 Pose stand_on_road(const Section& road, double aside, double skew, const CarBox& car);

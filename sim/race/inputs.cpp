@@ -33,7 +33,7 @@ void Referee::apply(std::span<const Input> inputs) {
       const auto skill = static_cast<Skill>(i);
       if ((asked & skill_bit(skill)) != 0) apply_skill(inputs, slot, skill);
     }
-    state.racers[slot].skills.act(course.rules.skills, world, slot);
+    state.racers[slot].skills.act(course.rules, world, slot);
   }
 }
 

@@ -34,7 +34,7 @@ class CurrentLab final : public LabRun {
       : world_(std::move(world)),
         saved_(lab_config_fields(scene)),
         inputs_(scene.inputs),
-        rules_(scene.rules.skills),
+        rules_(scene.rules),
         damage_(scene.rules) {
     for (const CarPlacement& placement : scene.world.cars)
       state_.skills.emplace_back(placement.car);
@@ -49,12 +49,12 @@ class CurrentLab final : public LabRun {
     for (const auto& [car, skill, first, until] : inputs_) {
       const bool again = !is_hold(skill) && frame > first && frame < until.value_or(0);
       if (frame != first && !again) continue;
-      skills[car].press(skill, rules_, world_, car);
+      skills[car].press(skill, rules_.skills, world_, car);
       if (frame == until) skills[car].release(skill);
     }
     for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(rules_, world_, car);
     world_.step();
-    damage_.settle(world_);
+    for (const Hit& hit : damage_.settle(world_)) skills[hit.car].take_hit(hit, rules_.skills);
     for (std::size_t car = 0; car < skills.size(); ++car) skills[car].recharge(world_, car, frame);
     ++frame;
   }
@@ -69,7 +69,7 @@ class CurrentLab final : public LabRun {
   MaybeError restore(const Snapshot& snapshot) override {
     return saved_.restore(snapshot, state_, world_, [&](const LabState& state) {
       for (std::size_t car = 0; car < state.skills.size(); ++car) {
-        if (!state.skills[car].valid(rules_, world_.car_spec(car))) return false;
+        if (!state.skills[car].valid(rules_.skills, world_.car_spec(car))) return false;
       }
       return true;
     });
@@ -79,7 +79,7 @@ class CurrentLab final : public LabRun {
   World world_;
   SavedState saved_;
   std::vector<SceneInput> inputs_;
-  SkillRules rules_;
+  Rules rules_;
   LabState state_;
   DamageSettler damage_;
 };

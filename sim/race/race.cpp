@@ -41,6 +41,11 @@ class CurrentRace final : public RaceRun {
     return seat < seats() ? referee_.state.racers[grid_slot(seat)].skills.state() : SkillState{};
   }
 
+  std::optional<RoadView> road_ahead(std::uint8_t seat, double distance) const override {
+    const StandardFloatMode float_mode;
+    return on_course(seat) ? referee_.road_ahead(grid_slot(seat), distance) : std::nullopt;
+  }
+
   std::vector<Standing> standings() const override {
     const StandardFloatMode float_mode;
     return referee_.standings();

@@ -25,6 +25,11 @@ inline constexpr auto race_constants = std::to_array<PinnedConstant>({
     {"GRID_SOLO_SKEW_DEG", 2, "The most by which the seed turns a lone car"},
     {"GRID_SETBACK", 0.2, "m past the line of the last slot, and past a checkpoint of a respawn"},
     {"GRID_CLEARANCE", 0.0005, "m between the road and a car that is put on it"},
+    {"GRID_STRAIGHT_DEG", 2, "The turn or twist that ends the straight over which a grid spreads"},
+    {"GRID_RUN_OFF", 2, "m of that straight that a spread grid leaves ahead of its front slot"},
+    {"GRID_MAX_SHARE", 0.15, "The share of a lap that a grid may spread over"},
+
+    {"SLIPSTREAM_LEAST_SPEED", 2, "m/s below which a car neither makes nor feels a slipstream"},
 
     {"RACE_MAX_SEATS", 8, "The most cars in a race"},
     {"RACE_MAX_LAPS", 99, "The most laps in a race"},

@@ -28,8 +28,8 @@ void Racer::put_down(const Progress& at) {
 }
 
 std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, const Sighting& car,
-                                            std::uint32_t clock_frames,
-                                            const RespawnRules& respawn) {
+                                            std::uint32_t clock_frames, const RespawnRules& respawn,
+                                            double allowance) {
   // Nothing that it did in this frame counts, so no lap ends by way of an out zone.
   if (car.is_in_out_zone) {
     suffer_mishap(respawn);
@@ -37,7 +37,14 @@ std::optional<RaceEvent::Kind> Racer::judge(const Checkpoints& checkpoints, cons
   }
   const Progress before = progress;
   const Passage passage = checkpoints.advance(progress, car.place);
-  const std::optional<double> finish_share = passage.finish_share;
+  std::optional<double> finish_share = passage.finish_share;
+  const double line = checkpoints.distance_to(checkpoints.finish());
+  if (allowance > 0 && !finish_share && passage.is_over_road &&
+      progress.distance >= line - allowance) {
+    const double left = line - allowance - before.distance;
+    finish_share = left > 0 ? left / (progress.distance - before.distance) : 0;
+    progress = {.checkpoint = checkpoints.finish(), .place = car.place, .distance = line};
+  }
   // Two ways need not agree on the distance to a place that they share.
   const double gain = progress.distance - before.distance;
   if (progress.way != before.way) headway_mark += gain;

@@ -75,13 +75,15 @@ struct Racer {
                            const CarSpec& car) const;
 
   [[nodiscard]] bool on_course() const { return status == RacerStatus::running && !awaits_respawn; }
-  /// In this round, with no rank and no points.
-  [[nodiscard]] Standing standing(std::uint8_t seat, const Checkpoints& checkpoints) const;
+  /// In this round, with no rank and no points. Its race ends `allowance` m before the line.
+  [[nodiscard]] Standing standing(std::uint8_t seat, const Checkpoints& checkpoints,
+                                  double allowance = 0) const;
   /// Puts it on the grid, or back on the road.
   void put_down(const Progress& at);
   /// Judges its move in a frame that began `clock_frames` after the green light.
   std::optional<RaceEvent::Kind> judge(const Checkpoints& checkpoints, const Sighting& car,
-                                       std::uint32_t clock_frames, const RespawnRules& respawn);
+                                       std::uint32_t clock_frames, const RespawnRules& respawn,
+                                       double allowance = 0);
 
   /// What follows from a mishap: a respawn, or being out.
   void suffer_mishap(const RespawnRules& respawn);

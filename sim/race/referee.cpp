@@ -4,6 +4,7 @@
 
 #include "sim/race/respawn.hpp"
 #include "sim/race/scoring.hpp"
+#include "sim/race/slipstream.hpp"
 
 namespace pitwall {
 namespace {
@@ -40,6 +41,7 @@ void Referee::step(std::span<const Input> inputs) {
     if (started()) {
       settle_damage();
       judge();
+      find_slipstreams();
     }
     respawn();
   }
@@ -61,7 +63,8 @@ std::vector<Standing> Referee::this_round() const {
   std::vector<Standing> round;
   round.reserve(count());
   for (std::size_t slot = 0; slot < count(); ++slot) {
-    round.push_back(state.racers[slot].standing(course.seats[slot], lane(slot).checkpoints));
+    round.push_back(state.racers[slot].standing(course.seats[slot], lane(slot).checkpoints,
+                                                course.allowance(slot, state.round)));
   }
   rank_round(round);
   award_points(round, course.rules);
@@ -86,6 +89,23 @@ std::vector<Standing> Referee::standings() const {
   return all;
 }
 
+std::optional<RoadView> Referee::road_ahead(std::size_t slot, double distance) const {
+  const auto& [route, checkpoints] = lane(slot);
+  const Progress& progress = state.racers[slot].progress;
+  const double along = progress.distance + distance;
+  const double finish =
+      checkpoints.distance_to(checkpoints.finish()) - course.allowance(slot, state.round);
+  if (!(distance >= 0 && along <= finish)) return {};
+  const double in_lap =
+      route.closed() ? along - std::floor(along / route.length()) * route.length() : along;
+  const Route& way = route.way(progress.way);
+  const Section road = progress.way != 0 && in_lap >= way.fork() && in_lap < way.join()
+                           ? way.at(way.from_main(in_lap))
+                           : route.at(in_lap);
+  return RoadView{road.centre, road.forward,     road.right, road.up,
+                  road.width,  road.wall_height, road.gap};
+}
+
 bool Referee::valid(const RaceState& other) const {
   for (std::size_t slot = 0; slot < count(); ++slot) {
     if (!other.racers[slot].valid(course.lane(slot, other.round).checkpoints, course.rules.skills,
@@ -108,7 +128,7 @@ void Referee::line_up() {
     world.freeze_car(slot, true);
     if (!state.tallies[slot].left) continue;
     racer.status = RacerStatus::quit;
-    racer.progress.distance = 0;
+    racer.progress.distance = -course.allowance(slot, state.round);
     park(slot);
   }
 }
@@ -146,6 +166,7 @@ void Referee::settle_damage() {
     const std::uint8_t by = hit.by < 0 ? RaceEvent::nobody : course.seats[hit.by];
     const auto part = static_cast<std::uint8_t>(hit.part);
     if (hit.by >= 0) state.tallies[hit.by].damage_dealt_j += hit.joules;
+    state.racers[hit.car].skills.take_hit(hit, course.rules.skills);
     events.push_back({seat, Kind::hit, by, part, static_cast<float>(hit.joules)});
     if (!hit.broke) continue;
     events.push_back({seat, Kind::broke, by, part});
@@ -175,12 +196,27 @@ void Referee::judge() {
                         speed > race_constant("RESPAWN_DRIVING_SPEED") && world.on_ground(slot),
                         world.zone_visit(slot).out};
     const auto ruling = racer.judge(lane(slot).checkpoints, seen, state.frame - state.green_light,
-                                    course.rules.respawn);
+                                    course.rules.respawn, course.allowance(slot, state.round));
     if (ruling) events.push_back({course.seats[slot], *ruling});
     if (racer.status == RacerStatus::out)
       events.push_back({course.seats[slot], RaceEvent::Kind::out});
     if (racer.status == RacerStatus::finished) shorten_round();
     if (!racer.on_course()) park(slot);
+  }
+}
+
+void Referee::find_slipstreams() {
+  if (!course.rules.slipstream.enabled || !course.rules.cars_touch) return;
+  std::array<std::optional<Wake>, max_race_seats> wakes;
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    const Racer& racer = state.racers[slot];
+    if (racer.on_course()) wakes[slot] = wake_of(racer.progress.place, world.car(slot).velocity);
+  }
+  for (std::size_t slot = 0; slot < count(); ++slot) {
+    const auto tows = [&](const std::optional<Wake>& ahead) {
+      return ahead && follows(*wakes[slot], *ahead, course.rules.slipstream);
+    };
+    state.racers[slot].skills.set_slipstream(wakes[slot] && std::ranges::any_of(wakes, tows));
   }
 }
 

@@ -38,6 +38,7 @@ class Referee {
   [[nodiscard]] bool over() const;
   [[nodiscard]] Effect try_press(std::size_t slot, Skill skill) const;
   [[nodiscard]] std::vector<Standing> standings() const;
+  [[nodiscard]] std::optional<RoadView> road_ahead(std::size_t slot, double distance) const;
   [[nodiscard]] bool valid(const RaceState& other) const;
 
   Course course;
@@ -60,6 +61,7 @@ class Referee {
   void release_grid();
   void settle_damage();
   void judge();
+  void find_slipstreams();
   void shorten_round();
   void respawn();
   void put_down(std::size_t slot, const Placement& at);

@@ -22,7 +22,7 @@ constexpr double max_seconds = 3600;
 constexpr double min_cooldown = 15;
 
 std::vector<RuleField> skill_fields(SkillRules& skills) {
-  auto& [enabled, boost, brake, jump, slam, swerve, stabilize, weapon] = skills;
+  auto& [enabled, boost, heat, brake, jump, slam, swerve, stabilize, weapon] = skills;
   return {
       {"skills", Group{&enabled}},
       {"skills.boost", Group{&boost.enabled}},
@@ -31,6 +31,12 @@ std::vector<RuleField> skill_fields(SkillRules& skills) {
       {"skills.boost.cooldown_frames", &boost.cooldown_frames, 0, max_frames},
       {"skills.boost.impulse_factor", &boost.impulse_factor, 1, 10},
       {"skills.boost.top_speed_factor", &boost.top_speed_factor, 1, 4},
+      {"skills.heat", Group{&heat.enabled}},
+      {"skills.heat.per_boost", &heat.per_boost, 0, 10},
+      {"skills.heat.per_joule", &heat.per_joule, 0, 100},
+      {"skills.heat.cooling_per_s", &heat.cooling_per_s, 0, 10},
+      {"skills.heat.stall_frames", &heat.stall_frames, 0, max_frames},
+      {"skills.heat.recovered", &heat.recovered, 0, 0.99},
       {"skills.brake", Group{&brake.enabled}},
       {"skills.brake.cost", &brake.cost, 0, max_cost},
       {"skills.brake.frames", &brake.frames, 1, max_frames},
@@ -85,6 +91,11 @@ std::vector<RuleField> contest_fields(Rules& rules) {
   GridRules& grid = rules.grid;
   TimeLimitRules& limit = rules.time_limit;
   return {
+      {"slipstream", Group{&rules.slipstream.enabled}},
+      {"slipstream.length", &rules.slipstream.length, 0, 10},
+      {"slipstream.width", &rules.slipstream.width, 0, 1},
+      {"slipstream.top_speed_factor", &rules.slipstream.top_speed_factor, 1,
+       race_constant("CAR_BOOST_SPEED_MARGIN")},
       {"respawn", Group{&rules.respawn.enabled}},
       {"respawn.penalty_s", &rules.respawn.penalty_s, 0, max_seconds},
       {"respawn.limit", &rules.respawn.limit, 0, 1000},
@@ -93,6 +104,8 @@ std::vector<RuleField> contest_fields(Rules& rules) {
       {"grid.columns", &grid.columns, 1, race_constant("RACE_MAX_SEATS")},
       {"grid.spread", &grid.spread, 0, 1},
       {"grid.reverse_each_round", &grid.reverse_each_round},
+      {"grid.max_stagger", &grid.max_stagger, 0, 10},
+      {"grid.same_distance", &grid.same_distance},
       {"time_limit.base_s", &limit.base_s, 1, max_seconds},
       {"time_limit.per_metre_s", &limit.per_metre_s, 0, 5},
       {"time_limit.after_first_finish_s", &limit.after_first_finish_s, 0, max_seconds},
@@ -132,6 +145,14 @@ std::vector<RuleField> class_fields(CarClass& it) {
       {"class.max_dart_radius", &it.max_dart_radius, 0, race_constant("CAR_MAX_DART_RADIUS")},
       {"class.max_dart_speed_mps", &it.max_dart_speed_mps, 0,
        race_constant("CAR_MAX_DART_SPEED_MPS")},
+      {"class.max_weapon_turn_deg", &it.max_weapon_turn_deg, 0, 180},
+      {"class.min_rolling_resistance", &it.min_rolling_resistance, 0, 10},
+      {"class.max_downforce_area", &it.max_downforce_area, 0, race_constant("CAR_MAX_AIR_AREA")},
+      {"class.max_limbs", &it.max_limbs, 0, race_constant("CAR_MAX_LIMBS")},
+      {"class.max_electric_power_w_kg", &it.max_electric_power_w_kg, 0, 10'000},
+      {"class.budget_acceleration_mps2", &it.budget_acceleration_mps2, 1, 1000},
+      {"class.budget_top_speed_mps", &it.budget_top_speed_mps, 1, 100},
+      {"class.electric_skills", &it.electric_skills},
   };
 }
 

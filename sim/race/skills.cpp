@@ -97,6 +97,7 @@ Effect Skills::try_press(Skill skill, const SkillRules& rules, const World& worl
   if (charge_ < price_of(skill, rules, world.car_spec(car)).charge) return Effect::battery_empty;
   if (is_hold(skill)) return Effect::acted;
   if (wait_frames_[static_cast<std::size_t>(skill)] > 0) return Effect::not_ready;
+  if (skill == Skill::boost && overheated_) return Effect::not_ready;
   return skill == Skill::jump && !world.on_ground(car) ? Effect::in_the_air : Effect::acted;
 }
 
@@ -146,19 +147,40 @@ bool Skills::work_weapon(bool wanted, const SkillRules& rules, const World& worl
          std::holds_alternative<Ram>(weapon_of(world.car_spec(car)));
 }
 
-void Skills::act(const SkillRules& rules, World& world, std::size_t car) {
+void Skills::add_heat(double heat, const SkillRules& rules) {
+  if (!rules.enabled || !rules.heat.enabled) return;
+  heat_ = std::clamp(heat_ + heat, 0.0, 1.0);
+  if (heat_ == 1 && !overheated_) {
+    overheated_ = true;
+    stall_frames_ = static_cast<std::uint16_t>(rules.heat.stall_frames);
+    wait(Skill::boost) = std::min(wait(Skill::boost), wait_at_end(rules.boost));
+  }
+  if (heat_ <= rules.heat.recovered) overheated_ = false;
+}
+
+void Skills::take_hit(const Hit& hit, const SkillRules& rules) {
+  if (hit.weapon) add_heat(hit.joules * rules.heat.per_joule, rules);
+}
+
+void Skills::act(const Rules& game, World& world, std::size_t car) {
+  const SkillRules& rules = game.skills;
   const SkillSet wanted = held_ | std::exchange(pressed_, 0);
   const auto wants = [&](Skill skill) { return (wanted & skill_bit(skill)) != 0; };
   const auto hold = [&](Skill skill) { return wants(skill) && spend(skill, rules, world, car); };
   const bool boosts = wait(Skill::boost) > wait_at_end(rules.boost);
-  world.set_controls(car, {.impulse = boosts ? rules.boost.impulse_factor : 1,
-                           .top_speed = boosts ? rules.boost.top_speed_factor : 1,
-                           .brake = wait(Skill::brake) > wait_at_end(rules.brake),
-                           .swerve_left = hold(Skill::swerve_left),
-                           .swerve_right = hold(Skill::swerve_right),
-                           .stabilize = hold(Skill::stabilize),
-                           .weapon = work_weapon(wants(Skill::weapon), rules, world, car)});
+  const double tow = slipstream_ ? game.slipstream.top_speed_factor : 1;
+  world.set_controls(car,
+                     {.impulse = boosts ? rules.boost.impulse_factor : 1,
+                      .top_speed = std::max(boosts ? rules.boost.top_speed_factor : 1, tow),
+                      .brake = stall_frames_ > 0 || wait(Skill::brake) > wait_at_end(rules.brake),
+                      .swerve_left = hold(Skill::swerve_left),
+                      .swerve_right = hold(Skill::swerve_right),
+                      .stabilize = hold(Skill::stabilize),
+                      .weapon = work_weapon(wants(Skill::weapon), rules, world, car)});
   for (std::uint16_t& frames : wait_frames_) frames -= frames > 0 ? 1 : 0;
+  if (stall_frames_ > 0) --stall_frames_;
+  const double warming = boosts ? rules.heat.per_boost / rules.boost.frames : 0;
+  add_heat(warming - rules.heat.cooling_per_s / frames_per_second, rules);
 }
 
 void Skills::recharge(const World& world, std::size_t car, std::uint32_t frame) {
@@ -174,6 +196,8 @@ void Skills::recharge(const World& world, std::size_t car, std::uint32_t frame) 
 void Skills::let_go(const SkillRules& rules) {
   held_ = 0;
   shot_owed_ = false;
+  stall_frames_ = 0;
+  slipstream_ = false;
   wait(Skill::boost) = std::min(wait(Skill::boost), wait_at_end(rules.boost));
   wait(Skill::brake) = std::min(wait(Skill::brake), wait_at_end(rules.brake));
   wait(Skill::weapon) = 0;
@@ -185,7 +209,8 @@ bool Skills::valid(const SkillRules& rules, const CarSpec& car) const {
     if (wait_frames_[i] > price_of(skill, rules, car).wait_frames) return false;
     if (holds(skill) && !is_hold(skill)) return false;
   }
-  return charge_ <= Skills(car).charge_;
+  return charge_ <= Skills(car).charge_ && heat_ >= 0 && heat_ <= 1 &&
+         stall_frames_ <= rules.heat.stall_frames;
 }
 
 }  // namespace pitwall

@@ -51,14 +51,15 @@ void rank_standings(std::span<Standing> standings) {
   }
 }
 
-Standing Racer::standing(std::uint8_t seat, const Checkpoints& checkpoints) const {
+Standing Racer::standing(std::uint8_t seat, const Checkpoints& checkpoints,
+                         double allowance) const {
   const double race_length = checkpoints.distance_to(checkpoints.finish());
   return {
       .seat = seat,
       .status = status,
       .time_s = status == RacerStatus::finished ? std::optional(time_s) : std::nullopt,
       .laps = best_checkpoint / checkpoints.per_lap(),
-      .progress = std::clamp(progress.distance / race_length, 0.0, 1.0),
+      .progress = std::clamp((progress.distance + allowance) / race_length, 0.0, 1.0),
       .respawns = respawns,
   };
 }

@@ -90,13 +90,14 @@ export const raceState: Layout<T.RaceState> = {
 };
 
 export const car: Layout<T.Car> = {
-  size: 104,
+  size: 120,
   read: (f) => ({
     timeS: unlessNegative(f.f64()), position: f.vector(), rotation: f.rotation(),
     velocity: f.vector(), onCourse: f.flag(), rank: f.u32(),
     status: f.name('status') as T.Car['status'], laps: f.u32(), progress: f.f32(),
     respawns: f.u32(), points: f.u32(), charge: f.u32(), fullCharge: f.u32(),
     held: f.skillSet(), ready: f.skillSet(), damage: f.f32(), teamRank: f.u32(), teamPoints: f.u32(),
+    heat: f.f64(), overheated: f.flag(), slipstream: f.flag(),
   }),
 };
 

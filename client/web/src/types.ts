@@ -63,6 +63,12 @@ export interface Car {
   /** 0 if the rules have no teams. */
   teamRank: number;
   teamPoints: number;
+  /** Of the motor, from 0 to 1, at which it overheats. */
+  heat: number;
+  /** It cannot boost until it has cooled. */
+  overheated: boolean;
+  /** It runs in that of another car. */
+  slipstream: boolean;
 }
 
 /** One rigid thing to draw. It keeps its index for the whole race. */

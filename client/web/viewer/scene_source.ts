@@ -49,6 +49,7 @@ function readCar(from: Cursor, seat: number, damage: number): Car {
     position: from.vector(), rotation: from.rotation(), velocity: from.vector(), damage,
     timeS: null, onCourse: true, rank: seat + 1, status: 'running', laps: 0, progress: 0, respawns: 0,
     points: 0, charge: 0, fullCharge: 0, held: [], ready: [], teamRank: 0, teamPoints: 0,
+    heat: 0, overheated: false, slipstream: false,
   };
 }
 

@@ -19,7 +19,7 @@ TEST_CASE("A rules file changes only what it names") {
   CHECK(bake_rules(read).ref() == bake_rules(expected).ref());
   CHECK(find_rule(read, "skills.boost.cost") == 120);
   CHECK_FALSE(find_rule(read, "skills.weapon.ram.cost"));
-  CHECK(bake_rules(loaded(load_rules("open"))).ref() == bake_rules({}).ref());
+  CHECK(bake_rules(loaded(load_rules("open"))).ref() == bake_rules({.name = "open"}).ref());
   CHECK(loaded(rules_of("{}")).car_class.enabled);
 }
 

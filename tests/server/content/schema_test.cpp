@@ -23,7 +23,8 @@ const std::string scene_of_rare_objects = R"({"$schema": "scene.schema.json", "f
     {"vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "triangles": [[0, 1, 2], [0, 1, 3]]}}]}]})";
 
 const std::string rules_of_rare_objects = R"({"base": "open", "damage": {}, "time_limit": {},
-  "skills": {"brake": {}, "jump": {}, "slam": {}, "swerve": {}, "stabilize": {},
+  "slipstream": {},
+  "skills": {"heat": {}, "brake": {}, "jump": {}, "slam": {}, "swerve": {}, "stabilize": {},
              "weapon": {"blade": {}, "ram": {}, "launcher": {}}},
   "points": [3, 1], "teams": [{"name": "red", "seats": [0]}]})";
 

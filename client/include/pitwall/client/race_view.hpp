@@ -25,6 +25,9 @@ struct CarView {
   std::uint32_t full_charge = 0;
   SkillSet held = 0;
   std::vector<PartView> parts;  ///< As in its `CarSpec`.
+  double heat = 0;              ///< These three are as in `SkillState`.
+  bool overheated = false;
+  bool slipstream = false;
 };
 
 struct RaceView {

@@ -122,6 +122,20 @@ MaybeError check_race_limits(const TrackSpec& track);
 struct SkillState {
   std::uint32_t charge = 0;  ///< What is left in the battery.
   SkillSet held = 0;
+  double heat = 0;          ///< Of the motor, which overheats at 1.
+  bool overheated = false;  ///< It cannot boost until it has cooled.
+  bool slipstream = false;  ///< It runs in that of another car.
+};
+
+/// A straight cut across the road.
+struct RoadView {
+  Vec3 centre;
+  Vec3 forward;
+  Vec3 right;
+  Vec3 up;
+  double width = 0;
+  double wall_height = 0;
+  bool gap = false;
 };
 
 /// One to five rounds on one track. Use a race on one thread at a time, even through its const
@@ -155,6 +169,9 @@ class Race {
   /// Whether a press by this seat would act on the next step.
   [[nodiscard]] bool can_use(std::uint8_t seat, Skill skill) const;
   [[nodiscard]] SkillState skills(std::uint8_t seat) const;
+  /// The road so many metres ahead of the seat's car, along the way that it is on. Empty past its
+  /// finish, for a car that is not on the course, and in physics 1.
+  [[nodiscard]] std::optional<RoadView> road_ahead(std::uint8_t seat, double distance) const;
   /// Best first.
   [[nodiscard]] std::vector<Standing> standings() const;
   /// What the last step ruled. Empty after `restore`.

@@ -25,6 +25,16 @@ struct BoostRules {
   double top_speed_factor = 1.25;
 };
 
+/// A motor's heat runs from 0 to 1. At 1 it overheats: the boost ends, and the tires brake.
+struct HeatRules {
+  bool enabled = false;
+  double per_boost = 0.4;  ///< Spread over the boost's frames.
+  double per_joule = 0.3;  ///< Of the damage that a weapon does to the car.
+  double cooling_per_s = 0.08;
+  std::uint32_t stall_frames = 30;  ///< How long the tires brake.
+  double recovered = 0.6;           ///< The heat at which it may boost again.
+};
+
 struct BrakeRules {
   bool enabled = true;
   std::uint32_t cost = 10;
@@ -83,6 +93,7 @@ struct WeaponRules {
 struct SkillRules {
   bool enabled = true;
   BoostRules boost;
+  HeatRules heat;
   BrakeRules brake;
   KickRules jump{.cost = 60, .speed_mps = 1.1};
   KickRules slam{.cost = 30};
@@ -102,6 +113,14 @@ struct DamageRules {
   bool friendly_fire = true;
 };
 
+/// A car that runs close behind another may go faster. It does not add to a boost.
+struct SlipstreamRules {
+  bool enabled = false;
+  double length = 1.2;  ///< m behind the middle of the car ahead.
+  double width = 0.16;  ///< m, and as high.
+  double top_speed_factor = 1.06;
+};
+
 /// A mishap that no respawn follows puts the car out of the round.
 struct RespawnRules {
   bool enabled = true;
@@ -115,6 +134,10 @@ struct GridRules {
   std::uint32_t columns = 4;
   double spread = 0.6;  ///< The share of the road's free width that the columns span.
   bool reverse_each_round = true;
+  /// The stagger grows up to this, as far as the straight after the line has room.
+  std::optional<double> max_stagger;
+  /// Each car finishes as far before the line as it started behind the front slot.
+  bool same_distance = false;
 };
 
 /// Of a round, from its green light.
@@ -151,6 +174,15 @@ struct CarClass {
   Limit max_dart_mass;
   Limit max_dart_radius;
   Limit max_dart_speed_mps;
+  Limit max_weapon_turn_deg;
+  Limit min_rolling_resistance;  ///< Of a tire.
+  Limit max_downforce_area;
+  Limit max_limbs;
+  Limit max_electric_power_w_kg;
+  /// A simple motor's shares of these two may add up to 1, so speed costs acceleration.
+  Limit budget_acceleration_mps2;
+  Limit budget_top_speed_mps;
+  bool electric_skills = true;  ///< Whether a car with an electric motor may have a chip.
   /// If any is of a part's type, the part must be one of these, but for its name, mounts and look.
   std::vector<PartSpec> parts;
 };
@@ -160,11 +192,12 @@ struct Team {
   std::vector<std::uint8_t> seats;
 };
 
-/// As made, these are the built-in rules `open`.
+/// As made, these are the game of physics 1. The built-in rules `open` change a few of them.
 struct Rules {
-  std::string name = "open";
+  std::string name = "basic";
   SkillRules skills;
   DamageRules damage;
+  SlipstreamRules slipstream;
   RespawnRules respawn;
   GridRules grid;
   TimeLimitRules time_limit;

@@ -1,0 +1,73 @@
+#include "server/cli/race_flags.hpp"
+
+#include <fmt/core.h>
+
+#include "server/base/failure.hpp"
+#include "server/base/numbers.hpp"
+#include "server/base/spelling.hpp"
+
+namespace pitwall::cli {
+namespace {
+
+/// `lack` words an empty item, given its index.
+std::vector<std::string> split_commas(std::string_view list, fmt::format_string<std::size_t> lack) {
+  std::vector<std::string> names;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    const std::string_view item = list.substr(start, end - start);
+    const std::size_t first = item.find_first_not_of(' ');
+    if (first == std::string_view::npos) {
+      throw Failure(fmt::format("{} in \"{}\"", fmt::format(lack, names.size()), list));
+    }
+    names.emplace_back(item.substr(first, item.find_last_not_of(' ') + 1 - first));
+    start = end + 1;
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> split_car_list(std::string_view list) {
+  return split_commas(list, "--cars: seat {} has no car");
+}
+
+std::vector<std::uint8_t> parse_grid(std::string_view list) {
+  std::vector<std::uint8_t> grid;
+  for (const std::string& item : split_commas(list, "--grid: slot {} has no seat")) {
+    const auto seat = parse_number<std::uint32_t>(item);
+    if (!seat || *seat >= max_race_seats) {
+      throw Failure(fmt::format("--grid: \"{}\" is not the number of a seat", item));
+    }
+    grid.push_back(static_cast<std::uint8_t>(*seat));
+  }
+  return grid;
+}
+
+std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats) {
+  std::vector<std::string_view> known{"bot"};
+  known.insert(known.end(), driver_names.begin(), driver_names.end());
+  std::vector<Driver> drivers;
+  for (const std::string& item : split_commas(list, "--drivers: seat {} has no driver")) {
+    const std::string name = lower_case(item);
+    const auto* found = std::ranges::find(driver_names, name == "bot" ? "expert" : name);
+    if (found == driver_names.end()) {
+      throw Failure(
+          fmt::format("--drivers: unknown driver \"{}\"; {}", item, suggest(item, known)));
+    }
+    drivers.push_back(static_cast<Driver>(found - driver_names.begin()));
+  }
+  if (drivers.size() == 1) drivers.resize(seats, Driver{drivers.front()});
+  if (drivers.size() == seats) return drivers;
+  throw Failure(fmt::format("--drivers: lists {}, but --cars lists {}", drivers.size(), seats));
+}
+
+BotStrength parse_bot_strength(std::string_view flag, const std::string& name) {
+  const auto* found = std::ranges::find(bot_strength_names, lower_case(name));
+  if (found == bot_strength_names.end()) {
+    throw Failure(fmt::format("{}: unknown strength \"{}\"; {}", flag, name,
+                              suggest(name, bot_strength_names)));
+  }
+  return static_cast<BotStrength>(found - bot_strength_names.begin());
+}
+
+}  // namespace pitwall::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/workshop/drivers.hpp"
+
+// The values of the flags that set up a race. Each throws a `Failure` that names its flag.
+namespace pitwall::cli {
+
+std::vector<std::string> split_car_list(std::string_view list);
+std::vector<std::uint8_t> parse_grid(std::string_view list);
+/// One name stands for every seat, and `bot` for the best one.
+std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats);
+BotStrength parse_bot_strength(std::string_view flag, const std::string& name);
+
+}  // namespace pitwall::cli
