@@ -139,7 +139,7 @@ class ContentsBuilder {
     if (holders_.contains(body.name))
       return Error{"name", "is taken by the world, the ground or a car"};
     if (auto error = check_pose(body.pose)) return error;
-    if (body.shapes.empty() && (!body.fixed || body.look.empty())) {
+    if (body.shapes.empty() && (!body.fixed || (body.look.empty() && body.art == nullptr))) {
       return Error{"shapes", "a body needs at least one, unless it is fixed and has a look"};
     }
     if (body.path) return add_timed_body(body);

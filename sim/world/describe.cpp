@@ -100,7 +100,7 @@ class Digest {
   void add(const PartSpec& part) {
     const auto& [name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
                  toughness, charge, skills, weapon, look_which_no_step_reads, electric, cells,
-                 drive, aero, joint, on] = part;
+                 drive, aero, joint, on, art_which_no_step_reads] = part;
     add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
             toughness, charge, skills, std::uint64_t{weapon.index()});
     std::visit([this](const auto& kind) { this->add(kind); }, weapon);

@@ -102,6 +102,8 @@ class FieldWalk {
   }
 
   void walk(const std::string& /*path*/, std::monostate& /*nothing*/) {}
+  /// The simulation lacks its definition.
+  void walk(const std::string& /*path*/, std::shared_ptr<const Art>& /*art*/) {}
 
  private:
   /// In order. A field past the end of its list is walked all the same, by its number.

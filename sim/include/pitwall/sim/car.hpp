@@ -120,7 +120,8 @@ struct PartSpec {
   std::optional<TireDrive> drive;         ///< Tire: solid if left out.
   std::optional<Aero> aero;
   std::optional<PartJoint> joint;
-  std::optional<std::string> on;  ///< The jointed part that carries it, in place of the chassis.
+  std::optional<std::string> on;   ///< The jointed part that carries it, in place of the chassis.
+  std::shared_ptr<const Art> art;  ///< The rest of its look. May be null.
 };
 
 struct CarSpec {

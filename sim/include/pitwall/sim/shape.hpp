@@ -80,4 +80,8 @@ struct Shape {
   std::variant<Box, Sphere, Cylinder, Capsule, Hull, Mesh> geometry;
 };
 
+/// The coloured and textured part of a look. `pitwall/protocol/art.hpp` defines it, so that the
+/// simulation can carry it but cannot read it.
+struct Art;
+
 }  // namespace pitwall

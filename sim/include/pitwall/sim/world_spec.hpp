@@ -42,6 +42,7 @@ struct BodySpec {
   std::optional<BodyPath> path;
   /// Drawn in place of `shapes`. It never collides, and a fixed body may have nothing else.
   std::vector<Shape> look;
+  std::shared_ptr<const Art> art;  ///< The rest of its look. May be null.
 };
 
 struct JointSpec {
