@@ -37,6 +37,7 @@ class Verifier::Rerun {
     return finding_ ? std::optional(conclude()) : std::nullopt;
   }
 
+  void observe(std::function<void(const Race&)> observer) { observer_ = std::move(observer); }
   [[nodiscard]] const Race* race() const { return race_ ? &*race_ : nullptr; }
   [[nodiscard]] double progress() const {
     return finding_ || size_ == 0 ? 1 : static_cast<double>(offset_) / static_cast<double>(size_);
@@ -208,6 +209,7 @@ class Verifier::Rerun {
                   std::span<const RecordedEvent> events) {
     step_race(*race_, inputs);
     tracker_->observe(*race_);
+    if (observer_) observer_(*race_);
     if (!inputs.empty()) {
       if (checks.empty() || checks[0] != check_frame(inputs, race_->hash())) {
         return "the inputs do not give the recorded hash";
@@ -259,6 +261,7 @@ class Verifier::Rerun {
   ReceiptAudit audit_;
   std::optional<Race> race_;
   std::optional<SeatTracker> tracker_;  ///< With the race.
+  std::function<void(const Race&)> observer_;
   Verification result_;
   MaybeFinding finding_;
 };
@@ -270,6 +273,9 @@ Verifier& Verifier::operator=(Verifier&&) noexcept = default;
 Verifier::~Verifier() = default;
 
 std::optional<Verification> Verifier::advance() { return rerun_->advance(); }
+void Verifier::observe(std::function<void(const Race&)> observer) {
+  rerun_->observe(std::move(observer));
+}
 const Race* Verifier::race() const { return rerun_->race(); }
 double Verifier::progress() const { return rerun_->progress(); }
 

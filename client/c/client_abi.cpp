@@ -82,7 +82,7 @@ void pitwall_client_receive_datagram(PitwallClient* client, const uint8_t* bytes
 
 void pitwall_client_update(PitwallClient* client, double now_s) {
   if (client == nullptr || !std::isfinite(now_s)) return;
-  client->client.update(now_s);
+  client->client.update(now_s, [&](const Race& race) { client->note_collisions(race); });
   client->refresh();
 }
 
@@ -210,6 +210,11 @@ uint32_t pitwall_client_file(const PitwallClient* client, int32_t file, uint32_t
     default:
       return 0;
   }
+}
+
+uint32_t pitwall_client_take_collisions(PitwallClient* client, PitwallCollision* out, uint32_t size,
+                                        uint32_t capacity) {
+  return client != nullptr ? take_from(client->collisions, Listing(out, size, capacity)) : 0;
 }
 
 uint32_t pitwall_client_take_events(PitwallClient* client, PitwallEvent* out, uint32_t size,

@@ -58,6 +58,10 @@ bool PitwallClient::set(std::int32_t option, ByteView bytes) {
   return true;
 }
 
+void PitwallClient::note_collisions(const Race& race) {
+  for (const Collision& each : watch.observe(race)) keep_latest(collisions, to_c(each));
+}
+
 void PitwallClient::refresh() {
   begun = true;
   const Race* race = client.race(Certainty::confirmed);

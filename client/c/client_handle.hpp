@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "client/c/collisions.hpp"
 #include "client/c/scene.hpp"
 #include "pitwall/c/client.h"
 #include "pitwall/client/client.hpp"
@@ -11,6 +12,8 @@ struct PitwallClient {
   explicit PitwallClient(pitwall::ClientOptions chosen);
 
   bool set(std::int32_t option, pitwall::ByteView bytes);
+  /// Call it after each confirmed frame.
+  void note_collisions(const pitwall::Race& race);
   /// Call it after anything that may have changed the client.
   void refresh();
 
@@ -24,6 +27,8 @@ struct PitwallClient {
   pitwall::Bytes output;
   std::deque<PitwallEvent> events;
   std::deque<PitwallInput> inputs;
+  pitwall::CollisionWatch watch;
+  std::deque<PitwallCollision> collisions;
   std::string problem;
   std::string moved_port;
 };

@@ -1,3 +1,4 @@
+#include "client/c/collisions.hpp"
 #include "client/c/convert.hpp"
 #include "client/c/listing.hpp"
 #include "client/c/scene.hpp"
@@ -27,6 +28,9 @@ struct PitwallReplay {
     player.emplace(*std::move(created));
     scene.emplace(player->replay().header.setup, player->replay().setup, player->race());
     race = {&*scene, &player->race()};
+    verifier.observe([this](const Race& checked) {
+      for (const Collision& each : watch.observe(checked)) collisions.push_back(to_c(each));
+    });
   }
 
   [[nodiscard]] std::int32_t verdict() const {
@@ -52,6 +56,8 @@ struct PitwallReplay {
   std::optional<ReplayPlayer> player;
   std::optional<pitwall::abi::Scene> scene;
   PitwallRace race;
+  CollisionWatch watch;
+  std::vector<PitwallCollision> collisions;
 };
 
 PitwallReplay* pitwall_replay_open(const uint8_t* file, uint32_t size, const uint8_t* keys,
@@ -137,6 +143,16 @@ uint32_t pitwall_replay_events(const PitwallReplay* replay, PitwallEvent* out, u
     events.add(to_c(recorded.frame, recorded.event, PITWALL_CONFIRMED));
   }
   return events.count();
+}
+
+uint32_t pitwall_replay_collisions(const PitwallReplay* replay, PitwallCollision* out,
+                                   uint32_t size, uint32_t capacity) {
+  if (replay == nullptr) return 0;
+  Listing collisions(out, size, capacity);
+  for (const PitwallCollision& collision : replay->collisions) {
+    if (collision.frame < replay->verified_frames()) collisions.add(collision);
+  }
+  return collisions.count();
 }
 
 uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out, uint32_t size,

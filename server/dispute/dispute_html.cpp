@@ -17,21 +17,28 @@ constexpr std::string_view dispute_head = R"(<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 60rem;
-       margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
+       margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h1 { font-size: 1.5rem; line-height: 1.25 } h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem }
-p { margin: .25rem 0 } code { background: #eef1f5; padding: .1em .3em; overflow-wrap: anywhere }
+p { margin: .25rem 0 } code { background: #eef1f5; padding: .1em .3em }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; margin: .5rem 0 }
 th, td { text-align: left; vertical-align: top; padding: .25rem .6rem; border-bottom: 1px solid #dde2e9 }
-td:not(:last-child) { white-space: nowrap }
+th { overflow-wrap: normal } .moments td:not(:last-child) { white-space: nowrap }
 .box { padding: .7rem 1rem; margin: 1rem 0; border-left: 5px solid #c78500; background: #fff8e6 }
 .box.sure { border-color: #1d8a4c; background: #ecf8f0 }
 .what-if { border: 3px dashed #8a3fc7; background: #f8f2fd; padding: 0 1rem 1rem; margin-top: 1.8rem }
 .what-if h2 { color: #6d2aa5; margin-top: 1rem } .own { font-weight: 600 } .wrong { background: #fdf1ef }
 tr:target { outline: 2px solid #1c2430 } .charts { display: flex; flex-wrap: wrap; gap: 1rem }
-svg { flex: 1 1 15rem; font-size: 12px; background: #f7f9fb } svg.wide { flex: 2 2 30rem }
+svg { flex: 1 1 15rem; min-width: 0; font-size: 12px; background: #f7f9fb } svg.wide { flex: 2 2 30rem }
 path { fill: none; stroke: #56657a; stroke-width: 1.5; stroke-linejoin: round } path.axis { stroke: #d0d7e0 }
 circle { fill: currentColor; stroke: #fff } .inputs { color: #1769d1 } .hits { color: #d12f24 }
 .penalties { color: #c78500 } .events { color: #1d8a4c } .connection { color: #56657a }
+@media (max-width: 36rem) {
+  body { margin: 1rem auto } th, td { padding-inline: .3rem } svg.wide { font-size: 18px }
+  .what-if { padding-inline: .4rem } .moments tr:first-child { display: none }
+  .moments tr { display: flex; flex-wrap: wrap; padding: .3rem 0; border-bottom: 1px solid #dde2e9 }
+  .moments td { border: 0; padding-block: 0 } .moments td:last-child { width: 100% }
+  .moments td:first-child::before { content: "frame " }
+}
 </style>
 )";
 
@@ -109,8 +116,9 @@ std::string speed_chart(const Story& story) {
   return fmt::format(
       R"(<svg class="wide" viewBox="0 0 600 300" role="img" aria-label="Speed by frame">
 <path class="axis" d="M55 20H585M55 147.5H585M55 275H585"/>
-<g text-anchor="end"><text x="50" y="24">{} m/s</text><text x="50" y="151">{}</text>
+<g text-anchor="end"><text x="50" y="24">{}</text><text x="50" y="151">{}</text>
 <text x="50" y="279">0</text><text x="585" y="292">{}</text></g><text x="55" y="292">frame {}</text>
+<text x="55" y="16">m/s</text>
 {}</svg>
 )",
       top, top / 2, last, first, draw_story(story, place));
@@ -144,7 +152,7 @@ std::string timeline_html(const Story& story, const RaceSetup& setup) {
         "<div class=charts>\n" + speed_chart(story) + path_chart(story, setup.track) + "</div>\n";
   }
   if (story.moments.empty()) return html + "<p>Nothing befell this car in these frames.</p>\n";
-  html += "<table>\n<tr><th>frame<th>clock<th>kind<th>what happened\n";
+  html += "<table class=moments>\n<tr><th>frame<th>clock<th>kind<th>what happened\n";
   for (std::size_t i = 0; i < story.moments.size(); ++i) {
     const Moment& moment = story.moments[i];
     html += fmt::format("<tr id=m{0}{1}><td>{2}<td>{3}<td class={4}>&#9679; {4}<td>{5}\n", i,

@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/collision_watch.hpp"
 #include "client/frame_steps.hpp"
 #include "server/dispute/story_summary.hpp"
 #include "server/dispute/wording.hpp"
 
 namespace pitwall {
 namespace {
-
-/// Gentler blows are two cars leaning on each other.
-constexpr double least_bump_j = 0.01;
-/// Blows between two cars that follow each other this closely are one collision.
-constexpr std::uint32_t collision_frames = 30;
 
 class Narrator {
  public:
@@ -25,8 +21,7 @@ class Narrator {
         race_(player.race()),
         story_(story),
         seat_(story.seat),
-        notes_(replay_.notes),
-        quiet_until_(race_.seats()) {}
+        notes_(replay_.notes) {}
 
   void run() {
     player_.seek(0);
@@ -39,7 +34,7 @@ class Narrator {
       const SkillState before = race_.skills(seat_);
       player_.seek(now_.frame + 1);
       tell_inputs(before);
-      tell_bumps();
+      tell_collisions();
       tell_events();
     }
   }
@@ -115,31 +110,18 @@ class Narrator {
     }
   }
 
-  /// Most collisions do no damage, and so are no event of the race, yet they can decide it.
-  void tell_bumps() {
-    const int own = static_cast<int>(race_.grid_slot(seat_));
-    const auto seats = static_cast<std::uint8_t>(race_.seats());
-    for (std::uint8_t other = 0; other < seats; ++other) {
-      const int theirs = static_cast<int>(race_.grid_slot(other));
-      double energy = 0;
-      for (const auto& [a, b, joules] : race_.world().blows()) {
-        const bool between = std::minmax(a.car, b.car) == std::minmax(own, theirs);
-        if (between && !a.dart && !b.dart) energy += joules;
-      }
-      if (other == seat_ || energy < least_bump_j) continue;
-      if (std::exchange(quiet_until_[other], now_.frame + collision_frames) > now_.frame) continue;
-      const auto tells_of_it = [&](const RaceEvent& event) {
-        return std::minmax(event.seat, event.by) == std::minmax(seat_, other);
-      };
-      if (std::ranges::any_of(race_.events(), tells_of_it)) continue;
+  void tell_collisions() {
+    for (const Collision& collision : watch_.observe(race_)) {
+      if (collision.seat_a != seat_ && collision.seat_b != seat_) continue;
+      const std::uint8_t other = collision.seat_a == seat_ ? collision.seat_b : collision.seat_a;
       tell(Topic::hit, false,
            fmt::format("Collided with {}, at {:.3f} J, with no damage.",
-                       seat_words(replay_.setup, other), energy),
+                       seat_words(replay_.setup, other), collision.energy_j),
            stamp()
                .add("seat", seat_)
                .add("event", "collision")
                .add("by", other)
-               .add("energy_j", energy));
+               .add("energy_j", collision.energy_j));
     }
   }
 
@@ -150,7 +132,10 @@ class Narrator {
       const bool is_harm = event.kind >= Kind::hit && event.kind <= Kind::disabled;
       const bool respawned = is_respawn(event, race_.events());
       if (event.seat == seat_) {
-        if (respawned) facts.add("penalty_s", respawn_penalty_s(replay_));
+        if (respawned) {
+          facts.add("penalty_s", respawn_penalty_s(replay_));
+          ++story_.respawns_by_round[now_.round];
+        }
         tell(is_harm                       ? Topic::hit
              : event.kind > Kind::disabled ? Topic::penalty
                                            : Topic::race,
@@ -178,7 +163,7 @@ class Narrator {
   RaceTime now_;
   bool connected_ = false;
   std::span<const SeatNote> notes_;
-  std::vector<std::uint32_t> quiet_until_;  ///< By seat.
+  CollisionWatch watch_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "pitwall/client/replay_player.hpp"
 #include "server/base/json_writer.hpp"
 
@@ -48,6 +50,8 @@ struct Story {
   bool race_is_over = false;
   /// How often, in the whole race, a newer connection took the seat from one that was still open.
   std::size_t replacements = 0;
+  /// In the whole race. A round that had none is left out.
+  std::map<std::uint32_t, std::uint32_t> respawns_by_round;
   /// The finish, the inputs and the connection, in a few sentences.
   std::vector<std::string> summary;
   JsonObject finish;

@@ -64,11 +64,24 @@ class Summarizer {
       text += fmt::format(" Ranks go by points, and it has {}. Its ranks by round: {}.",
                           own_->points, fmt::join(own_->round_ranks, ", "));
     }
+    if (own_->respawns > 0 && !crossing_ms(*own_)) text += respawn_words();
     if (!own_->team.empty()) {
       text += fmt::format(" Its team, {}, is {} with {}.", own_->team, ordinal(own_->team_rank),
                           counted(own_->team_points, "point"));
     }
     story_.summary.push_back(std::move(text));
+  }
+
+  /// For a car with no one time at the line: it did not finish, or it raced several rounds.
+  [[nodiscard]] std::string respawn_words() const {
+    std::vector<std::string> rounds;
+    for (const auto& [round, count] : story_.respawns_by_round) {
+      rounds.push_back(fmt::format("{} in round {}", count, round + 1));
+    }
+    return fmt::format(
+        " It had {}, with {} s of penalties{}.", counted(own_->respawns, "respawn"),
+        penalty_s(*own_),
+        replay_.setup.rounds > 1 ? fmt::format(": {}", fmt::join(rounds, ", ")) : "");
   }
 
   /// In words only for a neighbour, or where penalties turned the order at the line round.

@@ -1,6 +1,8 @@
 #include "server/workshop/plan_canvas.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -41,9 +43,38 @@ void PlanCanvas::dot_at(Vec3 at, double radius, std::string_view style) {
 
 // Renderers round a font's size, so text is laid out large and scaled down.
 void PlanCanvas::label(Vec3 at, std::string_view text, std::string_view style) {
+  labels_.push_back(box_of(at, text));
   elements += fmt::format(
       "<text class=\"{}\" transform=\"translate({:.3f} {:.3f}) scale({:.5f})\" y=\"4\">{}</text>\n",
       style, at.x, at.z, em / 12, xml_text(text));
+}
+
+PlanCanvas::LabelBox PlanCanvas::box_of(Vec3 at, std::string_view text) const {
+  return {at, Vec3{0.32 * static_cast<double>(text.size()), 0, 0.55} * em};
+}
+
+bool PlanCanvas::has_room(Vec3 at, std::string_view text, const Route& route) const {
+  const LabelBox box = box_of(at, text);
+  // From the label's edge to that of a box round `point`.
+  const auto distance_to = [&](Vec3 point, Vec3 half) {
+    const Vec3 reach = box.half + half;
+    return std::hypot(std::max(std::abs(point.x - at.x) - reach.x, 0.0),
+                      std::max(std::abs(point.z - at.z) - reach.z, 0.0));
+  };
+  const auto crowds = [&](const LabelBox& other) {
+    return distance_to(other.middle, other.half) < em / 2;
+  };
+  if (std::ranges::any_of(labels_, crowds)) return false;
+  for (std::size_t way = 0; way < route.ways(); ++way) {
+    const std::span<const Section> sections = route.way(way).sections();
+    for (std::size_t i = 0; i + 1 < sections.size(); ++i) {
+      const Vec3 from = sections[i].centre;
+      const Vec3 step = across(sections[i + 1].centre - from, {0, 1, 0});
+      const double share = std::clamp(dot(at - from, step) / (dot(step, step) + 1e-12), 0.0, 1.0);
+      if (distance_to(from + step * share, {}) < sections[i].width / 2) return false;
+    }
+  }
+  return true;
 }
 
 void PlanCanvas::height_line(const Outline& points, std::size_t band, double width) {

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "server/workshop/shape_faces.hpp"
 #include "sim/race/route.hpp"
@@ -20,6 +21,8 @@ class PlanCanvas {
   void line(const Outline& points, std::string_view style);
   void dot_at(Vec3 at, double radius, std::string_view style);
   void label(Vec3 at, std::string_view text, std::string_view style);
+  /// Whether a label there would lie clear of every road, and of the labels so far.
+  [[nodiscard]] bool has_room(Vec3 at, std::string_view text, const Route& route) const;
 
   /// Colours the middle of the road by its height, if the track is not level.
   void draw_heights(std::span<const Section> run);
@@ -33,7 +36,16 @@ class PlanCanvas {
   std::string elements;
 
  private:
+  /// The place that a label takes.
+  struct LabelBox {
+    Vec3 middle;
+    Vec3 half;
+  };
+
+  [[nodiscard]] LabelBox box_of(Vec3 at, std::string_view text) const;
   void height_line(const Outline& points, std::size_t band, double width);
+
+  std::vector<LabelBox> labels_;
 };
 
 }  // namespace pitwall::cli

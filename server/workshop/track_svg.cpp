@@ -199,6 +199,18 @@ class TrackDrawing : PlanCanvas {
     }
   }
 
+  /// The nearest clear place that is `reach` or more to either side, and first towards `aside`.
+  [[nodiscard]] Vec3 place_for_name(std::string_view name, Vec3 middle, Vec3 aside,
+                                    double reach) const {
+    for (int step = 2; step < 12; ++step) {
+      for (const double side : {1.0, -1.0}) {
+        const Vec3 at = middle + aside * (side * (reach + step * em));
+        if (has_room(at, name, route_)) return at;
+      }
+    }
+    return middle + aside * (reach + 2 * em);
+  }
+
   /// With its name on one `side`, and an arrow the way that it pushes, blows or conveys.
   void draw_zone(const Zone& zone, double side) {
     std::string steps;
@@ -216,8 +228,9 @@ class TrackDrawing : PlanCanvas {
 
     const ZoneCut& before = zone.cuts[(zone.cuts.size() - 1) / 2];
     const Vec3 middle = (before.pose.position + zone.cuts[zone.cuts.size() / 2].pose.position) / 2;
-    const Vec3 aside = rotate(before.pose.rotation, {side * (before.width / 2 + 2.5 * em), 0, 0});
-    label(middle + aside, zone.name, "name");
+    const Vec3 aside = across(rotate(before.pose.rotation, {side, 0, 0}), {0, 1, 0});
+    label(place_for_name(zone.name, middle, normalized(aside, {1, 0, 0}), before.width / 2),
+          zone.name, "name");
     for (const Vec3 effect : {does.push, does.wind, does.conveyor}) {
       const Vec3 level = across(rotate(before.pose.rotation, normalized(effect, {})), {0, 1, 0});
       if (length(level) < 0.3) continue;
@@ -251,6 +264,8 @@ class TrackDrawing : PlanCanvas {
 
   /// Numbers as many as there is room for, since messages go by them.
   void draw_route_points() {
+    // Each lane passes the same place, and has its own numbers there.
+    const double spacing = (route_.has_lanes() ? 14 : 5) * em;
     double room_from = 0;
     std::size_t next = 0;
     for (const Section& section : route_.sections()) {
@@ -258,8 +273,14 @@ class TrackDrawing : PlanCanvas {
       ++next;
       dot_at(section.centre, em / 12, "point");
       if (section.distance < room_from) continue;
-      room_from = section.distance + 5 * em;
-      label(section.across(1) + section.right * (1.4 * em), std::to_string(section.point), "point");
+      const std::string number = std::to_string(section.point);
+      for (const double side : {1.0, -1.0}) {
+        const Vec3 at = section.across(side) + section.right * (side * 1.4 * em);
+        if (!has_room(at, number, route_)) continue;
+        label(at, number, "point");
+        room_from = section.distance + spacing;
+        break;
+      }
     }
   }
 

@@ -1,3 +1,5 @@
+import { collision } from './collisions.js';
+import type { Collision } from './collisions.js';
 import * as layouts from './layouts.js';
 import { Race, text as raceText } from './race.js';
 import { skills } from './types.js';
@@ -125,6 +127,11 @@ export class Client {
   /** Those since the last call. */
   takeEvents(): RaceEvent[] {
     return this.take(layouts.event, 'take_events');
+  }
+
+  /** Those of the confirmed race since the last call. */
+  takeCollisions(): Collision[] {
+    return this.take(collision, 'take_collisions');
   }
 
   /** Those of every seat since the last call. */

@@ -1,5 +1,6 @@
 export { Client } from './client.js';
 export type { ClientOptions } from './client.js';
+export type { Collision } from './collisions.js';
 export { connect, ConnectionError } from './connection.js';
 export type { Connection, ConnectOptions } from './connection.js';
 export { LocalRace } from './local.js';

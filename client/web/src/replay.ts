@@ -1,3 +1,5 @@
+import { collision } from './collisions.js';
+import type { Collision } from './collisions.js';
 import * as layouts from './layouts.js';
 import { Race } from './race.js';
 import type { Input, RaceEvent, ReplayStatus } from './types.js';
@@ -87,6 +89,11 @@ export class Replay {
   /** In order of frame. From `verifiedFrames` on, they are only the file's claims. */
   events(): RaceEvent[] {
     return this.wasm.list(layouts.event, 'replay_events', this.handle);
+  }
+
+  /** Those of the frames that have been verified, in order. */
+  collisions(): Collision[] {
+    return this.wasm.list(collision, 'replay_collisions', this.handle);
   }
 
   inputs(): Input[] {

@@ -139,6 +139,19 @@ TEST_CASE_METHOD(EvidenceRig, "A dispute tells a car that crossed first how a pe
   CHECK_THAT(story.summary.at(1), Contains("1.999 s behind seat 1") && Contains("0.001 s ahead"));
 }
 
+TEST_CASE_METHOD(EvidenceRig,
+                 "A dispute's summary has the respawns of a car with no one crossing") {
+  Replay loaded = must(load_replay(must(read_file(replay))));
+  Story story{.standings = {{0, 1, RacerStatus::disabled, std::nullopt, 0, 0.5, 3}},
+              .respawns_by_round = {{0, 2}, {2, 1}}};
+  loaded.setup.rounds = GENERATE(1U, 3U);
+  summarize_story(loaded, story);
+  CHECK_THAT(story.summary.at(0),
+             Contains(loaded.setup.rounds == 1
+                          ? "It had 3 respawns, with 6 s of penalties."
+                          : "3 respawns, with 6 s of penalties: 2 in round 1, 1 in round 3."));
+}
+
 TEST_CASE_METHOD(EvidenceRig, "A what-if gives the race that those inputs would have") {
   std::vector<samples::Press> presses = samples::sprint_presses();
   std::string change;

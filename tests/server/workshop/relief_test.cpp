@@ -1,5 +1,7 @@
 #include "server/workshop/relief.hpp"
 
+#include <sstream>
+
 #include "server/workshop/track_svg.hpp"
 #include "tests/server/content/loading.hpp"
 
@@ -40,6 +42,26 @@ TEST_CASE("A drawing shows heights, and a bridge over the walls beneath it") {
   CHECK(svg.find(R"(class="bridge")") > svg.rfind(R"(class="wall")"));
   CHECK_THAT(cli::track_svg(figure_of_eight(0), {}),
              !Contains(R"(class="bridge")") && !Contains(R"(class="height")"));
+}
+
+TEST_CASE("A drawing's labels lie neither on a lane nor on each other") {
+  const TrackSpec track = loaded(load_track(GENERATE("circuit", "skyway")));
+  const Route route = loaded(Route::build(track));
+  const std::string svg = cli::track_svg(track, {});
+  constexpr std::string_view opening = R"(transform="translate()";
+  std::vector<Vec3> labels;
+  for (auto at = svg.find(opening); at != std::string::npos; at = svg.find(opening, at + 1)) {
+    Vec3& label = labels.emplace_back();
+    std::istringstream(svg.substr(at + opening.size(), 30)) >> label.x >> label.z;
+  }
+  CHECK(labels.size() > 20);
+  for (const Vec3& label : labels) {
+    CHECK(std::ranges::none_of(route.sections(), [&](const Section& section) {
+      return length(across(section.centre - label, {0, 1, 0})) < section.width / 2;
+    }));
+    CHECK(std::ranges::count_if(labels, [&](Vec3 other) { return length(other - label) < 0.04; }) ==
+          1);
+  }
 }
 
 TEST_CASE("A long slope is cut into every band of height, at even steps") {

@@ -66,6 +66,8 @@ class Verifier {
   /// Checks one more record, which is under a second of the race. Gives the verdict once
   /// there is one.
   std::optional<Verification> advance();
+  /// From now on, `observer` sees the race after each frame that is simulated.
+  void observe(std::function<void(const Race&)> observer);
   /// As far as it has been checked. Null until the replay has described it.
   [[nodiscard]] const Race* race() const;
   /// The share of the file that has been checked, from 0 to 1.
