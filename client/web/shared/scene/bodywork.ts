@@ -1,9 +1,10 @@
-// A look for parts whose designer gave them none. It stays inside the box round their colliders.
+// A look for parts whose designer gave them none. All but a bolt stay inside the box round their colliders.
 import {
   BoxGeometry, BufferGeometry, CylinderGeometry, Group, Mesh, MeshPhongMaterial, SphereGeometry,
   Vector3,
 } from 'three';
 import type { Box3 } from 'three';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
 /** Cuts across a hull from nose to tail, in a unit cube: z, half its width, its floor and roof. */
 type Cut = [z: number, halfWidth: number, floor: number, roof: number];
@@ -72,4 +73,16 @@ export function rims(box: Box3, paint: MeshPhongMaterial): Group {
   box.getSize(group.scale);
   box.getCenter(group.position);
   return group;
+}
+
+/** The bolt that a roller turns on, about X. It is long enough to join a stack of rollers. */
+export function bolt(box: Box3): Mesh {
+  const { x: thickness, y: diameter } = box.getSize(new Vector3());
+  const shape = mergeGeometries([
+    new CylinderGeometry(0.001, 0.001, 0.021, 6),
+    new CylinderGeometry(0.22 * diameter, 0.22 * diameter, thickness + 0.001, 8),
+  ]).rotateZ(Math.PI / 2);
+  const mesh = new Mesh(shape, new MeshPhongMaterial({ color: '#dfe3ea' }));
+  box.getCenter(mesh.position);
+  return mesh;
 }

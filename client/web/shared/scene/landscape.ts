@@ -1,15 +1,16 @@
-// The sky, the ground and the trees. They are the viewer's own, and no part of the race.
+// The sky, the ground and the trees. They are the page's own, and no part of the race.
 import {
-  BackSide, Color, ConeGeometry, CylinderGeometry, Float32BufferAttribute, Group,
+  BackSide, Box3, Color, ConeGeometry, CylinderGeometry, Float32BufferAttribute, Group,
   IcosahedronGeometry, InstancedMesh, Matrix4, Mesh, MeshBasicMaterial, MeshLambertMaterial,
   PlaneGeometry, SphereGeometry, Vector3,
 } from 'three';
-import type { BufferGeometry } from 'three';
+import type { BufferGeometry, Object3D } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
+import { grandstands } from './grandstand.js';
 import { across } from './route.js';
 import type { Route } from './route.js';
-import { grain, seededRandom } from './textures.js';
+import { beneath, grain, paint, seededRandom } from './textures.js';
 
 export interface Climate {
   zenith: string;
@@ -20,6 +21,8 @@ export interface Climate {
   treesPerMetre: number;
   kerb: string;
 }
+
+const floorMargin = 1.3;
 
 const park: Climate = {
   zenith: '#3d7fd6', horizon: '#d6e7f5', ground: '#7fae58', kerb: '#e5383b',
@@ -41,7 +44,7 @@ export function climateOf(route: Route): Climate {
 }
 
 /** Of radius 1, to be kept round the camera and drawn first. */
-export function sky({ zenith, horizon }: Climate): Mesh {
+export function sky({ zenith, horizon }: Climate): Group {
   const geometry = new SphereGeometry(1, 16, 24);
   const corners = geometry.getAttribute('position');
   const colours = Array.from({ length: corners.count }, (_, index) =>
@@ -50,17 +53,44 @@ export function sky({ zenith, horizon }: Climate): Mesh {
   const material = new MeshBasicMaterial({
     vertexColors: true, side: BackSide, fog: false, depthWrite: false, depthTest: false,
   });
-  return Object.assign(new Mesh(geometry, material), { renderOrder: -1, frustumCulled: false });
+  return new Group().add(Object.assign(new Mesh(geometry, material), { renderOrder: -2 }), clouds());
+}
+
+function clouds(): Mesh {
+  const random = seededRandom(11);
+  const puffs = Array.from({ length: 16 }, (_, cloud) => {
+    const [bearing, height, size] = [0.4 * (cloud + random()), 0.1 + 0.3 * random(), 0.02 + 0.02 * random()];
+    return [-1.5, -0.6, 0.4, 1.4].map((along) => new IcosahedronGeometry(size * (1.3 - 0.4 * Math.abs(along)), 1)
+      .scale(1.3, 0.55, 1).translate(1.2 * size * along, height + 0.2 * size * random(), -0.8).rotateY(bearing));
+  });
+  const material = new MeshBasicMaterial({ color: '#fbfdff', fog: false, depthWrite: false, depthTest: false });
+  return Object.assign(new Mesh(mergeGeometries(puffs.flat()), material), { renderOrder: -1 });
 }
 
 function ground(climate: Climate, middle: Vector3, radius: number): Mesh {
-  const map = grain(0.16);
+  const map = grain(0.1, climate.conifers ? 0.015 : 0.06);
   map.repeat.setScalar(radius / 1.5);
   const mesh = new Mesh(new PlaneGeometry(2 * radius, 2 * radius, 24, 24).rotateX(-Math.PI / 2),
-    new MeshLambertMaterial({ color: climate.ground, map }));
+    new MeshLambertMaterial({ color: climate.ground, map, ...beneath(4) }));
   mesh.position.copy(middle);
   mesh.receiveShadow = true;
   return mesh;
+}
+
+/** A course of lanes stands on a floor of tiles. */
+function floorUnder({ bounds }: Route, groundY: number): Mesh {
+  const size = bounds.getSize(new Vector3()).addScalar(2 * floorMargin);
+  const map = paint(128, 128, (context) => {
+    context.fillStyle = '#fff';
+    context.fillRect(0, 0, 128, 128);
+    context.fillStyle = '#e6e6e6';
+    for (const at of [0, 64]) context.fillRect(at, at, 64, 64);
+  });
+  map.repeat.set(size.x, size.z);
+  const mesh = new Mesh(new PlaneGeometry(size.x, size.z, 8, 8).rotateX(-Math.PI / 2),
+    new MeshLambertMaterial({ color: '#c9a675', map, ...beneath(2) }));
+  bounds.getCenter(mesh.position).setY(groundY + 0.0002);
+  return Object.assign(mesh, { receiveShadow: true });
 }
 
 function crown(conifer: boolean): BufferGeometry {
@@ -83,14 +113,14 @@ function scatter(geometry: BufferGeometry, places: Matrix4[], colours: string[])
   return mesh;
 }
 
-function trees(climate: Climate, route: Route, groundY: number): InstancedMesh[] {
+function trees(climate: Climate, route: Route, groundY: number, taken: Box3[]): InstancedMesh[] {
   const random = seededRandom(7);
   const road = route.every(0.5);
-  const places = route.every(1 / climate.treesPerMetre, 900).flatMap((section) => {
+  const places = route.every((route.hasLanes ? 0.4 : 1) / climate.treesPerMetre, route.hasLanes ? 300 : 900).flatMap((section) => {
     const offset = (section.width / 2 + 1.4 + 11 * random() ** 1.6) * (random() < 0.5 ? -1 : 1);
     const foot = across(section, offset).setY(groundY);
     const size = 0.7 + 0.9 * random();
-    const isClear = road.every(({ centre: [x, , z], width }) =>
+    const isClear = taken.every((space) => space.distanceToPoint(foot) > 0.5) && road.every(({ centre: [x, , z], width }) =>
       Math.hypot(x - foot.x, z - foot.z) > width / 2 + 1.3);
     const place = new Matrix4().makeRotationY(7 * random()).scale(new Vector3().setScalar(size));
     return isClear ? [place.setPosition(foot)] : [];
@@ -116,8 +146,11 @@ function hills(climate: Climate, middle: Vector3, radius: number): InstancedMesh
 export function landscape(climate: Climate, route: Route, groundY: number): Group {
   const middle = route.bounds.getCenter(new Vector3()).setY(groundY);
   const reach = route.bounds.getSize(new Vector3()).length() / 2;
+  const built: Object3D[] = route.length > 0 ? grandstands(route, groundY, climate.kerb) : [];
+  if (route.hasLanes) built.push(floorUnder(route, groundY));
   return new Group().add(
+    ...built,
     ground(climate, middle, 8 * reach + 200),
     hills(climate, middle, 1.4 * reach + 30),
-    ...trees(climate, route, groundY));
+    ...trees(climate, route, groundY, built.map((each) => new Box3().setFromObject(each))));
 }

@@ -8,7 +8,7 @@ import type { Object3D } from 'three';
 import type { Mesh as Triangles, Piece, PieceState } from 'pitwall';
 import { materialColours, seatColour } from '../palette.js';
 import type { Race } from '../race.js';
-import { racingBody, rims } from './bodywork.js';
+import { bolt, racingBody, rims } from './bodywork.js';
 import { grain } from './textures.js';
 
 /** A piece that moves further than this in a frame was put there, and did not travel. */
@@ -21,14 +21,32 @@ function geometryOf({ positions, normals }: Triangles): BufferGeometry {
     .setAttribute('normal', new BufferAttribute(normals, 3));
 }
 
+function trackColour({ kind, material }: Piece): string {
+  if (kind === 'obstacle') return '#ff9d1f';
+  // The hobby's courses are of pale plastic, though a car's is dark.
+  return material === 'abs' ? (kind === 'wall' ? '#7db4fa' : '#e3e8f0') : materialColours[material];
+}
+
+/** A brake, a damper and a stay are bodies too, and only the largest, the shell, is painted. */
+function partColour(race: Race, { kind, material, seat }: Piece, index: number): string {
+  const bulk = (piece: number) => {
+    const { x, y, z } = new Box3().setFromArray(race.mesh(piece, 'colliders').positions).getSize(new Vector3());
+    return x * y * z;
+  };
+  const isShell = kind === 'body' && race.pieces.every((other, at) =>
+    other.seat !== seat || other.kind !== 'body' || bulk(at) <= 2 * bulk(index));
+  if (isShell || kind === 'roller' || kind === 'dart') return seatColour(seat ?? 0);
+  return materialColours[kind === 'tire' ? 'rubber' : kind === 'motor' ? 'aluminium' : material];
+}
+
 function trackLook(piece: Piece, triangles: Triangles): Mesh {
   const geometry = geometryOf(triangles);
-  const color = piece.kind === 'obstacle' ? '#ff9d1f' : materialColours[piece.material];
+  const color = trackColour(piece);
   const material = new MeshLambertMaterial({ color, side: DoubleSide });
   if (piece.kind === 'road') {
     const fromAbove = triangles.positions.filter((_, index) => index % 3 !== 1);
     geometry.setAttribute('uv', new BufferAttribute(fromAbove, 2));
-    material.map = grain(0.3);
+    material.map = grain(piece.material === 'abs' ? 0.04 : 0.3);
     material.map.repeat.setScalar(1.5);
   }
   return new Mesh(geometry, material);
@@ -44,6 +62,7 @@ function partLook(piece: Piece, triangles: Triangles, paint: MeshPhongMaterial):
     return racingBody(box, paint);
   }
   const mesh = new Mesh(geometry, paint);
+  if (piece.kind === 'roller' && !piece.hasLook) return mesh.add(bolt(box));
   if (piece.kind !== 'tire' || piece.hasLook) return mesh;
   return mesh.add(rims(box, new MeshPhongMaterial({ color: seatColour(piece.seat ?? 0) })));
 }
@@ -67,11 +86,11 @@ export class PieceModel extends Group {
     super();
     if (piece.seat === null) {
       this.look = trackLook(piece, race.mesh(index));
+      if (piece.hasLook) this.add(this.colliders = colliderLook(race.mesh(index, 'colliders'), '#fff'));
     } else {
-      const wearsLivery = piece.kind === 'body' || piece.kind === 'roller' || piece.kind === 'dart';
-      this.colour.set(wearsLivery ? seatColour(piece.seat) : materialColours[piece.material]);
+      this.colour.set(partColour(race, piece, index));
       this.paint = new MeshPhongMaterial({
-        specular: piece.material === 'rubber' ? '#111' : '#555', shininess: 50,
+        specular: piece.kind === 'tire' ? '#111' : '#555', shininess: 50,
         side: piece.hasLook ? DoubleSide : FrontSide,
       });
       this.look = partLook(piece, race.mesh(index), this.paint);

@@ -1,4 +1,4 @@
-import { Box3, Vector3 } from 'three';
+import { Box3, Line3, MathUtils, Vector3 } from 'three';
 
 import type { Mark, Section } from 'pitwall';
 import type { Race } from '../race.js';
@@ -11,6 +11,7 @@ export class Route {
   readonly marks: Mark[];
   readonly length: number;
   readonly closed: boolean;
+  readonly hasLanes: boolean;
   readonly bounds = new Box3();
 
   constructor(race: Race) {
@@ -19,27 +20,26 @@ export class Route {
     this.marks = race.marks;
     this.length = race.route.at(-1)?.distance ?? 0;
     this.closed = race.state().closed;
+    this.hasLanes = race.route.length > 0 && race.route.every(isLane);
     for (const section of this.ways.flat()) {
       this.bounds.expandByPoint(across(section, -section.width / 2));
       this.bounds.expandByPoint(across(section, section.width / 2));
     }
   }
 
-  /** The section at or before this distance, moved up to it. */
+  /** The main route's section at this distance. */
   at(distance: number): Section {
-    const along = this.closed
-      ? ((distance % this.length) + this.length) % this.length
-      : Math.min(Math.max(distance, 0), this.length);
-    return sectionAt(this.sections, along);
+    return sectionAt(this.sections, this.closed ? distance : MathUtils.clamp(distance, 0, this.length));
   }
 
   /** The same, but as wide as all the lanes that lie side by side there. */
   acrossLanes(distance: number): Section {
     const section = this.at(distance);
     if (!isLane(section)) return section;
-    const right = new Vector3(...section.right);
-    const offsets = this.ways.flat()
-      .map((other) => across(other, 0).sub(across(section, 0)))
+    const [middle, right] = [across(section, 0), new Vector3(...section.right)];
+    // A straight has sections only at its ends, so each lane is looked for between them.
+    const offsets = this.every(0.04, 20_000)
+      .map((other) => across(other, 0).sub(middle))
       .filter((apart) => apart.clone().cross(right).length() < 0.05)
       .map((apart) => apart.dot(right));
     const edge = (side: number) => offsets.map((offset) => side * offset).sort((a, b) => a - b)
@@ -51,21 +51,25 @@ export class Route {
     };
   }
 
-  /** Where a car at `place` is abreast of the route. In another lane, its own `distance` is a little off. */
-  abreast(place: Vector3, distance: number): number {
-    if (!isLane(this.at(distance))) return distance;
-    const apart = (along: number) => across(this.at(along), 0).distanceTo(place);
-    const nearest = (middle: number, step: number) =>
-      Array.from({ length: 21 }, (_, index) => middle + (index - 10) * step)
-        .map((along) => ({ along, apart: apart(along) }))
-        .reduce((best, next) => (next.apart < best.apart ? next : best)).along;
-    return nearest(nearest(distance, 0.3), 0.03);
-  }
-
-  /** The turn about +Y that points -Z along the road, smoothed over `span` metres. */
-  heading(distance: number, span = 0.1): number {
-    const way = across(this.at(distance + span), 0).sub(across(this.at(distance - span), 0));
-    return Math.atan2(-way.x, -way.z);
+  /** The place on any way that is nearest. At a crossing it is on the road that runs `along`. */
+  nearest(place: Vector3, along: Vector3): { way: Section[]; section: Section; apart: number } | undefined {
+    const [facet, point] = [new Line3(), new Vector3()];
+    let best = { cost: Infinity, way: this.sections, distance: 0, apart: 0 };
+    for (const way of this.ways) {
+      way.forEach((to, index) => {
+        const from = way[index - 1];
+        if (!from || to.distance === from.distance) return;
+        facet.start.fromArray(from.centre);
+        facet.end.fromArray(to.centre);
+        const share = facet.closestPointToPointParameter(place, true);
+        const apart = facet.at(share, point).distanceTo(place);
+        if (apart >= best.cost) return;
+        const cost = apart + from.width * Math.max(0.7 - Math.abs(facet.delta(point).normalize().dot(along)), 0);
+        if (cost < best.cost) best = { cost, way, apart, distance: MathUtils.lerp(from.distance, to.distance, share) };
+      });
+    }
+    const { cost, way, distance, apart } = best;
+    return cost < Infinity ? { way, section: sectionAt(way, distance), apart } : undefined;
   }
 
   /** Sections at even steps along every way, and about `most` of them at the most. */
@@ -84,15 +88,29 @@ export function isLane({ width }: Section): boolean {
   return width <= 0.15;
 }
 
-function sectionAt(way: Section[], distance: number): Section {
-  const next = Math.max(1, way.findIndex((section) => section.distance >= distance));
-  const [from, to] = [way[next - 1], way[next]];
-  if (!from || !to) throw new Error('the track has no route');
+/** A way that ends where it began goes round again. Any other runs straight on past its ends. */
+export function sectionAt(way: Section[], asked: number): Section {
+  const [first, last] = [way[0], way.at(-1)];
+  if (!first || !last) throw new Error('the track has no route');
+  const isLoop = across(first, 0).distanceTo(across(last, 0)) < 1e-4;
+  const distance = isLoop ? MathUtils.euclideanModulo(asked, last.distance) : asked;
+  let [low, high] = [0, way.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((way[middle] ?? last).distance <= distance) low = middle;
+    else high = middle;
+  }
+  const [from = first, to = last] = [way[low], way[high]];
   const share = (distance - from.distance) / (to.distance - from.distance || 1);
+  const within = MathUtils.clamp(share, 0, 1);
+  const turned = (axis: 'right' | 'up') =>
+    new Vector3(...from[axis]).lerp(new Vector3(...to[axis]), within).normalize().toArray();
   return {
     ...from,
     centre: across(from, 0).lerp(across(to, 0), share).toArray(),
-    width: from.width + (to.width - from.width) * share,
+    right: turned('right'),
+    up: turned('up'),
+    width: MathUtils.lerp(from.width, to.width, within),
     distance,
   };
 }

@@ -1,13 +1,16 @@
 import {
-  Box3, DirectionalLight, Fog, HemisphereLight, Mesh, NeutralToneMapping, Scene,
+  Box3, DirectionalLight, Fog, Group, HemisphereLight, Matrix4, NeutralToneMapping, Quaternion, Scene,
   Sprite, SpriteMaterial, Vector3, WebGLRenderer,
 } from 'three';
 
-import type { Frame } from 'pitwall';
+import { framesPerSecond } from 'pitwall';
+import type { Frame, Piece } from 'pitwall';
 import { seatColour } from '../palette.js';
 import { leaderOf } from '../race.js';
 import type { Follow, History, Race } from '../race.js';
-import { CameraRig, headingOf } from './camera.js';
+import { CameraRig } from './camera.js';
+import type { Subject, View } from './camera.js';
+import { Cutaway } from './cutaway.js';
 import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { climateOf, landscape, sky } from './landscape.js';
@@ -19,6 +22,9 @@ import { trackside } from './trackside.js';
 import { ZoneModel } from './zones.js';
 
 const towardsSun = new Vector3(-0.5, 0.75, 0.42).normalize();
+const sunAxes = new Quaternion().setFromRotationMatrix(
+  new Matrix4().lookAt(towardsSun, new Vector3(), new Vector3(0, 1, 0)));
+const shadowTexels = 1536;
 
 export interface Shot {
   from: Frame;
@@ -35,11 +41,15 @@ export interface Shot {
 }
 
 export interface StageOptions {
-  /** Called when the user has moved the camera, so that a still picture can be drawn again. */
+  /** Called when a still picture must be drawn again, as after the user has moved the camera. */
   onMove?: () => void;
+  /** False leaves the pointer to the page, so that the user cannot move the camera. */
+  orbit?: boolean;
   /** For a scene, which has no referee and may have no route. `ground` is its endless plane. */
   scene?: { ground: boolean; bounds: Box3 };
 }
+
+const isFixed = (piece?: Piece) => piece?.kind === 'road' || piece?.kind === 'wall' || piece?.kind === 'scenery';
 
 function numberTag(seat: number): Sprite {
   const tag = new Sprite(new SpriteMaterial({
@@ -62,12 +72,16 @@ export class Stage {
   private readonly scene = new Scene();
   private readonly sun = new DirectionalLight('#fff3df', 2.3);
   private readonly fog: Fog;
-  private readonly sky: Mesh;
+  private readonly sky: Group;
   private readonly route: Route;
+  private readonly isScene: boolean;
   private readonly rig: CameraRig;
   private readonly models: PieceModel[];
   private readonly zones: ZoneModel[];
   private readonly sharpness = new Sharpness();
+  private readonly cutaway = new Cutaway();
+  /** Of the last picture. */
+  private last?: { position: number; followed: Follow };
   private readonly arrows = new ForceArrows();
   /** By seat. */
   private readonly tags: Sprite[];
@@ -82,20 +96,24 @@ export class Stage {
     return undefined;
   }
 
-  private constructor(private canvas: HTMLCanvasElement, race: Race, private options: StageOptions) {
-    const { scene, onMove = () => undefined } = options;
+  private constructor(private canvas: HTMLCanvasElement, race: Race, options: StageOptions) {
+    const { scene, orbit = true, onMove = () => undefined } = options;
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
+    canvas.addEventListener('webglcontextrestored', onMove);
+    this.isScene = scene !== undefined;
     this.route = new Route(race);
     if (scene && race.route.length === 0) this.route.bounds.copy(scene.bounds);
-    this.rig = new CameraRig(canvas, this.route, onMove);
+    this.rig = new CameraRig(orbit ? canvas : null, this.route, onMove);
 
     const climate = climateOf(this.route);
     const hasRoad = race.pieces.some(({ kind }) => kind === 'road');
-    const groundY = scene?.ground ? -0.0005 : this.route.bounds.min.y - (hasRoad ? 0.035 : 0.3);
+    // A course of lanes lies on the floor.
+    const clearance = !hasRoad ? 0.3 : this.route.hasLanes ? 0.004 : 0.035;
+    const groundY = scene?.ground ? -0.0005 : this.route.bounds.min.y - clearance;
     this.models = race.pieces.map((piece, index) => new PieceModel(race, piece, index));
-    this.zones = race.zones.map((zone) => new ZoneModel(zone, [race.route, ...race.branches].flat()));
+    this.zones = race.zones.map((zone) => new ZoneModel(zone, this.route));
     this.tags = race.seats.map((_, seat) => numberTag(seat));
     const boostFrames = race.rule('skills.boost.frames') ?? 0;
     this.effects = race.seats.map((_, seat) => new CarEffects(seat, tailOf(race, seat), boostFrames));
@@ -103,17 +121,21 @@ export class Stage {
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();
     this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects);
-    if (race.route.length > 0 || scene?.ground) this.scene.add(landscape(climate, this.route, groundY));
-    if (race.route.length > 0) this.scene.add(trackside(this.route, hasRoad, groundY, climate.kerb));
+    const dressing = new Group();
+    if (race.route.length > 0 || scene?.ground) dressing.add(landscape(climate, this.route, groundY));
+    if (race.route.length > 0) dressing.add(trackside(this.route, hasRoad, groundY, climate.kerb));
+    this.scene.add(dressing);
+    this.cutaway.pierce(dressing, ...this.zones, ...this.models.filter((_, index) => isFixed(race.pieces[index])));
   }
 
   draw(shot: Shot): void {
+    if (this.canvas.clientWidth === 0 || this.canvas.clientHeight === 0) return;
     const [from, to] = [shot.from.pieces(), shot.to.pieces()];
     this.models.forEach((model, index) => {
       const [start, end] = [from[index], to[index]];
       if (start && end) model.show(start, end, shot.share, shot.forces ?? false);
     });
-    for (const zone of this.zones) zone.show((shot.from.state.frame + shot.share) / 60);
+    for (const zone of this.zones) zone.show((shot.from.state.frame + shot.share) / framesPerSecond);
     this.arrows.show(shot.forces ? shot.from.contacts() : []);
     this.placeCars(shot);
     this.fit(this.sharpness.next(shot.moving));
@@ -128,46 +150,65 @@ export class Stage {
 
   private light(): void {
     this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(1536);
+    this.sun.shadow.mapSize.setScalar(shadowTexels);
     this.sun.shadow.radius = 2;
     this.scene.add(this.sun, this.sun.target, new HemisphereLight('#eef3ff', '#c4c2b8', 1.6));
   }
 
-  private placeCars({ from, to, share, follow, forces, history }: Shot): void {
+  private placeCars({ from, to, share, follow, forces, history, moving }: Shot): void {
     const [cars, next] = [from.cars(), to.cars()];
     const followed = cars.length === 0 ? 'track' : follow === 'leader' ? leaderOf(cars) : follow;
-    if (followed === 'track') this.look(followed, this.route.bounds.getCenter(new Vector3()), 0);
+    const position = from.state.frame + share * (to.state.frame - from.state.frame);
+    const frames = moving && this.last?.followed === followed ? Math.abs(position - this.last.position) : Infinity;
+    this.last = { position, followed };
+    if (followed === 'track') {
+      this.look('track', { position: this.route.bounds.getCenter(new Vector3()), nose: new Vector3() }, frames);
+    }
     cars.forEach((car, seat) => {
-      const after = next[seat]?.onCourse && from.state.round === to.state.round ? next[seat] : car;
-      const progress = car.progress + (after.progress - car.progress) * share;
-      const distance = progress * from.state.laps * this.route.length;
-      const place = car.onCourse
-        ? new Vector3(...car.position).lerp(new Vector3(...after.position), share)
-        : across(this.route.at(distance), 0);
-      if (seat === followed && this.options.scene) this.look(seat, place, headingOf(car, after, share));
-      else if (seat === followed) {
-        this.look(follow, place, this.route.heading(this.route.abreast(place, distance), 0.8));
-      }
+      const isSameRun = next[seat]?.onCourse && next[seat].respawns === car.respawns;
+      const after = (isSameRun && from.state.round === to.state.round ? next[seat] : car) ?? car;
+      const rotation = new Quaternion(...car.rotation).slerp(new Quaternion(...after.rotation), share);
+      const subject = car.onCourse
+        ? {
+          position: new Vector3(...car.position).lerp(new Vector3(...after.position), share),
+          nose: new Vector3(0, 0, -1).applyQuaternion(rotation),
+        }
+        : this.roadAt(car.progress * from.state.laps * this.route.length);
+      if (seat === followed) this.look(follow === 'leader' && !this.isScene ? 'front' : 'chase', subject, frames);
       const [tag, effects] = [this.tags[seat], this.effects[seat]];
       if (!tag || !effects) return;
       effects.visible = car.onCourse && !forces;
-      effects.position.copy(place);
-      effects.quaternion.fromArray(car.rotation);
-      effects.show(history, from.state.frame + share);
+      effects.position.copy(subject.position);
+      effects.quaternion.copy(rotation);
+      effects.show(history, position);
       tag.visible = car.onCourse;
-      tag.position.copy(place).y += 0.045;
+      tag.position.copy(subject.position);
     });
+    for (const tag of this.tags) tag.position.addScaledVector(this.rig.camera.up, 0.045);
+  }
+
+  /** Where the camera waits for a car that is off the course. */
+  private roadAt(distance: number): Subject {
+    const section = this.route.at(distance);
+    const nose = new Vector3(...section.up).cross(new Vector3(...section.right));
+    return { position: across(section, 0, 0.015), nose };
   }
 
   /** The haze and the shadows reach as far as the camera stands back. */
-  private look(follow: Follow, target: Vector3, heading: number): void {
-    this.rig.aim(follow, target, heading);
-    const { camera, distance } = this.rig;
+  private look(view: View, subject: Subject, frames: number): void {
+    this.rig.aim(view, subject, frames);
+    this.cutaway.aim(this.rig, view === 'track' ? undefined : subject.position);
+    const { camera } = this.rig;
+    const distance = this.rig.offset.length();
     this.sky.position.copy(camera.position);
     this.sky.scale.setScalar(camera.far / 2);
     Object.assign(this.fog, { near: 5 + distance, far: 75 + 3 * distance });
 
     const reach = 2.6 + 0.6 * distance;
+    // The shadow map moves by whole texels, or the edges of shadows would crawl.
+    const texel = (2 * reach) / shadowTexels;
+    const target = subject.position.clone().applyQuaternion(sunAxes.clone().invert())
+      .divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(sunAxes);
     this.sun.target.position.copy(target);
     this.sun.position.copy(target).addScaledVector(towardsSun, 2 * reach);
     this.sun.shadow.normalBias = reach / 700;
@@ -184,7 +225,7 @@ export class Stage {
       this.renderer.setSize(width, height, false);
     }
     this.rig.camera.aspect = clientWidth / clientHeight;
-    this.rig.camera.zoom = Math.min(this.rig.camera.aspect, 1);
+    this.rig.camera.zoom = Math.min(1.25 * this.rig.camera.aspect, 1);
     this.rig.camera.updateProjectionMatrix();
   }
 }

@@ -1,4 +1,4 @@
-// Every texture is drawn here, so the viewer needs no image files.
+// Every texture is drawn here, so a page needs no image files.
 import { CanvasTexture, RepeatWrapping, SRGBColorSpace } from 'three';
 
 import { context2d } from '../dom.js';
@@ -24,14 +24,20 @@ export function paint(
   return texture;
 }
 
-/** Nearly white, to be tinted by a material's colour. */
-export function grain(depth: number): CanvasTexture {
+/** For a material that lies just under others, so that from afar it does not show through them. */
+export function beneath(layers: number) {
+  return { polygonOffset: true, polygonOffsetFactor: layers / 2, polygonOffsetUnits: 2 * layers };
+}
+
+/** Nearly white, to be tinted by a material's colour. Half of it is darker by `stripe`, as a mown lawn is. */
+export function grain(depth: number, stripe = 0): CanvasTexture {
   const size = 256;
   const random = seededRandom(1);
   return paint(size, size, (context) => {
     const image = context.createImageData(size, size);
     for (let at = 0; at < image.data.length; at += 4) {
-      image.data.fill(255 * (1 - depth * random() * random()), at, at + 3)[at + 3] = 255;
+      const shade = 1 - depth * random() * random() - (at < image.data.length / 2 ? stripe : 0);
+      image.data.fill(255 * shade, at, at + 3)[at + 3] = 255;
     }
     context.putImageData(image, 0, 0);
   });
@@ -55,6 +61,15 @@ export function stripes(first: string, second: string): CanvasTexture {
     context.fillRect(0, 0, 4, 128);
     context.fillStyle = second;
     context.fillRect(0, 64, 4, 64);
+  });
+}
+
+/** The joints of a lane's pieces, and a dash between each two. They show a car's speed. */
+export function seams(): CanvasTexture {
+  return paint(32, 256, (context) => {
+    context.fillStyle = '#1a2233';
+    context.fillRect(0, 0, 32, 2);
+    context.fillRect(15, 96, 2, 64);
   });
 }
 

@@ -8,12 +8,14 @@ import type { Material, Vector3 } from 'three';
 import type { Mark, Section } from 'pitwall';
 import { across, isLane, stretches } from './route.js';
 import type { Route } from './route.js';
-import { checkers, stripes } from './textures.js';
+import { beneath, checkers, seams, stripes } from './textures.js';
 
 /** Of a wall or a deck. Lanes lie 5 mm apart, and pass close over each other. */
 const thickness = (section: Section) => (isLane(section) ? 0.0025 : 0.03);
 /** Paint lies this far above the road. */
 const coat = 0.0006;
+/** The length of a straight piece of the hobby's courses. */
+const lanePiece = 0.54;
 
 type Edge = (section: Section) => Vector3;
 
@@ -28,10 +30,13 @@ function ribbon(sections: Section[], edges: [Edge, Edge], material: Material, pe
   return Object.assign(new Mesh(geometry, material), { receiveShadow: true });
 }
 
-function edging({ ways }: Route, accent: string): Mesh[] {
+function edging({ ways, hasLanes }: Route, accent: string): Mesh[] {
   const kerb = new MeshLambertMaterial({ map: stripes(accent, '#f5f6f8'), side: DoubleSide });
-  const casing = new MeshLambertMaterial({ color: '#59606c', side: DoubleSide });
-  const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide });
+  const casing = new MeshLambertMaterial({ color: hasLanes ? '#5b9bf0' : '#98a1b0', side: DoubleSide, ...beneath(1) });
+  const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide, ...beneath(-1) });
+  const joints = new MeshLambertMaterial({
+    map: seams(), side: DoubleSide, transparent: true, opacity: 0.3, depthWrite: false, ...beneath(-1),
+  });
   const outside = (side: number, up: (section: Section) => number): Edge =>
     (section) => across(section, side * (section.width / 2 + thickness(section)), up(section));
   const inside = (side: number, inset: number): Edge =>
@@ -42,11 +47,14 @@ function edging({ ways }: Route, accent: string): Mesh[] {
     const lip: Edge = (section) => across(section, (side * section.width) / 2, section.wallHeight);
     const isWalled = (section: Section) => !section.gap && !(side < 0 ? section.openLeft : section.openRight);
     return stretches(ways, isWalled).flatMap((sections) => [
-      ribbon(sections, [lip, top], kerb, 0.5),
+      ribbon(sections, [lip, top], kerb, hasLanes ? 2 * lanePiece : 0.5),
       Object.assign(ribbon(sections, [top, foot(side)], casing), { receiveShadow: false }),
-      ribbon(sections, [inside(side, 0.014), inside(side, 0.02)], line),
+      ...(hasLanes ? [] : [ribbon(sections, [inside(side, 0.014), inside(side, 0.02)], line)]),
     ]);
-  }).concat(stretches(ways, ({ gap }) => !gap).map((deck) => ribbon(deck, [foot(-1), foot(1)], casing)));
+  }).concat(stretches(ways, ({ gap }) => !gap).flatMap((deck) => [
+    Object.assign(ribbon(deck, [foot(-1), foot(1)], casing), { castShadow: true, receiveShadow: false }),
+    ...(hasLanes ? [ribbon(deck, [inside(-1, 0), inside(1, 0)], joints, lanePiece)] : []),
+  ]));
 }
 
 /** Paint for the places that the track's designer set. */
@@ -69,7 +77,7 @@ function markings(marks: Mark[]): Mesh[] {
 function gantry(route: Route, distance: number): Group {
   const section = route.acrossLanes(distance);
   const span = section.width + 0.12;
-  const height = 0.55;
+  const height = Math.max(0.55, section.wallHeight + 0.1);
   const steel = new MeshLambertMaterial({ color: '#7b8492' });
   const flag = (width: number, rows: number) =>
     new MeshLambertMaterial({ map: checkers(Math.ceil(width / 0.035), rows) });
@@ -91,14 +99,15 @@ function gantry(route: Route, distance: number): Group {
 }
 
 function stilts(route: Route, groundY: number): InstancedMesh {
-  const samples = route.every(0.25);
+  const samples = route.every(route.hasLanes ? 0.1 : 0.25);
   const isOverRoad = (top: Vector3) => samples.some(({ centre: [x, y, z], width }) =>
-    y < top.y - Math.min(0.1, width / 8) && Math.hypot(x - top.x, z - top.z) < width / 2 + 0.15);
+    y < top.y - Math.min(0.1, width / 8) && Math.hypot(x - top.x, z - top.z) < width / 2 + Math.min(0.15, width / 2));
   const tops = route.every(1.2, 500)
-    .filter(({ gap, up }) => !gap && up[1] > 0)
+    .filter(({ gap, up }) => !gap && up[1] > 0.7)
     .flatMap((cut) => [-1, 1].map((side) => across(cut, side * cut.width * 0.42, -thickness(cut))))
     .filter((top) => top.y > groundY + 0.02 && !isOverRoad(top));
-  const mesh = new InstancedMesh(new BoxGeometry(0.04, 1, 0.04).translate(0, -0.5, 0),
+  const girth = route.hasLanes ? 0.012 : 0.04;
+  const mesh = new InstancedMesh(new BoxGeometry(girth, 1, girth).translate(0, -0.5, 0),
     new MeshLambertMaterial({ color: '#8a919c' }), tops.length);
   tops.forEach((top, index) => {
     mesh.setMatrixAt(index, new Matrix4().makeScale(1, top.y - groundY, 1).setPosition(top));

@@ -1,12 +1,14 @@
 // Zones as paint on the road, and as tinted air where they act above it.
 import {
   BufferGeometry, DoubleSide, EdgesGeometry, Float32BufferAttribute, Group, LineBasicMaterial,
-  LineSegments, Mesh, MeshBasicMaterial, Quaternion, Vector3,
+  LineSegments, Mesh, MeshBasicMaterial, MeshLambertMaterial, Quaternion, Vector3,
 } from 'three';
 import type { Texture } from 'three';
 
-import type { Section, Vector, Zone, ZoneCut } from 'pitwall';
-import { paint } from './textures.js';
+import type { Vector, Zone, ZoneCut } from 'pitwall';
+import { across } from './route.js';
+import type { Route } from './route.js';
+import { beneath, paint } from './textures.js';
 
 /** The side of one tile of a pattern, in metres. */
 const tile = 0.16;
@@ -80,16 +82,16 @@ function skin(cuts: ZoneCut[], corners: (cut: ZoneCut) => Vector3[]): BufferGeom
 }
 
 /** How far above the cut's lower edge the nearest road lies. A box may be sunk in it. */
-function roadHeight(cut: ZoneCut, road: Section[]): number {
+function roadHeight(cut: ZoneCut, route: Route): number {
   const foot = onCut(cut, 0, 0);
-  const offset = ({ centre }: Section) => new Vector3(...centre).sub(foot);
-  const nearest = road.reduce((a, b) => (offset(b).lengthSq() < offset(a).lengthSq() ? b : a));
-  const height = offset(nearest).dot(new Vector3(...nearest.up));
+  const road = route.nearest(foot, new Vector3())?.section;
+  // A scene may have no road, and then its ground is at 0.
+  const height = road ? across(road, 0).sub(foot).dot(new Vector3(...road.up)) : -foot.y;
   return height > 2 * stretchDepth && height < cut.height ? height : stretchDepth;
 }
 
-function floor({ cuts }: Zone, road: Section[], map: Texture, [x, , z]: Vector): Mesh {
-  const lift = (cut: ZoneCut) => paintLift + (cuts.length === 2 ? roadHeight(cut, road) : stretchDepth);
+function floor({ cuts }: Zone, route: Route, map: Texture, [x, , z]: Vector): Mesh {
+  const lift = (cut: ZoneCut) => paintLift + (cuts.length === 2 ? roadHeight(cut, route) : stretchDepth);
   const geometry = skin(cuts, (cut) => [-1, 1].map((side) => onCut(cut, side, lift(cut))));
   const turn = Math.atan2(x, -z);
   const [cos, sin] = [Math.cos(turn) / tile, Math.sin(turn) / tile];
@@ -100,7 +102,9 @@ function floor({ cuts }: Zone, road: Section[], map: Texture, [x, , z]: Vector):
       [0.5 + right * cos - along * sin, right * sin + along * cos]);
   });
   geometry.setAttribute('uv', new Float32BufferAttribute(uv, 2));
-  return new Mesh(geometry, new MeshBasicMaterial({ map, transparent: true, depthWrite: false, side: DoubleSide }));
+  geometry.computeVertexNormals();
+  const coat = new MeshLambertMaterial({ map, transparent: true, depthWrite: false, side: DoubleSide, ...beneath(-2) });
+  return Object.assign(new Mesh(geometry, coat), { receiveShadow: true });
 }
 
 function air({ cuts }: Zone, color: string): Mesh {
@@ -115,7 +119,7 @@ export class ZoneModel extends Group {
   private readonly map: Texture;
   private readonly speed: number;
 
-  constructor(zone: Zone, road: Section[]) {
+  constructor(zone: Zone, route: Route) {
     super();
     const { ground, mark, pattern, way = [0, 0, -1], speed = 0, tall = false } = lookOf(zone);
     this.speed = speed;
@@ -124,7 +128,7 @@ export class ZoneModel extends Group {
       context.fillRect(0, 0, 64, 64);
       pattern(context);
     });
-    this.add(floor(zone, road, this.map, way));
+    this.add(floor(zone, route, this.map, way));
     if (tall) this.add(air(zone, ground.slice(0, 7)));
   }
 
