@@ -13,6 +13,7 @@ import type { Subject, View } from './camera.js';
 import { Cutaway } from './cutaway.js';
 import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
+import { Ghost } from './ghost.js';
 import { climateOf, landscape, sky } from './landscape.js';
 import { PieceModel } from './pieces.js';
 import { across, Route } from './route.js';
@@ -32,6 +33,8 @@ export interface Shot {
   /** How far from one frame to the other. */
   share: number;
   follow: Follow;
+  /** The frames of the options' ghost. Without them it is not drawn. */
+  ghost?: { from: Frame; to: Frame };
   /** For flames and sparks. */
   history: History;
   /** Whether to show colliders and contact forces. */
@@ -45,6 +48,8 @@ export interface StageOptions {
   onMove?: () => void;
   /** False leaves the pointer to the page, so that the user cannot move the camera. */
   orbit?: boolean;
+  /** Another race on the same track, whose seat 0 is drawn as a ghost. */
+  ghost?: Race;
   /** For a scene, which has no referee and may have no route. `ground` is its endless plane. */
   scene?: { ground: boolean; bounds: Box3 };
 }
@@ -77,6 +82,7 @@ export class Stage {
   private readonly isScene: boolean;
   private readonly rig: CameraRig;
   private readonly models: PieceModel[];
+  private readonly ghost?: Ghost;
   private readonly zones: ZoneModel[];
   private readonly sharpness = new Sharpness();
   private readonly cutaway = new Cutaway();
@@ -121,6 +127,7 @@ export class Stage {
     this.scene.fog = this.fog = new Fog(climate.horizon);
     this.light();
     this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects);
+    if (options.ghost) this.scene.add(this.ghost = new Ghost(options.ghost));
     const dressing = new Group();
     if (race.route.length > 0 || scene?.ground) dressing.add(landscape(climate, this.route, groundY));
     if (race.route.length > 0) dressing.add(trackside(this.route, hasRoad, groundY, climate.kerb));
@@ -135,6 +142,7 @@ export class Stage {
       const [start, end] = [from[index], to[index]];
       if (start && end) model.show(start, end, shot.share, shot.forces ?? false);
     });
+    this.ghost?.show(shot.ghost, shot.share);
     for (const zone of this.zones) zone.show((shot.from.state.frame + shot.share) / framesPerSecond);
     this.arrows.show(shot.forces ? shot.from.contacts() : []);
     this.placeCars(shot);
