@@ -1,6 +1,8 @@
 import { framesPerSecond } from 'pitwall';
 import { find } from '../shared/dom.js';
 import type { Follow } from '../shared/race.js';
+import { writeLink } from './link.js';
+import type { Link } from './link.js';
 import { speeds } from './playback.js';
 import type { Playback } from './playback.js';
 import type { Source } from './source.js';
@@ -12,7 +14,11 @@ export interface Controlled {
   follow: Follow;
   forces: boolean;
   followSeat(seat: number): void;
-  link(): string;
+  /** Goes to the next mark, or with -1 to the one before. */
+  goToMark(direction: 1 | -1): void;
+  link(): Link;
+  /** Shows these words over the picture for a moment. */
+  say(words: string): void;
 }
 
 function changeSpeed({ playback }: Controlled, steps: number): void {
@@ -20,47 +26,53 @@ function changeSpeed({ playback }: Controlled, steps: number): void {
 }
 
 async function copyLink(show: Controlled): Promise<void> {
-  const button = find('link', HTMLButtonElement);
-  show.playback.pause();
-  history.replaceState(null, '', show.link());
+  if (!show.source.live) show.playback.pause();
+  const link = show.link();
+  const address = new URL(writeLink(link), location.href);
+  const warning = link.watch ? ' It holds the spectator ticket, so anyone who has it can watch.' : '';
+  if (!link.watch) history.replaceState(history.state, '', address);
   try {
-    await navigator.clipboard.writeText(location.href);
-    button.textContent = 'Copied';
+    await navigator.clipboard.writeText(address.href);
+    show.say(`The link is copied.${warning}`);
   } catch {
     // A page on plain HTTP may not use the clipboard.
-    button.textContent = 'In the address bar';
+    history.replaceState(history.state, '', address);
+    show.say(`The link is in the address bar.${warning}`);
   }
-  setTimeout(() => { button.textContent = 'Link'; }, 1500);
 }
 
 type Command = (show: Controlled, far: boolean) => void;
 
-/** By the id of a button, and the keys that do the same. Shift makes a step a second long. */
+/** By the id of a button, and the keys that do the same, in lower case. Shift makes a step a second long. */
 const commands: [id: string | null, keys: string[], run: Command][] = [
   ['play', [' ', 'k'], ({ playback }) => { playback.toggle(); }],
-  ['back', ['ArrowLeft'], ({ playback }, far) => { playback.step(far ? -framesPerSecond : -1); }],
-  ['forward', ['ArrowRight'], ({ playback }, far) => { playback.step(far ? framesPerSecond : 1); }],
-  ['rewind', ['Home'], ({ playback }) => { playback.seek(0); }],
-  [null, ['End'], ({ playback }) => { playback.seek(Infinity); }],
-  [null, ['[', '-'], (show) => { changeSpeed(show, -1); }],
-  [null, [']', '+'], (show) => { changeSpeed(show, 1); }],
-  ['live', [], ({ playback }) => { playback.goLive(); }],
+  ['back', ['arrowleft'], ({ playback }, far) => { playback.step(far ? -framesPerSecond : -1); }],
+  ['forward', ['arrowright'], ({ playback }, far) => { playback.step(far ? framesPerSecond : 1); }],
+  ['previous', ['p', 'pageup'], (show) => { show.goToMark(-1); }],
+  ['next', ['n', 'pagedown'], (show) => { show.goToMark(1); }],
+  ['rewind', ['home'], ({ playback }) => { playback.seek(0); }],
+  [null, ['end'], ({ playback }) => { playback.seek(Infinity); }],
+  [null, ['[', '{', '-', '_'], (show) => { changeSpeed(show, -1); }],
+  [null, [']', '}', '+', '='], (show) => { changeSpeed(show, 1); }],
+  ['live', ['g'], ({ playback, source }) => { if (source.live) playback.goLive(); }],
   ['leader', ['l'], (show) => { show.follow = 'leader'; }],
   ['overview', ['t'], (show) => { show.follow = 'track'; }],
   ['forces', ['f'], (show) => { show.forces = !show.forces; }],
   ['link', ['c'], (show) => { void copyLink(show); }],
 ];
 
-function pressKey(show: Controlled, event: KeyboardEvent): void {
-  const isTyping = event.target instanceof HTMLSelectElement || document.querySelector('dialog[open]');
-  // The space bar presses a button that the keyboard has moved to.
-  const isOnButton = event.key === ' ' && document.querySelector('button:focus');
-  if (isTyping || isOnButton || event.ctrlKey || event.metaKey || event.altKey) return;
-  const run = commands.find(([, keys]) => keys.includes(event.key))?.[2];
-  if (run) run(show, event.shiftKey);
-  else if (/^\d$/.test(event.key)) show.followSeat(Number(event.key));
-  else return;
-  event.preventDefault();
+/** `pointed` is what the pointer last pressed. The space bar presses only what the keyboard has moved to. */
+function commandFor(event: KeyboardEvent, pointed: Element | null): Command | undefined {
+  const { target, ctrlKey, metaKey, altKey } = event;
+  const key = event.key.toLowerCase();
+  // Some keyboards type a bracket with AltGr, which Windows reports as Ctrl and Alt.
+  const isChord = (ctrlKey || metaKey || altKey) && !event.getModifierState('AltGraph');
+  const isList = target instanceof HTMLSelectElement;
+  const isOwnKey = target !== pointed &&
+    (key === ' ' ? isList || target instanceof HTMLButtonElement : isList && key.length > 1);
+  if (isChord || isOwnKey || document.querySelector('dialog[open]')) return undefined;
+  if (/^\d$/.test(key)) return (show) => { show.followSeat(Number(key)); };
+  return commands.find(([, keys]) => keys.includes(key))?.[2];
 }
 
 /** Points the buttons and the keyboard at this show, until the signal. */
@@ -71,12 +83,27 @@ export function bindControls(show: Controlled, signal: AbortSignal): void {
   }
   const speed = find('speed', HTMLSelectElement);
   speed.replaceChildren(...speeds.map((value) => new Option(`${value}×`, String(value))));
-  speed.addEventListener('change', () => {
-    show.playback.setSpeed(Number(speed.value));
-    speed.blur();
+  delete speed.dataset.shown;
+  speed.addEventListener('change', () => { show.playback.setSpeed(Number(speed.value)); }, { signal });
+
+  let pointed: Element | null = null;
+  addEventListener('pointerdown', ({ target }) => {
+    pointed = target instanceof Element ? target.closest('button, select') : null;
   }, { signal });
-  addEventListener('keydown', (event) => { pressKey(show, event); }, { signal });
-  addEventListener('pointerup', () => { document.querySelector<HTMLElement>('button:focus')?.blur(); }, { signal });
+  addEventListener('keydown', (event) => {
+    if (event.key === 'Tab') pointed = null;
+    const run = commandFor(event, pointed);
+    if (!run) return;
+    event.preventDefault();
+    run(show, event.shiftKey);
+  }, { signal });
+  // Firefox presses a button when the space bar comes up.
+  addEventListener('keyup', (event) => { if (commandFor(event, pointed)) event.preventDefault(); }, { signal });
+}
+
+/** Call it before something is hidden or removed, so that the keyboard keeps a place on the page. */
+export function rescueFocus(leaving: Element): void {
+  if (leaving.contains(document.activeElement)) find('timeline', HTMLElement).focus();
 }
 
 export function showControls({ playback, follow, forces, source }: Controlled): void {
@@ -84,9 +111,12 @@ export function showControls({ playback, follow, forces, source }: Controlled): 
     play: playback.playing, live: playback.atLiveEdge, leader: follow === 'leader',
     overview: follow === 'track', forces,
   };
-  for (const [id, is] of Object.entries(pressed)) find(id, HTMLElement).ariaPressed = String(is);
-  find('live', HTMLElement).hidden = !(source.live && source.growing);
+  for (const [id, is] of Object.entries(pressed)) find(id, HTMLElement).setAttribute('aria-pressed', String(is));
+  const [live, isLive] = [find('live', HTMLElement), source.live && source.growing];
+  if (!isLive) rescueFocus(live);
+  live.hidden = !isLive;
   find('force-key', HTMLElement).hidden = !forces;
   const speed = find('speed', HTMLSelectElement);
-  if (document.activeElement !== speed) speed.value = String(playback.speed);
+  // Only on a change, or an open list would jump back under the pointer.
+  if (speed.dataset.shown !== String(playback.speed)) speed.value = speed.dataset.shown = String(playback.speed);
 }

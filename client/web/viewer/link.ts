@@ -4,8 +4,12 @@ import type { Follow } from '../shared/race.js';
 export interface Link {
   /** The match that a replay must hold, or that is watched. */
   match?: string;
-  /** A spectator's ticket, or a match's id. Empty for whichever match is running. */
+  /** How the SHA-256 of the file must begin, where there is no match to name. */
+  file?: string;
+  /** A spectator's ticket. Empty to watch without one. */
   watch?: string;
+  /** A match of the server's open lobby, whose replay the page fetches. */
+  replay?: string;
   frame?: number;
   follow?: Follow;
   forces?: boolean;
@@ -18,21 +22,27 @@ function wholeNumber(text: string | null): number | undefined {
 export function readLink(hash: string): Link {
   const fields = new URLSearchParams(hash.slice(1));
   const follow = fields.get('follow');
+  const name = (field: string) => fields.get(field) || undefined;
   return {
-    match: fields.get('match') ?? undefined,
+    match: name('match') ?? name('replay'),
+    file: name('file'),
     watch: fields.get('watch') ?? undefined,
+    replay: name('replay'),
     frame: wholeNumber(fields.get('frame')),
     follow: follow === 'track' || follow === 'leader' ? follow : wholeNumber(follow),
     forces: fields.get('forces') === '1',
   };
 }
 
-/** It leaves out the ticket, which is its holder's alone. */
-export function writeLink({ match, frame, follow, forces }: Link): string {
-  const fields = new URLSearchParams();
-  if (match) fields.set('match', match);
-  if (frame !== undefined) fields.set('frame', String(frame));
-  if (follow !== undefined) fields.set('follow', String(follow));
-  if (forces) fields.set('forces', '1');
-  return `#${fields.toString()}`;
+export function writeLink({ watch, replay, match, file, frame, follow, forces }: Link): string {
+  const fields = Object.entries({
+    watch, replay, match: replay ? undefined : match, file, frame, follow, forces: forces ? 1 : undefined,
+  });
+  const given = fields.flatMap(([field, value]) => (value === undefined ? [] : [[field, String(value)]]));
+  return `#${new URLSearchParams(given).toString()}`;
+}
+
+/** Which race a link is to, or a page holds. */
+export function raceName({ match, file }: Link): string {
+  return match ? `match ${match}` : `the file whose SHA-256 begins ${file?.slice(0, 16) ?? ''}`;
 }

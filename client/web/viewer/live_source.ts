@@ -1,47 +1,54 @@
 import { connect, framesPerSecond } from 'pitwall';
-import type { Client, Connection, Frame, Input, Race, RaceEvent, Roster } from 'pitwall';
-import type { Badge, Source } from './source.js';
-import { errorText } from '../shared/words.js';
+import type { Client, ClientStatus, Connection, Frame, Race, Roster } from 'pitwall';
+import { faultText, loadSimulation } from './faults.js';
+import type { Link } from './link.js';
+import { Source } from './source.js';
+import type { Badge } from './source.js';
 
 /** How far back a live race can be wound. */
 const framesKept = 120 * framesPerSecond;
+/** Between frames that are further apart, the page was away, and the picture cuts. */
+const longestBlendFrames = framesPerSecond / 2;
 
 /** A match as a spectator sees it. */
-export class LiveSource implements Source {
+export class LiveSource extends Source {
   readonly live = true;
-  readonly inputs: Input[] = [];
-  readonly events: RaceEvent[] = [];
   growing = true;
   private readonly frames: Frame[] = [];
-  private changed = true;
   private failure?: string;
 
   private constructor(private connection: Connection, readonly race: Race) {
+    super();
     this.record(connection.client);
     void connection.ended
-      .catch((error: unknown) => { this.failure = errorText(error); })
+      .then(({ results }) => {
+        if (results.length > 0 && !race.state().over) this.missedResults = results;
+      }, (error: unknown) => { this.failure = faultText(error); })
       .finally(() => {
         this.growing = false;
         this.changed = true;
       });
   }
 
-  /** Resolves once the race has loaded. Without a ticket it watches `match`, or else the newest. */
+  /**
+   * Resolves once the race has loaded, or with the last status if the match ended before that. Without a
+   * ticket it watches `match`, or else the newest.
+   */
   static async open(
-    { ticket, match }: { ticket?: string; match?: string }, signal: AbortSignal, onLobby: (roster: Roster) => void,
-  ): Promise<LiveSource> {
+    { watch: ticket, match }: Link, signal: AbortSignal, onLobby: (roster: Roster) => void,
+  ): Promise<LiveSource | ClientStatus> {
     const url = new URL('play', location.href);
     url.protocol = url.protocol.replace('http', 'ws');
     let onUpdate: (client: Client) => void = () => undefined;
     const connection = await connect(url, {
       // Always as a spectator, so that the server refuses a player's ticket and leaves the seat alone.
-      ticket, spectate: ticket ? true : match ?? true, predict: false,
+      ticket, spectate: match ?? true, predict: false, wasm: await loadSimulation(),
       onUpdate: (client) => { onUpdate(client); },
     });
     if (signal.aborted) connection.close();
     signal.addEventListener('abort', () => { connection.close(); });
     return new Promise((resolve, reject) => {
-      connection.ended.then(({ problem }) => { reject(new Error(`the match is over. ${problem}`)); }, reject);
+      connection.ended.then(resolve, reject);
       onUpdate = (client) => {
         const race = client.race('confirmed');
         if (client.status().phase === 'lobby') onLobby(client.roster());
@@ -69,37 +76,45 @@ export class LiveSource implements Source {
   around(position: number): [Frame, Frame] {
     const index = this.frames.findLastIndex(({ state }) => state.frame <= position);
     const from = this.frames[index] ?? this.race.frame();
-    return [from, this.frames[index + 1] ?? from];
+    const to = this.frames[index + 1];
+    return [from, to && to.state.frame - from.state.frame <= longestBlendFrames ? to : from];
   }
 
-  poll(): boolean {
-    const { changed } = this;
-    this.changed = false;
-    return changed;
+  /** Its ticket is the one that lasts as long as the match, and is empty if none was needed. */
+  address(): Link {
+    return { watch: this.connection.client.rejoinTicket(), match: this.race.matchId };
   }
 
   badge(): Badge {
     const { hashesChecked, desyncs, aborted, problem, endHash } = this.connection.client.status();
     const checked = `This browser simulates the race from its inputs. It has checked ${hashesChecked} ` +
       `of the server's hashes, and ${desyncs} differed.`;
-    if (this.failure !== undefined) return { tone: 'bad', label: 'Disconnected', details: [this.failure] };
+    if (this.failure !== undefined) {
+      const banner = `${this.failure} Reload the page to watch again.`;
+      return { tone: 'bad', label: 'Disconnected', details: [this.failure], banner };
+    }
     if (this.growing) return { tone: 'live', label: 'Live', details: [checked] };
-    return aborted
-      ? { tone: 'warning', label: 'Aborted', details: [problem, checked] }
-      : { tone: 'good', label: 'Finished', details: [checked, `The last hash is ${endHash}.`] };
+    if (aborted) {
+      const banner = `The match was aborted: ${problem}.`;
+      return { tone: 'warning', label: 'Aborted', details: [banner, checked], banner };
+    }
+    const banner = this.missedResults && "This page missed the finish. The standings give the server's result.";
+    return { tone: 'good', label: 'Finished', details: [checked, `The last hash is ${endHash}.`], banner };
   }
 
-  close(): void {
+  override close(): void {
     this.connection.close();
   }
 
   private record(client: Client): void {
     this.inputs.push(...client.takeInputs());
     this.events.push(...client.takeEvents());
+    this.collisions.push(...client.takeCollisions());
     if (this.frames.length > 0 && client.status().frame <= this.last) return;
     const frame = this.race.frame();
     // A late joiner's race stands on the grid until its snapshot comes.
     if (this.last === 0 && frame.state.frame > framesPerSecond) this.frames.length = 0;
+    if (this.frames.length > 0 && frame.state.frame <= this.last) return;
     this.frames.push(frame);
     while (this.first < this.last - framesKept) this.frames.shift();
     this.changed = true;

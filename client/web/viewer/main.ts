@@ -1,18 +1,23 @@
 // Decides what the page shows: a dropped file, the replay or scene that it was served with, or a live match.
-import { isPublicKey } from '../src/replay.js';
+import type { ClientStatus } from 'pitwall';
 import { find } from '../shared/dom.js';
-import { readLink } from './link.js';
+import { rosterText, seatName } from '../shared/words.js';
+import { download, Fault, faultText, parseJson } from './faults.js';
+import { readKeys } from './keys.js';
+import { raceName, readLink, writeLink } from './link.js';
 import type { Link } from './link.js';
 import { LiveSource } from './live_source.js';
 import { ReplaySource } from './replay_source.js';
 import { SceneSource } from './scene_source.js';
 import { Show } from './show.js';
-import type { Source } from './source.js';
-import { errorText, rosterText } from '../shared/words.js';
+import { Source } from './source.js';
+import { welcome } from './welcome.js';
 
 /** What the page's server has to offer. */
 interface Site {
   live?: boolean;
+  /** The address of the page on which to race. */
+  play?: string;
   /** The name of the file at `replay.pwr`. */
   replay?: string;
   /** Whether there is a `scene.json`. */
@@ -20,6 +25,12 @@ interface Site {
   /** These two are as in `ReplayOptions`. */
   keys?: string[];
   trustedKeys?: string[];
+}
+
+/** What the tab's history keeps of a live match for a reload. The address bar does not show it. */
+interface Watched {
+  ticket?: string;
+  names?: string[];
 }
 
 const largestFileBytes = 512 << 20;
@@ -30,87 +41,162 @@ const ticketField = find('ticket', HTMLInputElement);
 
 let current = new AbortController();
 let show: Show | undefined;
+/** The replay that is shown, for verifying it again. */
 let file: File | undefined;
-let trust: Pick<Site, 'keys' | 'trustedKeys'> = {};
+let site: Site | undefined;
+/** Whether the address is a link to a race that the user has yet to open. */
+let isAwaiting = false;
 
-function welcome(message: string, isFault = false): void {
-  document.body.dataset.view = 'welcome';
-  const notice = find('notice', HTMLElement);
-  notice.textContent = message;
-  notice.classList.toggle('fault', isFault);
+function setAddress(link: Link, state: Watched | null = null): void {
+  history.replaceState(state, '', location.pathname + location.search + writeLink(link).replace(/^#$/, ''));
 }
 
-/** Ends whatever is shown, and shows what `open` gives. */
-async function present(what: string, link: Link, open: (signal: AbortSignal) => Promise<Source>): Promise<void> {
+function endShow(): AbortSignal {
   current.abort();
-  const { signal } = current = new AbortController();
   show = undefined;
+  return (current = new AbortController()).signal;
+}
+
+function fail(what: string, error: unknown, retry?: () => Promise<void>): void {
+  endShow();
+  welcome(`Cannot show ${what}.\n${faultText(error)}`,
+    { isFault: true, offer: retry && ['Try again', () => { void retry(); }] });
+}
+
+/** Ends whatever is shown, and shows what `open` gives, unless the link is to another race. */
+async function present(
+  what: string, link: Link, open: (signal: AbortSignal) => Promise<Source | undefined>, canRetry = true,
+): Promise<void> {
+  const focused = document.activeElement;
+  const signal = endShow();
   welcome(`Opening ${what}…`);
   try {
     const source = await open(signal);
+    if (!source) return;
     if (signal.aborted) {
       source.close();
-      return;
+    } else if (source.fits(link)) {
+      isAwaiting = false;
+      document.body.dataset.view = source.scene ? 'scene' : source.live ? 'live' : 'replay';
+      show = new Show(source, signal, (error) => { fail(what, error); }, link.replay);
+      show.goTo(link);
+      show.focus(focused);
+    } else {
+      source.close();
+      refuseOther(what, link, source, () => { void present(what, {}, open, canRetry); });
     }
-    document.body.dataset.view = source.scene ? 'scene' : source.live ? 'live' : 'replay';
-    show = new Show(source, signal);
-    if (link.match === undefined || link.match === source.race.matchId) show.goTo(link);
   } catch (error) {
-    if (!signal.aborted) welcome(`Cannot show ${what}: ${errorText(error)}`, true);
+    if (!signal.aborted) fail(what, error, canRetry ? () => present(what, link, open) : undefined);
   }
 }
 
-function openFile(chosen: File, link = readLink(location.hash)): Promise<void> {
-  file = chosen;
-  return present(chosen.name, link, async () => {
-    if (chosen.size > largestFileBytes) throw new Error(`it is over ${largestFileBytes >> 20} MB`);
-    return ReplaySource.open(new Uint8Array(await chosen.arrayBuffer()), trust);
+function refuseOther(what: string, link: Link, source: Source, showAnyway: () => void): void {
+  isAwaiting = true;
+  const held = source.live ? 'its ticket is for' : `${what} is`;
+  welcome(`This link is to another race: ${raceName(link)}.\nBut ${held} ${raceName(source.address())}.`, {
+    isFault: true,
+    offer: [`Show ${what} anyway`, () => {
+      setAddress({});
+      showAnyway();
+    }],
   });
+}
+
+async function verify(chosen: File): Promise<Source> {
+  if (chosen.size > largestFileBytes) throw new Fault(`A page takes at most ${largestFileBytes >> 20} MiB.`);
+  const bytes = await chosen.arrayBuffer().catch(() => {
+    throw new Fault('It cannot be read. It may be a folder, or have changed since you chose it.');
+  });
+  file = chosen;
+  return ReplaySource.open(chosen.name, new Uint8Array(bytes), { keys: site?.keys, trustedKeys: site?.trustedKeys });
+}
+
+/** Unless a link waits for a file, the address is of the race that this one replaces. */
+function openChosen(chosen: File): void {
+  const link = isAwaiting ? { ...readLink(location.hash), watch: undefined, replay: undefined } : {};
+  setAddress(link);
+  void present(chosen.name, link, () => verify(chosen), false);
+}
+
+function openServed(path: string, name: string, link: Link): Promise<void> {
+  return present(name, link, async () => verify(new File([await download(path, 'the replay')], name)));
 }
 
 /** Verifies the file again with the keys in the dialog, and comes back to the same frame. */
 function checkSigner(): void {
-  const keys = keyField.value.split('\n').filter((line) => !/^\s*($|#|-----)/.test(line));
-  keyField.setCustomValidity(keys.every(isPublicKey) ? '' : 'Give each key as PEM or as 64 hexadecimal digits.');
-  if (!keyField.reportValidity() || !file || !show) return;
-  trust = { ...trust, keys };
+  const [checked, link] = [file, show?.link()];
+  if (!checked || !link) return;
+  try {
+    site = { ...site, keys: readKeys(keyField.value) };
+  } catch (error) {
+    find('key-fault', HTMLElement).textContent = faultText(error);
+    keyField.focus();
+    return;
+  }
   verdictDialog.close();
-  void openFile(file, readLink(show.link()));
+  void present(checked.name, link, () => verify(checked), false);
 }
 
-function watch(link: Link): Promise<void> {
-  return present('the match', link, (signal) => LiveSource.open(
-    { ticket: link.watch, match: link.match }, signal, (roster) => { welcome(rosterText(roster)); }));
+function showEnd({ aborted, problem, results }: ClientStatus, { frame }: Link, names: string[] = []): void {
+  isAwaiting = true;
+  const advice = frame === undefined ? 'Open its replay to see it.' : `Open its replay to go to frame ${frame}.`;
+  welcome(`${aborted ? `The match was aborted: ${problem}.` : 'The match is over.'} ${advice}`,
+    { results: { rows: results, names } });
 }
 
-async function followLink(site: Site): Promise<void> {
+/** The address bar does not keep the ticket, since a screen may be seen by others. */
+function watch(link: Link, kept: Watched = {}): Promise<void> {
+  const ticket = link.watch || kept.ticket;
+  let { match } = link;
+  return present('the match', link, async (signal) => {
+    setAddress({ ...link, match, watch: '' }, { ...kept, ticket });
+    const source = await LiveSource.open(
+      { match, watch: ticket }, signal, (roster) => { welcome(rosterText(roster)); });
+    if (!(source instanceof Source)) {
+      if (!signal.aborted) showEnd(source, link, kept.names);
+      return undefined;
+    }
+    const { race } = source;
+    match = race.matchId;
+    const names = race.seats.map((_, seat) => seatName(race, seat));
+    if (!signal.aborted) setAddress({ ...link, match, watch: '' }, { ticket: source.address().watch, names });
+    return source;
+  });
+}
+
+async function followLink(): Promise<void> {
   const link = readLink(location.hash);
   if (link.watch !== undefined) {
-    await watch(link);
-  } else if (show && (link.match ?? show.source.race.matchId) === show.source.race.matchId) {
+    await watch(link, history.state as Watched | null ?? {});
+  } else if (show?.source.fits(link) && !(show.source.live && link.frame !== undefined)) {
     show.goTo(link);
-  } else if (site.scene) {
+  } else if (link.replay !== undefined) {
+    await openServed(`lobby/matches/${encodeURIComponent(link.replay)}/replay`, `${link.replay}.pwr`, link);
+  } else if (site?.scene) {
     await present('the scene', link, () => SceneSource.open());
-  } else if (site.replay !== undefined) {
-    await openFile(new File([await (await fetch('replay.pwr')).blob()], site.replay));
-  } else if (link.frame !== undefined) {
-    current.abort();
-    show = undefined;
-    const ofMatch = link.match ? ` of match ${link.match}` : '';
-    welcome(`This link is to frame ${link.frame}${ofMatch}. Open its replay to go there.`);
+  } else if (site?.replay !== undefined) {
+    await openServed('replay.pwr', site.replay, link);
+  } else if (link.frame !== undefined || link.match !== undefined || link.file !== undefined) {
+    endShow();
+    isAwaiting = true;
+    const parts = [link.frame !== undefined && `frame ${link.frame}`, (link.match ?? link.file) && raceName(link)];
+    welcome(`This link is to ${parts.filter(Boolean).join(' of ')}. Open its replay to go there.`);
+  } else {
+    welcome('');
   }
 }
 
-function listen(site: Site): void {
-  addEventListener('hashchange', () => { void followLink(site); });
+function listen(): void {
+  addEventListener('hashchange', () => { void followLink(); });
   addEventListener('dragover', (drag) => { drag.preventDefault(); });
   addEventListener('drop', (drop) => {
-    drop.preventDefault();
     const dropped = drop.dataTransfer?.files[0];
-    if (dropped) void openFile(dropped);
+    // Text may be dropped in a field.
+    if (dropped || !(drop.target instanceof Element && drop.target.matches('input, textarea'))) drop.preventDefault();
+    if (dropped) openChosen(dropped);
   });
   picker.onchange = () => {
-    if (picker.files?.[0]) void openFile(picker.files[0]);
+    if (picker.files?.[0]) openChosen(picker.files[0]);
     picker.value = '';
   };
   for (const id of ['choose', 'open']) find(id, HTMLElement).onclick = () => { picker.click(); };
@@ -118,18 +204,28 @@ function listen(site: Site): void {
     submit.preventDefault();
     void watch({ watch: ticketField.value.trim() });
   };
-  find('badge', HTMLElement).onclick = () => { verdictDialog.showModal(); };
+  const forgetFault = () => { find('key-fault', HTMLElement).textContent = ''; };
+  keyField.oninput = forgetFault;
+  find('badge', HTMLElement).onclick = () => {
+    forgetFault();
+    verdictDialog.showModal();
+  };
   find('check', HTMLElement).onclick = checkSigner;
 }
 
-async function readSite(): Promise<Site> {
-  const response = await fetch('site.json');
-  return response.ok ? await response.json() as Site : {};
+async function start(): Promise<void> {
+  const what = 'its list of what there is to see';
+  try {
+    site = parseJson(await download('site.json', what), what) as Site;
+  } catch (error) {
+    fail('anything but your own files', error, start);
+    return;
+  }
+  keyField.value = site.keys?.join('\n') ?? '';
+  find('watch', HTMLElement).hidden = !site.live;
+  Object.assign(find('race', HTMLAnchorElement), { hidden: !site.play, href: site.play ?? '' });
+  await followLink();
 }
 
-const site = await readSite();
-trust = { keys: site.keys, trustedKeys: site.trustedKeys };
-keyField.value = site.keys?.join('\n') ?? '';
-find('watch', HTMLElement).hidden = !site.live;
-listen(site);
-await followLink(site);
+listen();
+await start();

@@ -1,6 +1,8 @@
 import { Replay } from 'pitwall';
-import type { Frame, Input, Race, RaceEvent, ReplayOptions, ReplayStatus } from 'pitwall';
-import type { Badge, Source } from './source.js';
+import type { Frame, Race, ReplayOptions, ReplayStatus } from 'pitwall';
+import { Fault, loadSimulation } from './faults.js';
+import { FileSource } from './source.js';
+import type { Badge } from './source.js';
 
 const sliceMs = 12;
 const framesKept = 4;
@@ -62,17 +64,13 @@ function badgeOf(race: Race, status: ReplayStatus): Badge {
 }
 
 /** A replay file, which is verified in slices while it is shown. */
-export class ReplaySource implements Source {
-  readonly first = 0;
-  readonly live = false;
-  inputs: Input[];
-  events: RaceEvent[];
+export class ReplaySource extends FileSource {
   private status: ReplayStatus;
-  private changed = true;
   private timer?: ReturnType<typeof setTimeout>;
   private readonly recent = new Map<number, Frame>();
 
-  private constructor(private replay: Replay, readonly race: Race) {
+  private constructor(name: string, bytes: Uint8Array, private replay: Replay, readonly race: Race) {
+    super(name, bytes);
     this.status = replay.status();
     this.inputs = replay.inputs();
     this.events = replay.events();
@@ -80,11 +78,11 @@ export class ReplaySource implements Source {
   }
 
   /** Fails if there is no race to show. */
-  static async open(file: Uint8Array, trust: ReplayOptions): Promise<ReplaySource> {
-    const replay = await Replay.open(file, trust);
-    if (replay.race) return new ReplaySource(replay, replay.race);
+  static async open(name: string, bytes: Uint8Array, trust: ReplayOptions): Promise<ReplaySource> {
+    const replay = await Replay.open(bytes, { ...trust, wasm: await loadSimulation() });
+    if (replay.race) return new ReplaySource(name, bytes, replay, replay.race);
     const { verdict, reason } = replay.verify();
-    throw new Error(`${verdict}: ${reason}`);
+    throw new Fault(`${verdict === 'mismatch' ? 'It does not hold' : 'It is unusable'}: ${reason}.`);
   }
 
   get last(): number {
@@ -99,25 +97,15 @@ export class ReplaySource implements Source {
     return this.status.verdict === 'pending';
   }
 
-  around(position: number): [Frame, Frame] {
-    return [this.frame(Math.floor(position)), this.frame(Math.ceil(position))];
-  }
-
-  poll(): boolean {
-    const { changed } = this;
-    this.changed = false;
-    return changed;
-  }
-
   badge(): Badge {
     return badgeOf(this.race, this.status);
   }
 
-  close(): void {
+  override close(): void {
     clearTimeout(this.timer);
   }
 
-  private frame(number: number): Frame {
+  protected frame(number: number): Frame {
     const known = this.recent.get(number);
     if (known) return known;
     this.replay.seek(number);
@@ -130,6 +118,7 @@ export class ReplaySource implements Source {
   /** Where drawing is slow the slices grow, so that verifying keeps half of the time. */
   private verifySlice(budgetMs = sliceMs): void {
     this.status = this.replay.verify(budgetMs);
+    this.collisions = this.replay.collisions();
     this.changed = true;
     if (this.growing) {
       const pausedAt = performance.now();

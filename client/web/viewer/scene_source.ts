@@ -3,8 +3,10 @@ import type {
   Car, Contact, Frame, Mesh, Piece, PieceState, RaceState, Rotation, Section, Vector,
 } from 'pitwall';
 import type { Race } from '../shared/race.js';
+import { download, parseJson } from './faults.js';
 import { openingBounds } from './framing.js';
-import type { Badge, Source } from './source.js';
+import { FileSource } from './source.js';
+import type { Badge } from './source.js';
 
 type Span = [from: number, to: number];
 
@@ -64,19 +66,14 @@ function readContact(from: Cursor): Contact {
 }
 
 /** A scene that the page's server has run. */
-export class SceneSource implements Source {
+export class SceneSource extends FileSource {
   readonly race: Race;
-  readonly scene: Source['scene'];
-  readonly first = 0;
   readonly last: number;
   readonly length: number;
   readonly growing = false;
-  readonly live = false;
-  readonly inputs = [];
-  readonly events = [];
-  private changed = true;
 
-  private constructor(private outline: Outline, private numbers: Float32Array) {
+  private constructor(bytes: Uint8Array, private outline: Outline, private numbers: Float32Array) {
+    super(outline.name, bytes);
     const { name, ground, seats, pieces, zones, ways: [route = [], ...branches] } = outline;
     this.last = this.length = outline.frames.length - 1;
     this.race = {
@@ -89,18 +86,9 @@ export class SceneSource implements Source {
   }
 
   static async open(): Promise<SceneSource> {
-    const [outline, numbers] = await Promise.all([fetch('scene.json'), fetch('scene.bin')]);
-    return new SceneSource(await outline.json() as Outline, new Float32Array(await numbers.arrayBuffer()));
-  }
-
-  around(position: number): [Frame, Frame] {
-    return [this.frame(Math.floor(position)), this.frame(Math.ceil(position))];
-  }
-
-  poll(): boolean {
-    const { changed } = this;
-    this.changed = false;
-    return changed;
+    const what = 'the scene';
+    const [outline, numbers] = await Promise.all([download('scene.json', what), download('scene.bin', what)]);
+    return new SceneSource(outline, parseJson(outline, what) as Outline, new Float32Array(numbers.buffer));
   }
 
   badge(): Badge {
@@ -109,10 +97,6 @@ export class SceneSource implements Source {
     return this.last === framesAsked
       ? { tone: 'live', label: 'Scene', details: [ran, 'This browser only draws them.'] }
       : { tone: 'warning', label: 'Scene, cut short', details: [ran, `All ${framesAsked} are too much for a page.`] };
-  }
-
-  close(): void {
-    // Nothing runs behind it.
   }
 
   private mesh(span: Span): Mesh {
@@ -131,7 +115,7 @@ export class SceneSource implements Source {
     };
   }
 
-  private frame(number: number): Frame {
+  protected frame(number: number): Frame {
     const { numbers, outline: { frames, seats, pieces } } = this;
     const carsAt = frames[number]?.at ?? 0;
     const piecesAt = carsAt + seats.length * sizes.car;

@@ -1,5 +1,6 @@
 #include "server/workshop/relief.hpp"
 
+#include <cmath>
 #include <sstream>
 
 #include "server/workshop/track_svg.hpp"
@@ -57,7 +58,7 @@ TEST_CASE("A drawing's labels lie neither on a lane nor on each other") {
   CHECK(labels.size() > 20);
   for (const Vec3& label : labels) {
     CHECK(std::ranges::none_of(route.sections(), [&](const Section& section) {
-      return length(across(section.centre - label, {0, 1, 0})) < section.width / 2;
+      return std::hypot(section.centre.x - label.x, section.centre.z - label.z) < section.width / 2;
     }));
     CHECK(std::ranges::count_if(labels, [&](Vec3 other) { return length(other - label) < 0.04; }) ==
           1);

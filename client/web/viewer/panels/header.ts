@@ -1,18 +1,21 @@
 import { framesPerSecond } from 'pitwall';
 import type { Car, RaceState } from 'pitwall';
 import { find, make, setText } from '../../shared/dom.js';
-import type { Race } from '../../shared/race.js';
-import type { Badge } from '../source.js';
+import type { Badge, Source } from '../source.js';
 import { frameTimeText } from '../../shared/words.js';
 
 const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };
 
-export function showTitle({ trackName, matchId, rulesName, rulesSha256 }: Race): void {
+export function showTitle({ race: { trackName, matchId, rulesName, rulesSha256 }, file, scene }: Source): void {
+  const name = scene ? undefined : file?.name;
+  text('file', name ?? '');
+  find('file', HTMLElement).title = name ?? '';
+  text('verdict-file', name && file ? `The file is ${name}, and its SHA-256 is ${file.sha256}.` : '');
   text('track', trackName);
   text('match', matchId);
   text('rules', rulesSha256 === '' ? '' : `Rules: ${rulesName}`);
   find('rules', HTMLElement).title = `SHA-256 ${rulesSha256}`;
-  document.title = `${trackName} · Pitwall`;
+  document.title = [name, trackName, 'Pitwall'].filter(Boolean).join(' · ');
 }
 
 export function showBadge({ tone, label, details }: Badge): void {
@@ -21,6 +24,14 @@ export function showBadge({ tone, label, details }: Badge): void {
   text('verdict-label', label);
   const list = find('verdict-details', HTMLElement);
   if (list.textContent !== details.join('')) list.replaceChildren(...details.map((line) => make('p', '', line)));
+}
+
+export function showBanner(words: string): void {
+  text('banner', words);
+}
+
+export function clearClock(): void {
+  for (const id of ['clock', 'pace', 'frame', 'hash', 'countdown']) text(id, '');
 }
 
 export function showClock(state: RaceState, followed?: Car): void {

@@ -1,4 +1,6 @@
 import { find, make } from '../../shared/dom.js';
+import { rescueFocus } from '../controls.js';
+import { isListed } from './marks.js';
 import type { Mark } from './marks.js';
 import { seatChip } from './standings.js';
 
@@ -7,27 +9,36 @@ const linesShown = 6;
 /** What has just happened, in words: to one seat, or to all. */
 export class Log {
   private readonly list = find('log', HTMLElement);
-  private shown = '';
+  /** A line stays the same element while it is shown, so that it can keep the focus. */
+  private lines = new Map<string, HTMLElement>();
 
-  constructor(private onSeek: (frame: number) => void) {
+  constructor(private onPick: (mark: Mark) => void) {
     this.list.replaceChildren();
   }
 
   show(marks: Mark[], frame: number, seat?: number): void {
-    const latest = marks
-      .filter((mark) => mark.frame < frame && (seat === undefined ? mark.shape !== 'release' : mark.seat === seat))
-      .slice(-linesShown).reverse();
-    const summary = JSON.stringify(latest);
-    if (summary === this.shown) return;
-    this.shown = summary;
-    this.list.replaceChildren(...latest.map((mark) => this.line(mark)));
+    const latest = marks.filter((mark) => mark.frame < frame && isListed(mark, seat)).slice(-linesShown).reverse();
+    const lines = new Map(latest.map((mark) => {
+      const key = [mark.frame, mark.seat, mark.text].join();
+      return [key, this.lines.get(key) ?? this.line(mark)];
+    }));
+    for (const [key, line] of this.lines) {
+      if (lines.has(key)) continue;
+      rescueFocus(line);
+      line.remove();
+    }
+    [...lines.values()].forEach((line, index) => {
+      if (this.list.children[index] !== line) this.list.insertBefore(line, this.list.children[index] ?? null);
+    });
+    this.lines = lines;
   }
 
-  private line({ frame, seat, text, colour }: Mark): HTMLElement {
+  private line(mark: Mark): HTMLElement {
+    const { frame, seat, text, colour } = mark;
     const line = make('button', 'line',
-      seatChip(seat), make('span', 'what', text), make('span', 'when', String(frame)));
+      ...(seat === null ? [] : [seatChip(seat)]), make('span', 'what', text), make('span', 'when', String(frame)));
     line.style.borderLeftColor = colour;
-    line.onclick = () => { this.onSeek(frame + 1); };
+    line.onclick = () => { this.onPick(mark); };
     return line;
   }
 }

@@ -1,10 +1,10 @@
 import { isHold } from 'pitwall';
-import type { Input, RaceEvent, Skill } from 'pitwall';
+import type { Collision, Input, RaceEvent, Skill } from 'pitwall';
 import { skillColours } from '../../shared/palette.js';
 import type { Source } from '../source.js';
 import { eventText, inputText } from '../../shared/words.js';
 
-/** An input or an event, as the timeline and the log show it. */
+/** An input, an event, a collision or a pause, as the timeline and the log show it. */
 export interface Mark {
   frame: number;
   /** Where a hold ends; Infinity while it goes on. */
@@ -12,8 +12,11 @@ export interface Mark {
   hold?: Skill;
   /** Whether its car left the road, which ends every hold. */
   departs?: boolean;
-  seat: number;
-  shape: 'press' | 'release' | 'refused' | 'hit' | 'mishap' | 'line';
+  /** Null for what befell the whole race. */
+  seat: number | null;
+  /** Whether another seat has a mark of the same thing. */
+  isEcho?: boolean;
+  shape: 'press' | 'release' | 'refused' | 'hit' | 'collision' | 'mishap' | 'line';
   colour: string;
   text: string;
 }
@@ -38,6 +41,22 @@ function eventMark(source: Source, event: RaceEvent, next?: RaceEvent): Mark {
   return { frame, seat, text, shape: 'mishap', colour: '#ff9d3c', departs: true };
 }
 
+function collisionMarks({ frame, seatA, seatB, energyJ }: Collision): Mark[] {
+  return ([[seatA, seatB], [seatB, seatA]] as const).map(([seat, other]) => ({
+    frame, seat, shape: 'collision', colour: '#ffa3ad', isEcho: seat === seatB,
+    text: `collided with seat ${other}, ${energyJ.toFixed(3)} J, no damage`,
+  }));
+}
+
+/** Whether it belongs to the story of this seat, or with no seat to that of the race. */
+export function isListed(mark: Mark, seat?: number): boolean {
+  return seat === undefined ? mark.shape !== 'release' && !mark.isEcho : (mark.seat ?? seat) === seat;
+}
+
+export function markText({ frame, seat, text }: Mark): string {
+  return `Frame ${frame}${seat === null ? '' : `, seat ${seat}`}: ${text}`;
+}
+
 function measureHolds(marks: Mark[]): void {
   let open: Mark[] = [];
   for (const mark of marks) {
@@ -52,7 +71,8 @@ function measureHolds(marks: Mark[]): void {
 /** In the order of their frames. */
 export function marksOf(source: Source): Mark[] {
   const events = source.events.map((event, index) => eventMark(source, event, source.events[index + 1]));
-  const marks = [...source.inputs.map(inputMark), ...events].sort((a, b) => a.frame - b.frame);
+  const marks = [...source.inputs.map(inputMark), ...source.collisions.flatMap(collisionMarks), ...events]
+    .sort((a, b) => a.frame - b.frame);
   measureHolds(marks);
   return marks;
 }

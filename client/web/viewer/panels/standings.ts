@@ -1,4 +1,4 @@
-import type { Car, RaceState } from 'pitwall';
+import type { Car, RaceState, Result } from 'pitwall';
 import { find, make, setText } from '../../shared/dom.js';
 import type { Follow } from '../../shared/race.js';
 import { seatColour } from '../../shared/palette.js';
@@ -11,9 +11,12 @@ export function seatChip(seat: number): HTMLElement {
   return chip;
 }
 
+export function resultText({ timeS, status }: Pick<Result, 'timeS' | 'status'>): string {
+  return timeS === null ? status : clockText(timeS);
+}
+
 function gapText(car: Car, leader: Car, raceLength: number): string {
-  if (car.timeS !== null) return clockText(car.timeS);
-  if (car.status !== 'running') return car.status;
+  if (car.timeS !== null || car.status !== 'running') return resultText(car);
   if (!car.onCourse) return 'respawn';
   return car === leader ? 'leader' : `+${((leader.progress - car.progress) * raceLength).toFixed(2)} m`;
 }
@@ -52,7 +55,7 @@ export class Standings {
       row.health.style.setProperty('--level', String(1 - car.damage));
       row.button.style.order = String(order.indexOf(car));
       row.button.dataset.status = car.status;
-      row.button.ariaPressed = String(follow === seat);
+      row.button.setAttribute('aria-pressed', String(follow === seat));
       row.button.title = `${this.race.seats[seat]?.carName ?? ''}: charge ${car.charge} of ${car.fullCharge}, ` +
         `worst part ${Math.round(100 * car.damage)}% damaged, ${car.respawns} respawns` +
         (car.teamRank > 0 ? `; its team has rank ${car.teamRank} and ${car.teamPoints} points` : '');

@@ -1,32 +1,40 @@
 import { framesPerSecond } from 'pitwall';
-import { find, freshCanvas } from '../../shared/dom.js';
+import { find, freshCanvas, setText } from '../../shared/dom.js';
 import { seatColour } from '../../shared/palette.js';
 import type { Source } from '../source.js';
+import { markText } from './marks.js';
 import type { Mark } from './marks.js';
 
 const rulerHeight = 16;
 const gutter = 20;
 const tickSeconds = [1, 2, 5, 10, 30, 60, 300, 1800];
-/** A click this many pixels from a mark lands on it. */
-const snap = 4;
+/** A click, or a tap, this many pixels from a mark lands on it. */
+const reach = { mouse: 6, finger: 22 };
+/** A finger that moves less than this is tapping, not scrubbing. */
+const tapSlack = 8;
+const isTouched = matchMedia('(pointer: coarse)');
 
-function drawMark(context: CanvasRenderingContext2D, mark: Mark, x: number, y: number, width: number): void {
-  context.fillStyle = context.strokeStyle = mark.colour;
+/** About the origin. A hold's trail is `width` long. */
+function drawMark(context: CanvasRenderingContext2D, { shape, colour }: Mark, width: number): void {
+  context.fillStyle = context.strokeStyle = colour;
   context.beginPath();
-  switch (mark.shape) {
+  switch (shape) {
     case 'press':
-      context.roundRect(x - 1.5, y - 3.5, 3, 7, 1.5);
-      context.rect(x, y - 1, Math.max(width, 0), 2);
+      context.roundRect(-1.5, -3.5, 3, 7, 1.5);
+      context.rect(0, -1, Math.max(width, 0), 2);
       break;
-    case 'line': context.rect(x - 1, y - 5, 2, 10); break;
-    case 'mishap': context.arc(x, y, 3.5, 0, 2 * Math.PI); break;
-    case 'refused': context.strokeRect(x - 1.5, y - 2.5, 3, 5); break;
+    case 'line': context.rect(-1, -5, 2, 10); break;
+    case 'mishap': context.arc(0, 0, 3.5, 0, 2 * Math.PI); break;
+    case 'refused': context.rect(-1.5, -2.5, 3, 5); break;
     case 'hit':
-      for (const [dx, dy] of [[0, -4], [4, 0], [0, 4], [-4, 0]] as const) context.lineTo(x + dx, y + dy);
+    case 'collision':
+      for (const [x, y] of [[0, -4], [4, 0], [0, 4], [-4, 0]] as const) context.lineTo(x, y);
+      context.closePath();
       break;
     case 'release':
   }
-  context.fill();
+  if (shape === 'refused' || shape === 'collision') context.stroke();
+  else context.fill();
 }
 
 /** A lane of inputs and events for each seat. Dragging along it scrubs. */
@@ -36,21 +44,27 @@ export class Timeline {
   private readonly playhead = find('playhead', HTMLElement);
   private readonly tip = find('tip', HTMLElement);
   private marks: Mark[] = [];
+  private hovered?: Mark;
 
-  constructor(private source: Source, onSeek: (frame: number) => void) {
+  constructor(private source: Source, onSeek: (frame: number) => void, onPick: (mark: Mark) => void) {
     const { slider } = this;
+    /** Where the pointer came down, until it has moved away. */
+    let downX: number | undefined;
     slider.style.setProperty('--lanes', String(source.race.seats.length));
     slider.onpointerdown = (pointer) => {
       slider.setPointerCapture(pointer.pointerId);
+      downX = pointer.offsetX;
       const mark = this.markAt(pointer);
-      // What a frame did shows once it has run.
-      onSeek(mark ? mark.frame + 1 : this.frameAt(pointer));
+      if (mark) onPick(mark);
+      else onSeek(this.frameAt(pointer));
     };
     slider.onpointermove = (pointer) => {
-      if (slider.hasPointerCapture(pointer.pointerId)) onSeek(this.frameAt(pointer));
-      this.explain(pointer);
+      const isMouse = pointer.pointerType === 'mouse';
+      if (Math.abs(pointer.offsetX - (downX ?? Infinity)) > (isMouse ? 2 : tapSlack)) downX = undefined;
+      if (slider.hasPointerCapture(pointer.pointerId) && downX === undefined) onSeek(this.frameAt(pointer));
+      this.hovered = isMouse ? this.markAt(pointer) : undefined;
     };
-    slider.onpointerleave = () => { this.tip.hidden = true; };
+    slider.onpointerleave = () => { this.hovered = undefined; };
   }
 
   draw(marks: Mark[]): void {
@@ -59,17 +73,31 @@ export class Timeline {
     context.font = '600 10px system-ui, sans-serif';
     if (!this.source.scene) this.drawLanes(context);
     this.drawRuler(context);
+    const size = isTouched.matches ? 1.3 : 1;
     for (const mark of marks) {
       const x = this.x(mark.frame);
+      const width = this.x(Math.min(mark.until ?? 0, this.source.last)) - x;
+      context.save();
       context.globalAlpha = mark.frame > this.source.last ? 0.25 : 1;
-      drawMark(context, mark, x, this.y(mark.seat), this.x(Math.min(mark.until ?? 0, this.source.last)) - x);
+      context.translate(x, this.y(mark.seat));
+      context.scale(size, size);
+      drawMark(context, mark, width / size);
+      context.restore();
     }
   }
 
-  show(position: number): void {
+  /** The words of `picked` stay up, unless the mouse is over another mark. */
+  show(position: number, picked?: Mark): void {
     this.playhead.style.translate = `${this.x(position)}px`;
-    this.slider.ariaValueMax = String(this.source.length);
-    this.slider.ariaValueNow = String(Math.floor(position));
+    this.slider.setAttribute('aria-valuemax', String(this.source.length));
+    this.slider.setAttribute('aria-valuenow', String(Math.floor(position)));
+    const mark = this.hovered ?? picked;
+    this.tip.hidden = !mark;
+    if (!mark) return;
+    setText(this.tip, markText(mark));
+    const left = Math.max(Math.min(this.x(mark.frame) - 20, this.canvas.clientWidth - this.tip.offsetWidth), 0);
+    // Above the lanes, where no finger covers it.
+    this.tip.style.translate = `${left}px ${rulerHeight - 2 - this.tip.offsetHeight}px`;
   }
 
   private drawLanes(context: CanvasRenderingContext2D): void {
@@ -97,19 +125,12 @@ export class Timeline {
     }
   }
 
-  private explain(pointer: PointerEvent): void {
-    const mark = this.markAt(pointer);
-    this.tip.hidden = !mark;
-    if (!mark) return;
-    this.tip.textContent = `Frame ${mark.frame}, seat ${mark.seat}: ${mark.text}`;
-    const left = Math.min(this.x(mark.frame), this.canvas.clientWidth - this.tip.offsetWidth);
-    this.tip.style.translate = `${left}px ${this.y(mark.seat) - 36}px`;
-  }
-
-  private markAt({ offsetX, offsetY }: PointerEvent): Mark | undefined {
-    const seat = Math.floor((offsetY - rulerHeight) / this.laneHeight());
-    const away = (mark: Mark) => Math.abs(this.x(mark.frame) - offsetX);
-    return this.marks.filter((mark) => mark.seat === seat && mark.shape !== 'release' && away(mark) <= snap)
+  /** The ruler always scrubs, but for its own marks. */
+  private markAt({ offsetX, offsetY, pointerType }: PointerEvent): Mark | undefined {
+    const away = (mark: Mark) => Math.hypot(this.x(mark.frame) - offsetX, this.y(mark.seat) - offsetY);
+    return this.marks
+      .filter((mark) => mark.shape !== 'release' && (offsetY > rulerHeight || mark.seat === null) &&
+        away(mark) <= reach[pointerType === 'mouse' ? 'mouse' : 'finger'])
       .sort((a, b) => away(a) - away(b))[0];
   }
 
@@ -121,8 +142,8 @@ export class Timeline {
     return gutter + ((this.canvas.clientWidth - gutter - 6) * frame) / Math.max(this.source.length, 1);
   }
 
-  private y(seat: number): number {
-    return rulerHeight + (seat + 0.5) * this.laneHeight();
+  private y(seat: number | null): number {
+    return seat === null ? rulerHeight / 2 : rulerHeight + (seat + 0.5) * this.laneHeight();
   }
 
   private laneHeight(): number {
