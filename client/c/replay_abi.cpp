@@ -10,6 +10,7 @@ using namespace pitwall;
 using namespace pitwall::abi;
 
 static_assert(PITWALL_KEY_BYTES == PublicKey{}.size());
+static_assert(PITWALL_PAUSE_MOVE == static_cast<int>(ReplayPause::Cause::move));
 static_assert(PITWALL_VERDICT_UNTRUSTED ==
               PITWALL_VERDICT_HOLDS + static_cast<int>(Verdict::untrusted));
 
@@ -153,6 +154,16 @@ uint32_t pitwall_replay_collisions(const PitwallReplay* replay, PitwallCollision
     if (collision.frame < replay->verified_frames()) collisions.add(collision);
   }
   return collisions.count();
+}
+
+uint32_t pitwall_replay_pauses(const PitwallReplay* replay, PitwallPause* out, uint32_t size,
+                               uint32_t capacity) {
+  if (replay == nullptr || !replay->player) return 0;
+  Listing pauses(out, size, capacity);
+  for (const ReplayPause& pause : replay->player->replay().pauses) {
+    pauses.add({pause.frame, static_cast<std::int32_t>(pause.cause), pause.duration_ms});
+  }
+  return pauses.count();
 }
 
 uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out, uint32_t size,

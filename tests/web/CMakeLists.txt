@@ -23,4 +23,5 @@ pitwall_add_web_test("The TypeScript package races with no server" local.test.mj
 pitwall_add_web_test("The TypeScript package comes back after a drop" connection.test.mjs)
 pitwall_add_web_test("Each example client builds outside the tree and finishes a match" examples.test.mjs)
 pitwall_add_web_test("The viewer works in Chromium" viewer.test.mjs)
+pitwall_add_web_test("The viewer holds up on phones, bad links and lost connections" viewer_use.test.mjs)
 pitwall_add_web_test("The TypeScript package plays the replays of earlier releases" released.test.mjs)

@@ -2,36 +2,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
-import { connect as dial, createServer } from 'node:net';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 
 import { listen, pitwall, Run, Server, until } from '../fleet/harness.mjs';
-import { launchBrowser, openPage, packageUrl, patient, scratch, webFolder } from './harness.mjs';
+import { launchBrowser, openPage, packageUrl, patient, scratch, startLink, webFolder } from './harness.mjs';
 
 const { Client, connect } = await import(packageUrl);
-
-/** A proxy before the server's web port. While `down`, it closes each new connection. */
-async function startLink(t, server) {
-  const link = { down: false, pairs: [], bytesDown: 0 };
-  const port = await listen(t, createServer((near) => {
-    if (link.down) return near.destroy();
-    const far = dial(Number(server.web.split(':')[1]), '127.0.0.1');
-    for (const [from, to] of [[near, far], [far, near]]) {
-      from.setNoDelay().on('error', () => {}).on('close', () => to.destroy()).pipe(to);
-    }
-    far.on('data', (bytes) => (link.bytesDown += bytes.length));
-    link.pairs.push({ near, far });
-  }));
-  return Object.assign(link, {
-    url: `ws://127.0.0.1:${port}/play`,
-    cut: () => link.pairs.forEach(({ near }) => near.destroy()),
-    /** The server's bytes vanish, and nobody is told. */
-    deafen: () => link.pairs.forEach(({ near, far }) => far.unpipe(near).resume()),
-  });
-}
 
 async function enter(t, url, options) {
   const connection = await connect(url, options);

@@ -2,12 +2,13 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { connect as dial, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 
-import { inTree, pitwall } from '../fleet/harness.mjs';
+import { inTree, listen, pitwall } from '../fleet/harness.mjs';
 
 export { patient } from '../fleet/harness.mjs';
 export const buildFolder = dirname(pitwall);
@@ -44,6 +45,27 @@ export async function bake(folder, content) {
   const path = join(folder, 'content.baked');
   await run(folder, pitwall, 'bake', content, path);
   return readFileSync(path);
+}
+
+/** A proxy before the server's web port. While `down`, it closes each new connection. */
+export async function startLink(t, server) {
+  const link = { down: false, pairs: [], bytesDown: 0 };
+  const port = await listen(t, createServer((near) => {
+    if (link.down) return near.destroy();
+    const far = dial(Number(server.web.split(':')[1]), '127.0.0.1');
+    for (const [from, to] of [[near, far], [far, near]]) {
+      from.setNoDelay().on('error', () => {}).on('close', () => to.destroy()).pipe(to);
+    }
+    far.on('data', (bytes) => (link.bytesDown += bytes.length));
+    link.pairs.push({ near, far });
+  }));
+  return Object.assign(link, {
+    host: `127.0.0.1:${port}`,
+    url: `ws://127.0.0.1:${port}/play`,
+    cut: () => link.pairs.forEach(({ near }) => near.destroy()),
+    /** The server's bytes vanish, and nobody is told. */
+    deafen: () => link.pairs.forEach(({ near, far }) => far.unpipe(near).resume()),
+  });
 }
 
 /** Chromium, kept off the network, with WebGL in software. */

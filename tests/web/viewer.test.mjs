@@ -1,63 +1,18 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { inTree, pitwall, readTree, Run, Server, until } from '../fleet/harness.mjs';
 import { launchBrowser, openPage, packageUrl, patient, recordRace, run, scratch } from './harness.mjs';
+import {
+  assertWellBehaved, countPixels, drop, holdInMidRace, openPlainPage, shows, showsFrame, smallScreen,
+} from './viewer_harness.mjs';
 
-const { connect, Replay } = await import(packageUrl);
+const { Replay } = await import(packageUrl);
 const sprint = inTree('tests/protocol/content/sprint.track.json');
-const viewport = { width: 800, height: 420 };
 const markup = '<img src=x>';
-
-const shows = (page, id, text) => page.waitForFunction(
-  ([which, wanted]) => document.getElementById(which).textContent.includes(wanted), [id, text]);
-const showsFrame = (page, frame) => page.waitForFunction(
-  (wanted) => document.getElementById('frame').textContent === wanted, String(frame));
-
-/** Drawing in software is slow, so only the test of the picture does. */
-async function openPlainPage(t, browser) {
-  const page = await openPage(t, browser, { viewport });
-  await page.addInitScript(() => {
-    const { getContext } = HTMLCanvasElement.prototype;
-    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-      return kind === '2d' ? getContext.call(this, kind, ...rest) : null;
-    };
-  });
-  return page;
-}
-
-function drop(page, bytes) {
-  return page.evaluate((numbers) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(numbers)], 'dropped.pwr'));
-    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-  }, [...bytes]);
-}
-
-function assertWellBehaved({ seen }, host) {
-  assert.deepEqual(seen.errors, []);
-  assert.deepEqual([...new Set(seen.requests.map((url) => new URL(url).host))], [host]);
-}
-
-/** How many pixels of the 3D picture are near to white, and how many to seat 0's red. */
-async function countPixels(page) {
-  const shot = await page.screenshot({ clip: { x: 160, y: 90, width: 80, height: 90 } });
-  return page.evaluate(async (numbers) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(numbers)]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    const counts = { white: 0, red: 0 };
-    for (let at = 0; at < data.length; at += 4) {
-      const [red, green, blue] = data.subarray(at);
-      if (Math.min(red, green, blue) > 250) ++counts.white;
-      if (red > 150 && green < 110 && blue < 110) ++counts.red;
-    }
-    return counts;
-  }, [...shot]);
-}
 
 test('the viewer', async (suite) => {
   const browser = await launchBrowser(suite);
@@ -72,12 +27,9 @@ test('the viewer', async (suite) => {
   const { url } = await viewing.firstLine();
 
   await suite.test('draws the followed car, and the forces on it', async (t) => {
-    const page = await openPage(t, browser, { viewport: { width: 400, height: 360 } });
+    const page = await openPage(t, browser, smallScreen);
     await page.goto(`${url}#frame=190&follow=0`);
     await showsFrame(page, 190);
-    await page.evaluate(() => {
-      for (const panel of document.querySelectorAll('#picture > :not(#stage)')) panel.style.opacity = 0;
-    });
     const plain = await countPixels(page);
     await page.keyboard.press('f');
     await page.waitForSelector('#force-key');
@@ -116,7 +68,8 @@ test('the viewer', async (suite) => {
     await showsFrame(page, finish.frame + 1);
     await page.click('#forces');
     await page.click('#link');
-    assert.equal(new URL(page.url()).hash, `#frame=${finish.frame + 1}&follow=1&forces=1`);
+    const sha256 = createHash('sha256').update(race.bytes).digest('hex');
+    assert.equal(new URL(page.url()).hash, `#file=${sha256.slice(0, 16)}&frame=${finish.frame + 1}&follow=1&forces=1`);
 
     await page.keyboard.press('Home');
     await page.selectOption('#speed', '0.02');
@@ -136,7 +89,7 @@ test('the viewer', async (suite) => {
       const printed = await run(folder, pitwall, 'lab', 's.scene.json');
       const trace = printed.trim().split('\n').map((line) => JSON.parse(line));
       const served = await new Run(t, pitwall, ['view', '--json', join(folder, 's.scene.json')]).firstLine();
-      const page = await openPage(t, browser, { viewport: { width: 400, height: 360 } });
+      const page = await openPage(t, browser, smallScreen);
       await page.goto(`${served.url}#frame=20`);
       await shows(page, 'badge', 'Scene');
       await showsFrame(page, 20);
@@ -159,7 +112,7 @@ test('the viewer', async (suite) => {
     await drop(page, race.bytes.map((byte, at) => (at === race.bytes.length - 50 ? byte ^ 1 : byte)));
     await shows(page, 'badge', 'Mismatch');
     await drop(page, Buffer.from('not a replay'));
-    await shows(page, 'notice', 'Cannot show dropped.pwr: unusable');
+    await shows(page, 'notice', 'Cannot show dropped.pwr.\nIt is unusable');
     assertWellBehaved(page, new URL(url).host);
   });
 
@@ -175,16 +128,9 @@ test('the viewer', async (suite) => {
     await shows(page, 'notice', 'Waiting for the race');
     await shows(page, 'notice', 'Seat 1 · control · bot');
 
-    // The unpaced match waits for this player, who waits in mid-race for the page.
-    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0] });
-    t.after(() => player.close());
-    // Its keep-alives are held back too, so it must not take the server's silence for a drop.
-    const status = player.client.status.bind(player.client);
-    player.client.status = () => ({ ...status(), silenceS: 0 });
-    const takeOutput = player.client.takeOutput.bind(player.client);
-    player.client.takeOutput = () => (player.client.status().frame < 60 ? takeOutput() : []);
+    const player = await holdInMidRace(t, server, match);
     await shows(page, 'badge', 'Live');
-    player.client.takeOutput = takeOutput;
+    player.goOn();
     const { endHash, frame } = await player.ended;
     await shows(page, 'badge', 'Finished');
     await page.keyboard.press('End');

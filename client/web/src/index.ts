@@ -7,7 +7,7 @@ export { LocalRace } from './local.js';
 export type { Driver, LocalInput, LocalRaceOptions } from './local.js';
 export type { Frame, Race } from './race.js';
 export { Replay } from './replay.js';
-export type { ReplayOptions } from './replay.js';
+export type { Pause, ReplayOptions } from './replay.js';
 export * from './types.js';
 export type { WasmSource } from './wasm.js';
 export type { Zone, ZoneCut } from './zones.js';

@@ -12,6 +12,23 @@ const text = { reason: 0, abortReason: 1, signerId: 2, trackSha256: 3, carSha256
 const strangers = { mismatch: 0, untrusted: 1, accepted: 2 };
 const keyBytes = 32;
 
+/** As in `enum PitwallPauseCause`. */
+const pauseCauses = ['crash', 'suspend', 'move'] as const;
+
+/** The match stood still while it passed from one process to another. It is in nobody's time. */
+export interface Pause {
+  /** The frame that was open. */
+  frame: number;
+  cause: (typeof pauseCauses)[number];
+  /** With the countdown. */
+  durationS: number;
+}
+
+const pause: layouts.Layout<Pause> = {
+  size: 12,
+  read: (f) => ({ frame: f.u32(), cause: pauseCauses[f.i32()] ?? 'crash', durationS: f.u32() / 1000 }),
+};
+
 /** A key is a PEM file's text or 64 hexadecimal digits. With none, a replay of a match is `untrusted`. */
 export interface ReplayOptions {
   /** The public keys that may have signed it. Under any other, or unsigned, it is a `mismatch`. */
@@ -94,6 +111,11 @@ export class Replay {
   /** Those of the frames that have been verified, in order. */
   collisions(): Collision[] {
     return this.wasm.list(collision, 'replay_collisions', this.handle);
+  }
+
+  /** In order of frame. No simulation can check them, so they are the signer's word. */
+  pauses(): Pause[] {
+    return this.wasm.list(pause, 'replay_pauses', this.handle);
   }
 
   inputs(): Input[] {

@@ -115,6 +115,7 @@ export function showControls({ playback, follow, forces, source }: Controlled): 
   const [live, isLive] = [find('live', HTMLElement), source.live && source.growing];
   if (!isLive) rescueFocus(live);
   live.hidden = !isLive;
+  find('pause-key', HTMLElement).hidden = source.pauses.length === 0;
   find('force-key', HTMLElement).hidden = !forces;
   const speed = find('speed', HTMLSelectElement);
   // Only on a change, or an open list would jump back under the pointer.

@@ -1,5 +1,6 @@
 import { connect, framesPerSecond } from 'pitwall';
-import type { Client, ClientStatus, Connection, Frame, Race, Roster } from 'pitwall';
+import type { Client, ClientStatus, Connection, Frame, Race } from 'pitwall';
+import { rosterText } from '../shared/words.js';
 import { faultText, loadSimulation } from './faults.js';
 import type { Link } from './link.js';
 import { Source } from './source.js';
@@ -10,12 +11,22 @@ const framesKept = 120 * framesPerSecond;
 /** Between frames that are further apart, the page was away, and the picture cuts. */
 const longestBlendFrames = framesPerSecond / 2;
 
+/** Why the race or the lobby stands still, if it does. */
+function holdUp({ connection, resumesInS }: ClientStatus): string | undefined {
+  if (connection === 'connected') return undefined;
+  if (connection === 'reconnecting') return 'Reconnecting to the server…';
+  return resumesInS === null
+    ? 'The server has paused the race, which costs nobody time.'
+    : `The race is paused, and goes on in ${Math.ceil(resumesInS)} s.`;
+}
+
 /** A match as a spectator sees it. */
 export class LiveSource extends Source {
   readonly live = true;
   growing = true;
   private readonly frames: Frame[] = [];
   private failure?: string;
+  private heldUp?: string;
 
   private constructor(private connection: Connection, readonly race: Race) {
     super();
@@ -35,7 +46,7 @@ export class LiveSource extends Source {
    * ticket it watches `match`, or else the newest.
    */
   static async open(
-    { watch: ticket, match }: Link, signal: AbortSignal, onLobby: (roster: Roster) => void,
+    { watch: ticket, match }: Link, signal: AbortSignal, onWaiting: (words: string) => void,
   ): Promise<LiveSource | ClientStatus> {
     const url = new URL('play', location.href);
     url.protocol = url.protocol.replace('http', 'ws');
@@ -51,7 +62,9 @@ export class LiveSource extends Source {
       connection.ended.then(resolve, reject);
       onUpdate = (client) => {
         const race = client.race('confirmed');
-        if (client.status().phase === 'lobby') onLobby(client.roster());
+        const status = client.status();
+        const words = holdUp(status) ?? (status.phase === 'lobby' && rosterText(client.roster()));
+        if (words) onWaiting(words);
         if (!race) return;
         const source = new LiveSource(connection, race);
         onUpdate = () => { source.record(client); };
@@ -86,12 +99,16 @@ export class LiveSource extends Source {
   }
 
   badge(): Badge {
-    const { hashesChecked, desyncs, aborted, problem, endHash } = this.connection.client.status();
+    const { hashesChecked, desyncs, aborted, problem, endHash, connection } = this.connection.client.status();
     const checked = `This browser simulates the race from its inputs. It has checked ${hashesChecked} ` +
       `of the server's hashes, and ${desyncs} differed.`;
     if (this.failure !== undefined) {
       const banner = `${this.failure} Reload the page to watch again.`;
       return { tone: 'bad', label: 'Disconnected', details: [this.failure], banner };
+    }
+    if (this.growing && this.heldUp) {
+      const label = connection === 'paused' ? 'Paused' : 'Reconnecting';
+      return { tone: 'warning', label, details: [this.heldUp, checked], banner: this.heldUp };
     }
     if (this.growing) return { tone: 'live', label: 'Live', details: [checked] };
     if (aborted) {
@@ -110,7 +127,10 @@ export class LiveSource extends Source {
     this.inputs.push(...client.takeInputs());
     this.events.push(...client.takeEvents());
     this.collisions.push(...client.takeCollisions());
-    if (this.frames.length > 0 && client.status().frame <= this.last) return;
+    const status = client.status();
+    if (this.heldUp !== holdUp(status)) this.changed = true;
+    this.heldUp = holdUp(status);
+    if (this.frames.length > 0 && status.frame <= this.last) return;
     const frame = this.race.frame();
     // A late joiner's race stands on the grid until its snapshot comes.
     if (this.last === 0 && frame.state.frame > framesPerSecond) this.frames.length = 0;

@@ -1,7 +1,7 @@
 // Decides what the page shows: a dropped file, the replay or scene that it was served with, or a live match.
 import type { ClientStatus } from 'pitwall';
 import { find } from '../shared/dom.js';
-import { rosterText, seatName } from '../shared/words.js';
+import { seatName } from '../shared/words.js';
 import { download, Fault, faultText, parseJson } from './faults.js';
 import { readKeys } from './keys.js';
 import { raceName, readLink, writeLink } from './link.js';
@@ -150,8 +150,9 @@ function watch(link: Link, kept: Watched = {}): Promise<void> {
   let { match } = link;
   return present('the match', link, async (signal) => {
     setAddress({ ...link, match, watch: '' }, { ...kept, ticket });
-    const source = await LiveSource.open(
-      { match, watch: ticket }, signal, (roster) => { welcome(rosterText(roster)); });
+    const source = await LiveSource.open({ match, watch: ticket }, signal, (words) => {
+      if (!signal.aborted) welcome(words);
+    });
     if (!(source instanceof Source)) {
       if (!signal.aborted) showEnd(source, link, kept.names);
       return undefined;

@@ -74,6 +74,7 @@ export class ReplaySource extends FileSource {
     this.status = replay.status();
     this.inputs = replay.inputs();
     this.events = replay.events();
+    this.pauses = replay.pauses();
     this.verifySlice();
   }
 
@@ -129,5 +130,6 @@ export class ReplaySource extends FileSource {
     }
     this.inputs = this.inputs.filter(({ frame }) => frame < this.last);
     this.events = this.events.filter(({ frame }) => frame < this.last);
+    this.pauses = this.pauses.filter(({ frame }) => frame <= this.last);
   }
 }

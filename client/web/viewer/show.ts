@@ -154,7 +154,7 @@ export class Show {
 
   private showSource(): void {
     const { source } = this;
-    const counts = [source.inputs, source.events, source.collisions].map(({ length }) => length).join();
+    const counts = [source.inputs, source.events, source.collisions, source.pauses].map((list) => list.length).join();
     if (counts !== this.marked) this.marks = marksOf(source);
     this.marked = counts;
     this.timeline.draw(this.marks);

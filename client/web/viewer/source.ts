@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 
-import type { Collision, Frame, Input, RaceEvent, Result } from 'pitwall';
+import type { Collision, Frame, Input, Pause, RaceEvent, Result } from 'pitwall';
 import type { Race } from '../shared/race.js';
 import type { StageOptions } from '../shared/scene/stage.js';
 import type { Link } from './link.js';
@@ -33,6 +33,7 @@ export abstract class Source {
   inputs: Input[] = [];
   events: RaceEvent[] = [];
   collisions: Collision[] = [];
+  pauses: Pause[] = [];
   /** The server's, if the match ended after `last`. */
   missedResults?: Result[];
   protected changed = true;

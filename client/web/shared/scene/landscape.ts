@@ -116,12 +116,14 @@ function scatter(geometry: BufferGeometry, places: Matrix4[], colours: string[])
 function trees(climate: Climate, route: Route, groundY: number, taken: Box3[]): InstancedMesh[] {
   const random = seededRandom(7);
   const road = route.every(0.5);
-  const places = route.every((route.hasLanes ? 0.4 : 1) / climate.treesPerMetre, route.hasLanes ? 300 : 900).flatMap((section) => {
+  // A course of lanes is small, and most of the places beside it are taken.
+  const tries = route.hasLanes ? route.every(0.1, 300) : route.every(1 / climate.treesPerMetre, 900);
+  const places = tries.flatMap((section) => {
     const offset = (section.width / 2 + 1.4 + 11 * random() ** 1.6) * (random() < 0.5 ? -1 : 1);
     const foot = across(section, offset).setY(groundY);
     const size = 0.7 + 0.9 * random();
-    const isClear = taken.every((space) => space.distanceToPoint(foot) > 0.5) && road.every(({ centre: [x, , z], width }) =>
-      Math.hypot(x - foot.x, z - foot.z) > width / 2 + 1.3);
+    const isClear = taken.every((space) => space.distanceToPoint(foot) > 0.5) &&
+      road.every(({ centre: [x, , z], width }) => Math.hypot(x - foot.x, z - foot.z) > width / 2 + 1.3);
     const place = new Matrix4().makeRotationY(7 * random()).scale(new Vector3().setScalar(size));
     return isClear ? [place.setPosition(foot)] : [];
   });

@@ -1,5 +1,5 @@
 import { isHold } from 'pitwall';
-import type { Collision, Input, RaceEvent, Skill } from 'pitwall';
+import type { Collision, Input, Pause, RaceEvent, Skill } from 'pitwall';
 import { skillColours } from '../../shared/palette.js';
 import type { Source } from '../source.js';
 import { eventText, inputText } from '../../shared/words.js';
@@ -16,7 +16,7 @@ export interface Mark {
   seat: number | null;
   /** Whether another seat has a mark of the same thing. */
   isEcho?: boolean;
-  shape: 'press' | 'release' | 'refused' | 'hit' | 'collision' | 'mishap' | 'line';
+  shape: 'press' | 'release' | 'refused' | 'hit' | 'collision' | 'mishap' | 'line' | 'pause';
   colour: string;
   text: string;
 }
@@ -48,6 +48,12 @@ function collisionMarks({ frame, seatA, seatB, energyJ }: Collision): Mark[] {
   }));
 }
 
+function pauseMark({ frame, cause, durationS }: Pause): Mark {
+  const why = { crash: 'the server crashed', suspend: 'the server was suspended', move: 'the match moved' }[cause];
+  const text = `paused for ${durationS.toFixed(1)} s, at no cost in time: ${why}`;
+  return { frame, seat: null, shape: 'pause', colour: '#ffb020', text };
+}
+
 /** Whether it belongs to the story of this seat, or with no seat to that of the race. */
 export function isListed(mark: Mark, seat?: number): boolean {
   return seat === undefined ? mark.shape !== 'release' && !mark.isEcho : (mark.seat ?? seat) === seat;
@@ -71,8 +77,10 @@ function measureHolds(marks: Mark[]): void {
 /** In the order of their frames. */
 export function marksOf(source: Source): Mark[] {
   const events = source.events.map((event, index) => eventMark(source, event, source.events[index + 1]));
-  const marks = [...source.inputs.map(inputMark), ...source.collisions.flatMap(collisionMarks), ...events]
-    .sort((a, b) => a.frame - b.frame);
+  const marks = [
+    ...source.pauses.map(pauseMark), ...source.inputs.map(inputMark), ...source.collisions.flatMap(collisionMarks),
+    ...events,
+  ].sort((a, b) => a.frame - b.frame);
   measureHolds(marks);
   return marks;
 }

@@ -24,6 +24,10 @@ function drawMark(context: CanvasRenderingContext2D, { shape, colour }: Mark, wi
       context.rect(0, -1, Math.max(width, 0), 2);
       break;
     case 'line': context.rect(-1, -5, 2, 10); break;
+    case 'pause':
+      for (const x of [-4, 1]) context.rect(x, -5, 3, 10);
+      context.rect(-0.5, 6, 1, context.canvas.height);
+      break;
     case 'mishap': context.arc(0, 0, 3.5, 0, 2 * Math.PI); break;
     case 'refused': context.rect(-1.5, -2.5, 3, 5); break;
     case 'hit':
@@ -43,6 +47,7 @@ export class Timeline {
   private readonly slider = find('timeline', HTMLElement);
   private readonly playhead = find('playhead', HTMLElement);
   private readonly tip = find('tip', HTMLElement);
+  private readonly ring = find('ring', HTMLElement);
   private marks: Mark[] = [];
   private hovered?: Mark;
 
@@ -92,12 +97,13 @@ export class Timeline {
     this.slider.setAttribute('aria-valuemax', String(this.source.length));
     this.slider.setAttribute('aria-valuenow', String(Math.floor(position)));
     const mark = this.hovered ?? picked;
-    this.tip.hidden = !mark;
+    this.tip.hidden = this.ring.hidden = !mark;
     if (!mark) return;
     setText(this.tip, markText(mark));
-    const left = Math.max(Math.min(this.x(mark.frame) - 20, this.canvas.clientWidth - this.tip.offsetWidth), 0);
-    // Above the lanes, where no finger covers it.
-    this.tip.style.translate = `${left}px ${rulerHeight - 2 - this.tip.offsetHeight}px`;
+    const x = this.x(mark.frame);
+    this.ring.style.translate = `${x}px ${this.y(mark.seat)}px`;
+    const left = Math.min(x - this.tip.offsetWidth / 2, this.canvas.clientWidth - this.tip.offsetWidth);
+    this.tip.style.translate = `${Math.max(left, 0)}px`;
   }
 
   private drawLanes(context: CanvasRenderingContext2D): void {

@@ -24,6 +24,15 @@ enum PitwallStrangers {
   PITWALL_STRANGERS_ACCEPTED
 };
 
+enum PitwallPauseCause { PITWALL_PAUSE_CRASH, PITWALL_PAUSE_SUSPEND, PITWALL_PAUSE_MOVE };
+
+/* The match stood still while it passed from one process to another. It is in nobody's time. */
+typedef struct PitwallPause {
+  uint32_t frame;       /* The frame that was open. */
+  int32_t cause;        /* enum PitwallPauseCause */
+  uint32_t duration_ms; /* With the countdown. */
+} PitwallPause;
+
 typedef struct PitwallReplayStatus {
   uint64_t hash;            /* Where the simulation stopped, once there is a verdict. */
   int32_t verdict;          /* PitwallVerdict */
@@ -68,6 +77,8 @@ PITWALL_API const char* pitwall_replay_text(const PitwallReplay* replay, int32_t
                                             uint32_t index);
 /* In order of frame. From `verified_frames` on, they are only the file's claims. */
 PITWALL_API uint32_t pitwall_replay_events(const PitwallReplay* replay, PitwallEvent* out,
+                                           uint32_t size, uint32_t capacity);
+PITWALL_API uint32_t pitwall_replay_pauses(const PitwallReplay* replay, PitwallPause* out,
                                            uint32_t size, uint32_t capacity);
 PITWALL_API uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out,
                                            uint32_t size, uint32_t capacity);
