@@ -10,7 +10,9 @@ export const smallScreen = { viewport: { width: 520, height: 340 } };
 
 export const shows = (page, id, text) => page.waitForFunction(
   ([which, wanted]) => document.getElementById(which).checkVisibility() &&
-    document.getElementById(which).textContent.includes(wanted), [id, text]);
+    document.getElementById(which).textContent.includes(wanted), [id, text]).catch(async (error) => {
+  throw new Error(`#${id} never showed "${text}" in:\n${await page.innerText('body')}`, { cause: error });
+});
 export const showsFrame = (page, frame) => page.waitForFunction(
   (wanted) => document.getElementById('frame').textContent === wanted, String(frame));
 

@@ -29,12 +29,13 @@ async function verified({ bytes }) {
   return replay;
 }
 
-/** A short race between high walls, which close in so that the cars must jostle. */
+/** A short race between high walls, in single file. Water slows each car, and the next runs into it. */
 function recordBrawl(folder) {
-  const route = [[0, 0.8], [-3, 0.8], [-5, 0.3], [-7, 0.3]].map(([z, width]) =>
-    ({ position: [0, 0, z], width, wall_height: 0.6 }));
-  return recordRace(folder, '--track', saveJson(folder, 'funnel.track.json', { name: 'funnel', closed: false, route }),
-    '--cars', 'heavy,control,speed,heavy,speed,control', '--grid', '0,1,2,3,4,5');
+  const route = [0, -3, -5].map((z) => ({ position: [0, 0, z], width: 0.3, wall_height: 0.6 }));
+  const zones = [{ name: 'water', stretch: { from: 3.5, to: 3.8 }, drag: 12 }];
+  return recordRace(folder, '--cars', 'heavy,control,speed,heavy,speed,control', '--grid', '0,1,2,3,4,5',
+    '--track', saveJson(folder, 'ford.track.json', { name: 'ford', closed: false, route, zones }),
+    '--rules', saveJson(folder, 'gentle.rules.json', { base: 'battle', damage: null }));
 }
 
 test('the viewer in use', async (suite) => {
@@ -292,7 +293,7 @@ test('the viewer in use', async (suite) => {
   });
 });
 
-test('the camera goes round a loop without a swing, and stays over the road', async (t) => {
+test('the camera goes round a loop without a swing, and stays above its car', async (t) => {
   const folder = scratch(t);
   const pieces = [{ type: 'straight', count: 5 }, { type: 'loop', radius: 0.85 }, { type: 'straight', count: 3 }];
   const zones = [{ name: 'booster', stretch: { from: 1, to: 8.4, right: 5.2 }, push: 25, top_speed: 6 }];
@@ -322,8 +323,9 @@ test('the camera goes round a loop without a swing, and stays over the road', as
       const loopTurn = Math.hypot(...velocity) / 60 / 0.85;
       assert(turn < 1.5 * loopTurn + 0.01, `it turned ${turn} rad in a frame, and the loop ${loopTurn}`);
       before = rig.camera.quaternion.clone();
-      const { centre, up } = route.nearest(rig.camera.position, nose).section;
-      assert(rig.camera.position.clone().sub(new Vector3(...centre)).dot(new Vector3(...up)) > 0.1);
+      const roof = new Vector3(0, 1, 0).applyQuaternion(new Quaternion(...rotation));
+      const height = rig.camera.position.clone().sub(new Vector3(...position)).dot(roof);
+      assert(height > 0.15, `the ${view} camera is ${height} m above its car at ${position}`);
     }
   }
 });

@@ -33,7 +33,7 @@ export class LiveSource extends Source {
     this.record(connection.client);
     void connection.ended
       .then(({ results }) => {
-        if (results.length > 0 && !race.state().over) this.missedResults = results;
+        if (results.length > 0 && !this.frames.at(-1)?.state.over) this.missedResults = results;
       }, (error: unknown) => { this.failure = faultText(error); })
       .finally(() => {
         this.growing = false;
