@@ -33,7 +33,8 @@ path { fill: none; stroke: #56657a; stroke-width: 1.5; stroke-linejoin: round } 
 circle { fill: currentColor; stroke: #fff } .inputs { color: #1769d1 } .hits { color: #d12f24 }
 .penalties { color: #c78500 } .events { color: #1d8a4c } .connection { color: #56657a }
 @media (max-width: 36rem) {
-  body { margin: 1rem auto } th, td { padding-inline: .3rem } svg.wide { font-size: 18px }
+  body { margin: 1rem auto } table { font-size: 13px } th, td { padding-inline: .3rem }
+  svg.wide { font-size: 18px }
   .what-if { padding-inline: .4rem } .moments tr:first-child { display: none }
   .moments tr { display: flex; flex-wrap: wrap; padding: .3rem 0; border-bottom: 1px solid #dde2e9 }
   .moments td { border: 0; padding-block: 0 } .moments td:last-child { width: 100% }

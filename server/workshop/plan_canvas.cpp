@@ -101,7 +101,8 @@ void PlanCanvas::draw_profile(const Route& route, Vec3 corner, Vec3 size) {
   };
   for (const double height : {lowest, (lowest + highest) / 2, highest}) {
     line({place(0, height), place(route.length(), height)}, "checkpoint");
-    label(place(0, height) - Vec3{2.5 * em, 0, 0}, fmt::format("{:.3f} m", height), "point");
+    const double shown = std::abs(height) < 0.0005 ? 0 : height;  // Never "-0.000".
+    label(place(0, height) - Vec3{2.5 * em, 0, 0}, fmt::format("{:.3f} m", shown), "point");
   }
   const double step = round_axis_limit(route.length() / 8);
   for (int tick = 0; tick * step <= route.length(); ++tick) {

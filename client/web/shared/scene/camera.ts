@@ -88,6 +88,12 @@ export class CameraRig {
     camera.updateMatrixWorld();
   }
 
+  /** A narrow picture takes a wider angle, the more so if the whole track must fit in it. */
+  fit(aspect: number): void {
+    Object.assign(this.camera, { aspect, zoom: Math.min((this.view === 'track' ? 0.8 : 1.25) * aspect, 1) })
+      .updateProjectionMatrix();
+  }
+
   dispose(): void {
     if (this.controls.domElement) this.controls.dispose();
   }

@@ -232,8 +232,6 @@ export class Stage {
     if (width !== this.canvas.width || height !== this.canvas.height) {
       this.renderer.setSize(width, height, false);
     }
-    this.rig.camera.aspect = clientWidth / clientHeight;
-    this.rig.camera.zoom = Math.min(1.25 * this.rig.camera.aspect, 1);
-    this.rig.camera.updateProjectionMatrix();
+    this.rig.fit(clientWidth / clientHeight);
   }
 }
