@@ -17,21 +17,36 @@ get_rapier() {
   return 1
 }
 
-# Makes $peers/run_jolt/run_jolt. JOLT_PREFIX names a Jolt that is installed already.
-get_jolt() {
-  local package=jolt-physics=5.5.0 prefix=${JOLT_PREFIX:-$peers/jolt}
-  if [[ ! -d $prefix/include/Jolt ]] && ! {
-    [[ -z ${JOLT_PREFIX:-} ]] && command -v micromamba >/dev/null &&
-      micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge \
-        "$package" >&2
-  }; then
-    say "Jolt is missing from $prefix: put micromamba on PATH to have conda-forge's $package" \
-      "fetched, or set JOLT_PREFIX to where it is installed"
-    return 1
-  fi
-  cmake -S "$root/tests/bench/jolt" -B "$peers/run_jolt" -G Ninja -DCMAKE_BUILD_TYPE=Distribution \
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DJolt_DIR="$prefix/lib/cmake/Jolt" >/dev/null &&
-    ninja -C "$peers/run_jolt" --quiet | sed '/^ninja: /d' >&2 && return
-  say "Jolt is missing: its program does not build against $prefix"
+# get_package TITLE PACKAGE PREFIX HEADERS VARIABLE: fetches into PREFIX, unless VARIABLE chose that.
+get_package() {
+  local title=$1 package=$2 prefix=$3 headers=$4 variable=$5
+  [[ -d $prefix/include/$headers ]] && return
+  [[ -z ${!variable:-} ]] && command -v micromamba >/dev/null &&
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge \
+      "$package" >&2 && return
+  say "$title is missing from $prefix: put micromamba on PATH to have conda-forge's $package" \
+    "fetched, or set $variable to where it is installed"
   return 1
+}
+
+# build_peer TITLE NAME PREFIX CMAKE_ARGUMENT...: makes $peers/run_NAME/run_NAME.
+build_peer() {
+  local title=$1 name=$2 prefix=$3
+  cmake -S "$root/tests/bench/$name" -B "$peers/run_$name" -G Ninja \
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:4}" >/dev/null &&
+    ninja -C "$peers/run_$name" --quiet | sed '/^ninja: /d' >&2 && return
+  say "$title is missing: its program does not build against $prefix"
+  return 1
+}
+
+get_jolt() {
+  local prefix=${JOLT_PREFIX:-$peers/jolt}
+  get_package Jolt jolt-physics=5.5.0 "$prefix" Jolt JOLT_PREFIX &&
+    build_peer Jolt jolt "$prefix" -DCMAKE_BUILD_TYPE=Distribution -DJolt_DIR="$prefix/lib/cmake/Jolt"
+}
+
+get_mujoco() {
+  local prefix=${MUJOCO_PREFIX:-$peers/mujoco}
+  get_package MuJoCo libmujoco=3.12.0 "$prefix" mujoco MUJOCO_PREFIX &&
+    build_peer MuJoCo mujoco "$prefix" -DMUJOCO_PREFIX="$prefix"
 }

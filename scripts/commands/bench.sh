@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: bench [OPTION...]
-# Times Pitwall beside Jolt and Rapier, and its other frame figures. --help lists the options.
+# Times Pitwall beside Jolt, Rapier and MuJoCo, and its other frame figures. --help lists the options.
 source "$(dirname "$0")/../peers.sh"
 
 [[ -n ${PITWALL:-} ]] || build release pitwall compare_engines
@@ -8,12 +8,15 @@ pitwall=${PITWALL:-$root/build/release/pitwall}
 compare=$(dirname "$pitwall")/tests/bench/compare_engines
 [[ " $* " != *" --help "* ]] || exec "$compare" --help
 
-named=$(grep -xE -e '--(pitwall|jolt|rapier)' < <(printf '%s\n' "$@") || true)
+named=$(grep -xE -e '--(pitwall|jolt|jolt-rays|rapier|mujoco)' < <(printf '%s\n' "$@") || true)
 wants() { [[ -z $named || $named == *"--$1"* ]]; }
 
 commands=()
 if wants jolt && get_jolt; then
   commands+=(--jolt-command "${peers@Q}/run_jolt/run_jolt")
+fi
+if wants mujoco && get_mujoco; then
+  commands+=(--mujoco-command "${peers@Q}/run_mujoco/run_mujoco")
 fi
 if wants rapier && get_rapier; then
   # Node's first compiler makes code of half the speed, and its second would run during the frames.

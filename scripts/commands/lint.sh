@@ -12,9 +12,10 @@ prepare() {
 
 # tidy PRESET: checks the files named on stdin, a line each.
 tidy() {
-  # The benchmark's Jolt program needs Jolt's headers, which are no part of a checkout.
-  sed '\|tests/bench/jolt/|d' | xargs --no-run-if-empty --delimiter='\n' --max-args=1 --max-procs="$jobs" \
-    scripts/tidy-unit.sh "build/$1"
+  # The benchmark's Jolt and MuJoCo programs need their engines' headers, which are no part of a checkout.
+  sed -E '\,tests/bench/(jolt|mujoco)/,d' |
+    xargs --no-run-if-empty --delimiter='\n' --max-args=1 --max-procs="$jobs" \
+      scripts/tidy-unit.sh "build/$1"
 }
 
 tidy_files() {

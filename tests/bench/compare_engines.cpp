@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cstdio>
+#include <map>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -18,29 +19,62 @@ namespace pitwall::bench {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: ./dev bench [OPTION...]
-  --scene NAME       Only this scene: pack, jungle, pile-up or crowd. Or longest, for the
-                     longest frames of the costliest scenes, after the pack. May be repeated.
-  --pitwall          Run Pitwall. With none of these three, all engines run.
-  --jolt CHANGES     Run Jolt with these changes to its settings, as in steps=12,velocity=4,
-                     or with none, as "tuned". May be repeated.
-  --rapier CHANGES   The same for Rapier.
-  --frames N         Cut each scene short.
-  --give-up          End a run when it loses a car, and leave out the yaw.)";
+  --scene NAME         Only this scene: pack, jungle, pile-up, circuit or crowd. Or longest, for the
+                       longest frames of the costliest scenes, after the pack. May be repeated.
+  --pitwall            Run Pitwall. If no engine is named, all of them run.
+  --jolt CHANGES       Run Jolt with these changes to its settings, as in steps=12,velocity=4,
+                       or with none, as "tuned". May be repeated.
+  --rapier CHANGES     The same for Rapier.
+  --mujoco CHANGES     The same for MuJoCo.
+  --jolt-rays CHANGES  The same for Jolt's ray-cast vehicle, which is one body with no hinges.
+  --frames N           Cut each scene short.
+  --give-up            End a run when it loses a car, and leave out the yaw.)";
+
+struct Peer {
+  std::string_view name;
+  std::string_view program;  ///< `--PROGRAM-command` says how to start it.
+  bool has_hinges = true;    ///< One without simulates less, so no aim is set against it.
+};
+
+constexpr std::array<Peer, 4> peers{
+    {{"jolt", "jolt"}, {"rapier", "rapier"}, {"mujoco", "mujoco"}, {"jolt-rays", "jolt", false}}};
+
+const Peer* find_peer(std::string_view name) {
+  const auto peer = std::ranges::find(peers, name, &Peer::name);
+  return peer == peers.end() ? nullptr : &*peer;
+}
+
+bool has_hinges(std::string_view engine) {
+  return engine == "pitwall" || find_peer(engine)->has_hinges;
+}
+
+/// Settings for each of `peers`.
+using Tuning = std::array<std::string_view, peers.size()>;
 
 struct Trial {
   std::string_view scene;
   bool race;
-  /// The cheapest settings found that keep the cars racing; docs/performance.md lists the others.
-  std::string_view jolt;
-  std::string_view rapier;
-  /// How many times as long as Pitwall the faster peer should take.
+  /// The cheapest found that keep the cars racing; docs/performance.md lists the others.
+  Tuning settings;
+  /// How many times as long as Pitwall the fastest peer should take, if there is an aim.
   std::string_view aim;
 };
 
-constexpr std::array<Trial, 3> trials{{
-    {"pack", true, "steps=14", "steps=4,substeps=8", "50 at the median"},
-    {"jungle", true, "steps=24", "steps=16,substeps=3", "50 at the median"},
-    {"pile-up", false, "steps=14", "steps=4,substeps=8", "25 at the median and 10 at the 99th"},
+constexpr Tuning pack_settings{"steps=14", "steps=4,substeps=8", "steps=4,elliptic=1",
+                               "rays=1,steps=2"};
+
+constexpr std::array<Trial, 4> trials{{
+    {"pack", true, pack_settings, "50 at the median"},
+    {"jungle",
+     true,
+     {"steps=24", "steps=16,substeps=3", "steps=6,softness=6", "rays=1,steps=2"},
+     "50 at the median"},
+    {"pile-up", false, pack_settings, "25 at the median and 10 at the 99th"},
+    {"circuit",
+     true,
+     {"steps=32", "steps=10,substeps=3", "steps=7,thickness_mm=4,overlap_mm=20",
+      "rays=1,steps=5,roller_rays=1"},
+     ""},
 }};
 
 struct Entrant {
@@ -53,9 +87,8 @@ struct Options {
   std::vector<Entrant> entrants;
   std::uint32_t frames = UINT32_MAX;
   bool give_up = false;
-  /// Empty for a peer that is not installed.
-  std::string jolt_command;
-  std::string rapier_command;
+  /// By program, for the peers that are installed.
+  std::map<std::string_view, std::string> commands;
 
   [[nodiscard]] bool wants(std::string_view scene) const {
     return scenes.empty() || std::ranges::count(scenes, scene) > 0;
@@ -67,13 +100,15 @@ struct Options {
 
 void take_value(Options& options, const std::string& flag, const std::string& value) {
   const auto refuse = [&] { throw std::runtime_error(flag + ": cannot take \"" + value + "\""); };
+  const auto started = std::ranges::find(
+      peers, flag, [](const Peer& peer) { return fmt::format("--{}-command", peer.program); });
   if (flag == "--scene") {
     if (value != "crowd" && value != "longest" &&
         std::ranges::count(trials, value, &Trial::scene) == 0)
       refuse();
     options.scenes.push_back(value);
     if (value == "longest") options.scenes.emplace_back("pack");
-  } else if (flag == "--jolt" || flag == "--rapier") {
+  } else if (flag.starts_with("--") && find_peer(flag.substr(2)) != nullptr) {
     if (value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_=,.") != value.npos) refuse();
     options.entrants.push_back({flag.substr(2), value == "tuned" ? "" : value});
   } else if (flag == "--frames") {
@@ -81,10 +116,8 @@ void take_value(Options& options, const std::string& flag, const std::string& va
     if (std::from_chars(value.data(), end, options.frames).ptr != end || options.frames == 0) {
       refuse();
     }
-  } else if (flag == "--jolt-command") {
-    options.jolt_command = value;
-  } else if (flag == "--rapier-command") {
-    options.rapier_command = value;
+  } else if (started != peers.end()) {
+    options.commands[started->program] = value;
   } else {
     throw std::runtime_error(fmt::format("{}: is no option\n{}", flag, usage));
   }
@@ -105,7 +138,10 @@ Options read_options(const std::vector<std::string>& words) {
       ++word;
     }
   }
-  if (options.entrants.empty()) options.entrants = {{"pitwall"}, {"jolt"}, {"rapier"}};
+  if (options.entrants.empty()) {
+    options.entrants.push_back({"pitwall"});
+    for (const Peer& peer : peers) options.entrants.push_back({std::string(peer.name)});
+  }
   return options;
 }
 
@@ -151,7 +187,7 @@ struct Times {
   double p99 = 0;
 };
 
-constexpr std::string_view row_format = "{:<8} {:>9} {:>9} {:>15} {:>8} {:>6} {:>13}  {}\n";
+constexpr std::string_view row_format = "{:<9} {:>9} {:>9} {:>15} {:>13} {:>8} {:>6} {:>13}  {}\n";
 
 Times run_entrant(const Engine& engine, const Entrant& entrant, const Trial& trial,
                   const FlatWorld& world, const FlatWorld& runs, const Options& options) {
@@ -163,10 +199,13 @@ Times run_entrant(const Engine& engine, const Entrant& entrant, const Trial& tri
     return !options.give_up || judge.losses().empty();
   });
   Times times{entrant.engine, cli::percentile(frame_ms, 50), cli::percentile(frame_ms, 99)};
+  const std::string gaps =
+      fmt::format("{:.3f} / {:.3f}", 1e3 * cli::percentile(judge.hinge_gaps(), 50),
+                  1e3 * cli::percentile(judge.hinge_gaps(), 100));
   fmt::print(row_format, entrant.engine, fmt::format("{:.3f}", times.median),
-             fmt::format("{:.3f}", times.p99),
-             fmt::format("{:.3f} / {:.3f}", 1e3 * cli::percentile(judge.hinge_gaps(), 50),
-                         1e3 * cli::percentile(judge.hinge_gaps(), 100)),
+             fmt::format("{:.3f}", times.p99), has_hinges(entrant.engine) ? gaps : "no hinges",
+             fmt::format("{:.2f} / {:.2f}", 1e3 * cli::percentile(judge.depths(), 50),
+                         1e3 * cli::percentile(judge.depths(), 99)),
              options.give_up ? "-" : fmt::format("{:.4f}", largest_yaw_deg(engine, runs)),
              fmt::format("{:.2f}", judge.mean_speed()), judge.cars_left(), entrant.changes);
   for (const auto& [car, time_s, distance, on_road] : judge.losses()) {
@@ -182,14 +221,21 @@ void print_ratios(std::vector<Times> times, std::string_view aim) {
   if (ours == times.end()) return;
   const Times pitwall = std::move(*ours);
   times.erase(ours);
-  if (times.empty()) return;
-  const Times by_median = std::ranges::min(times, {}, &Times::median);
-  const Times by_p99 = std::ranges::min(times, {}, &Times::p99);
-  fmt::print(
-      "The faster peer takes {:.1f} times as long at the median ({}), {:.1f} at the 99th ({}).\n"
-      "The aim is at least {}.\n",
-      by_median.median / pitwall.median, by_median.engine, by_p99.p99 / pitwall.p99, by_p99.engine,
-      aim);
+  const auto print_fastest = [&](bool hinges, std::string_view title) {
+    std::vector<Times> rivals = times;
+    std::erase_if(rivals, [&](const Times& each) { return has_hinges(each.engine) != hinges; });
+    if (rivals.empty()) return false;
+    const Times& by_median = *std::ranges::min_element(rivals, {}, &Times::median);
+    const Times& by_p99 = *std::ranges::min_element(rivals, {}, &Times::p99);
+    fmt::print("{} takes {:.1f} times as long at the median ({}), {:.1f} at the 99th ({}).\n",
+               title, by_median.median / pitwall.median, by_median.engine, by_p99.p99 / pitwall.p99,
+               by_p99.engine);
+    return true;
+  };
+  if (print_fastest(true, "The fastest peer with hinges") && !aim.empty()) {
+    fmt::print("The aim is at least {}.\n", aim);
+  }
+  print_fastest(false, "The ray-cast vehicle");
 }
 
 std::vector<Times> run_trial(const Trial& trial, const Options& options) {
@@ -197,18 +243,18 @@ std::vector<Times> run_trial(const Trial& trial, const Options& options) {
   const FlatWorld world(scene);
   const FlatWorld runs(straight_runs(scene));
   fmt::print("{}: {} cars, {} frames\n", trial.scene, world.cars().size(), world.frames());
-  fmt::print(row_format, "engine", "median ms", "99th ms", "hinge gap mm", "yaw deg", "m/s",
-             trial.race ? "still racing" : "on the road", "settings");
+  fmt::print(row_format, "engine", "median ms", "99th ms", "hinge gap mm", "depth mm", "yaw deg",
+             "m/s", trial.race ? "still racing" : "on the road", "settings");
   std::vector<Times> times;
   for (Entrant entrant : options.entrants) {
     Engine engine = run_pitwall;
-    if (entrant.engine != "pitwall") {
-      const bool jolt = entrant.engine == "jolt";
-      const std::string& command = jolt ? options.jolt_command : options.rapier_command;
-      if (command.empty()) continue;
-      entrant.changes = fmt::format("{}{}{}", jolt ? trial.jolt : trial.rapier,
-                                    entrant.changes.empty() ? "" : ",", entrant.changes);
-      engine = std::bind_front(run_peer, command + " " + entrant.changes);
+    if (const Peer* peer = find_peer(entrant.engine)) {
+      const auto command = options.commands.find(peer->program);
+      if (command == options.commands.end()) continue;
+      entrant.changes =
+          fmt::format("{}{}{}", trial.settings[static_cast<std::size_t>(peer - peers.data())],
+                      entrant.changes.empty() ? "" : ",", entrant.changes);
+      engine = std::bind_front(run_peer, command->second + " " + entrant.changes);
     }
     times.push_back(run_entrant(engine, entrant, trial, world, runs, options));
   }

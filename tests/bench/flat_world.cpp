@@ -8,6 +8,7 @@
 #include "sim/collision/physics_settings.hpp"
 #include "sim/race/road.hpp"
 #include "sim/vehicle/car_model.hpp"
+#include "sim/vehicle/power.hpp"
 
 namespace pitwall::bench {
 namespace {
@@ -37,7 +38,7 @@ std::pair<Vec3, Quat> principal_inertia(const Mat3& inertia) {
   return {{entry(0, 0), entry(1, 1), entry(2, 2)}, axes};
 }
 
-/// Both peers lay a cylinder along Y.
+/// The peers are given a cylinder along Y.
 Pose collider_pose(const Convex& convex, const Pose& pose) {
   const bool round = convex.kind == Convex::Kind::cylinder;
   return round ? pose * Pose{{}, rotation_by({0, 0, -pi / 2})} : pose;
@@ -70,6 +71,15 @@ JsonObject convex_json(const Convex& convex, const Pose& pose, const Material& m
   }
 }
 
+/// Squared, from the space between the section's walls. Its centre would not tell a fence's two
+/// faces apart.
+double squared_distance(const Section& section, Vec3 place) {
+  const double above = section.above(place);
+  return squared(Vec3{section.ahead(place),
+                      std::max(std::abs(section.aside(place)) - section.width / 2, 0.0),
+                      above - std::clamp(above, 0.0, section.wall_height)});
+}
+
 /// The peers' triangles have one side, so each is wound to face the space above the road.
 JsonArray triangles_json(const Mesh& mesh, const Route& route) {
   const std::span<const Vec3> at = mesh.vertices();
@@ -77,7 +87,7 @@ JsonArray triangles_json(const Mesh& mesh, const Route& route) {
   for (Mesh::Triangle corners : mesh.triangles()) {
     const Vec3 first = at[corners[0]];
     const Section nearest = std::ranges::min(
-        route.sections(), {}, [&](const Section& each) { return squared(each.centre - first); });
+        route.sections(), {}, [&](const Section& each) { return squared_distance(each, first); });
     const Vec3 normal = cross(at[corners[1]] - first, at[corners[2]] - first);
     if (dot(normal, nearest.centre + nearest.up * nearest.width - first) < 0) {
       std::swap(corners[1], corners[2]);
@@ -124,11 +134,13 @@ class FlatWorld::Writer {
 
   void write(const Material& surface, JsonArray& bodies, JsonArray& hinges) {
     const Model& model = layout_.model;
-    const PartSpec& motor = spec_.parts[layout_.motor.value()];
     const std::size_t chassis = world_.bodies_.size();
-    const Pose chassis_frame{model.primary.centre, {}};
-    world_.cars_.push_back({chassis, motor.surface_top_speed_mps});
-    bodies.add(add_body(layout_.chassis, none, chassis_frame, model.primary, {}));
+    // The peers' mass dampers are fixed where they are drawn.
+    MassProperties mass = model.primary;
+    for (const Weight& weight : model.weights) mass = mass + weight.mass;
+    const Pose chassis_frame{mass.centre, {}};
+    world_.cars_.push_back({chassis, motor().surface_top_speed_mps});
+    bodies.add(add_body(layout_.chassis, none, chassis_frame, mass, {}));
 
     for (int index = 0; index < std::ssize(model.wheels); ++index) {
       const Wheel& wheel = model.wheels[index];
@@ -140,18 +152,24 @@ class FlatWorld::Writer {
       const Vec3 axis = wheel.axis.x > 0 ? -wheel.axis : wheel.axis;
       const Vec3 normal = perpendicular(axis);
       const Pose pivot{wheel.anchor, rotation_to_axes(axis, normal, cross(axis, normal))};
-      const Hinge& hinge = world_.hinges_.emplace_back(Hinge{
-          chassis, world_.bodies_.size(), inverse(chassis_frame) * pivot, inverse(frame) * pivot});
+      const Hinge& hinge = world_.hinges_.emplace_back(
+          Hinge{chassis, world_.bodies_.size(), inverse(chassis_frame) * pivot,
+                inverse(frame) * pivot, wheel.strikes ? 0 : wheel.radius});
       const BodyState car = start_.car(car_);
       const double rolling =
           -dot(car.velocity, rotate(car.pose.rotation, {0, 0, 1})) / wheel.radius;
       bodies.add(add_body(layout_.wheel_parts[index], index, frame, wheel.mass,
                           part.type == PartType::tire ? axis * rolling : Vec3{}));
       hinges.add(hinge_json(hinge, part, wheel.radius, surface));
+      if (motor().electric && part.type == PartType::tire) {
+        world_.cars_.back().top_speed = PowerUnit(spec_).free_rate() * wheel.radius;
+      }
     }
   }
 
  private:
+  [[nodiscard]] const PartSpec& motor() const { return spec_.parts[layout_.motor.value()]; }
+
   /// `frame` and `spin` are in the model's frame.
   JsonObject add_body(std::size_t part, int wheel, const Pose& frame, const MassProperties& mass,
                       Vec3 spin) {
@@ -177,7 +195,8 @@ class FlatWorld::Writer {
   }
 
   /// Below `top_rate` a hinge gives `drive`, and above it takes `drag`. The peers have no rolling
-  /// resistance, so a tire's is that of its share of the car's weight.
+  /// resistance, so a tire's is that of its share of the car's weight. An `electric` hinge
+  /// gives `drive` at rest, and less in a straight line to none at `top_rate`.
   [[nodiscard]] JsonObject hinge_json(const Hinge& hinge, const PartSpec& part, double radius,
                                       const Material& surface) const {
     double drive = 0;
@@ -186,14 +205,20 @@ class FlatWorld::Writer {
     if (const auto* blade = std::get_if<Blade>(&part.weapon)) {
       drive = drag = blade->torque_nm;
     } else if (part.type == PartType::tire) {
-      const PartSpec& motor = spec_.parts[layout_.motor.value()];
-      const double arm = radius / static_cast<double>(std::ranges::count(
-                                      spec_.parts, PartType::tire, &PartSpec::type));
+      const auto tires =
+          static_cast<double>(std::ranges::count(spec_.parts, PartType::tire, &PartSpec::type));
+      const double arm = radius / tires;
       drag = physics.rolling_resistance * part.material.rolling_resistance *
              surface.rolling_resistance * layout_.model.mass * length(start_.config().gravity) *
              arm;
-      drive = motor.drive_impulse_ns * frames_per_second * arm - drag;
-      top_rate = motor.surface_top_speed_mps / radius;
+      if (motor().electric) {
+        const PowerUnit power(spec_);
+        drive = power.stall_torque() / tires - drag;
+        top_rate = power.free_rate() * drive / (drive + drag);
+      } else {
+        drive = motor().drive_impulse_ns * frames_per_second * arm - drag;
+        top_rate = motor().surface_top_speed_mps / radius;
+      }
     }
     return JsonObject()
         .add("chassis", hinge.chassis)
@@ -202,7 +227,8 @@ class FlatWorld::Writer {
         .add("in_wheel", pose_json(hinge.in_wheel))
         .add("drive", drive * units_of_inertia)
         .add("drag", drag * units_of_inertia)
-        .add("top_rate", top_rate);
+        .add("top_rate", top_rate)
+        .add("electric", top_rate > 0 && motor().electric);
   }
 
   FlatWorld& world_;

@@ -31,6 +31,7 @@ class FlatWorld {
     std::size_t wheel = 0;
     Pose in_chassis;
     Pose in_wheel;
+    double radius = 0;  ///< Of a tire or a roller, and 0 for a blade.
   };
 
   struct Car {

@@ -1,6 +1,7 @@
 #include "tests/bench/judge.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pitwall::bench {
 namespace {
@@ -50,6 +51,26 @@ bool Judge::keeps_pace(const Progress& car, double top_speed) const {
   return covered * frames_per_second / pace_frames > top_speed / 2;
 }
 
+/// The wheel is taken as a disc with no width.
+double Judge::depth_of(const Progress& car, const Pose& pivot, double radius) const {
+  const Route& route = *world_.route();
+  const Vec3 centre = pivot.position;
+  Section road = route.abreast(car.section, centre);
+  // A wheel may be some facets from its car's middle, and each pass comes nearer.
+  for (int pass = 0; pass < 3; ++pass) {
+    const double distance = road.distance + road.ahead(centre);
+    road =
+        route.at(route.closed() ? std::fmod(distance + route.length(), route.length()) : distance);
+  }
+  const auto reach = [&](Vec3 direction) {
+    return radius * length(cross(rotate(pivot.rotation, {1, 0, 0}), direction));
+  };
+  const double outside = std::abs(road.aside(centre)) - road.width / 2;
+  const double above = road.above(centre);
+  return std::max(outside < 0 ? reach(road.up) - above : 0,
+                  above < road.wall_height ? outside + reach(road.right) : 0);
+}
+
 void Judge::watch(std::span<const Pose> poses) {
   for (std::size_t i = 0; i < cars_.size(); ++i) {
     Progress& car = cars_[i];
@@ -63,12 +84,16 @@ void Judge::watch(std::span<const Pose> poses) {
                        car.distances.empty() ? 0 : car.distances.back(), on_road});
   }
   double widest = 0;
-  for (const auto& [chassis, wheel, in_chassis, in_wheel] : world_.hinges()) {
-    if (cars_[world_.bodies()[chassis].car].lost) continue;
+  double deepest = 0;
+  for (const auto& [chassis, wheel, in_chassis, in_wheel, radius] : world_.hinges()) {
+    const Progress& car = cars_[world_.bodies()[chassis].car];
+    if (car.lost) continue;
+    if (radius > 0) deepest = std::max(deepest, depth_of(car, poses[wheel] * in_wheel, radius));
     widest = std::max(
         widest, length(poses[chassis] * in_chassis.position - poses[wheel] * in_wheel.position));
   }
   hinge_gaps_.push_back(widest);
+  depths_.push_back(deepest);
 }
 
 double Judge::mean_speed() const {

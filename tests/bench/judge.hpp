@@ -29,6 +29,8 @@ class Judge {
   [[nodiscard]] double mean_speed() const;
   /// The widest in each frame, among the cars that are left.
   [[nodiscard]] const std::vector<double>& hinge_gaps() const { return hinge_gaps_; }
+  /// The same for how far a tire or a roller is under the road, or past a wall's face.
+  [[nodiscard]] const std::vector<double>& depths() const { return depths_; }
 
  private:
   struct Progress {
@@ -40,11 +42,13 @@ class Judge {
 
   [[nodiscard]] bool follow(Progress& car, Vec3 position) const;
   [[nodiscard]] bool keeps_pace(const Progress& car, double top_speed) const;
+  [[nodiscard]] double depth_of(const Progress& car, const Pose& pivot, double radius) const;
 
   const FlatWorld& world_;
   bool race_;
   std::vector<Progress> cars_;
   std::vector<double> hinge_gaps_;
+  std::vector<double> depths_;
   std::vector<Loss> losses_;
 };
 

@@ -116,12 +116,14 @@ class RapierWorld {
     return { ...spec, joint };
   }
 
-  // A motor has one cap for both senses, so it is lowered for a wheel that outruns it.
+  // A motor has one cap for both senses, so it is lowered for a wheel that outruns it. An electric
+  // one's also falls as the wheel gains speed.
   capMotors() {
-    for (const { joint, chassis, wheel, top_rate: topRate, drive, drag } of this.motors) {
+    for (const { joint, chassis, wheel, top_rate: topRate, drive, drag, electric } of this.motors) {
       const [a, b] = [this.bodies[chassis].angvel(), this.bodies[wheel].angvel()];
       const rate = Math.hypot(b.x - a.x, b.y - a.y, b.z - a.z);
-      joint.setMotorMaxForce(rate > 1.002 * topRate ? drag : drive);
+      const torque = electric ? drive * Math.max(1 - rate / topRate, 0) : drive;
+      joint.setMotorMaxForce(rate > 1.002 * topRate ? drag : torque);
     }
   }
 

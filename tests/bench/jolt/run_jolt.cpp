@@ -3,16 +3,10 @@
 #include <Jolt/Jolt.h>
 // clang-format on
 
-#include <cstdio>
-#include <iostream>
-#include <map>
-#include <sstream>
-
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/PhysicsMaterial.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
@@ -23,56 +17,37 @@
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
-#include <nlohmann/json.hpp>
 
-#include "server/workshop/frame_times.hpp"
+#include "tests/bench/jolt/ray_car.hpp"
 
+namespace pitwall::bench {
 namespace {
 
-using Json = nlohmann::json;
-using Settings = std::map<std::string, float>;
+using Json = PeerJson;
 
-Settings read_settings(const std::string& changes) {
-  Settings settings{{"steps", 16},         {"velocity", 6},    {"position", 2},
-                    {"baumgarte", 0.2F},   {"slop_mm", 0.5F},  {"reuse_mm", 20},
-                    {"speculative_mm", 1}, {"rounding_mm", 1}, {"manifold_mm", 0.1F},
-                    {"edge_removal", 1},   {"bounce_mps", 1}};
-  std::istringstream list(changes);
-  for (std::string key, value; std::getline(list, key, '=');) {
-    if (!std::getline(list, value, ',') || !settings.contains(key)) {
-      throw std::runtime_error("\"" + key + "\" is no setting, or lacks its value");
-    }
-    settings[key] = std::stof(value);
-  }
-  if (settings["steps"] < 1) throw std::runtime_error("steps must be 1 or more");
-  return settings;
-}
-
-JPH::Vec3 vector_of(const Json& v) { return {v[0], v[1], v[2]}; }
-JPH::Quat rotation_of(const Json& q) { return JPH::Quat(q[0], q[1], q[2], q[3]).Normalized(); }
-
-struct Surface : JPH::PhysicsMaterial {
-  explicit Surface(const Json& collider)
-      : friction(collider["friction"]), restitution(collider["restitution"]) {}
-  float friction;
-  float restitution;
-};
-
-const Surface& surface_of(const JPH::Body& body, const JPH::SubShapeID& shape) {
-  return *static_cast<const Surface*>(body.GetShape()->GetMaterial(shape));
+PeerSettings jolt_defaults() {
+  return {{"steps", 16},        {"velocity", 6},     {"position", 2},       {"baumgarte", 0.2},
+          {"slop_mm", 0.5},     {"reuse_mm", 20},    {"speculative_mm", 1}, {"rounding_mm", 1},
+          {"manifold_mm", 0.1}, {"edge_removal", 1}, {"bounce_mps", 1},     {"rays", 0},
+          {"roller_rays", 0},   {"hertz", 20},       {"damping", 1},        {"travel_mm", 1},
+          {"swept", 0}};
 }
 
 float mean_friction(const JPH::Body& a, const JPH::SubShapeID& in_a, const JPH::Body& b,
                     const JPH::SubShapeID& in_b) {
-  return (surface_of(a, in_a).friction + surface_of(b, in_b).friction) / 2;
+  const Surface& first = surface_of(a, in_a);
+  const Surface& second = surface_of(b, in_b);
+  return first.slides || second.slides ? 0 : (first.friction + second.friction) / 2;
 }
 
 /// A body's user data says whether it is a wheel.
 float pair_restitution(const JPH::Body& a, const JPH::SubShapeID& in_a, const JPH::Body& b,
                        const JPH::SubShapeID& in_b) {
-  const float first = surface_of(a, in_a).restitution;
-  const float second = surface_of(b, in_b).restitution;
-  return a.GetUserData() + b.GetUserData() > 0 ? std::min(first, second) : (first + second) / 2;
+  const Surface& first = surface_of(a, in_a);
+  const Surface& second = surface_of(b, in_b);
+  const bool wheel = a.GetUserData() + b.GetUserData() > 0 || first.slides || second.slides;
+  return wheel ? std::min(first.restitution, second.restitution)
+               : (first.restitution + second.restitution) / 2;
 }
 
 /// The scenery is layer 0, and each car has a layer whose bodies pass through each other.
@@ -94,7 +69,7 @@ JPH::ShapeRefC create(const JPH::ShapeSettings& settings) {
 
 class JoltWorld {
  public:
-  JoltWorld(const Json& world, Settings settings)
+  JoltWorld(const Json& world, PeerSettings settings)
       : settings_(std::move(settings)),
         metre_(world["units_per_metre"]),
         frame_s_(1 / world["frames_per_second"].get<float>()) {
@@ -104,8 +79,16 @@ class JoltWorld {
     system_.SetCombineFriction(mean_friction);
     system_.SetCombineRestitution(pair_restitution);
     add_scenery(world["scenery"]);
-    for (const Json& body : world["bodies"]) add_body(body);
-    for (const Json& hinge : world["hinges"]) add_hinge(hinge);
+    if (settings_.at("rays") != 0) {
+      for (std::size_t i = 0; i < world["bodies"].size(); ++i) {
+        if (!world["bodies"][i]["wheel"]) add_ray_car(RayCar(world, i, settings_));
+      }
+    } else {
+      for (const Json& body : world["bodies"]) {
+        parts_.push_back({&add_body(body, mass_of(body), JPH::Vec3::sZero())});
+      }
+      for (const Json& hinge : world["hinges"]) add_hinge(hinge);
+    }
     system_.OptimizeBroadPhase();
   }
 
@@ -116,18 +99,40 @@ class JoltWorld {
     }
   }
 
-  void add_poses(std::vector<double>& record) const {
-    for (const JPH::Body* body : bodies_) {
-      const JPH::Vec3 p = body->GetPosition();
-      const JPH::Quat q = body->GetRotation();
+  void end_frame(std::vector<double>& record) {
+    for (const ElectricMotor& motor : electric_motors_) motor.follow_curve();
+    for (const auto& [body, position, rotation] : parts_) {
+      const JPH::Vec3 p = body->GetPosition() + body->GetRotation() * position;
+      const JPH::Quat q = body->GetRotation() * rotation;
       record.insert(record.end(),
                     {p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW()});
     }
   }
 
  private:
+  /// Where one of the world's `bodies` is.
+  struct Part {
+    JPH::Body* body = nullptr;
+    JPH::Vec3 position = JPH::Vec3::sZero();
+    JPH::Quat rotation = JPH::Quat::sIdentity();
+  };
+
+  struct ElectricMotor {
+    JPH::HingeConstraint* joint = nullptr;
+    float stall_torque = 0;
+
+    /// A hinge's motor has only a cap, so that is lowered as the tire gains speed.
+    void follow_curve() const {
+      const JPH::Body& chassis = *joint->GetBody1();
+      const float rate = (joint->GetBody2()->GetAngularVelocity() - chassis.GetAngularVelocity())
+                             .Dot(chassis.GetRotation() * joint->GetLocalSpaceHingeAxis1());
+      joint->GetMotorSettings().mMaxTorqueLimit =
+          stall_torque * std::clamp(1 - rate / joint->GetTargetAngularVelocity(), 0.0F, 1.0F);
+    }
+  };
+
   [[nodiscard]] float millimetres(const char* key) const {
-    return settings_.at(key) * metre_ / 1000;
+    return static_cast<float>(settings_.at(key)) * metre_ / 1000;
   }
 
   [[nodiscard]] JPH::PhysicsSettings physics_settings() const {
@@ -193,8 +198,8 @@ class JoltWorld {
               JPH::Quat::sIdentity());
   }
 
-  /// With its centre of mass at its origin. Jolt unwraps a lone shape that stands there.
-  [[nodiscard]] JPH::ShapeRefC compound_of(const Json& colliders) const {
+  /// Jolt unwraps a lone shape that stands at the origin.
+  [[nodiscard]] JPH::ShapeRefC compound_of(const Json& colliders, JPH::Vec3 centre_of_mass) const {
     JPH::StaticCompoundShapeSettings compound;
     for (const Json& collider : colliders) {
       const JPH::Vec3 position = vector_of(collider["p"]);
@@ -205,26 +210,41 @@ class JoltWorld {
       compound.AddShape(position, rotation, shape_of(collider));
     }
     const JPH::ShapeRefC shape = create(compound);
-    return create(JPH::OffsetCenterOfMassShapeSettings(-shape->GetCenterOfMass(), shape));
+    return create(
+        JPH::OffsetCenterOfMassShapeSettings(centre_of_mass - shape->GetCenterOfMass(), shape));
   }
 
-  void add_body(const Json& spec) {
-    JPH::BodyCreationSettings body(compound_of(spec["colliders"]), vector_of(spec["p"]),
-                                   rotation_of(spec["q"]), JPH::EMotionType::Dynamic,
-                                   static_cast<JPH::ObjectLayer>(spec["car"].get<int>() + 1));
+  static JPH::MassProperties mass_of(const Json& spec) {
     const JPH::Mat44 axes = JPH::Mat44::sRotation(rotation_of(spec["principal_axes"]));
+    return {spec["mass"],
+            axes * JPH::Mat44::sScale(vector_of(spec["moments"])) * axes.Transposed3x3()};
+  }
+
+  JPH::Body& add_body(const Json& spec, const JPH::MassProperties& mass, JPH::Vec3 centre_of_mass) {
+    JPH::BodyCreationSettings body(compound_of(spec["colliders"], centre_of_mass),
+                                   vector_of(spec["p"]), rotation_of(spec["q"]),
+                                   JPH::EMotionType::Dynamic,
+                                   static_cast<JPH::ObjectLayer>(spec["car"].get<int>() + 1));
     body.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
-    body.mMassPropertiesOverride.mMass = spec["mass"];
-    body.mMassPropertiesOverride.mInertia =
-        axes * JPH::Mat44::sScale(vector_of(spec["moments"])) * axes.Transposed3x3();
+    body.mMassPropertiesOverride = mass;
     body.mLinearVelocity = vector_of(spec["velocity"]);
     body.mAngularVelocity = vector_of(spec["spin"]);
     body.mLinearDamping = body.mAngularDamping = 0;
     body.mMaxAngularVelocity = 5000;
     body.mEnhancedInternalEdgeRemoval = settings_.at("edge_removal") != 0;
     body.mUserData = spec["wheel"].get<bool>() ? 1 : 0;
-    bodies_.push_back(system_.GetBodyInterface().CreateBody(body));
-    system_.GetBodyInterface().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
+    if (settings_.at("swept") != 0) body.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    JPH::Body& added = *system_.GetBodyInterface().CreateBody(body);
+    system_.GetBodyInterface().AddBody(added.GetID(), JPH::EActivation::Activate);
+    return added;
+  }
+
+  void add_ray_car(const RayCar& car) {
+    JPH::Body& body = add_body(car.body_spec(), car.mass(), car.centre_of_mass());
+    car.attach(body, system_);
+    for (const JPH::Mat44& part : car.parts()) {
+      parts_.push_back({&body, part.GetTranslation(), part.GetQuaternion()});
+    }
   }
 
   void add_hinge(const Json& spec) {
@@ -238,15 +258,16 @@ class JoltWorld {
     hinge.mNormalAxis2 = rotation_of(spec["in_wheel"]["q"]).RotateAxisY();
     hinge.mMotorSettings.SetTorqueLimits(-spec["drag"].get<float>(), spec["drive"]);
     auto* joint = static_cast<JPH::HingeConstraint*>(
-        hinge.Create(*bodies_.at(spec["chassis"]), *bodies_.at(spec["wheel"])));
+        hinge.Create(*parts_.at(spec["chassis"]).body, *parts_.at(spec["wheel"]).body));
     if (spec["drive"] > 0) {
       joint->SetMotorState(JPH::EMotorState::Velocity);
       joint->SetTargetAngularVelocity(spec["top_rate"]);
     }
+    if (spec["electric"]) electric_motors_.push_back({joint, spec["drive"]});
     system_.AddConstraint(joint);
   }
 
-  Settings settings_;
+  PeerSettings settings_;
   float metre_;
   float frame_s_;
   Layers layers_;
@@ -254,10 +275,12 @@ class JoltWorld {
   JPH::TempAllocatorImpl scratch_{32U << 20};
   JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
   JPH::PhysicsSystem system_;
-  std::vector<JPH::Body*> bodies_;
+  std::vector<Part> parts_;
+  std::vector<ElectricMotor> electric_motors_;
 };
 
 }  // namespace
+}  // namespace pitwall::bench
 
 int main(int argc, char** argv) try {
   JPH::RegisterDefaultAllocator();
@@ -265,14 +288,8 @@ int main(int argc, char** argv) try {
   JPH::Factory::sInstance = &factory;
   JPH::RegisterTypes();
 
-  const Json spec = Json::parse(std::cin);
-  JoltWorld world(spec, read_settings(argc > 1 ? argv[1] : ""));
-  std::vector<double> record;
-  for (int frame = 0; frame < spec["frames"]; ++frame) {
-    record = {pitwall::cli::milliseconds_of([&] { world.step(); })};
-    world.add_poses(record);
-    if (std::fwrite(record.data(), sizeof(double), record.size(), stdout) != record.size()) break;
-  }
+  using namespace pitwall::bench;
+  run_frames<JoltWorld>(with_changes(jolt_defaults(), argc > 1 ? argv[1] : ""));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "Jolt: " << error.what() << '\n';
