@@ -18,7 +18,7 @@ Client::Impl::Impl(const Hello& offer, ClientOptions options)
              .light = options.mode == ClientOptions::Mode::light,
              .predicts = options.mode != ClientOptions::Mode::confirm},
       mode_(options.mode) {
-  if (options.baked_car) hello_.car_upload = options.baked_car->ref();
+  if (const auto car = upload_of(options)) hello_.car_upload = car->ref();
   send(hello_);
 }
 

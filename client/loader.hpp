@@ -5,6 +5,12 @@
 
 namespace pitwall {
 
+/// The player's own car, as it is sent.
+inline std::optional<Content> upload_of(const ClientOptions& options) {
+  if (options.baked_car || options.car_json.empty()) return options.baked_car;
+  return Content(Bytes(options.car_json.begin(), options.car_json.end()));
+}
+
 /// Gathers a match's content: what the host gave, then its cache, then the server.
 class Loader {
  public:
@@ -12,7 +18,7 @@ class Loader {
       : content_(std::move(options.known)),
         load_cached_(std::move(options.load_cached)),
         store_cached_(std::move(options.store_cached)) {
-    if (options.baked_car) content_.push_back(*options.baked_car);
+    if (const auto car = upload_of(options)) content_.push_back(*car);
   }
 
   /// What to ask the server for next. Empty once everything is here.

@@ -58,6 +58,7 @@ PitwallClient* pitwall_client_new(const char* ticket, const char* car, uint32_t 
   ClientOptions options{.ticket = ticket != nullptr ? ticket : "",
                         .car_name = car != nullptr ? car : "",
                         .spectate = (flags & PITWALL_SPECTATE) != 0};
+  if (options.car_name.find('{') != std::string::npos) options.car_json.swap(options.car_name);
   if ((flags & PITWALL_NO_PREDICTION) != 0) options.mode = ClientOptions::Mode::confirm;
   options.datagrams = (flags & PITWALL_DATAGRAMS) != 0;
   return new PitwallClient(std::move(options));

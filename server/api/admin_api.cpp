@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/api/routing.hpp"
 #include "server/base/spelling.hpp"
 #include "server/config/secrets.hpp"
 
@@ -9,20 +10,6 @@ namespace pitwall {
 namespace {
 
 constexpr std::size_t max_plain_body_bytes = 64 << 10;
-
-/// What stands at the pattern's `{id}`, if the path fits.
-std::optional<std::string> fit_path(std::string_view pattern, std::string_view path) {
-  constexpr std::string_view mark = "{id}";
-  const std::size_t at = pattern.find(mark);
-  if (at == std::string_view::npos) return path == pattern ? std::optional("") : std::nullopt;
-  const std::string_view tail = pattern.substr(at + mark.size());
-  if (path.size() <= at + tail.size() || !path.starts_with(pattern.substr(0, at)) ||
-      !path.ends_with(tail)) {
-    return std::nullopt;
-  }
-  const std::string_view id = path.substr(at, path.size() - at - tail.size());
-  return id.find('/') == std::string_view::npos ? std::optional(std::string(id)) : std::nullopt;
-}
 
 bool bears_token(const HttpRequest& request, const std::string& token) {
   constexpr std::string_view scheme = "bearer ";
@@ -87,18 +74,10 @@ std::optional<HttpResponse> AdminApi::check_access(const HttpRequest& request) c
 }
 
 void AdminApi::route(HttpRequest request, Respond respond) {
-  std::string allowed;
-  for (const Route& route : routes()) {
-    std::optional<std::string> id = fit_path(route.path, request.path);
-    if (id && route.method == request.method) {
-      return route.handle(*this, {std::move(request), *std::move(id), std::move(respond)});
-    }
-    if (id) allowed.append(allowed.empty() ? "" : ", ").append(route.method);
-  }
-  if (allowed.empty()) return respond(error_response(404, "there is no route " + request.path));
-  HttpResponse rejection = error_response(405, request.path + " takes " + allowed);
-  rejection.headers = {{"Allow", allowed}};
-  respond(std::move(rejection));
+  auto found = find_route(routes(), request);
+  if (auto* refusal = std::get_if<HttpResponse>(&found)) return respond(std::move(*refusal));
+  auto& [route, id] = std::get<0>(found);
+  route->handle(*this, {std::move(request), std::move(id), std::move(respond)});
 }
 
 void AdminApi::health(ApiCall&& call) { call.respond(probe_response(uses_.watch.hang(), "ok")); }

@@ -19,7 +19,8 @@ Result<MatchPlan> plan_order(std::string_view body, const Config& config, TrackC
   }
 }
 
-/// A matchmaker tries another server on any of these, so each has its `reason`.
+}  // namespace
+
 HttpResponse order_refusal(const Rejection& rejection) {
   HttpResponse response =
       rejection.reason == "draining" ? HttpResponse{409} : busy_response(rejection.detail);
@@ -27,8 +28,6 @@ HttpResponse order_refusal(const Rejection& rejection) {
       JsonObject().add("error", rejection.detail).add("reason", rejection.reason).text() + '\n';
   return response;
 }
-
-}  // namespace
 
 void CreateMatchHandler::take(HttpRequest request, Respond respond) {
   const std::string_view key_text = request.header("Idempotency-Key");

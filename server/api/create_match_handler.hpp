@@ -9,6 +9,9 @@
 
 namespace pitwall {
 
+/// A matchmaker tries another server on any of these, so each has its `reason`.
+HttpResponse order_refusal(const Rejection& rejection);
+
 /// Turns the requests of `POST /v1/matches` into matches, each `Idempotency-Key` once. Use it on
 /// the admin loop.
 class CreateMatchHandler {

@@ -43,6 +43,10 @@ MaybeError check_message_limit(const Config& config) {
                                   config.max_message_bytes, needed));
 }
 
+bool is_for_lobby(const HttpRequest& request) {
+  return request.path == "/lobby" || request.path.starts_with("/lobby/");
+}
+
 /// Probes and scrapes hold no secret, so they need no TLS. `/v1` carries the token and tickets.
 HttpSite without_api(HttpSite site, Metrics& metrics) {
   site.screen = [screen = site.screen, &metrics](const HttpRequest& request) -> HttpSite::Screened {
@@ -81,29 +85,34 @@ MaybeError Ports::bind_listen() {
   }
 }
 
-void Ports::start(HttpSite admin_site, ServePlayer serve_player) {
+void Ports::start(HttpSite admin_site, const HttpSite& lobby_site, ServePlayer serve_player) {
   const Duration handshake_limit = from_seconds(config_.handshake_timeout_s);
   serve_player_ = std::move(serve_player);
   admin_site_ = std::move(admin_site);
   admin_site_.head_limit = handshake_limit;
   admin_site_.cors_origins = config_.allowed_origins;
   plain_admin_site_ = without_api(admin_site_, metrics_);
-  web_site_ = {.screen = [](const HttpRequest&) { return std::size_t{0}; },
-               .answer = [](const HttpRequest& request,
-                            const Respond& respond) { respond(viewer_response(request)); },
-               .play =
-                   [this](Arrival arrival, const HttpRequest& request) {
-                     arrival.stream->remote.foreign =
-                         find_foreign(request, allow_list_).value_or("");
-                     welcome(std::move(arrival));
-                   },
-               .head_limit = handshake_limit,
-               .cors_origins = config_.allowed_origins,
-               .bad_request =
-                   [this](const std::string& why) {
-                     metrics_.count_rejection("bad_message");
-                     log_.info("refused a client: bad_message: " + why);
-                   }};
+  web_site_ = {
+      .screen = [lobby = lobby_site.screen](const HttpRequest& request) -> HttpSite::Screened {
+        return is_for_lobby(request) ? lobby(request) : BodyLimit{0};
+      },
+      .answer =
+          [lobby = lobby_site.answer](HttpRequest request, Respond respond) {
+            if (is_for_lobby(request)) return lobby(std::move(request), std::move(respond));
+            respond(viewer_response(request));
+          },
+      .play =
+          [this](Arrival arrival, const HttpRequest& request) {
+            arrival.stream->remote.foreign = find_foreign(request, allow_list_).value_or("");
+            welcome(std::move(arrival));
+          },
+      .head_limit = handshake_limit,
+      .cors_origins = config_.allowed_origins,
+      .bad_request =
+          [this](const std::string& why) {
+            metrics_.count_rejection("bad_message");
+            log_.info("refused a client: bad_message: " + why);
+          }};
 
   Listener::Rules listen_rules = rules_of("listen");
   Listener::Rules web_rules = rules_of("web");

@@ -24,7 +24,8 @@ class Ports {
 
   /// An error names the setting at fault.
   MaybeError bind();
-  void start(HttpSite admin_site, ServePlayer serve_player);
+  /// `lobby_site` takes the web port's requests below `/lobby`.
+  void start(HttpSite admin_site, const HttpSite& lobby_site, ServePlayer serve_player);
   /// Takes up the certificate if its files have changed. Call it on the disk loop.
   void renew_certificate();
 

@@ -109,6 +109,14 @@ void Server::join_parts(const DeliveryTargets& targets) {
                    orders_);
   match_routes_.emplace(*registry_, *store_, *creator_, disk_);
   verifier_.emplace(config_.max_verify_bytes, store_->keyring(), metrics_, spare_time_, verify_);
+  lobby_routes_.emplace(LobbyRoutes::Dependencies{.config = config_,
+                                                  .registry = *registry_,
+                                                  .matches = *match_routes_,
+                                                  .tracks = tracks_,
+                                                  .key = store_->key().public_key(),
+                                                  .allowed = ports_.allow_list(),
+                                                  .admin = admin_,
+                                                  .orders = orders_});
   api_.emplace(AdminApi::Dependencies{.config = config_,
                                       .metrics = metrics_,
                                       .registry = *registry_,
@@ -129,7 +137,7 @@ void Server::serve() {
   site.sheds_connections = [this] { return refuses_matches(); };
   const SessionDependencies for_sessions{
       config_, log_, metrics_, *registry_, connections_, udp_, walk_in_uploads_, network_, work_};
-  ports_.start(std::move(site), std::bind_front(serve_player, for_sessions));
+  ports_.start(std::move(site), lobby_routes_->site(), std::bind_front(serve_player, for_sessions));
   admin_.post([this] { keep_house(0); });
   log_.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
                         listen_address().text(), web_address().text(), admin_address().text(),

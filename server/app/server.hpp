@@ -2,6 +2,7 @@
 
 #include "server/agones/agones.hpp"
 #include "server/api/admin_api.hpp"
+#include "server/api/lobby_routes.hpp"
 #include "server/app/ports.hpp"
 #include "server/delivery/outbox.hpp"
 #include "server/delivery/routes.hpp"
@@ -80,6 +81,7 @@ class Server {
   std::optional<CreateMatchHandler> creator_;
   std::optional<MatchRoutes> match_routes_;
   std::optional<VerifyHandler> verifier_;
+  std::optional<LobbyRoutes> lobby_routes_;
   std::optional<AdminApi> api_;
   std::optional<Agones> agones_;
 

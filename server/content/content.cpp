@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "server/content/readers.hpp"
+#include "server/content/sent_car.hpp"
 #include "server/content/sub_mesh.hpp"
 #include "sim/math/warnings.hpp"
 
@@ -96,6 +97,41 @@ void expect_kind(const Field& field, ContentKind kind) {
 
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope, Warnings* warnings) {
   return load_with(find_source(name, ContentKind::car, scope), warnings, read_race_car);
+}
+
+bool is_json_text(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  // Past white space, a byte order mark and UTF-16's zeros. A baked file has its identifier there.
+  const std::size_t first = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF\xFE\xFF\0"sv);
+  return first != std::string_view::npos && (bytes[first] == '{' || bytes[first] == '/');
+}
+
+Result<SentCar> read_sent_car(std::string_view json) {
+  if (json.size() > max_car_json_bytes) {
+    return Error{"car", fmt::format("is {} bytes of JSON, and the limit is {}; bake a larger one",
+                                    json.size(), max_car_json_bytes)};
+  }
+  Result<std::string> text = decode_text(std::string(json));
+  if (!text) return text.error().within("car");
+  const auto read = [](const Field& root) {
+    // Building a car takes more than linear time in these, so they are counted first.
+    constexpr std::size_t most_shapes = 256;
+    std::size_t shapes = 0;
+    expect_kind(root, ContentKind::car);
+    for (const Field& part : root.items_of("parts")) {
+      shapes += 1 + (part.is_object() ? part.items_of("shapes").size() : 0);
+    }
+    if (shapes > most_shapes) root["parts"].refuse("has far more parts and shapes than may race");
+    SentCar sent{read_car(root)};
+    try {
+      root.refuse_if(check_meshes(sent.car));
+      root.refuse_if(check_race_limits(sent.car));
+    } catch (const Refusal& refusal) {
+      sent.past_limits = refusal.error;
+    }
+    return sent;
+  };
+  return load_with(Source{"car", *std::move(text)}, nullptr, read);
 }
 
 Result<TrackSpec> load_track(std::string_view name, const ContentScope& scope, Warnings* warnings) {

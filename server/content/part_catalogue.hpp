@@ -1,6 +1,7 @@
 // The parts that a car's `choices` name. docs/real-cars.md says where each figure comes from.
 #pragma once
 
+#include "server/base/json_writer.hpp"
 #include "server/content/field.hpp"
 
 namespace pitwall::catalogue {
@@ -23,6 +24,9 @@ Material read_tire(const Field& field);
 Roller read_roller(const Field& field);
 Material read_sponge(const Field& field);
 Aero read_shell(const Field& field);
+
+/// Each of those names, with the figures that a player chooses by.
+JsonObject all_parts_json();
 
 /// What a car has where it makes no choice.
 inline constexpr Battery stock_battery{{3.2, 2, 1500, 0.2}, 0.046};

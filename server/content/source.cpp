@@ -55,16 +55,7 @@ bool may_exist(const fs::path& path) {
 }
 
 Error unknown_content(std::string_view name, ContentKind kind, const ContentScope& scope) {
-  std::vector<std::string> names = builtin_names(kind);
-  const std::string suffix = file_suffix(kind);
-  std::error_code unreadable;
-  for (fs::directory_iterator entry(scope.folder, unreadable), end; !unreadable && entry != end;
-       entry.increment(unreadable)) {
-    const std::string file = entry->path().filename();
-    if (file.ends_with(suffix)) names.push_back(file.substr(0, file.size() - suffix.size()));
-  }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  const std::vector<std::string> names = content_names(kind, scope);
   const std::vector<std::string_view> known(names.begin(), names.end());
   return {"",
           fmt::format("unknown {} \"{:.64}\"; {}", kind_name(kind), name, suggest(name, known))};
@@ -91,6 +82,20 @@ std::vector<std::string> builtin_names(ContentKind kind) {
       names.emplace_back(file.name.substr(0, file.name.size() - suffix.size()));
     }
   }
+  return names;
+}
+
+std::vector<std::string> content_names(ContentKind kind, const ContentScope& scope) {
+  std::vector<std::string> names = builtin_names(kind);
+  const std::string suffix = file_suffix(kind);
+  std::error_code unreadable;
+  for (fs::directory_iterator entry(scope.folder, unreadable), end; !unreadable && entry != end;
+       entry.increment(unreadable)) {
+    const std::string file = entry->path().filename();
+    if (file.ends_with(suffix)) names.push_back(file.substr(0, file.size() - suffix.size()));
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }
 

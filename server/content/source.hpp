@@ -23,6 +23,9 @@ Result<Source> read_source(const std::filesystem::path& path);
 Result<Source> find_source(std::string_view name, ContentKind kind, const ContentScope& scope,
                            const Source* holder = nullptr);
 
+/// The built-in names and those in the scope's folder, sorted.
+std::vector<std::string> content_names(ContentKind kind, const ContentScope& scope);
+
 /// The mesh file that `holder` names.
 Result<std::filesystem::path> find_mesh_file(std::string name, const Source& holder);
 

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "server/content/sent_car.hpp"
 #include "server/hosting/desync_folder.hpp"
 
 namespace pitwall {
@@ -44,8 +45,11 @@ void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided
                          Task overtaken) {
   post([this, entrant = std::move(entrant), car, decided = std::move(decided),
         overtaken = std::move(overtaken)] {
-    const std::optional<Rejection> rejection = match_.screen(entrant, car);
-    if (!rejection && car) {
+    // What may be JSON can be compared with a seat's fixed car only once it is baked.
+    const bool is_baked = car && car->size > max_car_json_bytes;
+    const std::optional<Rejection> rejection =
+        match_.screen(entrant, is_baked ? car : std::nullopt);
+    if (!rejection && car && !entrant.walk_in) {
       const std::uint8_t seat = match_.lobby().seat_for(entrant).value();
       if (const Task stop = std::exchange(uploads_[seat], overtaken)) stop();
     }
@@ -81,6 +85,10 @@ void HostedMatch::abort_if_waiting(std::string reason) {
   post([this, reason = std::move(reason)] {
     if (match_.phase() == Match::Phase::lobby) match_.abandon(reason);
   });
+}
+
+void HostedMatch::end_wait() {
+  post([this] { match_.end_wait(clock_now()); });
 }
 
 void HostedMatch::when_over(Over over) {

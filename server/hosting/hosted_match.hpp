@@ -51,6 +51,8 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void abort(std::string reason);
   /// Aborts it only if it still waits for a player to come.
   void abort_if_waiting(std::string reason);
+  /// Closes its lobby as the deadline would, if a player is there.
+  void end_wait();
   /// Runs once the replay is sealed, or at once if it is.
   void when_over(Over over);
 

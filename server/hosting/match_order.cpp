@@ -4,6 +4,8 @@
 
 #include "server/base/log.hpp"
 #include "server/config/secrets.hpp"
+#include "server/content/sent_car.hpp"
+#include "server/transport/stream.hpp"
 
 namespace pitwall {
 namespace {
@@ -107,6 +109,17 @@ Result<NamedContent> inspect_car(const Content& baked, const Rules& rules) {
   }
   if (const MaybeError error = check_race_limits(*car, rules)) return *error;
   return NamedContent{car->name, baked};
+}
+
+Result<NamedContent> take_uploaded_car(const Content& upload, const Config& config,
+                                       const Rules& rules) {
+  const std::string_view bytes = text_in(upload.bytes());
+  if (!is_json_text(bytes)) return inspect_car(upload, rules);
+  const Result<SentCar> sent = read_sent_car(bytes);
+  if (!sent) return sent.error();
+  if (sent->past_limits) return *sent->past_limits;
+  const Result<NamedContent> baked = bake_ordered_car(sent->car, config, rules);
+  return baked ? inspect_car(baked->content, rules) : baked;
 }
 
 }  // namespace pitwall

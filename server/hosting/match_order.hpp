@@ -53,5 +53,8 @@ Result<NamedContent> find_car(const std::string& name, const Config& config,
                               const Rules& rules = {});
 /// A car that a player brought, if it may race under the rules.
 Result<NamedContent> inspect_car(const Content& baked, const Rules& rules = {});
+/// The same for an upload, which may also be a car's JSON. That is baked, so it may be slow.
+Result<NamedContent> take_uploaded_car(const Content& upload, const Config& config,
+                                       const Rules& rules = {});
 
 }  // namespace pitwall

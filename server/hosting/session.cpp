@@ -17,6 +17,9 @@ namespace {
 /// match.
 constexpr std::string_view rejoin_prefix = "rejoin.";
 
+/// Before the id of an open match, it makes a ticket for any free seat there.
+constexpr std::string_view join_prefix = "join.";
+
 /// Empty for any other kind of ticket.
 std::optional<std::string> match_to_rejoin(const std::string& ticket) {
   if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
@@ -100,11 +103,21 @@ class Session : public std::enable_shared_from_this<Session> {
       if (auto match = uses_.registry.find(*id)) return TicketGrant{match};
       return unknown_ticket();
     }
+    if (hello.ticket.starts_with(join_prefix)) return find_open_match(hello.ticket);
     if (!hello.ticket.empty()) return uses_.registry.check_ticket(hello.ticket);
     if (!foreign_.empty()) return Rejection{"origin", foreign_};
     if (!hello.spectate) return TicketGrant{};
     if (auto match = uses_.registry.watch(hello.match_id)) return TicketGrant{match};
     return Rejection{"ticket", "no such match can be watched without a ticket"};
+  }
+
+  /// A match's id is no secret, so this is held to all that a player without a ticket is.
+  [[nodiscard]] std::variant<TicketGrant, Rejection> find_open_match(
+      const std::string& ticket) const {
+    if (!foreign_.empty()) return Rejection{"origin", foreign_};
+    const auto match = uses_.registry.find(ticket.substr(join_prefix.size()));
+    if (!match || !uses_.registry.open_rules()) return unknown_ticket();
+    return TicketGrant{match};
   }
 
   void greet(Hello hello) {
@@ -120,11 +133,12 @@ class Session : public std::enable_shared_from_this<Session> {
     if (const auto rejection = check_hello(hello, version); rejection || pass == nullptr) {
       return refuse(rejection.value_or(unknown_ticket()));
     }
-    const bool spectator = wanted_ && !pass->seat && !match_to_rejoin(hello.ticket);
+    const bool walk_in = !wanted_ || hello.ticket.starts_with(join_prefix);
+    const bool spectator = !walk_in && !pass->seat && !match_to_rejoin(hello.ticket);
     if (hello.spectate && !spectator) return refuse(ticket_is_a_players());
     entrant_ = {.link = connection_,
                 .ticket = std::move(hello.ticket),
-                .walk_in = !wanted_,
+                .walk_in = walk_in,
                 .seat = pass->seat,
                 .spectator = spectator,
                 .light = hello.light,
@@ -153,7 +167,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// A car costs memory and time, so `passed` runs only for a client that would get a seat.
   void screen(const std::optional<ContentRef>& car, Task passed) {
-    if (entrant_.walk_in) {
+    if (!wanted_) {
       const std::optional<Rejection> rejection = uses_.registry.refuse_walk_in();
       return rejection ? refuse(*rejection) : passed();
     }
@@ -195,8 +209,9 @@ class Session : public std::enable_shared_from_this<Session> {
       // Held weakly, so that a client which is dismissed leaves no car waiting for the worker.
       uploaded_ = std::make_shared<const Content>(**whole);
       return enter_with(
-          [waiting = std::weak_ptr(uploaded_)](const Rules& rules) -> Result<NamedContent> {
-            if (const auto baked = waiting.lock()) return inspect_car(*baked, rules);
+          [this, waiting = std::weak_ptr(uploaded_)](const Rules& rules) -> Result<NamedContent> {
+            if (const auto car = waiting.lock())
+              return take_uploaded_car(*car, uses_.config, rules);
             return Error{"", "the upload was given up"};
           });
     }
@@ -220,7 +235,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// For a player without a ticket, `match` is the one that had no room, if any.
   void enter(std::shared_ptr<HostedMatch> match) {
-    if (entrant_.walk_in) {
+    if (!wanted_) {
       const auto found = uses_.registry.walk_in(match);
       if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
       match = std::get<0>(found);
@@ -235,7 +250,7 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     match->join(entrant_, on_network([this, match](const HostedMatch::Admission& admission) {
                   if (admission.rejection) {
-                    return entrant_.walk_in ? enter(match) : turn_away(*match, admission);
+                    return wanted_ ? turn_away(*match, admission) : enter(match);
                   }
                   forget_car();
                   match_ = match;

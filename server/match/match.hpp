@@ -48,6 +48,10 @@ class Match {
   /// Aborts it where the simulation last stood, and asks no more of that.
   void abandon(const std::string& reason);
   void announce();
+  /// Closes the lobby as its deadline would, if a player is there.
+  void end_wait(Instant now) {
+    if (phase_ == Phase::lobby && lobby_.connected() > 0) end_lobby(now);
+  }
 
   /// When there is next something to do. It may have passed.
   [[nodiscard]] std::optional<Instant> deadline() const;

@@ -94,7 +94,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     }
     if (site_.play && request_->path == "/play") {
       if (parser_->wants_websocket()) return upgrade();
-      return refuse(426, "/play is a WebSocket");
+      if (!request_->wants_page()) return refuse(426, "/play is a WebSocket");
     }
     if (arrival_.refusal) return write(busy_response(*arrival_.refusal));
     body_limit_ = std::get<BodyLimit>(std::move(screened));

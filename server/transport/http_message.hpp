@@ -25,6 +25,8 @@ struct HttpRequest {
   [[nodiscard]] std::string_view header(std::string_view name) const {
     return find_header(headers, name);
   }
+  /// Whether a browser is going to that address.
+  [[nodiscard]] bool wants_page() const { return header("Accept").starts_with("text/html"); }
 };
 
 struct HttpResponse {

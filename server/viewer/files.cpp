@@ -27,17 +27,30 @@ std::string media_type(std::string_view name) {
   return std::string(plain_text_type);
 }
 
+/// No browser weighs its encodings, so one that is weighed is passed over.
+bool takes_gzip(const HttpRequest& request) {
+  const std::string_view accepted = request.header("Accept-Encoding");
+  return accepted.find("gzip") != std::string_view::npos &&
+         accepted.find("gzip;") == std::string_view::npos;
+}
+
 /// A browser asks again each time, so that it never runs an old simulation against a new server.
-HttpResponse file_response(const HttpRequest& request, const ViewerFile& file) {
+HttpResponse file_response(const HttpRequest& request, const ViewerFile& plain,
+                           const ViewerFile* gzipped) {
+  const bool is_packed = gzipped != nullptr && takes_gzip(request);
+  const ViewerFile& file = is_packed ? *gzipped : plain;
   const ByteView bytes(reinterpret_cast<const std::uint8_t*>(file.bytes.data()), file.bytes.size());
   const std::string tag = '"' + hash_to_hex(hash_bytes(bytes)) + '"';
   const bool is_known = request.header("If-None-Match").find(tag) != std::string_view::npos;
-  return {.status = is_known ? 304U : 200U,
-          .body = std::string(is_known ? "" : file.bytes),
-          .content_type = media_type(file.name),
-          .headers = {{"ETag", tag},
-                      {"Cache-Control", "no-cache"},
-                      {"Content-Security-Policy", std::string(viewer_policy)}}};
+  HttpResponse response{.status = is_known ? 304U : 200U,
+                        .body = std::string(is_known ? "" : file.bytes),
+                        .content_type = media_type(plain.name),
+                        .headers = {{"ETag", tag},
+                                    {"Cache-Control", "no-cache"},
+                                    {"Content-Security-Policy", std::string(viewer_policy)},
+                                    {"Vary", "Accept, Accept-Encoding"}}};
+  if (is_packed) response.headers.emplace_back("Content-Encoding", "gzip");
+  return response;
 }
 
 }  // namespace
@@ -48,17 +61,25 @@ HttpResponse viewer_response(const HttpRequest& request, std::span<const ViewerF
     refusal.headers = {{"Allow", "GET, HEAD"}};
     return refusal;
   }
-  if (request.path == "/play") return error_response(426, "/play is a WebSocket");
-  if (request.path == "/site.json") return json_response(200, JsonObject().add("live", true));
-  if (request.path == "/" && files.empty()) {
+  const bool plays = request.path == "/play";
+  if (plays && !request.wants_page()) return error_response(426, "/play is a WebSocket");
+  if (request.path == "/site.json")
+    return json_response(200, JsonObject().add("live", true).add("play", "play"));
+  if ((plays || request.path == "/") && files.empty()) {
     return {200, "Pitwall is running, but " + std::string(how_to_get_the_viewer) + ".\n",
             std::string(plain_text_type)};
   }
-  const std::string path = request.path == "/" ? "/index.html" : request.path;
-  const auto file = std::ranges::find_if(
-      files, [&](const ViewerFile& known) { return path == '/' + std::string(known.name); });
-  if (file != files.end()) return file_response(request, *file);
-  return error_response(404, "this port has the viewer at /, and a WebSocket at /play");
+  const auto find = [&](const std::string& path) -> const ViewerFile* {
+    const auto file = std::ranges::find_if(
+        files, [&](const ViewerFile& known) { return path == '/' + std::string(known.name); });
+    return file == files.end() ? nullptr : &*file;
+  };
+  const std::string path = plays                 ? "/play.html"
+                           : request.path == "/" ? "/index.html"
+                                                 : request.path;
+  if (const ViewerFile* file = find(path)) return file_response(request, *file, find(path + ".gz"));
+  return error_response(404,
+                        "this port has the viewer at /, and the game and a WebSocket at /play");
 }
 
 }  // namespace pitwall

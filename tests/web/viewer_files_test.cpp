@@ -31,6 +31,25 @@ TEST_CASE("a file of the viewer is sent again only when it has changed") {
   CHECK(viewer_response(again, changed).body == "<b>");
 }
 
+TEST_CASE("a file goes compressed only to a client that takes that") {
+  const std::array<ViewerFile, 2> files{{{"play.js", "plain"}, {"play.js.gz", "packed"}}};
+  const auto ask = [&](const char* accepted) {
+    return viewer_response({"GET", "/play.js", "", {{"Accept-Encoding", accepted}}}, files);
+  };
+  CHECK(ask("gzip, deflate, br").body == "packed");
+  CHECK(find_header(ask("gzip").headers, "Content-Encoding") == "gzip");
+  CHECK_THAT(ask("gzip").content_type, Catch::StartsWith("text/javascript"));
+  CHECK(find_header(ask("gzip").headers, "ETag") != find_header(ask("").headers, "ETag"));
+  for (const char* accepted : {"", "br", "gzip;q=0"}) CHECK(ask(accepted).body == "plain");
+}
+
+TEST_CASE(
+    "a browser that goes to /play gets the game, and any other client is told of the socket") {
+  const std::array<ViewerFile, 1> files{{{"play.html", "<p>"}}};
+  CHECK(viewer_response({"GET", "/play", "", {{"Accept", "text/html,*/*"}}}, files).body == "<p>");
+  CHECK(viewer_response({"GET", "/play", "", {{"Accept", "*/*"}}}, files).status == 426);
+}
+
 TEST_CASE("the web port has nothing but the viewer's files") {
   for (const char* path : {"/../index.html", "//index.html", "/index.html/", "index.html", ""}) {
     CHECK(viewer_response({"GET", path}, sample_files).status == 404);

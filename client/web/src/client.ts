@@ -16,7 +16,7 @@ const file = { receipts: 0, content: 1, desyncClient: 2, desyncServer: 3 };
 export interface ClientOptions {
   /** A player's or a spectator's. Without one, the server must have an open lobby. */
   ticket?: string;
-  /** A name that the server knows, or the player's own car from `pitwall bake`. */
+  /** A name that the server knows, the JSON text of the player's own car, or that from `pitwall bake`. */
   car?: string | Uint8Array;
   /** Watch, and never take a seat. Without a ticket: the match of this id, or the newest. */
   spectate?: string | boolean;

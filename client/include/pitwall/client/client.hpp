@@ -23,6 +23,8 @@ struct ClientOptions {
   std::string car_name;
   /// The player's own car, from `bake_car` or `pitwall bake`.
   std::optional<Content> baked_car;
+  /// Or the text of its file, which the server bakes. It cannot name a mesh file.
+  std::string car_json;
   /// Watch, and never take a seat: a player's ticket is refused. Without a ticket it watches
   /// `match_id`, or else the newest match.
   bool spectate = false;

@@ -103,7 +103,8 @@ enum PitwallClientFile {
 };
 
 /* Without a `ticket` it joins the open lobby, and without a `car` the server picks one. Either may
- * be null. Gives null for a flag that this library lacks. */
+ * be null. `car` is a name that the server knows or, if it has a `{`, the JSON of the player's own.
+ * Gives null for a flag that this library lacks. */
 PITWALL_API PitwallClient* pitwall_client_new(const char* ticket, const char* car, uint32_t flags);
 /* Call it straight after `pitwall_client_new`. Gives 0 if it is too late, the option is unknown, or
  * a baked car is not one. */

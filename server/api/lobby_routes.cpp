@@ -1,0 +1,185 @@
+#include "server/api/lobby_routes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/api/routing.hpp"
+#include "server/base/url.hpp"
+#include "server/config/secrets.hpp"
+#include "server/content/sent_car.hpp"
+
+namespace pitwall {
+namespace {
+
+HttpResponse unknown_lobby_match(const std::string& id) {
+  return error_response(404, fmt::format("this lobby has started no match \"{:.64}\"", id));
+}
+
+/// A name with a space or an accent comes percent-encoded.
+std::string decoded_name(const std::string& segment) {
+  std::string query = "name=";
+  for (const char letter : segment) {
+    query += letter == '+' ? "%2B" : letter == '&' ? "%26" : std::string(1, letter);
+  }
+  const std::optional<QueryParameters> parameters = parse_query(query);
+  return parameters ? parameters->front().second : segment;
+}
+
+}  // namespace
+
+std::span<const LobbyRoutes::Route> LobbyRoutes::routes() {
+  static constexpr auto all = std::to_array<Route>({
+      {"GET", "/lobby", &LobbyRoutes::list},
+      {"GET", "/lobby/tracks/{id}", &LobbyRoutes::send_baked<ContentKind::track>},
+      {"GET", "/lobby/cars/{id}", &LobbyRoutes::send_baked<ContentKind::car>},
+      {"GET", "/lobby/rules/{id}", &LobbyRoutes::send_baked<ContentKind::rules>},
+      {"POST", "/lobby/rules/{id}/check", &LobbyRoutes::check_car},
+      {"POST", "/lobby/matches", &LobbyRoutes::create},
+      {"GET", "/lobby/matches/{id}", &LobbyRoutes::show},
+      {"POST", "/lobby/matches/{id}/start", &LobbyRoutes::start},
+      {"POST", "/lobby/matches/{id}/again", &LobbyRoutes::again},
+      {"GET", "/lobby/matches/{id}/replay", &LobbyRoutes::send_replay},
+  });
+  return all;
+}
+
+HttpSite LobbyRoutes::site() {
+  return {std::bind_front(&LobbyRoutes::screen, this),
+          [this](HttpRequest request, Respond respond) {
+            if (!uses_.registry.open_rules()) {
+              return respond(json_response(200, JsonObject().add("open", false)));
+            }
+            uses_.admin.post(
+                [this, request = std::move(request), respond = std::move(respond)]() mutable {
+                  route(std::move(request), std::move(respond));
+                });
+          }};
+}
+
+HttpSite::Screened LobbyRoutes::screen(const HttpRequest& request) {
+  if (!uses_.registry.open_rules()) {
+    if (request.method == "GET" && request.path == "/lobby") return BodyLimit{0};
+    return error_response(403, "this server admits only players with a ticket (open_lobby)");
+  }
+  if (auto refusal = refuse_foreign(request, uses_.allowed)) return *std::move(refusal);
+  if (!requests_.take(clock_now())) return busy_response("the lobby has too many requests");
+  if (request.method != "POST") return BodyLimit{0};
+  if (!request.path.ends_with("/check")) return BodyLimit{max_order_bytes};
+  BodyLimit limit{max_car_json_bytes};
+  limit.permit = uploads_.reserve(1);
+  if (limit.permit && bakes_.take(clock_now())) return limit;
+  return busy_response("too many cars are being checked");
+}
+
+void LobbyRoutes::route(HttpRequest request, Respond respond) {
+  auto found = find_route(routes(), request);
+  if (auto* refusal = std::get_if<HttpResponse>(&found)) return respond(std::move(*refusal));
+  const auto& [route, id] = std::get<0>(found);
+  if (route->path.starts_with("/lobby/matches/") && !started_.contains(id)) {
+    return respond(unknown_lobby_match(id));
+  }
+  (this->*route->handle)({std::move(request), decoded_name(id), std::move(respond)});
+}
+
+void LobbyRoutes::load(Respond respond, std::function<void(const Respond&)> job) {
+  if (waiting_jobs_ >= max_waiting_jobs) {
+    return respond(busy_response("too many requests are waiting for content to load"));
+  }
+  ++waiting_jobs_;
+  uses_.orders.post([this, respond = std::move(respond), job = std::move(job)] {
+    try {
+      job(respond);
+    } catch (const std::exception& error) {
+      respond(error_response(500, std::string("internal error: ") + error.what()));
+    }
+    --waiting_jobs_;
+  });
+}
+
+void LobbyRoutes::list(ApiCall&& call) {
+  load(std::move(call.respond), [this](const Respond& respond) {
+    respond(json_response(
+        200, content_.listing().add("open", true).add("public_key", to_hex(uses_.key))));
+  });
+}
+
+template <ContentKind Kind>
+void LobbyRoutes::send_baked(ApiCall&& call) {
+  load(std::move(call.respond), [this, name = call.match_id](const Respond& respond) {
+    respond(content_.baked(Kind, name));
+  });
+}
+
+void LobbyRoutes::check_car(ApiCall&& call) {
+  load(std::move(call.respond),
+       [this, request = std::move(call.request), rules = call.match_id](const Respond& respond) {
+         respond(content_.check_car(request.body, rules));
+       });
+}
+
+void LobbyRoutes::create(ApiCall&& call) {
+  if (auto refusal = refuse_match()) return call.respond(*std::move(refusal));
+  load(std::move(call.respond), [this, body = call.request.body](const Respond& respond) {
+    Result<MatchPlan> plan = content_.plan(body);
+    if (!plan) return respond(error_response(400, plan.error().message()));
+    // This thread may get only idle time, so it must hold no lock of the registry.
+    uses_.admin.post([this, respond, series = std::make_shared<Series>(Series{*std::move(plan)})] {
+      respond(open_match(series));
+    });
+  });
+}
+
+void LobbyRoutes::show(ApiCall&& call) { call.respond(describe(200, call.match_id)); }
+
+void LobbyRoutes::start(ApiCall&& call) {
+  if (const auto match = uses_.registry.find(call.match_id)) match->end_wait();
+  call.respond(describe(202, call.match_id));
+}
+
+/// All who ask get the same match, for as long as it waits for players.
+void LobbyRoutes::again(ApiCall&& call) {
+  const std::shared_ptr<Series> series = started_.at(call.match_id);
+  const std::optional<MatchStatus> latest = uses_.registry.status(series->latest);
+  if (latest && latest->state == MatchState::lobby) {
+    return call.respond(describe(200, series->latest));
+  }
+  if (auto refusal = refuse_match()) return call.respond(*std::move(refusal));
+  call.respond(open_match(series));
+}
+
+void LobbyRoutes::send_replay(ApiCall&& call) { uses_.matches.send_replay(std::move(call)); }
+
+std::optional<HttpResponse> LobbyRoutes::refuse_match() {
+  if (const auto rejection = uses_.registry.refuse_early()) return order_refusal(*rejection);
+  if (new_matches_.take(clock_now())) return std::nullopt;
+  return order_refusal({"busy", "too many matches have been started just now"});
+}
+
+HttpResponse LobbyRoutes::open_match(const std::shared_ptr<Series>& series) {
+  const auto lives = [this](const auto& entry) {
+    return uses_.registry.find(entry.first) != nullptr;
+  };
+  if (static_cast<std::size_t>(std::ranges::count_if(started_, lives)) >= max_live_matches) {
+    return order_refusal(
+        {"full", fmt::format("the lobby has its limit of {} matches", max_live_matches)});
+  }
+  series->plan.seed = random_seed();
+  const auto placed = uses_.registry.create(series->plan);
+  if (const auto* rejection = std::get_if<Rejection>(&placed)) return order_refusal(*rejection);
+  series->latest = std::get<0>(placed)->id();
+  static_assert(remembered_matches > max_live_matches);
+  if (started_.size() == remembered_matches) {
+    started_.erase(std::ranges::find_if_not(started_, lives));
+  }
+  started_[series->latest] = series;
+  return describe(201, series->latest);
+}
+
+HttpResponse LobbyRoutes::describe(unsigned status, const std::string& id) const {
+  const std::optional<MatchStatus> known = uses_.registry.status(id);
+  if (!known) return unknown_lobby_match(id);
+  return json_response(status, status_json(*known).add("ticket", "join." + id));
+}
+
+}  // namespace pitwall
