@@ -1,10 +1,11 @@
 // Usage: node build.mjs PITWALL.wasm OUT
-// Writes the viewer to OUT/viewer and the npm package to OUT/package. A file that would not change
-// is left alone, so that the program is not linked again for nothing.
+// Writes the npm package to OUT/package, and the viewer and the play page to OUT/viewer. A file that
+// would not change is left alone, so that the program is not linked again for nothing.
 import { execFileSync } from 'node:child_process';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 
 import { build } from 'esbuild';
 
@@ -22,7 +23,10 @@ async function bundle(entry, options) {
     .flatMap((path) => /^node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const licences = await Promise.all([...libraries].sort().map(
     async (folder) => `${folder.replace('node_modules/', '')}\n\n${await read(folder, 'LICENSE')}`));
-  return { code: outputFiles[0].text, licences: [await read('../../LICENSE'), ...licences].join('\n\n') };
+  return {
+    code: outputFiles[0].text, licences: [await read('../../LICENSE'), ...licences].join('\n\n'),
+    inputs: Object.keys(metafile.inputs),
+  };
 }
 
 async function writeFolder(folder, files) {
@@ -36,10 +40,25 @@ async function writeFolder(folder, files) {
   }
 }
 
+/** From the package as it is published, so that it uses nothing that another client could not. */
+async function playFiles() {
+  const published = {
+    name: 'published',
+    setup: (esbuild) => esbuild.onResolve({ filter: /^pitwall$/ }, () => ({ path: join(out, 'package/index.js') })),
+  };
+  const { code, inputs } = await bundle('play/main.ts', { minify: true, plugins: [published] });
+  const hidden = inputs.find((path) => /^(src|viewer)\//.test(path));
+  if (hidden) throw new Error(`the play page may import only 'pitwall' and shared/, not ${hidden}`);
+  const style = await bundle('play/play.css', { minify: true, target: undefined });
+  return { 'play.js': code, 'play.css': style.code, 'play.html': await read('play/play.html') };
+}
+
 async function buildViewer(wasm) {
   const { code, licences } = await bundle('viewer/main.ts', { minify: true });
   const files = { 'viewer.js': code, 'licences.txt': licences, 'pitwall.wasm': wasm };
   for (const name of ['index.html', 'viewer.css', 'icon.svg']) files[name] = await read('viewer', name);
+  Object.assign(files, await playFiles());
+  for (const [name, content] of Object.entries(files)) files[`${name}.gz`] = gzipSync(content, { level: 9 });
   await writeFolder(join(out, 'viewer'), files);
 }
 
@@ -60,5 +79,5 @@ async function buildPackage(wasm) {
 }
 
 const wasm = await readFile(wasmPath);
-await buildViewer(wasm);
 await buildPackage(wasm);
+await buildViewer(wasm);

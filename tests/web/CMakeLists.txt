@@ -22,6 +22,7 @@ pitwall_add_web_test("The TypeScript package plays and verifies" package.test.mj
 pitwall_add_web_test("The TypeScript package races with no server" local.test.mjs)
 pitwall_add_web_test("The TypeScript package comes back after a drop" connection.test.mjs)
 pitwall_add_web_test("Each example client builds outside the tree and finishes a match" examples.test.mjs)
+pitwall_add_web_test("The play page works in Chromium" play.test.mjs)
 pitwall_add_web_test("Only an open lobby starts matches, and it takes cars as JSON" lobby.test.mjs)
 pitwall_add_web_test("The viewer works in Chromium" viewer.test.mjs)
 pitwall_add_web_test("The viewer holds up on phones, bad links and lost connections" viewer_use.test.mjs)

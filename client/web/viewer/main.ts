@@ -102,13 +102,13 @@ function refuseOther(what: string, link: Link, source: Source, showAnyway: () =>
   });
 }
 
-async function verify(chosen: File): Promise<Source> {
+async function verify(chosen: File, trustedKeys = site?.trustedKeys): Promise<Source> {
   if (chosen.size > largestFileBytes) throw new Fault(`A page takes at most ${largestFileBytes >> 20} MiB.`);
   const bytes = await chosen.arrayBuffer().catch(() => {
     throw new Fault('It cannot be read. It may be a folder, or have changed since you chose it.');
   });
   file = chosen;
-  return ReplaySource.open(chosen.name, new Uint8Array(bytes), { keys: site?.keys, trustedKeys: site?.trustedKeys });
+  return ReplaySource.open(chosen.name, new Uint8Array(bytes), { keys: site?.keys, trustedKeys });
 }
 
 /** Unless a link waits for a file, the address is of the race that this one replaces. */
@@ -120,6 +120,15 @@ function openChosen(chosen: File): void {
 
 function openServed(path: string, name: string, link: Link): Promise<void> {
   return present(name, link, async () => verify(new File([await download(path, 'the replay')], name)));
+}
+
+/** The server that ran the match vouches for it with its key, which counts for no other file. */
+function openFromLobby(id: string, link: Link): Promise<void> {
+  return present(`${id}.pwr`, link, async () => {
+    const replay = await download(`lobby/matches/${encodeURIComponent(id)}/replay`, 'the replay');
+    const lobby = parseJson(await download('lobby', 'its key'), 'its key') as { public_key: string };
+    return verify(new File([replay], `${id}.pwr`), [lobby.public_key]);
+  });
 }
 
 /** Verifies the file again with the keys in the dialog, and comes back to the same frame. */
@@ -172,7 +181,7 @@ async function followLink(): Promise<void> {
   } else if (show?.source.fits(link) && !(show.source.live && link.frame !== undefined)) {
     show.goTo(link);
   } else if (link.replay !== undefined) {
-    await openServed(`lobby/matches/${encodeURIComponent(link.replay)}/replay`, `${link.replay}.pwr`, link);
+    await openFromLobby(link.replay, link);
   } else if (site?.scene) {
     await present('the scene', link, () => SceneSource.open());
   } else if (site?.replay !== undefined) {

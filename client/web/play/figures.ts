@@ -1,0 +1,36 @@
+// A car's figures, in the units that a player thinks in.
+import type { Figure } from './lobby.js';
+
+export interface Scale {
+  label: string;
+  unit: string;
+  /** From SI. */
+  factor: number;
+  digits: number;
+  /** Where its bar ends unless a class says, in SI. */
+  full: number;
+}
+
+export const scales: Record<string, Scale> = {
+  top_speed_mps: { label: 'Top speed', unit: 'km/h', factor: 3.6, digits: 1, full: 10 },
+  drive_impulse_ns: { label: 'Pull', unit: 'N', factor: 60, digits: 2, full: 0.06 },
+  mass: { label: 'Mass', unit: 'g', factor: 1000, digits: 0, full: 0.3 },
+  motor_budget: { label: 'Motor budget', unit: '%', factor: 100, digits: 0, full: 1 },
+  power_w_kg: { label: 'Power', unit: 'W/kg', factor: 1, digits: 1, full: 50 },
+  length: { label: 'Length', unit: 'mm', factor: 1000, digits: 0, full: 0.25 },
+  width: { label: 'Width', unit: 'mm', factor: 1000, digits: 0, full: 0.13 },
+  height: { label: 'Height', unit: 'mm', factor: 1000, digits: 0, full: 0.1 },
+  charge: { label: 'Charge', unit: '', factor: 1, digits: 0, full: 2500 },
+  rollers: { label: 'Rollers', unit: '', factor: 1, digits: 0, full: 12 },
+};
+
+export const numberText = (value: number, { factor, digits }: Pick<Scale, 'factor' | 'digits'>) =>
+  (value * factor).toFixed(digits);
+
+export const valueText = (value: number, scale: Pick<Scale, 'factor' | 'digits' | 'unit'>) =>
+  `${numberText(value, scale)} ${scale.unit}`.trim();
+
+export function limitText({ min, max }: Figure, scale: Scale): string {
+  if (max === undefined) return min === undefined ? '' : `min ${numberText(min, scale)}`;
+  return min === undefined ? `max ${numberText(max, scale)}` : `${numberText(min, scale)} to ${numberText(max, scale)}`;
+}
