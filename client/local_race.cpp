@@ -1,15 +1,13 @@
 #include "client/local_race.hpp"
 
 #include "client/frame_steps.hpp"
-#include "pitwall/client/bot_policy.hpp"
-#include "pitwall/protocol/snapshot_codec.hpp"
 #include "protocol/little_endian.hpp"
 #include "protocol/receipt_format.hpp"
 #include "protocol/replay_format.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "sim/math/hash.hpp"
 
-// save   = magic setup_digest[16] driver* inputs(run) inputs(waiting) snapshot checksum:u64
+// save   = magic setup_digest[16] driver* inputs(run) inputs(waiting) state checksum:u64
 // inputs = count:u32 (frame:u32 seat action skill)*
 namespace pitwall {
 namespace {
@@ -46,6 +44,12 @@ std::optional<std::vector<AppliedInput>> take_saved_inputs(ByteCursor& in, std::
   }
   if (!std::ranges::is_sorted(inputs, {}, &AppliedInput::frame)) return std::nullopt;
   return inputs;
+}
+
+std::vector<Driver> drivers_of(const LocalSetup& given) {
+  std::vector<Driver> drivers(given.seats.size());
+  std::ranges::transform(given.seats, drivers.begin(), &LocalSetup::Seat::driver);
+  return drivers;
 }
 
 }  // namespace
@@ -89,11 +93,12 @@ LocalRace::LocalRace(const LocalSetup& given, MatchSetup match, std::vector<Cont
       content_(std::move(content)),
       setup_(std::move(setup)),
       race_(std::move(race)),
-      bots_(given.seed) {
-  for (const LocalSetup::Seat& seat : given.seats) {
-    if (seat.driver == LocalDriver::bot) bots_.add(static_cast<std::uint8_t>(drivers_.size()));
-    drivers_.push_back(seat.driver);
-  }
+      drivers_(drivers_of(given)),
+      others_(drivers_, given.seed),
+      restored_(race_.snapshot()) {
+  put_all(identity_, save_magic);
+  put_all(identity_, setup_digest(match_));
+  for (const Driver driver : drivers_) put(identity_, driver);
 }
 
 MaybeError LocalRace::step(std::span<const Input> inputs) {
@@ -102,38 +107,25 @@ MaybeError LocalRace::step(std::span<const Input> inputs) {
   }
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     MaybeError error = check_local_input(inputs[i], drivers_.size());
-    if (!error && drivers_[inputs[i].seat] != LocalDriver::player) {
+    if (!error && drivers_[inputs[i].seat] != Driver::idle) {
       error = Error{"seat", "is played by a bot"};
     }
     if (error) return error->within("inputs[" + std::to_string(i) + "]");
   }
   if (race_.over()) return std::nullopt;
 
-  std::vector<Input> all = bots_.inputs(race_);
-  for (std::size_t seat = 0; seat < drivers_.size(); ++seat) {
-    if (drivers_[seat] != LocalDriver::random) continue;
-    std::ranges::copy(random_inputs(race_, static_cast<std::uint8_t>(seat), setup_.seed),
-                      std::back_inserter(all));
-  }
+  std::vector<Input> all = others_.inputs(race_);
   all.insert(all.end(), inputs.begin(), inputs.end());
   for (const Input& input : all) log_.push_back({race_.frame(), race_.frame(), input});
   race_.step(all);
   return std::nullopt;
 }
 
-Bytes LocalRace::identity() const {
-  Bytes bytes;
-  put_all(bytes, save_magic);
-  put_all(bytes, setup_digest(match_));
-  for (const LocalDriver driver : drivers_) put(bytes, driver);
-  return bytes;
-}
-
 Bytes LocalRace::save() const {
-  Bytes bytes = identity();
+  Bytes bytes = identity_;
   put_saved_inputs(bytes, log_);
-  put_saved_inputs(bytes, bots_.waiting());
-  put_all(bytes, encode_snapshot(race_.snapshot()));
+  put_saved_inputs(bytes, others_.bots().waiting());
+  put_all(bytes, race_.snapshot().state);
   put(bytes, hash_bytes(bytes));
   return bytes;
 }
@@ -143,8 +135,7 @@ MaybeError LocalRace::restore(ByteView saved) {
     return saved.size() >= start.size() + sizeof(std::uint64_t) &&
            std::ranges::equal(start, saved.first(start.size()));
   };
-  const Bytes own = identity();
-  if (!begins_with(ByteView(own).first(save_magic.size()))) {
+  if (!begins_with(ByteView(identity_).first(save_magic.size()))) {
     return Error{"", "these bytes are not a saved race"};
   }
   const Error damaged{"", "the save is cut off or changed"};
@@ -152,18 +143,17 @@ MaybeError LocalRace::restore(ByteView saved) {
   if (ByteCursor{saved.subspan(body.size())}.take<std::uint64_t>() != hash_bytes(body)) {
     return damaged;
   }
-  if (!begins_with(own)) {
+  if (!begins_with(identity_)) {
     return Error{"", "the save is of a race with another track, cars, rules, drivers or options"};
   }
-  ByteCursor in{body.subspan(own.size())};
+  ByteCursor in{body.subspan(identity_.size())};
   std::optional<std::vector<AppliedInput>> log = take_saved_inputs(in, drivers_.size());
   const std::optional<std::vector<AppliedInput>> waiting = take_saved_inputs(in, drivers_.size());
   if (!log || !waiting) return damaged;
-  const Result<Snapshot> snapshot = decode_snapshot(in.rest);
-  if (!snapshot) return snapshot.error();
-  if (MaybeError error = race_.restore(*snapshot)) return error;
+  restored_.state.assign(in.rest.begin(), in.rest.end());
+  if (MaybeError error = race_.restore(restored_)) return error;
   log_ = *std::move(log);
-  bots_.restore(*waiting);
+  others_.bots().restore(*waiting);
   return std::nullopt;
 }
 

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "client/bot_driver.hpp"
+#include "client/offline_drivers.hpp"
 
 namespace pitwall {
-
-/// Who plays a seat of a race that has no server.
-enum class LocalDriver : std::uint8_t { player, bot, random };
 
 struct LocalSetup {
   struct Seat {
     Content car;
-    LocalDriver driver = LocalDriver::player;
+    Driver driver = Driver::idle;  ///< The host plays an idle seat.
   };
 
   Content track;
@@ -56,15 +53,17 @@ class LocalRace {
  private:
   LocalRace(const LocalSetup& given, MatchSetup match, std::vector<Content> content,
             RaceSetup setup, Race race);
-  /// What a save begins with: equal only for equal setups.
-  [[nodiscard]] Bytes identity() const;
 
   MatchSetup match_;
   std::vector<Content> content_;
   RaceSetup setup_;
   Race race_;
-  std::vector<LocalDriver> drivers_;
-  OfflineBots bots_;
+  std::vector<Driver> drivers_;
+  OfflineDrivers others_;
+  /// What a save begins with: equal only for equal setups.
+  Bytes identity_;
+  /// The identity vouches for all of a snapshot but its state, so a save holds only that.
+  Snapshot restored_;
   std::vector<AppliedInput> log_;
 };
 

@@ -3,6 +3,7 @@
 #include <content_generated.h>
 
 #include "pitwall/protocol/content.hpp"
+#include "protocol/art_codec.hpp"
 #include "protocol/content_format.hpp"
 #include "protocol/flat.hpp"
 
@@ -71,6 +72,7 @@ class Baker {
   Offset<wire::Track> table(const TrackSpec& track);
 
   flat::Builder out_;
+  ArtBaker art_{out_};
 };
 
 template <class Items>
@@ -137,12 +139,13 @@ Offset<wire::Part> Baker::table(const PartSpec& part) {
   const wire::Aero aero(air.drag_area, air.downforce_area);
   flatbuffers::Optional<wire::TireDrive> drive;
   if (part.drive) drive = static_cast<wire::TireDrive>(*part.drive);
+  const auto art = art_.surfaces(part.art.get());
   return wire::CreatePart(out_, name, static_cast<wire::PartType>(part.type), &made_of, shapes,
                           part.mass, part.chassis_mount ? &chassis_mount : nullptr, &part_mount,
                           part.drive_impulse_ns, part.surface_top_speed_mps, part.toughness_j,
                           part.charge, part.skills, weapon_type, weapon_table, look,
                           part.electric ? &electric : nullptr, part.cells ? &cells : nullptr, drive,
-                          part.aero ? &aero : nullptr, joint, on);
+                          part.aero ? &aero : nullptr, joint, on, art);
 }
 
 Offset<wire::PartJoint> Baker::table(const PartJoint& joint) {
@@ -151,7 +154,8 @@ Offset<wire::PartJoint> Baker::table(const PartJoint& joint) {
 
 Offset<wire::Car> Baker::table(const CarSpec& car) {
   const auto name = out_.CreateString(car.name);
-  return wire::CreateCar(out_, name, tables(car.parts));
+  const auto parts = tables(car.parts);
+  return wire::CreateCar(out_, name, parts, art_.images());
 }
 
 Offset<wire::Body> Baker::table(const BodySpec& body) {
@@ -163,8 +167,9 @@ Offset<wire::Body> Baker::table(const BodySpec& body) {
   const wire::Vec3 spin = vec3(body.spin);
   const Offset<wire::Path> path = body.path ? table(*body.path) : 0;
   const auto look = body.look.empty() ? decltype(shapes)() : tables(body.look);
+  const auto art = art_.surfaces(body.art.get());
   return wire::CreateBody(out_, name, &where, shapes, &made_of, body.fixed, body.mass, &velocity,
-                          &spin, body.linear_damping, body.angular_damping, path, look);
+                          &spin, body.linear_damping, body.angular_damping, path, look, art);
 }
 
 Offset<wire::Path> Baker::table(const BodyPath& path) {
@@ -270,7 +275,7 @@ Offset<wire::Track> Baker::table(const TrackSpec& track) {
   const auto lane_routes = track.lane_routes.empty() ? 0 : tables(track.lane_routes);
   return wire::CreateTrack(out_, name, track.closed, track.road, route, bodies, joints, zones,
                            track.gravity ? &gravity : nullptr, branches, checkpoints, grid,
-                           respawns, lanes, lane_routes);
+                           respawns, lanes, lane_routes, art_.images());
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ Content bake_rules(const Rules& rules) {
   });
   flat::Offset<flatbuffers::Vector<std::uint8_t>> parts;
   if (!rules.car_class.parts.empty()) {
-    const Content car = bake_car({.parts = rules.car_class.parts});
+    // A class pays no heed to looks, and its parts together may have more art than a car may.
+    for (PartSpec& part : copy.car_class.parts) part.art = nullptr;
+    const Content car = bake_car({.parts = copy.car_class.parts});
     parts = out.CreateVector(car.bytes().data(), car.bytes().size());
   }
   wire::FinishBakedRulesBuffer(

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "pitwall/protocol/content.hpp"
+#include "protocol/art_codec.hpp"
 #include "protocol/content_format.hpp"
 #include "protocol/flat.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 class Unbaker {
  public:
-  explicit Unbaker(ByteView baked) : in_(baked) {}
+  Unbaker(ByteView baked, const ArtLimits& limits) : in_(baked), art_(in_, limits) {}
 
   template <class Spec, class Table>
   Result<Spec> unbake(const std::string& kind) {
@@ -24,7 +25,9 @@ class Unbaker {
     }
     const Table* table = root != nullptr ? root->body_as<Table>() : nullptr;
     if (table == nullptr) return Error{"", "not a baked " + kind};
+    art_.read_images(table->images());
     Spec spec = read(*table);
+    if (art_.error()) return *art_.error();
     if (mesh_error_) return mesh_error_->within("mesh");
     if (!in_.ok()) return Error{"", "the baked " + kind + " holds a value that is out of range"};
     return spec;
@@ -160,7 +163,8 @@ class Unbaker {
                   .electric = read_if(baked.electric()),
                   .cells = read_if(baked.cells()),
                   .aero = read_if(baked.aero()),
-                  .joint = read_if(baked.joint())};
+                  .joint = read_if(baked.joint()),
+                  .art = art_.read(baked.art())};
     if (baked.drive()) part.drive = in_.choice<TireDrive>(*baked.drive());
     if (baked.on() != nullptr) part.on = in_.text(baked.on());
     if (baked.chassis_mount() != nullptr) part.chassis_mount = read(*baked.chassis_mount());
@@ -190,7 +194,8 @@ class Unbaker {
             .linear_damping = finite(baked.linear_damping()),
             .angular_damping = finite(baked.angular_damping()),
             .path = baked.path() != nullptr ? std::optional(read(*baked.path())) : std::nullopt,
-            .look = list(baked.look())};
+            .look = list(baked.look()),
+            .art = art_.read(baked.art())};
   }
 
   AxisSpec read(const wire::Axis& baked) {
@@ -272,17 +277,18 @@ class Unbaker {
   }
 
   flat::Unpacker in_;
+  ArtUnbaker art_;
   MaybeError mesh_error_;
 };
 
 }  // namespace
 
 Result<CarSpec> unbake_car(ByteView baked) {
-  return Unbaker(baked).unbake<CarSpec, wire::Car>("car");
+  return Unbaker(baked, car_art_limits).unbake<CarSpec, wire::Car>("car");
 }
 
 Result<TrackSpec> unbake_track(ByteView baked) {
-  return Unbaker(baked).unbake<TrackSpec, wire::Track>("track");
+  return Unbaker(baked, track_art_limits).unbake<TrackSpec, wire::Track>("track");
 }
 
 }  // namespace pitwall

@@ -22,8 +22,7 @@ set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS PITWALL_VERSION="${PROJECT_VERSION}")
 include(${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake)
 
-# `pitwall view` cuts a scene's shapes into triangles as the C ABI does a race's.
-target_sources(pitwall_server PRIVATE ../client/c/triangles.cpp)
+# `pitwall view` describes a scene in the structs of the C ABI.
 target_include_directories(pitwall_server PRIVATE ../client/c/include)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)

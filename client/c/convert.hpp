@@ -1,19 +1,11 @@
 #pragma once
 
+#include "client/drawing/vectors.hpp"
 #include "pitwall/c/client.h"
 #include "pitwall/protocol/match.hpp"
 
 // The simulation's values as the ABI gives them.
 namespace pitwall::abi {
-
-inline PitwallVector to_c(Vec3 v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-inline PitwallRotation to_c(Quat q) {
-  return {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z),
-          static_cast<float>(q.w)};
-}
 
 PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty);
 

@@ -8,7 +8,6 @@
 using namespace pitwall;
 using namespace pitwall::abi;
 
-static_assert(PITWALL_DRIVER_RANDOM == static_cast<int>(LocalDriver::random));
 static_assert(PITWALL_MAX_STEP_INPUTS == LocalRace::max_inputs_per_step);
 
 struct PitwallLocal {
@@ -88,12 +87,16 @@ uint32_t pitwall_local_add_car(PitwallLocal* local, const uint8_t* baked, uint32
   if (seats.size() == max_race_seats) {
     return local->fail({"cars", "a race has at most " + std::to_string(max_race_seats)});
   }
-  if (*pitwall_name(PITWALL_NAMES_DRIVER, driver) == '\0') {
+  // In the order of `PitwallDriver`.
+  constexpr std::array drivers{Driver::idle, Driver::expert, Driver::random, Driver::novice,
+                               Driver::amateur};
+  if (driver < 0 || driver >= std::ssize(drivers)) {
     return local->fail({"drivers" + seat, "is unknown"});
   }
   const ByteView given = view_of(baked, size);
   if (!fits_content(local, "cars" + seat, given)) return 0;
-  seats.push_back({Content(Bytes(given.begin(), given.end())), static_cast<LocalDriver>(driver)});
+  seats.push_back(
+      {Content(Bytes(given.begin(), given.end())), drivers[static_cast<std::size_t>(driver)]});
   return 1;
 }
 

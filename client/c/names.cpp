@@ -1,6 +1,7 @@
 #include <array>
 #include <span>
 
+#include "client/drawing/drawing.hpp"
 #include "pitwall/c/common.h"
 
 // Spelt out here, because the ABI keeps its words and their order whatever the simulation does.
@@ -18,15 +19,12 @@ constexpr std::array event_words{"lap",  "finish",   "quit",      "hit",   "brok
 constexpr std::array status_words{"running", "finished", "disabled", "quit", "out"};
 constexpr std::array piece_words{"road", "wall",  "scenery", "obstacle", "dart", "chassis", "body",
                                  "tire", "motor", "battery", "roller",   "chip", "weapon"};
-constexpr std::array material_words{"custom", "rubber", "pe",      "abs",      "aluminium",
-                                    "steel",  "carbon", "asphalt", "concrete", "dirt",
-                                    "grass",  "snow",   "ice"};
 constexpr std::array certainty_words{"confirmed", "predicted", "foreseen", "withdrawn"};
 constexpr std::array phase_words{"greeting", "lobby",   "loading", "racing",
                                  "ended",    "refused", "failed"};
 constexpr std::array verdict_words{"pending",    "holds",    "mismatch",
                                    "incomplete", "unusable", "untrusted"};
-constexpr std::array driver_words{"player", "bot", "random"};
+constexpr std::array driver_words{"player", "bot", "random", "novice", "amateur"};
 constexpr std::array connection_words{"connected", "reconnecting", "paused"};
 
 /// In the order of `PitwallNames`.

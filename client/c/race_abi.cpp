@@ -1,19 +1,14 @@
 #include <algorithm>
 
 #include "client/c/convert.hpp"
+#include "client/c/listing.hpp"
 #include "client/c/scene.hpp"
-#include "client/c/triangles.hpp"
+#include "client/drawing/triangles.hpp"
 
 namespace pitwall::abi {
 namespace {
 
 bool is_running(const PitwallRace* race) { return race != nullptr && race->current != nullptr; }
-
-float damage_share(const World& world, std::size_t slot, std::size_t part) {
-  if (world.is_broken(slot, part)) return 1;
-  return static_cast<float>(world.damage(slot, part) /
-                            world.car_spec(slot).parts[part].toughness_j);
-}
 
 PitwallCar car_of(const Race& race, const Standing& row) {
   const std::size_t slot = race.grid_slot(row.seat);
@@ -88,10 +83,9 @@ uint32_t pitwall_race_mesh(const PitwallRace* race, uint32_t piece, int32_t mesh
                            PitwallVertex* out, uint32_t size, uint32_t capacity) {
   if (race == nullptr || piece >= race->scene->pieces.size()) return 0;
   const Piece& drawn = race->scene->pieces[piece];
-  const bool use_look = mesh_kind == PITWALL_MESH_LOOK && !drawn.look.empty();
   Listing vertices(out, size, capacity);
-  for (const Shape& shape : use_look ? drawn.look : drawn.colliders)
-    list_triangles(shape, vertices);
+  const auto take = [&](const PitwallVertex& vertex) { vertices.add(vertex); };
+  mesh_kind == PITWALL_MESH_LOOK ? cut_look(drawn, take) : cut_shapes(drawn.colliders, take);
   return vertices.count();
 }
 

@@ -1,22 +1,12 @@
 #pragma once
 
-#include "pitwall/c/race.h"
+#include "client/drawing/drawing.hpp"
 #include "pitwall/protocol/match.hpp"
 
 namespace pitwall::abi {
 
-struct Piece {
-  PitwallPiece facts;
-  std::string name;
-  std::vector<Shape> colliders;
-  std::vector<Shape> look;
-  Pose fixed_pose;
-  /// What the world calls an obstacle or a dart.
-  std::string body;
-};
-
 /// What there is to draw of a race, and never changes.
-struct Scene {
+struct Scene : Drawing {
   /// `race` was created from `setup`.
   Scene(MatchSetup match_setup, const RaceSetup& setup, const Race& race);
 
@@ -27,12 +17,6 @@ struct Scene {
   std::string rules_sha256;
   std::vector<PitwallClassPart> class_parts;
   bool closed;
-  std::vector<PitwallSection> route;
-  std::vector<PitwallSection> branches;
-  std::vector<PitwallMark> marks;
-  std::vector<Piece> pieces;
-  std::vector<Zone> zones;
-  Vec3 gravity;
 };
 
 }  // namespace pitwall::abi

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "server/workshop/drivers.hpp"
+#include "client/offline_drivers.hpp"
 
 // The values of the flags that set up a race. Each throws a `Failure` that names its flag.
 namespace pitwall::cli {

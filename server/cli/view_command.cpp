@@ -91,7 +91,7 @@ class ViewCommand : public Command {
 
   void add_scene(ViewSite& site, Console& console) const {
     const NamedScene scene = NamedScene::load(*file_, console);
-    const SceneRecording recording = SceneRecording::of(scene, max_scene_bytes);
+    SceneRecording recording = SceneRecording::of(scene, max_scene_bytes);
     if (recording.frames < scene.spec.frames) {
       console.warn(std::vector<Error>{
           {*file_, fmt::format("only {} of its {} frames fit the {} MiB that a page takes",
@@ -99,8 +99,7 @@ class ViewCommand : public Command {
     }
     site.description.add("scene", true);
     site.files["/scene.json"] = recording.outline.text();
-    site.files["/scene.bin"].assign(reinterpret_cast<const char*>(recording.numbers.data()),
-                                    recording.numbers.size() * sizeof(float));
+    site.files["/scene.bin"] = std::move(recording.data);
   }
 
   void serve(Console& console, const HttpSite& site) const {

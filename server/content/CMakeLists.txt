@@ -16,7 +16,7 @@ pitwall_configure(pitwall_content)
 # TinyGLTF must come before Draco. Debian's Draco exports a copy of its own, which decodes compressed
 # meshes as it parses, with no limit.
 target_link_libraries(pitwall_content
-  PUBLIC pitwall::sim fmt::fmt
+  PUBLIC pitwall::protocol fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json Qhull::qhull_r TinyGLTF::TinyGLTF
     draco::draco meshoptimizer::meshoptimizer PkgConfig::SODIUM)
 

@@ -1,4 +1,5 @@
 #include "server/content/content.hpp"
+#include "pitwall/protocol/art.hpp"
 
 #include <algorithm>
 #include <array>
@@ -44,8 +45,6 @@ Result<std::invoke_result_t<Read, Field>> load_with(Result<Source> source, Warni
 /// Runs before the race limits, of which a mesh in millimetres would break the wrong one first.
 MaybeError check_meshes(const CarSpec& car) {
   constexpr double largest_part = 1;
-  constexpr std::size_t max_look_triangles = 20'000;
-  std::size_t look_triangles = 0;
   for (const PartSpec& part : car.parts) {
     for (const Shape& shape : part.shapes) {
       const auto* hull = std::get_if<Hull>(&shape.geometry);
@@ -54,14 +53,9 @@ MaybeError check_meshes(const CarSpec& car) {
         return Error{fmt::format("parts[{}]", part.name), wrong_units_advice(extent)};
       }
     }
-    for (const Shape& shape : part.look) {
-      const auto* mesh = std::get_if<Mesh>(&shape.geometry);
-      look_triangles += mesh != nullptr ? mesh->triangles().size() : 2 * Hull::max_vertices;
-    }
   }
-  if (look_triangles <= max_look_triangles) return std::nullopt;
-  return Error{"parts", fmt::format("their looks count as {} triangles; the most is {}",
-                                    look_triangles, max_look_triangles)};
+  const MaybeError error = check_looks(car);
+  return error && error->field.ends_with(".look") ? with_art_advice(*error) : error;
 }
 
 TrackSpec read_race_track(const Field& root) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "pitwall/protocol/art.hpp"
 #include "server/base/spelling.hpp"
 #include "server/content/json_tree.hpp"
 #include "server/content/layout/import.hpp"
@@ -54,6 +55,7 @@ struct Field::Document {
   Warnings* warnings;
   nlohmann::json root;
   mutable std::size_t triangles_read = 0;
+  mutable ArtTally art_read{track_art_limits};
 };
 
 Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& value,
@@ -91,6 +93,7 @@ void Field::expect(bool holds, std::string_view what) const {
 const Source& Field::source() const { return document_->source; }
 Warnings* Field::warnings() const { return document_->warnings; }
 std::size_t& Field::triangles_read() const { return document_->triangles_read; }
+ArtTally& Field::art_read() const { return document_->art_read; }
 bool Field::is_object() const { return value_->is_object(); }
 bool Field::is_text() const { return value_->is_string(); }
 bool Field::is_null() const { return value_->is_null(); }

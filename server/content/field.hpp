@@ -18,6 +18,8 @@
 
 namespace pitwall {
 
+class ArtTally;
+
 /// Thrown by a `Field`, and caught before it leaves this folder.
 struct Refusal {
   Error error;
@@ -44,6 +46,8 @@ class Field {
   [[nodiscard]] Warnings* warnings() const;
   /// A count that all the file's meshes share, so that one limit covers them.
   [[nodiscard]] std::size_t& triangles_read() const;
+  /// The same for its art, which it holds to a track's limits.
+  [[nodiscard]] ArtTally& art_read() const;
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_null() const;

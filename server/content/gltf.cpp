@@ -8,6 +8,7 @@
 
 #include "server/content/gltf_file.hpp"
 #include "server/content/gltf_pose.hpp"
+#include "server/content/gltf_surface.hpp"
 
 namespace pitwall {
 namespace {
@@ -67,20 +68,20 @@ std::vector<PlacedMesh> placed_meshes(const gltf::Model& model) {
   return found;
 }
 
-std::vector<Vec3> read_positions(AccessorReader& reader, const gltf::Primitive& primitive,
-                                 const std::vector<double>& weights) {
-  std::vector<double> numbers = reader.read(primitive, "POSITION", TINYGLTF_TYPE_VEC3);
+std::vector<Vec3> read_morphed(AccessorReader& reader, const gltf::Primitive& primitive,
+                               const std::string& name, const std::vector<double>& weights) {
+  std::vector<double> numbers = reader.read(primitive, name, TINYGLTF_TYPE_VEC3);
   for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
-    if (weights[i] == 0 || !primitive.targets[i].contains("POSITION")) continue;
-    const auto moves = reader.read(primitive.targets[i].at("POSITION"), TINYGLTF_TYPE_VEC3);
+    if (weights[i] == 0 || !primitive.targets[i].contains(name)) continue;
+    const auto moves = reader.read(primitive.targets[i].at(name), TINYGLTF_TYPE_VEC3);
     if (moves.size() != numbers.size()) refuse_gltf("has a morph target of the wrong length");
     for (std::size_t k = 0; k < moves.size(); ++k) numbers[k] += weights[i] * moves[k];
   }
-  std::vector<Vec3> positions;
+  std::vector<Vec3> vectors;
   for (std::size_t i = 0; i < numbers.size(); i += 3) {
-    positions.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
+    vectors.push_back({numbers[i], numbers[i + 1], numbers[i + 2]});
   }
-  return positions;
+  return vectors;
 }
 
 std::vector<Mesh::Triangle> read_faces(AccessorReader& reader, const gltf::Primitive& primitive,
@@ -118,13 +119,36 @@ void check_triangle_total(const gltf::Model& model, const std::vector<PlacedMesh
   }
 }
 
-std::vector<SubMesh> sub_meshes_of(GltfFile file, std::size_t max_triangles) {
+bool has_art(const gltf::Model& model, const std::vector<PlacedMesh>& placed) {
+  return std::ranges::any_of(placed, [&](const PlacedMesh& each) {
+    return std::ranges::any_of(
+        model.meshes[model.nodes[each.node].mesh].primitives, [](const gltf::Primitive& primitive) {
+          return primitive.material >= 0 || primitive.attributes.contains("COLOR_0");
+        });
+  });
+}
+
+/// Where the request puts a primitive's surface. It is counted with the rest of the file's art.
+void add_surface(const ArtRequest& art, SubMesh mesh, std::vector<Vec3> normals, auto read) {
+  for (Vec3& vertex : mesh.vertices) vertex = art.pose * (vertex * art.scale);
+  for (Vec3& normal : normals) normal = rotate(art.pose.rotation, normal);
+  if (const MaybeError error =
+          art.look.art_read().add(art.surfaces.emplace_back(read(mesh, normals)))) {
+    refuse_gltf(with_art_advice(*error).cause);
+  }
+}
+
+std::vector<SubMesh> sub_meshes_of(GltfFile file, std::size_t max_triangles,
+                                   const ArtRequest* art) {
+  if (art == nullptr) file.root.reset();
   const gltf::Model model = parse_gltf(file);
   std::string().swap(file.json);
   const std::vector<PlacedMesh> placed = placed_meshes(model);
   check_triangle_total(model, placed, max_triangles);
   AccessorReader reader(model, file.packed_views);
   Skinner skinner(model, reader);
+  std::optional<GltfMaterials> materials;
+  if (art != nullptr && has_art(model, placed)) materials.emplace(*file.root, reader, art->look);
   std::vector<SubMesh> all;
   for (const auto& [index, transform] : placed) {
     const gltf::Node& node = model.nodes[index];
@@ -134,20 +158,31 @@ std::vector<SubMesh> sub_meshes_of(GltfFile file, std::size_t max_triangles) {
       if (count == 0) continue;
       SubMesh sub{node.name.empty() ? fmt::format("node {}", index) : node.name.substr(0, 64),
                   index};
-      sub.vertices =
-          read_positions(reader, primitive, node.weights.empty() ? mesh.weights : node.weights);
+      const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
+      sub.vertices = read_morphed(reader, primitive, "POSITION", weights);
+      std::vector<Vec3> normals;
+      if (materials && primitive.attributes.contains("NORMAL")) {
+        normals = read_morphed(reader, primitive, "NORMAL", weights);
+        if (normals.size() != sub.vertices.size()) refuse_gltf("has a NORMAL of the wrong length");
+      }
       sub.triangles = read_faces(reader, primitive, count, sub.vertices.size());
       bool mirrored = transform.mirrors();
       if (node.skin >= 0) {  // Its own node has no say.
-        mirrored = skinner.pose(node.skin, primitive, sub.vertices);
+        mirrored = skinner.pose(node.skin, primitive, sub.vertices, normals);
       } else {
         for (Vec3& vertex : sub.vertices) vertex = transform.place(vertex);
+        for (Vec3& normal : normals) normal = transform.turn_normal(normal);
       }
       if (!std::ranges::all_of(sub.vertices, [](Vec3 v) { return std::isfinite(length(v)); })) {
         refuse_gltf("has a vertex that is not finite");
       }
       if (mirrored) {
         for (Mesh::Triangle& triangle : sub.triangles) std::swap(triangle[1], triangle[2]);
+      }
+      if (materials && !sub.triangles.empty()) {
+        add_surface(*art, sub, std::move(normals), [&](const SubMesh& there, const auto& facing) {
+          return read_gltf_surface(model, primitive, there, facing, reader, *materials);
+        });
       }
       all.push_back(std::move(sub));
     }
@@ -158,12 +193,14 @@ std::vector<SubMesh> sub_meshes_of(GltfFile file, std::size_t max_triangles) {
 
 }  // namespace
 
-Result<std::vector<SubMesh>> read_gltf(const std::filesystem::path& path,
-                                       std::size_t max_triangles) {
+Result<std::vector<SubMesh>> read_gltf(const std::filesystem::path& path, std::size_t max_triangles,
+                                       const ArtRequest* art) {
   Result<GltfFile> file = open_gltf_file(path);
   if (!file) return file.error();
   try {
-    return sub_meshes_of(*std::move(file), max_triangles);
+    return sub_meshes_of(*std::move(file), max_triangles, art);
+  } catch (const Refusal& refusal) {
+    return refusal.error;
   } catch (const std::runtime_error& refusal) {
     return Error{path.string(), refusal.what()};
   }

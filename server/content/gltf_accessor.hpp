@@ -45,6 +45,7 @@ class AccessorReader {
   std::vector<double> read(const gltf::Primitive& primitive, const std::string& name, int type);
   /// Null unless Draco holds the only copy of the primitive. It lasts until the next is asked for.
   DracoPrimitive* draco_of(const gltf::Primitive& primitive);
+  std::span<const std::uint8_t> bytes_of(int view_index);
 
  private:
   /// `count` elements of `width` numbers each, in a buffer view.
@@ -56,7 +57,6 @@ class AccessorReader {
   };
 
   void spend(std::size_t elements);
-  std::span<const std::uint8_t> bytes_of(int view_index);
   std::vector<double> read_run(const Run& run);
   void apply_sparse(const gltf::Accessor& accessor, Run run, std::vector<double>& numbers);
 

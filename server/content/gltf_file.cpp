@@ -67,11 +67,6 @@ bool is_readable_extension(std::string_view name) {
          std::ranges::any_of(starts, [&](auto start) { return name.starts_with(start); });
 }
 
-std::optional<Field> extension_of(const Field& object, std::string_view name) {
-  const std::optional<Field> extensions = object.find("extensions");
-  return extensions ? extensions->find(name) : std::nullopt;
-}
-
 /// Runs before tinygltf, which takes a file with an unknown extension for a damaged one.
 void check_gltf_header(const Field& root) {
   if (!root.has("asset") || !root["asset"]["version"].text().starts_with("2.")) {
@@ -103,8 +98,7 @@ std::string percent_decoded(std::string_view uri) {
 /// Loads a file's buffers, up to the size limit of one file in all.
 class BufferLoader {
  public:
-  BufferLoader(const std::filesystem::path& folder, std::string_view binary_chunk)
-      : holder_{.folder = folder, .on_disk = true}, binary_chunk_(binary_chunk) {}
+  explicit BufferLoader(std::string_view binary_chunk) : binary_chunk_(binary_chunk) {}
 
   std::vector<std::uint8_t> load(const Field& buffer) {
     const std::size_t length = buffer["byteLength"].whole(0, UINT32_MAX);
@@ -127,22 +121,12 @@ class BufferLoader {
 
  private:
   std::vector<std::uint8_t> read_uri(const Field& uri) {
-    std::vector<std::uint8_t> bytes;
-    if (uri.text().starts_with("data:")) {
-      std::string media_type;
-      if (!tinygltf::DecodeDataURI(&bytes, media_type, uri.text(), 0, /*checkSize=*/false)) {
-        uri.refuse("must be base64 of the type application/octet-stream");
-      }
-      return bytes;
-    }
-    const auto path = find_mesh_file(percent_decoded(uri.text()), holder_);
-    auto read = path ? read_file(*path, max_file_bytes - file_bytes_) : path.error();
+    auto read = read_gltf_uri(uri, max_file_bytes - file_bytes_);
     if (!read) uri.refuse(read.error().message());
-    file_bytes_ += read->size();
+    if (!uri.text().starts_with("data:")) file_bytes_ += read->size();
     return *std::move(read);
   }
 
-  Source holder_;
   std::string_view binary_chunk_;
   std::size_t file_bytes_ = 0;
   std::size_t loaded_bytes_ = 0;
@@ -217,6 +201,22 @@ std::string geometry_json(const Field& root) {
 
 }  // namespace
 
+std::optional<Field> extension_of(const Field& object, std::string_view name) {
+  const std::optional<Field> extensions = object.find("extensions");
+  return extensions ? extensions->find(name) : std::nullopt;
+}
+
+Result<std::vector<std::uint8_t>> read_gltf_uri(const Field& uri, std::size_t most_file_bytes) {
+  if (!uri.text().starts_with("data:")) {
+    const auto path = find_mesh_file(percent_decoded(uri.text()), uri.source());
+    return path ? read_file(*path, most_file_bytes) : path.error();
+  }
+  std::vector<std::uint8_t> bytes;
+  std::string media_type;
+  if (tinygltf::DecodeDataURI(&bytes, media_type, uri.text(), 0, /*checkSize=*/false)) return bytes;
+  return Error{"", "must be base64 of the type application/octet-stream, image/png or image/jpeg"};
+}
+
 Result<GltfFile> open_gltf_file(const std::filesystem::path& path) {
   const auto bytes = read_file(path);
   if (!bytes) return bytes.error();
@@ -228,11 +228,15 @@ Result<GltfFile> open_gltf_file(const std::filesystem::path& path) {
     return Error{path.string(), fmt::format("is not a GLB or glTF file; {}", export_advice)};
   }
   try {
-    const Field root =
-        Field::parse({path.string(), std::move(chunks->json)}, nullptr, file_limits());
+    const Field root = Field::parse({.label = path.string(),
+                                     .text = std::move(chunks->json),
+                                     .folder = path.parent_path(),
+                                     .on_disk = true},
+                                    nullptr, file_limits());
     check_gltf_header(root);
     GltfFile file{.json = geometry_json(root),
-                  .buffers = load_buffers(root, {path.parent_path(), chunks->binary})};
+                  .buffers = load_buffers(root, BufferLoader(chunks->binary)),
+                  .root = root};
     find_packed_views(root, file);
     return file;
   } catch (const Refusal& refusal) {

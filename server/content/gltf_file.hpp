@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pitwall/sim/result.hpp"
+#include "server/content/field.hpp"
 #include "server/content/gltf_meshopt.hpp"
 
 namespace pitwall {
@@ -21,8 +22,14 @@ struct GltfFile {
   std::vector<std::vector<std::uint8_t>> buffers;
   /// The buffer views that have no plain copy, by index. The buffer that they name is empty.
   std::map<int, MeshoptView> packed_views;
+  /// All its JSON, for the materials.
+  std::optional<Field> root;
 };
 
 Result<GltfFile> open_gltf_file(const std::filesystem::path& path);
+
+/// The data that a `uri` of such a file holds, or the file that it names.
+Result<std::vector<std::uint8_t>> read_gltf_uri(const Field& uri, std::size_t most_file_bytes);
+std::optional<Field> extension_of(const Field& object, std::string_view name);
 
 }  // namespace pitwall

@@ -40,9 +40,11 @@ Skinner::Skinner(const gltf::Model& model, AccessorReader& reader)
   }
 }
 
-bool Skinner::pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>& vertices) {
+bool Skinner::pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>& vertices,
+                   std::vector<Vec3>& normals) {
   const std::vector<Affine>& matrices = joint_matrices(skin);
   std::vector<Vec3> sums(vertices.size());
+  std::vector<Vec3> turned(normals.size());
   std::vector<double> totals(vertices.size());
   double mirrored_weight = 0;  // Less the weight that is not.
   for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
@@ -52,12 +54,15 @@ bool Skinner::pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>
       if (weights[i] == 0) continue;
       const Affine& matrix = matrices[checked_index(joints[i], matrices.size(), "joint")];
       sums[i / 4] += matrix.place(vertices[i / 4]) * weights[i];
+      if (!normals.empty()) turned[i / 4] += matrix.turn_normal(normals[i / 4]) * weights[i];
       totals[i / 4] += weights[i];
       mirrored_weight += matrix.mirrors() ? weights[i] : -weights[i];
     }
   }
   for (std::size_t i = 0; i < vertices.size(); ++i) {
-    if (totals[i] != 0) vertices[i] = sums[i] / totals[i];
+    if (totals[i] == 0) continue;
+    vertices[i] = sums[i] / totals[i];
+    if (!normals.empty()) normals[i] = turned[i];
   }
   return mirrored_weight > 0;
 }

@@ -14,6 +14,10 @@ struct Affine {
   [[nodiscard]] Vec3 turn(Vec3 v) const { return x * v.x + y * v.y + z * v.z; }
   [[nodiscard]] Vec3 place(Vec3 v) const { return turn(v) + origin; }
   [[nodiscard]] bool mirrors() const { return dot(cross(x, y), z) < 0; }
+  /// Keeps it square to its surface under any scale, but not of its length.
+  [[nodiscard]] Vec3 turn_normal(Vec3 n) const {
+    return (cross(y, z) * n.x + cross(z, x) * n.y + cross(x, y) * n.z) * (mirrors() ? -1 : 1);
+  }
   Affine operator*(const Affine& inner) const {
     return {turn(inner.x), turn(inner.y), turn(inner.z), place(inner.origin)};
   }
@@ -29,7 +33,9 @@ class Skinner {
   Skinner(const gltf::Model& model, AccessorReader& reader);
 
   /// Moves each vertex to the weighted mean of where its joints put it. Says whether that mirrors.
-  bool pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>& vertices);
+  /// `normals` is empty, or has one for each vertex.
+  bool pose(int skin, const gltf::Primitive& primitive, std::vector<Vec3>& vertices,
+            std::vector<Vec3>& normals);
 
  private:
   std::vector<double> influences(const gltf::Primitive& primitive, const std::string& name,

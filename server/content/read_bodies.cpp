@@ -36,7 +36,7 @@ BodySpec read_body(const Field& field) {
   if (field.has("shapes") || !field.has("look")) {
     body.shapes = read_shapes(field["shapes"], body.fixed ? Motion::fixed : Motion::moving);
   }
-  field.read_into("look", body.look, read_look);
+  read_look(field, body.look, body.art);
   field.read_into("material", body.material, read_material);
   field.read_into("mass", body.mass, &Field::positive);
   field.read_into("velocity", body.velocity, &Field::vector);

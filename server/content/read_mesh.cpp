@@ -30,7 +30,8 @@ SubMesh read_inline_mesh(const Field& field, std::size_t max_triangles) {
   return mesh;
 }
 
-std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double scale) {
+std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double scale,
+                                     const ArtRequest* art = nullptr) {
   std::size_t& spent = field.triangles_read();
   const std::size_t room =
       std::min(Mesh::max_triangles - spent,
@@ -38,7 +39,7 @@ std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double s
   std::vector<SubMesh> pieces;
   if (field.is_text()) {
     const auto path = find_mesh_file(field.text(), field.source());
-    auto read = path ? read_gltf(*path, room) : path.error();
+    auto read = path ? read_gltf(*path, room, art) : path.error();
     if (!read) field.refuse(read.error().message());
     pieces = *std::move(read);
   } else {
@@ -135,13 +136,28 @@ std::string wrong_units_advice(double extent) {
       extent);
 }
 
+std::vector<Geometry> read_drawn_mesh(const Field& field, const Pose& pose, double scale,
+                                      Art* art) {
+  std::vector<ArtSurface> surfaces;
+  const ArtRequest request{field, pose, scale, surfaces};
+  const std::vector<SubMesh> pieces =
+      read_sub_meshes(field, Motion::drawn, scale, art != nullptr ? &request : nullptr);
+  if (art == nullptr || surfaces.empty()) {
+    const Mesh mesh = triangle_mesh(field, pieces);
+    warn_of_units(field, mesh.vertices(), largest_likely_moving);
+    return {mesh};
+  }
+  warn_of_units(field, welded(pieces).vertices, largest_likely_moving);
+  std::ranges::move(surfaces, std::back_inserter(art->surfaces));
+  return {};
+}
+
 std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale) {
   const std::vector<SubMesh> pieces = read_sub_meshes(field, motion, scale);
   if (motion == Motion::moving) return convex_proxies(field, pieces);
   const Mesh mesh = triangle_mesh(field, pieces);
-  warn_of_units(field, mesh.vertices(),
-                motion == Motion::fixed ? largest_likely_fixed : largest_likely_moving);
-  if (motion == Motion::drawn || mesh.triangles().size() <= most_undecimated) return {mesh};
+  warn_of_units(field, mesh.vertices(), largest_likely_fixed);
+  if (mesh.triangles().size() <= most_undecimated) return {mesh};
   const SubMesh fewer = decimated(mesh);
   return {triangle_mesh(field, {&fewer, 1})};
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "pitwall/protocol/art.hpp"
 #include "server/content/convex_hull.hpp"
 #include "server/content/readers.hpp"
 
@@ -43,7 +44,7 @@ Geometry read_primitive(const Field& shape) {
   return Capsule{capsule["radius"].positive(), capsule["length"].not_negative()};
 }
 
-std::vector<Geometry> read_geometry(const Field& shape, Motion motion) {
+std::vector<Geometry> read_geometry(const Field& shape, Motion motion, Art* art) {
   constexpr std::array<std::string_view, 6> kinds{"box",     "sphere", "cylinder",
                                                   "capsule", "hull",   "mesh"};
   if (std::ranges::count_if(kinds, [&](std::string_view key) { return shape.has(key); }) != 1) {
@@ -51,10 +52,31 @@ std::vector<Geometry> read_geometry(const Field& shape, Motion motion) {
   }
   double scale = 1;
   shape.read_into("scale", scale, &Field::positive);
-  if (const auto mesh = shape.find("mesh")) return read_mesh(*mesh, motion, scale);
+  const std::optional<Field> mesh = shape.find("mesh");
+  if (const auto keeps = shape.find("art")) {
+    if (motion != Motion::drawn || !mesh) keeps->refuse("only a mesh in a look has this");
+    if (!keeps->flag()) art = nullptr;
+  }
+  if (mesh && motion == Motion::drawn) {
+    return read_drawn_mesh(*mesh, read_pose_keys(shape), scale, art);
+  }
+  if (mesh) return read_mesh(*mesh, motion, scale);
   if (const auto hull = shape.find("hull")) return {read_hull(*hull, scale)};
   if (shape.has("scale")) shape["scale"].refuse("only a mesh or a hull has this");
   return {read_primitive(shape)};
+}
+
+std::vector<Shape> read_shape_list(const Field& list, Motion motion, Art* art) {
+  std::vector<Shape> shapes;
+  for (const Field& shape : list.items()) {
+    shape.allow_keys({"position", "rotation", "box", "sphere", "cylinder", "capsule", "hull",
+                      "mesh", "scale", "art"});
+    const Pose pose = read_pose_keys(shape);
+    for (Geometry& geometry : read_geometry(shape, motion, art)) {
+      shapes.push_back({pose, std::move(geometry)});
+    }
+  }
+  return shapes;
 }
 
 }  // namespace
@@ -97,21 +119,20 @@ Material read_material(const Field& field) {
 }
 
 std::vector<Shape> read_shapes(const Field& list, Motion motion) {
-  std::vector<Shape> shapes;
-  for (const Field& shape : list.items()) {
-    shape.allow_keys(
-        {"position", "rotation", "box", "sphere", "cylinder", "capsule", "hull", "mesh", "scale"});
-    const Pose pose = read_pose_keys(shape);
-    for (Geometry& geometry : read_geometry(shape, motion)) {
-      shapes.push_back({pose, std::move(geometry)});
-    }
-  }
-  return shapes;
+  return read_shape_list(list, motion, nullptr);
 }
 
-std::vector<Shape> read_look(const Field& field) {
-  if (!field.is_text()) return read_shapes(field, Motion::drawn);
-  return {{{}, read_mesh(field, Motion::drawn, 1).front()}};
+void read_look(const Field& holder, std::vector<Shape>& bare, std::shared_ptr<const Art>& art) {
+  const std::optional<Field> look = holder.find("look");
+  if (!look) return;
+  Art read;
+  if (look->is_text()) {
+    for (Geometry& mesh : read_drawn_mesh(*look, {}, 1, &read))
+      bare.push_back({{}, std::move(mesh)});
+  } else {
+    bare = read_shape_list(*look, Motion::drawn, &read);
+  }
+  if (!read.surfaces.empty()) art = std::make_shared<const Art>(std::move(read));
 }
 
 }  // namespace pitwall

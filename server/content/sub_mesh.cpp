@@ -92,6 +92,11 @@ bool is_flat(std::span<const Vec3> points) {
   return height(furthest(height)) <= 1e-6 * (length(first) + length(along)) * length(normal);
 }
 
+Error with_art_advice(Error error) {
+  error.cause += R"(; use less art, or give a look's shape "art": false)";
+  return error;
+}
+
 std::string too_many_triangles(std::size_t most) {
   return fmt::format("has more than the {} triangles that there is room for; decimate it", most);
 }

@@ -31,5 +31,7 @@ double extent_of(std::span<const Vec3> points);
 bool is_flat(std::span<const Vec3> points);
 
 std::string too_many_triangles(std::size_t most);
+/// For art that is refused: says how to do without it.
+Error with_art_advice(Error error);
 
 }  // namespace pitwall

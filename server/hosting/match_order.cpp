@@ -5,6 +5,7 @@
 #include "server/base/log.hpp"
 #include "server/config/secrets.hpp"
 #include "server/content/sent_car.hpp"
+#include "server/hosting/player_art.hpp"
 #include "server/transport/stream.hpp"
 
 namespace pitwall {
@@ -108,6 +109,7 @@ Result<NamedContent> inspect_car(const Content& baked, const Rules& rules) {
     if (MaybeError error = check_player_name("parts: a name", part.name)) return *error;
   }
   if (const MaybeError error = check_race_limits(*car, rules)) return *error;
+  if (const MaybeError error = check_player_art(*car)) return *error;
   return NamedContent{car->name, baked};
 }
 

@@ -62,8 +62,13 @@ class ContentsBuilder {
 
   template <class Spec>
   MaybeError add_by_name(std::string_view list, const std::vector<Spec>& specs) {
-    const auto order = order_by_name(list, specs);
+    auto order = order_by_name(list, specs);
     if (!order) return order.error();
+    if constexpr (std::is_same_v<Spec, BodySpec>) {
+      // A body that is only a look comes last, or it would shift the numbers that contacts save.
+      std::ranges::stable_partition(*order,
+                                    [&](std::size_t i) { return !specs[i].shapes.empty(); });
+    }
     for (const std::size_t index : *order) {
       if (auto error = add(specs[index])) return error->within(item_path(list, specs[index].name));
     }

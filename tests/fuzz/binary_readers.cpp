@@ -86,6 +86,9 @@ bool read_baked_car(ByteView bytes) {
 Seeds baked_car_seeds() {
   Seeds seeds;
   for (const CarSpec& car : small_race().cars) seeds.push_back(copy_of(bake_car(car).bytes()));
+  const CarSpec painted =
+      sound(load_car(PITWALL_SOURCE_DIR "/tests/compatibility/sources/kept.car.json"));
+  seeds.push_back(copy_of(bake_car(painted).bytes()));
   return seeds;
 }
 

@@ -147,11 +147,11 @@ std::vector<Bytes> scene_seeds() {
                      "examples/suspension.scene.json"});
 }
 
-/// As a fixed mesh, and as one that moves.
+/// As a fixed mesh, as one that moves, and as a look.
 bool read_mesh_file(ByteView bytes) {
   InputFolder::write("input.glb", bytes);
   return read_scene_file(bytes_of_text(R"({"frames": 1, "bodies": [
-    {"name": "fixed", "fixed": true, "shapes": [{"mesh": "input.glb"}]},
+    {"name": "fixed", "fixed": true, "shapes": [{"mesh": "input.glb"}], "look": "input.glb"},
     {"name": "moving", "position": [0, 0.09, 0], "shapes": [{"mesh": "input.glb"}]}]})"));
 }
 
@@ -161,6 +161,7 @@ std::vector<Bytes> mesh_seeds() {
   const std::string nested = R"({"children":[1],"scale":[1,2,1],"rotation":[0,0,0,1]},)"
                              R"({"mesh":0,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,0.1,0,0,1]})";
   return {bytes_of_text(testing::GlbWriter::glb_of(pyramid)),
+          sound(read_file(PITWALL_SOURCE_DIR "/tests/compatibility/sources/livery.glb")),
           bytes_of_text(testing::GlbWriter::glb_of(pyramid, nested))};
 }
 

@@ -1,10 +1,11 @@
 // What the web tests need beside real servers: a browser, the built package and replays.
 import { execFile } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { connect as dial, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 
@@ -41,8 +42,8 @@ export async function recordRace(folder, ...args) {
 }
 
 /** The baked bytes of a built-in name or a file. */
-export async function bake(folder, content) {
-  const path = join(folder, 'content.baked');
+export async function bake(folder, content, name = 'content.baked') {
+  const path = join(folder, name);
   await run(folder, pitwall, 'bake', content, path);
   return readFileSync(path);
 }
@@ -92,4 +93,29 @@ export async function openPage(owner, browser, options) {
   page.on('request', (request) => seen.requests.push(request.url()));
   page.on('websocket', (socket) => seen.requests.push(socket.url()));
   return Object.assign(page, { seen });
+}
+
+/** An empty page that can fetch the package's files, and those in the folder. */
+export async function openPackagePage(owner, folder) {
+  const port = await listen(owner, createHttpServer(({ url }, response) => {
+    const path = [folder, join(webFolder, 'package')].map((each) => join(each, basename(url))).find(existsSync);
+    if (url === '/' || !path) return response.end('<!doctype html>');
+    response.setHeader('content-type', url.endsWith('.js') ? 'text/javascript' : 'application/octet-stream');
+    response.end(readFileSync(path));
+  }));
+  const page = await openPage(owner, await launchBrowser(owner));
+  await page.goto(`http://127.0.0.1:${port}/`);
+  return page;
+}
+
+/** Gives a function that runs work in the page, and also gives the CPU time that its thread took. */
+export async function cpuTimer(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  const cpuMs = async () =>
+    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  return async (work, argument) => {
+    const before = await cpuMs();
+    return [await page.evaluate(work, argument), await cpuMs() - before];
+  };
 }

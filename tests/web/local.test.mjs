@@ -35,7 +35,14 @@ test('a local race has the hash of `pitwall race`, with no bots and with them', 
   assert.deepEqual([race.rulesName, race.rulesSha256], [idle.rules, idle.rules_sha256]);
   assert.deepEqual(race.results().map(({ seat, timeS }) => [seat, timeS]),
     idle.results.map((row) => [row.seat, row.time_s]));
-  assert.equal(finish(await LocalRace.create({ ...options, drivers: ['bot', 'bot'] })), played.hash);
+  assert.equal(finish(await LocalRace.create({ ...options, drivers: ['bot', 'expert'] })), played.hash);
+});
+
+test('each strength of bot plays as in `pitwall race`', async (t) => {
+  const [cars, drivers] = [['speed', 'heavy', 'control'], ['novice', 'amateur', 'expert']];
+  const native = await recordRace(scratch(t), '--track', 'oval', '--cars', cars.join(), '--drivers', drivers.join());
+  const race = await LocalRace.create({ ...await optionsFor(t, 'oval', cars), drivers });
+  assert.equal(finish(race), native.hash);
 });
 
 test('it takes rules, laps, rounds, a grid and a seed of 64 bits', async (t) => {

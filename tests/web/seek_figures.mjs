@@ -1,10 +1,6 @@
 // Times verifying and seeking in Chromium, on the 8-car race of each built-in track.
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { basename, join } from 'node:path';
-
-import { listen, owning } from '../fleet/harness.mjs';
-import { launchBrowser, openPage, recordRace, scratch, webFolder } from './harness.mjs';
+import { owning } from '../fleet/harness.mjs';
+import { cpuTimer, openPackagePage, recordRace, scratch } from './harness.mjs';
 
 const limitMs = 100;
 const seeks = Number(process.argv[2] ?? 150);
@@ -29,18 +25,6 @@ function seek(number) {
   return performance.now() - start;
 }
 
-/** Gives a function that runs work in the page, and also gives the CPU time that its thread took. */
-async function cpuTimer(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send('Performance.enable');
-  const cpuMs = async () =>
-    1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
-  return async (work, argument) => {
-    const before = await cpuMs();
-    return [await page.evaluate(work, argument), await cpuMs() - before];
-  };
-}
-
 function summary(times) {
   const sorted = [...times].sort((a, b) => a - b);
   return `median ${sorted[times.length >> 1].toFixed(1)} ms, worst ${sorted.at(-1).toFixed(1)} ms`;
@@ -48,13 +32,7 @@ function summary(times) {
 
 await owning(async (owner) => {
   const folder = scratch(owner);
-  const port = await listen(owner, createServer(({ url }, response) => {
-    if (!['/index.js', '/pitwall.wasm', '/race.pwr'].includes(url)) return response.end('<!doctype html>');
-    response.setHeader('content-type', url === '/index.js' ? 'text/javascript' : 'application/octet-stream');
-    response.end(readFileSync(join(url === '/race.pwr' ? folder : join(webFolder, 'package'), basename(url))));
-  }));
-  const page = await openPage(owner, await launchBrowser(owner));
-  await page.goto(`http://127.0.0.1:${port}/`);
+  const page = await openPackagePage(owner, folder);
   const timed = await cpuTimer(page);
   for (const track of ['oval', 'urban', 'jungle', 'snowy']) {
     await recordRace(folder, '--track', track, '--cars', cars);

@@ -3,7 +3,7 @@ import type { Car, Input, Race as WholeRace, RaceEvent } from 'pitwall';
 /** What a page reads of a race. Any `Race` of the package will do, and so will a stand-in for a scene. */
 export type Race = Pick<WholeRace,
   | 'matchId' | 'trackName' | 'rulesName' | 'rulesSha256' | 'seats' | 'pieces' | 'route' | 'branches' | 'marks'
-  | 'zones' | 'mesh' | 'state' | 'rule'>;
+  | 'zones' | 'mesh' | 'surfaces' | 'image' | 'state' | 'rule'>;
 
 /** What has been pressed and what has happened, each in the order of its frames. */
 export interface History {

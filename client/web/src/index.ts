@@ -1,3 +1,4 @@
+export type { ArtImage, Colour, Surface, SurfaceMaterial, Texture } from './art.js';
 export { Client } from './client.js';
 export type { ClientOptions } from './client.js';
 export type { Collision } from './collisions.js';

@@ -81,6 +81,36 @@ export interface Layout<Item> {
   read(fields: Fields): Item;
 }
 
+/** Splits vertices of floats into an array for each attribute. `widths` are in the order of the struct. */
+export function deinterleave<Name extends string>(
+  vertices: ArrayBuffer, widths: Record<Name, number>,
+): Record<Name, Float32Array> {
+  const floats = new Float32Array(vertices);
+  const stride = Object.values<number>(widths).reduce((sum, width) => sum + width);
+  let offset = 0;
+  return Object.fromEntries(Object.entries<number>(widths).map(([name, width]) => {
+    const attribute = new Float32Array((floats.length / stride) * width);
+    for (let at = 0; at < attribute.length; ++at) {
+      attribute[at] = floats[Math.floor(at / width) * stride + offset + (at % width)] ?? 0;
+    }
+    offset += width;
+    return [name, attribute];
+  })) as Record<Name, Float32Array>;
+}
+
+export const vertexBytes = 24;
+
+export function meshOf(vertices: ArrayBuffer): T.Mesh {
+  return deinterleave(vertices, { positions: 3, normals: 3 });
+}
+
+/** The sections of each branch, from all of them in turn. */
+export function byBranch(sections: T.Section[]): T.Section[][] {
+  const branches: T.Section[][] = [];
+  for (const each of sections) (branches[each.branch ?? 0] ??= []).push(each);
+  return branches;
+}
+
 export const raceState: Layout<T.RaceState> = {
   size: 40,
   read: (f) => ({

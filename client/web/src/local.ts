@@ -7,11 +7,11 @@ import type { WasmSource } from './wasm.js';
 
 // As in the enums of local.h and common.h.
 const option = { track: 0, rules: 1, grid: 2 };
-const drivers = ['player', 'bot', 'random'] as const;
+const drivers = ['player', 'bot', 'random', 'novice', 'amateur'] as const;
 const actions = ['press', 'release', 'quit'] as const;
 
-/** Who plays a seat. `step` takes a player's inputs; the others are as in `pitwall race`. */
-export type Driver = (typeof drivers)[number];
+/** Who plays a seat. `step` takes a player's inputs; the others are as in `pitwall race`: `bot` is the expert. */
+export type Driver = (typeof drivers)[number] | 'expert';
 
 /** The track, cars and rules are baked: by `pitwall bake`, or from a client's `content()`. */
 export interface LocalRaceOptions {
@@ -112,7 +112,7 @@ export class LocalRace extends Race {
     if (rules !== undefined) set(option.rules, bytesOf('rules', rules));
     if (grid) set(option.grid, Uint8Array.from(grid, (seat, slot) => whole(`grid[${slot}]`, seat, 255)));
     for (const [seat, car] of cars.entries()) {
-      const driver = choice(`drivers[${seat}]`, seats[seat], drivers);
+      const driver = choice(`drivers[${seat}]`, seats[seat] === 'expert' ? 'bot' : seats[seat], drivers);
       give(bytesOf(`cars[${seat}]`, car), (at, size) => wasm.call('local_add_car', local, at, size, driver));
     }
     give(setupBytes(options), (at, size) => wasm.call('local_start', local, at, size));

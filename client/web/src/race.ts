@@ -1,3 +1,5 @@
+import { imageFacts, surfaceMaterial, surfaceOf, surfaceVertexBytes } from './art.js';
+import type { ArtImage, Surface } from './art.js';
 import * as layouts from './layouts.js';
 import type {
   Car, ClassPart, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section, Vector,
@@ -10,7 +12,6 @@ import type { Zone } from './zones.js';
 export const text = {
   matchId: 0, trackName: 1, carName: 2, playerId: 3, pieceName: 4, rulesName: 5, rulesSha256: 6, teamName: 7,
 };
-const floatsInVertex = 6;
 
 /** One frame of a race. It is a compact copy, so it may be kept; each method decodes afresh. */
 export interface Frame {
@@ -33,7 +34,7 @@ export class Race {
   readonly pieces: Piece[];
   readonly route: Section[];
   /** Each from its fork to its join. */
-  readonly branches: Section[][] = [];
+  readonly branches: Section[][];
   /** The checkpoints, then any grid and respawn places that the track sets. */
   readonly marks: Mark[];
   /** In the order of their names. */
@@ -62,9 +63,7 @@ export class Race {
     this.pieces = wasm.list(layouts.piece, 'race_pieces', handle)
       .map((piece, index) => ({ name: this.text(text.pieceName, index), ...piece }));
     this.route = wasm.list(layouts.section, 'race_route', handle);
-    for (const section of wasm.list(layouts.section, 'race_branches', handle)) {
-      (this.branches[section.branch ?? 0] ??= []).push(section);
-    }
+    this.branches = layouts.byBranch(wasm.list(layouts.section, 'race_branches', handle));
     this.marks = wasm.list(layouts.mark, 'race_marks', handle);
     this.zones = zonesOf(wasm, handle);
     this.gravity = gravityOf(wasm, handle);
@@ -75,12 +74,22 @@ export class Race {
 
   /** A piece's triangles, in its own frame. */
   mesh(piece: number, kind: 'look' | 'colliders' = 'look'): Mesh {
-    const vertices = new Float32Array(this.wasm.listBytes(
-      4 * floatsInVertex, 'race_mesh', this.handle, piece, kind === 'look' ? 0 : 1));
-    return {
-      positions: vertices.filter((_, index) => index % floatsInVertex < 3),
-      normals: vertices.filter((_, index) => index % floatsInVertex >= 3),
-    };
+    return layouts.meshOf(
+      this.wasm.listBytes(layouts.vertexBytes, 'race_mesh', this.handle, piece, kind === 'look' ? 0 : 1));
+  }
+
+  /** A piece's look with its colours and textures, to draw in place of its mesh. Empty if it has none. */
+  surfaces(piece: number): Surface[] {
+    return this.wasm.list(surfaceMaterial, 'race_surfaces', this.handle, piece).map((material, index) =>
+      surfaceOf(material, this.wasm.listBytes(surfaceVertexBytes, 'race_surface_mesh', this.handle, piece, index)));
+  }
+
+  /** The image that a texture names. */
+  image(index: number): ArtImage {
+    const facts = this.wasm.list(imageFacts, 'race_images', this.handle)[index];
+    if (!facts) throw new RangeError(`there is no image ${index}`);
+    const copy = (at: number, capacity: number) => this.wasm.call('race_image_file', this.handle, index, at, capacity);
+    return { ...facts, file: new Uint8Array(this.wasm.fetchAll(1, copy)) };
   }
 
   /**

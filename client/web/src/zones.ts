@@ -37,7 +37,8 @@ export interface Zone {
   out: boolean;
 }
 
-const effects: Layout<Omit<Zone, 'name' | 'cuts'>> = {
+/** @internal */
+export const zoneEffects: Layout<Omit<Zone, 'name' | 'cuts'>> = {
   size: 64,
   read: (f) => ({
     push: f.vector(), magnet: f.f32(), topSpeed: f.f32(), wind: f.vector(), drag: f.f32(),
@@ -45,16 +46,17 @@ const effects: Layout<Omit<Zone, 'name' | 'cuts'>> = {
   }),
 };
 
-const cut: Layout<ZoneCut> = {
+/** @internal */
+export const zoneCut: Layout<ZoneCut> = {
   size: 36,
   read: (f) => ({ position: f.vector(), rotation: f.rotation(), width: f.f32(), height: f.f32() }),
 };
 
 /** @internal */
 export function zonesOf(wasm: Wasm, race: number): Zone[] {
-  return wasm.list(effects, 'race_zones', race).map((zone, index) => ({
+  return wasm.list(zoneEffects, 'race_zones', race).map((zone, index) => ({
     name: wasm.text('race_zone_name', race, index),
-    cuts: wasm.list(cut, 'race_zone_cuts', race, index),
+    cuts: wasm.list(zoneCut, 'race_zone_cuts', race, index),
     ...zone,
   }));
 }

@@ -1,28 +1,23 @@
 // Plays what server/workshop/scene_recording.cpp writes.
-import type {
-  Car, Contact, Frame, Mesh, Piece, PieceState, RaceState, Rotation, Section, Vector,
-} from 'pitwall';
+import type { Car, Contact, Frame, PieceState, RaceState, Rotation, Vector } from 'pitwall';
 import type { Race } from '../shared/race.js';
 import { download, parseJson } from './faults.js';
 import { openingBounds } from './framing.js';
+import { drawingOf } from './scene_drawing.js';
+import type { Drawing, DrawingOutline } from './scene_drawing.js';
 import { FileSource } from './source.js';
 import type { Badge } from './source.js';
 
-type Span = [from: number, to: number];
-
-interface Outline extends Pick<Race, 'seats' | 'zones'> {
+interface Outline extends DrawingOutline, Pick<Race, 'seats'> {
   name: string;
   ground: boolean;
   closed: boolean;
-  /** The main route, then its branches. Empty with no track. */
-  ways: Section[][];
-  pieces: (Piece & { look: Span; colliders: Span; fixed: Pick<PieceState, 'position' | 'rotation'> | null })[];
   framesAsked: number;
   frames: { at: number; hash: string }[];
 }
 
 /** How many numbers each takes. */
-const sizes = { vertex: 6, car: 10, piece: 9, contact: 9 };
+const sizes = { car: 10, piece: 9, contact: 9 };
 
 class Cursor {
   constructor(private numbers: Float32Array, private at: number) {}
@@ -72,13 +67,12 @@ export class SceneSource extends FileSource {
   readonly length: number;
   readonly growing = false;
 
-  private constructor(bytes: Uint8Array, private outline: Outline, private numbers: Float32Array) {
+  private constructor(bytes: Uint8Array, private outline: Outline, private numbers: Float32Array, drawing: Drawing) {
     super(outline.name, bytes);
-    const { name, ground, seats, pieces, zones, ways: [route = [], ...branches] } = outline;
+    const { name, ground, seats } = outline;
     this.last = this.length = outline.frames.length - 1;
     this.race = {
-      matchId: '', trackName: name, rulesName: '', rulesSha256: '', seats, pieces, zones, route, branches, marks: [],
-      mesh: (piece, kind) => this.mesh(pieces[piece]?.[kind ?? 'look'] ?? [0, 0]),
+      matchId: '', trackName: name, rulesName: '', rulesSha256: '', seats, marks: [], ...drawing,
       state: () => this.state(0),
       rule: () => null,
     };
@@ -87,8 +81,9 @@ export class SceneSource extends FileSource {
 
   static async open(): Promise<SceneSource> {
     const what = 'the scene';
-    const [outline, numbers] = await Promise.all([download('scene.json', what), download('scene.bin', what)]);
-    return new SceneSource(outline, parseJson(outline, what) as Outline, new Float32Array(numbers.buffer));
+    const [json, rest] = await Promise.all([download('scene.json', what), download('scene.bin', what)]);
+    const [outline, data] = [parseJson(json, what) as Outline, rest.buffer];
+    return new SceneSource(json, outline, new Float32Array(data), await drawingOf(outline, data));
   }
 
   badge(): Badge {
@@ -97,14 +92,6 @@ export class SceneSource extends FileSource {
     return this.last === framesAsked
       ? { tone: 'live', label: 'Scene', details: [ran, 'This browser only draws them.'] }
       : { tone: 'warning', label: 'Scene, cut short', details: [ran, `All ${framesAsked} are too much for a page.`] };
-  }
-
-  private mesh(span: Span): Mesh {
-    const vertices = this.numbers.subarray(...span);
-    return {
-      positions: vertices.filter((_, index) => index % sizes.vertex < 3),
-      normals: vertices.filter((_, index) => index % sizes.vertex >= 3),
-    };
   }
 
   private state(frame: number): RaceState {
@@ -131,7 +118,7 @@ export class SceneSource extends FileSource {
       cars: () => {
         const worst = seats.map(() => 0);
         pieceStates().forEach(({ damage }, index) => {
-          const seat = pieces[index]?.seat ?? null;
+          const seat = this.race.pieces[index]?.seat ?? null;
           if (seat !== null) worst[seat] = Math.max(worst[seat] ?? 0, damage);
         });
         const from = new Cursor(numbers, carsAt);

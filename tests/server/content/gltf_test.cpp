@@ -40,11 +40,6 @@ class MeshFolder : public Scratch {
   Warnings warnings;
 };
 
-std::string plain_car_with(const std::string& shell) {
-  return edited(contents_of(example_path("plain.car.json")),
-                R"("shapes": [{"box": [0.048, 0.026, 0.09]}])", shell);
-}
-
 TEST_CASE("A floor under a mirrored node still faces up") {
   const Mesh mesh = MeshFolder().mesh(GlbWriter::glb_of(
       square_floor, R"({"scale":[-1,1,1],"children":[1]},{"mesh":0,"translation":[3,0,0]})"));

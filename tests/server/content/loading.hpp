@@ -25,4 +25,9 @@ inline Result<SceneSpec> scene_with_body(const std::string& keys, Warnings* warn
   return scene_of(R"({"frames": 1, "bodies": [{"name": "b", )" + keys + "}]}", warnings);
 }
 
+inline std::string plain_car_with(const std::string& shell) {
+  return edited(contents_of(example_path("plain.car.json")),
+                R"("shapes": [{"box": [0.048, 0.026, 0.09]}])", shell);
+}
+
 }  // namespace pitwall::testing

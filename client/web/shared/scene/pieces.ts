@@ -9,6 +9,7 @@ import type { Mesh as Triangles, Piece, PieceState } from 'pitwall';
 import { materialColours, seatColour } from '../palette.js';
 import type { Race } from '../race.js';
 import { bolt, racingBody, rims } from './bodywork.js';
+import { ArtModel } from './looks.js';
 import { grain } from './textures.js';
 
 /** A piece that moves further than this in a frame was put there, and did not travel. */
@@ -84,8 +85,9 @@ export class PieceModel extends Group {
 
   constructor(race: Race, piece: Piece, index: number) {
     super();
+    const art = ArtModel.of(race, index);
     if (piece.seat === null) {
-      this.look = trackLook(piece, race.mesh(index));
+      this.look = art ?? trackLook(piece, race.mesh(index));
       if (piece.hasLook) this.add(this.colliders = colliderLook(race.mesh(index, 'colliders'), '#fff'));
     } else {
       this.colour.set(partColour(race, piece, index));
@@ -93,7 +95,7 @@ export class PieceModel extends Group {
         specular: piece.kind === 'tire' ? '#111' : '#555', shininess: 50,
         side: piece.hasLook ? DoubleSide : FrontSide,
       });
-      this.look = partLook(piece, race.mesh(index), this.paint);
+      this.look = art ?? partLook(piece, race.mesh(index), this.paint);
       this.colliders = colliderLook(race.mesh(index, 'colliders'), seatColour(piece.seat));
       this.add(this.colliders);
     }
@@ -115,6 +117,7 @@ export class PieceModel extends Group {
       this.quaternion.slerp(new Quaternion(...to.rotation), share);
     }
     this.paint?.color.lerpColors(this.colour, scorched, 0.85 * from.damage);
+    if (this.look instanceof ArtModel) this.look.tint(scorched, 0.85 * from.damage);
     if (!this.colliders) return;
     this.colliders.visible = asColliders;
     this.look.visible = !asColliders;

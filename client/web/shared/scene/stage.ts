@@ -15,6 +15,7 @@ import { CarEffects } from './effects.js';
 import { ForceArrows } from './forces.js';
 import { Ghost } from './ghost.js';
 import { climateOf, landscape, sky } from './landscape.js';
+import { imagesOf } from './looks.js';
 import { PieceModel } from './pieces.js';
 import { across, Route } from './route.js';
 import { Sharpness } from './sharpness.js';
@@ -108,6 +109,7 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
     canvas.addEventListener('webglcontextrestored', onMove);
+    imagesOf(race).addEventListener('decoded', onMove);
     this.isScene = scene !== undefined;
     this.route = new Route(race);
     if (scene && race.route.length === 0) this.route.bounds.copy(scene.bounds);

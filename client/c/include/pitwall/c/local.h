@@ -18,7 +18,13 @@ enum PitwallLocalOption {
 };
 
 /* Who plays a seat. The host gives a player's inputs; the others are as in `pitwall race`. */
-enum PitwallDriver { PITWALL_DRIVER_PLAYER, PITWALL_DRIVER_BOT, PITWALL_DRIVER_RANDOM };
+enum PitwallDriver {
+  PITWALL_DRIVER_PLAYER,
+  PITWALL_DRIVER_BOT, /* The expert. */
+  PITWALL_DRIVER_RANDOM,
+  PITWALL_DRIVER_NOVICE,
+  PITWALL_DRIVER_AMATEUR
+};
 
 typedef struct PitwallLocalSetup {
   uint64_t seed; /* Draws the grid and the bots' play. */

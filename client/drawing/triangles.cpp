@@ -1,6 +1,6 @@
-#include "client/c/triangles.hpp"
+#include "client/drawing/triangles.hpp"
 
-#include "client/c/convert.hpp"
+#include "client/drawing/vectors.hpp"
 
 namespace pitwall::abi {
 namespace {
@@ -26,11 +26,11 @@ struct Ring {
 
 struct Tessellator {
   const Pose& pose;
-  Listing<PitwallVertex>& vertices;
+  const VertexSink& take;
 
   void smooth(const Corner& a, const Corner& b, const Corner& c) const {
     for (const Corner& corner : {a, b, c}) {
-      vertices.add({to_c(pose * corner.position), to_c(rotate(pose.rotation, corner.normal))});
+      take({to_c(pose * corner.position), to_c(rotate(pose.rotation, corner.normal))});
     }
   }
 
@@ -97,10 +97,57 @@ struct Tessellator {
   }
 };
 
+/// A vertex with no normal of its own takes its triangle's.
+void cut_art(const ArtSurface& surface, const auto& take) {
+  const auto triple = [](const auto& list, std::size_t at) {
+    return Vec3{static_cast<double>(list[3 * at]), static_cast<double>(list[3 * at + 1]),
+                static_cast<double>(list[3 * at + 2])};
+  };
+  for (std::size_t first = 0; first < surface.corners.size(); first += 3) {
+    const auto corners = std::span(surface.corners).subspan(first, 3);
+    const auto place = [&](std::size_t corner) {
+      return triple(surface.positions, corners[corner]);
+    };
+    const Vec3 face = cross(place(1) - place(0), place(2) - place(0));
+    for (const std::size_t at : corners) {
+      const Vec3 own = surface.normals.empty() ? Vec3{} : triple(surface.normals, at);
+      const Vec3 normal = own != Vec3{} ? own : length(face) > 0 ? face : Vec3{0, 1, 0};
+      const auto uv = [&](std::size_t i) {
+        return surface.uvs.empty() ? 0 : surface.uvs[2 * at + i];
+      };
+      const auto channel = [&](std::size_t i) {
+        return surface.colours.empty()
+                   ? 1
+                   : static_cast<float>(surface.colours[4 * at + i]) / UINT16_MAX;
+      };
+      take(PitwallSurfaceVertex{to_c(triple(surface.positions, at)),
+                                to_c(normalized(normal)),
+                                uv(0),
+                                uv(1),
+                                {channel(0), channel(1), channel(2), channel(3)}});
+    }
+  }
+}
+
 }  // namespace
 
-void list_triangles(const Shape& shape, Listing<PitwallVertex>& vertices) {
-  std::visit(Tessellator{shape.pose, vertices}, shape.geometry);
+void cut_shapes(std::span<const Shape> shapes, const VertexSink& take) {
+  for (const Shape& shape : shapes) std::visit(Tessellator{shape.pose, take}, shape.geometry);
+}
+
+void cut_look(const Piece& piece, const VertexSink& take) {
+  cut_shapes(piece.facts.has_look != 0 ? piece.look : piece.colliders, take);
+  if (piece.art == nullptr) return;
+  for (const ArtSurface& surface : piece.art->surfaces) {
+    cut_art(surface, [&](const PitwallSurfaceVertex& at) { take({at.position, at.normal}); });
+  }
+}
+
+void cut_surface(const Piece& piece, std::size_t surface,
+                 const std::function<void(const PitwallSurfaceVertex&)>& take) {
+  if (const ArtSurface* source = piece.surfaces[surface].source) return cut_art(*source, take);
+  cut_shapes(piece.look,
+             [&](const PitwallVertex& at) { take({at.position, at.normal, 0, 0, {1, 1, 1, 1}}); });
 }
 
 }  // namespace pitwall::abi

@@ -5,7 +5,7 @@
 #include "client/bot_driver.hpp"
 #include "pitwall/client/bot_policy.hpp"
 
-namespace pitwall::cli {
+namespace pitwall {
 
 /// Who plays a seat of a race that has no server. The first three are as in `BotStrength`.
 enum class Driver : std::uint8_t { novice, amateur, expert, idle, random };
@@ -32,10 +32,13 @@ class OfflineDrivers {
     return all;
   }
 
+  [[nodiscard]] OfflineBots& bots() { return bots_; }
+  [[nodiscard]] const OfflineBots& bots() const { return bots_; }
+
  private:
   OfflineBots bots_;
   std::vector<std::uint8_t> random_seats_;
   std::uint64_t seed_;
 };
 
-}  // namespace pitwall::cli
+}  // namespace pitwall

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pitwall/sim/car.hpp"
+
+namespace pitwall {
+
+/// `check_looks`, and also that no PNG unpacks to more than its pixels need: some decoders unpack
+/// it all before they look at its size.
+MaybeError check_player_art(const CarSpec& car);
+
+}  // namespace pitwall
