@@ -138,7 +138,7 @@ MaybeError LocalRace::restore(ByteView saved) {
   if (!begins_with(ByteView(identity_).first(save_magic.size()))) {
     return Error{"", "these bytes are not a saved race"};
   }
-  const Error damaged{"", "the save is cut off or changed"};
+  Error damaged{"", "the save is cut off or changed"};
   const ByteView body = saved.first(saved.size() - sizeof(std::uint64_t));
   if (ByteCursor{saved.subspan(body.size())}.take<std::uint64_t>() != hash_bytes(body)) {
     return damaged;
