@@ -26,6 +26,16 @@ bool is_sound(const ArtSurface& surface) {
          std::ranges::all_of(surface.uvs, is_finite);
 }
 
+/// A baked hull may list any number of faces, since nothing collides with a look.
+std::size_t triangles_counted(const Shape& shape) {
+  if (const auto* mesh = std::get_if<Mesh>(&shape.geometry)) return mesh->triangles().size();
+  std::size_t drawn = 0;
+  if (const auto* hull = std::get_if<Hull>(&shape.geometry)) {
+    for (const auto& face : hull->faces) drawn += std::max<std::size_t>(face.size(), 2) - 2;
+  }
+  return std::max(drawn, 2 * Hull::max_vertices);
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const ArtImage>> ArtTally::add(std::shared_ptr<const ArtImage> image) {
@@ -76,10 +86,7 @@ MaybeError ArtTally::check() const {
 MaybeError check_looks(const CarSpec& car) {
   std::size_t triangles = 0;
   for (const PartSpec& part : car.parts) {
-    for (const Shape& shape : part.look) {
-      const auto* mesh = std::get_if<Mesh>(&shape.geometry);
-      triangles += mesh != nullptr ? mesh->triangles().size() : 2 * Hull::max_vertices;
-    }
+    for (const Shape& shape : part.look) triangles += triangles_counted(shape);
     if (part.art == nullptr) continue;
     for (const ArtSurface& surface : part.art->surfaces) triangles += surface.corners.size() / 3;
   }

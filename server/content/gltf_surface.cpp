@@ -42,6 +42,8 @@ ArtSurface read_gltf_surface(const gltf::Model& model, const gltf::Primitive& pr
       uvs = attribute(name, TINYGLTF_TYPE_VEC2);
     } else {
       materials.warn_of_lost_texture(fmt::format("\"{}\" has no {}", mesh.name, name));
+      // Without its texture, the whole surface would glow.
+      if (read.material.textures[1].image != nullptr) surface.material.emissive = {};
       surface.material.textures = {};
     }
   }

@@ -111,7 +111,7 @@ CarSpec car_wearing(std::vector<ArtSurface> surfaces) {
 }
 
 ArtSurface surface_showing(const std::string& file) {
-  ArtSurface surface{.positions = {0, 0, 0, 1, 0, 0, 0, 1, 0}, .corners = {0, 1, 2}};
+  ArtSurface surface{.positions = {0, 0, 0, 0.01F, 0, 0, 0, 0.01F, 0}, .corners = {0, 1, 2}};
   surface.material.textures[0].image =
       std::make_shared<const ArtImage>(ArtImage{.bytes = {file.begin(), file.end()}});
   return surface;
@@ -211,6 +211,18 @@ TEST_CASE("A texture that cannot be read is left out with a warning, and the col
   CHECK_THAT(folder.warnings[0].cause, Contains(cause));
 }
 
+TEST_CASE("A surface that loses its emissive texture does not glow all over") {
+  const auto glow = [](const std::string& image, int uv_set) {
+    const std::string material = fmt::format(
+        R"({{"emissiveFactor": [1, 1, 1], "emissiveTexture": {{"index": 0, "texCoord": {}}}}})",
+        uv_set);
+    return ArtFolder().surface({.material = material, .image = image}).material.emissive[0];
+  };
+  CHECK(glow(R"({"bufferView": 5})", 0) == 1);
+  CHECK(glow(R"({"bufferView": 5})", 1) == 0);
+  CHECK(glow(R"({"uri": "lost.png"})", 0) == 0);
+}
+
 TEST_CASE("An image keeps only what makes one still picture") {
   const std::string extras = png_chunk("acTL", "12345678") + png_chunk("zTXt", "secret") +
                              png_chunk("IHDR", std::string(13, '\177'));
@@ -257,6 +269,36 @@ TEST_CASE("A server refuses a player's art that could harm another player's mach
   CarSpec spheres = car_wearing({sound});
   spheres.parts[0].look.assign(40, {{}, Sphere{0.01}});
   CHECK_THAT(load_error(inspect_car(bake_car(spheres))), Contains("20481 triangles"));
+  spheres.parts[0].look = {{{}, Hull{{Vec3{}}, {std::vector<std::uint32_t>(30'002)}}}};
+  CHECK_THAT(load_error(inspect_car(bake_car(spheres))), Contains("30001 triangles"));
+}
+
+TEST_CASE("A server refuses a player's look that could hide the race from the others") {
+  const CarSpec plain = loaded(load_car(example_path("plain.car.json")));
+  const double top = loaded(measure_car(plain)).upper.y;
+  const auto inspected = [&](const Shape& look, const Pose& mount = {}) {
+    CarSpec car = plain;
+    car.parts.push_back({.name = "flag", .chassis_mount = mount, .look = {look}});
+    return inspect_car(bake_car(car));
+  };
+  const auto too_far = Contains(".look: reaches more than 50 mm past");
+  const Shape ball{{}, Sphere{0.01}};
+  CHECK(inspected(ball, {{0, top + 0.039, 0}}));
+  CHECK_THAT(load_error(inspected(ball, {{0, top + 0.041, 0}})), too_far);
+
+  const std::vector<Vec3> corners{{0, 0, 0}, {0.01, 0, 0}, {0, 0, -1}};
+  const std::vector<Mesh::Triangle> triangles{{0, 1, 2}};
+  const Shape look = GENERATE_COPY(
+      Shape{{}, Box{{0.01, 0.01, 1}}}, Shape{{}, Sphere{1}}, Shape{{}, Cylinder{0.01, 1}},
+      Shape{{}, Capsule{0.01, 1}}, Shape{{}, Hull{corners, {{0, 1, 2}}}},
+      Shape{{}, loaded(Mesh::build(corners, triangles))}, Shape{{{-1, 0, 0}}, Sphere{0.01}},
+      // A rotation that is not of unit length magnifies.
+      Shape{{{}, {9, 0, 0, 0}}, Sphere{0.01}});
+  CHECK_THAT(load_error(inspected(look)), too_far);
+
+  ArtSurface banner = surface_showing(png_file(1, 1));
+  banner.positions.back() = 1;
+  CHECK_THAT(load_error(inspect_car(bake_car(car_wearing({banner})))), too_far);
 }
 
 }  // namespace
