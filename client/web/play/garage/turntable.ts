@@ -1,11 +1,12 @@
 import type { Race } from 'pitwall';
 import {
   Box3, CylinderGeometry, DirectionalLight, Group, HemisphereLight, Mesh, MeshBasicMaterial, MeshLambertMaterial,
-  NeutralToneMapping, PerspectiveCamera, Quaternion, Scene, TorusGeometry, Vector3, WebGLRenderer,
+  NeutralToneMapping, PerspectiveCamera, Quaternion, Scene, Texture, TorusGeometry, Vector3, WebGLRenderer,
 } from 'three';
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
+import { imagesOf } from '../../shared/scene/looks.js';
 import { PieceModel } from '../../shared/scene/pieces.js';
 import { eachFrame, prefersStill } from '../widgets.js';
 
@@ -14,7 +15,9 @@ const radius = 0.13;
 function release(object: Object3D): void {
   object.traverse((part) => {
     const { geometry, material } = part as { geometry?: BufferGeometry; material?: Material | Material[] };
-    for (const resource of [geometry ?? [], material ?? []].flat()) resource.dispose();
+    const materials = [material ?? []].flat();
+    const maps = materials.flatMap((each) => Object.values(each).filter((value) => value instanceof Texture));
+    for (const resource of [geometry ?? [], materials, maps].flat()) resource.dispose();
   });
 }
 
@@ -74,6 +77,7 @@ export class Turntable {
   show(race: Race): void {
     const states = race.frame().pieces();
     const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = race.cars()[0] ?? {};
+    imagesOf(race).addEventListener('decoded', () => { this.drawn = ''; });
     const car = new Group();
     race.pieces.forEach((piece, index) => {
       const state = states[index];
