@@ -17,6 +17,7 @@ function bakedHash(set, scratch, kind) {
 }
 
 const hashes = (trace) => trace.map(({ frame, hash }) => ({ frame, hash }));
+const outcome = ({ file, kind, ok }) => ({ file, kind, ok });
 
 /** By name. Each takes the set's folder, and one in which it may write. */
 export const readings = {
@@ -29,5 +30,8 @@ export const readings = {
   'scene snapshot': (set) => hashes(command(set, 'lab', 'kept.scene.json', '--restore', 'scene.snapshot')),
   config: (set) => tool(set, 'config', 'server.toml').values,
   check: (set) => command(set, 'check', 'kept.car.json', 'kept.track.json', 'kept.scene.json', 'server.toml')
-    .map(({ file, kind, ok }) => ({ file, kind, ok })),
+    .map(outcome),
+  'rules, real cars and pieces': (set) =>
+    command(set, 'check', '--rules', 'kept.rules.json', 'chosen.car.json', 'tuned.car.json', 'pieces.track.json')
+      .map(outcome),
 };
