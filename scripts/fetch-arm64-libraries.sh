@@ -15,4 +15,7 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "APT:
 (cd apt && "${apt[@]}" download "${packages[@]}")
 for package in apt/*.deb; do dpkg-deb --extract "$package" .; done
 rm -r apt
+# Draco's CMake package alone names its files by where they would be installed.
+# shellcheck disable=SC2016
+sed -i 's|"/usr|"${CMAKE_CURRENT_LIST_DIR}/../../../..|g' usr/lib/*/cmake/draco/draco-targets*.cmake
 echo "${packages[*]}" >unpacked
