@@ -18,6 +18,7 @@ function(pitwall_add_web_test name file)
 endfunction()
 
 pitwall_add_web_test("The C ABI keeps its promises" abi.test.mjs)
+pitwall_add_web_test("C# plays, comes back, verifies and races alone" csharp.test.mjs)
 pitwall_add_web_test("The TypeScript package plays and verifies" package.test.mjs)
 pitwall_add_web_test("The TypeScript package races with no server" local.test.mjs)
 pitwall_add_web_test("Art reaches other players and the viewer" art.test.mjs)

@@ -62,9 +62,11 @@ test('the WebAssembly module exports the same functions', () => {
     ['_initialize', 'free', 'malloc', 'memory', ...names]);
 });
 
-test('the C# binding has the same fields and values in the same order', () => {
-  const binding = readTree('client/c/csharp/Pitwall.cs');
-  const renamed = { InputAction: 'Action', PieceMaterial: 'Material', RaceEvent: 'Event', RaceInput: 'Input' };
+test('the C# binding has every function, field and value, in the same order', () => {
+  const binding = readdirSync(inTree('client/c/csharp')).map((name) => readTree(`client/c/csharp/${name}`)).join('\n');
+  const renamed = { InputAction: 'Action', PieceMaterial: 'Material', RaceEvent: 'Event', RaceInput: 'Input',
+    ReplayPause: 'Pause', CarCollision: 'Collision',
+    SurfaceTexture: 'Texture', SurfaceImage: 'Image', SurfaceImageFormat: 'ImageFormat' };
   const inC = (name) => `Pitwall${renamed[name] ?? name}`;
   const plain = (name) => name.replaceAll('_', '').toLowerCase();
   const theirEnums = all(binding, /enum (\w+) \{(.*?)\}/gs, valuesOf);
@@ -72,7 +74,8 @@ test('the C# binding has the same fields and values in the same order', () => {
   const typeInC = (type) => numbers[type] ?? (theirEnums.has(type) ? 'int32_t' : inC(type));
 
   const theirStructs = all(binding, /struct (\w+) \{(.*?)\}/gs, fieldsOf);
-  assert(theirStructs.size > 0 && theirEnums.size > 0);
+  assert.deepEqual([...theirStructs.keys()].map(inC).sort(), [...structs.keys()].sort());
+  assert.deepEqual([...theirEnums.keys()].map(inC).sort(), [...enums.keys()].sort());
   for (const [owner, fields] of theirStructs) {
     assert.deepEqual(fields.map(({ type, name }) => `${typeInC(type)} ${plain(name)}`),
       structs.get(inC(owner)).map(({ type, name }) => `${type} ${plain(name)}`));
@@ -82,9 +85,24 @@ test('the C# binding has the same fields and values in the same order', () => {
     assert.deepEqual(values.map(({ value }) => value), ours.map(({ value }) => value), owner);
     values.forEach(({ name }, at) => assert(plain(ours[at].name).endsWith(plain(name)), `${owner}.${name}`));
   }
+
+  // A call goes wrong where the two sides pass its result or an argument in different widths.
+  const width = (type) => {
+    if (/[*[]|\b(IntPtr|out|ref|Client|Replay|LocalRace)\b/.test(type)) return 'pointer';
+    return /\b(void|double|float)\b/.exec(type)?.[1] ?? (/int64_t|long/.test(type) ? 'int64' : 'int32');
+  };
+  const shapeOf = (declaration) => {
+    const [, result, name, parameters] = /^(.*?) ?(pitwall_\w+)\((.*)\)$/.exec(tidy(declaration));
+    const given = parameters.split(',').map(tidy).filter((each) => each !== '' && each !== 'void');
+    return `${width(result)} ${name}(${given.map((each) => width(each.replace(/\w+$/, '')))})`;
+  };
+  const imported = [...binding.matchAll(/static extern ([^;]*);/g)].map(([, declaration]) => shapeOf(declaration));
+  // It is `pitwall_replay_open_trusting` with one argument fewer.
+  const wanted = functions.filter(({ name }) => name !== 'pitwall_replay_open');
+  assert.deepEqual(imported.sort(), wanted.map(({ declaration }) => shapeOf(declaration)).sort());
 });
 
-test('the C# binding gives geometry, events and inputs, and guards a freed client', async (t) => {
+test('Pitwall.cs alone gives geometry, events and inputs, and guards a freed client', async (t) => {
   const folder = scratch(t);
   await run(folder, 'mcs', '-out:Binding.exe', inTree('tests/web/Binding.cs'), inTree('client/c/csharp/Pitwall.cs'));
   const server = await Server.start(t, patient);

@@ -60,7 +60,8 @@ test('C and C++ and C# and Node finish one match with the hash of the server', a
   await run(prefix, 'cmake', '--install', buildFolder, '--prefix', prefix, '--component', 'development');
   const [c, cpp] = [await buildWithCmake(t, 'c', prefix), await buildWithCmake(t, 'cpp', prefix)];
   const csharp = copyExample(t, 'csharp');
-  await run(csharp, 'mcs', '-warnaserror', 'Play.cs', join(prefix, 'share/pitwall/csharp/Pitwall.cs'));
+  const binding = join(prefix, 'share/pitwall/csharp');
+  await run(csharp, 'mcs', '-warnaserror', 'Play.cs', ...readdirSync(binding).map((name) => join(binding, name)));
   const node = await buildWithNpm(t, 'node');
 
   const server = await Server.start(t, patient);

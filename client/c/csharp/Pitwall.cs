@@ -1,4 +1,5 @@
 // The C ABI for C#: Unity, Godot, Mono and .NET. The headers in pitwall/c describe each call.
+// This file compiles alone. Those beside it add to it.
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -30,6 +31,9 @@ public enum ClientOption { MatchId, BakedCar, Content }
 public enum Phase { Greeting, Lobby, Loading, Racing, Ended, Refused, Failed }
 public enum ClientText { Refusal, Problem, RejoinTicket, DatagramHost, MovedHost, MovedPort, MovedUrl, MovedWebUrl }
 public enum Connection { Connected, Reconnecting, Paused }
+public enum Names {
+  Skill, Action, Effect, Event, Status, Piece, Material, Certainty, Phase, Verdict, Driver, Connection
+}
 public enum ClientFile { Receipts, Content, DesyncClient, DesyncServer }
 
 // C# lays a struct's fields out in order, as C does.
@@ -43,7 +47,7 @@ public struct Car {
   public double TimeS; public Vector Position; public Rotation Rotation; public Vector Velocity;
   public uint OnCourse, Rank; public Status Status; public uint Laps; public float Progress;
   public uint Respawns, Points, Charge, FullCharge, Held, Ready; public float Damage;
-  public uint TeamRank, TeamPoints;
+  public uint TeamRank, TeamPoints; public double Heat; public uint Overheated, Slipstream;
 }
 public struct Piece {
   public PieceKind Kind; public PieceMaterial Material; public int Seat, Part; public uint HasLook;
@@ -87,12 +91,27 @@ public struct Result {
   public uint TeamRank, TeamPoints;
 }
 public struct RosterSeat { public uint Present, Bot; }
+public struct CarCollision { public uint Frame, SeatA, SeatB; public float EnergyJ; }
+public struct ClassPart {
+  public PieceKind Kind; public PieceMaterial Material;
+  public float Mass, ToughnessJ, DriveImpulseNs, SurfaceTopSpeedMps; public uint Charge, Skills;
+}
 
-/// One player or spectator of one match. The host owns the socket and the clock.
+public static class LibraryInfo {
+  public static uint AbiVersion => Abi.pitwall_abi_version();
+  /// A value's name as Pitwall's JSON spells it.
+  public static string Name(Names names, int value) => Abi.Text(Abi.pitwall_name(names, value), null);
+}
+
+/// One player or spectator of one match. The host owns the socket and the clock, or leaves both to a Session.
 public sealed class Client : SafeHandle {
+  readonly Race predicted, confirmed;
+
   public Client(string ticket = "", string car = "", ClientFlags flags = 0) : base(IntPtr.Zero, true) {
     SetHandle(Abi.pitwall_client_new(Abi.Utf8(ticket), Abi.Utf8(car), flags));
     if (IsInvalid) throw new ArgumentException("libpitwall lacks one of these flags", "flags");
+    predicted = new Race(this, () => Abi.pitwall_client_race(this, Certainty.Predicted));
+    confirmed = new Race(this, () => Abi.pitwall_client_race(this, Certainty.Confirmed));
   }
   public override bool IsInvalid => handle == IntPtr.Zero;
   protected override bool ReleaseHandle() { Abi.pitwall_client_free(handle); return true; }
@@ -109,30 +128,24 @@ public sealed class Client : SafeHandle {
   public void Release(Skill skill) => Abi.pitwall_client_release(this, skill);
   public void Leave() => Abi.pitwall_client_leave(this);
   public bool Present(int seat) => Abi.pitwall_client_present(this, seat) != 0;
-  public string Text(ClientText text) => Abi.Text(Abi.pitwall_client_text(this, text));
+  public string Text(ClientText text) => Abi.Text(Abi.pitwall_client_text(this, text), this);
 
   /// Null until it is loaded.
   public Race Race(Certainty certainty = Certainty.Predicted) =>
-      Abi.pitwall_client_race(this, certainty) == IntPtr.Zero ? null : new Race(this, certainty);
+      Abi.pitwall_client_race(this, certainty) == IntPtr.Zero ? null
+      : certainty == Certainty.Predicted ? predicted : confirmed;
 
   public ClientStatus Status {
     get { ClientStatus status; Abi.pitwall_client_status(this, out status, Abi.Size<ClientStatus>()); return status; }
   }
 
   /// From the first rank down. Empty until the match has ended.
-  public Result[] Results() {
-    var rows = new Result[Abi.pitwall_client_results(this, null, Abi.Size<Result>(), 0)];
-    Abi.pitwall_client_results(this, rows, Abi.Size<Result>(), rows.Length);
-    return rows;
-  }
+  public Result[] Results() => Abi.List<Client, Result>(this, Abi.pitwall_client_results);
 
   /// By seat: the lobby as it is, or as it was last seen.
-  public RosterSeat[] Roster() {
-    var seats = new RosterSeat[Abi.pitwall_client_roster(this, null, Abi.Size<RosterSeat>(), 0)];
-    Abi.pitwall_client_roster(this, seats, Abi.Size<RosterSeat>(), seats.Length);
-    return seats;
-  }
-  public string RosterText(RaceText text, int seat = 0) => Abi.Text(Abi.pitwall_client_roster_text(this, text, seat));
+  public RosterSeat[] Roster() => Abi.List<Client, RosterSeat>(this, Abi.pitwall_client_roster);
+  public string RosterText(RaceText text, int seat = 0) =>
+      Abi.Text(Abi.pitwall_client_roster_text(this, text, seat), this);
 
   public byte[] File(ClientFile file, int index = 0) {
     var bytes = new byte[Abi.pitwall_client_file(this, file, index, null, 0)];
@@ -143,25 +156,31 @@ public sealed class Client : SafeHandle {
   /// Each fills the front of the array, and gives how many it took.
   public int TakeEvents(RaceEvent[] into) => Abi.pitwall_client_take_events(this, into, Abi.Size<RaceEvent>(), into.Length);
   public int TakeInputs(RaceInput[] into) => Abi.pitwall_client_take_inputs(this, into, Abi.Size<RaceInput>(), into.Length);
+  public int TakeCollisions(CarCollision[] into) =>
+      Abi.pitwall_client_take_collisions(this, into, Abi.Size<CarCollision>(), into.Length);
 }
 
 /// A race to draw. A list fills `reuse` if that has the right length, and so makes no garbage.
-public sealed class Race {
-  readonly Client owner;
-  readonly Certainty certainty;
-  internal Race(Client owner, Certainty certainty) { this.owner = owner; this.certainty = certainty; }
+public sealed partial class Race {
+  readonly SafeHandle owner;
+  readonly Func<IntPtr> lend;
+  internal Race(SafeHandle owner, Func<IntPtr> lend) { this.owner = owner; this.lend = lend; }
   // Asked for each time, so that use after Dispose throws.
-  IntPtr Handle => Abi.pitwall_client_race(owner, certainty);
+  IntPtr Handle => lend();
 
   public RaceState State {
     get { RaceState state; Abi.pitwall_race_state(Handle, out state, Abi.Size<RaceState>()); return Keep(state); }
   }
-  public string Text(RaceText text, int index = 0) => Keep(Abi.Text(Abi.pitwall_race_text(Handle, text, index)));
+  public string Text(RaceText text, int index = 0) => Abi.Text(Abi.pitwall_race_text(Handle, text, index), owner);
   /// By its path in a rules file. Null for a rule that is unknown or not in force.
   public double? Rule(string path) {
     double value = Keep(Abi.pitwall_race_rule(Handle, Abi.Utf8(path)));
     return value < 0 ? (double?)null : value;
   }
+  /// For each rank, from the first. None if the rules leave them to the default.
+  public uint[] Points() => List<uint>(null, Abi.pitwall_race_points);
+  public ClassPart[] ClassParts() => List<ClassPart>(null, Abi.pitwall_race_class_parts);
+  public string ClassPartName(int part) => Abi.Text(Abi.pitwall_race_class_part_name(Handle, part), owner);
   public Piece[] Pieces() => List<Piece>(null, Abi.pitwall_race_pieces);
   public Section[] Route() => List<Section>(null, Abi.pitwall_race_route);
   public Section[] Branches() => List<Section>(null, Abi.pitwall_race_branches);
@@ -169,7 +188,7 @@ public sealed class Race {
   public Zone[] Zones() => List<Zone>(null, Abi.pitwall_race_zones);
   public ZoneCut[] ZoneCuts(int zone) =>
       List<ZoneCut>(null, (race, into, size, capacity) => Abi.pitwall_race_zone_cuts(race, zone, into, size, capacity));
-  public string ZoneName(int zone) => Keep(Abi.Text(Abi.pitwall_race_zone_name(Handle, zone)));
+  public string ZoneName(int zone) => Abi.Text(Abi.pitwall_race_zone_name(Handle, zone), owner);
   public bool InZone(int seat, int zone) => Keep(Abi.pitwall_race_in_zone(Handle, seat, zone) != 0);
   public Vector Gravity {
     get { Vector gravity; Abi.pitwall_race_gravity(Handle, out gravity, Abi.Size<Vector>()); return Keep(gravity); }
@@ -193,8 +212,12 @@ public sealed class Race {
   T Keep<T>(T result) { GC.KeepAlive(owner); return result; }
 }
 
-static class Abi {
+static partial class Abi {
+#if UNITY_IOS && !UNITY_EDITOR
+  const string Library = "__Internal";
+#else
   const string Library = "pitwall";
+#endif
 
   internal static int Size<T>() => Marshal.SizeOf(typeof(T));
   internal static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + "\0");
@@ -204,14 +227,24 @@ static class Abi {
     return count;
   }
 
-  internal static string Text(IntPtr text) {
+  internal static T[] List<TOwner, T>(TOwner owner, Func<TOwner, T[], int, int, int> list) {
+    var items = new T[list(owner, null, Size<T>(), 0)];
+    list(owner, items, Size<T>(), items.Length);
+    return items;
+  }
+
+  /// The text belongs to `owner`, which must not be collected while it is read.
+  internal static string Text(IntPtr text, SafeHandle owner) {
     int length = 0;
     while (Marshal.ReadByte(text, length) != 0) ++length;
     var bytes = new byte[length];
     Marshal.Copy(text, bytes, 0, length);
+    GC.KeepAlive(owner);
     return Encoding.UTF8.GetString(bytes);
   }
 
+  [DllImport(Library)] internal static extern uint pitwall_abi_version();
+  [DllImport(Library)] internal static extern IntPtr pitwall_name(Names names, int value);
   [DllImport(Library)] internal static extern IntPtr pitwall_client_new(byte[] ticket, byte[] car, ClientFlags flags);
   [DllImport(Library)] internal static extern int pitwall_client_set(
       Client client, ClientOption option, byte[] bytes, int size);
@@ -245,6 +278,13 @@ static class Abi {
       Client client, [Out] RaceEvent[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_client_take_inputs(
       Client client, [Out] RaceInput[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_client_take_collisions(
+      Client client, [Out] CarCollision[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_points(
+      IntPtr race, [Out] uint[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_class_parts(
+      IntPtr race, [Out] ClassPart[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern IntPtr pitwall_race_class_part_name(IntPtr race, int part);
   [DllImport(Library)] internal static extern int pitwall_race_pieces(
       IntPtr race, [Out] Piece[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_race_mesh(
