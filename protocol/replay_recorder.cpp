@@ -52,6 +52,12 @@ ReplayRecorder::ReplayRecorder(const MatchSetup& setup, std::span<const Content>
   }
 }
 
+void ReplayRecorder::go_on_from(std::uint32_t frame, SeatTracker tracker) {
+  records_.clear();
+  open_ = {.first = frame};
+  tracker_ = std::move(tracker);
+}
+
 void ReplayRecorder::record_frame(const Race& race, std::span<const AppliedInput> inputs,
                                   std::span<const std::optional<InputArrival>> arrivals) {
   const std::uint32_t frame = race.frame() - 1;

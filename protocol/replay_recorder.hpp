@@ -12,6 +12,9 @@ class ReplayRecorder {
   /// For a race run offline: bakes its content.
   explicit ReplayRecorder(const RaceSetup& setup);
 
+  /// For a race that was restored from a keyframe of its replay. `tracker` has come as far.
+  void go_on_from(std::uint32_t frame, SeatTracker tracker);
+
   /// Call after each `race.step(inputs)`. `arrivals` is empty, or has an item for each input.
   void record_frame(const Race& race, std::span<const AppliedInput> inputs,
                     std::span<const std::optional<InputArrival>> arrivals = {});

@@ -17,6 +17,10 @@ groups:
             )
           )
           or (pitwall_replays_recovered_total > 0 and time() - process_start_time_seconds < 900)
+          or (
+            sum without (cause) (pitwall_resumed_matches_total{cause="crash"}) > 0
+            and time() - process_start_time_seconds < 900
+          )
           or absent(up{job="pitwall"})
         for: 2m
         labels: {severity: critical}

@@ -16,6 +16,23 @@ tests:
           - exp_labels: {severity: critical, job: pitwall, instance: a}
             exp_annotations: &down {summary: "The server does not answer scrapes, or has crashed"}
 
+  - name: A server that resumed matches has crashed, unless it was suspended
+    interval: 30s
+    input_series:
+      - {series: 'up{job="pitwall",instance="a"}', values: 1x40}
+      - {series: 'up{job="pitwall",instance="b"}', values: 1x40}
+      - {series: 'process_start_time_seconds{job="pitwall",instance="a"}', values: 0x40}
+      - {series: 'process_start_time_seconds{job="pitwall",instance="b"}', values: 0x40}
+      - {series: 'pitwall_resumed_matches_total{job="pitwall",instance="a",cause="crash"}', values: 3x40}
+      - {series: 'pitwall_resumed_matches_total{job="pitwall",instance="b",cause="suspend"}', values: 3x40}
+    alert_rule_test:
+      - alertname: PitwallDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: pitwall, instance: a}
+            exp_annotations: *down
+      - {alertname: PitwallDown, eval_time: 16m, exp_alerts: []}
+
   - name: A pod that vanishes, busy or idle, is down for a while, and one that was stopped is not
     interval: 30s
     input_series:

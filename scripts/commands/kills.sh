@@ -1,7 +1,10 @@
 # shellcheck shell=bash
-# Usage: kills [COUNT [SEED]]
-# Kills a busy server 200 times at seeded moments: no announced result may be lost.
+# Usage: kills [COUNT [SEED [unresumed]]]
+# Kills two busy servers 200 times at seeded moments: every match must finish.
 source "$(dirname "$0")/../operations.sh"
 
 find_pitwall
-exec node "$root/tests/evidence/kills.mjs" "${1:-200}" "${2:-1}"
+# A server that resumes nothing must still lose no result that it has announced.
+suite=resume
+[[ ${3:-} != unresumed ]] || suite=evidence
+exec node "$root/tests/$suite/kills.mjs" "${1:-200}" "${2:-1}"

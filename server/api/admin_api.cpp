@@ -35,9 +35,13 @@ std::span<const AdminApi::Route> AdminApi::routes() {
       {"DELETE", "/v1/matches/{id}", to_matches<&MatchRoutes::abort_match>},
       {"POST", "/v1/matches/{id}/tickets", to_matches<&MatchRoutes::issue_tickets>},
       {"GET", "/v1/matches/{id}/replay", to_matches<&MatchRoutes::send_replay>},
+      {"POST", "/v1/matches/{id}/move", to_moves<&MoveRoutes::move_match>},
+      {"POST", "/v1/moves", to_moves<&MoveRoutes::consider_match>},
+      {"PUT", "/v1/moves/{id}", to_moves<&MoveRoutes::receive_match>},
       {"GET", "/v1/key", to_self<&AdminApi::show_key>},
       {"POST", "/v1/verify", to_self<&AdminApi::verify>},
       {"POST", "/v1/drain", to_self<&AdminApi::drain>},
+      {"POST", "/v1/suspend", to_self<&AdminApi::suspend>},
   });
   return all;
 }
@@ -52,6 +56,7 @@ HttpSite::Screened AdminApi::screen(const HttpRequest& request) {
     return *rejection;
   }
   const Config& config = uses_.config;
+  if (request.path.starts_with("/v1/moves")) return uses_.moves.admit();
   if (request.method != "POST") return BodyLimit{max_plain_body_bytes};
   if (request.path == "/v1/matches") return BodyLimit{config.max_order_bytes, "max_order_bytes"};
   if (request.path != "/v1/verify") return BodyLimit{max_plain_body_bytes};
@@ -104,6 +109,11 @@ void AdminApi::verify(ApiCall&& call) {
 void AdminApi::drain(ApiCall&& call) {
   call.respond(json_response(202, JsonObject().add("state", "draining")));
   uses_.drain();
+}
+
+void AdminApi::suspend(ApiCall&& call) {
+  call.respond(json_response(202, JsonObject().add("state", "suspending")));
+  uses_.suspend();
 }
 
 }  // namespace pitwall

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/api/match_routes.hpp"
+#include "server/api/move_routes.hpp"
 #include "server/api/verify_handler.hpp"
 #include "server/transport/host_check.hpp"
 
@@ -20,11 +20,13 @@ class AdminApi {
     const MatchRegistry& registry;
     const TickWatch& watch;
     MatchRoutes& matches;
+    MoveRoutes& moves;
     VerifyHandler& verifier;
     PublicKey key;
     bool on_loopback;
     AllowList allowed;
     Task drain;
+    Task suspend;
   };
 
   explicit AdminApi(Dependencies uses) : uses_(std::move(uses)) {}
@@ -45,6 +47,10 @@ class AdminApi {
   static void to_matches(AdminApi& api, ApiCall&& call) {
     (api.uses_.matches.*Handler)(std::move(call));
   }
+  template <auto Handler>
+  static void to_moves(AdminApi& api, ApiCall&& call) {
+    (api.uses_.moves.*Handler)(std::move(call));
+  }
 
   void health(ApiCall&& call);
   void readiness(ApiCall&& call);
@@ -52,6 +58,7 @@ class AdminApi {
   void show_key(ApiCall&& call);
   void verify(ApiCall&& call);
   void drain(ApiCall&& call);
+  void suspend(ApiCall&& call);
 
   const Dependencies uses_;
 };

@@ -9,6 +9,10 @@
 namespace pitwall {
 namespace {
 
+HttpResponse created_response(const std::string& id, std::string body) {
+  return {201, std::move(body), "application/json", {{"Location", "/v1/matches/" + id}}};
+}
+
 Result<MatchPlan> plan_order(std::string_view body, const Config& config, TrackCache& tracks) {
   try {
     const Result<MatchOrder> order = parse_match_order(body, config.content);
@@ -29,15 +33,28 @@ HttpResponse order_refusal(const Rejection& rejection) {
   return response;
 }
 
+void CreateMatchHandler::recall() {
+  const auto is_known = [&](const std::string& id) {
+    return registry_.status(id) || registry_.departure(id) || may_exist(store_.path_of(id)) ||
+           store_.ledger()->is_claimed_by_another(id);
+  };
+  for (OrderKeys::Order& order : keys_.load(is_known)) {
+    remembered_.push_back(
+        {order.key, order.body, created_response(order.match_id, std::move(order.answer))});
+  }
+  forget_oldest();
+}
+
 void CreateMatchHandler::take(HttpRequest request, Respond respond) {
   const std::string_view key_text = request.header("Idempotency-Key");
-  if (key_text.empty()) return place(std::move(request), std::move(respond));
+  if (key_text.empty()) return place(std::move(request), std::nullopt, std::move(respond));
   const Digest key = sha256(bytes_in(key_text));
   const Digest body = sha256(bytes_in(request.body));
   auto order = std::ranges::find(remembered_, key, &Remembered::key);
   if (order == remembered_.end()) {
     order = remembered_.insert(order, {key, body, std::nullopt, {std::move(respond)}});
-    return place(std::move(request), std::bind_front(&CreateMatchHandler::remember, this, order));
+    return place(std::move(request), Key({key, body}),
+                 std::bind_front(&CreateMatchHandler::remember, this, order));
   }
   if (order->body != body) {
     return respond(error_response(409, "this Idempotency-Key was used with another body"));
@@ -51,11 +68,18 @@ void CreateMatchHandler::remember(std::list<Remembered>::iterator order,
   for (const Respond& respond : std::exchange(order->waiting, {})) respond(answer);
   order->answer = answer;
   if (!answer.succeeded()) remembered_.erase(order);
-  const std::size_t most = config_.max_matches + MatchRegistry::remembered_matches;
-  while (remembered_.size() > most && remembered_.front().answer) remembered_.pop_front();
+  forget_oldest();
 }
 
-void CreateMatchHandler::place(HttpRequest request, Respond respond) {
+void CreateMatchHandler::forget_oldest() {
+  const std::size_t most = config_.max_matches + MatchRegistry::remembered_matches;
+  while (remembered_.size() > most && remembered_.front().answer) {
+    disk_.post([this, key = remembered_.front().key] { keys_.forget(key); });
+    remembered_.pop_front();
+  }
+}
+
+void CreateMatchHandler::place(HttpRequest request, const Key& key, Respond respond) {
   if (const auto rejection = registry_.refuse_early()) return respond(order_refusal(*rejection));
   if (waiting_ >= max_waiting || waiting_bytes_ >= max_waiting_bytes) {
     metrics_.count(Metrics::Count::match_refused_busy);
@@ -65,15 +89,15 @@ void CreateMatchHandler::place(HttpRequest request, Respond respond) {
   const auto held = std::make_shared<const HttpRequest>(std::move(request));
   metrics_.set(Metrics::Level::order_queue, static_cast<double>(++waiting_));
   waiting_bytes_ += held->body.size();
-  orders_.post([this, held, respond = std::move(respond)] {
+  orders_.post([this, held, key, respond = std::move(respond)] {
     const Instant began = clock_now();
     Result<MatchPlan> plan = plan_order(held->body, config_, tracks_);
     if (plan && plan->pace == Pace::real) plan->work_per_frame = estimator_.work_per_frame(*plan);
     metrics_.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
-    Task open = [this, held, respond, plan = std::move(plan)]() mutable {
+    Task open = [this, held, key, respond, plan = std::move(plan)]() mutable {
       metrics_.set(Metrics::Level::order_queue, static_cast<double>(--waiting_));
       waiting_bytes_ -= held->body.size();
-      respond(open_match(std::move(plan), *held));
+      open_match(std::move(plan), *held, key, respond);
     };
     // This thread may get only idle time, so it must hold no lock of the store or the registry.
     admin_.post([this, open = std::move(open)]() mutable {
@@ -83,19 +107,35 @@ void CreateMatchHandler::place(HttpRequest request, Respond respond) {
   });
 }
 
-HttpResponse CreateMatchHandler::open_match(Result<MatchPlan> plan, const HttpRequest& request) {
-  if (!plan) return error_response(400, plan.error().message());
-  const auto outcome = registry_.create(*std::move(plan));
-  if (const auto* rejection = std::get_if<Rejection>(&outcome)) return order_refusal(*rejection);
-  const std::string& id = std::get<0>(outcome)->id();
-  HttpResponse response = json_response(201, admission_json(id, request));
-  response.headers = {{"Location", "/v1/matches/" + id}};
-  return response;
+void CreateMatchHandler::open_match(Result<MatchPlan> plan, const HttpRequest& request, Key key,
+                                    const Respond& respond) {
+  if (!plan) return respond(error_response(400, plan.error().message()));
+  if (const auto rejection = registry_.refuse_early()) return respond(order_refusal(*rejection));
+  plan->id = MatchRegistry::new_match_id();
+  const HttpResponse created = created_response(
+      plan->id, admission_json(plan->id, registry_.issue_tickets(*plan), request).text() + '\n');
+  const Task create = [this, planned = *plan, key, created, respond] {
+    const auto outcome = registry_.create(planned);
+    if (const auto* rejection = std::get_if<Rejection>(&outcome)) {
+      if (key) disk_.post([this, key] { keys_.forget(key->key); });
+      return respond(order_refusal(*rejection));
+    }
+    std::get<0>(outcome)->when_journalled(
+        [this, created, respond] { admin_.post([=] { respond(created); }); });
+  };
+  if (!key) return create();
+  // The key goes first, so that no crash leaves a match which a repeat of its order would not find.
+  key->match_id = plan->id;
+  key->answer = created.body;
+  disk_.post([this, key, create] {
+    keys_.keep(*key);
+    admin_.post(create);
+  });
 }
 
 JsonObject CreateMatchHandler::admission_json(const std::string& id,
+                                              const MatchRegistry::Tickets& tickets,
                                               const HttpRequest& request) const {
-  const MatchRegistry::Tickets tickets = registry_.issue_tickets(id);
   JsonArray seats;
   for (const std::string& ticket : tickets.seats) seats.add(ticket);
   return JsonObject()

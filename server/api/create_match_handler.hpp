@@ -5,6 +5,7 @@
 #include "server/hosting/match_registry.hpp"
 #include "server/hosting/public_address.hpp"
 #include "server/hosting/work_estimator.hpp"
+#include "server/storage/order_keys.hpp"
 #include "server/transport/http.hpp"
 
 namespace pitwall {
@@ -23,7 +24,7 @@ class CreateMatchHandler {
   /// Content is loaded on `orders`.
   CreateMatchHandler(const Config& config, Metrics& metrics, MatchRegistry& registry,
                      ReplayStore& store, TrackCache& tracks, const PublicAddress& address,
-                     Loop& admin, Loop& orders)
+                     Loop& admin, Loop& orders, Loop& disk)
       : config_(config),
         metrics_(metrics),
         registry_(registry),
@@ -31,11 +32,17 @@ class CreateMatchHandler {
         tracks_(tracks),
         address_(address),
         admin_(admin),
-        orders_(orders) {}
+        orders_(orders),
+        disk_(disk) {}
+
+  /// Takes up the keys of earlier processes. Call it before the first request.
+  void recall();
 
   void take(HttpRequest request, Respond respond);
-  /// New tickets for a live match, and where to use them.
-  [[nodiscard]] JsonObject admission_json(const std::string& id, const HttpRequest& request) const;
+  /// A match's tickets, and where to use them.
+  [[nodiscard]] JsonObject admission_json(const std::string& id,
+                                          const MatchRegistry::Tickets& tickets,
+                                          const HttpRequest& request) const;
 
  private:
   struct Remembered {
@@ -45,8 +52,12 @@ class CreateMatchHandler {
     std::vector<Respond> waiting;  ///< For the answer.
   };
 
-  void place(HttpRequest request, Respond respond);
-  HttpResponse open_match(Result<MatchPlan> plan, const HttpRequest& request);
+  using Key = std::optional<OrderKeys::Order>;
+
+  void place(HttpRequest request, const Key& key, Respond respond);
+  void open_match(Result<MatchPlan> plan, const HttpRequest& request, Key key,
+                  const Respond& respond);
+  void forget_oldest();
   void remember(std::list<Remembered>::iterator order, const HttpResponse& answer);
 
   const Config& config_;
@@ -57,6 +68,8 @@ class CreateMatchHandler {
   const PublicAddress& address_;
   Loop& admin_;
   Loop& orders_;
+  Loop& disk_;
+  const OrderKeys keys_{ReplayFolder(config_.replays), registry_.storage_key()};
   WorkEstimator estimator_;  ///< Belongs to `orders_`.
   std::list<Remembered> remembered_;
   std::size_t waiting_ = 0;

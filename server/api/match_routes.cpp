@@ -14,10 +14,6 @@ namespace {
 
 constexpr int max_disk_reads = 64;
 
-HttpResponse unknown_match(const std::string& id) {
-  return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
-}
-
 HttpResponse match_not_over() { return error_response(409, "the match is not over"); }
 
 /// Anyone who can write to the folder can put a file there, under any name.
@@ -55,6 +51,23 @@ Result<std::vector<bool>> states_asked_for(std::string_view query) {
 
 }  // namespace
 
+HttpResponse unknown_match(const std::string& id) {
+  return error_response(404, fmt::format("there is no match \"{:.64}\"", id));
+}
+
+std::optional<HttpResponse> refuse_departed(const MatchRegistry& registry, const std::string& id) {
+  const std::optional<Departure> departure = registry.departure(id);
+  if (!departure) return std::nullopt;
+  if (departure->admin_url.empty()) return error_response(409, "the match is suspended");
+  const bool arrived = departure->redirect.has_value();
+  return json_response(arrived ? 410 : 409,
+                       JsonObject()
+                           .add("error", arrived ? "the match has moved to another server"
+                                                 : "the match is on its way to another server")
+                           .add("reason", arrived ? "moved" : "moving")
+                           .add("moved_to", departure->admin_url));
+}
+
 void MatchRoutes::create_match(ApiCall&& call) {
   creator_.take(std::move(call.request), std::move(call.respond));
 }
@@ -72,9 +85,11 @@ void MatchRoutes::list_matches(ApiCall&& call) {
 // By its replay if need be, so that a result outlasts the list of matches and the process.
 void MatchRoutes::show_match(ApiCall&& call) {
   const std::string id = call.match_id;
-  if (const auto status = registry_.status(id)) {
+  const std::optional<HttpResponse> gone = refuse_departed(registry_, id);
+  if (const auto status = registry_.status(id); status && (!gone || gone->status != 410)) {
     return call.respond(json_response(200, status_json(*status)));
   }
+  if (gone) return call.respond(*gone);
   ask_disk(std::move(call.respond), [this, id] {
     const std::optional<StoredMatch> stored = store_.find(id);
     return stored ? json_response(200, status_json(status_of(*stored))) : unknown_match(id);
@@ -82,24 +97,30 @@ void MatchRoutes::show_match(ApiCall&& call) {
 }
 
 void MatchRoutes::abort_match(ApiCall&& call) {
+  if (auto gone = refuse_departed(registry_, call.match_id)) return call.respond(*std::move(gone));
   const std::shared_ptr<HostedMatch> match = registry_.find(call.match_id);
   if (!match) return show_match(std::move(call));
   match->abort("it was deleted through the API");
   match->when_over([respond = std::move(call.respond)](const MatchStatus& status) {
-    respond(json_response(200, status_json(status)));
+    respond(status.over() ? json_response(200, status_json(status))
+                          : error_response(409, "the match has left this server"));
   });
 }
 
 void MatchRoutes::issue_tickets(ApiCall&& call) {
+  if (auto gone = refuse_departed(registry_, call.match_id)) return call.respond(*std::move(gone));
   const std::optional<MatchStatus> status = registry_.status(call.match_id);
   if (!status) return call.respond(unknown_match(call.match_id));
   if (status->over()) return call.respond(error_response(409, "the match is over"));
-  call.respond(json_response(200, creator_.admission_json(call.match_id, call.request)));
+  call.respond(
+      json_response(200, creator_.admission_json(
+                             call.match_id, registry_.issue_tickets(call.match_id), call.request)));
 }
 
 void MatchRoutes::send_replay(ApiCall&& call) {
   const std::string id = call.match_id;
   if (!is_plain_id(id)) return call.respond(unknown_match(id));
+  if (auto gone = refuse_departed(registry_, id)) return call.respond(*std::move(gone));
   const std::optional<MatchStatus> status = registry_.status(id);
   if (status && !status->over()) return call.respond(match_not_over());
   ask_disk(std::move(call.respond), [this, id, ended_here = status.has_value()]() -> HttpResponse {

@@ -10,6 +10,10 @@ struct ApiCall {
   Respond respond;
 };
 
+HttpResponse unknown_match(const std::string& id);
+/// The answer for a match that has been handed over to another server.
+std::optional<HttpResponse> refuse_departed(const MatchRegistry& registry, const std::string& id);
+
 /// Everything below `/v1/matches`. Use it on the admin loop.
 class MatchRoutes {
  public:

@@ -10,12 +10,17 @@
 #include "server/base/process.hpp"
 #include "server/hosting/match_order.hpp"
 #include "server/hosting/work_estimator.hpp"
+#include "server/storage/keyring.hpp"
 
 namespace pitwall {
 namespace {
 
 /// After the last match, for players to read their results.
 constexpr Duration farewell_time = std::chrono::seconds(2);
+/// After a suspend, for clients to hear of the pause, and its caller to have an answer.
+constexpr Duration suspend_farewell_time = std::chrono::milliseconds(50);
+/// Until a drain gives up moving a lobby. A balancer may lead back to this server for a while.
+constexpr Duration lobby_move_time = std::chrono::seconds(10);
 constexpr Duration housekeeping_period = std::chrono::milliseconds(100);
 /// A century, which the clock can still count in nanoseconds.
 constexpr double longest_grace_s = 3e9;
@@ -58,8 +63,10 @@ MaybeError Server::prepare() {
   if (!lobby) return lobby.error();
   const Result<DeliveryTargets> targets = DeliveryTargets::from(config_);
   if (!targets) return targets.error();
+  const Result<TlsTrust> fleet = TlsTrust::load(config_.move_ca);
+  if (!fleet) return config_.blame("move_ca", fleet.error().message());
   if (MaybeError error = open_store(targets->fingerprints)) return error;
-  join_parts(*targets);
+  join_parts(*targets, *fleet);
   if (*lobby) registry_->open_lobby(**lobby);
   return std::nullopt;
 }
@@ -95,18 +102,22 @@ MaybeError Server::open_store(const Receivers& receivers) {
   return std::nullopt;
 }
 
-void Server::join_parts(const DeliveryTargets& targets) {
+void Server::join_parts(const DeliveryTargets& targets, const TlsTrust& fleet) {
   outbox_.emplace(config_, log_, metrics_, *store_, delivery_, disk_,
                   plan_routes(targets, config_, log_, *store_, disk_));
   const HostedMatch::Dependencies for_matches{config_, log_, metrics_, *store_, udp_, work_, disk_};
-  const auto make_match = [this, for_matches](MatchPlan plan, std::unique_ptr<TickSlot> slot) {
+  const auto make_match = [this, for_matches](MatchOrigin& origin, std::unique_ptr<TickSlot> slot) {
     const MatchThreads threads = ticks_.threads_for(slot.get());
-    return std::make_shared<HostedMatch>(for_matches, threads, std::move(plan), std::move(slot));
+    return std::make_shared<HostedMatch>(for_matches, threads, origin, std::move(slot));
   };
-  registry_.emplace(config_, log_, metrics_, *store_, watch_, make_match,
+  registry_.emplace(config_, log_, metrics_, *store_, watch_,
+                    TicketSigner(store_->keyring().ticket_key(log_)), make_match,
                     [this](const MatchStatus& status) { outbox_->report(status); });
   creator_.emplace(config_, metrics_, *registry_, *store_, tracks_, ports_.public_address(), admin_,
-                   orders_);
+                   orders_, disk_);
+  resumer_.emplace(config_, log_, metrics_, *store_, *registry_, tracks_);
+  mover_.emplace(config_, log_, metrics_, *store_, *registry_, departures_, fleet);
+  move_routes_.emplace(config_, *registry_, *mover_, *resumer_, ports_.public_address(), arrivals_);
   match_routes_.emplace(*registry_, *store_, *creator_, disk_);
   verifier_.emplace(config_.max_verify_bytes, store_->keyring(), metrics_, spare_time_, verify_);
   lobby_routes_.emplace(LobbyRoutes::Dependencies{.config = config_,
@@ -122,21 +133,26 @@ void Server::join_parts(const DeliveryTargets& targets) {
                                       .registry = *registry_,
                                       .watch = watch_,
                                       .matches = *match_routes_,
+                                      .moves = *move_routes_,
                                       .verifier = *verifier_,
                                       .key = store_->key().public_key(),
                                       .on_loopback = ports_.admin().is_loopback(),
                                       .allowed = ports_.allow_list(),
-                                      .drain = [this] { drain(); }});
+                                      .drain = [this] { drain(); },
+                                      .suspend = [this] { suspend(); }});
 }
 
 void Server::serve() {
-  const std::vector<StoredMatch> recovered = store_->recover();
+  const std::vector<Resumer::Unsent> unsent = resumer_->restore_left();
   outbox_->resume();
-  for (const StoredMatch& match : recovered) registry_->adopt(status_of(match));
+  resumer_->host_restored();
+  for (const Resumer::Unsent& match : unsent) mover_->send_again(match);
+  creator_->recall();
   HttpSite site = api_->site();
   site.sheds_connections = [this] { return refuses_matches(); };
-  const SessionDependencies for_sessions{
-      config_, log_, metrics_, *registry_, connections_, udp_, walk_in_uploads_, network_, work_};
+  const SessionDependencies for_sessions{config_,      log_,  metrics_,         *registry_,
+                                         connections_, udp_,  walk_in_uploads_, network_,
+                                         work_,        disk_, *store_};
   ports_.start(std::move(site), lobby_routes_->site(), std::bind_front(serve_player, for_sessions));
   admin_.post([this] { keep_house(0); });
   log_.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
@@ -198,9 +214,26 @@ void Server::drain() {
   if (registry_->drain()) begin_drain();
 }
 
+void Server::suspend() {
+  if (suspended_.exchange(true)) return;
+  log_.info("suspending: the next start on this disk resumes the matches");
+  metrics_.set(Metrics::Level::draining, 1);
+  impatient_ = true;
+  registry_->suspend();
+}
+
 void Server::begin_drain() {
   metrics_.set(Metrics::Level::draining, 1);
   outbox_->hurry();
+  if (const Result<Url> target = Url::parse_http(config_.move_to)) {
+    log_.info("draining: moving the matches to " + target->origin());
+    mover_->drain_to(*target);
+    admin_.post([this] {
+      lobby_grace_.set(clock_now() + lobby_move_time, [this] { registry_->abort_waiting(); });
+    });
+  } else {
+    registry_->abort_waiting();
+  }
   const double grace_s = config_.drain_grace_s;
   if (std::isinf(grace_s)) {
     log_.info("draining: running matches go on to their end; a second signal aborts them");
@@ -214,6 +247,7 @@ void Server::begin_drain() {
 }
 
 void Server::drain_on_signals() {
+  on_suspend_signal(admin_, [this] { suspend(); });
   on_stop_signals(admin_, [this] {
     if (++signals_ == 1) return drain();
     if (registry_->live_count() == 0) impatient_ = true;
@@ -223,7 +257,10 @@ void Server::drain_on_signals() {
 
 void Server::wait() {
   registry_->wait_until_drained();
+  if (suspended_) return std::this_thread::sleep_for(suspend_farewell_time);
   const Instant drained = clock_now();
+  wait_while([this] { return mover_->unsent() > 0 && !impatient_; },
+             drained + from_seconds(config_.delivery_wait_s));
   wait_for_deliveries();
   wait_while([this] { return !impatient_; }, drained + from_seconds(config_.drain_linger_s));
   wait_while([this] { return connections_.open > 0; }, drained + farewell_time);
@@ -242,7 +279,7 @@ void Server::wait_for_deliveries() {
 
 void Server::stop_threads() {
   // Each stops before those that it hands work to.
-  const std::array background{&verify_, &orders_, &work_};
+  const std::array background{&arrivals_, &departures_, &verify_, &orders_, &work_};
   const std::array foreground{&delivery_, &disk_, &network_, &admin_};
   for (Loop* loop : background) loop->stop();
   ticks_.stop();
@@ -259,6 +296,7 @@ Server::~Server() {
     registry_->abort_all(shutdown_reason);
     registry_->wait_until_drained();
     agones_.reset();
+    mover_->stop();
     outbox_->stop();
     verifier_->stop();
   }

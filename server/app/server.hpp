@@ -21,8 +21,11 @@ class Server {
 
   /// Takes no new match, and lets those that run end, within `drain_grace_s`. From any thread.
   void drain();
-  /// The first SIGTERM or SIGINT drains, the second aborts every match, and any that finds nothing
-  /// left but webhooks and uploads after that stops the wait for them.
+  /// Leaves every match to the next process on this disk, and waits for nothing else. From any
+  /// thread.
+  void suspend();
+  /// SIGUSR1 suspends. The first SIGTERM or SIGINT drains, the second aborts every match, and any
+  /// that finds nothing left but webhooks and uploads after that stops the wait for them.
   void drain_on_signals();
   /// Blocks until a drain has ended, and its webhooks and uploads have gone or had their time.
   void wait();
@@ -40,7 +43,7 @@ class Server {
   MaybeError prepare();
   Result<std::optional<MatchPlan>> plan_open_lobby();
   MaybeError open_store(const Receivers& receivers);
-  void join_parts(const DeliveryTargets& targets);
+  void join_parts(const DeliveryTargets& targets, const TlsTrust& fleet);
   void serve();
   void keep_house(unsigned round);
   void put_paced_first(bool on);
@@ -59,12 +62,14 @@ class Server {
 
   // Each kind of work has a thread of its own, so that disks, scrapes and bakes hold up no frame.
   const Task rest_ = [this] { spare_time_.give_way(); };
-  Loop network_{"network", log_};       ///< Players' sockets.
-  Loop admin_{"admin", log_};           ///< The admin port, and signals.
-  Loop delivery_{"delivery", log_};     ///< Webhooks and uploads.
-  Loop disk_{"disk", log_};             ///< Every file but the replays that are being written.
-  Loop orders_{"orders", log_, rest_};  ///< Loading the content of new matches.
-  Loop work_{"work", log_, rest_};      ///< Players' cars, and building races.
+  Loop network_{"network", log_};        ///< Players' sockets.
+  Loop admin_{"admin", log_};            ///< The admin port, and signals.
+  Loop delivery_{"delivery", log_};      ///< Webhooks and uploads.
+  Loop disk_{"disk", log_};              ///< Every file but the replays that are being written.
+  Loop orders_{"orders", log_, rest_};   ///< Loading the content of new matches.
+  Loop work_{"work", log_, rest_};       ///< Players' cars, and building races.
+  Loop departures_{"departures", log_};  ///< Matches that move to another server,
+  Loop arrivals_{"arrivals", log_};      ///< and those that come from one.
   Loop verify_{"verify", log_, rest_};
   TickThreads ticks_{config_, metrics_, log_, spare_time_, network_};
   TickWatch& watch_ = ticks_.watch();
@@ -80,16 +85,21 @@ class Server {
   std::optional<MatchRegistry> registry_;
   std::optional<CreateMatchHandler> creator_;
   std::optional<MatchRoutes> match_routes_;
+  std::optional<Resumer> resumer_;
+  std::optional<Mover> mover_;
+  std::optional<MoveRoutes> move_routes_;
   std::optional<VerifyHandler> verifier_;
   std::optional<LobbyRoutes> lobby_routes_;
   std::optional<AdminApi> api_;
   std::optional<Agones> agones_;
 
   Timer grace_{admin_};
+  Timer lobby_grace_{admin_};
   Timer housekeeping_{admin_};
   std::atomic<bool> renewing_ = false;
   std::uint64_t ended_at_release_ = 0;  ///< Matches, when memory was last given back.
   unsigned signals_ = 0;
+  std::atomic<bool> suspended_ = false;
   std::atomic<bool> impatient_ = false;
 };
 

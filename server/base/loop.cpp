@@ -126,6 +126,10 @@ void await_signal(const std::shared_ptr<asio::signal_set>& signals, Task task) {
 
 }  // namespace
 
+void on_suspend_signal(Loop& loop, Task task) {
+  await_signal(std::make_shared<asio::signal_set>(loop.context(), SIGUSR1), std::move(task));
+}
+
 void on_stop_signals(Loop& loop, Task task) {
   await_signal(std::make_shared<asio::signal_set>(loop.context(), SIGTERM, SIGINT),
                std::move(task));

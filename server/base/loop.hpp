@@ -80,5 +80,7 @@ class Periodic {
 
 /// Runs `task` on the loop for each SIGTERM and SIGINT, for as long as the loop lives.
 void on_stop_signals(Loop& loop, Task task);
+/// The same for SIGUSR1.
+void on_suspend_signal(Loop& loop, Task task);
 
 }  // namespace pitwall

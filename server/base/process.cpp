@@ -135,6 +135,12 @@ unsigned default_tick_threads(double cores) {
 
 void release_free_memory() { malloc_trim(0); }
 
+std::string boot_id() {
+  std::string id;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+  return id;
+}
+
 void raise_descriptor_limit() {
   rlimit descriptors{};
   if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;

@@ -32,6 +32,9 @@ unsigned default_tick_threads(double cores = usable_cores());
 /// blocks in use, so the small records of ended matches would otherwise pin their worlds' pages.
 void release_free_memory();
 
+/// Another after each start of the host. Empty if Linux does not say.
+std::string boot_id();
+
 /// Lifts the soft limit on descriptors to the hard one.
 void raise_descriptor_limit();
 

@@ -8,7 +8,7 @@
 namespace pitwall {
 namespace {
 
-constexpr std::array stop_signal_numbers{SIGTERM, SIGINT};
+constexpr std::array stop_signal_numbers{SIGTERM, SIGINT, SIGUSR1};
 
 }  // namespace
 

@@ -23,6 +23,8 @@ JsonObject network_json(const Client& client, const BotWatch& watch) {
       .add("sent_inputs", stats.inputs_sent)
       .add("late_inputs", stats.inputs_late)
       .add("refused_inputs", stats.inputs_refused)
+      .add("unanswered_frames",
+           stats.inputs_waiting == 0 ? 0 : std::max(client.frame() - watch.answered_frame, 1U))
       .add("rollbacks", stats.rollbacks)
       .add("snapshots", stats.snapshots)
       .add("rejoins", watch.traffic.rejoins)
@@ -81,6 +83,10 @@ void BotWatch::look(Console& console, const Client& client) {
     console.note(fmt::format("pitwall: {}", words[static_cast<std::size_t>(connection)]));
     if (connection == Client::Connection::paused) ++pauses;
   }
+  const ClientStats& stats = client.stats();
+  const std::uint32_t answered = stats.inputs_applied + stats.inputs_refused;
+  if (std::exchange(answers, answered) != answered || stats.inputs_waiting == 0)
+    answered_frame = client.frame();
   used_udp = used_udp || client.stats().datagrams_work;
   longest_lead_frames = std::max(longest_lead_frames, client.stats().lead_frames);
 }

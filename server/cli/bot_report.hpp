@@ -12,6 +12,8 @@ struct BotWatch {
   bool racing = false;
   Client::Connection connection = Client::Connection::connected;
   std::uint32_t pauses = 0;
+  std::uint32_t answers = 0;         ///< Inputs that were applied or refused,
+  std::uint32_t answered_frame = 0;  ///< and the last frame on which one was, or none waited.
   bool used_udp = false;
   double longest_lead_frames = 0;
   BotTraffic traffic;

@@ -14,6 +14,9 @@ struct MatchConfig {
   double fast_timeout_s = 1;
   double silence_timeout_s = 30;
   double max_simulation_lag_s = 3;
+  double max_pause_s = 120;
+  double resume_wait_s = 3;
+  double resume_countdown_s = 3;
   std::uint32_t max_presses_per_s = 20;
   std::uint32_t frames_per_send = 6;
   std::uint32_t max_desync_states = 32;

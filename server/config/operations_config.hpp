@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <string>
 
@@ -16,6 +17,9 @@ struct OperationsConfig {
   double hang_timeout_s = 10;
   double drain_grace_s = std::numeric_limits<double>::infinity();
   double drain_linger_s = 0;
+  std::string move_to;
+  std::filesystem::path move_ca;
+  std::string public_admin;
 
   bool agones = false;
   std::string agones_counter = "matches";

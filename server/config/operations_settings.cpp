@@ -1,4 +1,5 @@
 #include "server/base/log.hpp"
+#include "server/base/url.hpp"
 #include "server/config/settings.hpp"
 
 namespace pitwall {
@@ -26,6 +27,16 @@ std::vector<Setting> operations_settings() {
       {"drain_linger_s", &Config::drain_linger_s, "SECONDS",
        "How long a drained server goes on answering, so that a scrape sees it stop on purpose", 0,
        day_s},
+      checked_setting(
+          "move_to", &Config::move_to, "URL",
+          "The admin port of another server of the fleet, which a drain gives its matches to",
+          must_parse<Url::parse_http>),
+      {"move_ca", &Config::move_ca, "FILE",
+       "The certificates to believe when moving a match, as PEM, if not the system's"},
+      checked_setting(
+          "public_admin", &Config::public_admin, "URL",
+          "Where the fleet reaches this server's own admin port, if move_to leads to many",
+          must_parse<Url::parse_http>),
       {"agones", &Config::agones, "BOOL", "Report to the Agones sidecar"},
       {"agones_port", &Config::agones_port, "PORT",
        "The sidecar's HTTP port, unless AGONES_SDK_HTTP_PORT gives it", 1, 65'535},

@@ -42,6 +42,24 @@ Digest hmac_sha256(ByteView key, std::string_view message) {
   return mac;
 }
 
+Bytes lock_secret(const Digest& key, std::string_view text) {
+  Bytes locked(crypto_secretbox_NONCEBYTES + crypto_secretbox_MACBYTES + text.size());
+  fill_at_random(locked.data(), crypto_secretbox_NONCEBYTES);
+  crypto_secretbox_easy(&locked[crypto_secretbox_NONCEBYTES],
+                        reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+                        locked.data(), key.data());
+  return locked;
+}
+
+std::optional<std::string> unlock_secret(const Digest& key, ByteView locked) {
+  if (locked.size() < crypto_secretbox_NONCEBYTES + crypto_secretbox_MACBYTES) return std::nullopt;
+  const ByteView box = locked.subspan(crypto_secretbox_NONCEBYTES);
+  std::string text(box.size() - crypto_secretbox_MACBYTES, '\0');
+  const int status = crypto_secretbox_open_easy(reinterpret_cast<unsigned char*>(text.data()),
+                                                box.data(), box.size(), locked.data(), key.data());
+  return status == 0 ? std::optional(std::move(text)) : std::nullopt;
+}
+
 std::string to_base64(ByteView bytes) {
   std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
   sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(),

@@ -60,10 +60,15 @@ void add_replay_timeline(JsonObject& json, const Replay& replay, const Selection
   for (const Keyframe& each : replay.keyframes) {
     if (selection.range.has(each.frame)) keyframes.add(each.frame);
   }
+  JsonArray pauses;
+  for (const ReplayPause& each : replay.pauses) {
+    if (selection.range.has(each.frame)) pauses.add(pause_json(each, at(each)));
+  }
   json.add("frames", replay.frames)
       .add("inputs", inputs)
       .add("events", events)
       .add("notes", notes)
+      .add("pauses", pauses)
       .add("keyframes", keyframes);
 }
 

@@ -28,6 +28,7 @@ class Narrator {
     for (;;) {
       now_ = {race_.frame(), race_.round(),
               static_cast<double>(race_.clock_frames()) / frames_per_second};
+      tell_pauses();
       tell_notes();
       if (race_.frame() == replay_.frames) return;
       sample();
@@ -59,6 +60,16 @@ class Narrator {
     const BodyState car = race_.world().car(race_.grid_slot(seat_));
     story_.samples.push_back(
         {now_.frame, car.pose.position, length(car.velocity), race_.on_course(seat_)});
+  }
+
+  /// One that began as the race was ending may name a frame that never ran.
+  void tell_pauses() {
+    for (; next_pause_ < replay_.pauses.size(); ++next_pause_) {
+      const ReplayPause& pause = replay_.pauses[next_pause_];
+      if (std::min(pause.frame, replay_.frames) > now_.frame) return;
+      tell(Topic::connection, false, pause_words(pause),
+           pause_json(pause, stamp()).add("note", "paused"));
+    }
   }
 
   void tell_notes() {
@@ -162,6 +173,7 @@ class Narrator {
   const std::uint8_t seat_;
   RaceTime now_;
   bool connected_ = false;
+  std::size_t next_pause_ = 0;
   std::span<const SeatNote> notes_;
   CollisionWatch watch_;
 };

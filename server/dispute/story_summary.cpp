@@ -32,6 +32,7 @@ class Summarizer {
     story_.finish.add("gaps", gaps);
     tell_inputs();
     tell_connection();
+    tell_pauses();
   }
 
  private:
@@ -123,6 +124,16 @@ class Summarizer {
                                               counted(all, "input"), late, idle);
     if (refused > 0) text += fmt::format(" {} more arrived and never ran.", refused);
     story_.summary.push_back(std::move(text));
+  }
+
+  void tell_pauses() {
+    long long ms = 0;
+    for (const ReplayPause& pause : replay_.pauses) ms += pause.duration_ms;
+    if (replay_.pauses.empty()) return;
+    story_.summary.push_back(
+        fmt::format("The race stood still {}, for {:.1f} s in all, while it passed to another "
+                    "server process. That is in nobody's time.",
+                    counted(replay_.pauses.size(), "time"), in_seconds(ms)));
   }
 
   void tell_connection() {

@@ -159,4 +159,17 @@ JsonObject event_json(const RaceEvent& event, const CarSpec& car, JsonObject obj
   return object;
 }
 
+std::string pause_words(const ReplayPause& pause) {
+  constexpr std::array causes{"its server had stopped", "its server was suspended",
+                              "it moved to another server"};
+  return fmt::format("The race stood still for everyone for {:.1f} s, since {}.",
+                     pause.duration_ms / 1000.0, causes[static_cast<std::size_t>(pause.cause)]);
+}
+
+JsonObject pause_json(const ReplayPause& pause, JsonObject json) {
+  return json.add("cause", pause_cause_names[static_cast<std::size_t>(pause.cause)])
+      .add("began_unix_ms", pause.began_unix_ms)
+      .add("duration_ms", pause.duration_ms);
+}
+
 }  // namespace pitwall

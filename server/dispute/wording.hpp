@@ -30,4 +30,7 @@ JsonObject input_json(const RecordedInput& input, JsonObject object);
 JsonObject note_json(const SeatNote& note, JsonObject object);
 JsonObject event_json(const RaceEvent& event, const CarSpec& car, JsonObject object);
 
+std::string pause_words(const ReplayPause& pause);
+JsonObject pause_json(const ReplayPause& pause, JsonObject json);
+
 }  // namespace pitwall

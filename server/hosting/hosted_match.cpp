@@ -5,30 +5,72 @@
 #include <stdexcept>
 #include <utility>
 
+#include "protocol/little_endian.hpp"
+#include "server/base/crash_mark.hpp"
 #include "server/content/sent_car.hpp"
 #include "server/hosting/desync_folder.hpp"
 
 namespace pitwall {
+namespace {
 
-HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchPlan plan,
+constexpr Duration longest_pause_without_countdown = std::chrono::milliseconds(1500);
+
+}  // namespace
+
+HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchOrigin& origin,
                          std::unique_ptr<TickSlot> slot)
     : uses_(uses),
-      id_(plan.id),
-      physics_version_(plan.physics_version),
-      rules_(plan.rules),
-      inbox_(plan.pace == Pace::real ? std::make_shared<DatagramInbox>() : nullptr),
-      replay_(uses.store.begin(id_)),
+      id_(origin.match.plan.id),
+      physics_version_(origin.match.plan.physics_version),
+      rules_(origin.match.plan.rules),
+      inbox_(slot ? std::make_shared<DatagramInbox>() : nullptr),
+      signer_(origin.signer),
+      replay_(origin.earlier ? origin.earlier->replay : uses.store.begin(id_)),
       threads_(threads),
       slot_(std::move(slot)),
       reporter_(uses.metrics, uses.log.for_match(id_)),
-      match_(std::move(plan), options(), clock_now()),
-      journal_(threads.journal_writer, ReplayFolder(uses.config.replays).input_journal(id_)),
+      match_(origin.match.plan, options(), clock_now()),
+      journal_(threads, uses.disk, ReplayFolder(uses.config.replays), id_,
+               origin.earlier ? origin.earlier->stored : std::vector<ContentRef>()),
+      ticket_serials_(origin.earlier ? origin.earlier->ticket_serials
+                                     : std::vector<std::int64_t>(match_.lobby().size())),
       timer_(threads.loop) {
+  status_.ticket_key = signer_.key();
+  if (const std::optional<RestoredRace>& race = origin.match.race) {
+    status_.state = MatchState::running;
+    status_.paused = true;
+    status_.frame = race->rest.frame;
+  }
   describe_lineup();
+}
+
+void HostedMatch::start(MatchOrigin origin) {
+  post([this, from = std::make_shared<MatchOrigin>(std::move(origin))] {
+    journal_.open(weak_post(), [this](const std::string& why) {
+      if (custody_ == Custody::here) match_.lose_journal(why, clock_now());
+    });
+    if (!from->earlier) {
+      journal_.keep(from->host);
+      return keep_lobby();
+    }
+    const ReplayPause& pause = from->earlier->pause;
+    if (from->match.race) {
+      journal_.begin_pause(pause);
+      run_batches_of(from->match.race->simulation);
+    }
+    const Instant now = clock_now();
+    const std::chrono::milliseconds stood(unix_ms() -
+                                          static_cast<std::int64_t>(pause.began_unix_ms));
+    const bool moved = pause.cause == ReplayPause::Cause::move;
+    match_.resume(std::move(from->match), !from->earlier->was_exact,
+                  moved ? now - stood + longest_pause_without_countdown : Instant(), now);
+    keep_lobby();
+  });
 }
 
 MatchOptions HostedMatch::options() {
   const Config& config = uses_.config;
+  const Digest proof = signer_.derive("journal lost");
   return {
       .frames_per_send = config.frames_per_send,
       .max_presses_per_s = config.max_presses_per_s,
@@ -38,13 +80,19 @@ MatchOptions HostedMatch::options() {
       .patience = from_seconds(config.fast_timeout_s),
       .tick_offset = slot_ ? std::optional(slot_->offset()) : std::nullopt,
       .max_lag = from_seconds(config.max_simulation_lag_s),
+      .resume_wait = from_seconds(config.resume_wait_s),
+      .resume_countdown = from_seconds(config.resume_countdown_s),
+      .journal_lost_proof = ByteCursor{proof}.take<std::uint64_t>() | 1,
       .end_stage = [this](FrameStage stage) { reporter_.meter.end_stage(stage); }};
 }
 
-void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided decided,
+void HostedMatch::screen(Entrant newcomer, std::optional<ContentRef> car, Decided decided,
                          Task overtaken) {
-  post([this, entrant = std::move(entrant), car, decided = std::move(decided),
+  post([this, given = std::move(newcomer), car, decided = std::move(decided),
         overtaken = std::move(overtaken)] {
+    // `join` tells it where the match has gone.
+    if (match_.phase() == Match::Phase::gone) return decided({});
+    const Entrant entrant = recognise(given);
     // What may be JSON can be compared with a seat's fixed car only once it is baked.
     const bool is_baked = car && car->size > max_car_json_bytes;
     const std::optional<Rejection> rejection =
@@ -59,8 +107,35 @@ void HostedMatch::screen(Entrant entrant, std::optional<ContentRef> car, Decided
 
 void HostedMatch::join(Entrant entrant, Decided decided) {
   post([this, entrant = std::move(entrant), decided = std::move(decided)] {
-    decided({match_.join(entrant, clock_now()), match_.phase() > Match::Phase::running});
+    admit(entrant, decided);
   });
+}
+
+Entrant HostedMatch::recognise(Entrant entrant) const {
+  const auto sitting = signer_.check_rejoin(entrant.ticket, ticket_serials_);
+  if (sitting) entrant.seat = sitting->seat;
+  return entrant;
+}
+
+void HostedMatch::admit(Entrant entrant, const Decided& decided) {
+  if (match_.phase() == Match::Phase::gone) {
+    if (gone_to_) entrant.link->tell(*gone_to_);
+    entrant.link->close();
+    return decided({});
+  }
+  // The ticket is signed, so a `Welcome` need not wait for the journal to have it.
+  std::optional<TicketSigner::Sitting> sitting =
+      signer_.check_rejoin(entrant.ticket, ticket_serials_);
+  const std::optional<std::uint8_t> seat = match_.lobby().seat_for(entrant);
+  if (seat && (entrant.walk_in || entrant.seat)) {
+    sitting = {*seat, std::max(unix_ms(), ticket_serials_[*seat] + 1)};
+    entrant.ticket = signer_.issue_rejoin(id_, *sitting);
+  } else if (sitting) {
+    entrant.seat = sitting->seat;
+  }
+  const std::optional<Rejection> rejection = match_.join(entrant, clock_now());
+  if (!rejection && sitting) ticket_serials_[sitting->seat] = sitting->serial;
+  decided({rejection, match_.phase() > Match::Phase::running});
 }
 
 void HostedMatch::deliver(std::shared_ptr<Link> link, std::vector<Message> messages,
@@ -78,12 +153,15 @@ void HostedMatch::drop(std::shared_ptr<Link> link) {
 }
 
 void HostedMatch::abort(std::string reason) {
-  post([this, reason = std::move(reason)] { match_.abort(reason, clock_now()); });
+  post([this, reason = std::move(reason)] {
+    if (custody_ == Custody::here) return match_.abort(reason, clock_now());
+    put_off_abort_ = reason;
+  });
 }
 
 void HostedMatch::abort_if_waiting(std::string reason) {
   post([this, reason = std::move(reason)] {
-    if (match_.phase() == Match::Phase::lobby) match_.abandon(reason);
+    if (custody_ == Custody::here && match_.phase() == Match::Phase::lobby) match_.abandon(reason);
   });
 }
 
@@ -93,9 +171,77 @@ void HostedMatch::end_wait() {
 
 void HostedMatch::when_over(Over over) {
   post([this, over = std::move(over)] {
-    if (match_.phase() == Match::Phase::over) return over(status());
+    if (match_.phase() >= Match::Phase::over) return over(status());
     waiting_for_end_.push_back(over);
   });
+}
+
+void HostedMatch::when_journalled(Task then) {
+  post([this, then = std::move(then)] {
+    journal_.when_written(*replay_, [then, self = shared_from_this()](bool) { then(); });
+  });
+}
+
+void HostedMatch::hand_over(JournalStop stop, std::function<void(MaybeError)> done) {
+  post([this, stop = std::move(stop), done = std::move(done)] { stop_here(stop, done); });
+}
+
+void HostedMatch::leave(std::optional<Redirect> to) {
+  post([this, to = std::move(to)] { depart(to); });
+}
+
+void HostedMatch::suspend() {
+  post([this] {
+    stop_here({ReplayPause::Cause::suspend}, [this](const MaybeError& error) {
+      shut_down("the server was suspended" + (error ? ", and " + error->cause : ""));
+    });
+  });
+}
+
+void HostedMatch::shut_down(std::string reason) {
+  abort(std::move(reason));
+  post([this] {
+    shutting_down_ = true;
+    if (custody_ == Custody::stopped) depart(std::nullopt);
+  });
+}
+
+void HostedMatch::stop_here(JournalStop stop, const std::function<void(MaybeError)>& done) {
+  if (custody_ != Custody::here) return done(Error{"", "the match is being moved"});
+  if (!match_.hold(clock_now())) {
+    return done(Error{"", match_.phase() > Match::Phase::running
+                              ? "the match is ending"
+                              : "the match has lost its journal"});
+  }
+  write_journal();
+  custody_ = Custody::stopping;
+  const auto go_on = [this, done, self = shared_from_this()](bool is_safe) {
+    if (!is_safe) {
+      // The journal may or may not say that the match has stopped, so it is of no more use.
+      custody_ = Custody::here;
+      match_.lose_journal("the disk did not take its last record", clock_now());
+      match_.release(clock_now());
+      if (put_off_abort_) match_.abort(*put_off_abort_, clock_now());
+      return done(Error{"", "the disk did not take the match's journal"});
+    }
+    writes_replay_ = false;
+    replay_->seal([this, done, self](bool) {
+      post([this, done] {
+        custody_ = Custody::stopped;
+        if (shutting_down_) depart(std::nullopt);
+        done(std::nullopt);
+      });
+    });
+  };
+  journal_.stop(std::move(stop), *replay_, from_seconds(uses_.config.disk_timeout_s), go_on);
+}
+
+void HostedMatch::depart(const std::optional<Redirect>& to) {
+  if (to) gone_to_ = to;
+  match_.leave(to);
+  slot_.reset();
+  runner_.reset();
+  for (const Over& over : std::exchange(waiting_for_end_, {})) over(status());
 }
 
 MatchStatus HostedMatch::status() const {
@@ -122,14 +268,15 @@ void HostedMatch::apply(const Task& change) {
     simulate();
   } catch (const std::exception& error) {
     uses_.metrics.count(Metrics::Count::internal_error);
-    match_.abandon(std::string("internal error: ") + error.what());
+    const std::string reason = std::string("internal error: ") + error.what();
+    custody_ == Custody::here ? match_.abandon(reason) : reporter_.log.error(reason);
   }
   settle();
 }
 
 /// Takes the result that has come back, and starts the batch that is due.
 void HostedMatch::simulate() {
-  if (!runner_) return;
+  if (!runner_ || !writes_replay_) return;
   // No tick will come for the result.
   if (!slot_ || match_.phase() == Match::Phase::finishing) runner_->hurry();
   if (std::optional<Result<BatchResult>> result = runner_->take()) accept(*std::move(result));
@@ -153,16 +300,31 @@ void HostedMatch::accept(Result<BatchResult> result) {
 }
 
 void HostedMatch::write_journal() {
-  for (const JournalEntry& entry : match_.take_journal()) {
-    journal_.append(entry, [this, post = weak_post(), end = entry.end](std::error_code error) {
-      post([this, end, error] {
-        const Instant now = clock_now();
-        reporter_.meter.begin_stage(now);
-        error ? match_.lose_journal(error.message(), now) : match_.journalled(end, now);
-        send_datagrams();
-      });
+  if (custody_ != Custody::here) return;
+  for (JournalEntry& entry : match_.take_journal()) {
+    journal_.keep(std::move(entry), [this] {
+      const Instant now = clock_now();
+      reporter_.meter.begin_stage(now);
+      match_.journalled(now);
+      send_datagrams();
     });
   }
+}
+
+void HostedMatch::keep_lobby() {
+  if (custody_ != Custody::here || match_.phase() > Match::Phase::running) return;
+  journal_.keep(match_.lobby(), ticket_serials_);
+}
+
+void HostedMatch::record_pause() {
+  const bool races = match_.began() && match_.phase() <= Match::Phase::finishing;
+  const auto pause =
+      journal_.end_pause(races ? std::optional(match_.closed_frames()) : std::nullopt);
+  if (!pause) return;
+  match_.output.records.emplace_back(*pause);
+  uses_.metrics.observe(Metrics::Sample::pause_s, pause->duration_ms / 1000.0);
+  reporter_.log.info(
+      fmt::format("frame {}: goes on after a pause of {} ms", pause->frame, pause->duration_ms));
 }
 
 void HostedMatch::send_datagrams() {
@@ -175,13 +337,18 @@ void HostedMatch::send_datagrams() {
 void HostedMatch::settle() {
   MatchOutput& output = match_.output;
   write_journal();
+  bool seats_changed = settled_phase_ != match_.phase();
   for (const MatchEvent& event : output.events) {
+    using Kind = MatchEvent::Kind;
     reporter_.report(event);
-    if (event.kind == MatchEvent::Kind::lost_journal) journal_.discard();
+    if (event.kind == Kind::lost_journal) journal_.give_up();
+    if (event.kind == Kind::went_on) record_pause();
+    seats_changed = seats_changed || (event.seat && event.kind <= Kind::fell_silent);
   }
+  if (seats_changed) keep_lobby();
   output.events.clear();
   for (PartedStates& states : std::exchange(output.parted_states, {})) keep(std::move(states));
-  if (!output.records.empty()) replay_->append(std::exchange(output.records, {}));
+  if (!output.records.empty() && writes_replay_) replay_->append(std::exchange(output.records, {}));
   if (std::exchange(settled_phase_, match_.phase()) != match_.phase()) enter_phase();
   reporter_.count_clients(match_, clock_now());
   publish_progress();
@@ -197,7 +364,12 @@ void HostedMatch::enter_phase() {
   slot_.reset();
   runner_.reset();
   replay_->seal([this, self = shared_from_this()](bool durable) {
-    post([this, durable] { conclude(durable); });
+    post([this, self, durable] {
+      // Else a crash now could bring back a match whose end was announced.
+      journal_.discard();
+      if (!durable) return conclude(false);
+      journal_.when_written(*replay_, [this, self](bool) { conclude(true); });
+    });
   });
 }
 
@@ -223,22 +395,47 @@ void HostedMatch::tick() {
 
 void HostedMatch::build() {
   describe_lineup();
-  const SimulationOptions options{uses_.store.key(),
-                                  Sender::frames_per_saved_state(match_.lobby().plan()), clock_now};
+  const SimulationOptions options{uses_.store.key(), frames_per_saved_state(match_.lobby().plan()),
+                                  clock_now};
   uses_.work.post([this, self = shared_from_this(), lineup = match_.lineup(), options] {
     const Instant began = clock_now();
     Result<Race> race = build_race(lineup);
     uses_.metrics.observe(Metrics::Sample::bake_s, to_seconds(clock_now() - began));
     if (!race) return post([this, error = race.error()] { install(nullptr, error); });
     const auto simulation = std::make_shared<MatchSimulation>(*std::move(race), lineup, options);
-    post([this, simulation, first = simulation->run({})] { install(simulation, first); });
+    Snapshot snapshot = simulation->race().snapshot();
+    const JournalWorld world{std::move(snapshot.constants), std::move(snapshot.config),
+                             simulation->race().hash()};
+    post([this, self, simulation, world, first = simulation->run({})] {
+      // The setup that the clients are about to be sent must never change.
+      if (custody_ == Custody::here) journal_.keep(world);
+      journal_.when_written(*replay_, [this, self, simulation, first](bool written) {
+        if (!written && custody_ == Custody::here)
+          match_.lose_journal("a write took too long", clock_now());
+        install(simulation, first);
+      });
+    });
   });
 }
 
 void HostedMatch::install(std::shared_ptr<MatchSimulation> simulation, Result<BatchResult> first) {
   match_.install(std::move(first), clock_now());
-  if (match_.phase() != Match::Phase::loading) return;
-  runner_.emplace(std::move(simulation), threads_.simulate, match_.lobby().plan().work_per_frame,
+  if (match_.phase() == Match::Phase::loading) run_batches_of(std::move(simulation));
+}
+
+void HostedMatch::run_batches_of(std::shared_ptr<MatchSimulation> simulation) {
+  const auto marks = std::make_shared<const std::filesystem::path>(
+      ReplayFolder(uses_.config.replays).crash_marks(id_));
+  const auto marked = [marks, simulate = threads_.simulate](double rank, Task work, Task then) {
+    simulate(
+        rank,
+        [marks, work = std::move(work)] {
+          const CrashMark mark(*marks);
+          work();
+        },
+        std::move(then));
+  };
+  runner_.emplace(std::move(simulation), marked, match_.lobby().plan().work_per_frame,
                   [post = weak_post()] { post([] {}); });
 }
 
@@ -260,12 +457,12 @@ void HostedMatch::conclude(bool durable) {
   const MatchEnd& end = match_.end();
   const bool finished = end.outcome == Outcome::finished;
   describe_lineup();
-  journal_.discard();
   uses_.metrics.count(finished ? Metrics::Count::match_finished : Metrics::Count::match_aborted);
   {
     const std::lock_guard lock(status_mutex_);
     status_.state = finished ? MatchState::finished : MatchState::aborted;
     status_.players = status_.spectators = 0;
+    status_.paused = false;
     status_.frame = end.frames;
     status_.abort_reason = end.reason;
     status_.standings = end.standings;
@@ -289,16 +486,14 @@ void HostedMatch::describe_lineup() {
   status_.rules_name = plan.rules->name;
   status_.pace = plan.pace;
   status_.car_names.clear();
-  status_.rejoin_tickets.clear();
-  for (const SeatPlan& seat : plan.seats) {
-    status_.car_names.push_back(seat.car.name);
-    status_.rejoin_tickets.push_back(seat.ticket);
-  }
+  status_.ticket_serials = ticket_serials_;
+  for (const SeatPlan& seat : plan.seats) status_.car_names.push_back(seat.car.name);
 }
 
 void HostedMatch::publish_progress() {
   if (match_.phase() == Match::Phase::over) return;
   const std::lock_guard lock(status_mutex_);
+  status_.paused = match_.paused();
   status_.players = match_.lobby().connected();
   status_.spectators = match_.spectators();
   status_.figures = reporter_.meter.figures();

@@ -5,15 +5,33 @@
 
 #include "server/base/loop.hpp"
 #include "server/config/config.hpp"
+#include "server/hosting/journal_keeper.hpp"
 #include "server/hosting/match_reporter.hpp"
 #include "server/hosting/match_status.hpp"
 #include "server/hosting/simulation_runner.hpp"
 #include "server/hosting/tick_threads.hpp"
-#include "server/storage/input_journal.hpp"
+#include "server/hosting/tickets.hpp"
+#include "server/match/restore.hpp"
 #include "server/storage/replay_store.hpp"
 #include "server/transport/datagram_port.hpp"
 
 namespace pitwall {
+
+/// What a match is hosted from: a new plan, or all that another process left.
+struct MatchOrigin {
+  RestoredMatch match;
+  TicketSigner signer;
+
+  struct Earlier {
+    std::shared_ptr<MatchJournal> replay;
+    std::vector<ContentRef> stored;  ///< The content that its journal has.
+    std::vector<std::int64_t> ticket_serials;
+    ReplayPause pause;       ///< With no end yet.
+    bool was_exact = false;  ///< That process said that its journal lacks nothing.
+  };
+  std::optional<Earlier> earlier;
+  JournalHost host;  ///< For the journal of a new match.
+};
 
 /// Gives a match its threads, its clock and its disk. Call it from any thread; callbacks run on the
 /// match's.
@@ -36,9 +54,11 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
     Loop& disk;
   };
 
-  /// Its clock runs from the first call that is made on it. An unpaced match has no `slot`.
-  HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchPlan plan,
+  /// An unpaced match has no `slot`.
+  HostedMatch(const Dependencies& uses, const MatchThreads& threads, MatchOrigin& origin,
               std::unique_ptr<TickSlot> slot);
+  /// Call it first, with the same origin.
+  void start(MatchOrigin origin);
 
   /// What `join` would say now, before the entrant has sent or been given its car. A seat has
   /// one upload at a time: `overtaken` runs if a later one for the same seat is let in.
@@ -53,14 +73,27 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   void abort_if_waiting(std::string reason);
   /// Closes its lobby as the deadline would, if a player is there.
   void end_wait();
-  /// Runs once the replay is sealed, or at once if it is.
+  /// Runs once the replay is sealed, or once the match has left this process without an end.
   void when_over(Over over);
+  /// Runs once a restart would find the match, or the disk has had its time.
+  void when_journalled(Task then);
+
+  /// Stops it, and journals `stop`. If that fails, it goes on here. Else it never runs here again,
+  /// and its clients wait until it leaves.
+  void hand_over(JournalStop stop, std::function<void(MaybeError)> done);
+  /// After that.
+  void leave(std::optional<Redirect> to);
+  /// Leaves it to the next process on this disk. One that cannot be resumed is aborted.
+  void suspend();
+  /// Aborts it, unless it has been handed over.
+  void shut_down(std::string reason);
 
   [[nodiscard]] MatchStatus status() const;
   /// By seat. Call it only from a callback of `when_over`.
   [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
     return match_.missed_answers();
   }
+  [[nodiscard]] const TicketSigner& signer() const { return signer_; }
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint32_t physics_version() const { return physics_version_; }
   [[nodiscard]] const std::shared_ptr<const Rules>& rules() const { return rules_; }
@@ -68,7 +101,16 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   [[nodiscard]] const std::shared_ptr<DatagramInbox>& inbox() const { return inbox_; }
 
  private:
+  enum class Custody { here, stopping, stopped };
+
   MatchOptions options();
+  [[nodiscard]] Entrant recognise(Entrant entrant) const;
+  void admit(Entrant entrant, const Decided& decided);
+  void keep_lobby();
+  void record_pause();
+  void stop_here(JournalStop stop, const std::function<void(MaybeError)>& done);
+  void depart(const std::optional<Redirect>& to);
+  void run_batches_of(std::shared_ptr<MatchSimulation> simulation);
   void post(Task change);
   /// As `post`, for a thread that must not keep the match alive.
   [[nodiscard]] std::function<void(Task)> weak_post();
@@ -92,6 +134,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   const std::uint32_t physics_version_;
   const std::shared_ptr<const Rules> rules_;
   const std::shared_ptr<DatagramInbox> inbox_;
+  const TicketSigner signer_;
   const std::shared_ptr<MatchJournal> replay_;
   const MatchThreads threads_;
 
@@ -100,7 +143,13 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   MatchReporter reporter_;
   Match match_;
   std::optional<SimulationRunner> runner_;
-  InputJournal journal_;
+  JournalKeeper journal_;
+  std::vector<std::int64_t> ticket_serials_;
+  Custody custody_ = Custody::here;
+  std::optional<std::string> put_off_abort_;  ///< It came while the match was being stopped.
+  bool shutting_down_ = false;
+  bool writes_replay_ = true;
+  std::optional<Redirect> gone_to_;
   Match::Phase settled_phase_ = Match::Phase::lobby;
   Timer timer_;
   std::optional<Instant> timer_due_;

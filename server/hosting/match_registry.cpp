@@ -11,13 +11,29 @@
 namespace pitwall {
 namespace {
 
-/// The time in milliseconds, so that ids sort by age, and 80 random bits, so that a whole fleet
-/// never makes one twice.
-std::string new_match_id() { return fmt::format("{:012x}{}", unix_ms(), random_hex(10)); }
+Rejection too_much_load() {
+  return {"load", "another match would slow those that the server has (max_tick_load)"};
+}
+
+std::vector<std::uint8_t> ticketed_seats_of(const MatchPlan& plan) {
+  std::vector<std::uint8_t> seats;
+  for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
+    const SeatPlan& planned = plan.seats[seat];
+    if ((!planned.bot || planned.no_show) && !plan.open)
+      seats.push_back(static_cast<std::uint8_t>(seat));
+  }
+  return seats;
+}
 
 Rejection lobby_is_shut() { return {"ticket", "this server admits only players with a ticket"}; }
 
 }  // namespace
+
+/// The time in milliseconds, so that ids sort by age, and 80 random bits, so that a whole fleet
+/// never makes one twice.
+std::string MatchRegistry::new_match_id() {
+  return fmt::format("{:012x}{}", unix_ms(), random_hex(10));
+}
 
 MatchRegistry::Placed MatchRegistry::create(MatchPlan plan) {
   const std::lock_guard lock(mutex_);
@@ -49,23 +65,75 @@ MatchRegistry::Placed MatchRegistry::create_locked(MatchPlan plan) {
   if (std::optional<Rejection> rejection = refuse_early_locked()) return *std::move(rejection);
   std::unique_ptr<TickSlot> slot;
   if (plan.pace == Pace::real) slot = watch_.book(plan.work_per_frame, plan.seats.size());
-  if (plan.pace == Pace::real && !slot) {
-    return refuse(Metrics::Count::match_refused_load,
-                  {"load", "another match would slow those that the server has (max_tick_load)"});
-  }
-  plan.id = new_match_id();
+  if (plan.pace == Pace::real && !slot)
+    return refuse(Metrics::Count::match_refused_load, too_much_load());
+  if (plan.id.empty()) plan.id = new_match_id();
   log_.for_match(plan.id).info("created on " + plan.track.name);
-  Live live{.pace = plan.pace};
-  for (std::size_t seat = 0; seat < plan.seats.size(); ++seat) {
-    if (!plan.seats[seat].bot && !plan.open) live.ticketed_seats.push_back(seat);
-  }
-  live.match = make_match_(std::move(plan), std::move(slot));
+  const TicketSigner signer = tickets_.for_match(plan.id);
+  return host_locked({.match = {std::move(plan)},
+                      .signer = signer,
+                      .host = {boot_id_, lock_secret(storage_key(), signer.key())}},
+                     std::move(slot));
+}
+
+bool MatchRegistry::resume(MatchOrigin origin) {
+  const MatchPlan& plan = origin.match.plan;
+  const std::lock_guard lock(mutex_);
+  if (suspended_ || (draining_ && live_.empty())) return false;
+  departures_.erase(plan.id);
+  auto slot =
+      plan.pace == Pace::real ? watch_.book(plan.work_per_frame, plan.seats.size(), true) : nullptr;
+  host_locked(std::move(origin), std::move(slot));
+  return true;
+}
+
+std::shared_ptr<HostedMatch> MatchRegistry::host_locked(MatchOrigin origin,
+                                                        std::unique_ptr<TickSlot> slot) {
+  const Live live{make_match_(origin, std::move(slot)), origin.match.plan.pace,
+                  ticketed_seats_of(origin.match.plan)};
+  live.match->start(std::move(origin));
   live.match->when_over([this, &match = *live.match](const MatchStatus& status) {
+    if (!status.over()) return forget(match.id());
     missed_answers_.keep(match.id(), match.missed_answers());
     retire(status);
   });
   live_[live.match->id()] = live;
   return live.match;
+}
+
+std::optional<Rejection> MatchRegistry::refuse_offer(const MatchPlan& plan) const {
+  if (std::optional<Rejection> rejection = refuse_early()) return rejection;
+  if (plan.pace != Pace::real || watch_.book(plan.work_per_frame, plan.seats.size()))
+    return std::nullopt;
+  return refuse(Metrics::Count::match_refused_load, too_much_load());
+}
+
+void MatchRegistry::note_departure(const std::string& id, Departure departure) {
+  const std::lock_guard lock(mutex_);
+  departures_[id] = std::move(departure);
+  if (departures_.size() > config_.max_matches + remembered_matches)
+    departures_.erase(departures_.begin());
+}
+
+std::optional<Departure> MatchRegistry::departure(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = departures_.find(id);
+  return found == departures_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void MatchRegistry::forget(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  if (open_match_ && open_match_->id() == id) open_match_.reset();
+  departures_.try_emplace(id);
+  ended_count_ += live_.erase(id);
+  changed_.notify_all();
+}
+
+TicketSigner MatchRegistry::signer_of(const std::string& id) const {
+  if (const std::shared_ptr<HostedMatch> match = find(id)) return match->signer();
+  const std::optional<MatchStatus> known = status(id);
+  return known && !known->ticket_key.empty() ? TicketSigner(known->ticket_key)
+                                             : tickets_.for_match(id);
 }
 
 Rejection MatchRegistry::refuse(Metrics::Count count, Rejection rejection) const {
@@ -117,23 +185,34 @@ MatchRegistry::Placed MatchRegistry::walk_in(const std::shared_ptr<HostedMatch>&
 }
 
 MatchRegistry::Tickets MatchRegistry::issue_tickets(const std::string& id) const {
+  std::unique_lock lock(mutex_);
+  const auto seats = live_.contains(id) ? live_.at(id).ticketed_seats : std::vector<std::uint8_t>();
+  lock.unlock();
+  return issue_tickets(id, seats);
+}
+
+MatchRegistry::Tickets MatchRegistry::issue_tickets(const MatchPlan& plan) const {
+  return issue_tickets(plan.id, ticketed_seats_of(plan));
+}
+
+MatchRegistry::Tickets MatchRegistry::issue_tickets(const std::string& id,
+                                                    std::span<const std::uint8_t> seats) const {
+  const TicketSigner signer = signer_of(id);
   const auto lifetime_ms = static_cast<std::int64_t>(1000 * config_.ticket_ttl_s);
   Tickets issued{.expires_ms = unix_ms() + lifetime_ms};
-  issued.spectator = tickets_.issue({id, std::nullopt, issued.expires_ms});
-  const std::lock_guard lock(mutex_);
-  if (!live_.contains(id)) return issued;
-  for (const std::uint8_t seat : live_.at(id).ticketed_seats) {
-    issued.seats.push_back(tickets_.issue({id, seat, issued.expires_ms}));
-  }
+  issued.spectator = signer.issue({id, std::nullopt, issued.expires_ms});
+  for (const std::uint8_t seat : seats)
+    issued.seats.push_back(signer.issue({id, seat, issued.expires_ms}));
   return issued;
 }
 
 std::string MatchRegistry::issue_lasting_ticket(const std::string& id) const {
-  return tickets_.issue({id, std::nullopt, std::numeric_limits<std::int64_t>::max()});
+  return signer_of(id).issue({id, std::nullopt, std::numeric_limits<std::int64_t>::max()});
 }
 
 std::variant<TicketGrant, Rejection> MatchRegistry::check_ticket(const std::string& ticket) const {
-  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  const std::variant<Claim, Rejection> checked =
+      signer_of(match_of_ticket(ticket)).check(ticket, unix_ms());
   if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
   const Claim& claim = std::get<Claim>(checked);
   const std::shared_ptr<HostedMatch> match = find(claim.match_id);
@@ -156,7 +235,7 @@ bool MatchRegistry::may_watch(const std::string& id, const std::string& ticket) 
     const std::lock_guard lock(mutex_);
     return open_plan_.has_value();
   }
-  const std::variant<Claim, Rejection> checked = tickets_.check(ticket, unix_ms());
+  const std::variant<Claim, Rejection> checked = signer_of(id).check(ticket, unix_ms());
   const auto* claim = std::get_if<Claim>(&checked);
   return claim != nullptr && claim->match_id == id && !claim->seat;
 }
@@ -222,9 +301,29 @@ std::optional<std::string> MatchRegistry::why_not_ready() const {
 bool MatchRegistry::drain() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(draining_, true)) return false;
-  for (const auto& [id, live] : live_) live.match->abort_if_waiting("the server is shutting down");
   changed_.notify_all();
   return true;
+}
+
+void MatchRegistry::abort_waiting() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, live] : live_) live.match->abort_if_waiting("the server is shutting down");
+}
+
+void MatchRegistry::suspend() {
+  const std::lock_guard lock(mutex_);
+  draining_ = true;
+  if (std::exchange(suspended_, true)) return;
+  for (const auto& [id, live] : live_) live.match->suspend();
+  changed_.notify_all();
+}
+
+std::vector<std::string> MatchRegistry::live_ids() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> ids;
+  ids.reserve(live_.size());
+  for (const auto& [id, live] : live_) ids.push_back(id);
+  return ids;
 }
 
 bool MatchRegistry::drain_if_empty() {
@@ -236,7 +335,7 @@ bool MatchRegistry::drain_if_empty() {
 
 void MatchRegistry::abort_all(const std::string& reason) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [id, live] : live_) live.match->abort(reason);
+  for (const auto& [id, live] : live_) live.match->shut_down(reason);
 }
 
 void MatchRegistry::wait_until_drained() const {

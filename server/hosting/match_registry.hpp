@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "server/base/process.hpp"
 #include "server/hosting/hosted_match.hpp"
 #include "server/hosting/missed_answers.hpp"
 #include "server/hosting/tickets.hpp"
@@ -14,6 +15,12 @@ namespace pitwall {
 struct TicketGrant {
   std::shared_ptr<HostedMatch> match;
   std::optional<std::uint8_t> seat;  ///< Empty for a spectator.
+};
+
+/// A match that this process has let go of before its end.
+struct Departure {
+  std::string admin_url;             ///< Of the server that it was handed over to, if any.
+  std::optional<Redirect> redirect;  ///< Once that server has it.
 };
 
 /// The server's matches: those that live, and the statuses of the latest that are over.
@@ -31,21 +38,33 @@ class MatchRegistry {
   using Placed = std::variant<std::shared_ptr<HostedMatch>, Rejection>;
   using Visitor = std::function<void(const MatchStatus&)>;
   using MakeMatch =
-      std::function<std::shared_ptr<HostedMatch>(MatchPlan, std::unique_ptr<TickSlot>)>;
+      std::function<std::shared_ptr<HostedMatch>(MatchOrigin&, std::unique_ptr<TickSlot>)>;
 
   /// `ended` hears of each match once, before the match stops counting as live.
   MatchRegistry(const Config& config, const Log& log, Metrics& metrics, const ReplayStore& store,
-                TickWatch& watch, MakeMatch make_match, Visitor ended)
+                TickWatch& watch, TicketSigner tickets, MakeMatch make_match, Visitor ended)
       : config_(config),
         log_(log),
         metrics_(metrics),
         store_(store),
         watch_(watch),
         make_match_(std::move(make_match)),
-        ended_(std::move(ended)) {}
+        ended_(std::move(ended)),
+        tickets_(std::move(tickets)) {}
 
-  /// Gives the match its id, and starts its lobby.
+  static std::string new_match_id();
+  /// Gives the match an id if it has none, and starts its lobby.
   Placed create(MatchPlan plan);
+  /// Hosts a match that another process began, however many it has. False if the server is past
+  /// taking any.
+  bool resume(MatchOrigin origin);
+  /// Why that match would be refused now, if it were new.
+  [[nodiscard]] std::optional<Rejection> refuse_offer(const MatchPlan& plan) const;
+  void note_departure(const std::string& id, Departure departure);
+  [[nodiscard]] std::optional<Departure> departure(const std::string& id) const;
+  /// Locks the secrets that this server keeps beside its replays.
+  [[nodiscard]] Digest storage_key() const { return tickets_.derive("storage"); }
+  [[nodiscard]] TicketSigner signer_of(const std::string& id) const;
   /// Why any match would be refused now, whatever it is. It counts as a refusal.
   [[nodiscard]] std::optional<Rejection> refuse_early() const;
   /// A match that an earlier process left, and that is over.
@@ -61,6 +80,8 @@ class MatchRegistry {
 
   /// Good for `ticket_ttl_s` from now.
   [[nodiscard]] Tickets issue_tickets(const std::string& id) const;
+  /// The same, for a match that is about to be created.
+  [[nodiscard]] Tickets issue_tickets(const MatchPlan& plan) const;
   /// For a spectator who has been let in, to come back with. It lasts as long as the match is
   /// known.
   [[nodiscard]] std::string issue_lasting_ticket(const std::string& id) const;
@@ -85,8 +106,12 @@ class MatchRegistry {
   /// Empty while the server should be sent new matches.
   [[nodiscard]] std::optional<std::string> why_not_ready() const;
 
-  /// Refuses new matches and aborts those that wait for players. False if it was already draining.
+  /// Refuses new matches. False if it was already draining.
   bool drain();
+  void abort_waiting();
+  /// Drains, and leaves each match to the next process.
+  void suspend();
+  [[nodiscard]] std::vector<std::string> live_ids() const;
   /// The same, but false and without effect while any match lives.
   bool drain_if_empty();
   void abort_all(const std::string& reason);
@@ -101,6 +126,10 @@ class MatchRegistry {
   };
 
   Placed create_locked(MatchPlan plan);
+  std::shared_ptr<HostedMatch> host_locked(MatchOrigin origin, std::unique_ptr<TickSlot> slot);
+  [[nodiscard]] Tickets issue_tickets(const std::string& id,
+                                      std::span<const std::uint8_t> seats) const;
+  void forget(const std::string& id);
   [[nodiscard]] std::optional<Rejection> refuse_early_locked() const;
   Rejection refuse(Metrics::Count count, Rejection rejection) const;
   void retire(const MatchStatus& status);
@@ -113,15 +142,18 @@ class MatchRegistry {
   const MakeMatch make_match_;
   const Visitor ended_;
   const TicketSigner tickets_;
+  const std::string boot_id_ = boot_id();
   MissedAnswers missed_answers_{remembered_matches, remembered_answer_bytes};
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   std::map<std::string, Live> live_;
   std::deque<std::shared_ptr<const MatchStatus>> over_;
+  std::map<std::string, Departure> departures_;
   std::uint64_t ended_count_ = 0;
   std::optional<MatchPlan> open_plan_;
   std::shared_ptr<HostedMatch> open_match_;
   bool draining_ = false;
+  bool suspended_ = false;
 };
 
 }  // namespace pitwall

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "server/match/restore.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -57,6 +59,8 @@ void MatchReporter::count(const MatchEvent& event) {
       return metrics_.count(Metrics::Count::match_fell_behind);
     case Kind::lost_journal:
       return metrics_.count(Metrics::Count::journal_lost);
+    case Kind::refused_resume:
+      return metrics_.count_snapshot_rejection(restore_fault::incomplete);
     default:
       return;
   }
@@ -124,6 +128,7 @@ void MatchReporter::count_clients(const Match& match, Instant now) {
     if (actual != counted) metrics_.adjust(level, actual - std::exchange(counted, actual));
   };
   share(Metrics::Level::spectators, spectators_, match.spectators());
+  share(Metrics::Level::paused_matches, paused_, match.paused() ? 1 : 0);
   share(Metrics::Level::udp_players, players_on_datagrams_, match.players_on_datagrams(now));
 }
 

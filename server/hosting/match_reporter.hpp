@@ -28,6 +28,7 @@ class MatchReporter {
   std::uint32_t slips_ = 0;
   std::uint32_t next_slip_line_frame_ = 0;
   double spectators_ = 0;
+  double paused_ = 0;
   double players_on_datagrams_ = 0;
 };
 

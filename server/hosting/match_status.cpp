@@ -74,6 +74,7 @@ JsonObject status_json(const MatchStatus& status) {
     json.add("pace", pace_names[static_cast<std::size_t>(status.pace)]);
     add_figures(json, status.figures);
   }
+  if (status.paused) json.add("paused", true);
   if (status.state == MatchState::aborted) json.add("reason", status.abort_reason);
   if (status.durable) json.add("durable", *status.durable);
   if (status.final_hash) {

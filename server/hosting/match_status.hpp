@@ -13,10 +13,12 @@ struct MatchStatus {
   MatchSetup setup;
   std::string track_name;
   std::string rules_name;
-  std::vector<std::string> car_names;       ///< By seat.
-  std::vector<std::string> rejoin_tickets;  ///< By seat. Secret, so never in its JSON.
+  std::vector<std::string> car_names;  ///< By seat.
+  std::string ticket_key;              ///< Secret, so never in its JSON. Empty if it is not known.
+  std::vector<std::int64_t> ticket_serials;  ///< By seat: of the latest ticket to rejoin with.
   Pace pace = Pace::real;
   MatchState state = MatchState::lobby;
+  bool paused = false;
   std::uint32_t frame = 0;
   std::uint32_t players = 0;  ///< Connected now.
   std::uint32_t spectators = 0;

@@ -3,9 +3,13 @@
 namespace pitwall {
 namespace {
 
+std::string endpoint_url(const Url& url) {
+  return url.origin() + (url.is_websocket() ? url.target : "");
+}
+
 JsonObject endpoint_json(const Url& url) {
   return JsonObject()
-      .add("url", url.origin() + (url.is_websocket() ? url.target : ""))
+      .add("url", endpoint_url(url))
       .add("host", url.address.host)
       .add("port", url.address.port)
       .add("tls", url.secure());
@@ -32,6 +36,13 @@ JsonObject PublicAddress::json(std::string_view asked_as) const {
       .add("listen",
            endpoint_json(choose(listen_, config_.public_listen, learned_listen_port_, asked_as)))
       .add("web", endpoint_json(choose(web_, config_.public_web, learned_web_port_, asked_as)));
+}
+
+Redirect PublicAddress::redirect(std::string_view asked_as) const {
+  const std::lock_guard lock(mutex_);
+  const Url listen = choose(listen_, config_.public_listen, learned_listen_port_, asked_as);
+  const Url web = choose(web_, config_.public_web, learned_web_port_, asked_as);
+  return {endpoint_url(listen), listen.address.host, listen.address.port, endpoint_url(web)};
 }
 
 std::vector<std::string> PublicAddress::names() const {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "pitwall/protocol/answers.hpp"
 #include "server/base/json_writer.hpp"
 #include "server/base/url.hpp"
 #include "server/config/access_config.hpp"
@@ -20,6 +21,7 @@ class PublicAddress {
 
   /// `asked_as` is the `Host` header of a request, for a port that listens on all addresses.
   [[nodiscard]] JsonObject json(std::string_view asked_as) const;
+  [[nodiscard]] Redirect redirect(std::string_view asked_as) const;
   /// The hosts that the settings name.
   [[nodiscard]] std::vector<std::string> names() const;
 

@@ -7,24 +7,15 @@
 #include "client/uplink.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/transfer.hpp"
-#include "server/config/secrets.hpp"
 #include "server/hosting/match_order.hpp"
 
 namespace pitwall {
 namespace {
 
-/// Begins the secret that takes a seat again. Unlike a signed ticket, it lasts as long as the
-/// match.
-constexpr std::string_view rejoin_prefix = "rejoin.";
-
-/// Before the id of an open match, it makes a ticket for any free seat there.
-constexpr std::string_view join_prefix = "join.";
-
 /// Empty for any other kind of ticket.
 std::optional<std::string> match_to_rejoin(const std::string& ticket) {
   if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
-  const std::string rest = ticket.substr(rejoin_prefix.size());
-  return rest.substr(0, rest.find('.'));
+  return match_of_ticket(ticket);
 }
 
 Rejection ticket_is_a_players() {
@@ -152,17 +143,33 @@ class Session : public std::enable_shared_from_this<Session> {
     });
   }
 
-  /// One who has no live match may be coming back to a match that has ended.
+  /// One who has no live match may be coming back to a match that has moved or ended.
   void greet_latecomer(const Hello& hello, const Rejection& otherwise) {
+    const std::string named = hello.ticket.empty() ? hello.match_id : match_of_ticket(hello.ticket);
+    if (const std::optional<Departure> departure = uses_.registry.departure(named)) {
+      // Without a redirect it dials again, until a server has the match.
+      if (departure->redirect) connection_->tell(*departure->redirect);
+      return hang_up();
+    }
     const std::optional<std::string> own_match = match_to_rejoin(hello.ticket);
     const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
     const bool spectator = can_watch && uses_.registry.may_watch(hello.match_id, hello.ticket);
     const std::optional<MatchStatus> status =
         own_match || spectator ? uses_.registry.status(own_match.value_or(hello.match_id))
                                : std::nullopt;
-    if (!status || !status->over()) return refuse(otherwise);
     entrant_ = {.ticket = hello.ticket, .spectator = spectator};
-    tell_result(*status);
+    if (status) return status->over() ? tell_result(*status) : refuse(otherwise);
+    const bool is_proven =
+        own_match ? uses_.registry.signer_of(named).check_rejoin(hello.ticket, {}).has_value()
+                  : spectator && !hello.ticket.empty();
+    if (!is_proven) return refuse(otherwise);
+    // An earlier process may have ended it, and died before this client heard.
+    time_limit_.cancel();
+    uses_.disk.post([this, self = shared_from_this(), named, otherwise] {
+      resume([this, stored = uses_.store.find(named), otherwise] {
+        stored ? tell_result(status_of(*stored)) : refuse(otherwise);
+      });
+    });
   }
 
   /// A car costs memory and time, so `passed` runs only for a client that would get a seat.
@@ -240,9 +247,7 @@ class Session : public std::enable_shared_from_this<Session> {
       if (const auto* rejection = std::get_if<Rejection>(&found)) return refuse(*rejection);
       match = std::get<0>(found);
     }
-    if (entrant_.walk_in || entrant_.seat) {
-      entrant_.ticket = fmt::format("{}{}.{}", rejoin_prefix, match->id(), random_hex(16));
-    } else if (entrant_.spectator && !entrant_.ticket.empty()) {
+    if (entrant_.spectator && !entrant_.ticket.empty()) {
       entrant_.ticket = uses_.registry.issue_lasting_ticket(match->id());
     }
     if (wants_udp_ && match->inbox()) {
@@ -276,18 +281,21 @@ class Session : public std::enable_shared_from_this<Session> {
                     .spectator = entrant_.spectator};
     std::vector<Packet> missed;
     if (!entrant_.spectator) {
-      const std::vector<std::string>& tickets = status.rejoin_tickets;
-      const auto own = std::ranges::find_if(
-          tickets, [&](const std::string& each) { return same_secret(each, entrant_.ticket); });
-      if (own == tickets.end()) return refuse(unknown_ticket());
-      welcome.seat = static_cast<std::uint8_t>(own - tickets.begin());
+      const auto sitting = uses_.registry.signer_of(welcome.match_id)
+                               .check_rejoin(entrant_.ticket, status.ticket_serials);
+      if (!sitting) return refuse(unknown_ticket());
+      welcome.seat = sitting->seat;
       missed = uses_.registry.missed_answers().of(welcome.match_id, welcome.seat);
     }
-    state_ = State::dismissed;
-    time_limit_.cancel();
     connection_->tell(welcome);
     for (const Packet& packet : missed) connection_->send(packet);
     connection_->tell(end_of(status));
+    hang_up();
+  }
+
+  void hang_up() {
+    state_ = State::dismissed;
+    time_limit_.cancel();
     connection_->close();
     read();
   }

@@ -16,6 +16,8 @@ struct SessionDependencies {
   UploadBudget& walk_in_uploads;  ///< For the cars of players without a ticket.
   Loop& network;
   Loop& work;  ///< Inspects players' cars.
+  Loop& disk;
+  const ReplayStore& store;
 };
 
 /// Serves one player on any transport: the handshake, the car, a seat, and then carries the

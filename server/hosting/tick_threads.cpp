@@ -34,7 +34,7 @@ TickThreads::TickThreads(const OperationsConfig& config, Metrics& metrics, const
 MatchThreads TickThreads::threads_for(const TickSlot* slot) {
   if (slot != nullptr) {
     return {clocks_[slot->thread()], std::bind_front(&WorkerPool::post, &simulators_),
-            journal_writer_};
+            journal_writer_, lobby_writer_};
   }
   const std::size_t turn = unpaced_turn_++ % count_;
   const auto in_order = [&loop = unpaced_simulators_[turn]](double, Task work, Task then) {
@@ -43,7 +43,7 @@ MatchThreads TickThreads::threads_for(const TickSlot* slot) {
       then();
     });
   };
-  return {unpaced_relays_[turn], in_order, unpaced_journal_writer_};
+  return {unpaced_relays_[turn], in_order, unpaced_journal_writer_, lobby_writer_};
 }
 
 void TickThreads::set_idle_only(bool on) {
@@ -54,7 +54,9 @@ void TickThreads::stop() {
   for (Loop& loop : unpaced_relays_) loop.stop();
   for (Loop& loop : unpaced_simulators_) loop.stop();
   for (Loop& loop : clocks_) loop.stop();
-  for (WorkerPool* pool : {&simulators_, &journal_writer_, &unpaced_journal_writer_}) pool->stop();
+  for (WorkerPool* pool :
+       {&simulators_, &journal_writer_, &unpaced_journal_writer_, &lobby_writer_})
+    pool->stop();
 }
 
 void TickThreads::discard_tasks() {

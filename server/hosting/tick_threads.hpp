@@ -15,6 +15,7 @@ struct MatchThreads {
   Loop& loop;
   SimulationRunner::Post simulate;
   WorkerPool& journal_writer;
+  WorkerPool& lobby_writer;
 };
 
 /// The threads that run matches, and the watch on them and on the network's.
@@ -44,6 +45,8 @@ class TickThreads {
   WorkerPool journal_writer_;
   /// Apart, since an unpaced match writes as fast as it can, and no paced frame may wait for that.
   WorkerPool unpaced_journal_writer_;
+  /// Apart too, since it writes whole tracks.
+  WorkerPool lobby_writer_{"lobbies", 1, {}};
   std::atomic<std::size_t> unpaced_turn_ = 0;
   std::optional<TickWatch> watch_;
 };

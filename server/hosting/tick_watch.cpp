@@ -181,11 +181,11 @@ std::optional<std::string> TickWatch::hang() const {
   return impl_->hang;
 }
 
-std::unique_ptr<TickSlot> TickWatch::book(double work_per_frame, std::size_t seats) {
+std::unique_ptr<TickSlot> TickWatch::book(double work_per_frame, std::size_t seats, bool is_owed) {
   SharedBudget& shared = *impl_->shared;
   const double price = TickBudget::price(work_per_frame, seats);
   const std::lock_guard lock(shared.mutex);
-  const bool has_room = shared.budget.has_room(price);
+  const bool has_room = is_owed || shared.budget.has_room(price);
   // One costly order that is refused does not make the server full for all others.
   shared.last_price = has_room ? price : std::min(price, shared.last_price);
   return has_room ? std::make_unique<BookedSlot>(impl_->shared, price, seats) : nullptr;

@@ -42,8 +42,10 @@ class TickWatch {
 
   /// Why /healthz should fail, if it should.
   [[nodiscard]] std::optional<std::string> hang() const;
-  /// Null if the match would take the server past `max_tick_load`. A slot may outlive this.
-  [[nodiscard]] std::unique_ptr<TickSlot> book(double work_per_frame, std::size_t seats);
+  /// Null if the match would take the server past `max_tick_load`. A slot may outlive this. A match
+  /// that `is_owed` one, since it has begun elsewhere, always gets it.
+  [[nodiscard]] std::unique_ptr<TickSlot> book(double work_per_frame, std::size_t seats,
+                                               bool is_owed = false);
   /// Whether a match as costly as the last that was let in would be refused.
   [[nodiscard]] bool at_limit() const;
 

@@ -6,7 +6,8 @@
 #include "server/config/secrets.hpp"
 #include "server/transport/stream.hpp"
 
-// A ticket is MATCH.SEAT.EXPIRY.SIGNATURE, and a spectator's seat is `watch`.
+// A ticket is MATCH.SEAT.EXPIRY.SIGNATURE, and a spectator's seat is `watch`. One to rejoin with is
+// rejoin.MATCH.SEAT.SERIAL.SIGNATURE.
 namespace pitwall {
 namespace {
 
@@ -22,7 +23,36 @@ std::string_view pop_ticket_field(std::string_view& text) {
 
 }  // namespace
 
-TicketSigner::TicketSigner() : key_(random_hex(32)) {}
+std::string match_of_ticket(std::string_view ticket) {
+  for (const std::string_view prefix : {rejoin_prefix, join_prefix}) {
+    if (ticket.starts_with(prefix)) ticket.remove_prefix(prefix.size());
+  }
+  return std::string(ticket.substr(0, ticket.find('.')));
+}
+
+TicketSigner TicketSigner::for_match(const std::string& id) const {
+  return TicketSigner(to_hex(derive("match " + id)));
+}
+
+// No ticket has a line break.
+Digest TicketSigner::derive(std::string_view purpose) const {
+  return hmac_sha256(bytes_in(key_), fmt::format("\n{}", purpose));
+}
+
+std::string TicketSigner::issue_rejoin(const std::string& match_id, Sitting sitting) const {
+  return issue({std::string(rejoin_prefix) + match_id, sitting.seat, sitting.serial});
+}
+
+std::optional<TicketSigner::Sitting> TicketSigner::check_rejoin(
+    std::string_view ticket, std::span<const std::int64_t> serials) const {
+  if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
+  const std::variant<Claim, Rejection> checked = check(ticket, 0);
+  const auto* claim = std::get_if<Claim>(&checked);
+  if (claim == nullptr || !claim->seat) return std::nullopt;
+  if (*claim->seat < serials.size() && claim->expires_ms < serials[*claim->seat])
+    return std::nullopt;
+  return Sitting{*claim->seat, claim->expires_ms};
+}
 
 std::string TicketSigner::issue(const Claim& claim) const {
   const std::string text =

@@ -20,6 +20,7 @@ struct Batch {
   /// The clock has stopped. What the batch holds past `end` or past the finish never runs.
   bool last = false;
   bool urgent = false;  ///< Its result should not wait for the next tick.
+  bool whole = false;   ///< It does not stop short to give other matches a turn.
 };
 
 struct EncodedState {

@@ -21,7 +21,7 @@ std::optional<Batch> Batcher::take() {
     batch.last = batch.urgent = true;
     return batch;
   }
-  const std::uint32_t released = relay_.journal.released();
+  const std::uint32_t released = over_ ? simulated_ : relay_.journal.released();
   const bool urgent = snapshot_ != SnapshotKind::none || simulated_ < hurry_until_;
   const std::uint32_t due = urgent ? released : released - released % frames_per_batch_;
   if (due <= simulated_ && snapshot_ == SnapshotKind::none) return std::nullopt;
@@ -44,6 +44,7 @@ Batch Batcher::cut(std::uint32_t end, std::uint32_t items_end) const {
 void Batcher::accept(const BatchResult& result) {
   in_flight_ = false;
   simulated_ = result.frame;
+  over_ = result.over;
   // Whoever asked meanwhile will ask again if this one does not serve.
   if (result.snapshot) snapshot_ = SnapshotKind::none;
   if (result.ending && !result.hashes.empty()) foresee_finish(result.ending->end);

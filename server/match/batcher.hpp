@@ -25,6 +25,7 @@ class Batcher {
   void accept(const BatchResult& result);
 
   [[nodiscard]] std::uint32_t simulated() const { return simulated_; }
+  [[nodiscard]] bool race_is_over() const { return over_; }
 
  private:
   [[nodiscard]] Batch cut(std::uint32_t end, std::uint32_t items_end) const;
@@ -38,6 +39,7 @@ class Batcher {
   std::optional<std::uint32_t> last_end_;
   SnapshotKind snapshot_ = SnapshotKind::none;
   bool in_flight_ = false;
+  bool over_ = false;
   // The rearmost car that still races, when it was last seen.
   std::uint32_t seen_frame_ = 0;
   double seen_progress_ = 0;

@@ -28,6 +28,9 @@ class FrameClock {
   }
 
   [[nodiscard]] Instant due() const { return due_; }
+  /// For good. A match that goes on takes a new clock.
+  void stop() { stopped_ = true; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
 
   /// Whether a frame so late makes the clock pass over some of the grid.
   static constexpr bool slips(Duration lateness) {
@@ -45,6 +48,7 @@ class FrameClock {
 
  private:
   Instant due_;
+  bool stopped_ = false;
 };
 
 }  // namespace pitwall

@@ -25,6 +25,12 @@ std::uint32_t end_that_fits(const std::vector<Item>& items, std::uint32_t first,
 
 }  // namespace
 
+void FrameLog::restore(const JournalEntry& history) {
+  closed_ = history.horizon;
+  inputs_ = history.inputs;
+  seat_changes_ = history.seat_changes;
+}
+
 void FrameLog::add_hash(const FrameHash& hash, std::uint32_t carrier) {
   hashes_.push_back({std::max(carrier, hash.frame), hash});
 }
@@ -32,6 +38,11 @@ void FrameLog::add_hash(const FrameHash& hash, std::uint32_t carrier) {
 std::span<const ClosedInput> FrameLog::inputs_between(std::uint32_t first,
                                                       std::uint32_t end) const {
   return items_between(inputs_, first, end);
+}
+
+std::span<const SeatChange> FrameLog::seat_changes_between(std::uint32_t first,
+                                                           std::uint32_t end) const {
+  return items_between(seat_changes_, first, end);
 }
 
 Frames FrameLog::frames_between(std::uint32_t first, std::uint32_t end) const {
@@ -48,7 +59,9 @@ Frames FrameLog::frames_between(std::uint32_t first, std::uint32_t end) const {
 }
 
 bool FrameLog::contradicts(const FrameHash& claim) const {
-  const std::size_t index = claim.frame / frames_per_hash;
+  // A resumed match has none from before its keyframe.
+  if (hashes_.empty() || claim.frame < hashes_.front().hash.frame) return false;
+  const std::size_t index = (claim.frame - hashes_.front().hash.frame) / frames_per_hash;
   return index < hashes_.size() && hashes_[index].hash.frame == claim.frame &&
          hashes_[index].hash != claim;
 }

@@ -20,10 +20,22 @@ std::optional<RefusalReason> InputQueue::push(const AskedInput& input, bool own_
     allowance_ -= 1;
     if (input.action == Action::press) pressed_ |= skill;
   }
-  const auto after_ms =
-      static_cast<std::uint16_t>(std::min<double>(to_seconds(open_for) * 1000, UINT16_MAX));
-  waiting_.push_back({input, {open_frame, after_ms}});
+  waiting_.push_back({input, arrival_at(open_frame, open_for)});
   return std::nullopt;
+}
+
+InputArrival InputQueue::arrival_at(std::uint32_t open_frame, Duration open_for) {
+  return {open_frame,
+          static_cast<std::uint16_t>(std::min<double>(to_seconds(open_for) * 1000, UINT16_MAX))};
+}
+
+void InputQueue::restore(const TakenInput& input, bool acted) {
+  next_sequence_ = input.asked.sequence + 1;
+  if (input.refusal) return;
+  const SkillSet skill = skill_bit(input.asked.skill);
+  pressed_ |= skill;
+  if (input.asked.action == Action::release) pressed_ ^= skill;
+  if (!acted) waiting_.push_back({input.asked, input.arrival});
 }
 
 std::optional<InputQueue::Waiting> InputQueue::pop(std::uint32_t frame) {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "pitwall/protocol/receipt.hpp"
+#include "protocol/journal.hpp"
 #include "server/match/plan.hpp"
 
 namespace pitwall {
@@ -27,6 +27,9 @@ class InputQueue {
   /// how long the open frame has been so, which is long if the server has stalled.
   std::optional<RefusalReason> push(const AskedInput& input, bool own_seat,
                                     std::uint32_t open_frame, Duration open_for);
+  /// One that an earlier process took. If it `acted`, it does not wait.
+  void restore(const TakenInput& input, bool acted);
+  static InputArrival arrival_at(std::uint32_t open_frame, Duration open_for);
   /// The next input that `frame` runs with, if there is one.
   std::optional<Waiting> pop(std::uint32_t frame);
   void refill(Duration frame_took);

@@ -27,7 +27,20 @@ inline Rejection match_is_over() { return {"ticket", "this ticket's match is ove
 /// the seat to the next who comes.
 class Lobby {
  public:
+  struct Place {
+    std::optional<NamedContent> car;  ///< The one that its player brought.
+    bool came = false;
+    bool expected = false;
+    bool left = false;
+  };
+
   explicit Lobby(MatchPlan plan);
+
+  /// As an earlier process left it, with nobody connected.
+  void restore(std::vector<Place> places, bool closed) {
+    places_ = std::move(places);
+    closed_ = closed;
+  }
 
   /// Why it may not have a seat with that car, if it may not.
   [[nodiscard]] std::optional<Rejection> screen(const Entrant& entrant,
@@ -47,6 +60,8 @@ class Lobby {
   [[nodiscard]] std::optional<Roster> roster() const;
   [[nodiscard]] const MatchPlan& plan() const { return plan_; }
   [[nodiscard]] std::uint8_t size() const { return static_cast<std::uint8_t>(places_.size()); }
+  [[nodiscard]] const Place& place(std::uint8_t seat) const { return places_[seat]; }
+  [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] bool has_left(std::uint8_t seat) const { return places_[seat].left; }
   /// Whether the start should wait for this seat to load.
   [[nodiscard]] bool expects(std::uint8_t seat) const { return places_[seat].expected; }
@@ -57,13 +72,6 @@ class Lobby {
   [[nodiscard]] std::optional<std::uint8_t> first_free_seat() const;
 
  private:
-  struct Place {
-    std::optional<NamedContent> car;
-    bool came = false;
-    bool expected = false;
-    bool left = false;
-  };
-
   MatchPlan plan_;
   std::vector<Place> places_;
   std::uint64_t present_ = 0;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "client/bot_driver.hpp"
+#include "server/match/restore.hpp"
 
 namespace pitwall {
 namespace {
@@ -28,6 +29,39 @@ Match::Match(MatchPlan plan, const MatchOptions& options, Instant now)
   if (!lobby_.first_free_seat()) close_lobby(now);
 }
 
+void Match::resume(RestoredMatch restored, bool after_crash, Instant quick_until, Instant now) {
+  lobby_.restore(std::move(restored.places), restored.closed);
+  if (!restored.closed) return;
+  prepare_race(now);
+  if (!restored.race) return;
+  RestoredRace& race = *restored.race;
+  enter(Phase::running, now);
+  relay_.restore(race.history, now);
+  relay_.clock.stop();
+  sender_.go_on();
+  receiver_.open(lineup_.content, race.first_hash);
+  for (const TakenInput& taken : race.history.taken) {
+    if (taken.refusal)
+      peers_.answer(taken.seat, InputRefused{taken.asked.sequence, *taken.refusal});
+  }
+  fallback_ = race.recorded.ending;
+  after_crash_ = after_crash;
+  output.records = std::move(race.recorded.records);
+  unwritten_ = std::move(race.rest.records);
+  for (BatchResult* result : {&race.recorded, &race.rest}) absorb(*result);
+  for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
+    const bool has_quit = std::ranges::any_of(race.history.inputs, [&](const ClosedInput& closed) {
+      return closed.input.seat == seat && closed.input.action == Action::quit;
+    });
+    if (has_quit) lobby_.vacate(seat, true);
+    if (!has_quit && lobby_.has_left(seat)) relay_.quit(seat);
+  }
+  const bool counts_down = paced() && !all_back() && !batcher_.race_is_over();
+  pause_.emplace(
+      now, Intermission::Course{now + options_.resume_wait,
+                                counts_down ? options_.resume_countdown : Duration(), quick_until});
+}
+
 std::optional<Rejection> Match::screen(const Entrant& entrant,
                                        const std::optional<ContentRef>& car) const {
   if (phase_ > Phase::running) return match_is_over();
@@ -40,16 +74,31 @@ std::optional<Rejection> Match::join(const Entrant& entrant, Instant now) {
   const auto car = entrant.car ? std::optional(entrant.car->content.ref()) : std::nullopt;
   if (std::optional<Rejection> rejection = screen(entrant, car)) return rejection;
   peers_.admit(entrant, phase_ >= Phase::loading ? &lineup_.setup : nullptr);
-  if (phase_ == Phase::lobby && !lobby_.first_free_seat()) close_lobby(now);
+  if (relay_.journal.given_up()) entrant.link->tell(JournalLost{options_.journal_lost_proof});
+  if (pause_) entrant.link->tell(Pause{.resumes_in_ms = pause_->message(now).resumes_in_ms});
+  if (phase_ == Phase::lobby && !pause_ && !lobby_.first_free_seat()) close_lobby(now);
   return std::nullopt;
 }
 
 void Match::receive(const Link& link, const Message& message, Instant arrived) {
-  if (phase_ <= Phase::running) receiver_.receive(link, message, arrived);
+  if (phase_ > Phase::running) return;
+  const auto* loaded = std::get_if<Loaded>(&message);
+  if (loaded != nullptr && fallback_ && loaded->journal_lost_proof == options_.journal_lost_proof) {
+    return refuse_to_resume("a client has shown that it went on without its journal");
+  }
+  receiver_.receive(link, message, arrived);
+  tell_refusals();
 }
 
 void Match::receive(const Datagram& datagram, Instant arrived) {
   if (phase_ == Phase::running) receiver_.receive(datagram, arrived);
+  tell_refusals();
+}
+
+void Match::tell_refusals() {
+  for (const TakenInput& taken : relay_.journal.take_refusals()) {
+    peers_.answer(taken.seat, InputRefused{taken.asked.sequence, *taken.refusal});
+  }
 }
 
 void Match::drop(const Link& link) {
@@ -63,6 +112,7 @@ void Match::expel(const Link& link, const Error& fault) {
 }
 
 std::optional<Instant> Match::deadline() const {
+  if (pause_) return pause_->deadline(all_back());
   const MatchPlan& plan = lobby_.plan();
   switch (phase_) {
     case Phase::lobby:
@@ -92,8 +142,10 @@ std::optional<Instant> Match::deadline() const {
 std::optional<Duration> Match::advance(Instant now) {
   const std::optional<Instant> due = deadline();
   if (!due || now < *due) return std::nullopt;
-  if (phase_ == Phase::running) return run(now);
-  if (phase_ == Phase::lobby) {
+  if (phase_ == Phase::running && !pause_) return run(now);
+  if (pause_) {
+    sit_out(now);
+  } else if (phase_ == Phase::lobby) {
     end_lobby(now);
   } else if (phase_ == Phase::building) {
     abandon(fmt::format("the race was not built within {:g} s", to_seconds(options_.build_time)));
@@ -120,6 +172,10 @@ void Match::end_lobby(Instant now) {
 
 void Match::close_lobby(Instant now) {
   lobby_.close();
+  prepare_race(now);
+}
+
+void Match::prepare_race(Instant now) {
   lineup_ = lineup_of(lobby_.plan());
   batcher_.set_frames_per_batch(frames_per_batch(lobby_.plan()));
   enter(Phase::building, now);
@@ -128,7 +184,7 @@ void Match::close_lobby(Instant now) {
 void Match::install(Result<BatchResult> first, Instant now) {
   if (phase_ != Phase::building) return;
   if (!first) return abandon(first.error().message());
-  replay_head_ = std::move(first->records);
+  unwritten_ = std::move(first->records);
   ending_ = std::move(first->ending).value();
   receiver_.open(lineup_.content, ending_.end.hash);
   enter(Phase::loading, now);
@@ -139,8 +195,8 @@ void Match::install(Result<BatchResult> first, Instant now) {
 /// A player who is still loading does not hold the others back: it catches up as after a drop.
 void Match::start(Instant now) {
   enter(Phase::running, now);
-  relay_.start(options_.tick_offset ? FrameClock::last_tick(now, *options_.tick_offset) : now);
-  output.records = std::move(replay_head_);
+  relay_.start(last_tick(now));
+  output.records = std::exchange(unwritten_, {});
   output.events.push_back({MatchEvent::Kind::started});
   for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
     if (lobby_.has_left(seat)) relay_.quit(seat);
@@ -150,6 +206,96 @@ void Match::start(Instant now) {
     peer.lagging = !peer.loaded;
     sender_.send(peer, now);
   }
+}
+
+Instant Match::last_tick(Instant now) const {
+  return options_.tick_offset ? FrameClock::last_tick(now, *options_.tick_offset) : now;
+}
+
+bool Match::hold(Instant now) {
+  if (phase_ > Phase::running || relay_.journal.given_up()) return false;
+  pause_.emplace(now);
+  if (began()) relay_.journal.stop_short();
+  relay_.clock.stop();
+  peers_.tell_all(Pause{});
+  return true;
+}
+
+void Match::release(Instant now) {
+  if (!pause_) return;
+  pause_.emplace(now, Intermission::Course{now + options_.resume_wait});
+}
+
+void Match::leave(const std::optional<Redirect>& to) {
+  if (to) peers_.tell_all(*to);
+  peers_.hang_up();
+  pause_.reset();
+  phase_ = Phase::gone;
+}
+
+bool Match::all_back() const {
+  for (std::uint8_t seat = 0; seat < lobby_.size(); ++seat) {
+    if (relay_.awaits(seat)) return false;
+  }
+  const auto is_ready = [](const MatchPeer& peer) {
+    return !peer.seat || (peer.loaded && peer.need == MatchPeer::Need::nothing && !peer.restoring);
+  };
+  return !began() || std::ranges::all_of(peers_.all(), is_ready);
+}
+
+void Match::sit_out(Instant now) {
+  const Pause news = pause_->advance(now, all_back());
+  if (fallback_ && news.resumes_in_ms && !judge_those_ahead()) return;
+  peers_.tell_all(news);
+  if (news.over) {
+    end_pause();
+    simulated_at_ = now;
+    for (MatchPeer& peer : peers_.all()) peer.lagging = !peer.loaded;
+    if (began()) relay_.end_pause(last_tick(now));
+    if (batcher_.race_is_over()) return stop_clock({}, simulated_frames(), now);
+    if (phase_ == Phase::lobby && !lobby_.first_free_seat()) close_lobby(now);
+  }
+  if (!began()) return;
+  for (MatchPeer& peer : peers_.all()) sender_.send(peer, now);
+  peers_.watch();
+}
+
+/// Without a proof, one player's word must not void a race that others are there for. False if the
+/// match is aborted.
+bool Match::judge_those_ahead() {
+  const std::span<MatchPeer> peers = peers_.all();
+  const auto any_player = [&](bool ahead) {
+    return std::ranges::any_of(peers, [&](const MatchPeer& peer) {
+      return peer.seat && peer.loaded && peer.ahead == ahead;
+    });
+  };
+  if (after_crash_ && any_player(true) && !any_player(false)) {
+    refuse_to_resume("its journal lacks frames that its players were sent");
+    return false;
+  }
+  fallback_.reset();
+  for (MatchPeer& peer : peers) {
+    if (peer.ahead) peers_.turn_away(peer, {"Loaded.frames_received", "is more than have closed"});
+  }
+  peers_.remove_dismissed();
+  return true;
+}
+
+/// The replay ends where the crash left it, so that it contradicts no receipt.
+void Match::refuse_to_resume(const std::string& why) {
+  output.events.push_back({MatchEvent::Kind::refused_resume, {}, closed_frames(), why});
+  pause_.reset();
+  unwritten_.clear();
+  ending_ = *std::exchange(fallback_, std::nullopt);
+  ending_.records.emplace_back(ReplayRecovery{});
+  abandon(cannot_resume(why));
+}
+
+void Match::end_pause() {
+  fallback_.reset();
+  if (!std::exchange(pause_, std::nullopt)) return;
+  output.events.push_back({MatchEvent::Kind::went_on, {}, closed_frames()});
+  if (began()) std::ranges::move(std::exchange(unwritten_, {}), std::back_inserter(output.records));
 }
 
 bool Match::awaits(const MatchPeer& peer) const {
@@ -211,14 +357,17 @@ void Match::check_lag(Instant now) {
              simulated_frames(), now);
 }
 
-void Match::journalled(std::uint32_t end, Instant now) {
-  relay_.journal.confirm(end);
+void Match::journalled(Instant now) {
+  relay_.journal.confirm();
+  tell_refusals();
   if (phase_ == Phase::running && paced()) sender_.send_due(now);
 }
 
 void Match::lose_journal(const std::string& why, Instant now) {
   if (phase_ > Phase::finishing || !relay_.journal.give_up()) return;
   output.events.push_back({MatchEvent::Kind::lost_journal, {}, closed_frames(), why});
+  peers_.tell_all(JournalLost{options_.journal_lost_proof});
+  tell_refusals();
   if (phase_ == Phase::running && paced()) sender_.send_due(now);
 }
 
@@ -229,17 +378,21 @@ std::optional<Batch> Match::take_batch() {
 void Match::accept(BatchResult result, Instant now) {
   if (phase_ > Phase::finishing) return;
   if (result.frame > simulated_frames()) simulated_at_ = now;
+  absorb(result);
+  std::ranges::move(result.records, std::back_inserter(output.records));
+  if (result.last) return seal();
+  if (phase_ != Phase::running) return;
+  sender_.send_due(now);
+  if (result.over && !pause_) stop_clock({}, result.frame, now);
+}
+
+void Match::absorb(BatchResult& result) {
   batcher_.accept(result);
   sender_.accept(result);
   relay_.forget_notes_before(result.frame);
   for (const AppliedInput& input : result.bot_inputs) relay_.ask_for_bot(input);
   for (const auto& [seat, receipt] : result.receipts) peers_.answer(seat, receipt);
-  std::ranges::move(result.records, std::back_inserter(output.records));
   if (result.ending) ending_ = *std::move(result.ending);
-  if (result.last) return seal();
-  if (phase_ != Phase::running) return;
-  sender_.send_due(now);
-  if (result.over) stop_clock({}, result.frame, now);
 }
 
 void Match::abort(const std::string& reason, Instant now) {
@@ -254,6 +407,7 @@ void Match::abandon(const std::string& reason) {
 }
 
 void Match::stop_clock(const std::string& reason, std::uint32_t end, Instant now) {
+  end_pause();
   enter(Phase::finishing, now);
   abort_reason_ = reason;
   relay_.stop();
@@ -261,6 +415,7 @@ void Match::stop_clock(const std::string& reason, std::uint32_t end, Instant now
 }
 
 void Match::seal() {
+  end_pause();
   phase_ = Phase::sealing;
   if (!began()) ending_ = {.end = {Outcome::aborted}};
   if (ending_.end.outcome == Outcome::aborted) ending_.end.reason = abort_reason_;
@@ -271,6 +426,8 @@ void Match::seal() {
 
 void Match::announce() {
   phase_ = Phase::over;
+  relay_.journal.give_up();
+  tell_refusals();
   if (began()) sender_.send_rest(end().frames);
   missed_answers_ = peers_.close_all(end());
 }

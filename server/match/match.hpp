@@ -1,8 +1,11 @@
 #pragma once
 
+#include "server/match/intermission.hpp"
 #include "server/match/peer_receiver.hpp"
 
 namespace pitwall {
+
+struct RestoredMatch;
 
 /// One match from lobby to result, without its physics: events and time in, and out go messages,
 /// journal entries, batches to simulate and replay records. Its host calls `advance` at each
@@ -17,9 +20,14 @@ class Match {
     finishing,  ///< The clock has stopped, and the simulation has its last batch.
     sealing,    ///< The host stores the last records and calls `announce`.
     over,
+    gone,  ///< Another process goes on with it.
   };
 
   Match(MatchPlan plan, const MatchOptions& options, Instant now);
+  /// Call it first, on a match with the restored plan. A race waits for its players and counts
+  /// down, unless they are all back by `quick_until`. It is aborted if they prove that they saw
+  /// more than its journal has, or `after_crash` if they all say so.
+  void resume(RestoredMatch restored, bool after_crash, Instant quick_until, Instant now);
 
   /// Why `join` would refuse it now. `car` is one that it has yet to send.
   [[nodiscard]] std::optional<Rejection> screen(const Entrant& entrant,
@@ -35,9 +43,9 @@ class Match {
 
   /// Takes what the new simulation gave for an empty batch.
   void install(Result<BatchResult> first, Instant now);
-  /// The host writes these in order, and tells `journalled` the `end` of each.
+  /// The host writes these in order, and calls `journalled` for each.
   std::vector<JournalEntry> take_journal() { return relay_.journal.take_entries(); }
-  void journalled(std::uint32_t end, Instant now);
+  void journalled(Instant now);
   /// No frame waits for the journal any more.
   void lose_journal(const std::string& why, Instant now);
   /// The host runs it through the simulation, and hands the result to `accept`.
@@ -50,8 +58,16 @@ class Match {
   void announce();
   /// Closes the lobby as its deadline would, if a player is there.
   void end_wait(Instant now) {
-    if (phase_ == Phase::lobby && lobby_.connected() > 0) end_lobby(now);
+    if (phase_ == Phase::lobby && !pause_ && lobby_.connected() > 0) end_lobby(now);
   }
+
+  /// Stops it where it is, for another process to go on from its journal. False if it is ending, or
+  /// has no journal.
+  bool hold(Instant now);
+  /// It goes on here after all.
+  void release(Instant now);
+  /// Once it is held. Clients are told where it has gone, if that is known, and else dial again.
+  void leave(const std::optional<Redirect>& to);
 
   /// When there is next something to do. It may have passed.
   [[nodiscard]] std::optional<Instant> deadline() const;
@@ -59,6 +75,7 @@ class Match {
   std::optional<Duration> advance(Instant now);
 
   [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] bool paused() const { return pause_.has_value(); }
   [[nodiscard]] const Lobby& lobby() const { return lobby_; }
   [[nodiscard]] const Lineup& lineup() const { return lineup_; }
   [[nodiscard]] std::uint32_t spectators() const { return peers_.spectators(); }
@@ -79,8 +96,17 @@ class Match {
   void enter(Phase phase, Instant now);
   void end_lobby(Instant now);
   void close_lobby(Instant now);
+  void prepare_race(Instant now);
   void start(Instant now);
   std::optional<Duration> run(Instant now);
+  void absorb(BatchResult& result);
+  void tell_refusals();
+  [[nodiscard]] bool all_back() const;
+  void sit_out(Instant now);
+  bool judge_those_ahead();
+  void refuse_to_resume(const std::string& why);
+  void end_pause();
+  [[nodiscard]] Instant last_tick(Instant now) const;
   Duration close_frame(Instant now);
   void report(std::span<const ClosedInput> inputs);
   void check_lag(Instant now);
@@ -101,7 +127,11 @@ class Match {
   Instant phase_began_;
   Instant simulated_at_;  ///< When the last frame came back. An unpaced one is sent only then.
   Lineup lineup_;
-  std::vector<ReplayRecord> replay_head_;  ///< Until the race begins.
+  std::vector<ReplayRecord> unwritten_;  ///< Until the race begins, or goes on after a pause.
+  std::optional<Intermission> pause_;
+  bool after_crash_ = false;
+  /// Until the players are back: how the replay ends if its journal proves wrong.
+  std::optional<Ending> fallback_;
   Ending ending_;
   std::string abort_reason_;
   std::vector<std::vector<Packet>> missed_answers_;

@@ -24,8 +24,10 @@ struct MatchEvent {
     refused_snapshot,  ///< `code` is the client's reason, and `detail` its words.
     round_trip,        ///< `value` is in seconds.
     clock_slip,
-    fell_behind,   ///< The simulation did, and the match is aborted for it.
-    lost_journal,  ///< `detail` says why.
+    fell_behind,     ///< The simulation did, and the match is aborted for it.
+    lost_journal,    ///< `detail` says why.
+    went_on,         ///< A pause is over.
+    refused_resume,  ///< Its clients have seen more than its journal has. `detail` says so.
   };
 
   Kind kind;

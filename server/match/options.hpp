@@ -30,6 +30,11 @@ struct MatchOptions {
   Duration unpaced_step_time = std::chrono::minutes(1);
   /// Until a match whose last batch has not come back ends where its simulation last stood.
   Duration finish_time = std::chrono::milliseconds(500);
+  /// How long a resumed race waits for the players that it had.
+  Duration resume_wait = std::chrono::seconds(3);
+  Duration resume_countdown = std::chrono::seconds(3);
+  /// A secret, told to clients only when the match goes on without its journal.
+  std::uint64_t journal_lost_proof = 1;
   /// Told when each part of a frame's work is done.
   std::function<void(FrameStage)> end_stage = [](FrameStage) {};
 };

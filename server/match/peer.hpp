@@ -14,6 +14,7 @@ struct MatchPeer {
   bool light = false;
   bool predicts = false;  ///< A player who shows no closed frame as it comes.
   bool loaded = false;
+  bool ahead = false;        ///< It came with frames that the match has not closed.
   bool gone = false;         ///< It is about to be removed.
   std::uint32_t fed_at = 0;  ///< How many frames had been released at its last turn.
 

@@ -97,6 +97,7 @@ MaybeError PeerReceiver::serve_content(MatchPeer& peer, const ContentRequest& re
 void PeerReceiver::mark_loaded(MatchPeer& peer, const Loaded& loaded, Instant now) {
   const std::uint32_t end = sender_.end_for(peer);
   peer.loaded = true;
+  peer.ahead = loaded.frames_received > relay_.open_frame();
   peer.progress_frame = relay_.open_frame();
   peer.feed.start_at(std::min(loaded.frames_received, end));
   if (end - peer.feed.sent() > max_frames_in_place_of_snapshot) {
@@ -133,7 +134,6 @@ MaybeError PeerReceiver::take_inputs(MatchPeer& peer, const Inputs& inputs, Inst
         relay_.ask(*peer.seat, input, inputs.seat == peer.seat, arrived);
     if (!refusal) continue;
     peer.recent_load += load_per_refusal;
-    peers_.answer(*peer.seat, InputRefused{input.sequence, *refusal});
     output_.events.push_back({MatchEvent::Kind::refused_input, peer.seat, relay_.open_frame(),
                               std::string(refusal_name(*refusal))});
   }

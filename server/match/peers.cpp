@@ -134,6 +134,18 @@ std::vector<std::vector<Packet>> Peers::close_all(const MatchEnd& end) {
   return missed;
 }
 
+void Peers::tell_all(const Message& message) const {
+  const Packet packet = make_packet(message);
+  for (const MatchPeer& peer : list_) peer.feed.link().send(packet);
+}
+
+void Peers::hang_up() {
+  for (const MatchPeer& peer : std::exchange(list_, {})) {
+    peer.feed.link().close();
+    if (peer.seat) lobby_.vacate(*peer.seat, false);
+  }
+}
+
 void Peers::answer(std::uint8_t seat, const Message& message) {
   const Packet packet = answers_[seat].add(message);
   const auto peer = std::ranges::find(list_, std::optional(seat), &MatchPeer::seat);

@@ -12,8 +12,8 @@ namespace pitwall {
 /// A match's connections: how they come and go, and the answers that each seat is owed.
 class Peers {
  public:
-  /// Well within the half minute for which the strictest proxies keep an idle stream.
-  static constexpr std::uint32_t keep_alive_ms = 5000;
+  /// So that a client in a lobby, too, knows within 2 s that its server has fallen silent.
+  static constexpr std::uint32_t keep_alive_ms = 800;
 
   Peers(Lobby& lobby, Relay& relay, const MatchOptions& options, MatchOutput& output);
 
@@ -31,6 +31,10 @@ class Peers {
   /// Sends each the result and closes its link. Gives, by seat, the receipts and refusals that may
   /// not have reached the player.
   std::vector<std::vector<Packet>> close_all(const MatchEnd& end);
+
+  void tell_all(const Message& message) const;
+  /// Closes each link, with no word of a result and no note in the replay.
+  void hang_up();
 
   /// Sends a receipt or a refusal, and keeps it to send again after a drop.
   void answer(std::uint8_t seat, const Message& message);

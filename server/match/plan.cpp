@@ -1,6 +1,15 @@
 #include "server/match/plan.hpp"
 
+#include "server/match/frame_clock.hpp"
+
 namespace pitwall {
+
+std::uint32_t frames_per_saved_state(const MatchPlan& plan) {
+  // However long the delay, memory holds about this many. A spectator simulates the rest.
+  constexpr std::uint32_t states_per_delay = 8;
+  const std::uint32_t delay = frames_in(plan.spectator_delay);
+  return delay == 0 ? 0 : std::max<std::uint32_t>(frames_per_second, delay / states_per_delay);
+}
 
 Lineup lineup_of(const MatchPlan& plan) {
   Lineup lineup{.setup = {.match_id = plan.id,

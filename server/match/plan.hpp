@@ -55,6 +55,9 @@ struct MatchPlan {
   double work_per_frame = 0;  ///< What its content is expected to take, in the solver's units.
 };
 
+/// How often such a match saves its state for delayed spectators; never if 0.
+std::uint32_t frames_per_saved_state(const MatchPlan& plan);
+
 /// Who races what, once the lobby has closed.
 struct Lineup {
   MatchSetup setup;

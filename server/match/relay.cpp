@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/seat_tracker.hpp"
+
 namespace pitwall {
 namespace {
 
@@ -23,16 +25,45 @@ void Relay::start(Instant now) {
   clock = FrameClock(now);
 }
 
+void Relay::restore(const JournalEntry& history, Instant now) {
+  start(now);
+  log.restore(history);
+  journal.go_on();
+  present_ = log.present_before(open_frame());
+  notes_.assign(history.notes.begin(), history.notes.end());
+  for (const SeatNote& note : notes_) {
+    if (changes_presence(note)) seats_[note.seat].awaited = note.kind == SeatNote::Kind::joined;
+  }
+  std::vector<std::uint32_t> unacted(seats_.size());
+  for (const ClosedInput& closed : history.inputs) {
+    if (closed.arrival) unacted[closed.input.seat] = closed.sequence + 1;
+  }
+  for (const TakenInput& taken : history.taken) {
+    seats_[taken.seat].queue.restore(taken, taken.asked.sequence < unacted[taken.seat]);
+  }
+}
+
+void Relay::end_pause(Instant now) {
+  clock = FrameClock(now);
+  for (std::size_t seat = 0; seat < seats_.size(); ++seat) {
+    if (!std::exchange(seats_[seat].awaited, false)) continue;
+    note(static_cast<std::uint8_t>(seat), SeatNote::Kind::dropped);
+  }
+}
+
 std::optional<RefusalReason> Relay::ask(std::uint8_t seat, const AskedInput& input, bool own_seat,
                                         Instant arrived) {
   const Duration open_for = std::max(arrived - opened_at_, Duration::zero());
   const std::optional<RefusalReason> refusal =
       seats_[seat].queue.push(input, own_seat, open_frame(), open_for);
+  journal.add(TakenInput{seat, input, InputQueue::arrival_at(open_frame(), open_for), refusal});
   if (refusal) note_refusal(seat, input, note_for(*refusal));
   return refusal;
 }
 
 void Relay::note(std::uint8_t seat, SeatNote::Kind kind, std::uint32_t value) {
+  // No frame ran without this player, so the replay knows of no drop.
+  if (kind == SeatNote::Kind::joined && std::exchange(seats_[seat].awaited, false)) return;
   keep({open_frame(), seat, kind, value});
 }
 

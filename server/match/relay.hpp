@@ -15,6 +15,13 @@ class Relay {
 
   /// Opens frame 0.
   void start(Instant now);
+  /// In place of `start`: goes on from all that an earlier process journalled. The players who were
+  /// connected then count as connected until `end_pause`, unless they come back and go again.
+  void restore(const JournalEntry& history, Instant now);
+  /// Starts the clock again.
+  void end_pause(Instant now);
+  /// Whether the seat's player was connected to the earlier process, and has yet to come back.
+  [[nodiscard]] bool awaits(std::uint8_t seat) const { return seats_[seat].awaited; }
   /// Takes the seat's input number `next_sequence`. See `InputQueue::push`.
   std::optional<RefusalReason> ask(std::uint8_t seat, const AskedInput& input, bool own_seat,
                                    Instant arrived);
@@ -52,6 +59,7 @@ class Relay {
   struct SeatInputs {
     InputQueue queue;
     bool quitting = false;
+    bool awaited = false;
   };
 
   void keep(const SeatNote& note);

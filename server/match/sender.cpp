@@ -6,8 +6,6 @@
 namespace pitwall {
 namespace {
 
-/// However long the delay, memory holds about this many. A spectator simulates the rest.
-constexpr std::uint32_t states_per_delay = 8;
 /// The most that share a packet to one who shows frames as they come, or whose path loses packets.
 constexpr std::uint32_t frames_per_prompt_send = 2;
 
@@ -34,11 +32,6 @@ Sender::Sender(const MatchPlan& plan, const MatchOptions& options, Peers& peers,
       paced_(plan.pace == Pace::real),
       delay_frames_(frames_in(plan.spectator_delay)),
       frames_per_saved_state_(frames_per_saved_state(plan)) {}
-
-std::uint32_t Sender::frames_per_saved_state(const MatchPlan& plan) {
-  const std::uint32_t delay = frames_in(plan.spectator_delay);
-  return delay == 0 ? 0 : std::max<std::uint32_t>(frames_per_second, delay / states_per_delay);
-}
 
 void Sender::accept(BatchResult& result) {
   for (const FrameHash& hash : result.hashes) relay_.log.add_hash(hash, offered_);
@@ -71,11 +64,12 @@ std::uint32_t Sender::end_for(const MatchPeer& peer) const {
 }
 
 Feed::Offer Sender::offer_for(const MatchPeer& peer, Instant now) const {
-  return {.log = relay_.log,
-          .end = end_for(peer),
-          .next_sequence = peer.seat ? relay_.next_sequence(*peer.seat) : 0,
-          .now = now,
-          .due = paced_ ? std::optional(relay_.clock.due()) : std::nullopt};
+  return {
+      .log = relay_.log,
+      .end = end_for(peer),
+      .next_sequence = peer.seat ? relay_.next_sequence(*peer.seat) : 0,
+      .now = now,
+      .due = paced_ && !relay_.clock.stopped() ? std::optional(relay_.clock.due()) : std::nullopt};
 }
 
 void Sender::send(MatchPeer& peer, Instant now) {

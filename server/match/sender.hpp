@@ -14,9 +14,8 @@ class Sender {
   Sender(const MatchPlan& plan, const MatchOptions& options, Peers& peers, Relay& relay,
          Batcher& batcher, MatchOutput& output);
 
-  /// How often a match with that plan saves its state for delayed spectators; never if 0.
-  static std::uint32_t frames_per_saved_state(const MatchPlan& plan);
-
+  /// Clients of an earlier process may have every frame that has closed.
+  void go_on() { offered_ = relay_.open_frame(); }
   /// Takes its hashes and its snapshots.
   void accept(BatchResult& result);
   /// To each peer whose turn it is.

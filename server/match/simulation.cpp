@@ -26,7 +26,7 @@ BatchResult MatchSimulation::run(const Batch& batch) {
   std::span<const SeatNote> notes = batch.notes;
   const Instant slice_end = options_.now() + options_.slice;
   const auto done = [&] { return race_.frame() >= batch.end || race_.over(); };
-  while (!done() && (result.costs.empty() || options_.now() < slice_end)) {
+  while (!done() && (batch.whole || result.costs.empty() || options_.now() < slice_end)) {
     for (const SeatNote& note : take_frame(notes, race_.frame())) record(note);
     step(take_frame(inputs, race_.frame()), result);
   }

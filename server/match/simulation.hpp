@@ -25,6 +25,9 @@ class MatchSimulation {
  public:
   MatchSimulation(Race race, const Lineup& lineup, SimulationOptions options);
 
+  /// For a race that was restored from a keyframe. It then gives no head of a replay.
+  void go_on_with(SeatTracker tracker) { recorder_.go_on_from(race_.frame(), std::move(tracker)); }
+
   /// An empty batch gives the head of the replay, and an `ending` with the first hash.
   BatchResult run(const Batch& batch);
 

@@ -1,6 +1,7 @@
 #include "server/storage/journal_file.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace pitwall {
 
@@ -9,6 +10,20 @@ std::error_code JournalFile::claim() {
   const std::error_code error = ledger_.claim(id_);
   claimed_ = !error;
   return error;
+}
+
+std::error_code JournalFile::go_on(const SigningKey& key, ByteView replay) {
+  claimed_ = true;
+  ::unlink(folder_.draft(id_).c_str());
+  if (replay.empty()) return {};
+  const ReplayReader::SoundPart sound = ReplayReader::open(replay)->sound_part();
+  file_ = Descriptor(folder_.replay(id_), O_WRONLY | O_APPEND);
+  if (!file_ || ::ftruncate(file_.number(), static_cast<off_t>(sound.size)) != 0)
+    return last_system_error();
+  std::ignore = file_.try_lock();
+  writer_ = ReplayWriter(key, replay, sound);
+  published_ = true;
+  return {};
 }
 
 std::size_t JournalFile::add(const ReplayRecord& record) {

@@ -17,6 +17,9 @@ class JournalFile {
         writer_(std::move(key)) {}
 
   std::error_code claim();
+  /// In its place, for a match whose claim this process holds. `replay` is what the file has, and
+  /// is empty if there is none.
+  std::error_code go_on(const SigningKey& key, ByteView replay);
   /// Takes a record for the next `flush`, and gives what it adds to the file.
   std::size_t add(const ReplayRecord& record);
   /// The records are with the operating system when this succeeds, so they outlive the process.

@@ -52,6 +52,22 @@ void Journals::begin(const std::string& id) {
   if (entries_.emplace(id, entry).second) schedule(entry);
 }
 
+std::error_code Journals::go_on(const std::string& id, ByteView replay) {
+  const auto entry = std::make_shared<Entry>(Entry{id, JournalFile(*ledger_, *disk_, id, key_)});
+  if (const std::error_code error = entry->file.go_on(key_, replay)) return error;
+  entry->claim_tried = true;
+  const std::lock_guard lock(mutex_);
+  entries_.insert_or_assign(id, entry);
+  return {};
+}
+
+void Journals::when_claimed(const std::string& id, std::function<void()> then) {
+  const std::lock_guard lock(mutex_);
+  const auto found = entries_.find(id);
+  if (found == entries_.end() || found->second->claim_tried) return then();
+  found->second->waiting_for_claim.push_back(std::move(then));
+}
+
 void Journals::append(const std::string& id, std::vector<ReplayRecord> records) {
   if (records.empty()) return;
   const std::lock_guard lock(mutex_);
@@ -60,6 +76,7 @@ void Journals::append(const std::string& id, std::vector<ReplayRecord> records) 
   Entry& entry = *found->second;
   for (ReplayRecord& record : records) {
     if (auto* header = std::get_if<ReplayHeader>(&record)) header->started_unix_ms = unix_ms();
+    if (auto* recovery = std::get_if<ReplayRecovery>(&record)) recovery->unix_ms = unix_ms();
     const std::size_t cost = memory_of(record);
     entry.waiting.push_back({std::move(record), cost, Clock::now()});
     queued_bytes_ += cost;
@@ -139,6 +156,10 @@ void Journals::write(const EntryPtr& entry) {
     }
   }
   std::unique_lock lock(mutex_);
+  entry->claim_tried = true;
+  for (const auto& then : std::exchange(entry->waiting_for_claim, {})) {
+    if (metrics_ != nullptr) then();
+  }
   const bool described =
       !entry->given_up &&
       (entry->waiting.empty() || !std::holds_alternative<Content>(entry->waiting.front().record));

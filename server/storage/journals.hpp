@@ -25,6 +25,10 @@ class Journals : public std::enable_shared_from_this<Journals> {
            Log log, Metrics& metrics, std::function<void()> wake);
 
   void begin(const std::string& id);
+  /// As `JournalFile::go_on`. It waits for the disk.
+  std::error_code go_on(const std::string& id, ByteView replay);
+  /// `then` must be quick. It runs once the disk has been asked for the match's claim.
+  void when_claimed(const std::string& id, std::function<void()> then);
   void append(const std::string& id, std::vector<ReplayRecord> records);
   void seal(const std::string& id, Done done);
   void release(const std::string& id);
@@ -59,6 +63,8 @@ class Journals : public std::enable_shared_from_this<Journals> {
     std::optional<Clock::time_point> sealed_at;
     std::error_code error;  ///< Of its last write.
     int strikes = 0;        ///< Failures that followed a probe that passed.
+    std::vector<std::function<void()>> waiting_for_claim;
+    bool claim_tried = false;
     bool probe_passed = false;
     bool busy = false;
     bool released = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "pitwall/client/verifier.hpp"
+#include "protocol/sha256.hpp"
 #include "server/base/log.hpp"
 #include "server/storage/key_migration.hpp"
 
@@ -43,6 +44,15 @@ Result<Keyring> Keyring::open(const std::filesystem::path& key_file,
     log.warn("cannot add the signing key to the trusted keys: " + error->message());
   }
   return Keyring(*key, *state);
+}
+
+std::string Keyring::ticket_key(const Log& log) const {
+  const Result<std::string> kept =
+      state_ ? state_->ticket_key() : Error{"", "there is no state folder"};
+  if (kept) return *kept;
+  log.info("the key of tickets is derived from the signing key: " + kept.error().message());
+  constexpr std::string_view purpose = "pitwall tickets";
+  return to_hex(sha256(key_.sign(Bytes(purpose.begin(), purpose.end()))));
 }
 
 Result<std::vector<PublicKey>> Keyring::trusted_keys() const {

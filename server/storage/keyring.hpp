@@ -20,6 +20,9 @@ class Keyring {
 
   [[nodiscard]] const SigningKey& key() const { return key_; }
 
+  /// The state folder's. Where that cannot keep one, it is derived from `key()`, which lasts too.
+  [[nodiscard]] std::string ticket_key(const Log& log) const;
+
   // These two read the disk each time, so that a key is trusted, or no longer, without a restart.
 
   [[nodiscard]] Result<std::vector<PublicKey>> trusted_keys() const;

@@ -126,6 +126,19 @@ Result<std::vector<PublicKey>> parse_public_keys(const std::string& text) {
 
 }  // namespace
 
+Result<std::string> load_or_make_secret(const std::filesystem::path& file) {
+  const std::error_code error =
+      may_exist(file) ? std::error_code() : create_secret_file(file, random_hex(32) + '\n');
+  // Another server may have made it in the meantime.
+  if (error && error != std::errc::file_exists)
+    return Error{file.string(), "cannot write: " + error.message()};
+  const Result<std::string> text = read_text_file(file, max_key_file_bytes);
+  if (!text) return text.error();
+  const std::optional<KeyBytes> secret = key_from_hex(text->substr(0, text->find('\n')));
+  if (!secret) return Error{file.string(), "must hold 64 hexadecimal digits"};
+  return to_hex(*secret);
+}
+
 std::filesystem::path public_key_path(const std::filesystem::path& key_file) {
   return key_file.string() + ".pub";
 }

@@ -19,6 +19,9 @@ Result<SigningKey> parse_signing_key(const std::filesystem::path& file, std::str
 /// As `make_signing_key`, with the key that `text` holds.
 Result<SigningKey> store_signing_key(const std::filesystem::path& file, std::string_view text);
 
+/// The 64 random hexadecimal digits in a file that only its owner can read.
+Result<std::string> load_or_make_secret(const std::filesystem::path& file);
+
 std::filesystem::path public_key_path(const std::filesystem::path& key_file);
 std::string public_key_pem(const PublicKey& key);
 

@@ -6,11 +6,10 @@
 #include "pitwall/client/replay_player.hpp"
 #include "protocol/replay_recorder.hpp"
 #include "server/base/wall_clock.hpp"
+#include "server/storage/match_files.hpp"
 
 namespace pitwall {
 namespace {
-
-constexpr const char* crash_reason = "the server stopped before the match ended";
 
 StoredMatch stored_match(const Replay& replay, MatchEnd end) {
   StoredMatch match{replay.header.setup,     replay.setup.track.name,
@@ -64,7 +63,7 @@ std::string seal_replay(const std::filesystem::path& path, const Keyring& keyrin
     Result<ReplayPlayer> player = ReplayPlayer::create(*std::move(replay));
     if (!player) return player.error().message();
     std::vector<SeatResult> seats = recount_seats(*player);
-    recovery.match.end = end_of(player->race(), crash_reason);
+    recovery.match.end = end_of(player->race(), recovery.match.end.reason);
     recovery.match.end.seats = std::move(seats);
     ending.emplace_back(recovery.match.end);
   }
@@ -92,12 +91,12 @@ std::optional<StoredMatch> read_sealed_match(const ReplayFolder& folder, const s
   return match;
 }
 
-Recovery recover_match(const ReplayFolder& folder, const std::string& id, const Keyring& keyring,
-                       Disk& disk) {
-  Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, crash_reason}}};
+Recovery recover_match(const ReplayFolder& folder, const std::string& id, const std::string& reason,
+                       const Keyring& keyring, Disk& disk) {
+  Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, reason}}};
   std::error_code ignored;
   remove(folder.draft(id), ignored);
-  remove(folder.input_journal(id), ignored);
+  remove_journal(folder, id);
   if (exists(folder.replay(id), ignored)) {
     recovery.fault = seal_replay(folder.replay(id), keyring, disk, recovery);
   }

@@ -19,7 +19,7 @@ struct Recovery {
 };
 
 /// Gives the replay of a match that its server left behind an end, if it has none.
-Recovery recover_match(const ReplayFolder& folder, const std::string& id, const Keyring& keyring,
-                       Disk& disk);
+Recovery recover_match(const ReplayFolder& folder, const std::string& id, const std::string& reason,
+                       const Keyring& keyring, Disk& disk);
 
 }  // namespace pitwall

@@ -44,6 +44,16 @@ class ReplayFolder {
   [[nodiscard]] std::filesystem::path input_journal(const std::string& id) const {
     return claims() / (id + ".inputs");
   }
+  /// Its order, its content and its seats.
+  [[nodiscard]] std::filesystem::path lobby_journal(const std::string& id) const {
+    return claims() / (id + ".lobby");
+  }
+  /// A byte for each time that its step has crashed a server.
+  [[nodiscard]] std::filesystem::path crash_marks(const std::string& id) const {
+    return claims() / (id + ".crashes");
+  }
+  [[nodiscard]] std::filesystem::path moves() const { return root_ / ".moves"; }
+  [[nodiscard]] std::filesystem::path orders() const { return root_ / ".orders"; }
   [[nodiscard]] std::filesystem::path outbox() const { return root_ / "outbox"; }
   [[nodiscard]] std::filesystem::path abandoned() const { return outbox() / "abandoned"; }
 

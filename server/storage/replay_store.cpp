@@ -19,13 +19,14 @@ namespace {
 class QueuedJournal : public MatchJournal {
  public:
   QueuedJournal(std::shared_ptr<Journals> journals, std::string id)
-      : journals_(std::move(journals)), id_(std::move(id)) {
-    journals_->begin(id_);
-  }
+      : journals_(std::move(journals)), id_(std::move(id)) {}
   ~QueuedJournal() override {
     if (!sealed_) journals_->seal(id_, [](bool) {});
   }
 
+  void when_claimed(std::function<void()> then) override {
+    journals_->when_claimed(id_, std::move(then));
+  }
   void append(std::vector<ReplayRecord> records) override {
     journals_->append(id_, std::move(records));
   }
@@ -78,6 +79,7 @@ class ThreadedStore : public ReplayStore {
   }
 
   std::shared_ptr<MatchJournal> begin(const std::string& id) override {
+    journals_->begin(id);
     return std::make_shared<QueuedJournal>(journals_, id);
   }
 
@@ -87,19 +89,26 @@ class ThreadedStore : public ReplayStore {
     retention_.note_growth();
   }
 
-  std::vector<StoredMatch> recover() override {
-    std::vector<StoredMatch> matches;
-    for (const std::string& id : folder_.claimed_ids()) {
-      if (!ledger_->adopt(id)) continue;
-      Recovery recovery = recover_match(folder_, id, keyring_, *options_.disk);
-      report(recovery);
-      if (recovery.is_untrusted) {
-        ledger_->disown(id);
-      } else {
-        matches.push_back(std::move(recovery.match));
-      }
-    }
-    return matches;
+  [[nodiscard]] ReplayLedger& claims() override { return *ledger_; }
+
+  std::vector<std::string> adopt_claims() override {
+    std::vector<std::string> ids = folder_.claimed_ids();
+    std::erase_if(ids, [&](const std::string& id) { return !ledger_->adopt(id); });
+    return ids;
+  }
+
+  Result<std::shared_ptr<MatchJournal>> go_on(const std::string& id, ByteView replay) override {
+    if (const std::error_code error = journals_->go_on(id, replay))
+      return Error{"", error.message()};
+    return std::shared_ptr<MatchJournal>(std::make_shared<QueuedJournal>(journals_, id));
+  }
+
+  std::optional<StoredMatch> seal_left(const std::string& id, const std::string& reason) override {
+    Recovery recovery = recover_match(folder_, id, reason, keyring_, *options_.disk);
+    report(recovery);
+    if (!recovery.is_untrusted) return std::move(recovery.match);
+    ledger_->disown(id);
+    return std::nullopt;
   }
 
   [[nodiscard]] std::optional<StoredMatch> find(const std::string& id) const override {

@@ -26,6 +26,8 @@ struct StoreOptions {
 
 StoreOptions store_options(const EvidenceConfig& config);
 
+inline constexpr const char* crash_reason = "the server stopped before the match ended";
+
 struct StoreHealth {
   std::string problem;  ///< Empty while the disk works. Else the server takes no new match.
 };
@@ -45,6 +47,8 @@ struct StoredMatch {
 class MatchJournal {
  public:
   virtual ~MatchJournal() = default;
+  /// `then` must be quick. It runs on any thread, once the disk has been asked for the claim.
+  virtual void when_claimed(std::function<void()> then) = 0;
   virtual void append(std::vector<ReplayRecord> records) = 0;
   /// Call once, after the last record. `done` runs once, on a thread of the store: with true when
   /// the whole replay is on the disk itself, with false when that fails or takes too long.
@@ -78,11 +82,19 @@ class ReplayStore {
   /// The match's ending has been delivered, or is safe elsewhere. It does not wait for the disk.
   virtual void release(const std::string& match_id) = 0;
 
-  // These two wait for the disk.
+  // The rest wait for the disk.
 
-  /// The matches that a stopped server began and never released. It seals as aborted each that
-  /// has no end. Report each, then release it.
-  virtual std::vector<StoredMatch> recover() = 0;
+  /// For taking over one match, and for letting go of one that has no end.
+  [[nodiscard]] virtual ReplayLedger& claims() = 0;
+  /// Takes over the claims of servers that have stopped. Each match must then go on or be sealed.
+  virtual std::vector<std::string> adopt_claims() = 0;
+  /// In place of `begin`. `replay` is what its file holds, which is sound, or else empty.
+  virtual Result<std::shared_ptr<MatchJournal>> go_on(const std::string& match_id,
+                                                      ByteView replay) = 0;
+  /// Seals it as aborted for that reason, unless it has its end. Report it, then release it. Empty
+  /// if it may be a stranger's.
+  virtual std::optional<StoredMatch> seal_left(const std::string& match_id,
+                                               const std::string& reason) = 0;
   /// Empty unless the match has a sealed replay here, which only trusted keys signed.
   [[nodiscard]] virtual std::optional<StoredMatch> find(const std::string& match_id) const = 0;
 };

@@ -88,6 +88,12 @@ Result<SigningKey> StateFolder::own_key() const {
   return is_there(file) ? load_signing_key(file) : make_signing_key(file);
 }
 
+Result<std::string> StateFolder::ticket_key() const {
+  const Result<Descriptor> turn = lock();
+  if (!turn) return turn.error();
+  return load_or_make_secret(root_ / "tickets.key");
+}
+
 MaybeError StateFolder::trust(const PublicKey& key) const {
   const Result<Descriptor> turn = lock();
   if (!turn) return turn.error();

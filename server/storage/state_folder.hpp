@@ -24,6 +24,8 @@ class StateFolder {
 
   /// The signing key, which it makes if there is none.
   [[nodiscard]] Result<SigningKey> own_key() const;
+  /// The secret behind all tickets, which it makes if there is none.
+  [[nodiscard]] Result<std::string> ticket_key() const;
   /// Lists the key, unless it is listed.
   [[nodiscard]] MaybeError trust(const PublicKey& key) const;
   /// Stores the secret key that `text` holds: as the signing key if there is none, and else under

@@ -63,6 +63,14 @@ constexpr auto all_counters = std::to_array<MetricRow<Count>>({
     {Count::journal_bytes, "journal_written_bytes_total", "Bytes written to replays"},
     {Count::journal_lost, "unjournalled_matches_total",
      "Matches that went on without their input journal"},
+    {Count::resumed_after_crash, "resumed_matches_total", "Matches taken over from another process",
+     "cause", "crash"},
+    {Count::resumed_after_suspend, "resumed_matches_total", "", "cause", "suspend"},
+    {Count::resumed_after_move, "resumed_matches_total", "", "cause", "move"},
+    {Count::move_done, "moves_total", "Attempts to give a match to another server", "outcome",
+     "moved"},
+    {Count::move_failed, "moves_total", "", "outcome", "failed"},
+    {Count::move_retried, "moves_total", "", "outcome", "retried"},
     {Count::replay_failure, "replay_failures_total", "Replays that could not be written in full"},
     {Count::replay_recovered, "replays_recovered_total", "Unfinished replays sealed at the start"},
     {Count::replay_expired, "replays_expired_total", "Replays deleted by retention"},
@@ -80,6 +88,7 @@ constexpr auto all_gauges = std::to_array<MetricRow<Level>>({
     {Level::connections, "connections", "Open connections on the player ports"},
     {Level::spectators, "spectators", "Connected spectators"},
     {Level::udp_players, "udp_players", "Players whose UDP path works"},
+    {Level::paused_matches, "paused_matches", "Matches that stand still for a resume or a move"},
     {Level::send_queue_bytes, "queued_bytes", "Bytes that wait to be written", "queue", "send"},
     {Level::journal_queue_bytes, "queued_bytes", "", "queue", "journal"},
     {Level::order_queue, "queue_depth", "Jobs that wait or run", "queue", "order"},
@@ -134,6 +143,8 @@ constexpr auto all_histograms = std::to_array<HistogramRow>({
      job_bounds},
     {Sample::bake_s, "bake_seconds", "Loading a match's content or building its race", job_bounds},
     {Sample::verify_s, "verify_seconds", "One request to /v1/verify", job_bounds},
+    {Sample::pause_s, "pause_seconds", "How long a race stood still, with its countdown",
+     job_bounds},
 });
 
 template <class Row, std::size_t Size>
@@ -149,7 +160,8 @@ static_assert(follows_its_enumeration(all_counters) && follows_its_enumeration(a
 constexpr auto handshake_reasons = std::to_array<std::string_view>(
     {"update_required", "constants", "ticket", "ticket_expired", "car", "full", "load", "disk",
      "draining", "connections", "timeout", "bad_message", "origin", "other"});
-constexpr auto snapshot_reasons = std::to_array<std::string_view>({"config", "state", "damaged"});
+constexpr auto snapshot_reasons = std::to_array<std::string_view>(
+    {"config", "state", "incomplete", "expired", "crashed", "damaged"});
 
 }  // namespace
 

@@ -80,6 +80,12 @@ class Metrics {
     admin_unauthorized,
     journal_bytes,
     journal_lost,
+    resumed_after_crash,
+    resumed_after_suspend,
+    resumed_after_move,
+    move_done,
+    move_failed,
+    move_retried,
     replay_failure,
     replay_recovered,
     replay_expired,
@@ -97,6 +103,7 @@ class Metrics {
     connections,
     spectators,
     udp_players,
+    paused_matches,
     send_queue_bytes,
     journal_queue_bytes,
     order_queue,
@@ -131,6 +138,7 @@ class Metrics {
     journal_lag_s,
     bake_s,
     verify_s,
+    pause_s,
     kinds,
   };
 
@@ -143,7 +151,7 @@ class Metrics {
   void observe(Sample what, double value);
   /// `reason` is a `Rejection`'s. One that the table lacks counts as `other`.
   void count_rejection(std::string_view reason);
-  /// `damaged`, `config` or `state`.
+  /// `damaged`, `config` or `state`, and for a resume also `incomplete`, `expired` or `crashed`.
   void count_snapshot_rejection(std::string_view reason);
   void observe_frame(double work_s);
   void observe_step(const StepCounters& step);

@@ -8,6 +8,7 @@ import { until } from '../fleet/harness.mjs';
 import { Receiver, newFolder, newSecret, play, serve, stop } from './receiver.mjs';
 
 const keepNothing = { PITWALL_KEEP_REPLAYS_BYTES: '1' };
+const resumeNothing = { PITWALL_MAX_PAUSE_S: '0' };
 
 class SharedFolder {
   root = newFolder();
@@ -175,7 +176,7 @@ test("What a killed server owed, and the race that it lost, go to its receiver a
   const lost = await folder.race(owner);
   await stop(owner, 'SIGKILL');
 
-  const stranger = await folder.serve(t, theirs.webhooks, theirs.uploads, keepNothing);
+  const stranger = await folder.serve(t, theirs.webhooks, theirs.uploads, keepNothing, resumeNothing);
   await folder.filed(lost, `${lost.id}.webhook`, `${lost.id}.upload`);
   await folder.purged(stranger);
   assert.deepEqual([...theirs.about(finished), ...theirs.about(lost)], []);
@@ -200,7 +201,7 @@ test("A server gives out another's replay only once it has its end", async (t) =
 
   await stop(owner, 'SIGKILL');
   assert.equal((await ask(lost)).status, 409);
-  await folder.serve(t);
+  await folder.serve(t, resumeNothing);
   assert.equal((await ask(lost)).status, 200);
   assert.equal((await ask({ id: 'a'.repeat(300) })).status, 404);
 });

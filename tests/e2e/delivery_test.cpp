@@ -92,8 +92,9 @@ TEST_CASE("After a kill the next process delivers what was owed and reports what
 
   const Receiver new_hooks;
   const Receiver new_store;
-  TestServer second({"--replays", disk.folder(), "--upload-url", new_store.url("/replays")},
-                    with_token(new_hooks.as_webhook()));
+  TestServer second(
+      {"--replays", disk.folder(), "--upload-url", new_store.url("/replays"), "--max-pause-s", "0"},
+      with_token(new_hooks.as_webhook()));
   CHECK(second.status(running)["state"] == "aborted");
   CHECK(second.status(finished)["results"] == finished["results"]);
   second.signal(SIGTERM);

@@ -153,6 +153,23 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
 
   const TestServer guarded({}, {"PITWALL_ADMIN_TOKEN=sesame"});
   CHECK(t.ask(guarded, "POST", "/v1/drain").status == 401);
+
+  const TestServer target;
+  const std::string waiting = server.create({{"seats", 2}})["id"];
+  const auto move_to = [&](const std::string& url) {
+    return t.ask(server, "POST", "/v1/matches/{id}/move", waiting, Json{{"to", url}}.dump()).status;
+  };
+  const Receiver no_server;
+  CHECK(move_to(no_server.url("")) == 409);
+  const Json folder =
+      t.ask(target, "POST", "/v1/moves", "", no_server.wait_for(1)[0].body).json()["folder"];
+  CHECK(move_to("http://" + target.admin.text()) == 200);
+  const Bytes again = encode_moved_match({.id = waiting, .move = 1, .target = folder});
+  CHECK(t.ask(target, "PUT", "/v1/moves/{id}", waiting, std::string(text_in(again))).status == 200);
+  CHECK(t.ask(server, "GET", "/v1/matches/{id}", waiting).status == 410);
+  t.ask(target, "POST", "/v1/suspend");
+  wait_until([&] { return server.metric("pitwall_matches{state=\"lobby\"}") == 0; });
+
   // A match keeps the server up until its answer has been read.
   server.start_long_race();
   t.ask(server, "POST", "/v1/drain");

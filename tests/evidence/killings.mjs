@@ -1,4 +1,4 @@
-// Kills a busy server again and again, and holds its folder to all that it ever announced.
+// Kills a busy server that resumes no match, again and again, and holds its folder to all that it ever announced.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
@@ -50,6 +50,7 @@ export class Killings {
       PITWALL_PACED_FIRST: 'false',
       PITWALL_DISK_TIMEOUT_S: '100',
       PITWALL_MAX_TICK_LOAD: '0',
+      PITWALL_MAX_PAUSE_S: '0',
       PITWALL_WEBHOOK_URL: `http://127.0.0.1:${await listen(owner, receiver)}/`,
       PITWALL_WEBHOOK_SECRET: `whsec_${'A'.repeat(32)}`,
     };
@@ -70,7 +71,7 @@ export class Killings {
   async churn(owner, server, withPlayer) {
     for (;;) {
       const match = await server.create({ seats: 1, bots: withPlayer ? 0 : 1, pace: 'fast' });
-      const player = withPlayer && bot(owner, server.listen, match.tickets[0]);
+      const player = withPlayer && bot(owner, server.listen, match.tickets[0], '--rejoin-s', '0');
       if (player) {
         player.ended.then(async (code) => {
           if (code === 0) this.hear({ id: match.id, state: 'finished', hash: (await player.json()).hash });

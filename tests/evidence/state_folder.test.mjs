@@ -28,6 +28,7 @@ test('A new key is made in the state folder, for its owner alone, and lasts', as
   const { key } = await me.record();
   assert.deepEqual(secretsIn(me.home), [me.state('signing.key')]);
   assert.deepEqual([modeOf(me.state()), modeOf(me.state('signing.key'))], [0o700, 0o600]);
+  assert.equal(modeOf(me.state('tickets.key')), 0o600);
   assert.deepEqual((await me.record()).key, key);
 });
 

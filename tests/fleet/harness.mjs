@@ -108,8 +108,8 @@ export class Server extends Run {
     return Object.assign(server, { listen, web, admin, token: env.PITWALL_ADMIN_TOKEN });
   }
 
-  call(method, path, body) {
-    const headers = this.token ? { Authorization: `Bearer ${this.token}` } : {};
+  call(method, path, body, more = {}) {
+    const headers = this.token ? { ...more, Authorization: `Bearer ${this.token}` } : more;
     return fetch(`http://${this.admin}${path}`, { method, body, headers });
   }
 
@@ -132,6 +132,6 @@ export class Server extends Run {
   }
 }
 
-export function bot(owner, address, ticket) {
-  return new Run(owner, pitwall, ['bot', '--json', '--connect', address, '--ticket', ticket]);
+export function bot(owner, address, ticket, ...flags) {
+  return new Run(owner, pitwall, ['bot', '--json', '--connect', address, '--ticket', ticket, ...flags]);
 }

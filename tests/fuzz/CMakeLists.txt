@@ -3,7 +3,12 @@ find_package(nlohmann_json REQUIRED)
 
 # Every build has the readers, so that a test can keep their seeds sound.
 add_library(pitwall_fuzz_readers STATIC binary_readers.cpp exercise.cpp text_readers.cpp
-  evidence_readers.cpp network_readers.cpp
+  evidence_readers.cpp network_readers.cpp moved_match_reader.cpp
+  ${PROJECT_SOURCE_DIR}/server/match/journalled_match.cpp
+  ${PROJECT_SOURCE_DIR}/server/match/plan.cpp
+  ${PROJECT_SOURCE_DIR}/server/match/restore.cpp
+  ${PROJECT_SOURCE_DIR}/server/match/simulation.cpp
+  ${PROJECT_SOURCE_DIR}/server/match/track_cache.cpp
   ${PROJECT_SOURCE_DIR}/server/workshop/diff_snapshots.cpp
   ${PROJECT_SOURCE_DIR}/server/workshop/diff_traces.cpp)
 pitwall_configure(pitwall_fuzz_readers)

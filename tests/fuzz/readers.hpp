@@ -21,12 +21,14 @@ std::span<const Reader> binary_readers();
 std::span<const Reader> evidence_readers();
 std::span<const Reader> network_readers();
 std::span<const Reader> text_readers();
+Reader moved_match_reader();
 
 inline std::vector<Reader> all_readers() {
   std::vector<Reader> readers(binary_readers().begin(), binary_readers().end());
   readers.insert(readers.end(), evidence_readers().begin(), evidence_readers().end());
   readers.insert(readers.end(), network_readers().begin(), network_readers().end());
   readers.insert(readers.end(), text_readers().begin(), text_readers().end());
+  readers.push_back(moved_match_reader());
   return readers;
 }
 

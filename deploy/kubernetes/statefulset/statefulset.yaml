@@ -18,7 +18,7 @@ spec:
         # The cluster autoscaler would kill the pod after 10 minutes, whatever its grace period.
         cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
     spec:
-      # A pod exits as soon as its races end. 48 hours outlast the longest on a built-in track.
+      # A pod exits as soon as its races have moved or ended. 48 hours outlast the longest on a built-in track.
       terminationGracePeriodSeconds: 172800
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -36,6 +36,12 @@ spec:
             - name: PITWALL_PUBLIC_HOST
               valueFrom:
                 fieldRef: {fieldPath: status.hostIP}
+            # A pod that drains gives its matches to any that is ready, and then to that one alone.
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
+            - {name: PITWALL_MOVE_TO, value: "http://pitwall-ready:9777"}
+            - {name: PITWALL_PUBLIC_ADMIN, value: "http://$(POD_NAME).pitwall:9777"}
             - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
             - {name: PITWALL_LOG_FORMAT, value: json}
             # Just short of that, so that even a longer race is sealed and delivered.

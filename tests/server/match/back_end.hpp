@@ -22,7 +22,10 @@ class BackEnd {
     if (match_.phase() == Match::Phase::sealing) match_.announce();
   }
 
-  [[nodiscard]] const Race& race() const { return simulation_.value().race(); }
+  [[nodiscard]] const Race& race() const { return simulation_->race(); }
+  void take_over(std::shared_ptr<MatchSimulation> simulation) {
+    simulation_ = std::move(simulation);
+  }
 
   bool builds = true;
   Duration write_time{};
@@ -33,17 +36,17 @@ class BackEnd {
 
  private:
   void build(Instant now) {
-    simulation_.emplace(
+    simulation_ = std::make_shared<MatchSimulation>(
         samples::must(build_race(match_.lineup())), match_.lineup(),
-        SimulationOptions{receipt_key, Sender::frames_per_saved_state(match_.lobby().plan())});
+        SimulationOptions{receipt_key, frames_per_saved_state(match_.lobby().plan())});
     match_.install(simulation_->run({}), now);
   }
 
   bool write(Instant now) {
     for (JournalEntry& entry : match_.take_journal()) writing_.emplace_back(now, std::move(entry));
     if (writing_.empty() || now < writing_.front().first + write_time) return false;
-    append_journal_entry(journal, writing_.front().second);
-    match_.journalled(writing_.front().second.end, now);
+    append_journal_record(journal, writing_.front().second);
+    match_.journalled(now);
     writing_.pop_front();
     return true;
   }
@@ -60,7 +63,7 @@ class BackEnd {
   }
 
   Match& match_;
-  std::optional<MatchSimulation> simulation_;
+  std::shared_ptr<MatchSimulation> simulation_;
   std::deque<std::pair<Instant, JournalEntry>> writing_;
   std::optional<std::pair<Instant, Batch>> running_;
 };

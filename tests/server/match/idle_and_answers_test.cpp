@@ -16,7 +16,7 @@ TEST_CASE("A client keeps an idle lobby's stream alive and can tell when it has 
     player.client.update(to_seconds(rig.now.time_since_epoch()));
   };
   for (int i = 0; i < 3; ++i) {
-    update_after(seconds(4));
+    update_after(std::chrono::milliseconds(700));
     CHECK(player.client.take_output().empty());
     // However long the host slept, the server owes nothing until it is asked.
     update_after(seconds(600));

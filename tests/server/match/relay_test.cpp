@@ -15,7 +15,10 @@ std::size_t receipts_of(const Player& player) {
 /// The hash at which the journal's inputs leave a new race, at its end or after `frames`.
 std::uint64_t hash_by_journal(const Rig& rig, std::uint32_t frames) {
   std::vector<ClosedInput> inputs;
-  const std::vector<JournalEntry> entries = read_journal(rig.back_end.journal);
+  std::vector<JournalEntry> entries;
+  for (const JournalRecord& record : samples::must(read_journal(rig.back_end.journal)).records) {
+    entries.push_back(std::get<JournalEntry>(record));
+  }
   for (const JournalEntry& entry : entries) {
     inputs.insert(inputs.end(), entry.inputs.begin(), entry.inputs.end());
   }
@@ -245,22 +248,25 @@ TEST_CASE("Frames go without a journal that has stalled") {
   rig.check_agreement({&player.client});
 }
 
-TEST_CASE("A journal is read up to the entry that is cut off or damaged") {
+TEST_CASE("A journal is read up to a record that is cut off, and refused if any is damaged") {
   const JournalEntry entry{
       12,
       42,
       {{{11, 9, {3, Action::release, Skill::weapon}, 7}, InputArrival{11, 5}}, {{11, 11, {1}}}},
-      {{10, 2, SeatNote::Kind::too_fast, 14, Action::press, Skill::jump}}};
+      {{10, 2, SeatNote::Kind::too_fast, 14, Action::press, Skill::jump}},
+      {{2, {5, 14, Action::press, Skill::jump}, {10, 3}, RefusalReason::too_fast}, {3, {7, 9}}},
+      {{11, 2, true}},
+      1'700'000'000'000};
   Bytes file;
-  append_journal_entry(file, entry);
+  append_journal_record(file, entry);
   const std::size_t first_size = file.size();
-  append_journal_entry(file, entry);
-  CHECK(read_journal(file) == std::vector{entry, entry});
+  append_journal_record(file, entry);
+  CHECK(std::get<JournalEntry>(samples::must(read_journal(file)).records.at(1)) == entry);
   for (std::size_t i = first_size; i < file.size(); ++i) {
-    REQUIRE(read_journal(ByteView(file).first(i)).size() == 1);
+    REQUIRE(samples::must(read_journal(ByteView(file).first(i))).sound_size == first_size);
     Bytes damaged = file;
     damaged[i] ^= 0x80;
-    REQUIRE(read_journal(damaged).size() == 1);
+    REQUIRE_FALSE(read_journal(damaged));
   }
 }
 

@@ -27,6 +27,14 @@ void await_store(const std::function<bool()>& condition) {
   }
 }
 
+std::vector<StoredMatch> seal_all_left(ReplayStore& store) {
+  std::vector<StoredMatch> matches;
+  for (const std::string& id : store.adopt_claims()) {
+    if (auto match = store.seal_left(id, crash_reason)) matches.push_back(*std::move(match));
+  }
+  return matches;
+}
+
 class FaultyDisk : public Disk {
  public:
   std::error_code write(const Descriptor& file, ByteView& bytes) override {
@@ -195,7 +203,7 @@ TEST_CASE_METHOD(StoreRig,
   }
   for (int restart = 0; restart < 2; ++restart) {
     start();
-    const std::vector<StoredMatch> matches = store->recover();
+    const std::vector<StoredMatch> matches = seal_all_left(*store);
     REQUIRE(matches.size() == 1);
     CHECK(matches[0].durable);
     CHECK(matches[0].end.outcome == Outcome::aborted);
@@ -211,7 +219,7 @@ TEST_CASE_METHOD(StoreRig,
   CHECK(metrics.total(Metrics::Count::replay_recovered) == 1);
   store->release("m1");
   start();
-  CHECK(store->recover().empty());
+  CHECK(seal_all_left(*store).empty());
 }
 
 TEST_CASE_METHOD(StoreRig,
@@ -220,11 +228,11 @@ TEST_CASE_METHOD(StoreRig,
   leave_crashed(store->key());
   disk->write_error = ENOSPC;
   start();
-  CHECK_FALSE(store->recover().at(0).durable);
+  CHECK_FALSE(seal_all_left(*store).at(0).durable);
   store->release("m1");
   disk->mend();
   start();
-  CHECK(store->recover().at(0).durable);
+  CHECK(seal_all_left(*store).at(0).durable);
   CHECK(verify("m1").verdict == Verdict::holds);
 }
 
@@ -248,7 +256,7 @@ TEST_CASE_METHOD(StoreRig,
   rename(folder() / "mended", folder() / ".open");
   await_store([&] { return !exists(folder() / "away/m1"); });
   start();
-  CHECK(store->recover().empty());
+  CHECK(seal_all_left(*store).empty());
 }
 
 TEST_CASE("A recovered match whose replay could not be simulated has no hash") {
@@ -268,7 +276,7 @@ TEST_CASE_METHOD(StoreRig, "Recovery signs no journal that was tampered with") {
   }
   SECTION("no signature") { file = encode_replay(std::span(records).first(5)); }
   REQUIRE_FALSE(write_file(store->path_of("m1"), file));
-  const std::vector<StoredMatch> matches = store->recover();
+  const std::vector<StoredMatch> matches = seal_all_left(*store);
   REQUIRE(matches.size() == 1);
   CHECK_FALSE(matches[0].durable);
   CHECK(must(read_file(store->path_of("m1"))) == file);
@@ -282,7 +290,7 @@ TEST_CASE_METHOD(StoreRig,
   await_store([&] { return exists(store->path_of("m1")); });
   write(".open/lobby", "");
   const auto neighbour = must(ReplayStore::open(options, Log("off"), metrics));
-  const std::vector<StoredMatch> matches = neighbour->recover();
+  const std::vector<StoredMatch> matches = seal_all_left(*neighbour);
   REQUIRE(matches.size() == 1);
   CHECK(matches[0].setup.match_id == "lobby");
   CHECK_FALSE(matches[0].has_replay);
@@ -323,7 +331,7 @@ TEST_CASE_METHOD(StoreRig, "A replay is live for every server until its last byt
     disk->mend();
     REQUIRE(durable.get());
     CHECK(neighbour.state("m1") == ReplayState::sealed);
-    CHECK(must(ReplayStore::open(options, Log("off"), metrics))->recover().empty());
+    CHECK(seal_all_left(*must(ReplayStore::open(options, Log("off"), metrics))).empty());
     store->release("m1");
   }
   SECTION("once its ending is delivered") {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "server/api/match_routes.hpp"
+#include "server/hosting/mover.hpp"
+#include "server/hosting/upload_budget.hpp"
+
+namespace pitwall {
+
+/// The routes by which a match leaves a server, and those by which it arrives. Use it on the admin
+/// loop.
+class MoveRoutes {
+ public:
+  /// Matches that arrive are restored on `arrivals`.
+  MoveRoutes(const Config& config, const MatchRegistry& registry, Mover& mover, Resumer& resumer,
+             const PublicAddress& address, Loop& arrivals)
+      : config_(config),
+        registry_(registry),
+        mover_(mover),
+        resumer_(resumer),
+        address_(address),
+        arrivals_(arrivals) {}
+
+  void move_match(ApiCall&& call);
+  /// Before the body of one of the next two is read.
+  HttpSite::Screened admit();
+  void consider_match(ApiCall&& call);
+  void receive_match(ApiCall&& call);
+
+ private:
+  void with_moved_match(ApiCall&& call, std::function<HttpResponse(MovedMatch)> answer);
+
+  const Config& config_;
+  const MatchRegistry& registry_;
+  Mover& mover_;
+  Resumer& resumer_;
+  const PublicAddress& address_;
+  Loop& arrivals_;
+  UploadBudget uploads_{16};
+};
+
+}  // namespace pitwall

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "server/hosting/match_registry.hpp"
+#include "server/storage/match_files.hpp"
+
+namespace pitwall {
+
+/// Takes over the matches that another process left in the replay folder or sends here. Each goes
+/// on, or is sealed as aborted with the reason. Every call waits for the disk and simulates: make
+/// them on one thread.
+class Resumer {
+ public:
+  /// A match that was handed over, and that its target may not have yet.
+  struct Unsent {
+    std::string id;
+    JournalStop stop;
+  };
+
+  Resumer(const Config& config, const Log& log, Metrics& metrics, ReplayStore& store,
+          MatchRegistry& registry, TrackCache& tracks)
+      : config_(config),
+        log_(log),
+        metrics_(metrics),
+        store_(store),
+        registry_(registry),
+        tracks_(tracks) {}
+
+  /// At the start: restores or seals all that stopped servers have left, on every core.
+  std::vector<Unsent> restore_left();
+  /// Then gives them to the registry.
+  void host_restored();
+
+  /// Why this server would not take the match as it is now. It gives the folder's id if it would.
+  std::variant<std::string, Rejection> consider(const MovedMatch& offer);
+  /// Empty once the match is this server's to run or to report, however often it is sent.
+  std::optional<Rejection> receive(MovedMatch match);
+
+ private:
+  struct Ended {
+    std::string reason = crash_reason;
+    std::string ticket_key;
+  };
+  using Outcome = std::variant<MatchOrigin, Ended, JournalStop>;
+
+  Outcome take_over(const std::string& id);
+  [[nodiscard]] Result<std::optional<PartialReplay>> read_replay(ByteView file) const;
+  [[nodiscard]] MaybeError check_history(const std::string& id,
+                                         const JournalledMatch& journal) const;
+  Result<MatchOrigin> restore(const std::string& id, const JournalledMatch& journal,
+                              ByteView replay_file, const PartialReplay* replay,
+                              const std::string& ticket_key);
+  Ended refuse(const std::string& id, const Error& fault, std::string ticket_key = {});
+  std::optional<MatchStatus> seal(const std::string& id, const Ended& ended);
+  void host(MatchOrigin origin);
+  std::optional<Rejection> unpack(MovedMatch& match);
+
+  const Config& config_;
+  const Log& log_;
+  Metrics& metrics_;
+  ReplayStore& store_;
+  MatchRegistry& registry_;
+  TrackCache& tracks_;
+  const ReplayFolder folder_{config_.replays};
+  const MoveMarks marks_{folder_};
+  const std::string boot_id_ = boot_id();
+  std::vector<MatchOrigin> restored_;
+  std::vector<MatchStatus> sealed_;
+};
+
+/// Deletes all that the folder holds of a match that another folder's server has taken.
+void remove_departed(ReplayStore& store, const std::string& id);
+
+}  // namespace pitwall

@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scratchFolder, verify } from '../evidence/killings.mjs';
+import { Run, pitwall, stateHome, until } from '../fleet/harness.mjs';
+import { Host, audit, webhookReceiver } from './hosts.mjs';
+
+const longRace = { track: 'oval', seats: 1, bots: 1, laps: 50 };
+
+function flipByte(path, at) {
+  const bytes = readFileSync(path);
+  bytes[at] ^= 1;
+  writeFileSync(path, bytes);
+}
+
+test('Restarts', { concurrency: true }, (all) => Promise.all([
+  all.test('A suspended race goes on, and its replay and its dispute show the pause', async (t) => {
+    const hooks = await webhookReceiver(t);
+    const host = await Host.open(t, { ...hooks.env, PITWALL_RESUME_COUNTDOWN_S: '0.5' });
+    const match = await host.server.create({ seats: 2, bots: 1, rounds: 2, players: [{ player_id: 'ada' }] });
+    const clients = [host.player(match.tickets[0]), host.player(match.spectator_ticket, `ws://${host.web}`)];
+    await until(async () => (await host.server.show(match)).spectators === 1);
+    await host.reaches(match, 60);
+    assert.equal((await host.server.call('POST', '/v1/suspend')).status, 202);
+    assert.equal(await host.server.ended, 0);
+    await until(() => clients.every(({ err }) => err.includes('reconnecting')));
+    await host.start();
+    await until(async () => (await host.server.metrics()).pitwall_pause_seconds_count === 1);
+    assert.equal(await host.stop('SIGUSR1'), 0);
+    await host.start();
+
+    const replay = host.path(`${match.id}.pwr`);
+    const { verdict, pauses } = await audit(t, replay, clients);
+    assert.deepEqual(pauses.map(({ cause }) => cause), ['suspend', 'suspend']);
+    assert.match(clients[0].err, /reconnecting[^]*paused[^]*connected/);
+    assert.deepEqual(verdict.results.map(({ away_s }) => away_s), [0, 0]);
+    assert.deepEqual((await hooks.of(match)).map(({ state }) => state), ['finished']);
+    const story = await new Run(t, pitwall, ['dispute', '--json', replay, '--player', 'ada']).json();
+    assert.match(story.summary.join(' '), /stood still 2 times.*never dropped|never dropped.*stood still 2 times/);
+    assert.equal(story.connection.filter(({ note }) => note === 'paused').length, 2);
+    await until(() => !readdirSync(host.path('.open')).some((name) => name.startsWith(match.id)));
+  }),
+
+  all.test('A lobby, its tickets and its idempotency key outlive a kill, and no file holds a secret', async (t) => {
+    const host = await Host.open(t);
+    const order = (body) => host.server.call('POST', '/v1/matches', JSON.stringify(body), { 'Idempotency-Key': 'one' });
+    const body = { track: 'sprint', seats: 2, pace: 'fast' };
+    const match = await (await order(body)).json();
+    const first = host.player(match.tickets[0]);
+    await until(async () => (await host.server.show(match)).connected === 1);
+    await host.server.metrics();
+    await host.stop();
+    const secrets = [...match.tickets.map((ticket) => ticket.split('.').at(-1)), 'sesame',
+      readFileSync(join(stateHome, 'pitwall/tickets.key'), 'utf8').trim()];
+    for (const name of readdirSync(host.folder, { recursive: true }).filter((each) => statSync(host.path(each)).isFile())) {
+      for (const secret of secrets) assert(!readFileSync(host.path(name)).includes(secret), name);
+    }
+    await host.start();
+    assert.deepEqual(await (await order(body)).json(), match);
+    assert.equal((await order({ ...body, seats: 1 })).status, 409);
+    await audit(t, host.path(`${match.id}.pwr`), [first, host.player(match.tickets[1])]);
+    await host.stop();
+    await host.start();
+    assert.deepEqual(await (await order(body)).json(), match);
+  }),
+
+  all.test('What cannot be resumed is sealed, reported and counted, each by its name', async (t) => {
+    const hooks = await webhookReceiver(t);
+    const host = await Host.open(t, hooks.env);
+    const file = (match, kind) => host.path('.open', `${match.id}.${kind}`);
+    const faults = [
+      [/journal is damaged: the record at byte/, (match) => flipByte(file(match, 'inputs'), 40)],
+      [/journal lacks frames or inputs that its replay has/, (match) => truncateSync(file(match, 'inputs'), 500)],
+      [/went on without its journal/, (match) => rmSync(file(match, 'inputs'))],
+      [/its own step has crashed the server twice/, (match) => writeFileSync(file(match, 'crashes'), '!!')],
+    ];
+    const matches = await Promise.all([...faults, 'sound'].map(() => host.server.create(longRace)));
+    const sound = matches.at(-1);
+    for (const match of matches) await host.reaches(match, 130);
+    await host.stop();
+    faults.forEach(([, spoil], i) => spoil(matches[i]));
+    writeFileSync(file(sound, 'crashes'), '!');
+    await host.start();
+    for (const [i, [reason]] of faults.entries()) {
+      const [event] = await hooks.of(matches[i]);
+      assert.match(event.reason, reason);
+      assert.deepEqual([event.state, event.durable], ['aborted', true]);
+      const [verdict] = await verify(host.path(`${matches[i].id}.pwr`));
+      assert.deepEqual([verdict.verdict, verdict.aborted], ['holds', event.reason]);
+    }
+    const metrics = await host.server.metrics();
+    assert.deepEqual(['damaged', 'incomplete', 'crashed'].map((reason) =>
+      metrics[`pitwall_snapshot_rejections_total{reason="${reason}"}`]), [1, 2, 1]);
+    assert.equal(metrics['pitwall_resumed_matches_total{cause="crash"}'], 1);
+    assert.equal((await host.server.show(sound)).state, 'running');
+  }),
+
+  all.test('A player is told why a match that stood still for too long is over', async (t) => {
+    const host = await Host.open(t);
+    const match = await host.server.create({ ...longRace, bots: 0 });
+    const player = host.player(match.tickets[0]);
+    await host.reaches(match, 50);
+    await host.stop();
+    await host.start({ PITWALL_MAX_PAUSE_S: '0.001' });
+    assert.equal(await player.ended, 1);
+    assert.match(player.err, /aborted: .*stood still for .* the limit is 0.001 s \(max_pause_s\)/);
+    assert.equal((await host.server.metrics())['pitwall_snapshot_rejections_total{reason="expired"}'], 1);
+  }),
+
+  all.test('A server with another key for tickets resumes nothing', async (t) => {
+    const host = await Host.open(t);
+    const match = await host.server.create({ seats: 2 });
+    await host.stop();
+    await host.start({ XDG_STATE_HOME: scratchFolder(t) });
+    assert.match((await host.server.show(match)).reason, /another key \(tickets.key/);
+  }),
+]));
