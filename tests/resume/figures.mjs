@@ -36,7 +36,8 @@ await owning(async (owner) => {
   await sleep(8000);
   const after = cpuOf(first.server);
   const share = (after.journal - before.journal) / (after.all - before.all);
-  console.log(`${count} matches of ${seats} cars. The journal's threads take ${(100 * share).toFixed(1)}% of the server's CPU time.`);
+  console.log(`${count} matches of ${seats} cars. ` +
+    `The journal's threads take ${(100 * share).toFixed(1)}% of the server's CPU time.`);
 
   const resumes = [];
   for (const signal of ['SIGKILL', 'SIGUSR1', 'SIGKILL']) {

@@ -88,7 +88,8 @@ export class Host {
 export async function audit(owner, replay, players) {
   const reports = [];
   for (const player of players) reports.push(await player.json());
-  const given = players.filter((_, i) => reports[i].network.inputs > 0).flatMap(({ receipts }) => ['--receipts', receipts]);
+  const given = players.filter((_, i) => reports[i].network.inputs > 0)
+    .flatMap(({ receipts }) => ['--receipts', receipts]);
   const [verdict] = await verify(replay, ...given);
   assert.equal(verdict.verdict, 'holds', `${replay}: ${verdict.reason}`);
   assert.equal(verdict.aborted, undefined);

@@ -39,7 +39,8 @@ test('Moves', { concurrency: true }, (all) => Promise.all([
       ...theirs.env, XDG_STATE_HOME: scratchFolder(t), PITWALL_SIGNING_KEY: join(stateHome, 'pitwall/signing.key'),
     });
     const { match, player } = await racing(second, { ...race, rounds: 3 });
-    assert.deepEqual(await (await second.move(match, first)).json(), { id: match.id, state: 'moved', moved_to: first.url });
+    assert.deepEqual(await (await second.move(match, first)).json(),
+      { id: match.id, state: 'moved', moved_to: first.url });
     const gone = await second.server.call('GET', `/v1/matches/${match.id}`);
     assert.deepEqual([gone.status, (await gone.json()).moved_to], [410, first.url]);
     assert.deepEqual([readdirSync(second.path('.open')), existsSync(second.path(`${match.id}.pwr`))], [[], false]);
@@ -100,9 +101,10 @@ test('Moves', { concurrency: true }, (all) => Promise.all([
     assert.equal((await hooks.of(match)).length, 1);
   }),
 
-  ...[false, true].map((shared) => all.test(`A drain moves races and lobbies to ${shared ? 'its own' : 'another'} folder`, async (t) => {
+  ...['another', 'its own'].map((whose) => all.test(`A drain moves races and lobbies to ${whose} folder`, async (t) => {
     const target = await Host.open(t);
-    const source = await Host.open(t, { PITWALL_MOVE_TO: target.url, ...(shared && { PITWALL_REPLAYS: target.folder }) });
+    const folder = whose === 'its own' ? { PITWALL_REPLAYS: target.folder } : {};
+    const source = await Host.open(t, { PITWALL_MOVE_TO: target.url, ...folder });
     const lobby = await source.server.create({ seats: 1, pace: 'fast' });
     const { match, player } = await racing(source);
     assert.equal(await source.stop('SIGTERM'), 0);

@@ -53,7 +53,8 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     await host.stop();
     const secrets = [...match.tickets.map((ticket) => ticket.split('.').at(-1)), 'sesame',
       readFileSync(join(stateHome, 'pitwall/tickets.key'), 'utf8').trim()];
-    for (const name of readdirSync(host.folder, { recursive: true }).filter((each) => statSync(host.path(each)).isFile())) {
+    const names = readdirSync(host.folder, { recursive: true });
+    for (const name of names.filter((each) => statSync(host.path(each)).isFile())) {
       for (const secret of secrets) assert(!readFileSync(host.path(name)).includes(secret), name);
     }
     await host.start();
