@@ -109,6 +109,7 @@ TEST_CASE("Every route answers as the OpenAPI file says") {
   const Json order{{"track", "sprint"},
                    {"seats", 2},
                    {"bots", 1},
+                   {"bot_strength", "novice"},
                    {"rules", "open"},
                    {"grid", {1, 0}},
                    {"laps", 1},

@@ -119,7 +119,8 @@ TEST_CASE("Every variable in the image and the manifests is a setting with a goo
   for (const std::string file :
        {"Dockerfile", "deploy/compose.yaml", "deploy/kubernetes/agones/fleet.yaml",
         "deploy/kubernetes/statefulset/statefulset.yaml"}) {
-    const std::string text = must(read_text_file(PITWALL_SOURCE_DIR "/" + file));
+    const std::string text = std::regex_replace(must(read_text_file(PITWALL_SOURCE_DIR "/" + file)),
+                                                std::regex(R"(\$\(POD_NAME\))"), "pitwall-0");
     ConfigSources sources;
     for (std::sregex_iterator found(text.begin(), text.end(), assignment), end; found != end;
          ++found) {
