@@ -117,6 +117,21 @@ test('a session comes back through a cut link and a dead one, and gives up its s
   await until(async () => (await server.show(match)).results?.[0].status === 'quit');
 });
 
+test('a session follows a match that moves', async (t) => {
+  const settings = { ...patient, PITWALL_ADMIN_TOKEN: 'a token that both servers hold' };
+  const [source, target] = [await Server.start(t, settings), await Server.start(t, settings)];
+  const match = await source.create(longRace);
+  const player = enter(t, source.listen, match.tickets[0]);
+  await player.shows(/Racing Connected/);
+  const moved = await source.call('POST', `/v1/matches/${match.id}/move`,
+    JSON.stringify({ to: `http://${target.admin}` }));
+  assert(moved.ok, await moved.text());
+  await player.shows(/Greeting[^]*Racing Connected/);
+  player.order('leave');
+  assert.equal(await player.outcome(), '||desyncs=0');
+  await until(async () => (await target.show(match)).results?.[0].status === 'quit');
+});
+
 test('a session says why it failed', async (t) => {
   const server = await Server.start(t, patient);
   assert.match(await enter(t, server.listen, 'forged').outcome(), /^ticket\|./);
