@@ -29,6 +29,13 @@ async function verified({ bytes }) {
   return replay;
 }
 
+function replayOf(server, match) {
+  return until(async () => {
+    const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
+    return response.ok && new Uint8Array(await response.arrayBuffer());
+  });
+}
+
 /** A short race between high walls, in single file. Water slows each car, and the next runs into it. */
 function recordBrawl(folder) {
   const route = [0, -3, -5].map((z) => ({ position: [0, 0, z], width: 0.3, wall_height: 0.6 }));
@@ -235,10 +242,7 @@ test('the viewer in use', async (suite) => {
     await shows(page, 'notice', 'The match is over');
     for (const { timeS } of results) await shows(page, 'results', timeS.toFixed(3));
 
-    const file = await until(async () => {
-      const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
-      return response.ok && new Uint8Array(await response.arrayBuffer());
-    });
+    const file = await replayOf(server, match);
     const answer = await (await server.call('GET', '/v1/key')).text();
     await drop(page, file);
     await shows(page, 'badge', 'Untrusted');
@@ -256,23 +260,49 @@ test('the viewer in use', async (suite) => {
     }
   });
 
-  await suite.test('says that it is reconnecting when a race falls silent', async (t) => {
-    const link = await startLink(t, server);
-    const match = await server.create({ track: 'oval', seats: 1, laps: 99 });
-    t.after(() => server.call('DELETE', `/v1/matches/${match.id}`));
+  await suite.test('says why a race stands still, and marks the pause in its replay', async (t) => {
+    const settings = {
+      ...patient, PITWALL_REPLAYS: scratch(t), PITWALL_RESUME_WAIT_S: '60', PITWALL_RESUME_COUNTDOWN_S: '0',
+    };
+    const first = await Server.start(t, settings);
+    const address = { web: first.web };
+    const [link, playersLink] = [await startLink(t, address), await startLink(t, address)];
+    const match = await first.create({ track: 'oval', seats: 1, laps: 99 });
     const page = await openPlainPage(t, browser);
     await page.goto(`http://${link.host}/#watch=${match.spectator_ticket}`);
-    const player = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0], predict: false });
+    const player = await connect(playersLink.url, { ticket: match.tickets[0], predict: false });
     t.after(() => player.close());
     await page.waitForFunction(() => Number(document.getElementById('frame').textContent) > 0);
     link.down = true;
     link.deafen();
-    const began = performance.now();
     await shows(page, 'banner', 'Reconnecting');
-    t.diagnostic(`it took ${Math.round(performance.now() - began)} ms`);
-    link.down = false;
+
+    // The next server holds the race until its player is back.
+    playersLink.down = true;
+    first.child.kill('SIGUSR1');
+    await first.ended;
+    const second = await Server.start(t, settings);
+    address.web = second.web;
     link.cut();
+    link.down = false;
+    await shows(page, 'badge', 'Paused');
+    await shows(page, 'banner', 'paused the race');
+    playersLink.down = false;
     await shows(page, 'badge', 'Live');
+    const resumedAt = player.client.status().frame;
+    await until(async () => (await second.show(match)).frame > resumedAt + 10);
+    await second.call('DELETE', `/v1/matches/${match.id}`);
+    await shows(page, 'banner', 'The match was aborted');
+
+    const body = Buffer.from(await replayOf(second, match));
+    const [pause] = (await Replay.open(body)).pauses();
+    await page.route(`**/lobby/matches/${match.id}/replay`, (route) => route.fulfill({ body }));
+    await page.goto(`http://${link.host}/#replay=${match.id}&frame=${pause.frame}`);
+    await shows(page, 'badge', 'Holds');
+    await shows(page, 'pause-key', 'pause');
+    await showsFrame(page, pause.frame);
+    await page.keyboard.press('n');
+    await shows(page, 'tip', 'the server was suspended');
   });
 
   await suite.test("the dispute's page fits a phone, and sums up the respawns of each round", async (t) => {

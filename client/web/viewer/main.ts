@@ -178,7 +178,7 @@ async function followLink(): Promise<void> {
   const link = readLink(location.hash);
   if (link.watch !== undefined) {
     await watch(link, history.state as Watched | null ?? {});
-  } else if (show?.source.fits(link) && !(show.source.live && link.frame !== undefined)) {
+  } else if (show?.source.fits(link) && !(show.source.live && (link.frame ?? link.replay) !== undefined)) {
     show.goTo(link);
   } else if (link.replay !== undefined) {
     await openFromLobby(link.replay, link);
