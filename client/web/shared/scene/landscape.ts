@@ -145,10 +145,11 @@ function hills(climate: Climate, middle: Vector3, radius: number): InstancedMesh
     climate.conifers ? [climate.ground] : climate.leaves.slice(0, 3));
 }
 
-export function landscape(climate: Climate, route: Route, groundY: number): Group {
+/** A track that has scenery gets no stands, which might stand in it. */
+export function landscape(climate: Climate, route: Route, groundY: number, hasScenery: boolean): Group {
   const middle = route.bounds.getCenter(new Vector3()).setY(groundY);
   const reach = route.bounds.getSize(new Vector3()).length() / 2;
-  const built: Object3D[] = route.length > 0 ? grandstands(route, groundY, climate.kerb) : [];
+  const built: Object3D[] = route.length > 0 && !hasScenery ? grandstands(route, groundY, climate.kerb) : [];
   if (route.hasLanes) built.push(floorUnder(route, groundY));
   return new Group().add(
     ...built,

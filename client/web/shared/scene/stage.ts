@@ -131,7 +131,8 @@ export class Stage {
     this.scene.add(this.sky, this.arrows, ...this.models, ...this.zones, ...this.tags, ...this.effects);
     if (options.ghost) this.scene.add(this.ghost = new Ghost(options.ghost));
     const dressing = new Group();
-    if (race.route.length > 0 || scene?.ground) dressing.add(landscape(climate, this.route, groundY));
+    const hasScenery = race.pieces.some(({ kind }) => kind === 'scenery');
+    if (race.route.length > 0 || scene?.ground) dressing.add(landscape(climate, this.route, groundY, hasScenery));
     if (race.route.length > 0) dressing.add(trackside(this.route, hasRoad, groundY, climate.kerb));
     this.scene.add(dressing);
     this.cutaway.pierce(dressing, ...this.zones, ...this.models.filter((_, index) => isFixed(race.pieces[index])));
