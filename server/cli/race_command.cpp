@@ -44,8 +44,8 @@ class RaceCommand : public Command {
     std::optional<SigningKey> key;
     if (key_file_) key = or_fail(load_signing_key(*key_file_));
     const RaceSetup setup = load_setup(console);
-    const std::vector<Driver> drivers =
-        parse_drivers(drivers_.value_or(no_skills_ ? "idle" : "bot"), setup.cars.size());
+    const std::vector<Driver> drivers = parse_drivers(
+        drivers_.value_or(no_skills_ ? "idle" : "bot"), setup.cars.size(), "--cars lists");
     Race race = start(setup);
     std::optional<ReplayRecorder> recorder;
     if (record_) recorder.emplace(setup);

@@ -43,7 +43,8 @@ std::vector<std::uint8_t> parse_grid(std::string_view list) {
   return grid;
 }
 
-std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats) {
+std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats,
+                                  std::string_view counted_by) {
   std::vector<std::string_view> known{"bot"};
   known.insert(known.end(), driver_names.begin(), driver_names.end());
   std::vector<Driver> drivers;
@@ -58,7 +59,21 @@ std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats) {
   }
   if (drivers.size() == 1) drivers.resize(seats, Driver{drivers.front()});
   if (drivers.size() == seats) return drivers;
-  throw Failure(fmt::format("--drivers: lists {}, but --cars lists {}", drivers.size(), seats));
+  throw Failure(fmt::format("--drivers: lists {}, but {} {}", drivers.size(), counted_by, seats));
+}
+
+std::vector<Skill> parse_skills(std::string_view list) {
+  std::vector<Skill> skills;
+  for (const std::string& item : split_commas(list, "--skills: item {} is empty")) {
+    const auto* found = std::ranges::find(skill_names, lower_case(item));
+    if (found == skill_names.end()) {
+      throw Failure(
+          fmt::format("--skills: unknown skill \"{}\"; {}", item, suggest(item, skill_names)));
+    }
+    const auto skill = static_cast<Skill>(found - skill_names.begin());
+    if (std::ranges::count(skills, skill) == 0) skills.push_back(skill);
+  }
+  return skills;
 }
 
 BotStrength parse_bot_strength(std::string_view flag, const std::string& name) {

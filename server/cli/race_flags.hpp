@@ -10,8 +10,11 @@ namespace pitwall::cli {
 
 std::vector<std::string> split_car_list(std::string_view list);
 std::vector<std::uint8_t> parse_grid(std::string_view list);
-/// One name stands for every seat, and `bot` for the best one.
-std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats);
+/// One name stands for every seat, and `bot` for the best one. `counted_by` words where the number
+/// of seats comes from.
+std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats,
+                                  std::string_view counted_by);
+std::vector<Skill> parse_skills(std::string_view list);
 BotStrength parse_bot_strength(std::string_view flag, const std::string& name);
 
 }  // namespace pitwall::cli
