@@ -55,14 +55,44 @@ std::vector<Driver> drivers_of(const LocalSetup& given) {
 }  // namespace
 
 Rules default_local_rules() {
-  return {.name = "battle",
-          .car_class = {.enabled = true,
-                        .min_mass = 0.1,
-                        .max_mass = 0.4,
-                        .max_drive_impulse_ns = 0.04,
-                        .max_top_speed_mps = 6,
-                        .max_toughness_j = 50,
-                        .max_charge = 2000}};
+  Rules rules{.name = "battle",
+              .slipstream = {.enabled = true},
+              .grid = {.max_stagger = 2, .same_distance = true},
+              .car_class = {.enabled = true,
+                            .min_mass = 0.1,
+                            .max_mass = 0.4,
+                            .min_clearance = 0.001,
+                            .max_drive_impulse_ns = 0.04,
+                            .max_top_speed_mps = 5.8,
+                            .max_friction = 1.3,
+                            .max_toughness_j = 50,
+                            .max_charge = 1200,
+                            .max_blade_torque_nm = 0.004,
+                            .max_blade_spin_rad_s = 250,
+                            .max_ram_force_n = 8,
+                            .max_ram_speed_mps = 4,
+                            .max_dart_mass = 0.002,
+                            .max_dart_speed_mps = 20,
+                            .max_weapon_turn_deg = 10,
+                            .min_rolling_resistance = 0.8,
+                            .max_downforce_area = 0.002,
+                            .max_limbs = 1,
+                            .max_electric_power_w_kg = 21,
+                            .budget_acceleration_mps2 = 30,
+                            .budget_top_speed_mps = 5.1,
+                            .electric_skills = false}};
+  SkillRules& skills = rules.skills;
+  skills.boost = {.cost = 80, .cooldown_frames = 60};
+  skills.heat = {.enabled = true,
+                 .per_boost = 0.5,
+                 .per_joule = 0.08,
+                 .cooling_per_s = 0.07,
+                 .stall_frames = 15};
+  skills.jump.cost = 30;
+  skills.slam = {.cost = 20, .cooldown_frames = 150, .speed_mps = 1.5};
+  skills.weapon.ram.cost = 15;
+  skills.weapon.launcher.cost = 20;
+  return rules;
 }
 
 Result<LocalRace> LocalRace::create(const LocalSetup& given) {

@@ -26,7 +26,9 @@ constexpr std::array<GoldenScene, 6> golden_scenes{{{"obstacles-policy-0", "obst
 Result<RaceSetup> full_race_on(const std::string& track_name) {
   Result<TrackSpec> track = load_track(track_name);
   if (!track) return track.error();
-  RaceSetup setup{.track = *std::move(track), .seed = 1};
+  Result<Rules> rules = load_rules(default_rules);
+  if (!rules) return rules.error();
+  RaceSetup setup{.track = *std::move(track), .seed = 1, .rules = *std::move(rules)};
   const std::size_t lanes = setup.track.lanes.size();
   const std::vector<std::string> cars =
       lanes > 0 ? std::vector{std::string(lane_car_name)} : game_car_names();

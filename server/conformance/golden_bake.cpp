@@ -11,7 +11,7 @@ struct GoldenFields {
   static void of(Io& io, Value& value) {
     using Type = std::remove_const_t<Value>;
     if constexpr (std::is_same_v<Type, RaceSetup>) {
-      io(value.physics_version, value.track, value.cars, value.seed, value.laps);
+      io(value.physics_version, value.track, value.cars, value.seed, value.laps, value.rules);
     } else if constexpr (std::is_same_v<Type, SceneSpec>) {
       io(value.frames, value.world.config, value.world.ground, value.world.cars, value.track,
          value.inputs);
@@ -63,6 +63,7 @@ struct GoldenWriter {
   }
   void put(const std::string& text) { put_list(text); }
   void put(const CarSpec& car) { put_list(bake_car(car).bytes()); }
+  void put(const Rules& rules) { put_list(bake_rules(rules).bytes()); }
   void put(const TrackSpec& track) { put_list(bake_track(track).bytes()); }
   template <class Value>
   void put(const Value& value) {
@@ -119,6 +120,7 @@ struct GoldenReader {
   }
   void get(std::string& text) { get_list(text); }
   void get(CarSpec& car) { get_baked(car, unbake_car); }
+  void get(Rules& rules) { get_baked(rules, unbake_rules); }
   void get(TrackSpec& track) { get_baked(track, unbake_track); }
   template <class Value>
   void get(Value& value) {

@@ -89,7 +89,7 @@ class RulesReader {
 
   /// Forgets the base's numbers too, so that a later file gets back only what it names.
   void take_away(const std::string& group) {
-    Rules defaults;
+    Rules defaults = *load_rules("open");
     const std::vector<RuleField> originals = rule_fields(defaults);
     for (std::size_t i = 0; i < fields_.size(); ++i) {
       if (fields_[i].path != group && key_in(group, fields_[i].path).empty()) continue;

@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "client/offline_drivers.hpp"
 #include "server/workshop/comparison.hpp"
-#include "server/workshop/drivers.hpp"
 
 namespace pitwall::cli {
 

@@ -19,8 +19,10 @@ constexpr std::uint64_t cost_seed = 1;
 /// From the green light, since the countdown would water the mean down.
 Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::size_t cars,
                              std::uint32_t frames) {
-  Result<Race> race =
-      Race::create({.track = track, .cars = std::vector(cars, car), .seed = cost_seed});
+  Result<Race> race = Race::create({.track = track,
+                                    .cars = std::vector(cars, car),
+                                    .seed = cost_seed,
+                                    .rules = or_fail(load_rules("open"))});
   if (!race) return race.error();
   WorkTally tally;
   while (!race->over() && tally.frames() < frames) {

@@ -54,7 +54,9 @@ class CurrentLab final : public LabRun {
     }
     for (std::size_t car = 0; car < skills.size(); ++car) skills[car].act(rules_, world_, car);
     world_.step();
-    for (const Hit& hit : damage_.settle(world_)) skills[hit.car].take_hit(hit, rules_.skills);
+    for (const Hit& hit : damage_.settle(world_)) {
+      if (hit.weapon) skills[hit.car].take_hit(hit, rules_.skills, skills[hit.by]);
+    }
     for (std::size_t car = 0; car < skills.size(); ++car) skills[car].recharge(world_, car, frame);
     ++frame;
   }

@@ -166,7 +166,9 @@ void Referee::settle_damage() {
     const std::uint8_t by = hit.by < 0 ? RaceEvent::nobody : course.seats[hit.by];
     const auto part = static_cast<std::uint8_t>(hit.part);
     if (hit.by >= 0) state.tallies[hit.by].damage_dealt_j += hit.joules;
-    state.racers[hit.car].skills.take_hit(hit, course.rules.skills);
+    if (hit.weapon) {
+      state.racers[hit.car].skills.take_hit(hit, course.rules.skills, state.racers[hit.by].skills);
+    }
     events.push_back({seat, Kind::hit, by, part, static_cast<float>(hit.joules)});
     if (!hit.broke) continue;
     events.push_back({seat, Kind::broke, by, part});

@@ -158,8 +158,10 @@ void Skills::add_heat(double heat, const SkillRules& rules) {
   if (heat_ <= rules.heat.recovered) overheated_ = false;
 }
 
-void Skills::take_hit(const Hit& hit, const SkillRules& rules) {
-  if (hit.weapon) add_heat(hit.joules * rules.heat.per_joule, rules);
+void Skills::take_hit(const Hit& hit, const SkillRules& rules, Skills& striker) {
+  const double heat = hit.joules * rules.heat.per_joule;
+  add_heat(heat, rules);
+  striker.add_heat(-heat, rules);
 }
 
 void Skills::act(const Rules& game, World& world, std::size_t car) {

@@ -27,8 +27,8 @@ class Skills {
   Effect release(Skill skill);
   /// Call once a frame, after the inputs and before the world's step.
   void act(const Rules& game, World& world, std::size_t car);
-  /// A weapon's blow heats the motor.
-  void take_hit(const Hit& hit, const SkillRules& rules);
+  /// A weapon's blow moves heat from the motor of its `striker` to this one.
+  void take_hit(const Hit& hit, const SkillRules& rules, Skills& striker);
   void set_slipstream(bool is_in_one) { slipstream_ = is_in_one; }
   /// Takes what the car's zones gave it in the step of this frame.
   void recharge(const World& world, std::size_t car, std::uint32_t frame);

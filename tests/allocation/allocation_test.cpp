@@ -55,9 +55,11 @@ int frames_that_allocate(Race& race) {
 
 TEST_CASE("No step allocates, even in a first race") {
   const std::string track = GENERATE(as<std::string>{}, "oval", "urban", "jungle", "snowy", "zones",
-                                     PITWALL_SOURCE_DIR "/examples/detour.track.json");
+                                     PITWALL_SOURCE_DIR "/examples/detour.track.json",
+                                     PITWALL_SOURCE_DIR "/tests/scenes/inputs/hills.track.json");
   RaceSetup setup{.track = track == "zones" ? *load_scene(track)->track : *load_track(track),
-                  .seed = 1};
+                  .seed = 1,
+                  .rules = *load_rules("open")};
   for (int seat = 0; seat < 8; ++seat) {
     setup.cars.push_back(*load_car(std::array{"heavy", "control", "speed"}[seat % 3]));
   }

@@ -79,7 +79,7 @@ TEST_CASE("A ram slides out by its stroke and comes home, and makes no momentum"
 
 TEST_CASE("A dart is a body in flight, its recoil matches, and three fly at most") {
   Lab lab = played(attacking_in_space("control"), 1);
-  CHECK(length(body(lab.world(), "a/launcher/dart0").velocity) == Approx(15));
+  CHECK(length(body(lab.world(), "a/launcher/dart0").velocity) == Approx(20));
   CHECK(length(momentum_of(lab.world())) < 1e-6);
   const auto darts = [&] { return lab.world().bodies().size() - 11; };
   std::size_t most = 0;

@@ -6,7 +6,8 @@ namespace pitwall::test {
 namespace {
 
 RaceSetup builtin_grid(const std::string& track, std::uint64_t seed) {
-  RaceSetup setup{.track = required(load_track(track)), .seed = seed};
+  RaceSetup setup{
+      .track = required(load_track(track)), .seed = seed, .rules = required(load_rules("battle"))};
   const std::vector<std::string> cars = game_car_names();
   for (std::size_t seat = 0; seat < 8; ++seat) {
     setup.cars.push_back(required(load_car(cars[seat % cars.size()])));
@@ -76,7 +77,7 @@ TEST_CASE("A scene counts the same at every vector width and on threads and afte
 }
 
 TEST_CASE("A race on a mesh counts the same after a rollback") {
-  const RaceSetup setup = builtin_grid("urban", 1);
+  const RaceSetup setup = builtin_grid(input_path("hills.track.json"), 1);
   Race race = required(Race::create(setup));
   while (race.clock_frames() < 10 * frames_per_second) {
     const auto play = [&] {

@@ -229,7 +229,7 @@ TEST_CASE("Cars start and respawn where the designer says") {
 }
 
 TEST_CASE("A grid behind the line runs a whole lap, and a little more") {
-  TrackSpec track = required(load_track("oval"));
+  TrackSpec track = input_track("ring");
   const CarSpec car = builtin_car("control");
   const Drive usual(race_of(track, {car}));
   const Vec3 last = track.route.back().position;

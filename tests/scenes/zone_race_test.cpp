@@ -26,7 +26,7 @@ TEST_CASE("A stretch covers the metres, the share of the width and the height th
 }
 
 TEST_CASE("A stretch follows bends, banks and hills, and runs on past the line") {
-  const TrackSpec track = required(load_track("urban"));
+  const TrackSpec track = required(load_track(input_path("hills.track.json")));
   const Route route = required(Route::build(track));
   const ZoneVolume zone = volume_on(track, {.from = {0, 100}, .to = RouteMark{0, 20}, .right = 0});
   Dice dice(1);
@@ -230,7 +230,7 @@ TEST_CASE("A race refuses too many zones, too many in one place, and too much gr
   const TrackSpec straight = required(straight_with(R"("name": "straight")"));
   CHECK(refusal_of(straight, 64) == "accepted");
   CHECK(refusal_of(straight, 65) == "zones: a world may have 64, not 65");
-  CHECK_THAT(refusal_of(required(load_track("oval")), 40),
+  CHECK_THAT(refusal_of(required(load_track(input_path("ring.track.json"))), 40),
              Catch::Contains("zones: the number of zones"));
   CHECK_THAT(straight_refusal(R"("gravity": [0, -31, 0])"),
              Catch::Contains("gravity: its size in m/s2 is 31, but a race allows"));

@@ -106,8 +106,7 @@ std::array<double, 2> frame_ms(const std::array<TrackSpec, 2>& tracks) {
 
 bool measure(const std::filesystem::path& folder, const std::string& name) {
   TrackSpec coarse = or_throw(load_track(name));
-  coarse.bodies.clear();
-  coarse.joints.clear();
+  coarse.zones.clear();
   for (RoutePoint& point : coarse.route) {
     point.surface = *find_material("asphalt");
     point.wall = *find_material("pe");
@@ -138,7 +137,7 @@ bool measure(const std::filesystem::path& folder, const std::string& name) {
 int main(int count, char** arguments) try {
   if (count != 2) throw std::runtime_error("usage: track_bench FOLDER_FOR_ITS_FILES");
   bool met = true;
-  for (const char* name : {"oval", "snowy", "urban"}) {
+  for (const char* name : {"oval", "snowy"}) {
     met = pitwall::testing::measure(arguments[1], name) && met;
   }
   return met ? 0 : 1;

@@ -17,9 +17,12 @@ TEST_CASE("A rules file changes only what it names") {
   auto& weapon = expected.skills.weapon;
   weapon.enabled = weapon.blade.enabled = weapon.ram.enabled = weapon.launcher.enabled = false;
   CHECK(bake_rules(read).ref() == bake_rules(expected).ref());
-  CHECK(find_rule(read, "skills.boost.cost") == 120);
+  CHECK(find_rule(read, "skills.boost.cost") == 80);
   CHECK_FALSE(find_rule(read, "skills.weapon.ram.cost"));
-  CHECK(bake_rules(loaded(load_rules("open"))).ref() == bake_rules({.name = "open"}).ref());
+  Rules classless = loaded(load_rules("battle"));
+  classless.name = "open";
+  classless.car_class = {};
+  CHECK(bake_rules(loaded(load_rules("open"))).ref() == bake_rules(classless).ref());
   CHECK(loaded(rules_of("{}")).car_class.enabled);
 }
 

@@ -157,7 +157,7 @@ TEST_CASE("Every example fits the schemas, whose objects have exactly the loader
 TEST_CASE("The rules' schema gives each rule its range and its default") {
   const SchemaJson root =
       SchemaJson::parse(contents_of(PITWALL_SOURCE_DIR "/schemas/rules.schema.json"));
-  Rules rules;
+  Rules rules = loaded(load_rules("open"));
   for (const RuleField& field : rule_fields(rules)) {
     if (std::holds_alternative<RuleField::Group>(field.target)) continue;
     INFO(field.path);

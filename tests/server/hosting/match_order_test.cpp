@@ -30,6 +30,15 @@ TEST_CASE("An order seats its players first and the server's bots after them") {
   CHECK(plan.seats[2].bot);
 }
 
+TEST_CASE("An order sets the strength of all its bots, and of one") {
+  const MatchPlan plan = must(plan_from(R"({"seats": 2, "bots": 2, "bot_strength": "novice",
+      "players": [{}, {"bot_strength": "amateur"}]})"));
+  CHECK(lineup_of(plan).bot_strengths == std::vector{BotStrength::novice, BotStrength::amateur});
+  CHECK(must(plan_from("{}")).seats[0].bot_strength == BotStrength::expert);
+  CHECK_THAT(plan_from(R"({"bot_strength": "expret"})").error().message(),
+             Catch::Contains("bot_strength") && Catch::Contains("expert"));
+}
+
 TEST_CASE("An order sets the rules, the grid and the bots' cars") {
   const MatchPlan plan = must(plan_from(R"({"seats": 3, "bots": 2, "grid": [2, 0, 1],
       "rules": {"name": "light", "class": {"max_mass": 0.3}},

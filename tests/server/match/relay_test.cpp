@@ -193,13 +193,15 @@ TEST_CASE("A match whose race is never built is aborted") {
 }
 
 TEST_CASE("The server's bots race as they do offline and a late input is recorded as late") {
-  const MatchOrder order{.seats = 4, .bots = 4, .seed = 1};
+  const MatchOrder order{
+      .seats = 4, .bots = 4, .seed = 1, .players = {{.bot_strength = BotStrength::amateur}}};
   Rig prompt(order);
   prompt.back_end.batch_time = 2 * frame_period;
   prompt.run_to_end();
   Race offline = samples::must(build_race(prompt.match.lineup()));
   OfflineBots bots(1);
-  for (std::uint8_t seat = 0; seat < 4; ++seat) bots.add(seat);
+  bots.add(0, BotStrength::amateur);
+  for (std::uint8_t seat = 1; seat < 4; ++seat) bots.add(seat);
   while (!offline.over()) offline.step(bots.inputs(offline));
   CHECK_FALSE(prompt.recorded_inputs().empty());
   CHECK(prompt.count(MatchEvent::Kind::late_bot_input) == 0);

@@ -80,22 +80,23 @@ TEST_CASE("Each built-in car finishes each built-in track, of which none has a w
              Contains("In all: 9 of 9 finishes; flips: 0; turn-rounds: 0") && !Contains("warning"));
 }
 
-TEST_CASE("The built-in tracks have the lengths and slopes that the manual gives") {
-  for (const auto& [name, closed, least, most] : {std::tuple("urban", true, 300, 400),
-                                                  {"jungle", false, 150, 200},
-                                                  {"snowy", false, 100, 150}}) {
+TEST_CASE("The plain car finishes each built-in track") {
+  CHECK_THAT(output_of({"check", example_path("plain.car.json"), "--drive", "--starts", "1"}),
+             Contains("flips: 0; turn-rounds: 0"));
+}
+
+TEST_CASE("The built-in tracks have the lengths and jumps that the manual gives") {
+  for (const auto& [name, closed, least, most] : {std::tuple("urban", true, 110, 120),
+                                                  {"oval", true, 90, 100},
+                                                  {"jungle", false, 95, 105},
+                                                  {"snowy", false, 95, 105}}) {
     const TrackSpec track = loaded(load_track(name));
     CHECK(track.closed == closed);
     CHECK(loaded(measure_track(track)).length ==
           Approx((least + most) / 2).margin((most - least) / 2));
   }
   const std::vector<RoutePoint> jungle = loaded(load_track("jungle")).route;
-  double steepest = 0;
-  for (std::size_t i = 1; i < jungle.size(); ++i) {
-    const Vec3 step = jungle[i].position - jungle[i - 1].position;
-    steepest = std::max(steepest, std::abs(step.y) / length(step));
-  }
-  CHECK(steepest == Approx(0.07).margin(0.002));
+  CHECK(std::ranges::count(jungle, true, &RoutePoint::gap) == 2);
 }
 
 TEST_CASE("A drive says where a car is stopped, and the drawing marks the place") {

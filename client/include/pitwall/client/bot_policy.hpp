@@ -8,8 +8,8 @@
 
 namespace pitwall {
 
-/// What a bot in `seat` plays on the race's next frame. It keeps no state, so the same race, seat
-/// and seed give the same play offline, in the server and over the network.
+/// What a bot in `seat` plays now. It times its presses to land 6 frames later. It keeps no state,
+/// so the same race, seat and seed give the same play offline, in the server and over the network.
 std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t seed,
                               BotStrength strength = BotStrength::expert);
 

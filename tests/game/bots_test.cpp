@@ -1,0 +1,75 @@
+#include <catch2/catch.hpp>
+
+#include "client/offline_drivers.hpp"
+#include "tests/game/garage.hpp"
+
+namespace pitwall::garage {
+namespace {
+
+struct LoneDrive {
+  double time_s = 0;
+  SkillSet used = 0;
+  bool overheated = false;
+  bool recharged = false;
+};
+
+LoneDrive drive_alone(const RaceSetup& setup, Driver driver) {
+  Race race = sure(Race::create(setup));
+  OfflineDrivers drivers(std::array{driver}, setup.seed);
+  LoneDrive drive;
+  while (!race.over()) {
+    const std::vector<Input> inputs = drivers.inputs(race);
+    race.step(inputs);
+    for (const Input& input : inputs) drive.used |= skill_bit(input.skill);
+    drive.overheated = drive.overheated || race.skills(0).overheated;
+    drive.recharged = drive.recharged || race.world().zone_visit(0).recharge > 0;
+  }
+  drive.time_s = race.standings()[0].time_s.value();
+  return drive;
+}
+
+RaceSetup alone_on(const std::string& track, const std::string& rules = "battle") {
+  return {.track = sure(load_track(track)),
+          .cars = {car("control")},
+          .seed = 1,
+          .rules = sure(load_rules(rules))};
+}
+
+TEST_CASE("Each strength of bot is quicker than the one below, and none overheats its motor") {
+  double slower = HUGE_VAL;
+  for (const Driver driver : {Driver::idle, Driver::novice, Driver::amateur, Driver::expert}) {
+    const LoneDrive drive = drive_alone(alone_on("oval"), driver);
+    CHECK(drive.time_s < slower);
+    CHECK_FALSE(drive.overheated);
+    slower = drive.time_s;
+  }
+}
+
+TEST_CASE("The best bot gains time by each skill that a track calls for") {
+  const auto [track, skill] = GENERATE(table<std::string, Skill>({{"oval", Skill::boost},
+                                                                  {"oval", Skill::jump},
+                                                                  {"oval", Skill::swerve_left},
+                                                                  {"snowy", Skill::swerve_right},
+                                                                  {"urban", Skill::slam},
+                                                                  {"jungle", Skill::brake}}));
+  CAPTURE(track, skill);
+  RaceSetup setup = alone_on(track);
+  const LoneDrive with = drive_alone(setup, Driver::expert);
+  CHECK((with.used & skill_bit(skill)) != 0);
+  part(setup.cars[0], "chip").skills = static_cast<SkillSet>(~skill_bit(skill));
+  CHECK(drive_alone(setup, Driver::expert).time_s > with.time_s + 0.1);
+}
+
+TEST_CASE("The best bot stops at the pits when its battery runs low, and gains by it") {
+  RaceSetup setup = alone_on(PITWALL_SOURCE_DIR "/examples/pit-lane.track.json",
+                             PITWALL_SOURCE_DIR "/examples/endurance.rules.json");
+  setup.laps = 8;
+  const LoneDrive expert = drive_alone(setup, Driver::expert);
+  const LoneDrive amateur = drive_alone(setup, Driver::amateur);
+  CHECK(expert.recharged);
+  CHECK_FALSE(amateur.recharged);
+  CHECK(expert.time_s < amateur.time_s - 2);
+}
+
+}  // namespace
+}  // namespace pitwall::garage
