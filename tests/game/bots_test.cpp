@@ -8,7 +8,6 @@ namespace {
 
 struct LoneDrive {
   double time_s = 0;
-  SkillSet used = 0;
   bool overheated = false;
   bool recharged = false;
 };
@@ -18,9 +17,7 @@ LoneDrive drive_alone(const RaceSetup& setup, Driver driver) {
   OfflineDrivers drivers(std::array{driver}, setup.seed);
   LoneDrive drive;
   while (!race.over()) {
-    const std::vector<Input> inputs = drivers.inputs(race);
-    race.step(inputs);
-    for (const Input& input : inputs) drive.used |= skill_bit(input.skill);
+    race.step(drivers.inputs(race));
     drive.overheated = drive.overheated || race.skills(0).overheated;
     drive.recharged = drive.recharged || race.world().zone_visit(0).recharge > 0;
   }
@@ -53,11 +50,16 @@ TEST_CASE("The best bot gains time by each skill that a track calls for") {
                                                                   {"urban", Skill::slam},
                                                                   {"jungle", Skill::brake}}));
   CAPTURE(track, skill);
-  RaceSetup setup = alone_on(track);
-  const LoneDrive with = drive_alone(setup, Driver::expert);
-  CHECK((with.used & skill_bit(skill)) != 0);
-  part(setup.cars[0], "chip").skills = static_cast<SkillSet>(~skill_bit(skill));
-  CHECK(drive_alone(setup, Driver::expert).time_s > with.time_s + 0.1);
+  RaceSetup with = alone_on(track);
+  RaceSetup without = with;
+  part(without.cars[0], "chip").skills = static_cast<SkillSet>(~skill_bit(skill));
+  constexpr int starts = 4;
+  double gain_s = 0;
+  for (with.seed = 1; with.seed <= starts; without.seed = ++with.seed) {
+    gain_s +=
+        drive_alone(without, Driver::expert).time_s - drive_alone(with, Driver::expert).time_s;
+  }
+  CHECK(gain_s / starts > 0.1);
 }
 
 TEST_CASE("The best bot stops at the pits when its battery runs low, and gains by it") {

@@ -105,8 +105,10 @@ std::array<double, 2> frame_ms(const std::array<TrackSpec, 2>& tracks) {
 }
 
 bool measure(const std::filesystem::path& folder, const std::string& name) {
-  TrackSpec coarse = or_throw(load_track(name));
-  coarse.zones.clear();
+  TrackSpec coarse =
+      or_throw(load_track(PITWALL_SOURCE_DIR "/tests/scenes/inputs/" + name + ".track.json"));
+  coarse.bodies.clear();
+  coarse.joints.clear();
   for (RoutePoint& point : coarse.route) {
     point.surface = *find_material("asphalt");
     point.wall = *find_material("pe");
@@ -137,7 +139,7 @@ bool measure(const std::filesystem::path& folder, const std::string& name) {
 int main(int count, char** arguments) try {
   if (count != 2) throw std::runtime_error("usage: track_bench FOLDER_FOR_ITS_FILES");
   bool met = true;
-  for (const char* name : {"oval", "snowy"}) {
+  for (const char* name : {"ring", "pass", "hills"}) {
     met = pitwall::testing::measure(arguments[1], name) && met;
   }
   return met ? 0 : 1;

@@ -98,9 +98,10 @@ void check_class(Contest& contest) {
   // A stronger motor must be geared lower. At this share, the impulse is that of `control`.
   spans("control's impulse", &Design::budget_share, {.top_speed = 3.8, .budget_share = 0.755});
   spans("control's width", &Design::width, {});
-  spans("control's wheelbase", &Design::wheelbase, {});
+  // The tires must stay clear of the rollers, so these two make room for them.
+  spans("control's wheelbase", &Design::wheelbase, {.length = 1.12, .wheelbase = 1 / 1.12});
+  spans("length, from 200 mm", &Design::length, {.length = 0.2 / 0.218, .tire_size = 0.75});
   spans("control's tires", &Design::tire_size, {});
-  spans("length, from 200 mm", &Design::length, {.length = 0.2 / 0.218});
 
   const std::string plain = PITWALL_SOURCE_DIR "/examples/plain.car.json";
   contest.judge(!check_race_limits(car(plain), rules), "examples/plain.car.json is legal");

@@ -80,8 +80,9 @@ inline CarSpec build(const Design& design, const CarClass& limits) {
   const double acceleration =
       *limits.budget_acceleration_mps2 * (1 - design.top_speed / *limits.budget_top_speed_mps);
   motor.surface_top_speed_mps = design.top_speed;
-  motor.drive_impulse_ns =
-      design.budget_share * acceleration * sure(measure_car(spec)).mass / frames_per_second;
+  motor.drive_impulse_ns = std::min(
+      design.budget_share * acceleration * sure(measure_car(spec)).mass / frames_per_second,
+      *limits.max_drive_impulse_ns);
   return spec;
 }
 
