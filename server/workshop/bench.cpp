@@ -105,7 +105,9 @@ const std::vector<std::string> timing_heading{"solver", "median",  "95th",
 Exit bench_race(Console& console, const std::string& track, std::uint64_t seed, std::size_t runs,
                 std::size_t threads) {
   Warnings warnings;
-  RaceSetup setup{.track = or_fail(load_track(track, {}, &warnings)), .seed = seed};
+  RaceSetup setup{.track = or_fail(load_track(track, {}, &warnings)),
+                  .seed = seed,
+                  .rules = or_fail(load_rules(default_rules))};
   console.warn(warnings);
   const std::array cars{"heavy", "control", "speed"};
   const std::size_t lanes = setup.track.lanes.size();

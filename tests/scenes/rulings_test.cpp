@@ -47,7 +47,11 @@ TEST_CASE("A wall right across the road is never skipped") {
 }
 
 TEST_CASE("A car that misses a jump with a full run-up is put on the road past the gap, once") {
-  const Drive drive(race_of(input_track("gap"), {builtin_car("speed")}));
+  CarSpec sluggish = builtin_car("speed");
+  PartSpec& motor = *std::ranges::find(sluggish.parts, PartType::motor, &PartSpec::type);
+  motor.drive_impulse_ns = 0.005;
+  motor.surface_top_speed_mps = 4.15;
+  const Drive drive(race_of(input_track("gap"), {sluggish}));
   CHECK(drive.finished());
   REQUIRE(drive.respawns.size() == 1);
   CHECK(drive.respawns[0].position.z == Approx(-6.7).margin(0.2));

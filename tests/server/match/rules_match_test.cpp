@@ -36,7 +36,7 @@ TEST_CASE("A client plays the children's mode, with a free boost and no weapons"
 
 TEST_CASE("A client plays the time trial, where cars from one spot do not meet") {
   const std::vector<MatchOrder::Player> players{
-      {.car = "heavy"}, {.car = "control"}, {.car = "heavy"}};
+      {.car = "control"}, {.car = "heavy"}, {.car = "control"}};
   Rig rig({.seats = 3, .players = players, .inline_rules = example_rules("time-trial")});
   const Player& first = rig.join(0);
   rig.join(1, Mode::light);
