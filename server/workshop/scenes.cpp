@@ -19,6 +19,9 @@ NamedScene NamedScene::load(const std::string& name, Console& console,
                             std::uint32_t physics_version) {
   Warnings warnings;
   NamedScene scene{name, or_fail(load_scene_as_of(physics_version, name, &warnings))};
+  if (!fixed_rules(scene.spec.world.config.physics_version)) {
+    scene.spec.rules = or_fail(load_rules(default_rules));
+  }
   console.warn(warnings);
   return scene;
 }
