@@ -213,7 +213,8 @@ std::string MatchRegistry::issue_lasting_ticket(const std::string& id) const {
 std::variant<TicketGrant, Rejection> MatchRegistry::check_ticket(const std::string& ticket) const {
   const std::string id = match_of_ticket(ticket);
   // Servers with one state folder can check each other's tickets, so a signature does not tell.
-  if (!status(id)) return Rejection{"ticket", "this server has no live match for this ticket"};
+  if (!status(id))
+    return Rejection{"ticket", "this server did not issue this ticket, or has forgotten its match"};
   const std::variant<Claim, Rejection> checked = signer_of(id).check(ticket, unix_ms());
   if (const auto* rejection = std::get_if<Rejection>(&checked)) return *rejection;
   const Claim& claim = std::get<Claim>(checked);
