@@ -23,8 +23,9 @@ cat >"$package/package.json" <<END
   "unity": "2021.3"
 }
 END
-cat >"$package/Runtime/Pitwall.asmdef" <<END
-{"name": "Pitwall", "autoReferenced": true, "noEngineReferences": true}
+# On Windows, an assembly named Pitwall would be taken for the library, pitwall.dll.
+cat >"$package/Runtime/Pitwall.Client.asmdef" <<END
+{"name": "Pitwall.Client", "autoReferenced": true, "noEngineReferences": true}
 END
 
 # platform "GROUP: NAME" ENABLED SETTING...

@@ -1,8 +1,8 @@
 // The C# files beside Pitwall.cs, under Mono.
 import assert from 'node:assert/strict';
 import { X509Certificate } from 'node:crypto';
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { after, test } from 'node:test';
 
 import { freePort, inTree, pitwall, readTree, Run, Server, until } from '../fleet/harness.mjs';
@@ -90,6 +90,23 @@ test('a look gives its material, its UVs and its image', async (t) => {
   assert.equal(facts, '1 Clamp -1 Png 16 6 1');
   const image = Buffer.from(base64, 'base64');
   assert(image.length > 50 && readFileSync(livery).includes(image));
+});
+
+test('the Unity package has the sources, the notices, and an assembly not named as its library', async (t) => {
+  const into = scratch(t);
+  const inputs = ['notices', 'windows', 'linux', 'arm64'];
+  for (const name of inputs) writeFileSync(join(into, name), name);
+  await run(into, inTree('scripts/pack-unity.sh'), 'unity.tgz', '1.2.3', ...inputs);
+  await run(into, 'tar', '-xf', 'unity.tgz');
+  const packed = (path) => join(into, 'package', path);
+  const text = (path) => readFileSync(packed(path), 'utf8');
+
+  assert.equal(JSON.parse(text('package.json')).version, '1.2.3');
+  assert.deepEqual(['Third Party Notices.md', 'Plugins/Windows/x86_64/pitwall.dll',
+    'Plugins/Linux/x86_64/libpitwall.so', 'Plugins/EmbeddedLinux/ARM64/libpitwall.so'].map(text), inputs);
+  for (const source of sources) assert(existsSync(packed(`Runtime/${basename(source)}.meta`)), source);
+  const definition = readdirSync(packed('Runtime')).find((name) => name.endsWith('.asmdef'));
+  assert.notEqual(JSON.parse(text(`Runtime/${definition}`)).name.toLowerCase(), 'pitwall');
 });
 
 test('a session comes back through a cut link and a dead one, and gives up its seat', async (t) => {
