@@ -50,5 +50,18 @@ function(pitwall_install_package)
   install(FILES ${config} ${version} DESTINATION ${destination} COMPONENT development)
   install(EXPORT pitwall_targets FILE pitwall-targets.cmake NAMESPACE pitwall::
     DESTINATION ${destination} COMPONENT development)
-  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC COMPONENT runtime)
+  pitwall_install_licences(runtime ${CMAKE_INSTALL_DOCDIR})
+  pitwall_install_licences(development ${CMAKE_INSTALL_DATAROOTDIR}/doc/libpitwall-dev)
+endfunction()
+
+# Ours, and where the system is Debian, those of the libraries that are compiled in.
+function(pitwall_install_licences component destination)
+  install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${destination} COMPONENT ${component})
+  file(STRINGS ${PROJECT_SOURCE_DIR}/scripts/packages.txt packages REGEX "^in-program ")
+  separate_arguments(packages)
+  list(REMOVE_ITEM packages in-program)
+  foreach(package IN LISTS packages)
+    install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.copyright
+      DESTINATION ${destination} COMPONENT ${component} OPTIONAL)
+  endforeach()
 endfunction()

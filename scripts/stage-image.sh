@@ -18,6 +18,11 @@ for library in $libraries; do
   dpkg-query --status "$package" >"$root/var/lib/dpkg/status.d/$package"
   install -D -m 644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/$package/copyright"
 done
+read -ra compiled_in <<<"$(sed -n 's/^in-program //p' "$(dirname "$0")/packages.txt")"
+for package in "${compiled_in[@]}"; do
+  install -D -m 644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/$package/copyright"
+done
+install -D -m 644 /usr/share/common-licenses/Apache-2.0 "$root/usr/share/common-licenses/Apache-2.0"
 install -D -m 644 /etc/os-release "$root/etc/os-release"
 
 # For webhooks and uploads over HTTPS.

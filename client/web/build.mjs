@@ -13,7 +13,21 @@ const here = fileURLToPath(new URL('.', import.meta.url));
 const [wasmPath, out] = process.argv.slice(2).map((path) => resolve(path));
 const read = (...path) => readFile(join(here, ...path));
 
-/** The code, and the licence of each library inside it. */
+/** The licences of what is compiled into pitwall.wasm, from Debian's files. */
+async function readWasmLicences() {
+  const packages = /^in-wasm (.*)$/m.exec(await read('../../scripts/packages.txt'))[1].split(' ');
+  const paths = [...packages.map((name) => `doc/${name}/copyright`), 'common-licenses/Apache-2.0'];
+  return Promise.all(paths.map(async (path) => {
+    const text = await readFile(`/usr/share/${path}`).catch(() => {
+      console.warn(`There is no /usr/share/${path}. Add that licence before you pass this build on.`);
+      return 'The system that built this lacked its text.';
+    });
+    return `${path.replace(/^[^/]+\/([^/]+).*/, '$1')}\n\n${text}`;
+  }));
+}
+const wasmLicences = await readWasmLicences();
+
+/** The code, and the licence of each library inside it and inside pitwall.wasm. */
 async function bundle(entry, options) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: here, entryPoints: [entry], bundle: true, format: 'esm', target: 'es2022',
@@ -24,8 +38,8 @@ async function bundle(entry, options) {
   const licences = await Promise.all([...libraries].sort().map(
     async (folder) => `${folder.replace('node_modules/', '')}\n\n${await read(folder, 'LICENSE')}`));
   return {
-    code: outputFiles[0].text, licences: [await read('../../LICENSE'), ...licences].join('\n\n'),
-    inputs: Object.keys(metafile.inputs),
+    code: outputFiles[0].text, inputs: Object.keys(metafile.inputs),
+    licences: [await read('../../LICENSE'), ...licences, ...wasmLicences].join('\n\n'),
   };
 }
 

@@ -8,4 +8,5 @@ for library in libboost-url libdraco libmeshoptimizer libsodium libssl libutf8pr
   dpkg-deb --field pitwall_*.deb Depends | grep -F "$library"
 done
 dpkg-deb --extract pitwall_*.deb root
+grep -F 'Yann Collet' root/usr/share/doc/pitwall/libxxhash-dev.copyright
 runs_the_demo root/usr/bin/pitwall

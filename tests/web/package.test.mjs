@@ -23,6 +23,13 @@ async function saveReplay(server, match, path) {
   writeFileSync(path, new Uint8Array(await response.arrayBuffer()));
 }
 
+test('the package carries the licences of what is inside its code and its module', () => {
+  const licences = readFileSync(new URL('LICENSE', packageUrl), 'utf8');
+  for (const owner of ['The Pitwall authors', 'Paul Miller', 'Yann Collet', 'Rich Felker', 'Apache License']) {
+    assert(licences.includes(owner), owner);
+  }
+});
+
 test('a press shows in the predicted race before the server confirms it', async (t) => {
   const { client, connection } = await joinMatch(t, { track: 'oval', seats: 1, laps: 99 });
   await until(() => client.race('confirmed')?.cars()[0].ready.includes('boost') && client.status().roundTripS > 0);
