@@ -49,12 +49,12 @@ export async function bake(folder, content, name = 'content.baked') {
 }
 
 /** A proxy before one of the server's ports. While `down`, it closes each new connection. */
-export async function startLink(t, server, address = server.web) {
+export async function startLink(t, server, address) {
   const link = { down: false, refused: 0, pairs: [], bytesDown: 0 };
   const port = await listen(t, createServer((near) => {
     link.refused += Number(link.down);
     if (link.down) return near.destroy();
-    const far = dial(Number(address.split(':')[1]), '127.0.0.1');
+    const far = dial(Number((address ?? server.web).split(':')[1]), '127.0.0.1');
     for (const [from, to] of [[near, far], [far, near]]) {
       from.setNoDelay().on('error', () => {}).on('close', () => to.destroy()).pipe(to);
     }
