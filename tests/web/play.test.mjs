@@ -31,7 +31,7 @@ async function assertAllOnScreen(page, selector) {
 
 test('the play page', async (t) => {
   const browser = await launchBrowser(t);
-  const server = await Server.start(t, { ...patient, PITWALL_MAX_SIMULATION_LAG_S: '200' });
+  const server = await Server.start(t, { ...patient, PITWALL_MAX_SIMULATION_LAG_S: '60' });
   const address = `http://${server.web}/play`;
 
   await t.test('takes a newcomer from `pitwall play` to a result, its replay and another race', async (t) => {
@@ -178,13 +178,13 @@ test('the play page', async (t) => {
     assert.equal(await page.textContent('#results-title'), 'The ghost won');
 
     // A bot's press lands some frames after the light, so one on the light beats it.
-    await startRace(() => pressPad(0));
+    await startRace(() => pressPad(9));
     while (await page.textContent('#banner') !== 'Go') await wait(await page.textContent('#banner') === '1' ? 16 : 500);
     await page.keyboard.press('Space');
     await finish();
     assert.equal(await page.textContent('#results-title'), 'New best');
     const best = await page.textContent('#results-rows .own .time');
-    await startRace(() => pressPad(0));
+    await startRace(() => pressPad(9));
     await finish();
     assert.equal(await page.textContent('#results-rows li:first-child'), `11Your best${best}`);
     assertWellBehaved(page, server.web);
@@ -200,7 +200,7 @@ test('the play page', async (t) => {
     await pick(page, 'course', 'circuit');
     await shows(page, 'verdict', 'classic');
     await pick(page, 'Weapon', 'blade');
-    await shows(page, 'verdict-reason', 'the car\'s length');
+    await shows(page, 'verdict-reason', 'It is too long.');
     assert.match(await page.textContent('#figures .past'), /^Length.*max 165$/);
     assert(await page.isDisabled('#race-car'));
     await pick(page, 'course', 'sprint');
@@ -219,7 +219,7 @@ test('the play page', async (t) => {
     const load = (fileName, buffer) =>
       page.setInputFiles('#car-picker', { name: fileName, mimeType: 'text/plain', buffer });
     await load('typo.car.json', Buffer.from('{"choices": {"tyres": "soft"}}'));
-    await shows(page, 'alert', 'typo.car.json: choices.tyres');
+    await shows(page, 'alert', 'typo.car.json: choices: unknown key "tyres"');
     await load('wide.car.json', Buffer.from(`\uFEFF${readFileSync(path, 'utf8')}`, 'utf16le'));
     await page.waitForSelector('[name=Compound][value=soft]:checked');
     await page.waitForSelector('#garage[aria-busy=false]');

@@ -25,6 +25,7 @@ function go(step: Step, message = ''): void {
   current.abort();
   const { signal } = current = new AbortController();
   element('picture').replaceChildren();
+  document.body.ariaBusy = 'true';
   showAlert(message);
   Promise.resolve().then(() => step(signal)).catch((error: unknown) => {
     if (signal.aborted) return;

@@ -8,6 +8,7 @@ export const prefersStill = () => matchMedia('(prefers-reduced-motion: reduce)')
 /** Shows one screen of play.html, and puts the focus on what it is for. */
 export function showScreen(name: 'menu' | 'ticket' | 'room' | 'race' | 'results' | 'garage'): void {
   document.body.dataset.screen = name;
+  document.body.ariaBusy = 'false';
   element(name).querySelector<HTMLElement>('[data-first]:not([hidden])')?.focus({ preventScroll: true });
 }
 

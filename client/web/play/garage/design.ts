@@ -27,7 +27,8 @@ export const weapons: Record<string, Part> = {
   launcher: {
     name: 'weapon', type: 'weapon', material: 'aluminium', mass: 0.01,
     launcher: { dart_mass: 0.0015, dart_radius: 0.003, muzzle_speed_mps: 15 },
-    ...box([0.01, 0.01, 0.04], [0, 0.012, -0.055]),
+    ...box([0.008, 0.008, 0.04], [0, 0.01, -0.055]),
+    look: [{ cylinder: { radius: 0.004, width: 0.04 }, rotation: [0, 0.70710678, 0, 0.70710678] }],
   },
 };
 

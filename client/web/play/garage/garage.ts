@@ -2,7 +2,7 @@ import { LocalRace } from 'pitwall';
 
 import { find, make, setText } from '../../shared/dom.js';
 import { errorText } from '../../shared/words.js';
-import { limitText, scales, valueText } from '../figures.js';
+import { excessText, isPast, limitText, scales, valueText } from '../figures.js';
 import { checkCar, fetchBaked } from '../lobby.js';
 import type { CarReport, Figures, Listing, Track } from '../lobby.js';
 import { download, fromBase64, keep, readCarFile, recall } from '../storage.js';
@@ -21,8 +21,8 @@ function figureRows(figures: Figures): HTMLElement[] {
   return Object.entries(scales).flatMap(([key, scale]) => {
     const figure = figures[key];
     if (!figure || (!alwaysShown.includes(key) && limitText(figure, scale) === '')) return [];
-    const { value, min = 0, max = Infinity } = figure;
-    const row = make('li', value < min - 1e-9 || value > max + 1e-9 ? 'past' : '', make('span', '', scale.label),
+    const { value } = figure;
+    const row = make('li', isPast(figure) ? 'past' : '', make('span', '', scale.label),
       make('b', '', valueText(value, scale)), make('i', 'bar'), make('small', '', limitText(figure, scale)));
     setLevel(row, value / (figure.max ?? scale.full));
     return [row];
@@ -117,7 +117,7 @@ export class Garage {
       if (document.activeElement !== this.nameField) this.nameField.value = name;
       element('figures').replaceChildren(...figureRows(figures));
       this.showVerdict(refusal === null, refusal === null ? `Legal in ${rules}` : `Not legal in ${rules}`,
-        refusal ?? warnings.join('\n'));
+        refusal === null ? warnings.join('\n') : excessText(figures) || refusal);
       if (baked && this.visit?.turntable) await this.showCar(fromBase64(baked));
     } catch (error) {
       this.showVerdict(false, 'Cannot be checked', errorText(error));

@@ -10,7 +10,7 @@ import { imagesOf } from '../../shared/scene/looks.js';
 import { PieceModel } from '../../shared/scene/pieces.js';
 import { eachFrame, prefersStill } from '../widgets.js';
 
-const radius = 0.13;
+const radius = 0.115;
 
 function release(object: Object3D): void {
   object.traverse((part) => {
@@ -54,7 +54,7 @@ export class Turntable {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
-    this.camera.position.set(-0.29, 0.17, -0.27);
+    this.camera.position.set(-0.26, 0.15, -0.24);
     const controls = Object.assign(new OrbitControls(this.camera, canvas), {
       enablePan: false, minDistance: 0.2, maxDistance: 0.8, maxPolarAngle: 1.55, autoRotate: !prefersStill(),
     });

@@ -33,11 +33,11 @@ export const bindings: Record<Skill, Binding> = {
     icon: 'M12 3v13M6 10l6 6 6-6M5 21h14',
   },
   swerve_left: {
-    label: 'Left', rule: 'swerve', codes: ['ArrowLeft', 'KeyA'], keyLabel: '←', buttons: [pad.left], buttonLabel: '←',
-    icon: 'M15 4l-8 8 8 8',
+    label: 'Swerve', rule: 'swerve', codes: ['ArrowLeft', 'KeyA'], keyLabel: '←', buttons: [pad.left],
+    buttonLabel: '←', icon: 'M15 4l-8 8 8 8',
   },
   swerve_right: {
-    label: 'Right', rule: 'swerve', codes: ['ArrowRight', 'KeyD'], keyLabel: '→', buttons: [pad.right],
+    label: 'Swerve', rule: 'swerve', codes: ['ArrowRight', 'KeyD'], keyLabel: '→', buttons: [pad.right],
     buttonLabel: '→', icon: 'M9 4l8 8-8 8',
   },
   stabilize: {

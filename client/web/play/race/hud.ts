@@ -9,7 +9,6 @@ import type { Drive, Moment } from './drive.js';
 
 const messageMs = 2200;
 const greenLightFrames = 45;
-const hotFrom = 0.6;
 
 function bannerText({ clockFrames }: RaceState, car: Car | undefined, isAlone: boolean): string {
   if (clockFrames < 0) return String(Math.ceil(-clockFrames / framesPerSecond));
@@ -34,7 +33,7 @@ export class Hud {
     this.rows = race.seats.map((_, each) => make('li', each === seat ? 'own' : '', seatDisc(each), make('span', '')));
     element('standings').replaceChildren(...(ghost ? [] : this.rows));
     element('charge-gauge').hidden = !hasSkills;
-    element('heat-gauge').hidden = !hasSkills || !race.rule('skills.boost.heat');
+    element('heat-gauge').hidden = !hasSkills || !race.rule('skills.heat');
     setText(element('advice'), seat === null ? ''
       : hasSkills ? 'Your car drives itself. Boost on the straights, and keep an eye on the heat.'
         : 'There is nothing to press: this race is won in the garage.');
@@ -52,7 +51,7 @@ export class Hud {
     const own = this.drive.seat === null ? undefined : cars[this.drive.seat];
     const car = own ?? cars.find(({ rank }) => rank === 1);
     const ghostCar = ghost?.to.cars()[0];
-    this.map.show(ghostCar ? [...cars, ghostCar] : cars);
+    this.map.show(ghostCar ? [...cars, { ...ghostCar, rank: 2 }] : cars);
     this.rows.forEach((row, seat) => {
       row.style.order = String(cars[seat]?.rank);
       if (row.lastElementChild) setText(row.lastElementChild, this.nameOf(seat));
@@ -85,7 +84,8 @@ export class Hud {
     setLevel(element('charge-gauge'), charge / Math.max(fullCharge, 1));
     setText(element('heat'), overheated ? 'Too hot' : `${Math.round(100 * heat)}%`);
     setLevel(element('heat-gauge'), heat);
-    element('heat-gauge').dataset.state = overheated ? 'over' : heat >= hotFrom ? 'hot' : 'cool';
+    const boostMayOverheat = heat + (this.drive.race.rule('skills.heat.per_boost') ?? 0) >= 1;
+    element('heat-gauge').dataset.state = overheated ? 'over' : boostMayOverheat ? 'hot' : 'cool';
     element('slipstream').hidden = !slipstream;
   }
 }
