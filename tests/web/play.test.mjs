@@ -177,7 +177,7 @@ test('the play page', async (t) => {
       'press stabilize acted', 'release stabilize acted']);
     assert.equal(await page.textContent('#results-title'), 'The ghost won');
 
-    // A bot's press lands some frames after the light, so one on the light beats it.
+    // A novice is slow off the mark, so a boost on the light beats it.
     await startRace(() => pressPad(9));
     while (await page.textContent('#banner') !== 'Go') await wait(await page.textContent('#banner') === '1' ? 16 : 500);
     await page.keyboard.press('Space');

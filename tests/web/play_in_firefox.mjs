@@ -17,11 +17,15 @@ async function launchFirefox(owner, onError) {
     'network.proxy.failover_direct': false,
     'network.proxy.allow_bypass': false, 'network.proxy.http': '127.0.0.1', 'network.proxy.http_port': proxyPort,
     'network.proxy.ssl': '127.0.0.1', 'network.proxy.ssl_port': proxyPort, 'webgl.force-enabled': true,
+    // Mesa draws in software here.
+    'webgl.msaa-samples': 0, 'layout.frame_rate': 4, 'ui.prefersReducedMotion': 1,
   };
   writeFileSync(join(profile, 'user.js'),
     Object.entries(settings).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`).join(''));
-  const firefox = new Run(owner, 'firefox-esr',
-    ['--headless', '--no-remote', '--profile', profile, '--remote-debugging-port', '0'], { HOME: profile });
+  // It needs a display, since headless it has no WebGL.
+  const { DISPLAY, XAUTHORITY } = process.env;
+  const firefox = new Run(owner, 'firefox-esr', ['--no-remote', '--profile', profile, '--remote-debugging-port', '0'],
+    { HOME: profile, DISPLAY, XAUTHORITY });
   const [, url] = await until(() => /BiDi listening on (\S+)/.exec(firefox.err));
   const socket = new WebSocket(`${url}/session`);
   owner.after(() => socket.close());
@@ -49,8 +53,15 @@ await owning(async (owner) => {
   const send = await launchFirefox(owner, (error) => errors.push(error));
   const { capabilities } = await send('session.new', { capabilities: {} });
   await send('session.subscribe', { events: ['log.entryAdded'] });
+  // Mesa's software renderer takes minutes over one picture of the ground with this filter.
+  await send('script.addPreloadScript', { functionDeclaration: `() => {
+    const { getExtension } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getExtension = function (name) {
+      return name.endsWith('anisotropic') ? null : getExtension.call(this, name);
+    };
+  }` });
   const { context } = await send('browsingContext.create', { type: 'tab' });
-  await send('browsingContext.setViewport', { context, viewport: { width: 800, height: 500 } });
+  await send('browsingContext.setViewport', { context, viewport: { width: 640, height: 400 } });
 
   const evaluate = async (expression) =>
     (await send('script.evaluate', { expression, target: { context }, awaitPromise: true })).result;
@@ -71,9 +82,9 @@ await owning(async (owner) => {
   await click('#race-bots');
   await find('#boost');
   await act('key', [{ type: 'keyDown', value: ' ' }, { type: 'keyUp', value: ' ' }]);
-  const hasPicture = (await evaluate('document.querySelector("#picture canvas") !== null')).value;
+  await find('#picture canvas');
   await find('#again');
-  console.log(`Firefox ${capabilities.browserVersion}, ${hasPicture ? 'with' : 'without'} WebGL 2`);
+  console.log(`Firefox ${capabilities.browserVersion}`);
   console.log(`against bots: ${await textOf('results-title')}`);
   const replay = (await evaluate('document.getElementById("open-replay").href')).value;
   const [, id] = /replay=(\w+)/.exec(replay);
@@ -84,6 +95,7 @@ await owning(async (owner) => {
 
   await click('#results-back');
   await click('#open-garage');
+  await find('#turntable canvas');
   await find('#verdict.legal');
   await click('#test-car:enabled');
   await find('#save-replay');

@@ -81,13 +81,16 @@ class OpenLobby {
   play(entry: Entry): Step {
     const { id, friends = false } = entry;
     const again = id === undefined ? undefined : goTo(async (signal) => {
-      const { id: next, ticket } = await rematch(id);
-      await this.play({ ...entry, id: next, ticket, friends })(signal);
+      // A server that has restarted has forgotten the match.
+      const next = await rematch(id).catch(() => undefined);
+      await (next ? this.play({ ...entry, id: next.id, ticket: next.ticket }) : this.race(friends))(signal);
     });
     return (signal) => (signal.aborted ? undefined : playMatch(entry, { back: goTo(this.showMenu), again }, signal));
   }
 
-  private readonly showGarage: Step = (signal) => { this.garage.show(this.menu.track, signal); };
+  private readonly showGarage: Step = (signal) => {
+    this.garage.show(this.menu.track, this.invitation !== undefined, signal);
+  };
 
   private readonly accept: Step = async (signal) => {
     const match = this.invitation;
@@ -109,10 +112,10 @@ class OpenLobby {
 
   private practise(backLabel: string, back: Step): Step {
     return async (signal) => {
-      const { track, laps, stockCars: [stock] } = this.menu;
+      const { track, laps, strength, stockCars: [stock] } = this.menu;
       const { baked } = await this.menu.car();
-      const botsCar = stock ? await fetchBaked('cars', stock.name) : baked;
-      const practice = await Practice.start({ ...await fetchCourse(track), laps }, baked, botsCar);
+      const bot = { car: stock ? await fetchBaked('cars', stock.name) : baked, driver: strength };
+      const practice = await Practice.start({ ...await fetchCourse(track), laps }, baked, bot);
       if (signal.aborted) return;
       const screen = new RaceScreen(practice, () => 'You', goTo(back), signal);
       await practice.ended;

@@ -14,7 +14,7 @@ const carsInBackdrop = 3;
 const settings = {
   laps: ['1', '2', '3', '5'],
   seats: ['2', '3', '4', '6', '8'],
-  strength: ['novice', 'amateur', 'expert'],
+  strength: ['novice', 'amateur', 'expert'] as const,
 };
 
 interface Choice extends Record<keyof typeof settings, string> { track: string; car: string }
@@ -78,6 +78,10 @@ export class Menu {
     return this.track.closed ? Number(this.choice.laps) : 1;
   }
 
+  get strength(): typeof settings.strength[number] {
+    return settings.strength.find((known) => known === this.choice.strength) ?? 'novice';
+  }
+
   /** Those that the track's rules admit, the ones with skills first. */
   get stockCars(): StockCar[] {
     return this.listing.cars.filter((car) => car.legal_in.includes(this.track.rules))
@@ -85,7 +89,7 @@ export class Menu {
   }
 
   order(friends: boolean): Order {
-    const { track: { name, lanes }, choice: { seats, strength }, laps } = this;
+    const { track: { name, lanes }, choice: { seats }, laps, strength } = this;
     return { track: name, laps, seats: Math.min(Number(seats), lanes || Infinity), friends, bot_strength: strength };
   }
 
@@ -168,7 +172,7 @@ export class Menu {
     markChosen(element('cars'), this.carName());
     markChosen(element('laps'), String(this.laps));
     markChosen(element('seats'), String(this.order(false).seats));
-    markChosen(element('strength'), this.choice.strength);
+    markChosen(element('strength'), this.strength);
     for (const input of element('laps').querySelectorAll('input')) {
       input.disabled = !track.closed && input.value !== '1';
     }

@@ -60,7 +60,9 @@ export class Garage {
     button('new-car').onclick = () => { this.replace(this.starter()); };
   }
 
-  show(track: Track, signal: AbortSignal): void {
+  /** `isFixed` is for one who is invited to that track. */
+  show(track: Track, isFixed: boolean, signal: AbortSignal): void {
+    for (const course of element('courses').querySelectorAll('input')) course.disabled = isFixed;
     showScreen('garage');
     this.visit = { track, turntable: Turntable.open(element('turntable'), signal) };
     signal.addEventListener('abort', () => { this.visit = undefined; });

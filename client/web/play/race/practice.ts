@@ -1,7 +1,7 @@
 // A race with no server, against the ghost of the best run so far. A ghost is a car and its
 // inputs, which a second race runs again.
 import { LocalRace } from 'pitwall';
-import type { Input, LocalInput, RaceEvent, Result, Skill } from 'pitwall';
+import type { Driver, Input, LocalInput, RaceEvent, Result, Skill } from 'pitwall';
 
 import { fromBase64, keep, recall, toBase64 } from '../storage.js';
 import type { Drive, Moment, Span } from './drive.js';
@@ -45,8 +45,8 @@ export class Practice implements Drive {
     this.ghosts = spanOf(ghost);
   }
 
-  /** Until the player has beaten it, the ghost is a bot in `botsCar`. */
-  static async start(course: Course, car: Uint8Array, botsCar: Uint8Array): Promise<Practice> {
+  /** Until the player has beaten it, the ghost is that bot. */
+  static async start(course: Course, car: Uint8Array, bot: { car: Uint8Array; driver: Driver }): Promise<Practice> {
     const key = recordKey(course);
     const race = await LocalRace.create({ ...course, cars: [car] });
     try {
@@ -54,7 +54,8 @@ export class Practice implements Drive {
       return new Practice(race, await LocalRace.create({ ...course, cars: [fromBase64(best.car)] }), car, key, best);
     } catch {
       // There is no record, or its car no longer races.
-      return new Practice(race, await LocalRace.create({ ...course, cars: [botsCar], drivers: ['bot'] }), car, key);
+      const ghost = await LocalRace.create({ ...course, cars: [bot.car], drivers: [bot.driver] });
+      return new Practice(race, ghost, car, key);
     }
   }
 
