@@ -7,7 +7,7 @@ const box = (size: number[], position: number[]) => ({ chassis_mount: { position
 
 /** In place of the electric one. Its name is that of the chosen part. */
 const battleMotor: Part = {
-  name: 'motor', type: 'motor', material: 'steel', mass: 0.017, drive_impulse_ns: 0.008, surface_top_speed_mps: 4,
+  name: 'motor', type: 'motor', material: 'steel', mass: 0.017, drive_impulse_ns: 0.01, surface_top_speed_mps: 4.2,
   ...box([0.025, 0.015, 0.02], [0, 0.001, 0.026]),
 };
 const chip: Part = {
