@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { inTree, pitwall, Run, Server, until } from '../fleet/harness.mjs';
 import { launchBrowser, openPage, packageUrl, patient, run, scratch, startLink } from './harness.mjs';
@@ -29,12 +31,15 @@ async function assertAllOnScreen(page, selector) {
   });
 }
 
-test('the play page', async (t) => {
+// Two at once, since much of the time goes on waiting for a race's clock.
+test('the play page', { concurrency: 2 }, async (t) => {
   const browser = await launchBrowser(t);
   const server = await Server.start(t, { ...patient, PITWALL_MAX_SIMULATION_LAG_S: '60' });
   const address = `http://${server.web}/play`;
+  const checks = [];
+  const check = (name, body) => checks.push(t.test(name, body));
 
-  await t.test('takes a newcomer from `pitwall play` to a result, its replay and another race', async (t) => {
+  check('takes a newcomer from `pitwall play` to a result, its replay and another race', async (t) => {
     const game = ['play', '--json', '--web', '127.0.0.1:0', '--content', inTree('tests/protocol/content')];
     const { url } = await new Run(t, pitwall, game).firstLine();
     const link = await startLink(t, { web: new URL(url).host });
@@ -65,7 +70,7 @@ test('the play page', async (t) => {
     assertWellBehaved(page, link.host);
   });
 
-  await t.test('races a friend who follows the link, through a drop and a reload', async (t) => {
+  check('races a friend who follows the link, through a drop and a reload', async (t) => {
     const link = await startLink(t, server);
     const [host, friend] = [await openPlainPage(t, browser), await openPlainPage(t, browser, phone)];
     await host.goto(`http://${link.host}/play`);
@@ -112,7 +117,7 @@ test('the play page', async (t) => {
   });
 
   // The page's clock moves only when it is told to, so each press lands where it is meant to.
-  await t.test('practises by touch, keys and gamepad, says why a press did nothing, and keeps a ghost', async (t) => {
+  check('practises by touch, keys and gamepad, says why a press did nothing, and keeps a ghost', async (t) => {
     const page = await openPlainPage(t, browser, phone);
     await page.clock.install({ time: 0 });
     await page.goto(address);
@@ -190,7 +195,7 @@ test('the play page', async (t) => {
     assertWellBehaved(page, server.web);
   });
 
-  await t.test('has a garage that checks, saves, loads, tests and races a car', async (t) => {
+  check('has a garage that checks, saves, loads, tests and races a car', async (t) => {
     const folder = scratch(t);
     const page = await openPlainPage(t, browser);
     await page.goto(address);
@@ -228,12 +233,14 @@ test('the play page', async (t) => {
     await shows(page, 'among', 'ahead');
     await page.keyboard.press('Escape');
     await page.click('#race-car');
-    const lineupOf = async () => (await (await server.call('GET', '/v1/matches')).json()).matches.at(-1).lineup;
-    await onScreen(page, 'race');
-    await until(async () => (await lineupOf())[0].car === name);
+    await shows(page, 'results-rows', 'You');
+    const { matches } = await (await server.call('GET', '/v1/matches')).json();
+    await run(folder, pitwall, 'bake', path, 'baked');
+    const hash = createHash('sha256').update(readFileSync(`${folder}/baked`)).digest('hex');
+    assert.equal(matches.find(({ lineup }) => lineup[0].car === name).lineup[0].car_sha256, hash);
   });
 
-  await t.test('draws the car in the garage, and the race', async (t) => {
+  check('draws the car in the garage, and the race', async (t) => {
     const page = await openPage(t, browser, { viewport: { width: 480, height: 270 }, reducedMotion: 'reduce' });
     await page.addInitScript(() => localStorage.setItem('pitwall.choice', '{"track": "sprint"}'));
     const showsRed = (selector) => until(async () => page.evaluate(async (numbers) => {
@@ -251,9 +258,12 @@ test('the play page', async (t) => {
     await showsRed('#picture');
   });
 
-  await t.test('takes a ticket where the lobby is not open', async (t) => {
+  check('takes a ticket where the lobby is not open, and shows the heat', async (t) => {
     const closed = await Server.start(t, { ...patient, PITWALL_OPEN_LOBBY: 'false' });
-    const { tickets } = await closed.create({ seats: 2, players: [{ player_id: '<i>ann' }, { player_id: '<i>bob' }] });
+    const { tickets } = await closed.create({
+      track: 'oval', laps: 50, seats: 2, players: [{ player_id: '<i>ann' }, { player_id: '<i>bob' }],
+      rules: { skills: { heat: { per_boost: 10, cooling_per_s: 0 } } },
+    });
     const page = await openPlainPage(t, browser);
     await page.goto(`http://${closed.web}/play`);
     await page.fill('#ticket-field', 'guess');
@@ -267,6 +277,14 @@ test('the play page', async (t) => {
     await other.goto(`http://${closed.web}/play#ticket=${tickets[0]}`);
     await shows(other, 'standings', '<i>bob');
     assert.equal(other.url(), `http://${closed.web}/play`);
+    await until(async () => {
+      await page.keyboard.press('Space');
+      await sleep(100);
+      return await page.textContent('#message') === 'Boost: the motor is too hot';
+    });
+    await shows(page, 'heat', 'Too hot');
     assertWellBehaved(page, closed.web);
   });
+
+  await Promise.all(checks);
 });
