@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { inTree, pitwall, Run, Server, until } from '../fleet/harness.mjs';
+import { Host } from '../resume/hosts.mjs';
 import { launchBrowser, openPage, packageUrl, patient, run, scratch, startLink } from './harness.mjs';
 import { assertWellBehaved, openPlainPage, shows } from './viewer_harness.mjs';
 
@@ -184,7 +185,8 @@ test('the play page', { concurrency: 2 }, async (t) => {
 
     // A novice is slow off the mark, so a boost on the light beats it.
     await startRace(() => pressPad(9));
-    while (await page.textContent('#banner') !== 'Go') await wait(await page.textContent('#banner') === '1' ? 16 : 500);
+    await wait(2800);
+    while (await page.textContent('#banner') !== 'Go') await wait(16);
     await page.keyboard.press('Space');
     await finish();
     assert.equal(await page.textContent('#results-title'), 'New best');
@@ -258,9 +260,10 @@ test('the play page', { concurrency: 2 }, async (t) => {
     await showsRed('#picture');
   });
 
-  check('takes a ticket where the lobby is not open, and shows the heat', async (t) => {
-    const closed = await Server.start(t, { ...patient, PITWALL_OPEN_LOBBY: 'false' });
-    const { tickets } = await closed.create({
+  check('takes a ticket where the lobby is not open, and shows the heat and a pause', async (t) => {
+    const closed = await Host.open(t, { ...patient, PITWALL_OPEN_LOBBY: 'false' });
+    const link = await startLink(t, closed);
+    const { tickets } = await closed.server.create({
       track: 'oval', laps: 50, seats: 2, players: [{ player_id: '<i>ann' }, { player_id: '<i>bob' }],
       rules: { skills: { heat: { per_boost: 10, cooling_per_s: 0 } } },
     });
@@ -274,9 +277,9 @@ test('the play page', { concurrency: 2 }, async (t) => {
     await page.keyboard.press('Enter');
     await shows(page, 'room-seats', '1Youspeed');
     const other = await openPlainPage(t, browser);
-    await other.goto(`http://${closed.web}/play#ticket=${tickets[0]}`);
+    await other.goto(`http://${link.host}/play#ticket=${tickets[0]}`);
     await shows(other, 'standings', '<i>bob');
-    assert.equal(other.url(), `http://${closed.web}/play`);
+    assert.equal(other.url(), `http://${link.host}/play`);
     await until(async () => {
       await page.keyboard.press('Space');
       await sleep(100);
@@ -284,6 +287,14 @@ test('the play page', { concurrency: 2 }, async (t) => {
     });
     await shows(page, 'heat', 'Too hot');
     assertWellBehaved(page, closed.web);
+
+    // After a restart, the race waits for the player who cannot get through.
+    link.down = true;
+    await closed.stop('SIGUSR1');
+    await closed.start();
+    await shows(page, 'hold-up', 'Paused');
+    link.down = false;
+    await page.waitForSelector('#hold-up', { state: 'hidden' });
   });
 
   await Promise.all(checks);
