@@ -25,7 +25,7 @@ for reader in "${readers[@]}"; do
   # The corpus stays, so that each run goes on from the last.
   work=build/fuzz/runs/$reader
   mkdir -p "$work"/{corpus,seeds}
-  if $program "--reader=$reader" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 -max_len=40000 \
+  if $program "--reader=$reader" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 -max_len=64000 \
     -print_final_stats=1 "-artifact_prefix=$work/" "$work/corpus" "$work/seeds" 2>"$work/log"; then
     printf '%-13s%s, no fault\n' "$reader" "$(sed -n 's/^Done //p' "$work/log")"
   else
