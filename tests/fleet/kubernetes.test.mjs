@@ -16,7 +16,9 @@ async function runsAsItsPod(t, get, pod) {
   const [container] = pod.containers;
   assert.equal(container.image, image);
   const env = decoded(container.envFrom[0].secretRef.name);
-  for (const { name, value } of container.env) env[name] = value?.replace('$(POD_NAME)', 'pitwall-0') ?? env[name] ?? '127.0.0.1';
+  for (const { name, value } of container.env) {
+    env[name] = value?.replace('$(POD_NAME)', 'pitwall-0') ?? env[name] ?? '127.0.0.1';
+  }
   assert(pod.terminationGracePeriodSeconds > Number(env.PITWALL_DRAIN_GRACE_S) + Number(env.PITWALL_DELIVERY_WAIT_S));
 
   const keys = decoded(pod.volumes.find(({ name }) => name === 'keys').secret.secretName);
