@@ -70,6 +70,12 @@ test('an open lobby', async (t) => {
     assert(quick.figures.top_speed_mps.value > quick.figures.top_speed_mps.max);
     assert.match(quick.refusal, /parts\[motor\].*the class of "battle"/);
     assert(quick.baked);
+    const speed = JSON.parse(readTree('server/content/builtin/speed.car.json'));
+    assert((await check(speed)).figures.motor_budget.value <= 1);
+    speed.parts.find(({ type }) => type === 'motor').drive_impulse_ns *= 2;
+    const greedy = await check(speed);
+    assert(greedy.figures.motor_budget.value > 1);
+    assert.match(greedy.refusal, /drive_impulse_ns/);
     const wild = await check({ choices: { motor: 'sprint', gear_ratio: 2 } });
     assert.match(wild.refusal, /a race allows/);
     assert.equal(wild.baked, undefined);
