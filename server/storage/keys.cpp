@@ -13,6 +13,7 @@
 
 #include "server/base/files.hpp"
 #include "server/config/secrets.hpp"
+#include "server/content/field.hpp"
 #include "server/storage/disk.hpp"
 
 namespace pitwall {
@@ -80,6 +81,15 @@ std::optional<KeyBytes> key_from_hex(std::string_view text) {
   return status == 0 && size == key.size() ? std::optional(key) : std::nullopt;
 }
 
+/// The answer of `GET /v1/key`.
+std::optional<KeyBytes> key_from_json(const std::string& text) {
+  try {
+    return key_from_hex(Field::parse({"key", text}, nullptr)["public_key"].text());
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
 /// The file appears whole or not at all, and of two servers that make it at once only one does.
 std::error_code create_secret_file(const std::filesystem::path& file, std::string_view text) {
   const std::filesystem::path draft = file.string() + "." + random_hex(4) + ".part";
@@ -111,12 +121,17 @@ Result<std::vector<PublicKey>> parse_public_keys(const std::string& text) {
     entry += line.substr(0, line.find('#'));
     if (entry.find_first_not_of(" \t\r") == std::string::npos) continue;
     const bool is_pem = entry.find("-----BEGIN") != std::string::npos;
-    if (is_pem && entry.find("-----END") == std::string::npos && lines.peek() != EOF) continue;
-    const std::optional<KeyBytes> key = is_pem ? from_pem(public_pem, entry) : key_from_hex(entry);
+    const bool is_json = entry.find('{') != std::string::npos;
+    const bool is_unfinished =
+        (is_pem || is_json) && entry.find(is_pem ? "-----END" : "}") == std::string::npos;
+    if (is_unfinished && lines.peek() != EOF) continue;
+    const std::optional<KeyBytes> key = is_pem    ? from_pem(public_pem, entry)
+                                        : is_json ? key_from_json(entry)
+                                                  : key_from_hex(entry);
     if (!key) {
-      return Error{
-          "", fmt::format("line {}: not an Ed25519 public key, as PEM or as 64 hexadecimal digits",
-                          number)};
+      return Error{"", fmt::format("line {}: not an Ed25519 public key, as PEM, as 64 hexadecimal "
+                                   "digits or as the answer of GET /v1/key",
+                                   number)};
     }
     keys.push_back(*key);
     entry.clear();
@@ -196,6 +211,7 @@ Result<std::vector<PublicKey>> read_public_key_file(const std::filesystem::path&
 
 Result<std::vector<PublicKey>> load_public_keys(const std::string& argument) {
   if (const std::optional<KeyBytes> key = key_from_hex(argument)) return std::vector{*key};
+  if (const std::optional<KeyBytes> key = key_from_json(argument)) return std::vector{*key};
   std::error_code ignored;
   if (argument.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos &&
       !std::filesystem::exists(argument, ignored)) {

@@ -28,9 +28,10 @@ std::string public_key_pem(const PublicKey& key);
 /// A line of a file of public keys, without its line break.
 std::string public_key_line(const PublicKey& key);
 
-/// Each key is PEM or hexadecimal, and `#` begins a comment. The file may hold none.
+/// Each key is PEM, hexadecimal or an answer of `GET /v1/key`, and `#` begins a comment. The file
+/// may hold none.
 Result<std::vector<PublicKey>> read_public_key_file(const std::filesystem::path& file);
-/// `argument` is a key in hexadecimal, or such a file with one key at least.
+/// `argument` is a key in hexadecimal, that answer, or such a file with one key at least.
 Result<std::vector<PublicKey>> load_public_keys(const std::string& argument);
 
 }  // namespace pitwall

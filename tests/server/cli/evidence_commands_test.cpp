@@ -62,6 +62,15 @@ TEST_CASE_METHOD(EvidenceRig, "Keys from keygen sign replays that verify after a
       write("keys.txt", "\xef\xbb\xbf# ours\r\n" + key + "  # retired\r\n\r\n" +
                             contents_of(path("new.key.pub")));
   CHECK(ProgramRun({"verify", folder(), "--key", ring}).status == 0);
+  // As `GET /v1/key` gives it, and as jq prints that.
+  const nlohmann::json answer{{"key_id", "0123456789abcdef"}, {"public_key", key}};
+  CHECK(ProgramRun({"verify", replay, "--key", answer.dump()}).status == 0);
+  CHECK(ProgramRun({"verify", path("a.pwr"), "--key", answer.dump()}).status == 1);
+  const std::string answers =
+      write("key.json", answer.dump(2) + "\n" + contents_of(path("new.key.pub")));
+  CHECK(ProgramRun({"verify", folder(), "--key", answers}).status == 0);
+  CHECK_THAT(refusal_of({"verify", replay, "--key", write("401.json", R"({"error":"no token"})")}),
+             Contains("line 1: not an Ed25519 public key"));
 
   CHECK_THAT(refusal_of({"verify", replay, "--key", ""}), Contains("--key"));
   CHECK_THAT(refusal_of({"verify", replay, "--key", write("none", "\n")}), Contains("no key"));
