@@ -14,6 +14,12 @@ constexpr std::string_view viewer_policy =
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
 constexpr std::string_view plain_text_type = "text/plain; charset=utf-8";
 
+/// The game's requests are the server's own even in another site's frame, where that site could
+/// choose its link and lure the clicks.
+std::string policy_for(std::string_view name) {
+  return std::string(viewer_policy) + (name == "play.html" ? "; frame-ancestors 'self'" : "");
+}
+
 std::string media_type(std::string_view name) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 5> types{
       {{".html", "text/html; charset=utf-8"},
@@ -47,7 +53,7 @@ HttpResponse file_response(const HttpRequest& request, const ViewerFile& plain,
                         .content_type = media_type(plain.name),
                         .headers = {{"ETag", tag},
                                     {"Cache-Control", "no-cache"},
-                                    {"Content-Security-Policy", std::string(viewer_policy)},
+                                    {"Content-Security-Policy", policy_for(plain.name)},
                                     {"Vary", "Accept, Accept-Encoding"}}};
   if (is_packed) response.headers.emplace_back("Content-Encoding", "gzip");
   return response;

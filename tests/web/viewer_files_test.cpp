@@ -50,6 +50,14 @@ TEST_CASE(
   CHECK(viewer_response({"GET", "/play", "", {{"Accept", "*/*"}}}, files).status == 426);
 }
 
+TEST_CASE("no other site can put the game in a frame") {
+  const std::array<ViewerFile, 1> files{{{"play.html", "<p>"}}};
+  for (const char* path : {"/play", "/play.html"}) {
+    const HttpResponse page = viewer_response({"GET", path, "", {{"Accept", "text/html"}}}, files);
+    CHECK(find_header(page.headers, "Content-Security-Policy").ends_with("frame-ancestors 'self'"));
+  }
+}
+
 TEST_CASE("the web port has nothing but the viewer's files") {
   for (const char* path : {"/../index.html", "//index.html", "/index.html/", "index.html", ""}) {
     CHECK(viewer_response({"GET", path}, sample_files).status == 404);
