@@ -137,10 +137,11 @@ std::optional<JsonObject> LobbyContent::list_track(const std::string& name) {
   const Result<TrackMeasures> measures = measure_track(*track);
   const std::string rules = track->lanes.empty() ? config_.open_rules : std::string(lane_rules);
   if (!measures || !rules_.contains(rules)) return std::nullopt;
-  baked_[{ContentKind::track, name}] = bake_track(*track);
+  const Content& content = baked_[{ContentKind::track, name}] = bake_track(*track);
   rules_of_track_[name] = rules;
   return JsonObject()
       .add("name", name)
+      .add("sha256", to_hex(content.ref().id))
       .add("rules", rules)
       .add("length", measures->length)
       .add("closed", track->closed)

@@ -111,6 +111,8 @@ test('an open lobby', async (t) => {
   await t.test('races friends who join by its ticket, and gives their replay and one rematch', async () => {
     const match = await answer(201, server, 'POST', '/matches', { track: 'sprint', seats: 3, friends: true });
     const path = `/matches/${match.id}`;
+    const { tracks } = await answer(200, server, 'GET', '');
+    assert.equal(tracks.find((track) => track.sha256 === match.track_sha256).name, 'sprint');
     assert.equal((await answer(202, server, 'POST', `${path}/start`)).state, 'lobby');
     const players = await Promise.all([JSON.stringify(own), 'speed'].map(
       (car) => enter(t, server, { ticket: match.ticket, car })));

@@ -6,6 +6,7 @@ export type Figures = Partial<Record<string, Figure>>;
 
 export interface Track {
   name: string;
+  sha256: string;
   rules: string;
   length: number;
   closed: boolean;
@@ -54,7 +55,9 @@ export interface Order { track: string; seats: number; laps: number; friends: bo
 export interface Match {
   id: string;
   state: 'lobby' | 'running' | 'finished' | 'aborted';
+  /** The name inside the track's file, which need not be the listed one. */
   track: string;
+  track_sha256: string;
   laps: number;
   /** Takes any free seat. */
   ticket: string;

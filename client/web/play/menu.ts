@@ -69,7 +69,8 @@ export class Menu {
 
   get track(): Track {
     const { tracks } = this.listing;
-    const track = tracks.find(({ name }) => name === (this.invitation?.track ?? this.choice.track)) ?? tracks[0];
+    const track = tracks.find(({ sha256 }) => sha256 === this.invitation?.track_sha256) ??
+      tracks.find(({ name }) => name === (this.invitation?.track ?? this.choice.track)) ?? tracks[0];
     if (!track) throw new Error('This server has no track that loads.');
     return track;
   }
