@@ -56,7 +56,7 @@ HttpSite::Screened AdminApi::screen(const HttpRequest& request) {
     return *rejection;
   }
   const Config& config = uses_.config;
-  if (request.path.starts_with("/v1/moves")) return uses_.moves.admit();
+  if (request.path.starts_with("/v1/moves")) return uses_.moves.admit(request);
   if (request.method != "POST") return BodyLimit{max_plain_body_bytes};
   if (request.path == "/v1/matches") return BodyLimit{config.max_order_bytes, "max_order_bytes"};
   if (request.path != "/v1/verify") return BodyLimit{max_plain_body_bytes};

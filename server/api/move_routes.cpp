@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "server/base/numbers.hpp"
 #include "server/content/field.hpp"
 
 namespace pitwall {
 namespace {
+
+constexpr std::size_t arrivals_at_once = 16;
 
 HttpResponse move_refusal(const Rejection& why) {
   return json_response(409, JsonObject().add("error", why.detail).add("reason", why.reason));
@@ -49,9 +54,11 @@ void MoveRoutes::move_match(ApiCall&& call) {
   });
 }
 
-HttpSite::Screened MoveRoutes::admit() {
-  BodyLimit limit{max_moved_match_bytes};
-  limit.permit = uploads_.reserve(1);
+HttpSite::Screened MoveRoutes::admit(const HttpRequest& request) {
+  const auto stated = parse_number<std::size_t>(request.header("Content-Length"));
+  if (stated > max_arriving_bytes) return BodyLimit{max_arriving_bytes};
+  BodyLimit limit{stated.value_or(max_arriving_bytes)};
+  limit.permit = uploads_.reserve(std::max(limit.bytes, max_arriving_bytes / arrivals_at_once));
   if (!limit.permit) return busy_response("too many matches are being moved here");
   return limit;
 }

@@ -22,7 +22,7 @@ class MoveRoutes {
 
   void move_match(ApiCall&& call);
   /// Before the body of one of the next two is read.
-  HttpSite::Screened admit();
+  HttpSite::Screened admit(const HttpRequest& request);
   void consider_match(ApiCall&& call);
   void receive_match(ApiCall&& call);
 
@@ -35,7 +35,7 @@ class MoveRoutes {
   Resumer& resumer_;
   const PublicAddress& address_;
   Loop& arrivals_;
-  UploadBudget uploads_{16};
+  UploadBudget uploads_{max_arriving_bytes};
 };
 
 }  // namespace pitwall

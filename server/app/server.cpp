@@ -116,7 +116,8 @@ void Server::join_parts(const DeliveryTargets& targets, const TlsTrust& fleet) {
   creator_.emplace(config_, metrics_, *registry_, *store_, tracks_, ports_.public_address(), admin_,
                    orders_, disk_);
   resumer_.emplace(config_, log_, metrics_, *store_, *registry_, tracks_);
-  mover_.emplace(config_, log_, metrics_, *store_, *registry_, departures_, fleet);
+  mover_.emplace(config_, log_, metrics_, *store_, *registry_, ports_.public_address(), departures_,
+                 fleet);
   move_routes_.emplace(config_, *registry_, *mover_, *resumer_, ports_.public_address(), arrivals_);
   match_routes_.emplace(*registry_, *store_, *creator_, disk_);
   verifier_.emplace(config_.max_verify_bytes, store_->keyring(), metrics_, spare_time_, verify_);

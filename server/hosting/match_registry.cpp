@@ -141,7 +141,13 @@ Rejection MatchRegistry::refuse(Metrics::Count count, Rejection rejection) const
   return rejection;
 }
 
-void MatchRegistry::adopt(const MatchStatus& status) { retire(status); }
+void MatchRegistry::adopt(const MatchStatus& status) {
+  // It may have left this server once, and come back only to end.
+  std::unique_lock lock(mutex_);
+  departures_.erase(status.setup.match_id);
+  lock.unlock();
+  retire(status);
+}
 
 void MatchRegistry::retire(const MatchStatus& status) {
   ended_(status);

@@ -14,6 +14,8 @@ namespace {
 
 /// More would only make each race stand still for longer.
 constexpr std::size_t moves_at_once = 2;
+/// It must still fit its target when it has grown a little by the hand-over.
+constexpr std::size_t max_offered_bytes = max_arriving_bytes - (32 << 20);
 constexpr Duration move_call_limit = std::chrono::seconds(30);
 constexpr Duration first_move_retry = std::chrono::milliseconds(100);
 constexpr Duration longest_move_retry = std::chrono::seconds(1);
@@ -35,6 +37,22 @@ nlohmann::json parse_move_answer(const HttpResponse& response) {
 
 std::string whole_url(const Url& url) {
   return url.origin() + (url.target == "/" ? "" : url.target);
+}
+
+std::uintmax_t stored_bytes_of(const ReplayFolder& folder, const std::string& id) {
+  std::uintmax_t total = 0;
+  for (const auto& path : {folder.replay(id), folder.input_journal(id), folder.lobby_journal(id)}) {
+    std::error_code missing;
+    const std::uintmax_t size = file_size(path, missing);
+    if (!missing) total += size;
+  }
+  return total;
+}
+
+/// Whether a player who has TLS at `here` would have none at `there`.
+bool drops_tls(const std::string& here, const Url& there) {
+  const Result<Url> own = Url::parse_game(here);
+  return own && own->secure() && !there.secure();
 }
 
 }  // namespace
@@ -107,6 +125,15 @@ void Mover::call(const MovePtr& move, const char* method, const std::string& pat
 }
 
 void Mover::offer(const MovePtr& move) {
+  const Url& target = move->target;
+  if (!config_.tls_cert.empty() && !target.secure() && !is_loopback_host(target.address.host)) {
+    return fail(move, {"insecure", target.origin() + " would be sent the admin token in clear; " +
+                                       "with tls_cert, a move needs an https:// URL"});
+  }
+  if (const std::uintmax_t size = stored_bytes_of(folder_, move->id); size > max_offered_bytes) {
+    return fail(move, {"unmovable", fmt::format("its files have {} bytes, and the limit is {}",
+                                                size, max_offered_bytes)});
+  }
   const Result<MovedMatch> match = pack(move->id, "");
   if (!match) return fail(move, {"unmovable", match.error().message()});
   call(
@@ -119,12 +146,27 @@ void Mover::hand_over(const MovePtr& move, const HttpResponse& acceptance) {
   const std::string own_url = answer_text(answer, "admin_url");
   const Result<Url> admin = own_url.empty() ? move->target : Url::parse_http(own_url);
   const Result<Url> listen = Url::parse_game(answer_text(answer, "listen_url"));
+  const Result<Url> web = Url::parse_game(answer_text(answer, "web_url"));
   const std::string folder = answer_text(answer, "folder");
-  if (!admin || !listen || !is_plain_id(folder) || (move->target.secure() && !admin->secure())) {
-    return fail(move, {"refused", move->target.origin() +
-                                      " gave no usable addresses (public_admin, public_listen)"});
+  const std::string server = move->target.origin();
+  const bool is_elsewhere = admin && whole_url(*admin) != whole_url(move->target);
+  if (!admin || !listen || !web || !is_plain_id(folder) || (is_elsewhere && move->is_direct)) {
+    return fail(move, {"refused", server + " gave no usable addresses (public_admin, " +
+                                      "public_listen, public_web)"});
   }
-  move->target = *admin;
+  if (move->target.secure() && !admin->secure())
+    return fail(move, {"insecure", server + " gave a public_admin without TLS"});
+  if (is_elsewhere) {
+    // A hand-over cannot be taken back, so it names only a URL that has answered.
+    move->target = *admin;
+    move->is_direct = true;
+    return offer(move);
+  }
+  const Redirect here = address_.redirect("");
+  if (drops_tls(here.listen_url, *listen) || drops_tls(here.web_url, *web)) {
+    return fail(move, {"insecure", server + " lacks TLS on a players' port that has it here, " +
+                                       "so tickets would be sent in clear"});
+  }
   move->stop = {.cause = ReplayPause::Cause::move,
                 .target = folder,
                 .admin_url = whole_url(*admin),
@@ -147,10 +189,11 @@ void Mover::send_again(const Resumer::Unsent& unsent) {
   const Result<Url> target = Url::parse_http(unsent.stop.admin_url);
   if (!target) return log_.for_match(unsent.id).error("its journal hands it over to no URL");
   ++unsent_;
-  loop_.post([this, move = std::make_shared<Move>(
-                        Move{.id = unsent.id, .target = *target, .stop = unsent.stop})] {
-    send(moves_[move->id] = move);
-  });
+  loop_.post(
+      [this, move = std::make_shared<Move>(Move{
+                 .id = unsent.id, .target = *target, .stop = unsent.stop, .is_inherited = true})] {
+        send(moves_[move->id] = move);
+      });
 }
 
 void Mover::send(const MovePtr& move) {
@@ -180,9 +223,13 @@ void Mover::retry(const MovePtr& move, const Rejection& why) {
 
 void Mover::finish(const MovePtr& move) {
   const std::string& id = move->id;
-  registry_.note_departure(id, {move->stop.admin_url, move->stop.redirect});
-  if (const std::shared_ptr<HostedMatch> match = registry_.find(id))
-    match->leave(move->stop.redirect);
+  // In a shared folder, the server that finds a hand-over at its start may be the target itself.
+  const bool has_come_here = move->is_inherited && registry_.status(id);
+  if (!has_come_here) {
+    registry_.note_departure(id, {move->stop.admin_url, move->stop.redirect});
+    if (const std::shared_ptr<HostedMatch> match = registry_.find(id))
+      match->leave(move->stop.redirect);
+  }
   // Without the mark, the files stay and the next start sends them again.
   if (!move->shares_folder && !marks_.mark_departed(id, move->stop)) remove_departed(store_, id);
   metrics_.count(Metrics::Count::move_done);

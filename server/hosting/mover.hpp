@@ -4,10 +4,14 @@
 #include <deque>
 #include <map>
 
+#include "server/hosting/public_address.hpp"
 #include "server/hosting/resumer.hpp"
 #include "server/transport/http_client.hpp"
 
 namespace pitwall {
+
+/// Of all the moves that a server is reading, together.
+inline constexpr std::size_t max_arriving_bytes = 128 << 20;
 
 /// Gives matches to other servers. It offers each while it runs, then stops it and journals the
 /// hand-over, and from then on sends it until the target has it. Thread-safe.
@@ -23,12 +27,13 @@ class Mover {
 
   /// `loop` is its own, since it reads whole files there.
   Mover(const Config& config, const Log& log, Metrics& metrics, ReplayStore& store,
-        MatchRegistry& registry, Loop& loop, TlsTrust trust)
+        MatchRegistry& registry, const PublicAddress& address, Loop& loop, TlsTrust trust)
       : config_(config),
         log_(log),
         metrics_(metrics),
         store_(store),
         registry_(registry),
+        address_(address),
         loop_(loop),
         trust_(std::move(trust)) {}
 
@@ -50,7 +55,9 @@ class Mover {
     Url target;
     Done done;
     JournalStop stop;
-    std::string body;  ///< Once it is handed over.
+    std::string body;           ///< Once it is handed over.
+    bool is_direct = false;     ///< `target` is the URL that the target gave as its own.
+    bool is_inherited = false;  ///< Another process handed it over.
     bool shares_folder = false;
     bool has_turn = false;
     Duration retry_pause{};
@@ -80,6 +87,7 @@ class Mover {
   Metrics& metrics_;
   ReplayStore& store_;
   MatchRegistry& registry_;
+  const PublicAddress& address_;
   Loop& loop_;
   const TlsTrust trust_;
   const ReplayFolder folder_{config_.replays};

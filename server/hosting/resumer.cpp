@@ -251,6 +251,8 @@ std::optional<Rejection> Resumer::receive(MovedMatch match) {
   if (match.target != *own_folder)
     return Rejection{"conflict", "the match was handed over to another server"};
   if (marks_.has_arrived(id, match.move)) return std::nullopt;
+  // A mark lasts a week, and a source may be down for longer.
+  if (match.source != match.target && store_.find(id)) return std::nullopt;
   if (std::optional<Rejection> rejection = unpack(match)) return rejection;
   Outcome outcome = take_over(id);
   if (auto* origin = std::get_if<MatchOrigin>(&outcome)) {
@@ -268,7 +270,7 @@ std::optional<Rejection> Resumer::unpack(MovedMatch& match) {
   const Result<JournalledMatch> journal = read_journal_of(id, match.files);
   if (!journal) return unfit_match(journal.error());
   if (!journal->stop || journal->stop->target != match.target ||
-      journal->host.moves + 1 != match.move || match.ticket_key.empty()) {
+      journal->host.moves + 1 != match.move) {
     return Rejection{"conflict", "its journal does not hand it over to this server"};
   }
   const JournalHost host{boot_id_, lock_secret(registry_.storage_key(), match.ticket_key),

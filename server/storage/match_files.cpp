@@ -11,6 +11,7 @@
 namespace pitwall {
 namespace {
 
+constexpr std::size_t max_match_file_bytes = 256 << 20;
 constexpr std::string_view departure_suffix = ".departed";
 constexpr std::string_view folder_id_name = "folder";
 
@@ -28,7 +29,7 @@ Result<MatchFiles> read_match_files(const ReplayFolder& folder, const std::strin
                                     std::pair(folder.input_journal(id), &files.inputs),
                                     std::pair(folder.lobby_journal(id), &files.lobby)}) {
     if (!may_exist(path)) continue;
-    Result<Bytes> read = read_file(path, max_moved_match_bytes / 2);
+    Result<Bytes> read = read_file(path, max_match_file_bytes);
     if (!read) return Error{path.filename().string(), read.error().cause};
     *bytes = *std::move(read);
   }

@@ -6,8 +6,6 @@
 // A live match's files, and what a folder remembers of moves. Every call waits for the disk.
 namespace pitwall {
 
-inline constexpr std::size_t max_moved_match_bytes = std::size_t{512} << 20;
-
 /// A file that is missing is empty. While the match runs, the journal still covers the replay.
 Result<MatchFiles> read_match_files(const ReplayFolder& folder, const std::string& id);
 /// Puts them on the disk itself.

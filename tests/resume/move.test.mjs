@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratchFolder } from '../evidence/killings.mjs';
-import { listen, stateHome, until } from '../fleet/harness.mjs';
+import { Run, listen, stateHome, until } from '../fleet/harness.mjs';
 import { Host, audit, webhookReceiver } from './hosts.mjs';
 
 const race = { seats: 2, bots: 1, rounds: 2 };
@@ -18,9 +19,10 @@ async function racing(host, order = race) {
 
 /** Before a host's admin port. What `loses` names goes missing of a hand-over: its `request` or its `answer`. */
 async function faultyLink(t, host) {
-  const link = { loses: 'request', puts: 0 };
+  const link = { loses: 'request', puts: 0, calls: 0 };
   const port = await listen(t, createServer((request, response) => {
     const loses = request.method === 'PUT' && link.loses;
+    link.calls++;
     if (request.method === 'PUT') link.puts++;
     if (loses === 'request') return response.destroy();
     const { method, headers } = request;
@@ -28,6 +30,12 @@ async function faultyLink(t, host) {
       loses ? response.destroy() : answer.pipe(response.writeHead(answer.statusCode, answer.headers))));
   }));
   return Object.assign(link, { url: `http://127.0.0.1:${port}` });
+}
+
+async function refusalOf(source, match, to) {
+  const response = await source.move(match, to);
+  const { reason, error } = await response.json();
+  return `${response.status} ${reason}: ${error}`;
 }
 
 test('Moves', { concurrency: true }, (all) => Promise.all([
@@ -62,11 +70,7 @@ test('Moves', { concurrency: true }, (all) => Promise.all([
     const guarded = await Host.open(t, { PITWALL_ADMIN_TOKEN: 'another' });
     const match = await source.server.create({ track: 'oval', seats: 1, bots: 1, laps: 50 });
     await until(() => existsSync(source.path(`${match.id}.pwr`)));
-    const refusal = async (to) => {
-      const response = await source.move(match, to);
-      const { reason, error } = await response.json();
-      return `${response.status} ${reason}: ${error}`;
-    };
+    const refusal = (to) => refusalOf(source, match, to);
     assert.match(await refusal(stranger), /^409 config: .*signed by a key that this server does not trust/);
     assert.match(await refusal(guarded), /^409 refused: .*answered 401/);
     assert.match(await refusal(source), /^409 conflict: .*has the match already/);
@@ -99,6 +103,95 @@ test('Moves', { concurrency: true }, (all) => Promise.all([
     await audit(t, target.path(`${match.id}.pwr`), [player]);
     assert.equal((await target.server.metrics())['pitwall_resumed_matches_total{cause="move"}'], 1);
     assert.equal((await hooks.of(match)).length, 1);
+  }),
+
+  all.test('A move sends neither a ticket nor the admin token in clear, if they have TLS here', async (t) => {
+    const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(scratchFolder(t), name));
+    assert.equal(await new Run(t, 'openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256',
+      '-nodes', '-keyout', key, '-out', cert, '-subj', '/CN=localhost']).ended, 0);
+    const tlsOn = (ports) => Host.open(t, { PITWALL_TLS_CERT: cert, PITWALL_TLS_KEY: key, PITWALL_TLS_PORTS: ports });
+    const source = await tlsOn('listen,web');
+    const match = await source.server.create({ seats: 1 });
+    for (const port of ['listen', 'web']) {
+      assert.match(await refusalOf(source, match, await tlsOn(port)), /^409 insecure: .*tickets would be sent in clear/);
+    }
+    const target = await tlsOn('listen,web');
+    const link = await faultyLink(t, target);
+    // The same address, in a spelling that the server does not know for loopback.
+    assert.match(await refusalOf(source, match, link.url.replace('127.0.0.1', '127.1')), /^409 insecure: .*admin token/);
+    assert.equal(link.calls, 0);
+    assert.equal((await source.move(match, target)).status, 200);
+  }),
+
+  all.test('A match is handed over only to a public_admin that has answered', async (t) => {
+    const dead = await listen(t, createServer((_, response) => response.destroy()));
+    const [source, target] = [await Host.open(t), await Host.open(t, { PITWALL_PUBLIC_ADMIN: `http://127.0.0.1:${dead}` })];
+    const match = await source.server.create({ seats: 1 });
+    assert.match(await refusalOf(source, match, target), /^409 unreachable: /);
+    await target.stop();
+    await target.start({ PITWALL_PUBLIC_ADMIN: target.url });
+    const balancer = await faultyLink(t, target);
+    assert.equal((await (await source.move(match, balancer)).json()).moved_to, target.url);
+    assert.deepEqual([balancer.calls, (await target.server.show(match)).state], [1, 'lobby']);
+  }),
+
+  all.test('A target that finds the hand-over in a shared folder at its start keeps the match', async (t) => {
+    const target = await Host.open(t);
+    const source = await Host.open(t, { PITWALL_REPLAYS: target.folder });
+    const link = await faultyLink(t, target);
+    const match = await source.server.create({ seats: 1, pace: 'fast' });
+    assert.equal((await source.move(match, link)).status, 202);
+    await Promise.all([source.stop(), target.stop()]);
+    await target.start();
+    link.loses = undefined;
+    await until(async () => (await target.server.metrics())['pitwall_moves_total{outcome="moved"}'] === 1);
+    assert.equal((await target.server.show(match)).state, 'lobby');
+    await audit(t, target.path(`${match.id}.pwr`), [target.player(match.tickets[0])]);
+  }),
+
+  all.test('A hand-over that comes again after its mark has gone leaves the ended match alone', async (t) => {
+    const [source, target] = [await Host.open(t), await Host.open(t)];
+    const link = Object.assign(await faultyLink(t, target), { loses: 'answer' });
+    const match = await source.server.create({ seats: 1, pace: 'fast' });
+    assert.equal((await source.move(match, link)).status, 202);
+    await source.stop();
+    const replay = target.path(`${match.id}.pwr`);
+    await audit(t, replay, [target.player(match.tickets[0])]);
+    await until(() => !existsSync(target.path('.open', match.id)));
+    const sealed = readFileSync(replay);
+    rmSync(target.path('.moves', `${match.id}.1.arrived`));
+    link.loses = undefined;
+    await source.start();
+    await until(async () => (await source.server.show(match)).reason === 'moved');
+    assert.equal((await target.server.show(match)).state, 'finished');
+    assert(sealed.equals(readFileSync(replay)));
+  }),
+
+  all.test('A match that comes back without the key of its tickets is aborted, and shown so', async (t) => {
+    const [first, second] = [await Host.open(t), await Host.open(t)];
+    const link = await faultyLink(t, first);
+    const match = await first.server.create({ seats: 1 });
+    assert.equal((await first.move(match, second)).status, 200);
+    assert.equal((await second.move(match, link)).status, 202);
+    await second.stop();
+    link.loses = undefined;
+    await second.start({ XDG_STATE_HOME: scratchFolder(t) });
+    await until(async () => (await second.server.show(match)).reason === 'moved');
+    const { state, reason } = await first.server.show(match);
+    assert.match(`${state}: ${reason}`, /^aborted: .*tickets\.key/);
+  }),
+
+  all.test('The moves that a server reads at once share one limit of bytes', async (t) => {
+    const host = await Host.open(t);
+    const announce = async (mebibytes) => {
+      const headers = { Authorization: 'Bearer sesame', 'Content-Length': mebibytes << 20, Expect: '100-continue' };
+      const request = httpRequest(`${host.url}/v1/moves`, { method: 'POST', headers }).on('error', () => {});
+      t.after(() => request.destroy());
+      const [response] = await Promise.race([once(request, 'continue'), once(request, 'response')]);
+      return response?.statusCode ?? 100;
+    };
+    assert.deepEqual([await announce(100), await announce(100), await announce(20)], [100, 429, 100]);
+    assert.equal(await announce(129), 413);
   }),
 
   ...['another', 'its own'].map((whose) => all.test(`A drain moves races and lobbies to ${whose} folder`, async (t) => {
