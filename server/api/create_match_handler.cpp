@@ -34,8 +34,9 @@ HttpResponse order_refusal(const Rejection& rejection) {
 }
 
 void CreateMatchHandler::recall() {
+  // A kill before the 201 can leave a match that is aborted unborn. A repeat must get a new one.
   const auto is_known = [&](const std::string& id) {
-    return registry_.status(id) || registry_.departure(id) || may_exist(store_.path_of(id)) ||
+    return registry_.find(id) || registry_.departure(id) || may_exist(store_.path_of(id)) ||
            store_.ledger()->is_claimed_by_another(id);
   };
   for (OrderKeys::Order& order : keys_.load(is_known)) {

@@ -44,6 +44,15 @@ std::span<const LobbyRoutes::Route> LobbyRoutes::routes() {
   return all;
 }
 
+void LobbyRoutes::recall() {
+  std::map<std::string, std::shared_ptr<Series>> by_first;
+  for (const LobbyOrders::Order& order : kept_.load()) {
+    std::shared_ptr<Series>& series = by_first[order.first_id];
+    if (!series) series = std::make_shared<Series>(Series{order.json, {}, order.first_id, {}});
+    remember(order.match_id, series);
+  }
+}
+
 HttpSite LobbyRoutes::site() {
   return {std::bind_front(&LobbyRoutes::screen, this),
           [this](HttpRequest request, Respond respond) {
@@ -119,15 +128,8 @@ void LobbyRoutes::check_car(ApiCall&& call) {
 }
 
 void LobbyRoutes::create(ApiCall&& call) {
-  if (auto refusal = refuse_match()) return call.respond(*std::move(refusal));
-  load(std::move(call.respond), [this, body = call.request.body](const Respond& respond) {
-    Result<MatchPlan> plan = content_.plan(body);
-    if (!plan) return respond(error_response(400, plan.error().message()));
-    // This thread may get only idle time, so it must hold no lock of the registry.
-    uses_.admin.post([this, respond, series = std::make_shared<Series>(Series{*std::move(plan)})] {
-      respond(open_match(series));
-    });
-  });
+  offer_match(std::make_shared<Series>(Series{call.request.body, {}, {}, {}}),
+              std::move(call.respond));
 }
 
 void LobbyRoutes::show(ApiCall&& call) { call.respond(describe(200, call.match_id)); }
@@ -137,15 +139,10 @@ void LobbyRoutes::start(ApiCall&& call) {
   call.respond(describe(202, call.match_id));
 }
 
-/// All who ask get the same match, for as long as it waits for players.
 void LobbyRoutes::again(ApiCall&& call) {
+  // A copy, since the new match may push this one out of the list.
   const std::shared_ptr<Series> series = started_.at(call.match_id);
-  const std::optional<MatchStatus> latest = uses_.registry.status(series->latest);
-  if (latest && latest->state == MatchState::lobby) {
-    return call.respond(describe(200, series->latest));
-  }
-  if (auto refusal = refuse_match()) return call.respond(*std::move(refusal));
-  call.respond(open_match(series));
+  offer_match(series, std::move(call.respond));
 }
 
 void LobbyRoutes::send_replay(ApiCall&& call) { uses_.matches.send_replay(std::move(call)); }
@@ -156,6 +153,26 @@ std::optional<HttpResponse> LobbyRoutes::refuse_match() {
   return order_refusal({"busy", "too many matches have been started just now"});
 }
 
+void LobbyRoutes::offer_match(const std::shared_ptr<Series>& series, Respond respond) {
+  if (has_waiting_match(*series)) return respond(describe(200, series->latest));
+  if (auto refusal = refuse_match()) return respond(*std::move(refusal));
+  if (series->plan) return respond(open_match(series));
+  load(std::move(respond), [this, series](const Respond& answer) {
+    Result<MatchPlan> plan = content_.plan(series->order);
+    if (!plan) return answer(error_response(400, plan.error().message()));
+    // This thread may get only idle time, so it must hold no lock of the registry.
+    uses_.admin.post([this, answer, series, planned = *std::move(plan)] {
+      series->plan = planned;
+      answer(has_waiting_match(*series) ? describe(200, series->latest) : open_match(series));
+    });
+  });
+}
+
+bool LobbyRoutes::has_waiting_match(const Series& series) const {
+  const std::optional<MatchStatus> latest = uses_.registry.status(series.latest);
+  return latest && latest->state == MatchState::lobby;
+}
+
 HttpResponse LobbyRoutes::open_match(const std::shared_ptr<Series>& series) {
   const auto lives = [this](const auto& entry) {
     return uses_.registry.find(entry.first) != nullptr;
@@ -164,16 +181,26 @@ HttpResponse LobbyRoutes::open_match(const std::shared_ptr<Series>& series) {
     return order_refusal(
         {"full", fmt::format("the lobby has its limit of {} matches", max_live_matches)});
   }
-  series->plan.seed = random_seed();
-  const auto placed = uses_.registry.create(series->plan);
+  series->plan->seed = random_seed();
+  const auto placed = uses_.registry.create(*series->plan);
   if (const auto* rejection = std::get_if<Rejection>(&placed)) return order_refusal(*rejection);
-  series->latest = std::get<0>(placed)->id();
-  static_assert(remembered_matches > max_live_matches);
-  if (started_.size() == remembered_matches) {
-    started_.erase(std::ranges::find_if_not(started_, lives));
+  const std::string id = std::get<0>(placed)->id();
+  if (series->first.empty()) series->first = id;
+  uses_.disk.post(
+      [this, order = LobbyOrders::Order{id, series->first, series->order}] { kept_.keep(order); });
+  remember(id, series);
+  return describe(201, id);
+}
+
+void LobbyRoutes::remember(const std::string& id, const std::shared_ptr<Series>& series) {
+  const auto oldest = std::ranges::find_if(
+      started_, [this](const auto& entry) { return !uses_.registry.find(entry.first); });
+  if (started_.size() >= remembered_matches && oldest != started_.end()) {
+    uses_.disk.post([this, ended = oldest->first] { kept_.forget(ended); });
+    started_.erase(oldest);
   }
-  started_[series->latest] = series;
-  return describe(201, series->latest);
+  series->latest = id;
+  started_[id] = series;
 }
 
 HttpResponse LobbyRoutes::describe(unsigned status, const std::string& id) const {

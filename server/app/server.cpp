@@ -128,7 +128,8 @@ void Server::join_parts(const DeliveryTargets& targets, const TlsTrust& fleet) {
                                                   .key = store_->key().public_key(),
                                                   .allowed = ports_.allow_list(),
                                                   .admin = admin_,
-                                                  .orders = orders_});
+                                                  .orders = orders_,
+                                                  .disk = disk_});
   api_.emplace(AdminApi::Dependencies{.config = config_,
                                       .metrics = metrics_,
                                       .registry = *registry_,
@@ -149,6 +150,7 @@ void Server::serve() {
   resumer_->host_restored();
   for (const Resumer::Unsent& match : unsent) mover_->send_again(match);
   creator_->recall();
+  lobby_routes_->recall();
   HttpSite site = api_->site();
   site.sheds_connections = [this] { return refuses_matches(); };
   const SessionDependencies for_sessions{config_,      log_,  metrics_,         *registry_,

@@ -162,8 +162,11 @@ JsonObject event_json(const RaceEvent& event, const CarSpec& car, JsonObject obj
 std::string pause_words(const ReplayPause& pause) {
   constexpr std::array causes{"its server had stopped", "its server was suspended",
                               "it moved to another server"};
-  return fmt::format("The race stood still for everyone for {:.1f} s, since {}.",
-                     pause.duration_ms / 1000.0, causes[static_cast<std::size_t>(pause.cause)]);
+  return fmt::format("The race stood still for everyone for {:.1f} s, since {}.{}",
+                     pause.duration_ms / 1000.0, causes[static_cast<std::size_t>(pause.cause)],
+                     pause.cause == ReplayPause::Cause::crash
+                         ? " Up to half a second before that ran with nobody's inputs."
+                         : "");
 }
 
 JsonObject pause_json(const ReplayPause& pause, JsonObject json) {

@@ -96,10 +96,11 @@ Recovery recover_match(const ReplayFolder& folder, const std::string& id, const 
   Recovery recovery{{.setup = {.match_id = id}, .end = {Outcome::aborted, reason}}};
   std::error_code ignored;
   remove(folder.draft(id), ignored);
-  remove_journal(folder, id);
   if (exists(folder.replay(id), ignored)) {
     recovery.fault = seal_replay(folder.replay(id), keyring, disk, recovery);
   }
+  // A stranger's match is left whole, for its own server to resume.
+  if (!recovery.is_untrusted) remove_journal(folder, id);
   return recovery;
 }
 

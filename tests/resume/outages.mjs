@@ -125,7 +125,12 @@ export class Outages {
       totals.pauses += pauses.length;
       totals.moves += pauses.filter(({ cause }) => cause === 'move').length;
     }
-    assert.equal(this.hooks.events.size, this.matches.length);
+    // Only a kill before an order's 201 may leave a match that nobody was given.
+    const unborn = [...this.hooks.events].filter(([id]) => !this.matches.some((match) => match.id === id));
+    assert(unborn.length <= this.figures.ordering);
+    for (const [id, [{ state }]] of unborn) {
+      assert.deepEqual([state, this.hosts.some((host) => existsSync(host.path(`${id}.pwr`)))], ['aborted', false]);
+    }
     for (const { server } of this.hosts) {
       const { matches } = await (await server.call('GET', '/v1/matches?state=lobby')).json();
       assert.deepEqual(matches, [], 'an order made two matches');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratchFolder, verify } from '../evidence/killings.mjs';
@@ -64,6 +64,55 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     await host.stop();
     await host.start();
     assert.deepEqual(await (await order(body)).json(), match);
+  }),
+
+  all.test('An order whose match a kill left half written gets a new match when it is repeated', async (t) => {
+    const host = await Host.open(t);
+    const key = { 'Idempotency-Key': 'one' };
+    const order = async () => (await host.server.call('POST', '/v1/matches', '{"track": "sprint"}', key)).json();
+    const unborn = await order();
+    await host.stop();
+    rmSync(host.path('.open', `${unborn.id}.lobby`));
+    await host.start();
+    assert.equal((await host.server.show(await order())).state, 'lobby');
+  }),
+
+  all.test('The web port still knows the matches that it started, and no others', async (t) => {
+    const host = await Host.open(t);
+    const lobby = (method, path, body) => fetch(`http://${host.web}/lobby/matches${path}`, { method, body });
+    const again = async ({ id }) => (await lobby('POST', `/${id}/again`)).json();
+    const restart = async ({ id }) => {
+      await until(() => existsSync(host.path('.lobby', id)));
+      assert.equal(await host.stop('SIGUSR1'), 0);
+      await host.start();
+    };
+    const ordered = await host.server.create({ seats: 2 });
+    const first = await (await lobby('POST', '', '{"track": "oval", "seats": 2, "laps": 7, "friends": true}')).json();
+    await restart(first);
+    assert.equal((await lobby('GET', `/${ordered.id}`)).status, 404);
+    host.player(first.ticket);
+    await until(async () => (await host.server.show(first)).connected === 1);
+    assert.equal((await lobby('POST', `/${first.id}/start`)).status, 202);
+    await host.reaches(first, 1);
+    const [rematch, same] = await Promise.all([again(first), again(first)]);
+    assert.deepEqual([rematch.state, rematch.laps, same.id], ['lobby', 7, rematch.id]);
+    await host.server.call('DELETE', `/v1/matches/${first.id}`);
+    await until(async () => (await host.server.show(first)).state === 'aborted');
+    await restart(rematch);
+    assert.equal((await again(first)).id, rematch.id);
+    assert.equal((await lobby('GET', `/${first.id}/replay`)).status, 200);
+  }),
+
+  all.test('A server that does not trust a race leaves it for one that does', async (t) => {
+    const host = await Host.open(t);
+    const match = await host.server.create(longRace);
+    await until(() => existsSync(host.path(`${match.id}.pwr`)));
+    assert.equal(await host.stop('SIGUSR1'), 0);
+    await host.start({ XDG_STATE_HOME: scratchFolder(t) });
+    assert.equal((await host.server.metrics())['pitwall_snapshot_rejections_total{reason="config"}'], 1);
+    await host.stop();
+    await host.start();
+    assert.equal((await host.server.show(match)).state, 'running');
   }),
 
   all.test('What cannot be resumed is sealed, reported and counted, each by its name', async (t) => {
