@@ -71,6 +71,29 @@ MaybeError check_part_figures(const PartSpec& part, const CarClass& limits,
       who);
 }
 
+/// About the centre of mass.
+Bounds part_bounds(const CarModel& built, std::size_t part) {
+  Bounds bounds;
+  for (const Collider& collider : built.model.drawn_colliders()) {
+    if (static_cast<std::size_t>(collider.part) == part) bounds.add(collider.bounds);
+  }
+  return bounds;
+}
+
+/// The centre of mass may be 2 mm off their middle. The least step in height would unload one.
+bool are_a_pair(const CarSpec& car, const CarModel& built, std::size_t a, std::size_t b) {
+  const auto mirrors = [](Vec3 left, Vec3 right) {
+    return std::abs(left.x + right.x) <= 2 * 0.002 && std::abs(left.y - right.y) <= 1e-6 &&
+           std::abs(left.z - right.z) <= 1e-6;
+  };
+  const Bounds one = part_bounds(built, a);
+  const Bounds other = part_bounds(built, b);
+  return a != b && car.parts[b].type == car.parts[a].type && car.parts[a].on == car.parts[b].on &&
+         car.parts[a].material.friction == car.parts[b].material.friction &&
+         mirrors(one.lower, {other.upper.x, other.lower.y, other.lower.z}) &&
+         mirrors(one.upper, {other.lower.x, other.upper.y, other.upper.z});
+}
+
 /// Clearance is measured from the bottom of the lowest tire.
 MaybeError check_stance(const CarSpec& car, const CarMeasures& measures, const CarClass& limits,
                         const std::string& who) {
@@ -79,10 +102,7 @@ MaybeError check_stance(const CarSpec& car, const CarMeasures& measures, const C
   const Result<CarModel> built = build_car_model(car);
   if (!built) return built.error();
   for (std::size_t index = 0; index < car.parts.size(); ++index) {
-    Bounds bounds;
-    for (const Collider& collider : built->model.drawn_colliders()) {
-      if (static_cast<std::size_t>(collider.part) == index) bounds.add(collider.bounds);
-    }
+    const Bounds bounds = part_bounds(*built, index);
     if (bounds.lower.y > bounds.upper.y) continue;
     const std::string field = item_path("parts", car.parts[index].name);
     const double clearance = built->model.origin.y + bounds.lower.y - measures.lower.y;
@@ -186,6 +206,29 @@ MaybeError check_class_motor(const CarSpec& car, const CarMeasures& measures,
       who);
   if (error) error->cause += " at this top speed and mass";
   return error;
+}
+
+MaybeError check_class_tire_pairs(const CarSpec& car, const Rules& rules, const std::string& who) {
+  const bool swerves = std::ranges::any_of(car.parts, [](const PartSpec& part) {
+    return part.type == PartType::chip &&
+           (part.skills & (skill_bit(Skill::swerve_left) | skill_bit(Skill::swerve_right))) != 0;
+  });
+  if (!swerves || !rules.skills.has(Skill::swerve_left) || !rules.car_class.budget_top_speed_mps) {
+    return std::nullopt;
+  }
+  const Result<CarModel> built = build_car_model(car);
+  if (!built) return built.error();
+  for (const std::size_t tire : built->wheel_parts) {
+    const auto pairs = [&](std::size_t other) { return are_a_pair(car, *built, tire, other); };
+    if (car.parts[tire].type != PartType::tire || std::ranges::any_of(built->wheel_parts, pairs)) {
+      continue;
+    }
+    return Error{item_path("parts", car.parts[tire].name),
+                 who +
+                     " needs each tire of a car that can swerve to mirror another in friction, "
+                     "size and place, with the centre of mass within 2 mm of their middle"};
+  }
+  return std::nullopt;
 }
 
 MaybeError check_class_tuning(const CarSpec& car, const CarClass& limits, const std::string& who) {

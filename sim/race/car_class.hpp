@@ -19,6 +19,8 @@ MaybeError check_electric_motor(const CarSpec& car, CarClass::Limit max_impulse_
 /// What a motor may do for the car's mass.
 MaybeError check_class_motor(const CarSpec& car, const CarMeasures& measures,
                              const CarClass& limits, const std::string& who);
+/// A swerve drives one front tire past the motor's budget, and the other must grip to hold it back.
+MaybeError check_class_tire_pairs(const CarSpec& car, const Rules& rules, const std::string& who);
 MaybeError check_class_tuning(const CarSpec& car, const CarClass& limits, const std::string& who);
 
 }  // namespace pitwall

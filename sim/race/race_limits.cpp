@@ -185,13 +185,13 @@ MaybeError check_race_limits(const CarSpec& car, const Rules& rules) {
   }
   if (!rules.car_class.enabled) return std::nullopt;
   const std::string who = "the class of \"" + rules.name + "\"";
-  MaybeError error =
-      first_error({check_class_figures(car, *measure_car(car), rules.car_class, who),
-                   check_electric_motor(car, rules.car_class.max_drive_impulse_ns,
-                                        rules.car_class.max_top_speed_mps, {1, 1}, who),
-                   check_class_motor(car, *measure_car(car), rules.car_class, who),
-                   check_class_tuning(car, rules.car_class, who),
-                   check_class_parts(car, rules.car_class, who)});
+  MaybeError error = first_error(
+      {check_class_figures(car, *measure_car(car), rules.car_class, who),
+       check_electric_motor(car, rules.car_class.max_drive_impulse_ns,
+                            rules.car_class.max_top_speed_mps, {1, 1}, who),
+       check_class_motor(car, *measure_car(car), rules.car_class, who),
+       check_class_tuning(car, rules.car_class, who), check_class_tire_pairs(car, rules, who),
+       check_class_parts(car, rules.car_class, who)});
   if (error) error->cause += "; the rules \"open\" have no class";
   return error;
 }

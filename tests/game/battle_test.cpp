@@ -148,6 +148,13 @@ TEST_CASE("The class of battle refuses each way to buy speed, and names the rule
     slide.axes[1] = {.locked = false, .min = 0, .max = 0.002};
     part(spec, "shell").joint = part(spec, "battery").joint = slide;
   });
+  // Each of these would let a held swerve drive the car at twice its top speed.
+  refuses("control", "to mirror another",
+          [](CarSpec& spec) { part(spec, "tire-fl").material.friction = 0; });
+  refuses("control", "to mirror another",
+          [](CarSpec& spec) { part(spec, "tire-fl").chassis_mount->position.y = 0.0001; });
+  refuses("control", "to mirror another",
+          [](CarSpec& spec) { part(spec, "battery").chassis_mount->position.x = 0.02; });
   refuses("kit", "peak power", [](CarSpec& spec) { *part(spec, "shell").mass /= 4; });
   refuses("kit", "no chip", [](CarSpec& spec) {
     CarSpec donor = car("control");

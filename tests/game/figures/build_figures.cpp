@@ -1,4 +1,5 @@
 // What the class of `battle` leaves to a builder, and how much that is worth.
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -132,7 +133,7 @@ void check_search(Contest& contest) {
     const double electric_time = contest.lone_time(trial, electric);
     const double gain = 1 - std::min(simple_time, electric_time) / built_in;
     contest.judge(
-        gain <= 0.1,
+        std::isfinite(gain) && gain <= 0.1,
         fmt::format(
             "{}: the search finds {:.2f} s with a simple motor of {:.2f} m/s and {:.2f} s with an "
             "electric one, against {:.2f} s: {:.1f}% less (at most 10%)",

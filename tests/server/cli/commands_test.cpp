@@ -137,12 +137,16 @@ TEST_CASE("Every example passes the check, and the built-in cars and track draw 
   for (std::size_t i = 0; i < 4; ++i) CHECK(lines.at(i).at("warnings") == nlohmann::json::array());
 }
 
+/// Both front tires are square, since the class of `battle` takes tires only in pairs.
+std::string square_wheeled_car() {
+  const std::string round = R"("cylinder": {"radius": 0.016, "width": 0.012})";
+  const std::string square = R"("box": [0.012, 0.032, 0.032])";
+  return edited(edited(contents_of(example_path("plain.car.json")), round, square), round, square);
+}
+
 TEST_CASE("The check reports every file, warns of a square wheel, and fails only on an error") {
   const Scratch scratch;
-  const std::string square =
-      scratch.write("square.json", edited(contents_of(example_path("plain.car.json")),
-                                          R"("cylinder": {"radius": 0.016, "width": 0.012})",
-                                          R"("box": [0.012, 0.032, 0.032])"));
+  const std::string square = scratch.write("square.json", square_wheeled_car());
   CHECK_THAT(output_of({"check", square}), Contains("warning: " + square + ": parts[tire-fl]"));
 
   const std::string track = scratch.write(
@@ -168,9 +172,7 @@ TEST_CASE("The check gives a cost in work and as a multiple of a built-in's") {
 
   const Scratch scratch;
   const std::string plain = example_path("plain.car.json");
-  const std::string square = scratch.write(
-      "square.json", edited(contents_of(plain), R"("cylinder": {"radius": 0.016, "width": 0.012})",
-                            R"("box": [0.012, 0.032, 0.032])"));
+  const std::string square = scratch.write("square.json", square_wheeled_car());
   const auto cost = [](const std::string& file) { return json_of({"check", file}).at("cost"); };
   CHECK(cost(square).at("multiple") > cost(plain).at("multiple"));
   const auto urban = cost("urban");
