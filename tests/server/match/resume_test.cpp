@@ -136,7 +136,7 @@ TEST_CASE("A refusal is told only once the journal has it") {
 }
 
 TEST_CASE("A held match goes on from its very frame, after a countdown that its players see") {
-  Lives lives({.seats = 2});
+  Lives lives({.seats = 2, .rounds = 2});
   lives.rig->run_to(317);
   REQUIRE(lives.rig->match.hold(lives.rig->now));
   lives.rig->tick();
@@ -174,7 +174,7 @@ TEST_CASE("A client says that it is reconnecting after a second of silence") {
 }
 
 TEST_CASE("A match is not resumed by a build that would race it otherwise") {
-  Lives lives({.seats = 1});
+  Lives lives({.seats = 1, .rounds = 2});
   lives.rig->run_to(330);
   lives.die();
   const auto refusal = [&] { return lives.restore().error().message(); };
@@ -198,7 +198,7 @@ TEST_CASE("A match is not resumed by a build that would race it otherwise") {
 
 TEST_CASE(
     "A resumed match is aborted if its players show that they saw more than its journal has") {
-  Lives lives({.seats = 2});
+  Lives lives({.seats = 2, .rounds = 2});
   lives.rig->run_to(250);
   lives.client(0).press(Skill::jump);
   lives.rig->run_to(270);
