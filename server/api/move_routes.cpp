@@ -43,15 +43,16 @@ void MoveRoutes::move_match(ApiCall&& call) {
     return call.respond(registry_.status(id) ? move_refusal({"unmovable", "the match is over"})
                                              : unknown_match(id));
   }
-  mover_.move(id, *target, [id, respond = std::move(call.respond)](const Mover::Outcome& outcome) {
-    using Kind = Mover::Outcome::Kind;
-    if (outcome.kind == Kind::failed) return respond(move_refusal(outcome.why));
-    const bool moved = outcome.kind == Kind::moved;
-    respond(json_response(moved ? 200 : 202, JsonObject()
-                                                 .add("id", id)
-                                                 .add("state", moved ? "moved" : "handed_over")
-                                                 .add("moved_to", outcome.admin_url)));
-  });
+  mover_.move(
+      id, *target, [id, respond = std::move(call.respond)](const MatchMover::Outcome& outcome) {
+        using Kind = MatchMover::Outcome::Kind;
+        if (outcome.kind == Kind::failed) return respond(move_refusal(outcome.why));
+        const bool moved = outcome.kind == Kind::moved;
+        respond(json_response(moved ? 200 : 202, JsonObject()
+                                                     .add("id", id)
+                                                     .add("state", moved ? "moved" : "handed_over")
+                                                     .add("moved_to", outcome.admin_url)));
+      });
 }
 
 HttpSite::Screened MoveRoutes::admit(const HttpRequest& request) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/api/match_routes.hpp"
-#include "server/hosting/mover.hpp"
+#include "server/hosting/match_mover.hpp"
 #include "server/hosting/upload_budget.hpp"
 
 namespace pitwall {
@@ -11,8 +11,8 @@ namespace pitwall {
 class MoveRoutes {
  public:
   /// Matches that arrive are restored on `arrivals`.
-  MoveRoutes(const Config& config, const MatchRegistry& registry, Mover& mover, Resumer& resumer,
-             const PublicAddress& address, Loop& arrivals)
+  MoveRoutes(const Config& config, const MatchRegistry& registry, MatchMover& mover,
+             Resumer& resumer, const PublicAddress& address, Loop& arrivals)
       : config_(config),
         registry_(registry),
         mover_(mover),
@@ -31,7 +31,7 @@ class MoveRoutes {
 
   const Config& config_;
   const MatchRegistry& registry_;
-  Mover& mover_;
+  MatchMover& mover_;
   Resumer& resumer_;
   const PublicAddress& address_;
   Loop& arrivals_;

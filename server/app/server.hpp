@@ -86,7 +86,7 @@ class Server {
   std::optional<CreateMatchHandler> creator_;
   std::optional<MatchRoutes> match_routes_;
   std::optional<Resumer> resumer_;
-  std::optional<Mover> mover_;
+  std::optional<MatchMover> mover_;
   std::optional<MoveRoutes> move_routes_;
   std::optional<VerifyHandler> verifier_;
   std::optional<LobbyRoutes> lobby_routes_;

@@ -76,6 +76,7 @@ class Summarizer {
   /// For a car with no one time at the line: it did not finish, or it raced several rounds.
   [[nodiscard]] std::string respawn_words() const {
     std::vector<std::string> rounds;
+    rounds.reserve(story_.respawns_by_round.size());
     for (const auto& [round, count] : story_.respawns_by_round) {
       rounds.push_back(fmt::format("{} in round {}", count, round + 1));
     }

@@ -275,7 +275,7 @@ std::optional<Rejection> Resumer::unpack(MovedMatch& match) {
   }
   const JournalHost host{boot_id_, lock_secret(registry_.storage_key(), match.ticket_key),
                          match.move};
-  const Rejection held{"conflict", "another process still holds the match in this replay folder"};
+  Rejection held{"conflict", "another process still holds the match in this replay folder"};
   std::error_code error;
   if (match.source == match.target) {
     if (registry_.find(id) || !store_.claims().adopt(id)) return held;

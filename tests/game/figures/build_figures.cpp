@@ -39,7 +39,8 @@ double unit_draw(std::mt19937_64& random) { return static_cast<double>(random() 
 Design mutated(Design design, std::mt19937_64& random) {
   for (const Gene& gene : genes) {
     if (unit_draw(random) > 0.2) continue;
-    const double step = (unit_draw(random) - unit_draw(random)) * (gene.most - gene.least) / 3;
+    const double up = unit_draw(random);
+    const double step = (up - unit_draw(random)) * (gene.most - gene.least) / 3;
     design.*gene.value = std::clamp(design.*gene.value + step, gene.least, gene.most);
   }
   return design;

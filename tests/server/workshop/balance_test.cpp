@@ -9,8 +9,8 @@ namespace {
 
 /// Of two cars on a straight of 8 m. A flag in `more` must not be one of these.
 std::vector<std::string> balance_sprint(std::vector<std::string> more) {
-  more.insert(more.begin(), {"balance", "--seats", "2", "--races", "6", "--track",
-                             PITWALL_SOURCE_DIR "/tests/protocol/content/sprint.track.json"});
+  const std::string track = PITWALL_SOURCE_DIR "/tests/protocol/content/sprint.track.json";
+  more.insert(more.begin(), {"balance", "--seats", "2", "--races", "6", "--track", track});
   return more;
 }
 

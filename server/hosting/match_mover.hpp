@@ -15,7 +15,7 @@ inline constexpr std::size_t max_arriving_bytes = 128 << 20;
 
 /// Gives matches to other servers. It offers each while it runs, then stops it and journals the
 /// hand-over, and from then on sends it until the target has it. Thread-safe.
-class Mover {
+class MatchMover {
  public:
   struct Outcome {
     enum class Kind { moved, handed_over, failed };
@@ -26,8 +26,8 @@ class Mover {
   using Done = std::function<void(const Outcome&)>;
 
   /// `loop` is its own, since it reads whole files there.
-  Mover(const Config& config, const Log& log, Metrics& metrics, ReplayStore& store,
-        MatchRegistry& registry, const PublicAddress& address, Loop& loop, TlsTrust trust)
+  MatchMover(const Config& config, const Log& log, Metrics& metrics, ReplayStore& store,
+             MatchRegistry& registry, const PublicAddress& address, Loop& loop, TlsTrust trust)
       : config_(config),
         log_(log),
         metrics_(metrics),
@@ -80,7 +80,7 @@ class Mover {
   /// `refused` hears of anything but a success.
   void call(const MovePtr& move, const char* method, const std::string& path, std::string body,
             std::function<void(const HttpResponse&)> succeeded,
-            void (Mover::*refused)(const MovePtr&, const Rejection&));
+            void (MatchMover::*refused)(const MovePtr&, const Rejection&));
 
   const Config& config_;
   const Log& log_;

@@ -1,4 +1,4 @@
-#include "server/hosting/mover.hpp"
+#include "server/hosting/match_mover.hpp"
 
 #include <fmt/core.h>
 
@@ -57,19 +57,19 @@ bool drops_tls(const std::string& here, const Url& there) {
 
 }  // namespace
 
-void Mover::move(std::string id, Url target, Done done) {
+void MatchMover::move(std::string id, Url target, Done done) {
   loop_.post([this, id = std::move(id), target = std::move(target), done = std::move(done)] {
     enqueue(id, target, done);
   });
 }
 
-void Mover::enqueue(const std::string& id, const Url& target, Done done) {
+void MatchMover::enqueue(const std::string& id, const Url& target, Done done) {
   if (moves_.contains(id)) return done({.why = {"moving", "the match is being moved"}});
   queue_.push_back(moves_[id] = std::make_shared<Move>(Move{id, target, std::move(done)}));
   start_next();
 }
 
-void Mover::start_next() {
+void MatchMover::start_next() {
   while (turns_ < moves_at_once && !queue_.empty()) {
     const MovePtr move = queue_.front();
     queue_.pop_front();
@@ -79,7 +79,7 @@ void Mover::start_next() {
   }
 }
 
-Result<MovedMatch> Mover::pack(const std::string& id, const std::string& target) const {
+Result<MovedMatch> MatchMover::pack(const std::string& id, const std::string& target) const {
   const Result<std::string> source = marks_.folder_id();
   if (!source) return source.error();
   Result<MatchFiles> files = read_match_files(folder_, id);
@@ -94,9 +94,9 @@ Result<MovedMatch> Mover::pack(const std::string& id, const std::string& target)
   return match;
 }
 
-void Mover::call(const MovePtr& move, const char* method, const std::string& path, std::string body,
-                 std::function<void(const HttpResponse&)> succeeded,
-                 void (Mover::*refused)(const MovePtr&, const Rejection&)) {
+void MatchMover::call(const MovePtr& move, const char* method, const std::string& path,
+                      std::string body, std::function<void(const HttpResponse&)> succeeded,
+                      void (MatchMover::*refused)(const MovePtr&, const Rejection&)) {
   OutgoingRequest request{.method = method,
                           .url = move->target.below(path),
                           .body = std::move(body),
@@ -124,7 +124,7 @@ void Mover::call(const MovePtr& move, const char* method, const std::string& pat
   });
 }
 
-void Mover::offer(const MovePtr& move) {
+void MatchMover::offer(const MovePtr& move) {
   const Url& target = move->target;
   if (!config_.tls_cert.empty() && !target.secure() && !is_loopback_host(target.address.host)) {
     return fail(move, {"insecure", target.origin() + " would be sent the admin token in clear; " +
@@ -138,10 +138,11 @@ void Mover::offer(const MovePtr& move) {
   if (!match) return fail(move, {"unmovable", match.error().message()});
   call(
       move, "POST", "v1/moves", std::string(text_in(encode_moved_match(*match))),
-      [this, move](const HttpResponse& acceptance) { hand_over(move, acceptance); }, &Mover::fail);
+      [this, move](const HttpResponse& acceptance) { hand_over(move, acceptance); },
+      &MatchMover::fail);
 }
 
-void Mover::hand_over(const MovePtr& move, const HttpResponse& acceptance) {
+void MatchMover::hand_over(const MovePtr& move, const HttpResponse& acceptance) {
   const nlohmann::json answer = parse_move_answer(acceptance);
   const std::string own_url = answer_text(answer, "admin_url");
   const Result<Url> admin = own_url.empty() ? move->target : Url::parse_http(own_url);
@@ -184,7 +185,7 @@ void Mover::hand_over(const MovePtr& move, const HttpResponse& acceptance) {
   });
 }
 
-void Mover::send_again(const Resumer::Unsent& unsent) {
+void MatchMover::send_again(const Resumer::Unsent& unsent) {
   registry_.note_departure(unsent.id, {unsent.stop.admin_url});
   const Result<Url> target = Url::parse_http(unsent.stop.admin_url);
   if (!target) return log_.for_match(unsent.id).error("its journal hands it over to no URL");
@@ -196,7 +197,7 @@ void Mover::send_again(const Resumer::Unsent& unsent) {
       });
 }
 
-void Mover::send(const MovePtr& move) {
+void MatchMover::send(const MovePtr& move) {
   if (move->body.empty()) {
     const Result<MovedMatch> match = pack(move->id, move->stop.target);
     if (!match) return retry(move, {"disk", match.error().message()});
@@ -206,10 +207,10 @@ void Mover::send(const MovePtr& move) {
   }
   call(
       move, "PUT", "v1/moves/" + move->id, move->body,
-      [this, move](const HttpResponse&) { finish(move); }, &Mover::retry);
+      [this, move](const HttpResponse&) { finish(move); }, &MatchMover::retry);
 }
 
-void Mover::retry(const MovePtr& move, const Rejection& why) {
+void MatchMover::retry(const MovePtr& move, const Rejection& why) {
   metrics_.count(Metrics::Count::move_retried);
   if (move->retry_pause < longest_move_retry) {
     log_.for_match(move->id).warn("is handed over, and stays paused until its target takes it: " +
@@ -221,7 +222,7 @@ void Mover::retry(const MovePtr& move, const Rejection& why) {
   keep_time();
 }
 
-void Mover::finish(const MovePtr& move) {
+void MatchMover::finish(const MovePtr& move) {
   const std::string& id = move->id;
   // In a shared folder, the server that finds a hand-over at its start may be the target itself.
   const bool has_come_here = move->is_inherited && registry_.status(id);
@@ -241,27 +242,27 @@ void Mover::finish(const MovePtr& move) {
   marks_.purge();
 }
 
-void Mover::fail(const MovePtr& move, const Rejection& why) {
+void MatchMover::fail(const MovePtr& move, const Rejection& why) {
   metrics_.count(Metrics::Count::move_failed);
   log_.for_match(move->id).warn("was not moved, and goes on here: " + why.detail);
   moves_.erase(move->id);
   answer(*move, Outcome::Kind::failed, why);
 }
 
-void Mover::answer(Move& move, Outcome::Kind kind, const Rejection& why) {
+void MatchMover::answer(Move& move, Outcome::Kind kind, const Rejection& why) {
   if (const Done done = std::exchange(move.done, nullptr)) done({kind, move.stop.admin_url, why});
   if (std::exchange(move.has_turn, false)) --turns_;
   start_next();
 }
 
-void Mover::drain_to(Url target) {
+void MatchMover::drain_to(Url target) {
   loop_.post([this, target = std::move(target)] {
     drain_target_ = target;
     keep_time();
   });
 }
 
-void Mover::keep_time() {
+void MatchMover::keep_time() {
   const Instant now = clock_now();
   std::vector<MovePtr> due;
   for (const auto& [id, move] : moves_) {
@@ -275,7 +276,7 @@ void Mover::keep_time() {
   if (drain_target_ || unsent_ > 0) timer_.set(now + first_move_retry, [this] { keep_time(); });
 }
 
-void Mover::drain() {
+void MatchMover::drain() {
   drain_pause_ = std::clamp(2 * drain_pause_, first_drain_retry, longest_drain_retry);
   next_drain_ = clock_now() + drain_pause_;
   for (const std::string& id : registry_.live_ids()) {
