@@ -5,13 +5,13 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const inTree = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const readTree = (path) => readFileSync(inTree(path), 'utf8');
-export const pitwall = process.env.PITWALL ?? inTree('build/release/pitwall');
+export const pitwall = resolve(process.env.PITWALL ?? inTree('build/release/pitwall'));
 
 // The programs of one test file share a state folder, which is never the user's.
 export const stateHome = mkdtempSync(join(tmpdir(), 'pitwall-state-'));
