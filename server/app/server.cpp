@@ -156,7 +156,11 @@ void Server::serve() {
   const SessionDependencies for_sessions{config_,      log_,  metrics_,         *registry_,
                                          connections_, udp_,  walk_in_uploads_, network_,
                                          work_,        disk_, *store_};
-  ports_.start(std::move(site), lobby_routes_->site(), std::bind_front(serve_player, for_sessions));
+  ports_.start(std::move(site), lobby_routes_->site(),
+               [this, for_sessions](std::shared_ptr<Stream> stream) {
+                 ports_.public_address().note_player(stream->remote.host);
+                 serve_player(for_sessions, std::move(stream));
+               });
   admin_.post([this] { keep_house(0); });
   log_.info(fmt::format("serving players on {}, web on {}, admin on {}; replays go to {}",
                         listen_address().text(), web_address().text(), admin_address().text(),

@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <boost/asio/ip/address.hpp>
+#include <boost/asio/ip/network_v4.hpp>
+
 #include "server/base/numbers.hpp"
 
 namespace pitwall {
@@ -27,6 +32,26 @@ Result<Address> Address::parse(std::string_view text) {
 std::string Address::text() const {
   const bool v6 = host.find(':') != std::string::npos;
   return (v6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
+}
+
+bool is_private_ip(const std::string& host) {
+  namespace ip = boost::asio::ip;
+  boost::system::error_code error;
+  ip::address address = ip::make_address(host, error);
+  if (error) return false;
+  if (address.is_v6() && address.to_v6().is_v4_mapped()) {
+    address = ip::make_address_v4(ip::v4_mapped, address.to_v6());
+  }
+  if (address.is_loopback()) return true;
+  if (address.is_v6()) {
+    const bool is_unique_local = (address.to_v6().to_bytes()[0] & 0xfe) == 0xfc;
+    return is_unique_local || address.to_v6().is_link_local();
+  }
+  constexpr std::array networks{"10.0.0.0/8", "100.64.0.0/10", "169.254.0.0/16", "172.16.0.0/12",
+                                "192.168.0.0/16"};
+  return std::ranges::any_of(networks, [&](const char* network) {
+    return ip::network_v4(address.to_v4(), 32).is_subnet_of(ip::make_network_v4(network));
+  });
 }
 
 }  // namespace pitwall

@@ -18,4 +18,7 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+/// Whether `host` is an IP address that the internet does not route. A name is not.
+bool is_private_ip(const std::string& host);
+
 }  // namespace pitwall

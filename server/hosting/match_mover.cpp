@@ -168,6 +168,11 @@ void MatchMover::hand_over(const MovePtr& move, const HttpResponse& acceptance) 
     return fail(move, {"insecure", server + " lacks TLS on a players' port that has it here, " +
                                        "so tickets would be sent in clear"});
   }
+  if (!address_.players_may_reach(listen->address.host) ||
+      !address_.players_may_reach(web->address.host)) {
+    return fail(move, {"unreachable", server + " gives players a private address (public_host), " +
+                                          "and those here come from the internet"});
+  }
   move->stop = {.cause = ReplayPause::Cause::move,
                 .target = folder,
                 .admin_url = whole_url(*admin),

@@ -30,6 +30,14 @@ void PublicAddress::learn(std::string host, std::uint16_t listen_port, std::uint
   learned_web_port_ = web_port;
 }
 
+void PublicAddress::note_player(const std::string& ip) {
+  if (!is_private_ip(ip)) has_public_players_ = true;
+}
+
+bool PublicAddress::players_may_reach(const std::string& host) const {
+  return !has_public_players_ || !is_private_ip(host);
+}
+
 JsonObject PublicAddress::json(std::string_view asked_as) const {
   const std::lock_guard lock(mutex_);
   return JsonObject()

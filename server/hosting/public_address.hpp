@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "pitwall/protocol/answers.hpp"
@@ -18,7 +19,10 @@ class PublicAddress {
   void set_bound(Url listen, Url web);
   /// From an orchestrator. An empty host or a port of 0 is not known.
   void learn(std::string host, std::uint16_t listen_port, std::uint16_t web_port);
+  void note_player(const std::string& ip);
 
+  /// False if players have come from the internet, and `host` is a private address.
+  [[nodiscard]] bool players_may_reach(const std::string& host) const;
   /// `asked_as` is the `Host` header of a request, for a port that listens on all addresses.
   [[nodiscard]] JsonObject json(std::string_view asked_as) const;
   [[nodiscard]] Redirect redirect(std::string_view asked_as) const;
@@ -30,6 +34,7 @@ class PublicAddress {
                            std::string_view asked_as) const;
 
   const AccessConfig& config_;
+  std::atomic<bool> has_public_players_ = false;
   mutable std::mutex mutex_;
   Url listen_;
   Url web_;

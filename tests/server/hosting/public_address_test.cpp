@@ -23,5 +23,20 @@ TEST_CASE("The public address comes from the settings before what was learned or
   says("tls://node.example:9000", "wss://play.example/eu/play");
 }
 
+TEST_CASE("Players from the internet are not sent to a private address") {
+  const AccessConfig config;
+  PublicAddress address(config);
+  const std::string inside = GENERATE("10.1.2.3", "172.31.255.255", "192.168.0.1", "100.64.0.1",
+                                      "127.0.0.1", "::1", "fd00::1", "fe80::1", "::ffff:10.0.0.1");
+  const std::string outside =
+      GENERATE("192.0.2.1", "172.32.0.1", "2001:db8::1", "::ffff:192.0.2.1");
+  address.note_player(inside);
+  CHECK(address.players_may_reach(inside));
+  address.note_player(outside);
+  CHECK_FALSE(address.players_may_reach(inside));
+  CHECK(address.players_may_reach(outside));
+  CHECK(address.players_may_reach("node.example"));
+}
+
 }  // namespace
 }  // namespace pitwall
