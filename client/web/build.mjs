@@ -62,7 +62,7 @@ async function playFiles() {
   };
   const { code, inputs } = await bundle('play/main.ts', { minify: true, plugins: [published] });
   const hidden = inputs.find((path) => /^(src|viewer)\//.test(path));
-  if (hidden) throw new Error(`the play page may import only 'pitwall' and shared/, not ${hidden}`);
+  if (hidden) throw new Error(`the play page may import only 'pitwall' and common/, not ${hidden}`);
   const style = await bundle('play/play.css', { minify: true, target: undefined });
   return { 'play.js': code, 'play.css': style.code, 'play.html': await read('play/play.html') };
 }

@@ -40,10 +40,10 @@ export default typescript.config(
     },
   },
   {
-    files: ['client/web/{shared,play}/**/*.ts'],
+    files: ['client/web/{common,play}/**/*.ts'],
     rules: {
       'no-restricted-imports': ['error', {
-        patterns: [{ regex: '\\.\\./(src|viewer)/', message: "Import only from 'pitwall' and from shared." }],
+        patterns: [{ regex: '\\.\\./(src|viewer)/', message: "Import only from 'pitwall' and from common." }],
       }],
     },
   },

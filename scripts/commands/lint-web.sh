@@ -12,7 +12,7 @@ cd "$root"
 shopt -s nullglob
 status=0
 tools=client/web/node_modules/.bin
-scripts/check-rules.sh client/web/{src,{shared,viewer,play}{,/*}}/*.ts || status=1
+scripts/check-rules.sh client/web/{src,{common,viewer,play}{,/*}}/*.ts || status=1
 $tools/tsc --project client/web || status=1
 $tools/eslint --config client/web/eslint.config.mjs --max-warnings 0 "${paths[@]:-.}" || status=1
 exit $status

@@ -332,7 +332,7 @@ test('the camera goes round a loop without a swing, and stays above its car', as
   const { outputFiles: [{ text }] } = await createRequire(inTree('client/web/'))('esbuild').build({
     stdin: {
       contents: "export * from './camera.js'; export * from './route.js'; export { Quaternion, Vector3 } from 'three';",
-      resolveDir: inTree('client/web/shared/scene'),
+      resolveDir: inTree('client/web/common/scene'),
     },
     bundle: true, format: 'esm', write: false,
   });

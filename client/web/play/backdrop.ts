@@ -2,7 +2,7 @@
 import { LocalRace } from 'pitwall';
 import type { Input } from 'pitwall';
 
-import { Stage } from '../shared/scene/stage.js';
+import { Stage } from '../common/scene/stage.js';
 import { fetchCourse } from './lobby.js';
 import type { Track } from './lobby.js';
 import { FrameClock } from './race/frame_clock.js';

@@ -1,6 +1,6 @@
 // Leads from one screen to the next.
-import { find } from '../shared/dom.js';
-import { errorText } from '../shared/words.js';
+import { find } from '../common/dom.js';
+import { errorText } from '../common/words.js';
 import { workMenusByGamepad } from './gamepad.js';
 import { Garage } from './garage/garage.js';
 import { createMatch, fetchBaked, fetchCourse, fetchListing, fetchMatch, rematch } from './lobby.js';

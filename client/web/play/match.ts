@@ -9,7 +9,7 @@ import { showResults, titleFor } from './results.js';
 import { Room } from './room.js';
 import { keep, recall } from './storage.js';
 import { showAlert } from './widgets.js';
-import { errorText } from '../shared/words.js';
+import { errorText } from '../common/words.js';
 
 export interface Entry extends Pick<ClientOptions, 'car' | 'content'> {
   ticket: string;

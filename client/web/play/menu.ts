@@ -1,6 +1,6 @@
 // The first screen: a track, a car, and how to race them.
-import { make, setText } from '../shared/dom.js';
-import { errorText } from '../shared/words.js';
+import { make, setText } from '../common/dom.js';
+import { errorText } from '../common/words.js';
 import { showBackdrop } from './backdrop.js';
 import { scales, valueText } from './figures.js';
 import { checkCar, fetchBaked } from './lobby.js';

@@ -1,7 +1,7 @@
 import type { Result } from 'pitwall';
 
-import { find, make, setText } from '../shared/dom.js';
-import { clockText } from '../shared/words.js';
+import { find, make, setText } from '../common/dom.js';
+import { clockText } from '../common/words.js';
 import { button, element, ordinal, seatDisc, showScreen } from './widgets.js';
 
 export interface Row { result: Result; name: string; isOwn: boolean }

@@ -1,7 +1,7 @@
 // Where a player waits for the others.
 import type { Client } from 'pitwall';
 
-import { find, make, setText } from '../shared/dom.js';
+import { find, make, setText } from '../common/dom.js';
 import { holdUpText } from './race/online.js';
 import { button, element, seatDisc, showScreen } from './widgets.js';
 

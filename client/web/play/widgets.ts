@@ -1,5 +1,5 @@
-import { find, make } from '../shared/dom.js';
-import { seatColour } from '../shared/palette.js';
+import { find, make } from '../common/dom.js';
+import { seatColour } from '../common/palette.js';
 
 export const element = (id: string) => find(id, HTMLElement);
 export const button = (id: string) => find(id, HTMLButtonElement);

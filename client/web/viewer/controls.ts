@@ -1,6 +1,6 @@
 import { framesPerSecond } from 'pitwall';
-import { find } from '../shared/dom.js';
-import type { Follow } from '../shared/race.js';
+import { find } from '../common/dom.js';
+import type { Follow } from '../common/race.js';
 import { writeLink } from './link.js';
 import type { Link } from './link.js';
 import { speeds } from './playback.js';

@@ -1,4 +1,4 @@
-import type { Follow } from '../shared/race.js';
+import type { Follow } from '../common/race.js';
 
 /** The part of the address after `#`, which a browser sends to no server. */
 export interface Link {

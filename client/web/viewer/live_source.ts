@@ -1,6 +1,6 @@
 import { connect, framesPerSecond } from 'pitwall';
 import type { Client, ClientStatus, Connection, Frame, Race } from 'pitwall';
-import { rosterText } from '../shared/words.js';
+import { rosterText } from '../common/words.js';
 import { faultText, loadSimulation } from './faults.js';
 import type { Link } from './link.js';
 import { Source } from './source.js';

@@ -1,7 +1,7 @@
 // Decides what the page shows: a dropped file, the replay or scene that it was served with, or a live match.
 import type { ClientStatus } from 'pitwall';
-import { find } from '../shared/dom.js';
-import { seatName } from '../shared/words.js';
+import { find } from '../common/dom.js';
+import { seatName } from '../common/words.js';
 import { download, Fault, faultText, parseJson } from './faults.js';
 import { readKeys } from './keys.js';
 import { raceName, readLink, writeLink } from './link.js';

@@ -1,6 +1,6 @@
 // What never changes in a scene. Its server writes the structs of the C ABI, so the package's code reads them.
 import type { PieceState } from 'pitwall';
-import type { Race } from '../shared/race.js';
+import type { Race } from '../common/race.js';
 import { imageFacts, surfaceMaterial, surfaceOf } from '../src/art.js';
 import * as layouts from '../src/layouts.js';
 import { Wasm } from '../src/wasm.js';

@@ -1,6 +1,6 @@
 // Plays what server/workshop/scene_recording.cpp writes.
 import type { Car, Contact, Frame, PieceState, RaceState, Rotation, Vector } from 'pitwall';
-import type { Race } from '../shared/race.js';
+import type { Race } from '../common/race.js';
 import { download, parseJson } from './faults.js';
 import { openingBounds } from './framing.js';
 import { drawingOf } from './scene_drawing.js';

@@ -1,8 +1,8 @@
-import { find } from '../shared/dom.js';
-import { TrackMap } from '../shared/map.js';
-import { leaderOf } from '../shared/race.js';
-import type { Follow } from '../shared/race.js';
-import { Stage } from '../shared/scene/stage.js';
+import { find } from '../common/dom.js';
+import { TrackMap } from '../common/map.js';
+import { leaderOf } from '../common/race.js';
+import type { Follow } from '../common/race.js';
+import { Stage } from '../common/scene/stage.js';
 import { bindControls, showControls } from './controls.js';
 import type { Link } from './link.js';
 import { clearClock, showBadge, showBanner, showClock, showTitle } from './panels/header.js';

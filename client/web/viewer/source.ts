@@ -2,8 +2,8 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 
 import type { Collision, Frame, Input, Pause, RaceEvent, Result } from 'pitwall';
-import type { Race } from '../shared/race.js';
-import type { StageOptions } from '../shared/scene/stage.js';
+import type { Race } from '../common/race.js';
+import type { StageOptions } from '../common/scene/stage.js';
 import type { Link } from './link.js';
 
 /** How far a source can be trusted. */

@@ -1,6 +1,6 @@
 // The page while it shows no race.
 import type { Result } from 'pitwall';
-import { find, make, setText } from '../shared/dom.js';
+import { find, make, setText } from '../common/dom.js';
 import { resultText, seatChip } from './panels/standings.js';
 
 export interface Notice {

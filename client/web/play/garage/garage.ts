@@ -1,7 +1,7 @@
 import { LocalRace } from 'pitwall';
 
-import { find, make, setText } from '../../shared/dom.js';
-import { errorText } from '../../shared/words.js';
+import { find, make, setText } from '../../common/dom.js';
+import { errorText } from '../../common/words.js';
 import { excessText, isPast, limitText, scales, valueText } from '../figures.js';
 import { checkCar, fetchBaked } from '../lobby.js';
 import type { CarReport, Figures, Listing, Track } from '../lobby.js';

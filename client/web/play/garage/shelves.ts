@@ -1,4 +1,4 @@
-import { make, setText } from '../../shared/dom.js';
+import { make, setText } from '../../common/dom.js';
 import { valueText } from '../figures.js';
 import { element, markChosen, option } from '../widgets.js';
 import type { Design } from './design.js';

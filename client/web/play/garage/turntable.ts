@@ -6,8 +6,8 @@ import {
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
-import { imagesOf } from '../../shared/scene/looks.js';
-import { PieceModel } from '../../shared/scene/pieces.js';
+import { imagesOf } from '../../common/scene/looks.js';
+import { PieceModel } from '../../common/scene/pieces.js';
 import { eachFrame, prefersStill } from '../widgets.js';
 
 const radius = 0.115;

@@ -1,9 +1,9 @@
 import { framesPerSecond } from 'pitwall';
 import type { Car, RaceState } from 'pitwall';
 
-import { find, make, setText } from '../../shared/dom.js';
-import { TrackMap } from '../../shared/map.js';
-import { frameTimeText } from '../../shared/words.js';
+import { find, make, setText } from '../../common/dom.js';
+import { TrackMap } from '../../common/map.js';
+import { frameTimeText } from '../../common/words.js';
 import { element, ordinal, seatDisc, setLevel } from '../widgets.js';
 import type { Drive, Moment } from './drive.js';
 

@@ -1,9 +1,9 @@
 import { isHold } from 'pitwall';
 import type { Car, RaceEvent, Skill } from 'pitwall';
 
-import type { History } from '../../shared/race.js';
-import { leaderOf } from '../../shared/race.js';
-import { Stage } from '../../shared/scene/stage.js';
+import type { History } from '../../common/race.js';
+import { leaderOf } from '../../common/race.js';
+import { Stage } from '../../common/scene/stage.js';
 import { button, eachFrame, element, showScreen } from '../widgets.js';
 import { Controls } from './controls.js';
 import type { Drive, Moment } from './drive.js';

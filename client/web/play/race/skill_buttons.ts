@@ -1,9 +1,9 @@
 import { skills } from 'pitwall';
 import type { Car, Race, Skill } from 'pitwall';
 
-import { make } from '../../shared/dom.js';
-import { skillColours } from '../../shared/palette.js';
-import type { History } from '../../shared/race.js';
+import { make } from '../../common/dom.js';
+import { skillColours } from '../../common/palette.js';
+import type { History } from '../../common/race.js';
 import { element, setLevel, svg } from '../widgets.js';
 import { bindings } from './bindings.js';
 

@@ -1,8 +1,8 @@
 import { framesPerSecond } from 'pitwall';
 import type { Car, RaceState } from 'pitwall';
-import { find, make, setText } from '../../shared/dom.js';
+import { find, make, setText } from '../../common/dom.js';
 import type { Badge, Source } from '../source.js';
-import { frameTimeText } from '../../shared/words.js';
+import { frameTimeText } from '../../common/words.js';
 
 const text = (id: string, words: string) => { setText(find(id, HTMLElement), words); };
 

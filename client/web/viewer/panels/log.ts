@@ -1,4 +1,4 @@
-import { find, make } from '../../shared/dom.js';
+import { find, make } from '../../common/dom.js';
 import { rescueFocus } from '../controls.js';
 import { isListed } from './marks.js';
 import type { Mark } from './marks.js';

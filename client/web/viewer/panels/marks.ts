@@ -1,8 +1,8 @@
 import { isHold } from 'pitwall';
 import type { Collision, Input, Pause, RaceEvent, Skill } from 'pitwall';
-import { skillColours } from '../../shared/palette.js';
+import { skillColours } from '../../common/palette.js';
 import type { Source } from '../source.js';
-import { eventText, inputText } from '../../shared/words.js';
+import { eventText, inputText } from '../../common/words.js';
 
 /** An input, an event, a collision or a pause, as the timeline and the log show it. */
 export interface Mark {

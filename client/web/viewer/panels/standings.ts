@@ -1,9 +1,9 @@
 import type { Car, RaceState, Result } from 'pitwall';
-import { find, make, setText } from '../../shared/dom.js';
-import type { Follow } from '../../shared/race.js';
-import { seatColour } from '../../shared/palette.js';
-import type { Race } from '../../shared/race.js';
-import { clockText, seatName } from '../../shared/words.js';
+import { find, make, setText } from '../../common/dom.js';
+import type { Follow } from '../../common/race.js';
+import { seatColour } from '../../common/palette.js';
+import type { Race } from '../../common/race.js';
+import { clockText, seatName } from '../../common/words.js';
 
 export function seatChip(seat: number): HTMLElement {
   const chip = make('span', 'seat', String(seat));

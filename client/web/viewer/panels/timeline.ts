@@ -1,6 +1,6 @@
 import { framesPerSecond } from 'pitwall';
-import { find, freshCanvas, setText } from '../../shared/dom.js';
-import { seatColour } from '../../shared/palette.js';
+import { find, freshCanvas, setText } from '../../common/dom.js';
+import { seatColour } from '../../common/palette.js';
 import type { Source } from '../source.js';
 import { markText } from './marks.js';
 import type { Mark } from './marks.js';
