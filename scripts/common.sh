@@ -30,34 +30,61 @@ build() {
   cmake --build "$root/build/$1" --parallel "$jobs" --target "${@:2}" >&2
 }
 
+build_web() {
+  need build develop wasm web &&
+    "$root/scripts/build-web.sh" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
+}
+
+# The program does all else without the viewer, so a missing toolchain need not stop its build.
+build_web_if_possible() {
+  [[ ${VIEWER:-} == no ]] || build_web ||
+    say "going on without a new viewer; ./dev web tries again, and VIEWER=no leaves it out"
+}
+
+# find_pitwall [TARGET...]: exports PITWALL, the program that a Node script drives. It is the
+# caller's, or else a fresh release build.
+find_pitwall() {
+  need web
+  [[ -n ${PITWALL:-} ]] || build release "${@:-pitwall}"
+  PITWALL=$(realpath "${PITWALL:-$root/build/release/pitwall}")
+  export PITWALL
+}
+
+find_pitwall_with_pages() {
+  [[ -n ${PITWALL:-} ]] || build_web
+  find_pitwall pitwall
+}
+
 # run_pitwall ARGUMENT...: stays in the caller's folder, so that relative paths mean what they say.
 run_pitwall() {
   build release pitwall
   exec "$root/build/release/pitwall" "$@"
 }
 
-# select_files [FILE...]: moves to the root and fills `cpp_files` and `shell_files` with paths from
-# there: the given files, or else every file that git does not ignore.
+# select_files [PATH...]: moves to the root and fills `cpp_files`, `shell_files` and `web_files` with
+# paths from there: the given files, and those in the given folders that git does not ignore.
 select_files() {
-  local file paths=()
-  for file in "$@"; do
-    if [[ ! -f $file ]]; then
-      say "$file is not a file"
+  local path paths=()
+  (($# > 0)) || set -- "$root"
+  for path in "$@"; do
+    if [[ -d $path ]]; then
+      mapfile -d '' -O ${#paths[@]} paths < <(git -C "$path" ls-files -z --full-name --cached --others --exclude-standard)
+      wait $! # A failed listing must not pass for a clean tree.
+    elif [[ -f $path ]]; then
+      paths+=("$(realpath --relative-to="$root" "$path")")
+    else
+      say "$path is not a file or a folder"
       exit 2
     fi
-    paths+=("$(realpath --relative-to="$root" "$file")")
   done
   cd "$root"
-  if (($# == 0)); then
-    mapfile -d '' paths < <(git ls-files -z --cached --others --exclude-standard)
-    wait $! # A failed listing must not pass for a clean tree.
-  fi
-  cpp_files=() shell_files=()
-  for file in "${paths[@]}"; do
-    [[ -f $file ]] || continue
-    case $file in
-      *.cpp | *.hpp | *.h) cpp_files+=("$file") ;;
-      *.sh | dev | .ci/run) shell_files+=("$file") ;;
+  cpp_files=() shell_files=() web_files=()
+  for path in "${paths[@]}"; do
+    [[ -f $path ]] || continue
+    case $path in
+      *.cpp | *.hpp | *.h) cpp_files+=("$path") ;;
+      *.sh | dev | .ci/run) shell_files+=("$path") ;;
+      *.ts | *.js | *.mjs | *.cjs) web_files+=("$path") ;;
     esac
   done
 }

@@ -1,4 +1,4 @@
-// For the whole tree, so run ESLint from its root: ./dev lint-web.
+// For the whole tree, so run ESLint from its root: ./dev lint.
 import { fileURLToPath } from 'node:url';
 
 import js from '@eslint/js';

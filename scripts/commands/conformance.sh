@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Usage: conformance [TARGET...]
+# Usage: conformance [--quick] [--fresh] [TARGET...]
 # Checks that each target gives the recorded bits; see docs/determinism.md.
 source "$(dirname "$0")/../libraries.sh"
 cd "$root"

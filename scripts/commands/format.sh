@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Usage: format [FILE...]
-# Formats all C++, or the given files, in place.
+# Usage: format [PATH...]
+# Formats all C++, or that of the given files and folders, in place.
 source "$(dirname "$0")/../common.sh"
 
 need format

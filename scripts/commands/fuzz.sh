@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: fuzz [SECONDS [READER...]]
-# Fuzzes each reader under ASan and UBSan, for 60 s unless told.
+# Fuzzes each reader under ASan and UBSan, for 60 s unless told, JOBS readers at a time.
 source "$(dirname "$0")/../common.sh"
 cd "$root"
 
@@ -16,26 +16,32 @@ known=$($program --list)
 readers=("${@:2}")
 ((${#readers[@]} > 0)) || mapfile -t readers <<<"$known"
 
-failed=()
 for reader in "${readers[@]}"; do
   if ! grep -qxF -- "$reader" <<<"$known"; then
     say "there is no reader '$reader'; there are: ${known//$'\n'/ }"
     exit 2
   fi
-  # The corpus stays, so that each run goes on from the last.
-  work=build/fuzz/runs/$reader
-  mkdir -p "$work"/{corpus,seeds}
-  if $program "--reader=$reader" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 -max_len=64000 \
-    -print_final_stats=1 "-artifact_prefix=$work/" "$work/corpus" "$work/seeds" 2>"$work/log"; then
-    printf '%-13s%s, no fault\n' "$reader" "$(sed -n 's/^Done //p' "$work/log")"
-  else
-    printf '%-13sFAULT, see %s\n' "$reader" "$work/log"
-    grep -E 'broken promise|runtime error|^SUMMARY|Test unit written' "$work/log" || true
-    failed+=("$reader")
-  fi
 done
 
-if ((${#failed[@]} > 0)); then
-  say "to see a fault again: $program --reader=${failed[0]} FILE"
+# fuzz READER: prints its report whole, so that parallel runs do not interleave.
+fuzz() {
+  # The corpus stays, so that each run goes on from the last.
+  local work=build/fuzz/runs/$1 fault
+  mkdir -p "$work"/{corpus,seeds}
+  if $program "--reader=$1" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 -max_len=64000 \
+    -print_final_stats=1 "-artifact_prefix=$work/" "$work/corpus" "$work/seeds" 2>"$work/log"; then
+    printf '%-13s%s, no fault\n' "$1" "$(sed -n 's/^Done //p' "$work/log")"
+  else
+    fault=$(grep -E 'broken promise|runtime error|^SUMMARY|Test unit written' "$work/log")
+    printf '%-13sFAULT, see %s\n%s\n' "$1" "$work/log" "$fault"
+    return 1
+  fi
+}
+
+export -f fuzz
+export program seconds
+# shellcheck disable=SC2016
+if ! printf '%s\n' "${readers[@]}" | xargs --max-args=1 --max-procs="$jobs" bash -c 'fuzz "$1"' bash; then
+  say "to see a fault again: $program --reader=READER FILE"
   exit 1
 fi

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Usage: lint [FILE...]
-# Checks the layers' rules, format, clang-tidy, shellcheck, ESLint and tsc.
+# Usage: lint [PATH...]
+# Checks the layers' rules, format, clang-tidy, shellcheck, ESLint and tsc: in all files, or the given ones.
 source "$(dirname "$0")/../common.sh"
 
 # Configures a preset and makes its generated headers, without compiling anything.
@@ -38,20 +38,26 @@ tidy_everything() {
   prepare lint && list_units | tidy lint
 }
 
-need build develop format lint
+lint_web() {
+  local tools=client/web/node_modules/.bin modules status=0
+  need web && scripts/install-npm-packages.sh || return
+  mapfile -t modules < <(git ls-files --cached --others --exclude-standard 'client/web/*.ts')
+  scripts/check-rules.sh "${modules[@]}" || status=1
+  $tools/tsc --project client/web || status=1
+  $tools/eslint --config client/web/eslint.config.mjs --max-warnings 0 "${web_files[@]}" || status=1
+  return $status
+}
+
+need format
+select_files "$@"
+((${#cpp_files[@]} + ${#shell_files[@]} == 0)) || need build develop lint
 
 failed=()
-web_files=()
-for file in "$@"; do
-  if [[ $file =~ \.([cm]?js|ts)$ ]]; then web_files+=("$file"); fi
-done
-if (($# == 0 || ${#web_files[@]} > 0)); then
-  "$root/dev" lint-web "${web_files[@]}" || failed+=("ESLint or tsc")
+if ((${#web_files[@]} > 0)); then
+  lint_web || failed+=("ESLint or tsc")
 fi
-
-select_files "$@"
 if ((${#shell_files[@]} > 0)); then
-  shellcheck --external-sources --source-path=scripts/commands "${shell_files[@]}" ||
+  shellcheck --external-sources --source-path=SCRIPTDIR "${shell_files[@]}" ||
     failed+=(shellcheck)
 fi
 if ((${#cpp_files[@]} > 0)); then
@@ -68,4 +74,4 @@ if ((${#failed[@]} > 0)); then
   say "lint failed: ${failed[*]}"
   exit 1
 fi
-say "lint passed: ${#cpp_files[@]} C++ and ${#shell_files[@]} shell files"
+say "lint passed: ${#cpp_files[@]} C++, ${#shell_files[@]} shell and ${#web_files[@]} TypeScript or JavaScript files"

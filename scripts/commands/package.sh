@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Usage: package [debian|linux|aarch64|windows|unity]...
 # Builds the Debian packages, the C library of each platform and the Unity package into build/packages.
-source "$(dirname "$0")/../web.sh"
 source "$(dirname "$0")/../libraries.sh"
 cd "$root"
 

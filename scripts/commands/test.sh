@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Usage: test [CTEST_ARGUMENT...]
 # Builds everything and runs the tests; -R PATTERN picks some by name.
-source "$(dirname "$0")/../web.sh"
+source "$(dirname "$0")/../common.sh"
 
 need web package monitoring namespaces
 need chromium mono

@@ -12,7 +12,7 @@ const files = Number(process.argv[2]);
 async function record(owner, folder) {
   const server = await Server.start(owner, { PITWALL_REPLAYS: folder });
   const players = [...Array(8).keys()].map((seat) => ({ car: ['heavy', 'control', 'speed'][seat % 3] }));
-  const match = await server.create({ track: 'oval', seats: 8, laps: 15, seed: 1, pace: 'fast', players });
+  const match = await server.create({ track: 'oval', seats: 8, laps: 9, seed: 1, pace: 'fast', players });
   await Promise.all(match.tickets.map((ticket) => bot(owner, server.listen, ticket).json()));
   return join(folder, `${match.id}.pwr`);
 }

@@ -1,5 +1,5 @@
 // Holds the server and the stand-in to Agones's own OpenAPI files, where AGONES_SOURCE names a
-// checkout of Agones. `./dev kubernetes` sets it.
+// checkout of Agones. `./dev check kubernetes` sets it.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 

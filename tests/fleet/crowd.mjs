@@ -1,4 +1,4 @@
-// Run by `./dev crowd`, in a network namespace.
+// Run by `./dev stress crowd`, in a network namespace.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect } from 'node:net';
@@ -7,7 +7,7 @@ import { Server, bot, owning, until } from './harness.mjs';
 
 const [seconds, size] = process.argv.slice(2, 4).map(Number);
 const outsideHost = process.argv[4];
-assert(seconds > 0 && size > 0 && outsideHost, 'Usage: crowd [SECONDS [CONNECTIONS]]');
+assert(seconds > 0 && size > 0 && outsideHost, 'Usage: ./dev stress crowd [SECONDS [CONNECTIONS]]');
 
 const portOf = (address) => Number(address.split(':').at(-1));
 const dial = (host, address) => connect({ host, port: portOf(address), noDelay: true }).on('error', () => {});

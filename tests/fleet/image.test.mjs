@@ -1,4 +1,4 @@
-// Run by `./dev image`, as root, in a network of its own. It starts the image as an engine would.
+// Run by `./dev check image`, as root, in a network of its own. It starts the image as an engine would.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync, readdirSync } from 'node:fs';

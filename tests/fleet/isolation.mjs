@@ -1,4 +1,4 @@
-// Run by `./dev isolation`.
+// Run by `./dev stress isolation`.
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, setPriority, tmpdir } from 'node:os';
@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Server, owning, readTree, until } from './harness.mjs';
 
 const seconds = Number(process.argv[2]);
-assert(seconds > 0, 'Usage: isolation [SECONDS]');
+assert(seconds > 0, 'Usage: ./dev stress isolation [SECONDS]');
 
 /** Rolling ground of 500 by 500 squares, below the road. */
 function terrainGlb() {

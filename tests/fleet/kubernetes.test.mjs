@@ -1,4 +1,4 @@
-// Run by `./dev kubernetes`.
+// Run by `./dev check kubernetes`.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';

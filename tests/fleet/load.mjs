@@ -1,4 +1,4 @@
-// Run by `./dev load`, which hands on its arguments.
+// Run by `./dev figures load`, which hands on its arguments.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';

@@ -1,11 +1,11 @@
-// Run by `./dev soak`.
+// Run by `./dev stress soak`.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Run, Server, owning, pitwall, until } from './harness.mjs';
 
 const [minutes, matches] = process.argv.slice(2).map(Number);
-assert(minutes > 0 && matches > 0, 'Usage: soak [MINUTES [MATCHES]]');
+assert(minutes > 0 && matches > 0, 'Usage: ./dev stress soak [MINUTES [MATCHES]]');
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
 const live = (page) => page['pitwall_matches{state="lobby"}'] + page['pitwall_matches{state="running"}'];
 

@@ -1,4 +1,4 @@
-// Holds the finds of `./dev worst-case` to the bounds that docs/racing.md states.
+// Holds the finds of `./dev figures worst-case` to the bounds that docs/racing.md states.
 #include <catch2/catch.hpp>
 
 #include "tests/worst_case/cost.hpp"

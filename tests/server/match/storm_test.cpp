@@ -1,4 +1,4 @@
-// Whole matches through every fault at once. `./dev netsim` runs a thousand.
+// Whole matches through every fault at once. `./dev stress netsim` runs a thousand.
 #include <cstdlib>
 #include <iostream>
 

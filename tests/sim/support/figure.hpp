@@ -7,7 +7,7 @@
 
 namespace pitwall::test {
 
-/// Checks a figure that the docs quote, and prints it for `./dev figures`.
+/// Checks a figure that the docs quote, and prints it for `./dev figures physics`.
 inline void figure(const std::string& name, double measured, double limit) {
   std::printf("figure: %-78s %10.3g  (limit %g)\n", name.c_str(), measured, limit);
   INFO(name);

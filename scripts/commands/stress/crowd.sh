@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: crowd [SECONDS [CONNECTIONS]]
+# Usage: stress crowd [SECONDS [CONNECTIONS]]
 # Measures tick lateness beside a frozen client and 1,000 idle or dribbling connections.
-source "$(dirname "$0")/../operations.sh"
+source "$(dirname "$0")/../../common.sh"
 
 need namespaces
 find_pitwall

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: netlab [ROUND_TRIP_MS [LOSS_PERCENT [ROUNDS]]]
+# Usage: figures netlab [ROUND_TRIP_MS [LOSS_PERCENT [ROUNDS]]]
 # Races 8 bots between two network namespaces, at 150 ms and 5% loss, with UDP and with TCP alone.
-source "$(dirname "$0")/../operations.sh"
+source "$(dirname "$0")/../../common.sh"
 
 trip_ms=${1:-150}
 loss=${2:-5}
@@ -78,7 +78,7 @@ sample() { echo "$(date +%s.%N) $(on_players nft -j list counter ip lab arrived 
 # race NAME BOT_FLAG...
 race() {
   local match id seat bots=() bot from to
-  match=$(api matches -d "{\"track\":\"oval\",\"seats\":8,\"laps\":2,\"rounds\":$rounds,\"seed\":1}")
+  match=$(api matches -d "{\"track\":\"oval\",\"seats\":8,\"laps\":1,\"rounds\":$rounds,\"seed\":1}")
   id=$(jq -r .id <<<"$match")
   for seat in {0..7}; do
     on_players "$PITWALL" bot --json --connect 192.0.2.1:7777 "${@:2}" \

@@ -1,11 +1,8 @@
 # shellcheck shell=bash
-# Usage: seek-figures [SEEKS]
+# Usage: figures seek [SEEKS]
 # Times verifying and seeking replays in Chromium; fails if a seek takes 100 ms.
-source "$(dirname "$0")/../web.sh"
+source "$(dirname "$0")/../../common.sh"
 
 need chromium
-if [[ -z ${PITWALL:-} ]]; then
-  build_web
-  build release pitwall
-fi
+find_pitwall_with_pages
 exec node "$root/tests/web/seek_figures.mjs" "$@"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: netsim [MATCHES [FIRST_SEED]]
+# Usage: stress netsim [MATCHES [FIRST_SEED]]
 # Plays 1,000 matches through the seeded network simulator, and stops at the first that goes wrong.
-source "$(dirname "$0")/../common.sh"
+source "$(dirname "$0")/../../common.sh"
 
 matches=${1:-1000}
 first=${2:-1}

@@ -1,11 +1,8 @@
 # shellcheck shell=bash
-# Usage: rollback-figures [FRAMES_BETWEEN]
+# Usage: figures rollback [FRAMES_BETWEEN]
 # Times rollbacks of 12 frames of 8 cars in Chromium; fails if 1 in 20 takes a quarter of a frame.
-source "$(dirname "$0")/../web.sh"
+source "$(dirname "$0")/../../common.sh"
 
 need chromium
-if [[ -z ${PITWALL:-} ]]; then
-  build_web
-  build release pitwall
-fi
+find_pitwall_with_pages
 exec node "$root/tests/web/rollback_figures.mjs" "$@"

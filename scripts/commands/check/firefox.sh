@@ -1,11 +1,8 @@
 # shellcheck shell=bash
-# Usage: play-firefox
+# Usage: check firefox
 # Plays a race, its replay, the garage and practice in Firefox. The tests use only Chromium.
-source "$(dirname "$0")/../web.sh"
+source "$(dirname "$0")/../../common.sh"
 
 need firefox display
-if [[ -z ${PITWALL:-} ]]; then
-  build_web
-  build release pitwall
-fi
+find_pitwall_with_pages
 exec xvfb-run --auto-servernum node "$root/tests/web/play_in_firefox.mjs"

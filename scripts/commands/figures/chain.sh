@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: chain
+# Usage: figures chain
 # Measures the stretch of a heavy-ended chain in Pitwall and in Rapier. Needs Node and npm.
-source "$(dirname "$0")/../peers.sh"
+source "$(dirname "$0")/../../peers.sh"
 
 get_rapier || exit 2
 build release physics_tests

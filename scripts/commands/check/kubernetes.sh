@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: kubernetes AGONES
+# Usage: check kubernetes AGONES
 # Checks deploy/kubernetes on a real API server, and the SDK client by a checkout of Agones.
-source "$(dirname "$0")/../operations.sh"
+source "$(dirname "$0")/../../common.sh"
 
 if [[ ! -f ${1:-}/install/yaml/install.yaml ]]; then
   say "name a checkout of https://github.com/agones-dev/agones, release 1.60 or later"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: image
+# Usage: check image
 # As root, builds the Dockerfile with buildah and plays a match in it. PITWALL=F skips compiling.
-source "$(dirname "$0")/../common.sh"
+source "$(dirname "$0")/../../common.sh"
 
 if ((EUID != 0)); then
   say "this needs root. With Docker: docker build -t pitwall ."

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# Usage: kills [COUNT [SEED [unresumed]]]
+# Usage: stress kills [COUNT [SEED [unresumed]]]
 # Kills two busy servers 200 times at seeded moments: every match must finish.
-source "$(dirname "$0")/../operations.sh"
+source "$(dirname "$0")/../../common.sh"
 
 find_pitwall
 # A server that resumes nothing must still lose no result that it has announced.

@@ -1,9 +1,0 @@
-# shellcheck shell=bash
-# Usage: figures
-# Measures the figures that docs/physics.md, docs/joints.md and docs/real-cars.md quote.
-source "$(dirname "$0")/../common.sh"
-
-build release physics_tests scene_tests real_car_tests
-"$root/build/release/tests/sim/physics_tests" '[figure]'
-"$root/build/release/tests/scenes/scene_tests" '[figure]'
-"$root/build/release/tests/real_cars/real_car_tests" '[figure]'
