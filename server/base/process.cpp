@@ -100,14 +100,16 @@ ProcessUsage process_usage() {
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
   const auto limit = static_cast<double>(descriptors.rlim_cur);
-  return {.cpu_s = cpu_clock_s(CLOCK_PROCESS_CPUTIME_ID),
-          .resident_bytes = number_after(status, "VmRSS:") * 1024,
+  return {.resident_bytes = number_after(status, "VmRSS:") * 1024,
           .virtual_bytes = number_after(status, "VmSize:") * 1024,
           .threads = number_after(status, "Threads:"),
           .open_descriptors = count_descriptors(limit),
           .descriptor_limit = limit,
+          .cores = usable_cores(),
           .throttled_s = throttled_time_s()};
 }
+
+double process_cpu_s() { return cpu_clock_s(CLOCK_PROCESS_CPUTIME_ID); }
 
 double thread_cpu_s() { return cpu_clock_s(CLOCK_THREAD_CPUTIME_ID); }
 

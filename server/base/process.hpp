@@ -7,16 +7,17 @@
 namespace pitwall {
 
 struct ProcessUsage {
-  double cpu_s = 0;
   double resident_bytes = 0;
   double virtual_bytes = 0;
   double threads = 0;
   double open_descriptors = 0;
   double descriptor_limit = 0;
+  double cores = 0;        ///< As `usable_cores`.
   double throttled_s = 0;  ///< By its cgroup's CPU quota.
 };
 
 ProcessUsage process_usage();
+double process_cpu_s();
 /// The CPU time of the calling thread.
 double thread_cpu_s();
 

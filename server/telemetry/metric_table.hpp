@@ -24,7 +24,6 @@ struct HistogramRow {
   std::span<const double> bounds;
 };
 
-// Each is in the order of its enumeration.
 std::span<const MetricRow<Metrics::Count>> counter_rows();
 std::span<const MetricRow<Metrics::Level>> gauge_rows();
 std::span<const HistogramRow> histogram_rows();

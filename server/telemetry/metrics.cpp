@@ -1,17 +1,16 @@
 #include "server/telemetry/metrics.hpp"
 
-#include <prometheus/metric_family.h>
-#include <prometheus/text_serializer.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <deque>
-#include <limits>
+#include <mutex>
 #include <vector>
 
 #include "pitwall/sim/world.hpp"
 #include "protocol/message.hpp"
+#include "server/base/duration.hpp"
 #include "server/base/process.hpp"
 #include "server/base/version.hpp"
 #include "server/telemetry/metric_table.hpp"
@@ -20,13 +19,50 @@ namespace pitwall {
 namespace {
 
 using Tally = std::atomic<std::uint64_t>;
-using Labels = std::vector<prometheus::ClientMetric::Label>;
-using prometheus::MetricType;
 
-/// The library's own histogram takes a lock, which a scrape would hold against a tick.
+/// Reading /proc and the cgroup costs far more than the rest of a scrape.
+constexpr Duration process_usage_lifetime = std::chrono::milliseconds(100);
+
+/// A page in Prometheus's text format. Its names and labels are all ours, and need no escapes.
+class Exposition {
+ public:
+  /// The samples that follow belong to this family.
+  void family(std::string_view type, std::string_view name, std::string_view help) {
+    name_ = name;
+    fmt::format_to(fmt::appender(text_), "# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
+  }
+  /// `labels` are as they stand between the braces.
+  void sample(auto value, std::string_view labels = {}, std::string_view suffix = {}) {
+    text_.append(name_);
+    text_.append(suffix);
+    if (!labels.empty()) fmt::format_to(fmt::appender(text_), FMT_COMPILE("{{{}}}"), labels);
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE(" {}\n"), value);
+  }
+  void single(std::string_view type, std::string_view name, std::string_view help, auto value) {
+    family(type, name, help);
+    sample(value);
+  }
+
+  [[nodiscard]] std::string text() const { return fmt::to_string(text_); }
+
+ private:
+  fmt::memory_buffer text_;
+  std::string name_;
+};
+
+std::string metric_label(std::string_view name, std::string_view value) {
+  return name.empty() ? "" : fmt::format(FMT_COMPILE("{}=\"{}\""), name, value);
+}
+
+/// A histogram without a lock, which a scrape would hold against a tick.
 class Buckets {
  public:
-  explicit Buckets(std::span<const double> bounds) : bounds_(bounds), counts_(bounds.size() + 1) {}
+  explicit Buckets(std::span<const double> bounds, std::string label = {})
+      : bounds_(bounds), label_(std::move(label)), counts_(bounds.size() + 1) {
+    const std::string first = label_.empty() ? "" : label_ + ',';
+    for (const double bound : bounds) labels_.push_back(fmt::format("{}le=\"{}\"", first, bound));
+    labels_.push_back(first + "le=\"+Inf\"");
+  }
 
   void observe(double value) {
     const auto bucket = std::ranges::lower_bound(bounds_, value) - bounds_.begin();
@@ -34,50 +70,22 @@ class Buckets {
     sum_.fetch_add(value, std::memory_order_relaxed);
   }
 
-  [[nodiscard]] prometheus::ClientMetric::Histogram collect() const {
-    prometheus::ClientMetric::Histogram histogram{.sample_sum = sum_};
+  void expose(Exposition& page) const {
+    std::uint64_t count = 0;
     for (std::size_t i = 0; i < counts_.size(); ++i) {
-      histogram.sample_count += counts_[i];
-      const double bound =
-          i < bounds_.size() ? bounds_[i] : std::numeric_limits<double>::infinity();
-      histogram.bucket.push_back({histogram.sample_count, bound});
+      count += counts_[i];
+      page.sample(count, labels_[i], "_bucket");
     }
-    return histogram;
+    page.sample(sum_.load(), label_, "_sum");
+    page.sample(count, label_, "_count");
   }
 
  private:
   std::span<const double> bounds_;
+  std::string label_;
+  std::vector<std::string> labels_;  ///< By bucket.
   std::vector<Tally> counts_;
   std::atomic<double> sum_ = 0;
-};
-
-class Exposition {
- public:
-  prometheus::ClientMetric& add(MetricType type, const std::string& name, std::string_view help,
-                                Labels labels = {}, double value = 0) {
-    auto family = std::ranges::find(families_, name, &prometheus::MetricFamily::name);
-    if (family == families_.end())
-      family = families_.insert(family, {name, std::string(help), type});
-    prometheus::ClientMetric& series = family->metric.emplace_back();
-    series.label = std::move(labels);
-    series.counter.value = series.gauge.value = value;
-    return series;
-  }
-  template <class Id>
-  void add(MetricType type, const MetricRow<Id>& row, double value) {
-    add(type, "pitwall_" + std::string(row.name), row.help,
-        row.label.empty() ? Labels() : one_label(row.label, row.label_value), value);
-  }
-  static Labels one_label(std::string_view name, std::string_view value) {
-    return {{std::string(name), std::string(value)}};
-  }
-
-  [[nodiscard]] std::string text() const {
-    return prometheus::TextSerializer().Serialize(families_);
-  }
-
- private:
-  std::vector<prometheus::MetricFamily> families_;
 };
 
 /// A counter for each of a fixed list of reasons.
@@ -89,47 +97,49 @@ struct ReasonCounts {
     const auto found = std::find(reasons.begin(), reasons.end() - 1, reason);
     ++counts[static_cast<std::size_t>(found - reasons.begin())];
   }
-  void expose(Exposition& page, const std::string& name, std::string_view help) const {
+  void expose(Exposition& page, std::string_view name, std::string_view help) const {
+    page.family("counter", name, help);
     for (std::size_t i = 0; i < reasons.size(); ++i) {
-      page.add(MetricType::Counter, name, help, Exposition::one_label("reason", reasons[i]),
-               static_cast<double>(counts[i]));
+      page.sample(counts[i].load(), metric_label("reason", reasons[i]));
     }
   }
 };
 
-void expose_census(Exposition& page, const Census& census) {
-  for (std::size_t state = 0; state < match_state_names.size(); ++state) {
-    page.add(MetricType::Gauge, "pitwall_matches", "Matches that the server lists",
-             Exposition::one_label("state", match_state_names[state]),
-             static_cast<double>(census.matches[state]));
+template <class Id>
+void expose_rows(Exposition& page, std::string_view type, std::span<const MetricRow<Id>> rows,
+                 const auto& values) {
+  for (const MetricRow<Id>& row : rows) {
+    if (!row.help.empty()) page.family(type, row.name, row.help);
+    page.sample(values[static_cast<std::size_t>(row.id)].load(),
+                metric_label(row.label, row.label_value));
   }
-  page.add(MetricType::Gauge, "pitwall_players", "Connected players with a seat", {},
-           static_cast<double>(census.players));
 }
 
-void expose_process(Exposition& page, double start_time_s) {
-  const auto gauge = [&](const char* name, const char* help, double value) {
-    page.add(MetricType::Gauge, name, help, {}, value);
-  };
-  page.add(MetricType::Gauge, "pitwall_build_info", "Always 1; the labels describe the build",
-           {{"physics_version", std::to_string(current_physics_version)},
-            {"protocol_version", std::to_string(protocol_version)},
-            {"simd", std::string(simd_name(Simd::best))},
-            {"version", std::string(program_version())}},
-           1);
-  const ProcessUsage usage = process_usage();
-  gauge("pitwall_cpu_cores", "Cores that the process may use, by affinity and quota",
-        usable_cores());
-  page.add(MetricType::Counter, "pitwall_cpu_throttled_seconds_total",
-           "Time for which the CPU quota held the cgroup back", {}, usage.throttled_s);
-  page.add(MetricType::Counter, "process_cpu_seconds_total", "User and system time", {},
-           usage.cpu_s);
-  gauge("process_resident_memory_bytes", "Memory in use", usage.resident_bytes);
-  gauge("process_virtual_memory_bytes", "Address space in use", usage.virtual_bytes);
-  gauge("process_threads", "Threads", usage.threads);
-  gauge("process_open_fds", "Open descriptors", usage.open_descriptors);
-  gauge("process_max_fds", "The limit on descriptors", usage.descriptor_limit);
-  gauge("process_start_time_seconds", "When the server started, in Unix time", start_time_s);
+void expose_census(Exposition& page, const Census& census) {
+  page.family("gauge", "pitwall_matches", "Matches that GET /v1/matches lists, by state");
+  for (std::size_t state = 0; state < match_state_names.size(); ++state) {
+    page.sample(census.matches[state], metric_label("state", match_state_names[state]));
+  }
+  page.single("gauge", "pitwall_players", "Connected players with a seat", census.players);
+}
+
+void expose_process(Exposition& page, const ProcessUsage& usage, std::time_t started) {
+  page.family("gauge", "pitwall_build_info", "Always 1; the labels describe the build");
+  page.sample(1, fmt::format(R"(physics_version="{}",protocol_version="{}",simd="{}",version="{}")",
+                             current_physics_version, protocol_version, simd_name(Simd::best),
+                             program_version()));
+  page.single("gauge", "pitwall_cpu_cores",
+              "Cores that the process may use, by its affinity and its CPU quota", usage.cores);
+  page.single("counter", "pitwall_cpu_throttled_seconds_total",
+              "Time for which the CPU quota stopped the process's cgroup", usage.throttled_s);
+  page.single("counter", "process_cpu_seconds_total", "User and system CPU time", process_cpu_s());
+  page.single("gauge", "process_resident_memory_bytes", "Memory in use", usage.resident_bytes);
+  page.single("gauge", "process_virtual_memory_bytes", "Address space in use", usage.virtual_bytes);
+  page.single("gauge", "process_threads", "Threads of the process", usage.threads);
+  page.single("gauge", "process_open_fds", "Open file descriptors", usage.open_descriptors);
+  page.single("gauge", "process_max_fds", "The limit on file descriptors", usage.descriptor_limit);
+  page.single("gauge", "process_start_time_seconds", "When the server started, in Unix time",
+              started);
 }
 
 template <class Id>
@@ -142,17 +152,24 @@ constexpr std::size_t place_of(Id id) {
 struct Metrics::Impl {
   std::array<Tally, place_of(Count::kinds)> counts{};
   std::array<std::atomic<double>, place_of(Level::kinds)> levels{};
-  std::deque<Buckets> samples;
+  std::array<std::optional<Buckets>, place_of(Sample::kinds)> samples;
   std::deque<Buckets> stages;
   ReasonCounts handshakes{handshake_rejection_reasons()};
   ReasonCounts snapshots{snapshot_rejection_reasons()};
   std::time_t started = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+
+  // Only scrapes touch the rest.
+  std::mutex scraping;
+  ProcessUsage usage;
+  Instant usage_expires;
 };
 
 Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
-  for (const HistogramRow& row : histogram_rows()) impl_->samples.emplace_back(row.bounds);
-  while (impl_->stages.size() < frame_stage_names.size())
-    impl_->stages.emplace_back(stage_bounds());
+  for (const HistogramRow& row : histogram_rows())
+    impl_->samples[place_of(row.id)].emplace(row.bounds);
+  for (const std::string_view stage : frame_stage_names) {
+    impl_->stages.emplace_back(stage_bounds(), metric_label("stage", stage));
+  }
 }
 
 Metrics::~Metrics() = default;
@@ -167,7 +184,7 @@ void Metrics::adjust(Level what, double change) {
   impl_->levels[place_of(what)].fetch_add(change, std::memory_order_relaxed);
 }
 
-void Metrics::observe(Sample what, double value) { impl_->samples[place_of(what)].observe(value); }
+void Metrics::observe(Sample what, double value) { impl_->samples[place_of(what)]->observe(value); }
 
 void Metrics::count_rejection(std::string_view reason) { impl_->handshakes.count(reason); }
 
@@ -205,23 +222,26 @@ double Metrics::level(Level what) const { return impl_->levels[place_of(what)]; 
 std::string Metrics::scrape(const Census& census) {
   Exposition page;
   for (const HistogramRow& row : histogram_rows()) {
-    page.add(MetricType::Histogram, "pitwall_" + std::string(row.name), row.help).histogram =
-        impl_->samples[place_of(row.id)].collect();
+    page.family("histogram", row.name, row.help);
+    impl_->samples[place_of(row.id)]->expose(page);
   }
-  for (std::size_t stage = 0; stage < frame_stage_names.size(); ++stage) {
-    page.add(MetricType::Histogram, "pitwall_frame_stage_seconds", "One stage of one frame",
-             Exposition::one_label("stage", frame_stage_names[stage]))
-        .histogram = impl_->stages[stage].collect();
-  }
-  for (const auto& row : counter_rows()) {
-    page.add(MetricType::Counter, row, static_cast<double>(total(row.id)));
-  }
-  impl_->handshakes.expose(page, "pitwall_handshake_rejections_total",
-                           "Clients turned away before a seat");
-  impl_->snapshots.expose(page, "pitwall_snapshot_rejections_total", "Snapshots refused");
-  for (const auto& row : gauge_rows()) page.add(MetricType::Gauge, row, level(row.id));
+  page.family("histogram", "pitwall_frame_stage_seconds", "The time of one stage of one frame");
+  for (const Buckets& stage : impl_->stages) stage.expose(page);
+  expose_rows(page, "counter", counter_rows(), impl_->counts);
+  impl_->handshakes.expose(
+      page, "pitwall_handshake_rejections_total",
+      "Clients turned away before they had a seat, by the reason that they were told");
+  impl_->snapshots.expose(
+      page, "pitwall_snapshot_rejections_total",
+      "Snapshots that a client says it refused, and matches that this server refused to resume");
+  expose_rows(page, "gauge", gauge_rows(), impl_->levels);
   expose_census(page, census);
-  expose_process(page, static_cast<double>(impl_->started));
+  const std::lock_guard lock(impl_->scraping);
+  if (const Instant now = std::chrono::steady_clock::now(); now >= impl_->usage_expires) {
+    impl_->usage = process_usage();
+    impl_->usage_expires = now + process_usage_lifetime;
+  }
+  expose_process(page, impl_->usage, impl_->started);
   return page.text();
 }
 

@@ -36,6 +36,15 @@ TEST_CASE("The number of series never grows") {
   CHECK_THAT(text, Contains("pitwall_matches{state=\"finished\"} 1000\n"));
 }
 
+TEST_CASE("Each sample stands below the help of its own family") {
+  std::istringstream page(Metrics().scrape({}));
+  std::string family = "none";
+  for (std::string line; std::getline(page, line);) {
+    if (line.starts_with("# HELP ")) family = line.substr(7, line.find(' ', 7) - 7);
+    if (!line.starts_with('#')) CHECK_THAT(line, Catch::StartsWith(family));
+  }
+}
+
 TEST_CASE("Metrics are the same bytes in a locale with decimal commas") {
   struct Continental : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
