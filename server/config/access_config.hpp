@@ -10,7 +10,7 @@
 
 namespace pitwall {
 
-/// Settings of the ports and of who gets in. access_settings.cpp says what each means.
+/// Settings of the ports and of who gets in. setting_table.cpp says what each means.
 struct AccessConfig {
   Address listen{"127.0.0.1", 7777};
   Address web{"127.0.0.1", 7780};

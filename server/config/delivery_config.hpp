@@ -5,7 +5,7 @@
 
 namespace pitwall {
 
-/// Settings of webhooks and uploads. delivery_settings.cpp says what each means.
+/// Settings of webhooks and uploads. setting_table.cpp says what each means.
 struct DeliveryConfig {
   std::string webhook_url;
   std::string webhook_secret;

@@ -5,7 +5,7 @@
 
 namespace pitwall {
 
-/// Settings of replays and their keys. evidence_settings.cpp says what each means.
+/// Settings of replays and their keys. setting_table.cpp says what each means.
 struct EvidenceConfig {
   std::filesystem::path replays = "replays";
   std::filesystem::path signing_key;

@@ -4,7 +4,7 @@
 
 namespace pitwall {
 
-/// Settings of matches and their players' connections. match_settings.cpp says what each means.
+/// Settings of matches and their players' connections. setting_table.cpp says what each means.
 struct MatchConfig {
   double handshake_timeout_s = 5;
   double lobby_timeout_s = 300;

@@ -7,7 +7,7 @@
 
 namespace pitwall {
 
-/// Settings of logs, threads, draining and the fleet. operations_settings.cpp says what each means.
+/// Settings of logs, threads, draining and the fleet. setting_table.cpp says what each means.
 struct OperationsConfig {
   std::string log_level = "info";
   std::string log_format = "text";

@@ -88,57 +88,7 @@ struct SettingPrinter {
   std::string operator()(const auto& value) const { return fmt::to_string(value); }
 };
 
-Setting file_twin(Setting secret) {
-  secret.kind = Setting::Kind::secret_file;
-  secret.value_name = "FILE";
-  secret.meaning = "A file that holds " + secret.key;
-  secret.key += "_file";
-  return secret;
-}
-
-std::vector<Setting> gather_settings() {
-  std::vector<Setting> table;
-  for (const auto area : {access_settings, match_settings, evidence_settings, delivery_settings,
-                          operations_settings}) {
-    for (const Setting& setting : area()) {
-      table.push_back(setting);
-      if (setting.kind == Setting::Kind::secret) table.push_back(file_twin(setting));
-    }
-  }
-  return table;
-}
-
 }  // namespace
-
-Setting secret_setting(std::string key, std::string Config::* member, std::string meaning,
-                       Setting::Check check) {
-  Setting setting = checked_setting(std::move(key), member, "SECRET", std::move(meaning), check);
-  setting.kind = Setting::Kind::secret;
-  return setting;
-}
-
-Setting choice_setting(std::string key, std::string Config::* member,
-                       std::span<const std::string_view> choices, std::string meaning) {
-  Setting setting{std::move(key), member, "WORD", std::move(meaning)};
-  setting.choices = choices;
-  return setting;
-}
-
-Setting checked_setting(std::string key, Setting::Member member, std::string_view value_name,
-                        std::string meaning, Setting::Check check) {
-  Setting setting{std::move(key), member, value_name, std::move(meaning)};
-  setting.check = check;
-  return setting;
-}
-
-Cause must_be_given(std::string_view text) {
-  return text.empty() ? Cause("must not be empty") : std::nullopt;
-}
-
-std::span<const Setting> setting_table() {
-  static const std::vector<Setting> table = gather_settings();
-  return table;
-}
 
 std::string Setting::flag() const {
   std::string name = "--" + key;
@@ -161,7 +111,7 @@ Cause Setting::assign(Config& config, std::string_view text,
                       const std::filesystem::path& folder) const {
   std::string value(without_margins(text));
   if (kind == Kind::secret_file) {
-    if (Cause cause = must_be_given(value)) return cause;
+    if (value.empty()) return "must not be empty";
     const std::filesystem::path file = folder / value;
     const Result<std::string> held = read_text_file(file, max_secret_bytes);
     if (!held) return held.error().message();

@@ -42,34 +42,7 @@ struct Setting {
                              const std::filesystem::path& folder = {}) const;
 };
 
-/// `check` must leave the text out of its cause.
-Setting secret_setting(std::string key, std::string Config::* member, std::string meaning,
-                       Setting::Check check = nullptr);
-/// `choices` are in lower case, and outlive the table.
-Setting choice_setting(std::string key, std::string Config::* member,
-                       std::span<const std::string_view> choices, std::string meaning);
-Setting checked_setting(std::string key, Setting::Member member, std::string_view value_name,
-                        std::string meaning, Setting::Check check);
-Setting::Cause must_be_given(std::string_view text);
-
-template <auto parse>
-Setting::Cause must_parse(std::string_view text) {
-  if (text.empty()) return std::nullopt;
-  const auto parsed = parse(text);
-  return parsed ? Setting::Cause() : parsed.error().message();
-}
-
-inline constexpr double day_s = 86'400;
-inline constexpr double kibibyte = 1024;
-inline constexpr double mebibyte = kibibyte * kibibyte;
-
-std::vector<Setting> access_settings();
-std::vector<Setting> match_settings();
-std::vector<Setting> evidence_settings();
-std::vector<Setting> delivery_settings();
-std::vector<Setting> operations_settings();
-
-/// All of those, with each secret's `KEY_file`.
+/// Every setting, and after each secret its `KEY_file`.
 std::span<const Setting> setting_table();
 
 }  // namespace pitwall
