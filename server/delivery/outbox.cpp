@@ -160,7 +160,7 @@ std::size_t Outbox::pending() const {
   const std::lock_guard lock(mutex_);
   std::size_t count = 0;
   for (const auto& [kind, queue] : queues_) {
-    count += queue.dismissed() ? 0 : undelivered_.at(kind).size();
+    count += queue.is_gone() ? 0 : undelivered_.at(kind).size();
   }
   return count;
 }

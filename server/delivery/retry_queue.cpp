@@ -62,7 +62,7 @@ void RetryQueue::publish_levels() const {
 
 void RetryQueue::dispatch() {
   publish_levels();
-  while (!dismissed_ && under_way_ < lanes && !waiting_.empty()) {
+  while (!gone_ && in_flight_ < max_in_flight && !waiting_.empty()) {
     const Instant due = std::max(waiting_.begin()->first, paused_until_);
     if (due > clock_now()) return timer_.set(due, [this] { dispatch(); });
     attempt(std::move(waiting_.extract(waiting_.begin()).mapped()));
@@ -70,7 +70,7 @@ void RetryQueue::dispatch() {
 }
 
 void RetryQueue::attempt(Delivery delivery) {
-  ++under_way_;
+  ++in_flight_;
   const auto held = std::make_shared<Delivery>(std::move(delivery));
   route_.prepare(*held, [this, held](Result<OutgoingRequest> request, bool whole) {
     const auto done = [this, held, whole](const Result<HttpResponse>& outcome) {
@@ -79,7 +79,7 @@ void RetryQueue::attempt(Delivery delivery) {
     };
     if (!request) return loop_.post([done, error = request.error()] { done(error); });
     request->limit = from_seconds(config_.delivery_timeout_s +
-                                  static_cast<double>(request->body.size()) / slowest_bytes_per_s);
+                                  static_cast<double>(request->body_bytes()) / slowest_bytes_per_s);
     client_.send(*std::move(request), [this, done](Result<HttpResponse> outcome) {
       loop_.post([done, answer = std::move(outcome)] { done(answer); });
     });
@@ -87,7 +87,7 @@ void RetryQueue::attempt(Delivery delivery) {
 }
 
 void RetryQueue::settle(Delivery delivery, const Result<HttpResponse>& outcome) {
-  --under_way_;
+  --in_flight_;
   if (outcome && outcome->succeeded()) {
     finish(delivery, true);
   } else {
@@ -112,7 +112,7 @@ void RetryQueue::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
   }
   const double wait_s = std::max(pause_s(delivery), asked_s);
   if (outcome && outcome->status == 410) {
-    dismissed_ = true;
+    gone_ = true;
     log.error(fmt::format("{}; no {} is sent until the server starts again", failure, route_.kind));
   } else {
     metrics_.count(route_.retried);
@@ -121,7 +121,7 @@ void RetryQueue::retry(Delivery delivery, const Result<HttpResponse>& outcome) {
   ++delivery.failures;
   waiting_.emplace(clock_now() + from_seconds(wait_s), std::move(delivery));
   // However many wait, a receiver that is down gets only a few requests at a time.
-  pause_for(config_.delivery_retry_s / lanes);
+  pause_for(config_.delivery_retry_s / max_in_flight);
 }
 
 /// A little at random, so that a fleet does not come back all at once.

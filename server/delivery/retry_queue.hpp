@@ -16,7 +16,7 @@ namespace pitwall {
 class RetryQueue {
  public:
   static constexpr std::size_t max_deliveries = 50'000;
-  static constexpr std::size_t lanes = 4;
+  static constexpr std::size_t max_in_flight = 4;
 
   /// A request that is not `whole` is sent, but even its success is no delivery.
   using Prepared = std::function<void(Result<OutgoingRequest>, bool whole)>;
@@ -44,8 +44,8 @@ class RetryQueue {
   /// Cuts off the requests that are under way. From any thread.
   void stop() { client_.stop(); }
 
-  /// Whether the receiver has said that it wants nothing more. From any thread.
-  [[nodiscard]] bool dismissed() const { return dismissed_; }
+  /// Whether the receiver has answered 410 Gone. From any thread.
+  [[nodiscard]] bool is_gone() const { return gone_; }
 
  private:
   void dispatch();
@@ -64,10 +64,10 @@ class RetryQueue {
   Timer timer_;
   std::multimap<Instant, Delivery> waiting_;  ///< By when each is due.
   std::multiset<std::int64_t> made_ms_;       ///< Of those and of the ones under way.
-  std::size_t under_way_ = 0;
+  std::size_t in_flight_ = 0;
   Instant paused_until_;  ///< Nothing is sent to the receiver before this.
   bool hurrying_ = false;
-  std::atomic<bool> dismissed_ = false;
+  std::atomic<bool> gone_ = false;
   HttpClient client_;
 };
 

@@ -31,15 +31,16 @@ RetryQueue::Route webhook_route(const DeliveryTargets& targets, const Config& co
 
 Result<OutgoingRequest> upload_request(const UploadReceiver& receiver, const TlsTrust& trust,
                                        const std::filesystem::path& file) {
-  const auto replay = read_replay_file(file);
+  const Result<FileBody> replay = FileBody::open(file);
   if (!replay) return replay.error();
   OutgoingRequest request{.method = "PUT",
                           .url = receiver.url.below(file.filename().string()),
-                          .body = std::string(text_in(*replay)),
+                          .file = *replay,
                           .content_type = "application/octet-stream",
                           .trust = trust};
   if (receiver.s3_key) {
-    sign_for_s3(request, *receiver.s3_key, receiver.session_token);
+    if (MaybeError error = sign_for_s3(request, *receiver.s3_key, receiver.session_token))
+      return *error;
   } else if (!receiver.token.empty()) {
     request.headers.emplace_back("Authorization", "Bearer " + receiver.token);
   }

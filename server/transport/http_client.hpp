@@ -4,6 +4,7 @@
 
 #include "server/base/loop.hpp"
 #include "server/base/url.hpp"
+#include "server/transport/file_body.hpp"
 #include "server/transport/http_message.hpp"
 #include "server/transport/tls.hpp"
 
@@ -22,11 +23,14 @@ struct OutgoingRequest {
   std::string method = "GET";
   Url url;
   std::string body;
+  std::optional<FileBody> file;                   ///< In place of `body`.
   std::string content_type = "application/json";  ///< Sent unless the method is GET.
   HttpHeaders headers;
   Duration limit = std::chrono::seconds(10);  ///< For all of it, from finding the host on.
   TlsTrust trust;
   std::optional<S3Key> s3_key;
+
+  [[nodiscard]] std::uint64_t body_bytes() const { return file ? file->size() : body.size(); }
 };
 
 /// One request on a connection of its own. It blocks.

@@ -77,8 +77,13 @@ void HttpTransfer::set_message() {
   set(CURLOPT_USERAGENT, fmt::format("pitwall/{}", program_version()).c_str());
   if (request_.method != "GET") {
     set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
-    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body.size()));
-    set(CURLOPT_POSTFIELDS, request_.body.data());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body_bytes()));
+    // Without fields, libcurl asks the callbacks for the body.
+    set(CURLOPT_POSTFIELDS, request_.file ? nullptr : request_.body.data());
+    set(CURLOPT_READFUNCTION, &read_body_file);
+    set(CURLOPT_READDATA, this);
+    set(CURLOPT_SEEKFUNCTION, &seek_body_file);
+    set(CURLOPT_SEEKDATA, this);
     add_header("Content-Type", request_.content_type);
   }
   for (const auto& [name, value] : request_.headers) add_header(name, value);
@@ -103,6 +108,24 @@ CURLcode HttpTransfer::use_trust(CURL*, void* tls, void* self) {
   return CURLE_OK;
 }
 
+std::size_t HttpTransfer::read_body_file(char* room, std::size_t, std::size_t size, void* self) {
+  HttpTransfer& transfer = *static_cast<HttpTransfer*>(self);
+  const auto part = transfer.request_.file->read(transfer.file_offset_, {room, size});
+  if (!part) {
+    transfer.file_error_ = part.error();
+    return CURL_READFUNC_ABORT;
+  }
+  transfer.file_offset_ += part->size();
+  return part->size();
+}
+
+/// libcurl starts again if a connection that it had kept turns out to be closed.
+int HttpTransfer::seek_body_file(void* self, curl_off_t offset, int origin) {
+  if (origin != SEEK_SET) return CURL_SEEKFUNC_CANTSEEK;
+  static_cast<HttpTransfer*>(self)->file_offset_ = static_cast<std::uint64_t>(offset);
+  return CURL_SEEKFUNC_OK;
+}
+
 std::size_t HttpTransfer::count_head(char*, std::size_t, std::size_t size, void* self) {
   std::size_t& total = static_cast<HttpTransfer*>(self)->head_bytes_;
   total += size;
@@ -117,6 +140,7 @@ std::size_t HttpTransfer::take_body(char* bytes, std::size_t, std::size_t size, 
 }
 
 Result<HttpResponse> HttpTransfer::finish(CURLcode result) {
+  if (file_error_) return *file_error_;
   if (result != CURLE_OK) return Error{request_.url.origin(), explain(result)};
   long status = 0;
   curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &status);

@@ -33,6 +33,8 @@ class HttpTransfer {
   [[nodiscard]] std::string explain(CURLcode result) const;
 
   static CURLcode use_trust(CURL*, void* tls, void* self);
+  static std::size_t read_body_file(char* room, std::size_t, std::size_t size, void* self);
+  static int seek_body_file(void* self, curl_off_t offset, int origin);
   static std::size_t count_head(char*, std::size_t, std::size_t size, void* self);
   static std::size_t take_body(char* bytes, std::size_t, std::size_t size, void* self);
 
@@ -41,6 +43,8 @@ class HttpTransfer {
   curl_slist* headers_ = nullptr;
   CURLcode setup_ = CURLE_OK;  ///< The first failure.
   std::array<char, CURL_ERROR_SIZE> detail_{};
+  std::uint64_t file_offset_ = 0;
+  MaybeError file_error_;
   std::size_t head_bytes_ = 0;
   std::string body_;
 };

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "server/config/secrets.hpp"
+#include "server/transport/http_client.hpp"
 #include "tests/e2e/receiver.hpp"
 
 namespace pitwall::e2e {
@@ -199,6 +200,22 @@ TEST_CASE("An upload to an S3 store carries its key and needs a trusted certific
   CHECK(upload.body == testing::contents_of(server.replay(match)));
   CHECK(upload.header("x-amz-security-token") == "for-now");
   CHECK_THAT(std::string(upload.header("Authorization")), Contains("/north/s3/aws4_request"));
+}
+
+TEST_CASE("A file is streamed as it was when it was opened, or not at all") {
+  const Receiver store;
+  const testing::Scratch scratch;
+  std::string text;
+  for (int i = 0; text.size() < 1'200'000; ++i) text += std::to_string(i);
+  const OutgoingRequest request{.method = "PUT",
+                                .url = must(Url::parse_http(store.url("/file"))),
+                                .file = must(FileBody::open(scratch.write("file", text)))};
+  scratch.write("file", text + "written since");
+  CHECK(must(fetch(request)).succeeded());
+  scratch.write("file", text.substr(0, 100'000));
+  CHECK_THAT(fetch(request).error().message(), Contains("has become shorter"));
+  REQUIRE(store.requests().size() == 1);
+  CHECK((store.requests()[0].body == text));
 }
 
 TEST_CASE("A webhook that is too old is set aside and one that is answered Gone is kept") {
