@@ -120,6 +120,13 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: A webhook or an upload was given up
+      # A source tries at least every 31 s, so one failed attempt has left the window in time.
+      - alert: PitwallMoveStuck
+        expr: rate(pitwall_moves_total{outcome="retried"}[90s]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A match is paused, because the server that it was handed to does not take it
       - alert: PitwallDescriptorsRunningOut
         expr: process_open_fds{job="pitwall"} / process_max_fds > 0.8
         for: 5m

@@ -307,6 +307,20 @@ tests:
           - exp_labels: {severity: warning, job: pitwall, instance: a, queue: upload}
             exp_annotations: {summary: A webhook or an upload has waited for over 5 minutes}
 
+  - name: A move that keeps being retried fires, and one retry or a refused offer does not
+    interval: 30s
+    input_series:
+      - {series: 'pitwall_moves_total{job="pitwall",instance="a",outcome="retried"}', values: 0x3 1+1x20}
+      - {series: 'pitwall_moves_total{job="pitwall",instance="b",outcome="retried"}', values: 0x3 1x20}
+      - {series: 'pitwall_moves_total{job="pitwall",instance="b",outcome="failed"}', values: 0+1x24}
+    alert_rule_test:
+      - {alertname: PitwallMoveStuck, eval_time: 3m30s, exp_alerts: []}
+      - alertname: PitwallMoveStuck
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: pitwall, instance: a, outcome: retried}
+            exp_annotations: {summary: "A match is paused, because the server that it was handed to does not take it"}
+
   - name: An abandoned webhook fires and a retry does not
     interval: 30s
     input_series:

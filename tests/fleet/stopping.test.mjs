@@ -106,6 +106,7 @@ test('The manifests and the documented docker run wait for the longest race on a
     const drainS = number(manifest, /PITWALL_DRAIN_GRACE_S, value: "(\d+)"/);
     const deliveryS = number(manifest, /PITWALL_DELIVERY_WAIT_S, value: "(\d+)"/);
     assert(drainS > longestS, name);
+    if (manifest.includes('emptyDir')) assert(deliveryS > 12 * 3600, `${name} drops replays in a short outage`);
     assert(number(manifest, /terminationGracePeriodSeconds: (\d+)/) > drainS + deliveryS, name);
     assert.match(manifest, /eviction: \{safe: OnUpgrade\}|safe-to-evict: "false"/);
   }

@@ -38,7 +38,7 @@ spec:
             app.kubernetes.io/name: pitwall
             app.kubernetes.io/component: fleet
         spec:
-          # A pod exits as soon as its races end. 48 hours outlast the longest on a built-in track.
+          # A pod exits as soon as its races are over and delivered. 24 hours outlast the longest on a built-in track.
           terminationGracePeriodSeconds: 172800
           enableServiceLinks: false
           # Keeps pods on few nodes, as Packed would.
@@ -64,9 +64,10 @@ spec:
                 - {name: PITWALL_MAX_MATCHES, value: "24"}
                 - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
                 - {name: PITWALL_LOG_FORMAT, value: json}
-                # Just short of that, so that even a longer race is sealed and delivered.
-                - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
-                - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
+                # Half of the grace period for races. What is undelivered dies with the pod's disk, so
+                # the other half is for a store or a backend that is down.
+                - {name: PITWALL_DRAIN_GRACE_S, value: "86400"}
+                - {name: PITWALL_DELIVERY_WAIT_S, value: "86100"}
                 # Two scrapes, by which PitwallDown tells a stop from a crash.
                 - {name: PITWALL_DRAIN_LINGER_S, value: "35"}
                 - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "1000000000"}

@@ -44,7 +44,7 @@ spec:
             - {name: PITWALL_PUBLIC_ADMIN, value: "http://$(POD_NAME).pitwall:9777"}
             - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}
             - {name: PITWALL_LOG_FORMAT, value: json}
-            # Just short of that, so that even a longer race is sealed and delivered.
+            # Just short of the grace period, so that even a longer race is sealed and delivered.
             - {name: PITWALL_DRAIN_GRACE_S, value: "172500"}
             - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
             # Two scrapes, by which PitwallDown tells a stop from a crash.
