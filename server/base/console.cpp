@@ -10,10 +10,12 @@ namespace {
 
 // Names come from files and from the network, and must not be able to steer the terminal.
 void write_printable_line(std::ostream& stream, std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
-  stream << line << '\n' << std::flush;
+  for (std::size_t from = 0; from <= text.size();) {
+    const std::size_t end = std::min(text.find('\n', from), text.size());
+    stream << printable(text.substr(from, end - from)) << '\n';
+    from = end + 1;
+  }
+  stream << std::flush;
 }
 
 }  // namespace

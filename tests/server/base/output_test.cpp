@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 #include <cmath>
+#include <sstream>
 
 #include "server/base/console.hpp"
 #include "server/base/json_writer.hpp"
@@ -10,6 +11,12 @@ namespace {
 TEST_CASE("A table lines up beside wide and combining characters") {
   CHECK(format_table({{"\u56db\u99c6", "a"}, {"e\u0301", "b"}}) ==
         "\u56db\u99c6  a\ne\u0301     b");
+}
+
+TEST_CASE("A name from a file cannot steer the terminal") {
+  std::ostringstream out;
+  Console(out, out, false).say("a\x1b[2J\n\n\u009bZo\u00eb");
+  CHECK(out.str() == "a\\x1b[2J\n\n\\xc2\\x9bZo\u00eb\n");
 }
 
 TEST_CASE("JSON keeps the order of its keys and every number that it can hold") {
