@@ -16,15 +16,7 @@ HttpResponse unknown_lobby_match(const std::string& id) {
   return error_response(404, fmt::format("this lobby has started no match \"{:.64}\"", id));
 }
 
-/// A name with a space or an accent comes percent-encoded.
-std::string decoded_name(const std::string& segment) {
-  std::string query = "name=";
-  for (const char letter : segment) {
-    query += letter == '+' ? "%2B" : letter == '&' ? "%26" : std::string(1, letter);
-  }
-  const std::optional<QueryParameters> parameters = parse_query(query);
-  return parameters ? parameters->front().second : segment;
-}
+HttpResponse too_many_lobby_requests() { return busy_response("the lobby has too many requests"); }
 
 }  // namespace
 
@@ -49,21 +41,12 @@ void LobbyRoutes::recall() {
   for (const LobbyOrders::Order& order : kept_.load()) {
     std::shared_ptr<Series>& series = by_first[order.first_id];
     if (!series) series = std::make_shared<Series>(Series{order.json, {}, order.first_id, {}});
-    remember(order.match_id, series);
+    remember(order.match_id, {series, {}});
   }
 }
 
 HttpSite LobbyRoutes::site() {
-  return {std::bind_front(&LobbyRoutes::screen, this),
-          [this](HttpRequest request, Respond respond) {
-            if (!uses_.registry.open_rules()) {
-              return respond(json_response(200, JsonObject().add("open", false)));
-            }
-            uses_.admin.post(
-                [this, request = std::move(request), respond = std::move(respond)]() mutable {
-                  route(std::move(request), std::move(respond));
-                });
-          }};
+  return {std::bind_front(&LobbyRoutes::screen, this), std::bind_front(&LobbyRoutes::take, this)};
 }
 
 HttpSite::Screened LobbyRoutes::screen(const HttpRequest& request) {
@@ -72,13 +55,27 @@ HttpSite::Screened LobbyRoutes::screen(const HttpRequest& request) {
     return error_response(403, "this server admits only players with a ticket (open_lobby)");
   }
   if (auto refusal = refuse_foreign(request, uses_.allowed)) return *std::move(refusal);
-  if (!requests_.take(clock_now())) return busy_response("the lobby has too many requests");
+  if (!request_rate_.take(request.client, clock_now())) return too_many_lobby_requests();
   if (request.method != "POST") return BodyLimit{0};
   if (!request.path.ends_with("/check")) return BodyLimit{max_order_bytes};
   BodyLimit limit{max_car_json_bytes};
-  limit.permit = uploads_.reserve(1);
-  if (limit.permit && bakes_.take(clock_now())) return limit;
+  limit.permit = checks_.take(1, request.client);
+  if (limit.permit && check_rate_.take(request.client, clock_now())) return limit;
   return busy_response("too many cars are being checked");
+}
+
+void LobbyRoutes::take(HttpRequest request, Respond respond) {
+  if (!uses_.registry.open_rules())
+    return respond(json_response(200, JsonObject().add("open", false)));
+  const Quota::Permit permit = requests_.take(1, request.client);
+  if (!permit) return respond(too_many_lobby_requests());
+  Respond holding_permit = [permit, respond = std::move(respond)](HttpResponse response) {
+    respond(std::move(response));
+  };
+  uses_.admin.post(
+      [this, request = std::move(request), answer = std::move(holding_permit)]() mutable {
+        route(std::move(request), std::move(answer));
+      });
 }
 
 void LobbyRoutes::route(HttpRequest request, Respond respond) {
@@ -88,21 +85,16 @@ void LobbyRoutes::route(HttpRequest request, Respond respond) {
   if (route->path.starts_with("/lobby/matches/") && !started_.contains(id)) {
     return respond(unknown_lobby_match(id));
   }
-  (this->*route->handle)({std::move(request), decoded_name(id), std::move(respond)});
+  (this->*route->handle)({std::move(request), percent_decoded(id), std::move(respond)});
 }
 
-void LobbyRoutes::load(Respond respond, std::function<void(const Respond&)> job) {
-  if (waiting_jobs_ >= max_waiting_jobs) {
-    return respond(busy_response("too many requests are waiting for content to load"));
-  }
-  ++waiting_jobs_;
-  uses_.orders.post([this, respond = std::move(respond), job = std::move(job)] {
+void LobbyRoutes::load(Respond respond, std::function<void(const Respond&)> job) const {
+  uses_.content.post([respond = std::move(respond), job = std::move(job)] {
     try {
       job(respond);
     } catch (const std::exception& error) {
       respond(error_response(500, std::string("internal error: ") + error.what()));
     }
-    --waiting_jobs_;
   });
 }
 
@@ -128,8 +120,9 @@ void LobbyRoutes::check_car(ApiCall&& call) {
 }
 
 void LobbyRoutes::create(ApiCall&& call) {
-  offer_match(std::make_shared<Series>(Series{call.request.body, {}, {}, {}}),
-              std::move(call.respond));
+  offer_match(
+      {std::make_shared<Series>(Series{call.request.body, {}, {}, {}}), call.request.client},
+      std::move(call.respond));
 }
 
 void LobbyRoutes::show(ApiCall&& call) { call.respond(describe(200, call.match_id)); }
@@ -140,30 +133,32 @@ void LobbyRoutes::start(ApiCall&& call) {
 }
 
 void LobbyRoutes::again(ApiCall&& call) {
-  // A copy, since the new match may push this one out of the list.
-  const std::shared_ptr<Series> series = started_.at(call.match_id);
-  offer_match(series, std::move(call.respond));
+  offer_match({started_.at(call.match_id).series, call.request.client}, std::move(call.respond));
 }
 
-void LobbyRoutes::send_replay(ApiCall&& call) { uses_.matches.send_replay(std::move(call)); }
-
-std::optional<HttpResponse> LobbyRoutes::refuse_match() {
-  if (const auto rejection = uses_.registry.refuse_early()) return order_refusal(*rejection);
-  if (new_matches_.take(clock_now())) return std::nullopt;
-  return order_refusal({"busy", "too many matches have been started just now"});
+void LobbyRoutes::send_replay(ApiCall&& call) {
+  // The admin port's answer would name the other server's admin URL.
+  if (uses_.registry.departure(call.match_id))
+    return call.respond(error_response(404, "the match has left this server"));
+  uses_.matches.send_replay(std::move(call));
 }
 
-void LobbyRoutes::offer_match(const std::shared_ptr<Series>& series, Respond respond) {
-  if (has_waiting_match(*series)) return respond(describe(200, series->latest));
-  if (auto refusal = refuse_match()) return respond(*std::move(refusal));
-  if (series->plan) return respond(open_match(series));
-  load(std::move(respond), [this, series](const Respond& answer) {
-    Result<MatchPlan> plan = content_.plan(series->order);
+void LobbyRoutes::offer_match(const Started& wanted, Respond respond) {
+  if (has_waiting_match(*wanted.series)) return respond(describe(200, wanted.series->latest));
+  if (const auto rejection = uses_.registry.refuse_early())
+    return respond(order_refusal(*rejection));
+  if (!match_rate_.take(wanted.client, clock_now())) {
+    return respond(order_refusal({"busy", "too many matches have been started just now"}));
+  }
+  if (wanted.series->plan) return respond(open_match(wanted));
+  load(std::move(respond), [this, wanted](const Respond& answer) {
+    Result<MatchPlan> plan = content_.plan(wanted.series->order);
     if (!plan) return answer(error_response(400, plan.error().message()));
     // This thread may get only idle time, so it must hold no lock of the registry.
-    uses_.admin.post([this, answer, series, planned = *std::move(plan)] {
-      series->plan = planned;
-      answer(has_waiting_match(*series) ? describe(200, series->latest) : open_match(series));
+    uses_.admin.post([this, answer, wanted, planned = *std::move(plan)] {
+      Series& series = *wanted.series;
+      series.plan = planned;
+      answer(has_waiting_match(series) ? describe(200, series.latest) : open_match(wanted));
     });
   });
 }
@@ -173,14 +168,21 @@ bool LobbyRoutes::has_waiting_match(const Series& series) const {
   return latest && latest->state == MatchState::lobby;
 }
 
-HttpResponse LobbyRoutes::open_match(const std::shared_ptr<Series>& series) {
-  const auto lives = [this](const auto& entry) {
-    return uses_.registry.find(entry.first) != nullptr;
-  };
-  if (static_cast<std::size_t>(std::ranges::count_if(started_, lives)) >= max_live_matches) {
-    return order_refusal(
-        {"full", fmt::format("the lobby has its limit of {} matches", max_live_matches)});
+bool LobbyRoutes::has_room_for(const std::string& client) const {
+  std::size_t all = 0;
+  std::size_t own = 0;
+  for (const auto& [id, match] : started_) {
+    if (!uses_.registry.find(id)) continue;
+    ++all;
+    if (match.client == client) ++own;
   }
+  return own < max_live_matches && all < Quota::shares * max_live_matches;
+}
+
+HttpResponse LobbyRoutes::open_match(const Started& wanted) {
+  if (!has_room_for(wanted.client))
+    return order_refusal({"full", "the lobby has too many matches"});
+  const std::shared_ptr<Series>& series = wanted.series;
   series->plan->seed = random_seed();
   const auto placed = uses_.registry.create(*series->plan);
   if (const auto* rejection = std::get_if<Rejection>(&placed)) return order_refusal(*rejection);
@@ -188,19 +190,19 @@ HttpResponse LobbyRoutes::open_match(const std::shared_ptr<Series>& series) {
   if (series->first.empty()) series->first = id;
   uses_.disk.post(
       [this, order = LobbyOrders::Order{id, series->first, series->order}] { kept_.keep(order); });
-  remember(id, series);
+  remember(id, wanted);
   return describe(201, id);
 }
 
-void LobbyRoutes::remember(const std::string& id, const std::shared_ptr<Series>& series) {
+void LobbyRoutes::remember(const std::string& id, const Started& match) {
   const auto oldest = std::ranges::find_if(
       started_, [this](const auto& entry) { return !uses_.registry.find(entry.first); });
   if (started_.size() >= remembered_matches && oldest != started_.end()) {
     uses_.disk.post([this, ended = oldest->first] { kept_.forget(ended); });
     started_.erase(oldest);
   }
-  series->latest = id;
-  started_[id] = series;
+  match.series->latest = id;
+  started_[id] = match;
 }
 
 HttpResponse LobbyRoutes::describe(unsigned status, const std::string& id) const {

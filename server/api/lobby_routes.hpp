@@ -3,7 +3,6 @@
 #include "server/api/lobby_content.hpp"
 #include "server/api/match_routes.hpp"
 #include "server/api/rate_limiter.hpp"
-#include "server/hosting/upload_budget.hpp"
 #include "server/storage/lobby_orders.hpp"
 #include "server/transport/host_check.hpp"
 
@@ -13,9 +12,8 @@ namespace pitwall {
 /// They know no match but those that they started, in this process or an earlier one.
 class LobbyRoutes {
  public:
-  static constexpr std::size_t max_live_matches = 32;
+  static constexpr std::size_t max_live_matches = 16;  ///< For each client.
   static constexpr std::size_t remembered_matches = 256;
-  static constexpr std::size_t max_waiting_jobs = 32;
   static constexpr std::size_t max_order_bytes = 1 << 10;
 
   struct Route {
@@ -30,8 +28,8 @@ class LobbyRoutes {
     TrackCache& tracks;
     PublicKey key;
     AllowList allowed;
-    Loop& admin;   ///< Runs the handlers.
-    Loop& orders;  ///< Loads and bakes.
+    Loop& admin;    ///< Runs the handlers.
+    Loop& content;  ///< Loads and bakes. No order of the admin port waits for it.
     Loop& disk;
   };
 
@@ -49,9 +47,14 @@ class LobbyRoutes {
     std::string first;
     std::string latest;
   };
+  struct Started {
+    std::shared_ptr<Series> series;
+    std::string client;  ///< Who asked for it. Empty if an earlier process started it.
+  };
 
   static std::span<const Route> routes();
   HttpSite::Screened screen(const HttpRequest& request);
+  void take(HttpRequest request, Respond respond);
   void route(HttpRequest request, Respond respond);
 
   void list(ApiCall&& call);
@@ -64,27 +67,27 @@ class LobbyRoutes {
   void again(ApiCall&& call);
   void send_replay(ApiCall&& call);
 
-  /// Runs `job` on the orders loop, unless too many wait for it.
-  void load(Respond respond, std::function<void(const Respond&)> job);
-  [[nodiscard]] std::optional<HttpResponse> refuse_match();
+  /// Runs `job` on the content loop.
+  void load(Respond respond, std::function<void(const Respond&)> job) const;
   /// Gives the series' match that waits for players, and opens one if there is none.
-  void offer_match(const std::shared_ptr<Series>& series, Respond respond);
+  void offer_match(const Started& wanted, Respond respond);
   [[nodiscard]] bool has_waiting_match(const Series& series) const;
-  HttpResponse open_match(const std::shared_ptr<Series>& series);
-  void remember(const std::string& id, const std::shared_ptr<Series>& series);
+  [[nodiscard]] bool has_room_for(const std::string& client) const;
+  HttpResponse open_match(const Started& wanted);
+  void remember(const std::string& id, const Started& match);
   [[nodiscard]] HttpResponse describe(unsigned status, const std::string& id) const;
 
   const Dependencies uses_;
   const LobbyOrders kept_{ReplayFolder(uses_.config.replays)};
-  // These three belong to the port's loop.
-  RateLimiter requests_{50, 100};
-  RateLimiter bakes_{10, 20};
-  UploadBudget uploads_{16};
-  // This one to the orders loop, and the rest to the admin loop.
+  // These four belong to the port's loop,
+  RateLimiter request_rate_{50, 100};
+  RateLimiter check_rate_{10, 20};
+  Quota requests_ = Quota::per_client(32);
+  Quota checks_ = Quota::per_client(4);
+  // this one to the content loop, and the rest to the admin loop.
   LobbyContent content_{uses_.config, uses_.tracks};
-  std::atomic<std::size_t> waiting_jobs_ = 0;
-  RateLimiter new_matches_{1, 10};
-  std::map<std::string, std::shared_ptr<Series>> started_;  ///< By id, and so by age.
+  RateLimiter match_rate_{1, 10};
+  std::map<std::string, Started> started_;  ///< By id, and so by age.
 };
 
 }  // namespace pitwall

@@ -12,8 +12,6 @@
 namespace pitwall {
 namespace {
 
-constexpr int max_disk_reads = 64;
-
 HttpResponse match_not_over() { return error_response(409, "the match is not over"); }
 
 /// Anyone who can write to the folder can put a file there, under any name.
@@ -143,14 +141,10 @@ void MatchRoutes::send_replay(ApiCall&& call) {
 }
 
 void MatchRoutes::ask_disk(Respond respond, std::function<HttpResponse()> answer) {
-  if (disk_reads_ >= max_disk_reads) {
-    return respond(busy_response("too many requests are waiting for the disk"));
-  }
-  ++disk_reads_;
-  disk_.post([this, respond = std::move(respond), answer = std::move(answer)] {
-    --disk_reads_;
-    respond(answer());
-  });
+  Quota::Permit permit = disk_reads_.take();
+  if (!permit) return respond(busy_response("too many requests are waiting for the disk"));
+  disk_.post([permit = std::move(permit), respond = std::move(respond),
+              answer = std::move(answer)] { respond(answer()); });
 }
 
 }  // namespace pitwall

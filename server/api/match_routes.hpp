@@ -36,7 +36,7 @@ class MatchRoutes {
   const ReplayStore& store_;
   CreateMatchHandler& creator_;
   Loop& disk_;
-  std::atomic<int> disk_reads_ = 0;
+  Quota disk_reads_{64};
 };
 
 }  // namespace pitwall

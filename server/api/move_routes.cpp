@@ -59,7 +59,7 @@ HttpSite::Screened MoveRoutes::admit(const HttpRequest& request) {
   const auto stated = parse_number<std::size_t>(request.header("Content-Length"));
   if (stated > max_arriving_bytes) return BodyLimit{max_arriving_bytes};
   BodyLimit limit{stated.value_or(max_arriving_bytes)};
-  limit.permit = uploads_.reserve(std::max(limit.bytes, max_arriving_bytes / arrivals_at_once));
+  limit.permit = uploads_.take(std::max(limit.bytes, max_arriving_bytes / arrivals_at_once));
   if (!limit.permit) return busy_response("too many matches are being moved here");
   return limit;
 }

@@ -2,7 +2,6 @@
 
 #include "server/api/match_routes.hpp"
 #include "server/hosting/match_mover.hpp"
-#include "server/hosting/upload_budget.hpp"
 
 namespace pitwall {
 
@@ -35,7 +34,7 @@ class MoveRoutes {
   Resumer& resumer_;
   const PublicAddress& address_;
   Loop& arrivals_;
-  UploadBudget uploads_{max_arriving_bytes};
+  Quota uploads_{max_arriving_bytes};
 };
 
 }  // namespace pitwall

@@ -3,20 +3,11 @@
 #include "server/storage/reports.hpp"
 
 namespace pitwall {
-namespace {
-
-/// Each holds its whole file in memory from the first byte of its upload until its verdict.
-constexpr int max_verifications = 4;
-
-}  // namespace
 
 HttpSite::Screened VerifyHandler::admit() {
-  if (*verifications_ >= max_verifications) {
-    return busy_response("too many replays are waiting to be verified");
-  }
-  ++*verifications_;
   BodyLimit limit{max_bytes_, "max_verify_bytes"};
-  limit.permit = {verifications_.get(), [count = verifications_](void*) { --*count; }};
+  limit.permit = verifications_.take();
+  if (!limit.permit) return busy_response("too many replays are waiting to be verified");
   return limit;
 }
 

@@ -21,7 +21,7 @@ class VerifyHandler {
         spare_time_(spare_time),
         loop_(loop) {}
 
-  /// Before the body is read. Call it from one thread.
+  /// Before the body is read.
   HttpSite::Screened admit();
   void take(HttpRequest request, Respond respond);
   /// Gives up the replay that is being played, and those that wait.
@@ -36,8 +36,8 @@ class VerifyHandler {
   SpareTime& spare_time_;
   Loop& loop_;
   std::atomic<bool> stopping_ = false;
-  /// Shared with each permit, which a connection may hold for longer than this lives.
-  std::shared_ptr<std::atomic<int>> verifications_ = std::make_shared<std::atomic<int>>(0);
+  /// Each holds its whole file in memory from the first byte of its upload until its verdict.
+  Quota verifications_{4};
 };
 
 }  // namespace pitwall

@@ -137,7 +137,7 @@ void Ports::welcome(Arrival arrival) {
   if (!arrival.refusal) return serve_player_(std::move(arrival.stream));
   const Rejection rejection{"connections", *arrival.refusal};
   metrics_.count_rejection(rejection.reason);
-  part_from(network_, arrival.stream, encode_message(rejection));
+  lingering_close(network_, arrival.stream, encode_message(rejection));
 }
 
 Listener::Rules Ports::rules_of(std::string_view port) const {

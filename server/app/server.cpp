@@ -72,7 +72,12 @@ MaybeError Server::prepare() {
 }
 
 Result<std::optional<MatchPlan>> Server::plan_open_lobby() {
-  const bool local = ports_.listen().is_loopback() && ports_.web().is_loopback();
+  // Behind a proxy on this host the ports are on loopback too, and only a public name shows it.
+  const auto is_public = [](const std::string& host) {
+    return !host.empty() && !is_loopback_host(host);
+  };
+  const bool local = ports_.listen().is_loopback() && ports_.web().is_loopback() &&
+                     std::ranges::none_of(ports_.public_address().names(), is_public);
   if (!config_.open_lobby.value_or(local)) return std::optional<MatchPlan>();
   Result<MatchPlan> plan = plan_match({.track = config_.open_track,
                                        .seats = config_.open_seats,
@@ -128,7 +133,7 @@ void Server::join_parts(const DeliveryTargets& targets, const TlsTrust& fleet) {
                                                   .key = store_->key().public_key(),
                                                   .allowed = ports_.allow_list(),
                                                   .admin = admin_,
-                                                  .orders = orders_,
+                                                  .content = open_lobby_,
                                                   .disk = disk_});
   api_.emplace(AdminApi::Dependencies{.config = config_,
                                       .metrics = metrics_,
@@ -200,7 +205,7 @@ void Server::keep_house(unsigned round) {
 void Server::put_paced_first(bool on) {
   spare_time_.enforce(on);
   ticks_.set_idle_only(on);
-  for (Loop* loop : {&verify_, &orders_, &work_}) loop->set_idle_only(on);
+  for (Loop* loop : {&verify_, &orders_, &open_lobby_, &work_}) loop->set_idle_only(on);
 }
 
 bool Server::refuses_matches() const {
@@ -286,7 +291,7 @@ void Server::wait_for_deliveries() {
 
 void Server::stop_threads() {
   // Each stops before those that it hands work to.
-  const std::array background{&arrivals_, &departures_, &verify_, &orders_, &work_};
+  const std::array background{&arrivals_, &departures_, &verify_, &orders_, &open_lobby_, &work_};
   const std::array foreground{&delivery_, &disk_, &network_, &admin_};
   for (Loop* loop : background) loop->stop();
   ticks_.stop();

@@ -70,13 +70,15 @@ class Server {
   Loop work_{"work", log_, rest_};       ///< Players' cars, and building races.
   Loop departures_{"departures", log_};  ///< Matches that move to another server,
   Loop arrivals_{"arrivals", log_};      ///< and those that come from one.
+  Loop open_lobby_{"open-lobby", log_, rest_};  ///< Content and car checks for `/lobby`.
   Loop verify_{"verify", log_, rest_};
   TickThreads ticks_{config_, metrics_, log_, spare_time_, network_};
   TickWatch& watch_ = ticks_.watch();
 
   ConnectionGroup connections_{network_, metrics_, log_, config_.max_queue_bytes};
-  /// Enough for one open lobby full of the largest cars.
-  UploadBudget walk_in_uploads_{std::size_t{config_.open_seats} * config_.max_car_bytes};
+  /// An address may send one open lobby full of the largest cars.
+  Quota walk_in_uploads_ =
+      Quota::per_client(std::size_t{config_.open_seats} * config_.max_car_bytes);
   Ports ports_{config_, log_, metrics_, udp_, network_, admin_};
 
   // The store is opened only once the settings are known to be good, and the rest need it.

@@ -8,8 +8,23 @@
 #include <boost/asio/ip/network_v4.hpp>
 
 #include "server/base/numbers.hpp"
+#include "server/base/spelling.hpp"
 
 namespace pitwall {
+namespace {
+
+namespace asio_ip = boost::asio::ip;
+
+/// An IPv4-mapped address is given as IPv4.
+std::optional<asio_ip::address> parse_ip(const std::string& host) {
+  boost::system::error_code error;
+  const asio_ip::address address = asio_ip::make_address(host, error);
+  if (error) return std::nullopt;
+  if (address.is_v4() || !address.to_v6().is_v4_mapped()) return address;
+  return asio_ip::make_address_v4(asio_ip::v4_mapped, address.to_v6());
+}
+
+}  // namespace
 
 Result<Address> Address::parse(std::string_view text) {
   const auto refuse = [&](std::string_view why) {
@@ -34,24 +49,37 @@ std::string Address::text() const {
   return (v6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
 
+bool is_ip_address(const std::string& host) { return parse_ip(host).has_value(); }
+
+bool is_loopback_host(std::string_view host) {
+  const std::string name = lower_case(host);
+  if (const auto address = parse_ip(name)) return address->is_loopback();
+  return name == "localhost" || name.ends_with(".localhost");
+}
+
 bool is_private_ip(const std::string& host) {
-  namespace ip = boost::asio::ip;
-  boost::system::error_code error;
-  ip::address address = ip::make_address(host, error);
-  if (error) return false;
-  if (address.is_v6() && address.to_v6().is_v4_mapped()) {
-    address = ip::make_address_v4(ip::v4_mapped, address.to_v6());
-  }
-  if (address.is_loopback()) return true;
-  if (address.is_v6()) {
-    const bool is_unique_local = (address.to_v6().to_bytes()[0] & 0xfe) == 0xfc;
-    return is_unique_local || address.to_v6().is_link_local();
+  const auto address = parse_ip(host);
+  if (!address) return false;
+  if (address->is_loopback()) return true;
+  if (address->is_v6()) {
+    const bool is_unique_local = (address->to_v6().to_bytes()[0] & 0xfe) == 0xfc;
+    return is_unique_local || address->to_v6().is_link_local();
   }
   constexpr std::array networks{"10.0.0.0/8", "100.64.0.0/10", "169.254.0.0/16", "172.16.0.0/12",
                                 "192.168.0.0/16"};
   return std::ranges::any_of(networks, [&](const char* network) {
-    return ip::network_v4(address.to_v4(), 32).is_subnet_of(ip::make_network_v4(network));
+    return asio_ip::network_v4(address->to_v4(), 32)
+        .is_subnet_of(asio_ip::make_network_v4(network));
   });
+}
+
+std::string client_network(const std::string& host) {
+  const auto address = parse_ip(host);
+  if (!address) return host;
+  if (address->is_v4()) return address->to_string();
+  asio_ip::address_v6::bytes_type bytes = address->to_v6().to_bytes();
+  std::fill(bytes.begin() + 8, bytes.end(), 0);
+  return asio_ip::address_v6(bytes).to_string();
 }
 
 }  // namespace pitwall

@@ -1,7 +1,5 @@
 #include "server/base/url.hpp"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/url/encode.hpp>
@@ -112,19 +110,13 @@ std::optional<QueryParameters> parse_query(std::string_view query) {
   return parameters;
 }
 
-std::string canonical_path(std::string_view path) {
-  const auto escaped = urls::make_pct_string_view(path);
-  return urls::encode(escaped ? escaped->decode() : std::string(path),
-                      urls::unreserved_chars + '/');
+std::string percent_decoded(std::string_view text) {
+  const auto escaped = urls::make_pct_string_view(text);
+  return escaped ? escaped->decode() : std::string(text);
 }
 
-bool is_loopback_host(std::string_view host) {
-  const std::string name = lower_case(host);
-  if (in_addr v4{}; inet_pton(AF_INET, name.c_str(), &v4) == 1) {
-    return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
-  }
-  if (in6_addr v6{}; inet_pton(AF_INET6, name.c_str(), &v6) == 1) return IN6_IS_ADDR_LOOPBACK(&v6);
-  return name == "localhost" || name.ends_with(".localhost");
+std::string canonical_path(std::string_view path) {
+  return urls::encode(percent_decoded(path), urls::unreserved_chars + '/');
 }
 
 }  // namespace pitwall

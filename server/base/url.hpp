@@ -34,10 +34,10 @@ using QueryParameters = std::vector<std::pair<std::string, std::string>>;
 /// Names and values, decoded. Empty if it is malformed.
 std::optional<QueryParameters> parse_query(std::string_view query);
 
+/// As it is, if it is malformed.
+std::string percent_decoded(std::string_view text);
+
 /// With all but `/` and the unreserved characters percent-encoded, however it was typed.
 std::string canonical_path(std::string_view path);
-
-/// Whether a host's name or address can only mean the machine that uses it.
-bool is_loopback_host(std::string_view host);
 
 }  // namespace pitwall

@@ -28,6 +28,7 @@ class Session : public std::enable_shared_from_this<Session> {
  public:
   Session(const SessionDependencies& uses, std::shared_ptr<Stream> stream)
       : uses_(uses),
+        client_(client_network(stream->remote.host)),
         foreign_(stream->remote.foreign),
         connection_(std::make_shared<Connection>(uses.connections, std::move(stream))),
         time_limit_(uses.network),
@@ -199,7 +200,7 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     // One with a ticket is held to an upload for its seat, and these have no seat yet.
     if (entrant_.walk_in) {
-      reservation_ = uses_.walk_in_uploads.reserve(car.size);
+      reservation_ = uses_.walk_in_uploads.take(car.size, client_);
       if (!reservation_) return refuse({"full", "too many players are sending cars; try again"});
     }
     state_ = State::uploading;
@@ -337,6 +338,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   const SessionDependencies uses_;
+  std::string client_;
   std::string foreign_;
   std::shared_ptr<Connection> connection_;
   Timer time_limit_;
@@ -345,7 +347,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Entrant entrant_;
   std::optional<ContentDownload> upload_;  ///< Until the car has been inspected.
   std::shared_ptr<const Content> uploaded_;
-  UploadBudget::Reservation reservation_;
+  Quota::Permit reservation_;
   bool wants_udp_ = false;
   std::optional<DatagramPort::Registration> udp_;
   std::shared_ptr<HostedMatch> wanted_;

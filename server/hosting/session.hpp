@@ -1,8 +1,8 @@
 #pragma once
 
 #include "server/hosting/match_registry.hpp"
-#include "server/hosting/upload_budget.hpp"
 #include "server/transport/connection.hpp"
+#include "server/transport/quota.hpp"
 
 namespace pitwall {
 
@@ -13,7 +13,7 @@ struct SessionDependencies {
   MatchRegistry& registry;
   ConnectionGroup& connections;
   DatagramPort& udp;
-  UploadBudget& walk_in_uploads;  ///< For the cars of players without a ticket.
+  Quota& walk_in_uploads;  ///< For the cars of players without a ticket.
   Loop& network;
   Loop& work;  ///< Inspects players' cars.
   Loop& disk;

@@ -1,23 +1,21 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <mutex>
 #include <optional>
-#include <string>
+
+#include "server/transport/quota.hpp"
 
 namespace pitwall {
 
-/// Counts open connections, in all and by where they come from. Loopback counts only in all,
-/// and an IPv6 network of 64 bits is one address, since one host may have all of it. Thread-safe.
-class ConnectionLimiter : public std::enable_shared_from_this<ConnectionLimiter> {
+/// Limits open connections, in all and for each `client_network`. Loopback counts only in all.
+/// Thread-safe.
+class ConnectionLimiter {
  public:
-  /// How many past a limit may be hearing so at once. More are closed without a word.
+  /// How many past a limit may be sent a refusal at once. More are just closed.
   static constexpr std::size_t refusals_per_address = 8;
   static constexpr std::size_t refusals_in_all = 256;
 
   struct Place {
-    std::shared_ptr<void> held;  ///< The connection counts while this lives.
+    Quota::Permit held;  ///< The connection counts while this lives.
     std::optional<std::string> refusal;
   };
 
@@ -27,23 +25,16 @@ class ConnectionLimiter : public std::enable_shared_from_this<ConnectionLimiter>
     std::size_t in_all = 0;
   };
 
-  explicit ConnectionLimiter(Limits limits) : limits_(limits) {}
+  explicit ConnectionLimiter(Limits limits);
 
   /// `host` is an IP address.
   std::optional<Place> enter(const std::string& host);
 
  private:
-  struct Count {
-    std::size_t admitted = 0;
-    std::size_t refused = 0;
-  };
-
-  void leave(const std::string& network, bool refused);
-
   const Limits limits_;
-  std::mutex mutex_;
-  Count all_;
-  std::map<std::string, Count> counts_;  ///< By network. Loopback's is empty.
+  Quota by_address_;
+  Quota in_all_;
+  Quota refusals_{refusals_in_all, refusals_per_address};
 };
 
 }  // namespace pitwall

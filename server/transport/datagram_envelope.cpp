@@ -58,9 +58,9 @@ msghdr DatagramEnvelope::for_sending(const Datagram& datagram, bool ipv6_socket)
   return header;
 }
 
-DatagramEnvelope::Postmark DatagramEnvelope::postmark(msghdr& header) const {
-  Postmark postmark;
-  DatagramRoute& route = postmark.route;
+DatagramEnvelope::Metadata DatagramEnvelope::metadata(msghdr& header) const {
+  Metadata metadata;
+  DatagramRoute& route = metadata.route;
   if (remote_.v6.sin6_family == AF_INET6) {
     std::memcpy(route.remote.data(), &remote_.v6.sin6_addr, sizeof(in6_addr));
     route.scope = remote_.v6.sin6_scope_id;
@@ -80,11 +80,11 @@ DatagramEnvelope::Postmark DatagramEnvelope::postmark(msghdr& header) const {
     } else if (control->cmsg_type == SCM_TIMESTAMPNS) {
       timespec stamp{};
       std::memcpy(&stamp, CMSG_DATA(control), sizeof stamp);
-      postmark.time.emplace(std::chrono::seconds(stamp.tv_sec) +
+      metadata.time.emplace(std::chrono::seconds(stamp.tv_sec) +
                             std::chrono::nanoseconds(stamp.tv_nsec));
     }
   }
-  return postmark;
+  return metadata;
 }
 
 }  // namespace pitwall

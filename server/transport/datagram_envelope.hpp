@@ -13,12 +13,12 @@ class DatagramEnvelope {
   msghdr for_receiving(std::span<std::uint8_t> room);
   msghdr for_sending(const Datagram& datagram, bool ipv6_socket);
 
-  struct Postmark {
+  struct Metadata {
     DatagramRoute route;
     std::optional<std::chrono::system_clock::time_point> time;  ///< When the kernel took it in.
   };
   /// Of what `header` has received.
-  [[nodiscard]] Postmark postmark(msghdr& header) const;
+  [[nodiscard]] Metadata metadata(msghdr& header) const;
 
  private:
   template <class Info>

@@ -151,11 +151,11 @@ bool DatagramPort::read_batch() {
       std::max(recvmmsg(socket_, headers.data(), datagram_batch, MSG_DONTWAIT, nullptr), 0));
   for (std::size_t i = 0; i < used; ++i) {
     const ByteView bytes = ByteView(rooms[i]).first(headers[i].msg_len);
-    const DatagramEnvelope::Postmark postmark = envelopes[i].postmark(headers[i].msg_hdr);
+    const DatagramEnvelope::Metadata metadata = envelopes[i].metadata(headers[i].msg_hdr);
     // The kernel's stamp is by the wall clock, which may have been set meanwhile.
     const Duration age =
-        std::clamp<Duration>(wall_now - postmark.time.value_or(wall_now), {}, 2 * reader_nap);
-    const bool taken = deliver(postmark.route, bytes, now - age);
+        std::clamp<Duration>(wall_now - metadata.time.value_or(wall_now), {}, 2 * reader_nap);
+    const bool taken = deliver(metadata.route, bytes, now - age);
     metrics_.count(taken ? Metrics::Count::datagram_in : Metrics::Count::datagram_refused);
     metrics_.count(Metrics::Count::udp_bytes_in, bytes.size());
   }

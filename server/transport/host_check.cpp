@@ -1,6 +1,5 @@
 #include "server/transport/host_check.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,12 +20,6 @@ bool is_listed_host(const std::string& host, std::span<const std::string> hosts)
   return std::ranges::any_of(hosts, [&](const std::string& entry) {
     return entry == "*" || (!entry.empty() && plain_host(entry) == host);
   });
-}
-
-bool is_ip_address(const std::string& host) {
-  in6_addr either{};
-  return inet_pton(AF_INET, host.c_str(), &either) == 1 ||
-         inet_pton(AF_INET6, host.c_str(), &either) == 1;
 }
 
 bool is_our_host(std::string_view header, const AllowList& allowed) {

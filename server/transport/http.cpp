@@ -84,6 +84,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
 
   void screen() {
     request_ = parser_->request();
+    request_->client = client_network(stream().remote.host);
     cors_ = cors_headers(*request_, site_.cors_origins);
     if (auto granted = answer_preflight(*request_, site_.cors_origins)) {
       return write(*std::move(granted));
@@ -145,7 +146,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   /// Many clients read no answer until they have sent their whole body, so a refused body gets as
   /// long to arrive as an admitted one, and is discarded. The players' port takes no uploads.
   void refuse_body(HttpResponse response) {
-    if (!site_.play && !parser_->is_done()) parting_limit_ = body_time_limit;
+    if (!site_.play && !parser_->is_done()) linger_limit_ = body_time_limit;
     write(std::move(response));
   }
 
@@ -171,7 +172,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     if (parser_->is_head_request()) response.body.clear();
     response.body.insert(0, status_line(response.status) + header_block(headers));
     allow_until(clock_now() + body_time_limit);
-    send(std::move(response.body), goes_on ? &HttpSession::await_next : &HttpSession::part);
+    send(std::move(response.body), goes_on ? &HttpSession::await_next : &HttpSession::close);
   }
 
   void send(std::string text, void (HttpSession::*next)()) {
@@ -191,14 +192,14 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
     parse();
   }
 
-  void part() {
+  void close() {
     if (client_left_) {
       time_limit_.set(clock_now() + close_time_limit, [this] { stream().cut(); });
       return stream().finish([self = shared_from_this()](bool) {});
     }
     if (!timed_out_) {
       time_limit_.cancel();
-      return part_from(loop_, arrival_.stream, {}, parting_limit_);
+      return lingering_close(loop_, arrival_.stream, {}, linger_limit_);
     }
     // A read is under way, and nothing is owed to so slow a client.
     stream().cut();
@@ -214,7 +215,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   HttpHeaders cors_;                    ///< For its answer.
   BodyLimit body_limit_;
   std::optional<std::stop_source> client_left_;  ///< Once that is watched for.
-  Duration parting_limit_ = parting_time_limit;
+  Duration linger_limit_ = default_linger_limit;
   bool idle_ = false;
   bool writing_ = false;
   bool timed_out_ = false;

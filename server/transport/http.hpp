@@ -4,6 +4,7 @@
 
 #include "server/transport/http_message.hpp"
 #include "server/transport/listener.hpp"
+#include "server/transport/quota.hpp"
 
 namespace pitwall {
 
@@ -16,7 +17,7 @@ struct BodyLimit {
   std::size_t bytes;
   std::string_view setting;  ///< For the refusal to name.
   /// A costly request's share of the server. The request holds it from before its body is read.
-  std::shared_ptr<void> permit;
+  Quota::Permit permit;
 };
 
 /// What one port serves. Each runs on the port's loop.

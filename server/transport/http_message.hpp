@@ -19,6 +19,7 @@ struct HttpRequest {
   std::string query;  ///< Without its `?`.
   HttpHeaders headers;
   std::string body;
+  std::string client;            ///< Its `client_network`.
   std::shared_ptr<void> permit;  ///< That its `BodyLimit` had.
   std::stop_token client_left;   ///< Watched only for a request with a permit.
 

@@ -33,12 +33,6 @@ Tcp::endpoint local_endpoint(asio::io_context& context, const Address& address) 
   return found.begin()->endpoint();
 }
 
-/// An IPv4 client of an IPv6 socket is still an IPv4 client.
-asio::ip::address unmapped(const asio::ip::address& address) {
-  if (!address.is_v6() || !address.to_v6().is_v4_mapped()) return address;
-  return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
-}
-
 /// Counts one connection to a players' port.
 class ConnectionMeter : public SocketWatcher {
  public:
@@ -81,7 +75,7 @@ struct Listener::Impl {
     acceptor.async_accept(caller, [this](ErrorCode error, Tcp::socket socket) {
       if (error) return back_off(error);
       pause = first_accept_pause;
-      const asio::ip::address peer = unmapped(caller.address());
+      const asio::ip::address peer = caller.address();
       accept();
       if (rules.tls && rules.also_plain) return peek(std::move(socket), peer);
       admit(std::move(socket), peer, false);
@@ -185,15 +179,15 @@ const Address& Listener::address() const { return impl_->address; }
 
 bool Listener::is_loopback() const { return impl_->loopback; }
 
-void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words,
-               Duration time_limit) {
+void lingering_close(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_bytes,
+                     Duration time_limit) {
   const auto limit = std::make_shared<Timer>(loop);
   limit->set(clock_now() + time_limit, [stream] { stream->cut(); });
-  const auto words = std::make_shared<const Bytes>(std::move(last_words));
-  const auto finish = [stream, limit, words](bool) {
+  const auto bytes = std::make_shared<const Bytes>(std::move(last_bytes));
+  const auto finish = [stream, limit, bytes](bool) {
     stream->finish([=](bool) { read_to_end(stream, limit); });
   };
-  words->empty() ? finish(true) : stream->write(*words, finish);
+  bytes->empty() ? finish(true) : stream->write(*bytes, finish);
 }
 
 }  // namespace pitwall

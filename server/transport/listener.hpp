@@ -12,7 +12,7 @@ class ConnectionLimiter;
 /// A new connection, above TLS if the port has it.
 struct Arrival {
   std::shared_ptr<Stream> stream;
-  std::optional<std::string> refusal;  ///< If it is one too many: tell it this, and part.
+  std::optional<std::string> refusal;  ///< If it is one too many: tell it this, and close.
   bool skipped_tls = false;            ///< It speaks in clear to a port that has TLS.
 };
 
@@ -49,12 +49,12 @@ class Listener {
   std::unique_ptr<Impl> impl_;
 };
 
-inline constexpr Duration parting_time_limit = std::chrono::seconds(2);
+inline constexpr Duration default_linger_limit = std::chrono::seconds(2);
 
-/// Writes `last_words` and ends a stream that has nothing under way. It reads on for up to
+/// Writes `last_bytes` and ends a stream that has nothing under way. It reads on for up to
 /// `time_limit`, as closing a socket with unread bytes would reset it, and the client might lose
 /// what it was told.
-void part_from(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_words = {},
-               Duration time_limit = parting_time_limit);
+void lingering_close(Loop& loop, const std::shared_ptr<Stream>& stream, Bytes last_bytes = {},
+                     Duration time_limit = default_linger_limit);
 
 }  // namespace pitwall

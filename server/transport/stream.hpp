@@ -16,7 +16,7 @@ class Stream {
   using WriteDone = std::function<void(bool written)>;
 
   struct Remote {
-    std::string host;  ///< An IP address.
+    std::string host;  ///< An IP address, which may be IPv4-mapped.
     std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
     std::string foreign;  ///< Why a WebSocket may come from a page that is not ours, if it may.
   };

@@ -269,9 +269,9 @@ TEST_CASE("Work that can wait gets only idle time while a paced match runs") {
     return names;
   };
   const Json match = server.start_long_race();
-  wait_until([&] { return idle_threads().size() == 4; });
+  wait_until([&] { return idle_threads().size() == 5; });
   CHECK(idle_threads() ==
-        std::multiset<std::string>{"orders\n", "unpaced\n", "verify\n", "work\n"});
+        std::multiset<std::string>{"open-lobby\n", "orders\n", "unpaced\n", "verify\n", "work\n"});
   CHECK(server.http("DELETE /v1/matches/" + match["id"].get<std::string>()).status == 200);
   wait_until([&] { return idle_threads().empty(); });
   CHECK(server.wait_for_end(server.create({{"bots", 2}, {"pace", "fast"}}))["state"] == "finished");

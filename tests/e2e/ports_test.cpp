@@ -92,6 +92,12 @@ TEST_CASE("A host's name may end in a dot") {
              Contains("hostname mismatch"));
 }
 
+TEST_CASE("A server on loopback that has a public name needs tickets") {
+  const TestServer server({"--public-web", "wss://play.example/play"});
+  Peer peer(server.listen);
+  CHECK(std::get<Rejection>(first_answer(peer, make_hello())).reason == "ticket");
+}
+
 TEST_CASE("Only a client that would get a seat is asked for its car") {
   const TestServer server({"--open-lobby", "false"});
   const Json match = server.create({{"seats", 2}});

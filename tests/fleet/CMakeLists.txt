@@ -17,6 +17,7 @@ pitwall_add_fleet_test("The server and the matchmaker work with Agones" agones.t
 pitwall_add_fleet_test("A Fleet serves bursts and upgrades and rollbacks" rollout.test.mjs)
 pitwall_add_fleet_test("A stop signal is never lost and cuts no race short" stopping.test.mjs)
 pitwall_add_fleet_test("Large orders and ended matches take bounded memory" memory.test.mjs)
+pitwall_add_fleet_test("The open lobby has limits for each address" open_lobby.test.mjs)
 pitwall_add_fleet_test("UTF-16 files open without the modules that the image lacks" wide_text.test.mjs)
 pitwall_add_fleet_test("Alerts and the dashboard work on a real Prometheus" monitoring.test.mjs
   PITWALL_PROMTOOL)

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <future>
 
+#include "server/api/rate_limiter.hpp"
 #include "server/transport/connection_limiter.hpp"
 #include "server/transport/dial.hpp"
 #include "server/transport/host_check.hpp"
@@ -15,6 +16,7 @@ TEST_CASE("An address past its limit is refused and then ignored until a connect
       std::make_shared<ConnectionLimiter>(ConnectionLimiter::Limits{.per_address = 2});
   const auto [host, same, other] = GENERATE(table<std::string, std::string, std::string>(
       {{"192.0.2.1", "192.0.2.1", "192.0.2.2"},
+       {"::ffff:192.0.2.1", "192.0.2.1", "::ffff:192.0.2.2"},
        {"2001:db8::1", "2001:db8::ffff:2", "2001:db8:0:1::1"}}));
   std::vector<ConnectionLimiter::Place> open{*limiter->enter(host), *limiter->enter(same)};
   CHECK_FALSE((open[0].refusal || open[1].refusal || limiter->enter(other)->refusal));
@@ -24,7 +26,8 @@ TEST_CASE("An address past its limit is refused and then ignored until a connect
   CHECK_FALSE(limiter->enter(host));
   open[0] = {};
   CHECK_FALSE(limiter->enter(host)->refusal);
-  for (const char* loopback : {"127.0.0.1", "127.0.0.1", "127.0.0.1", "::1", "::1", "::1"}) {
+  for (const char* loopback :
+       {"127.0.0.1", "127.0.0.1", "127.0.0.1", "::1", "::1", "::1", "::ffff:127.0.0.1"}) {
     CHECK_FALSE(open.emplace_back(*limiter->enter(loopback)).refusal);
   }
 }
@@ -41,6 +44,25 @@ TEST_CASE("A server past its limit on connections refuses every address and then
   CHECK_FALSE(limiter->enter("192.0.2.2"));
   open[1] = {};
   CHECK_FALSE(limiter->enter("192.0.2.2").value().refusal);
+}
+
+TEST_CASE("It takes four clients to use up a quota or a rate") {
+  Quota quota = Quota::per_client(10);
+  RateLimiter rate(1, 2);
+  const Instant now = clock_now();
+  std::vector<Quota::Permit> held;
+  for (const char* client : {"a", "b", "c", "d"}) {
+    CHECK(held.emplace_back(quota.take(10, client)));
+    CHECK_FALSE(quota.take(1, client));
+    for (const bool granted : {true, true, false, false}) CHECK(rate.take(client, now) == granted);
+  }
+  CHECK_FALSE(quota.take(1, "e"));
+  CHECK_FALSE(rate.take("e", now));
+  held[0].reset();
+  CHECK(quota.take(10, "e"));
+  for (const bool granted : {true, false}) {
+    CHECK(rate.take("a", now + std::chrono::seconds(1)) == granted);
+  }
 }
 
 TEST_CASE("Only a name or a page that could be a stranger's is foreign") {
