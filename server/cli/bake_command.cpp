@@ -8,20 +8,24 @@ namespace {
 
 class BakeCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Bake a car, a track or rules into the bytes that travel";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Bake a car, a track or rules into the bytes that clients and servers exchange
+A baked file holds its meshes and images, and no path. Give it to the client library as a
+player's car, or to a race with no server.
+
+With --json: file, bytes and sha256.
+
+    pitwall bake my.car.json my.baked)");
     flags.text("content", "CONTENT", content_, "A built-in name or a file").required();
-    flags.text("file", "FILE", file_, "Where the bytes go").required();
+    flags.text("file", "FILE", file_, "The baked file to write").required();
   }
 
   Exit run(Console& console) override {
     Warnings warnings;
     const Content baked = bake(or_fail(load_any(content_, Limits::race, &warnings)));
     console.warn(warnings);
-    spare_inputs("FILE", file_, {content_});
+    check_output("FILE", file_, "", {content_});
     or_fail(write_file(file_, baked.bytes()));
     const std::string id = to_hex(baked.ref().id);
     console.report(JsonObject().add("file", file_).add("bytes", baked.ref().size).add("sha256", id),

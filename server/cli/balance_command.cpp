@@ -1,4 +1,4 @@
-#include <thread>
+
 
 #include <fmt/core.h>
 
@@ -14,11 +14,18 @@ namespace {
 
 class BalanceCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Run many races, and report the wins by grid slot, car, driver and skill";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Run many races, and report the wins by grid slot, car, driver and skill
+A slot or a car is favoured if its even share lies below its 95% interval. Among 8 slots, chance
+alone puts one outside in about one run in three, so confirm it with another --seed.
+
+With --json: track, rules, laps, seats, races, seed, and the lists slots, cars, drivers and
+skills. Each item has wins, win_share, win_share_least and win_share_most (Wilson's interval),
+even_share, places_lost and places_lost_margin (its mean place behind the middle of the field;
+for a skill, what the lack of it costs), starts, finishes, respawns and mean_time_s.
+
+    pitwall balance --track oval --cars heavy,control,speed --svg balance.svg)");
     flags.text("--track", "TRACK", track_, "A built-in track or a file").required();
     flags
         .text("--cars", "CAR,CAR,...", cars_,
@@ -43,9 +50,8 @@ class BalanceCommand : public Command {
   }
 
   Exit run(Console& console) override {
-    spare_inputs("--svg", svg_, {track_, rules_.name()});
-    spare_inputs("--svg", svg_, split_car_list(cars_));
-    spare_all_but_svg(svg_);
+    check_output("--svg", svg_, ".svg", {track_, rules_.name()});
+    check_output("--svg", svg_, ".svg", split_car_list(cars_));
     const BalancePlan plan = load_plan(console);
     ThreadPool pool(threads_);
     ProgressBar bar(progress_);
@@ -74,10 +80,7 @@ class BalanceCommand : public Command {
                                 max_race_seats));
     }
     for (const std::string& name : plan.car_names) {
-      const CarSpec& car = plan.race.cars.emplace_back(or_fail(load_car(name, {}, &warnings)));
-      if (const MaybeError error = check_race_limits(car, plan.race.rules)) {
-        throw Failure(name + ": " + error->message());
-      }
+      plan.race.cars.push_back(load_legal_car(name, plan.race.rules, warnings));
     }
     console.warn(warnings);
     const std::size_t lanes = plan.race.track.lanes.size();
@@ -116,7 +119,7 @@ class BalanceCommand : public Command {
   std::size_t races_ = 200;
   std::uint64_t seed_ = 1;
   std::uint32_t laps_ = 1;
-  std::size_t threads_ = std::thread::hardware_concurrency();
+  std::size_t threads_ = default_threads();
   bool progress_ = false;
   std::optional<std::string> svg_;
 };

@@ -47,14 +47,20 @@ void keep_desync_states(Console& console, const Client& client,
 
 class BotCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Play one match as a real client, and check every hash";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Play one match as a real client, and check every hash
+The exit status is 1 if it is refused, a hash differs, it refuses a snapshot or the match is
+aborted, and 2 if the connection fails.
+
+With --json: match, seat, state, frames, hash, hashes_checked, desyncs, results and network; or
+if it is refused, error, reason and mismatches.
+
+    pitwall bot --connect 127.0.0.1:7777 --ticket TICKET --car speed)");
     flags.text("--connect", "ADDRESS", server_, "HOST:PORT, or a tls://, ws:// or wss:// URL")
         .required();
-    flags.text("--ca", "FILE", authorities_, "The certificates to believe, as PEM [the system's]");
+    flags.text("--ca", "FILE", authorities_,
+               "The certificate authorities to trust, as PEM [the system's]");
     flags.text("--ticket", "TICKET", ticket_,
                "A seat's or a spectator's; without one, join the open lobby");
     flags.toggle("--spectate", spectate_,
@@ -63,8 +69,10 @@ class BotCommand : public Command {
     flags.text("--car", "CAR", car_, "The name of a car that the server has, or a file to send");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the bot's play [the match's seed]");
     flags.text("--strength", "STRENGTH", strength_, "novice, amateur or expert [expert]");
-    flags.list("--pin", "KEY=VALUE", pins_, "Offer another value for a constant, or `absent`");
-    flags.toggle("--no-udp", no_udp_, "Use the stream alone");
+    flags.list("--pin", "KEY=VALUE", pins_,
+               "Offer another value, or `absent`, for protocol_version, physics_version or one of "
+               "the constants of `pitwall version --constants`; may be repeated");
+    flags.toggle("--no-udp", no_udp_, "Use TCP or WebSocket alone");
     flags.toggle("--predict", predict_, "Run ahead of the server and roll back, as a game does");
     flags.number("--rejoin-s", rejoin_s_, 0, 86'400,
                  "How long to try to come back after a drop [120]");
@@ -75,7 +83,8 @@ class BotCommand : public Command {
 
   Exit run(Console& console) override {
     if (!match_.empty() && !spectate_) throw Failure("--match: needs --spectate");
-    spare_inputs("--receipts", receipts_, {car_, authorities_});
+    if (!receipts_.empty())
+      check_output("--receipts", receipts_, ".receipts", {car_, authorities_});
     const BotTarget target = make_target();
     Bot bot(make_client(), seed_, parse_bot_strength("--strength", strength_));
     const Client& client = bot.client();
@@ -119,11 +128,8 @@ class BotCommand : public Command {
   }
 
   [[nodiscard]] BotTarget make_target() const {
-    const Result<Url> url = Url::parse_game(server_);
-    if (!url) throw Failure(url.error().within("--connect").message());
-    const Result<TlsTrust> trust = TlsTrust::load(authorities_);
-    if (!trust) throw Failure("--ca: " + trust.error().message());
-    return {*url, *trust, std::chrono::seconds(rejoin_s_)};
+    return {or_fail_at("--connect", Url::parse_game(server_)),
+            or_fail_at("--ca", TlsTrust::load(authorities_)), std::chrono::seconds(rejoin_s_)};
   }
 
   [[nodiscard]] Client make_client() const {

@@ -7,23 +7,41 @@ namespace {
 
 class CheckCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Validate cars, tracks, rules, scenes and config, and warn of designs that race badly";
-  }
-
   void declare(Flags& flags) override {
-    flags.list("files", "FILE", files_, "Files or built-in names; config ends in .toml").required();
+    flags.describe(
+        R"(Validate cars, tracks, rules, scenes and config, and warn of bad designs
+A car must also fit the class of --rules. The cost of a car or a track is the solver's work in a
+short race between bots, as a multiple of a built-in's; it is the same on every machine.
+
+A drive is one lap, alone and with no skills, and is given up after four mishaps. The exit
+status is 2 if a file has an error, 1 if a drive has a mishap, and 0 if there are only warnings.
+
+With --json, a line for each file: file, kind, ok, warnings, error, rules, cost (multiple, of,
+cars, frames, counters) and drives (car, track, starts, finishes, flips, turn_rounds,
+mean_time_s, mishaps). A mishap has kind (fell, off_course, upturned, wrong_way, stuck, disabled
+or out_of_time), lap, distance, route_point (null in lanes), position, count, seeds and the
+first seed.
+
+    pitwall check my.track.json --drive --svg my.svg)");
+    flags.list("files", "FILE", files_, "Files or built-in names; a server's config ends in .toml")
+        .required();
     rules_.declare(flags);
-    flags.text("--svg", "FILE", svg_, "Draw the track from above, with any mishaps of --drive");
+    flags.text("--svg", "FILE", svg_,
+               "Draw the track from above, with its heights, zones and bodies, and any mishaps of "
+               "--drive");
     flags.toggle("--drive", drive_,
-                 "Drive the built-in cars on a track, or a car on the built-in tracks");
-    flags.list("--car", "CAR", cars_, "With --drive: drive this car on a track instead");
-    flags.number("--starts", starts_, 1, 1000, "With --drive: seeded starts for each car [3]");
+                 "Drive the built-in cars on a track, or a car on the built-in tracks. A track "
+                 "with lanes gets kit, and a car with an electric motor gets circuit");
+    flags.list("--car", "CAR", cars_,
+               "With --drive: drive this car on a track instead; may be repeated");
+    flags.number("--starts", starts_, 1, 1000,
+                 "With --drive: starts for each car. The seeds, from 1, draw its place across the "
+                 "road and its heading [3]");
   }
 
   Exit run(Console& console) override {
     if (svg_ && files_.size() != 1) throw Failure("--svg: draws one track, so give one file");
-    spare_all_but_svg(svg_);
+    check_output("--svg", svg_, ".svg", files_);
     const DriveOrder order = drive_order(console);
     bool all_ok = true;
     DriveTally tally;

@@ -1,31 +1,44 @@
 #include "server/cli/command.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <filesystem>
 
 #include <fmt/format.h>
 
 #include "server/base/numbers.hpp"
+#include "server/base/process.hpp"
 #include "server/base/spelling.hpp"
 
 namespace pitwall::cli {
 
-void spare_inputs(std::string_view flag, const std::optional<std::string>& output,
-                  const std::vector<std::string>& inputs) {
+void check_output(std::string_view flag, const std::optional<std::string>& output,
+                  std::string_view extension, const std::vector<std::string>& inputs) {
+  if (!output) return;
+  if (output->empty()) throw Failure(fmt::format("{}: must name a file", flag));
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(*output, absent) || std::filesystem::is_empty(*output))
+    return;
   for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (output && std::filesystem::equivalent(*output, input, absent)) {
+    if (std::filesystem::equivalent(*output, input, absent)) {
       throw Failure(
           fmt::format("{}: {} is itself read by this command; give another file", flag, *output));
     }
   }
+  constexpr std::array<std::string_view, 9> users_work{
+      ".json", ".toml", ".glb", ".gltf", ".txt", ".pwr", ".receipts", ".key", ".pub"};
+  const std::string found = lower_case(std::filesystem::path(*output).extension().string());
+  if (found != extension && (extension == ".svg" || std::ranges::count(users_work, found) > 0)) {
+    throw Failure(fmt::format("{}: will not overwrite {}, whose name shows another kind of file",
+                              flag, *output));
+  }
 }
 
-void spare_all_but_svg(const std::optional<std::string>& output) {
-  if (output && !lower_case(*output).ends_with(".svg") &&
-      std::filesystem::is_regular_file(*output)) {
-    throw Failure(fmt::format("--svg: will not overwrite {}, which is not an SVG file", *output));
-  }
+std::size_t default_threads() { return static_cast<std::size_t>(std::ceil(usable_cores())); }
+
+std::string Flags::range(std::uint64_t least, std::uint64_t most) {
+  return most < UINT32_MAX ? fmt::format("{}..{}", least, most) : "N";
 }
 
 std::uint64_t Flags::whole_number(const std::string& name, const std::string& value,

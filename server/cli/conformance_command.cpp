@@ -10,11 +10,11 @@ namespace {
 
 class ConformanceCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Prove that this host gives the recorded bits";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Prove that this host computes the same bits as every other
+It runs scenes and races whose hashes are recorded, the goldens. The exit status is 1 if one
+differs. With --json: conforms, threads, and runs, each with golden, simd, matches and reason.)");
     flags.toggle("--quick", quick_, "Only the short goldens, which the server runs at its start");
     flags.choice("--simd", simd_, {"scalar", "baseline", "best", "all"},
                  "Which builds of the solver run [all]");

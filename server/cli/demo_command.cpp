@@ -58,11 +58,10 @@ std::string view_command_line(const std::string& replay) {
 
 class DemoCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Race 8 bots against a server over loopback, and verify the replay";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Race 8 bots against a server over loopback, and verify the replay
+It prints an address at which to watch the race.)");
     rules_.declare(flags);
     flags.choice("--pace", pace_, {"real", "fast"}, "At 60 frames a second, or unpaced [real]");
     flags.text("--replays", "DIR", replays_, "Where the replay goes [a new temporary folder]");

@@ -25,9 +25,7 @@ struct DiffInput {
     }
     const Bytes bytes = or_fail(read_file(path));
     if (looks_like_snapshot(bytes)) {
-      Result<Snapshot> decoded = decode_snapshot(bytes);
-      if (!decoded) throw Failure(path + ": " + decoded.error().message());
-      snapshot = *std::move(decoded);
+      snapshot = or_fail_at(path, decode_snapshot(bytes));
     } else {
       lines = std::make_unique<std::istringstream>(std::string(bytes.begin(), bytes.end()));
     }
@@ -39,13 +37,15 @@ struct DiffInput {
 
 class DiffCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Name the first frame, body and field in which two snapshots or two traces differ";
-  }
-
   void declare(Flags& flags) override {
-    flags.text("a", "FILE", a_, "A snapshot, or a trace from pitwall lab").required();
-    flags.text("b", "FILE", b_, "Another of the same kind").required();
+    flags.describe(
+        R"(Find the first frame, body and field in which two runs differ
+The exit status is 0 if they are the same, and 1 if they differ. With --json: same, and for a
+difference frame, body, field, a and b.
+
+    pitwall diff here.snapshot there.snapshot)");
+    flags.text("a", "A", a_, "A snapshot, or a trace from pitwall lab").required();
+    flags.text("b", "B", b_, "Another of the same kind").required();
   }
 
   Exit run(Console& console) override {

@@ -35,7 +35,7 @@ std::string dispute_words(const Dispute& dispute) {
   std::string text = fmt::format(
       "{}\n{}\n{}\n{}:\n{}", printable(dispute.title()), dispute_lines(dispute.preamble()),
       dispute_lines(dispute.story.summary), dispute.timeline_title(),
-      timeline.size() > 1 ? dispute_table(timeline) : "Nothing befell this car.");
+      timeline.size() > 1 ? dispute_table(timeline) : "Nothing happened to this car.");
   if (!dispute.what_if) return text;
   return fmt::format("{}\n\n=== {} ===\n{}{}\n{}\n{}", text, Dispute::what_if_title,
                      dispute_lines(dispute.what_if->changes), dispute.what_if_outcome(),
@@ -44,25 +44,35 @@ std::string dispute_words(const Dispute& dispute) {
 
 class DisputeCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Tell one player's race: each input, what it did, each hit and the finish";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Tell one player's race: each input and its effect, each hit, the finish
+It verifies the replay first, and exits as verify does. The summary is always of the whole race.
+In a what-if, every other input stays on its recorded frame, so it proves nothing.
+
+With --json: the keys of verify, then seat, car, player_id, sha256, summary, finish, what_if,
+and the lists inputs, hits, penalties, events and connection. Each item of a list has frame,
+round, clock_s and text.
+
+    pitwall dispute ID.pwr --player ada --key keys.txt --html ticket.html
+    pitwall dispute ID.pwr --seat 0 --what-if move:boost@200:197)");
     subject_.declare(flags);
     trust_.declare(flags);
-    flags.text("--html", "FILE", html_, "Also write the report as one page");
+    flags.text("--html", "FILE", html_, "Also write the report as one page, with no script");
     flags.list("--what-if", "CHANGE", changes_,
                "Simulate again with add:boost@FRAME, remove:boost@FRAME, "
-               "move:boost@FRAME:NEW_FRAME or on-time; release-SKILL is a release");
+               "move:boost@FRAME:NEW_FRAME or on-time; any skill will do, and release-SKILL is its "
+               "release; may be repeated");
   }
 
   Exit run(Console& console) override {
-    if (!subject_.names_a_seat()) throw Failure("give --seat or --player; see --help");
+    if (!subject_.names_a_seat())
+      throw Failure("give --seat or --player, to say whose race to tell");
     const std::string& path = subject_.path();
-    spare_inputs("--html", html_, {path});
-    spare_inputs("--html", html_, trust_.keys());
-    spare_inputs("--html", html_, trust_.receipts());
+    for (const std::vector<std::string>& inputs :
+         {std::vector{path}, trust_.keys(), trust_.receipts()}) {
+      check_output("--html", html_, ".html", inputs);
+    }
     std::vector<InputEdit> edits;
     edits.reserve(changes_.size());
     for (const std::string& change : changes_) edits.push_back(need_edit(parse_input_edit(change)));
@@ -76,7 +86,8 @@ class DisputeCommand : public Command {
           describe_verdict(path, verification) + "\nIt is no evidence, so no story is told.");
       return status;
     }
-    ReplayPlayer player = subject_.need(ReplayPlayer::create(subject_.need(load_replay(file))));
+    ReplayPlayer player =
+        or_fail_at(path, ReplayPlayer::create(or_fail_at(path, load_replay(file))));
     const Replay& replay = player.replay();
     const std::uint8_t seat = subject_.seat(replay).value();
     Dispute dispute{path, sha256(file), std::move(verification), replay,

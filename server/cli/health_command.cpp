@@ -7,11 +7,11 @@ namespace {
 
 class HealthCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Ask a running server whether it is healthy, as a container's health check";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Ask a running server whether it is healthy, as a container's health check
+It asks /healthz, or with --ready /readyz. The exit status is 1 if the answer is no, or if none
+comes in 4 s. With --json: status and answer.)");
     flags.toggle("--ready", ready_, "Ask whether it takes new matches");
     flags.text("--admin", "URL", url_,
                "Its admin port [the admin setting, as serve would find it]");
@@ -34,10 +34,9 @@ class HealthCommand : public Command {
  private:
   [[nodiscard]] Url admin_url() const {
     if (!url_.empty()) {
-      const Result<Url> url =
-          Url::parse_http(url_.find("://") == std::string::npos ? "http://" + url_ : url_);
-      if (!url) throw Failure(url.error().within("--admin").message());
-      return *url;
+      return or_fail_at(
+          "--admin",
+          Url::parse_http(url_.find("://") == std::string::npos ? "http://" + url_ : url_));
     }
     const Config config =
         or_fail(load_config({.environment = read_environment(), .file = config_file_}));

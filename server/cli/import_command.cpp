@@ -12,11 +12,17 @@ namespace {
 
 class ImportCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Make a track of pieces from a Mini4WD Online Track Editor layout";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Make a track of pieces from a Mini4WD Online Track Editor layout
+A layout is the bare text (Str2;100;100;0;0#Cor1;153;108;0;0#...), the script that the editor
+serves as /load/CODE.js, JSON that holds the text, or a share link. Nothing is downloaded. A
+layout has no order and no heights, so this works them out and prints what it assumed. A
+layout's path also works wherever a track's does.
+
+With --json: file, pieces, lanes, length, assumptions and warnings.
+
+    pitwall import club.layout.txt club.track.json)");
     flags.text("layout", "LAYOUT", layout_, "A file that holds the layout, or its share link")
         .required();
     flags.text("file", "OUT.track.json", file_, "Where the track goes").required();
@@ -30,7 +36,7 @@ class ImportCommand : public Command {
     const ImportedLayout imported = or_fail(import_layout(
         is_pasted ? layout_ : or_fail(read_text_file(layout_)), is_pasted ? "layout" : layout_));
     const TrackMeasures measures = measured(imported.track);
-    spare_inputs("OUT.track.json", file_, {layout_});
+    check_output("OUT.track.json", file_, ".json", {layout_});
     or_fail(write_file(file_, imported.track));
 
     JsonArray assumptions;

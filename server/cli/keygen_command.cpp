@@ -8,11 +8,11 @@ namespace {
 
 class KeygenCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Make a key for a server to sign replays and receipts with";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Make a key for a server to sign replays and receipts with
+The key is Ed25519, in PEM, and never replaces a file. With --json: key_id, public_key, file and
+public_file.)");
     flags.text("file", "FILE", file_,
                "The secret key; its public half goes in FILE.pub [signing.key]");
     flags.toggle("--public", public_, "Make nothing: print the public half of the key in FILE");

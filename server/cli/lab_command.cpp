@@ -12,12 +12,24 @@ namespace {
 
 class LabCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Run a physics scene and print its trace";
-  }
-
   void declare(Flags& flags) override {
-    flags.text("scene", "FILE", scene_, "A scene; with --sweep-headings, a scene or a car")
+    flags.describe(
+        R"(Run a physics scene and print its trace
+A scene has the physics, skills and damage of a match, with no referee or race limits. The trace
+is JSON Lines, each with frame, hash, bodies, contacts and cars. --simd and --threads change no
+bit. A snapshot of another world is refused, with the exit status 1.
+
+With --sweep-headings and --json: subject, frames, headings_deg, and policies, each with
+yaw_deg, first_harmonic_deg (a bias of the solver), mean_deg (a pull to one side) and
+largest_deg.
+
+    pitwall lab pack --save-at 600 --save corner.snapshot
+    pitwall lab pack --restore corner.snapshot
+    pitwall lab control --sweep-headings 24 --svg fairness.svg)");
+    flags
+        .text("scene", "FILE", scene_,
+              "A scene, or the built-in pack, obstacles, ragdoll, tuned, weapons or zones. With "
+              "--sweep-headings also a car, which runs flat out for 20 s")
         .required();
     rules_.declare(flags);
     flags.choice("--simd", simd_, {"scalar", "best"}, "Which build of the solver runs [best]");
@@ -27,7 +39,8 @@ class LabCommand : public Command {
     flags.text("--restore", "FILE", restore_,
                "Go on from this snapshot, under its physics version");
     flags.number("--sweep-headings", headings_, 3, 3600,
-                 "Report the yaw at N headings under both contact order policies");
+                 "Run it at this many headings, under both contact order policies, and report how "
+                 "far its first car or body veers");
     flags.text("--svg", "FILE", svg_, "Also plot the sweep");
   }
 
@@ -39,8 +52,8 @@ class LabCommand : public Command {
     if (headings_ && (save_ || restore_)) {
       throw Failure("--sweep-headings takes neither --save nor --restore");
     }
-    spare_inputs("--save", save_, {scene_, rules_.name()});
-    spare_inputs("--svg", svg_, {scene_, rules_.name()});
+    check_output("--save", save_, "", {scene_, rules_.name()});
+    check_output("--svg", svg_, ".svg", {scene_, rules_.name()});
     if (headings_) {
       sweep(console);
     } else {
@@ -93,9 +106,7 @@ class LabCommand : public Command {
 
   [[nodiscard]] std::optional<Snapshot> read_snapshot() const {
     if (!restore_) return std::nullopt;
-    Result<Snapshot> snapshot = decode_snapshot(or_fail(read_file(*restore_)));
-    if (!snapshot) throw Failure(*restore_ + ": " + snapshot.error().message());
-    return *std::move(snapshot);
+    return or_fail_at(*restore_, decode_snapshot(or_fail(read_file(*restore_))));
   }
 
   void restore(Lab& lab, const Snapshot& snapshot, std::uint32_t last) const {

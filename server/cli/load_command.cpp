@@ -41,13 +41,18 @@ std::size_t next_load(const LoadFigures& step) {
 
 class LoadCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Drive many matches with light clients, and report how many a host holds";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Find how many matches a host holds, with light clients in every seat
+It starts a server as another process, and adds matches until over 1% of ticks begin more than 2
+ms late, or find the simulation more than 0.25 s behind. The exit status is 1 if no step held.
+
+With --json: holds, and steps, each with matches, held, ticks_under_2_ms_late,
+ticks_under_250_ms_lag, matches_per_core, cpu_s_per_match_second, bytes_per_match and more.
+
+    pitwall load --cores 1 --track jungle --play race)");
     flags.number("--matches", matches_, 1, 100'000,
-                 "Hold this many [more and more, until it falls behind]");
+                 "Measure only this many [more and more, until it falls behind]");
     flags.number("--seconds", seconds_, 1, 1'000'000, "How long to measure each load [10]");
     flags.text("--track", "NAME", plan_.track, "One that the server has [oval]");
     flags.choice("--play", play_, {"random", "race"},
@@ -57,11 +62,12 @@ class LoadCommand : public Command {
                  "A match that ends is replaced [5 of a known loop, else 1]");
     flags.number("--drops", plan_.drops_per_minute, 0, 6000,
                  "Cut this many clients a minute; three in four rejoin [0]");
-    flags.toggle("--no-udp", no_udp_, "Play on the stream alone");
+    flags.toggle("--no-udp", no_udp_, "Use TCP or WebSocket alone");
     flags.number("--cores", cores_, 1, 1024, "Confine its own server to this many cores [all]");
     flags.text("--content", "DIR", content_, "More tracks for its own server");
     flags.text("--admin", "URL", admin_,
-               "Load this server, with the token in PITWALL_ADMIN_TOKEN [start its own]");
+               "Load this server, with the token in PITWALL_ADMIN_TOKEN. The matches are real: "
+               "they send webhooks and are uploaded [start its own]");
     flags.text("--connect", "URL", connect_, "Its player port [the address that it gives]");
     flags.text("--ca", "FILE", authorities_, "PEM authorities to trust for its TLS");
   }
@@ -70,7 +76,7 @@ class LoadCommand : public Command {
     raise_descriptor_limit();
     plan_.datagrams = !no_udp_;
     plan_.laps = laps_ ? *laps_ : usual_laps();
-    if (!connect_.empty()) plan_.connect = read_url("--connect", Url::parse_game(connect_));
+    if (!connect_.empty()) plan_.connect = or_fail_at("--connect", Url::parse_game(connect_));
     if (!admin_.empty() && (cores_ > 0 || !content_.empty())) {
       throw Failure("--cores and --content are for its own server, so not with --admin");
     }
@@ -91,11 +97,6 @@ class LoadCommand : public Command {
   }
 
  private:
-  static Url read_url(const std::string& flag, const Result<Url>& url) {
-    if (!url) throw Failure(url.error().within(flag).message());
-    return *url;
-  }
-
   /// An open track has one lap, and a track that only the server knows may be open.
   [[nodiscard]] std::uint32_t usual_laps() const {
     const Result<TrackSpec> track = load_track(plan_.track, {.folder = content_, .paths = false});
@@ -107,15 +108,13 @@ class LoadCommand : public Command {
     MatchOrder order{.track = plan_.track, .seats = plan_.seats, .laps = plan_.laps};
     while (plan_.rehearsals.size() < std::min(matches_.value_or(most_races), most_races)) {
       order.seed = plan_.rehearsals.size() + 1;
-      Result<Rehearsal> rehearsal = rehearse(order, content_);
-      if (!rehearsal) throw Failure("--play race: " + rehearsal.error().message());
-      plan_.rehearsals.push_back(*std::move(rehearsal));
+      plan_.rehearsals.push_back(or_fail_at("--play race", rehearse(order, content_)));
     }
   }
 
   [[nodiscard]] AdminClient given_admin() const {
     const bool has_scheme = admin_.find("://") != std::string::npos;
-    return {read_url("--admin", Url::parse_http(has_scheme ? admin_ : "http://" + admin_)),
+    return {or_fail_at("--admin", Url::parse_http(has_scheme ? admin_ : "http://" + admin_)),
             or_fail(load_config({.environment = read_environment()})).admin_token,
             or_fail(TlsTrust::load(authorities_))};
   }

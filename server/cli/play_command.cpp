@@ -30,11 +30,11 @@ std::string address_for_friends() {
 
 class PlayCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Serve the game, to race bots or friends in a browser";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Serve the game, to race bots or friends in a browser
+    pitwall play              # for yourself
+    pitwall play --web :7780  # for friends on your network)");
     flags.text("--web", "HOST:PORT", address_,
                "Where to serve it; anyone who can reach that may play [127.0.0.1:7780, or a free "
                "port]");
@@ -72,11 +72,9 @@ class PlayCommand : public Command {
     // The browser shares this host, and would leave no idle time in which to load a match.
     config.paced_first = false;
     if (address_) {
-      const Result<Address> address = Address::parse(*address_);
-      if (!address) throw Failure("--web: " + address.error().message());
-      config.web = *address;
+      config.web = or_fail_at("--web", Address::parse(*address_));
       // A link may name this host as the player's own address bar does.
-      config.allowed_hosts = {address->host};
+      config.allowed_hosts = {config.web.host};
       config.origins["web"] = {"--web", true};
       return or_fail(Server::start(config));
     }

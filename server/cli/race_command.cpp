@@ -16,31 +16,39 @@ namespace {
 
 class RaceCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Run one race between bots, offline, as fast as it can";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Run one race between bots, offline, as fast as it can
+The drivers novice, amateur and expert are bots, and bot is the expert. idle presses nothing,
+and random presses or releases about twice a second.
+
+With --json: frames, hash, rules, rules_sha256, results and events.
+
+    pitwall race --track urban --cars heavy,control,speed --record race.pwr
+    pitwall race --track circuit --rules classic --cars kit,kit,kit)");
     flags.text("--track", "TRACK", track_, "A built-in track or a file").required();
-    flags.text("--cars", "CAR,CAR,...", cars_, "A built-in car or a file for each seat").required();
+    flags
+        .text("--cars", "CAR,CAR,...", cars_,
+              "A built-in car or a file for each of 1 to 8 seats, which count from 0")
+        .required();
     rules_.declare(flags);
     flags.text("--grid", "SEAT,SEAT,...", grid_, "The seats, from the front slot back [drawn]");
     flags.text(
         "--drivers", "DRIVER,DRIVER,...", drivers_,
         "For each seat, or one for all: novice, amateur, expert (or bot), idle or random [bot]");
     flags.number("--seed", seed_, 0, UINT64_MAX, "Draws the grid and the bots' play [1]");
-    flags.number("--laps", laps_, 0, UINT32_MAX, "How many laps [1]");
-    flags.number("--rounds", rounds_, 0, UINT32_MAX, "How many rounds, with points for each [1]");
-    flags.toggle("--no-skills", no_skills_, "The bots press nothing");
-    flags.text("--record", "FILE", record_, "Write a replay");
+    flags.number("--laps", laps_, 1, 99, "How many laps; an open track takes only 1 [1]");
+    flags.number("--rounds", rounds_, 1, 5, "How many rounds, with points for each [1]");
+    flags.toggle("--no-skills", no_skills_, "The same as --drivers idle");
+    flags.text("--record", "FILE", record_, "Write a replay, whose name usually ends in .pwr");
     flags.text("--signing-key", "FILE", key_file_, "Sign the replay with this key");
   }
 
   Exit run(Console& console) override {
     if (key_file_ && !record_) throw Failure("--signing-key goes with --record");
     if (no_skills_ && drivers_) throw Failure("give --no-skills or --drivers, not both");
-    spare_inputs("--record", record_, {track_, rules_.name(), key_file_.value_or("")});
-    spare_inputs("--record", record_, split_car_list(cars_));
+    check_output("--record", record_, ".pwr", {track_, rules_.name(), key_file_.value_or("")});
+    check_output("--record", record_, ".pwr", split_car_list(cars_));
     std::optional<SigningKey> key;
     if (key_file_) key = or_fail(load_signing_key(*key_file_));
     const RaceSetup setup = load_setup(console);
@@ -93,7 +101,7 @@ class RaceCommand : public Command {
                     .rules = rules_.load(console)};
     if (grid_) setup.grid = parse_grid(*grid_);
     for (const std::string& name : split_car_list(cars_)) {
-      setup.cars.push_back(or_fail(load_car(name, {}, &warnings)));
+      setup.cars.push_back(load_legal_car(name, setup.rules, warnings));
     }
     console.warn(warnings);
     return setup;

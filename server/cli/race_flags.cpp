@@ -25,7 +25,23 @@ std::vector<std::string> split_commas(std::string_view list, fmt::format_string<
   return names;
 }
 
+/// The word's index among `names`, in any case.
+std::size_t index_among(std::span<const std::string_view> names, std::string_view word,
+                        std::string_view flag, std::string_view noun) {
+  const auto found = std::ranges::find(names, lower_case(word));
+  if (found == names.end()) {
+    throw Failure(fmt::format("{}: unknown {} \"{}\"; {}", flag, noun, word, suggest(word, names)));
+  }
+  return found - names.begin();
+}
+
 }  // namespace
+
+CarSpec load_legal_car(const std::string& name, const Rules& rules, Warnings& warnings) {
+  CarSpec car = or_fail(load_car(name, {}, &warnings));
+  if (const MaybeError error = check_race_limits(car, rules)) or_fail(in_file(name, *error));
+  return car;
+}
 
 std::vector<std::string> split_car_list(std::string_view list) {
   return split_commas(list, "--cars: seat {} has no car");
@@ -45,17 +61,10 @@ std::vector<std::uint8_t> parse_grid(std::string_view list) {
 
 std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats,
                                   std::string_view counted_by) {
-  std::vector<std::string_view> known{"bot"};
-  known.insert(known.end(), driver_names.begin(), driver_names.end());
   std::vector<Driver> drivers;
   for (const std::string& item : split_commas(list, "--drivers: seat {} has no driver")) {
-    const std::string name = lower_case(item);
-    const auto* found = std::ranges::find(driver_names, name == "bot" ? "expert" : name);
-    if (found == driver_names.end()) {
-      throw Failure(
-          fmt::format("--drivers: unknown driver \"{}\"; {}", item, suggest(item, known)));
-    }
-    drivers.push_back(static_cast<Driver>(found - driver_names.begin()));
+    const std::string name = lower_case(item) == "bot" ? "expert" : item;
+    drivers.push_back(static_cast<Driver>(index_among(driver_names, name, "--drivers", "driver")));
   }
   if (drivers.size() == 1) drivers.resize(seats, Driver{drivers.front()});
   if (drivers.size() == seats) return drivers;
@@ -65,24 +74,14 @@ std::vector<Driver> parse_drivers(std::string_view list, std::size_t seats,
 std::vector<Skill> parse_skills(std::string_view list) {
   std::vector<Skill> skills;
   for (const std::string& item : split_commas(list, "--skills: item {} is empty")) {
-    const auto* found = std::ranges::find(skill_names, lower_case(item));
-    if (found == skill_names.end()) {
-      throw Failure(
-          fmt::format("--skills: unknown skill \"{}\"; {}", item, suggest(item, skill_names)));
-    }
-    const auto skill = static_cast<Skill>(found - skill_names.begin());
+    const auto skill = static_cast<Skill>(index_among(skill_names, item, "--skills", "skill"));
     if (std::ranges::count(skills, skill) == 0) skills.push_back(skill);
   }
   return skills;
 }
 
 BotStrength parse_bot_strength(std::string_view flag, const std::string& name) {
-  const auto* found = std::ranges::find(bot_strength_names, lower_case(name));
-  if (found == bot_strength_names.end()) {
-    throw Failure(fmt::format("{}: unknown strength \"{}\"; {}", flag, name,
-                              suggest(name, bot_strength_names)));
-  }
-  return static_cast<BotStrength>(found - bot_strength_names.begin());
+  return static_cast<BotStrength>(index_among(bot_strength_names, name, flag, "strength"));
 }
 
 }  // namespace pitwall::cli

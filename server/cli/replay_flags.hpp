@@ -16,13 +16,6 @@ class ReplayFlags {
   [[nodiscard]] std::optional<std::uint8_t> seat(const Replay& replay) const;
   [[nodiscard]] FrameRange range(const Replay& replay) const;
 
-  /// Ends the command with an error that names the file, unless there is a value.
-  template <class T>
-  T need(Result<T> result) const {
-    if (!result) throw Failure(path_ + ": " + result.error().message());
-    return *std::move(result);
-  }
-
  private:
   std::string path_;
   std::optional<std::uint8_t> seat_;

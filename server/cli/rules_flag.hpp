@@ -9,7 +9,7 @@ namespace pitwall::cli {
 class RulesFlag {
  public:
   void declare(Flags& flags) {
-    flags.text("--rules", "RULES", name_, "Built-in rules or a .rules.json file [battle]");
+    flags.text("--rules", "RULES", name_, "battle, open, classic or a .rules.json file [battle]");
   }
 
   [[nodiscard]] bool given() const { return name_.has_value(); }

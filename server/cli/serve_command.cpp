@@ -33,9 +33,12 @@ void stop_server(std::unique_ptr<Server> server, const Config& config) {
 
 class ServeCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override { return "Run the server"; }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Run the server
+It prints one line of JSON with its addresses once it is ready, and logs to stderr. SIGTERM or
+SIGINT lets running matches finish, a second one aborts them, and SIGUSR1 leaves them for the
+next start to resume.)");
     flags.text("--config", "F.toml", sources_.file,
                "Each setting below is also a key here (open_track) and a variable "
                "(PITWALL_OPEN_TRACK). Flag beats variable beats file");

@@ -14,11 +14,14 @@ namespace pitwall::cli {
 
 void TrustFlags::declare(Flags& flags) {
   flags.list("--key", "PUBLIC_KEY", keys_,
-             "A key that must have signed it, in hexadecimal, or a file of keys; may be repeated "
+             "A key that must have signed it, in hexadecimal, as the answer of GET /v1/key, or as "
+             "a file of keys; may be repeated "
              "[the keys that this user trusts]");
-  flags.toggle("--any-signer", any_signer_, "Without --key, accept a match whoever signed it");
-  flags.list("--receipts", "FILE", receipts_,
-             "Receipts that a player's client kept, which it must bear out; may be repeated");
+  flags.toggle("--any-signer", any_signer_,
+               "Without --key, accept a match whoever signed it, or if nobody did");
+  flags.list(
+      "--receipts", "FILE", receipts_,
+      "Receipts that a player's client kept, which the replay must agree with; may be repeated");
 }
 
 Expectations TrustFlags::load() const {

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <condition_variable>
 #include <map>
 #include <thread>
 
-#include "server/base/process.hpp"
 #include "server/cli/progress_bar.hpp"
 #include "server/cli/verdict.hpp"
 #include "server/storage/replay_folder.hpp"
@@ -89,15 +87,25 @@ std::vector<std::string> with_folders_listed(const std::vector<std::string>& pat
 
 class VerifyCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Simulate replays again from their inputs, and check who signed them";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Simulate replays again from their inputs, and check who signed them
+The exit status is that of the first of these verdicts that any file has:
+    1  mismatch    it was changed, gives another race, or contradicts --key or a receipt
+    2  unusable    it is no replay, or this build lacks its format or its physics
+    4  untrusted   it claims a match, but no trusted key signed it
+    3  incomplete  it holds as far as it goes, but has no end
+    0  holds       its inputs give every recorded hash, and its results
+
+With --json, a line for each file: file, verdict, reason, frame, match, aborted, recovered,
+signers, signer_checked, track, track_sha256, rules, rules_sha256, cars, laps, rounds, seed,
+physics_version, receipts, frames, hash and results.
+
+    pitwall verify ID.pwr --key studio.key.pub)");
     flags.list("files", "FILE", paths_, "Replays, or folders of them").required();
     trust_.declare(flags);
-    flags.number("--threads", threads_, 1, 1024, "How many files at once [one a core]");
-    flags.toggle("--progress", progress_, "Draw the progress bar though stderr is no terminal");
+    flags.number("--threads", threads_, 1, 1024, "How many files at once [one for each core]");
+    flags.toggle("--progress", progress_, "Show the progress bar even if stderr is no terminal");
   }
 
   Exit run(Console& console) override {
@@ -136,7 +144,7 @@ class VerifyCommand : public Command {
 
   std::vector<std::string> paths_;
   TrustFlags trust_;
-  std::size_t threads_ = static_cast<std::size_t>(std::ceil(usable_cores()));
+  std::size_t threads_ = default_threads();
   bool progress_ = false;
 };
 

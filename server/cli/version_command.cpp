@@ -9,11 +9,8 @@ namespace {
 
 class VersionCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Print the versions of the program, its protocol and its physics";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe("Print the versions of the program, its protocol and its physics");
     flags.toggle("--constants", list_constants_, "Also list the pinned constants");
   }
 

@@ -8,6 +8,7 @@
 #include "server/base/files.hpp"
 #include "server/base/spelling.hpp"
 #include "server/cli/command.hpp"
+#include "server/content/content.hpp"
 #include "server/storage/state_folder.hpp"
 #include "server/transport/host_check.hpp"
 #include "server/transport/http.hpp"
@@ -38,14 +39,16 @@ struct ViewSite {
 
 class ViewCommand : public Command {
  public:
-  [[nodiscard]] std::string summary() const override {
-    return "Serve the viewer, to see and verify a replay, or to play a scene, in a browser";
-  }
-
   void declare(Flags& flags) override {
+    flags.describe(
+        R"(Serve the viewer, to watch a replay or a scene in a browser
+The page verifies a replay by itself. Anyone who can reach the address can read the file.
+
+    pitwall view race.pwr
+    pitwall view examples/door.scene.json)");
     flags.text("file", "FILE", file_,
-               "A replay, or a scene's .json [none: drop a replay on the page]");
-    flags.text("--web", "HOST:PORT", address_, "Where to serve it [127.0.0.1:0]");
+               "A replay, a scene's .json or a built-in scene [none: drop a replay on the page]");
+    flags.text("--web", "HOST:PORT", address_, "Where to serve it [a free port on 127.0.0.1]");
     flags.list("--key", "PUBLIC_KEY", keys_,
                "A key that must have signed it; may be repeated [the keys that this user trusts]");
   }
@@ -76,14 +79,13 @@ class ViewCommand : public Command {
     }
     ViewSite site{JsonObject().add("keys", keys).add("trustedKeys", trusted)};
     if (!file_) return site;
-    if (lower_case(*file_).ends_with(".json")) {
+    if (lower_case(*file_).ends_with(".json") ||
+        std::ranges::count(builtin_names(ContentKind::scene), *file_) > 0) {
       add_scene(site, console);
       return site;
     }
     const Bytes bytes = or_fail(read_file(*file_, max_viewed_bytes));
-    if (const auto replay = load_replay(bytes); !replay) {
-      throw Failure(*file_ + ": " + replay.error().message());
-    }
+    or_fail_at(*file_, load_replay(bytes));
     site.description.add("replay", std::filesystem::path(*file_).filename().string());
     site.files["/replay.pwr"].assign(bytes.begin(), bytes.end());
     return site;

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "server/base/spelling.hpp"
 #include "server/content/readers.hpp"
 #include "server/content/sent_car.hpp"
 #include "server/content/sub_mesh.hpp"
@@ -14,9 +15,6 @@
 
 namespace pitwall {
 namespace {
-
-constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene,
-                                   ContentKind::rules};
 
 /// A caller may load one file eight times, and it warns once.
 void add_new_warnings(const Warnings& found, Warnings& warnings) {
@@ -144,8 +142,13 @@ Result<Rules> load_rules(std::string_view name, const ContentScope& scope, Warni
 
 Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warnings) {
   std::optional<ContentKind> by_name;
+  std::string hint;
   for (const ContentKind kind : content_kinds) {
     const std::vector<std::string> builtins = builtin_names(kind);
+    if (const auto meant =
+            near_miss(name, std::vector<std::string_view>(builtins.begin(), builtins.end()))) {
+      hint = fmt::format("; did you mean the built-in {} \"{}\"?", kind_name(kind), *meant);
+    }
     if (name.ends_with(file_suffix(kind)) || std::ranges::count(builtins, name) > 0) by_name = kind;
   }
   const auto read = [&](const Field& root) -> AnyContent {
@@ -161,7 +164,9 @@ Result<AnyContent> load_any(std::string_view name, Limits limits, Warnings* warn
     if (kind == ContentKind::scene) return read_scene(root, {});
     return limits == Limits::race ? read_race_car(root) : read_car(root);
   };
-  return load_with(by_name ? find_source(name, *by_name, {}) : read_source(name), warnings, read);
+  Result<Source> source = by_name ? find_source(name, *by_name, {}) : read_source(name);
+  if (!source) return Error{source.error().field, source.error().cause + hint};
+  return load_with(std::move(source), warnings, read);
 }
 
 }  // namespace pitwall

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ struct ContentScope {
 
 using Warnings = std::vector<Error>;
 
+/// With the file's name before its field.
+Error in_file(const std::string& file, Error error);
+
 /// A car that may race: it is within the race limits. No class is checked.
 Result<CarSpec> load_car(std::string_view name, const ContentScope& scope = {},
                          Warnings* warnings = nullptr);
@@ -39,6 +43,8 @@ Result<Rules> load_rules(std::string_view name, const ContentScope& scope = {},
                          Warnings* warnings = nullptr);
 
 enum class ContentKind { car, track, scene, rules };
+inline constexpr std::array content_kinds{ContentKind::car, ContentKind::track, ContentKind::scene,
+                                          ContentKind::rules};
 
 std::string_view kind_name(ContentKind kind);
 std::string_view part_type_name(PartType type);

@@ -33,13 +33,6 @@ std::string describe_value(const nlohmann::json& value) {
 
 bool is_control(unsigned char c) { return c < ' ' || c == 0x7f; }
 
-Error in_file(const Source& source, Error error) {
-  // Both quote the file, whose zero bytes and line ends would cut the message short.
-  std::ranges::replace_if(error.field, is_control, '?');
-  std::ranges::replace_if(error.cause, is_control, '?');
-  return {error.field.empty() ? source.label : source.label + ": " + error.field, error.cause};
-}
-
 /// A track editor's layout may be named wherever a track file may.
 void replace_layout_by_track(Source& source, Warnings* warnings) {
   const Result<ImportedLayout> imported = import_layout(source.text, source.label);
@@ -49,6 +42,13 @@ void replace_layout_by_track(Source& source, Warnings* warnings) {
 }
 
 }  // namespace
+
+Error in_file(const std::string& file, Error error) {
+  // Both quote the file, whose zero bytes and line ends would cut the message short.
+  std::ranges::replace_if(error.field, is_control, '?');
+  std::ranges::replace_if(error.cause, is_control, '?');
+  return {error.field.empty() ? file : file + ": " + error.field, error.cause};
+}
 
 struct Field::Document {
   Source source;
@@ -65,7 +65,7 @@ Field::Field(std::shared_ptr<const Document> document, const nlohmann::json& val
 Field Field::parse(Source source, Warnings* warnings, const JsonLimits& limits) {
   if (source.on_disk && is_layout(source.text)) replace_layout_by_track(source, warnings);
   Result<nlohmann::json> root = parse_json(source.text, limits);
-  if (!root) throw Refusal{in_file(source, root.error())};
+  if (!root) throw Refusal{in_file(source.label, root.error())};
   std::string().swap(source.text);
   auto document = std::make_shared<Document>(std::move(source), warnings);
   document->root = *std::move(root);
@@ -73,7 +73,7 @@ Field Field::parse(Source source, Warnings* warnings, const JsonLimits& limits) 
 }
 
 Error Field::locate(const Error& error) const {
-  return in_file(source(), path_.empty() ? error : error.within(path_));
+  return in_file(source().label, path_.empty() ? error : error.within(path_));
 }
 
 void Field::refuse(std::string cause) const { throw Refusal{locate({"", std::move(cause)})}; }
@@ -105,6 +105,13 @@ void Field::allow_keys(std::span<const std::string_view> known) const {
     if (std::ranges::find(known, member.key()) == known.end()) {
       refuse(fmt::format("unknown key \"{:.64}\"; {}", member.key(), suggest(member.key(), known)));
     }
+  }
+}
+
+void Field::forbid_keys(std::initializer_list<std::string_view> keys,
+                        std::string_view cause) const {
+  for (const std::string_view key : keys) {
+    if (has(key)) (*this)[key].refuse(std::string(cause));
   }
 }
 
@@ -152,7 +159,8 @@ bool Field::flag() const {
 }
 
 double Field::number() const {
-  expect(value_->is_number(), is_text() ? "a number without quotes" : "a number");
+  const bool is_quoted = is_text() && text().find_first_of("0123456789") != std::string::npos;
+  expect(value_->is_number(), is_quoted ? "a number without quotes" : "a number");
   // Adding zero turns -0 into 0: they look alike, so they must bake and hash alike.
   return value_->get<double>() + 0.0;
 }
@@ -164,6 +172,11 @@ double Field::positive() const {
 
 double Field::not_negative() const {
   expect(number() >= 0, "0 or more");
+  return number();
+}
+
+double Field::between(double least, double most, std::string_view unit) const {
+  expect(number() >= least && number() <= most, fmt::format("from {} to {} {}", least, most, unit));
   return number();
 }
 
@@ -235,7 +248,11 @@ const std::string& Field::text() const {
 
 std::string Field::name() const {
   if (text().empty() || text().size() > max_name_bytes || std::ranges::any_of(text(), is_control)) {
-    refuse(fmt::format("must be 1 to {} bytes of printable text", max_name_bytes));
+    const std::string fault = std::ranges::any_of(text(), is_control)
+                                  ? "a control character, such as a tab or a line end"
+                                  : fmt::format("{} bytes", text().size());
+    refuse(
+        fmt::format("must be 1 to {} bytes of printable text, but has {}", max_name_bytes, fault));
   }
   return text();
 }

@@ -57,6 +57,8 @@ class Field {
   void allow_keys(std::initializer_list<std::string_view> known) const {
     allow_keys(std::span(known));
   }
+  /// Refuses the first of these keys that the object has.
+  void forbid_keys(std::initializer_list<std::string_view> keys, std::string_view cause) const;
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
   /// Refuses an object that lacks the key.
@@ -78,6 +80,8 @@ class Field {
   [[nodiscard]] double number() const;
   [[nodiscard]] double positive() const;
   [[nodiscard]] double not_negative() const;
+  /// A refusal gives the bounds with their `unit`.
+  [[nodiscard]] double between(double least, double most, std::string_view unit) const;
   [[nodiscard]] std::uint32_t whole(std::uint32_t least, std::uint32_t most) const;
   [[nodiscard]] Vec3 vector() const;
   /// These two read a list under one of the `geometry_keys`.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 namespace pitwall::catalogue {
 namespace {
 
@@ -115,12 +113,6 @@ JsonObject all_parts_json() {
       .add("shells", entries_json(shells));
 }
 
-double read_between(const Field& field, double least, double most, std::string_view unit) {
-  const double value = field.number();
-  if (value >= least && value <= most) return value;
-  field.refuse(fmt::format("must be from {} to {} {}, not {}", least, most, unit, value));
-}
-
-double read_thrust(const Field& field) { return radians(read_between(field, -45, 45, "degrees")); }
+double read_thrust(const Field& field) { return radians(field.between(-45, 45, "degrees")); }
 
 }  // namespace pitwall::catalogue

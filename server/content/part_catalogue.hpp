@@ -35,8 +35,6 @@ inline constexpr Roller stock_roller{0.0065, 0.0006, {0.2, 0.2, 1.5, 1400}};
 inline constexpr Material stock_sponge{1.4, 0, 1, 200};
 inline constexpr Aero stock_shell{0.002, 0.0005};
 
-/// A number from `least` to `most`, which a refusal gives with their `unit`.
-double read_between(const Field& field, double least, double most, std::string_view unit);
 /// A `thrust_deg`, in radians.
 double read_thrust(const Field& field);
 

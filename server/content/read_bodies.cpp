@@ -68,9 +68,8 @@ decltype(AxisSpec::drive) read_drive(const Field& field, bool angular) {
     field.read_into("damping", spring.damping, &Field::not_negative);
     return spring;
   }
-  for (const char* key : {"target", "target_deg", "compliance", "damping"}) {
-    if (field.has(key)) field[key].refuse("belongs to a spring, but this drive is a motor");
-  }
+  field.forbid_keys({"target", "target_deg", "compliance", "damping"},
+                    "belongs to a spring, but this drive is a motor");
   return MotorDrive{field["velocity"].number(), field["max_force"].not_negative()};
 }
 

@@ -58,14 +58,11 @@ void read_workings(const Field& field, PartSpec& part) {
                                   {"ram", PartType::weapon},
                                   {"launcher", PartType::weapon}}) {
     if (part.type == type || !field.has(key)) continue;
-    field[key].refuse("only a part of type " +
-                      std::string(part_type_names[static_cast<std::size_t>(type)]) + " has this");
+    field[key].refuse("only a part of type " + std::string(part_type_name(type)) + " has this");
   }
   if (field.has("electric")) {
-    for (const char* key : {"drive_impulse_ns", "surface_top_speed_mps"}) {
-      if (field.has(key))
-        field[key].refuse("belongs to the simple motor, but this one is electric");
-    }
+    field.forbid_keys({"drive_impulse_ns", "surface_top_speed_mps"},
+                      "belongs to the simple motor, but this one is electric");
   } else if (part.type == PartType::motor) {
     part.drive_impulse_ns = field["drive_impulse_ns"].not_negative();
     part.surface_top_speed_mps = field["surface_top_speed_mps"].not_negative();
@@ -84,29 +81,11 @@ void read_workings(const Field& field, PartSpec& part) {
 }  // namespace
 
 PartSpec read_part(const Field& field) {
-  field.allow_keys({"name",
-                    "type",
-                    "material",
-                    "shapes",
-                    "mass",
-                    "chassis_mount",
-                    "part_mount",
-                    "drive_impulse_ns",
-                    "surface_top_speed_mps",
-                    "toughness_j",
-                    "charge",
-                    "skills",
-                    "blade",
-                    "ram",
-                    "launcher",
-                    "look",
-                    "electric",
-                    "cells",
-                    "drive",
-                    "aero",
-                    "joint",
-                    "on",
-                    "thrust_deg"});
+  field.allow_keys({"name", "type", "material", "shapes", "look", "mass", "chassis_mount",
+                    "part_mount", "toughness_j", "aero", "joint", "on",
+                    // Each of these belongs to one type of part.
+                    "drive_impulse_ns", "surface_top_speed_mps", "electric", "charge", "cells",
+                    "drive", "thrust_deg", "skills", "blade", "ram", "launcher"});
   PartSpec part{.name = field["name"].name(),
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);

@@ -10,8 +10,6 @@
 namespace pitwall {
 namespace {
 
-using catalogue::read_between;
-
 constexpr double half_wheelbase = 0.04;
 constexpr double half_track = 0.031;
 /// Over the rollers, 1 mm inside the hobby's regulations.
@@ -51,7 +49,7 @@ class CarAssembly {
                         "one_way", "front_rollers", "rear_rollers", "front_brake", "rear_brake",
                         "mass_dampers", "slide_dampers", "suspension"});
     if (const auto diameter = choices.find("tire_diameter")) {
-      radius_ = read_between(*diameter, 0.022, 0.035, "m") / 2;
+      radius_ = diameter->between(0.022, 0.035, "m") / 2;
     }
   }
 
@@ -89,7 +87,7 @@ class CarAssembly {
     ElectricMotor motor;
     choices_.read_into("motor", motor, catalogue::read_motor);
     if (const auto ratio = choices_.find("gear_ratio")) {
-      motor.gear_ratio = read_between(*ratio, 2, 12, "turns of the motor for one of the axles");
+      motor.gear_ratio = ratio->between(2, 12, "turns of the motor for one of the axles");
     }
     add("motor", PartType::motor, 0.017, {0, 0.001, 0.026}, Box{{0.025, 0.015, 0.02}}).electric =
         motor;
@@ -158,7 +156,7 @@ class CarAssembly {
     if (list.size() > 3) list.refuse("may have 3 heights at most, each for a pair of rollers");
     std::vector<double> heights;
     for (const Field& item : list.items()) {
-      const double height = read_between(item, 0.004, 0.06, "m above the road");
+      const double height = item.between(0.004, 0.06, "m above the road");
       for (const double other : heights) {
         if (std::abs(height - other) < roller_width - 1e-9) {
           item.refuse(fmt::format("must be {} m or more from the others", roller_width));
@@ -174,7 +172,7 @@ class CarAssembly {
     brake.allow_keys({"sponge", "clearance"});
     Material sponge = catalogue::stock_sponge;
     brake.read_into("sponge", sponge, catalogue::read_sponge);
-    const double clearance = read_between(brake["clearance"], 0.0005, 0.006, "m");
+    const double clearance = brake["clearance"].between(0.0005, 0.006, "m");
     constexpr double thickness = 0.002;
     add(end.name + "-brake", PartType::body, 0.001,
         {0, clearance + thickness / 2 - radius_, end.z * 0.075}, Box{{0.05, thickness, 0.012}})
@@ -188,7 +186,7 @@ class CarAssembly {
                                     {"rear", Vec3{0.016, 0, 0.064}}}) {
       const auto chosen = dampers.find(place);
       if (!chosen) continue;
-      const double mass = read_between(*chosen, 0.001, 0.02, "kg for each of the pair");
+      const double mass = chosen->between(0.001, 0.02, "kg for each of the pair");
       constexpr double radius = 0.0065;
       constexpr double brass = 8500;
       const double height = mass / (brass * pi * radius * radius);

@@ -26,8 +26,8 @@ WorldConfig read_world_config(const Field& field) {
   };
   WorldConfig config;
   field.read_into("gravity", config.gravity, &Field::vector);
-  field.read_into("substeps", config.substeps, whole(1, 1024));
-  field.read_into("iterations", config.iterations, whole(1, 1024));
+  field.read_into("substeps", config.substeps, whole(1, 256));
+  field.read_into("iterations", config.iterations, whole(1, 256));
   field.read_into("contact_normal_order_policy", config.contact_normal_order_policy, whole(0, 1));
   return config;
 }

@@ -62,7 +62,7 @@ std::vector<Geometry> read_geometry(const Field& shape, Motion motion, Art* art)
   }
   if (mesh) return read_mesh(*mesh, motion, scale);
   if (const auto hull = shape.find("hull")) return {read_hull(*hull, scale)};
-  if (shape.has("scale")) shape["scale"].refuse("only a mesh or a hull has this");
+  shape.forbid_keys({"scale"}, "only a mesh or a hull has this");
   return {read_primitive(shape)};
 }
 

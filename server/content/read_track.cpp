@@ -94,20 +94,16 @@ TrackSpec read_track(const Field& field) {
   field.allow_keys({"name", "closed", "road", "route", "bodies", "joints", "zones", "gravity",
                     "branches", "checkpoints", "grid", "respawns", "lanes", "pieces", "lane_width",
                     "wall_height", "surface", "wall"});
-  const bool has_pieces = field.has("pieces");
-  for (const char* key : {"route", "road", "branches", "checkpoints", "grid", "respawns"}) {
-    if (has_pieces && field.has(key)) field[key].refuse(R"(cannot be given beside "pieces")");
-  }
-  for (const char* key : {"lane_width", "wall_height", "surface", "wall"}) {
-    if (!has_pieces && field.has(key))
-      field[key].refuse(R"(goes with "pieces"; a route's points have their own)");
-  }
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);
   field.read_into("closed", track.closed, &Field::flag);
-  if (has_pieces) {
+  if (field.has("pieces")) {
+    field.forbid_keys({"route", "road", "branches", "checkpoints", "grid", "respawns"},
+                      R"(cannot be given beside "pieces")");
     read_pieces(field, track);
   } else {
+    field.forbid_keys({"lane_width", "wall_height", "surface", "wall"},
+                      R"(goes with "pieces"; a route's points have their own)");
     read_routed_course(field, track);
   }
   track.bodies = read_bodies(field);

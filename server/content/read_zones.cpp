@@ -36,9 +36,7 @@ decltype(ZoneSpec::place) read_zone_place(const Field& field) {
     field.refuse(R"(needs either a "box" or a "stretch" of the route)");
   }
   if (field.has("box")) return ZoneBox{read_pose_keys(field), field["box"].vector()};
-  for (const char* key : {"position", "rotation"}) {
-    if (field.has(key)) field[key].refuse("places a box, but a stretch follows the route");
-  }
+  field.forbid_keys({"position", "rotation"}, "places a box, but a stretch follows the route");
   return read_stretch(field["stretch"]);
 }
 

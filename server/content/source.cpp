@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/base/files.hpp"
 #include "server/base/spelling.hpp"
@@ -57,8 +57,13 @@ bool may_exist(const fs::path& path) {
 Error unknown_content(std::string_view name, ContentKind kind, const ContentScope& scope) {
   const std::vector<std::string> names = content_names(kind, scope);
   const std::vector<std::string_view> known(names.begin(), names.end());
-  return {"",
-          fmt::format("unknown {} \"{:.64}\"; {}", kind_name(kind), name, suggest(name, known))};
+  std::string hint = suggest(name, known);
+  for (const ContentKind other : content_kinds) {
+    if (std::ranges::count(builtin_names(other), name) == 0) continue;
+    hint = fmt::format("that is a built-in {}, and not one of: {}", kind_noun(other),
+                       fmt::join(known, ", "));
+  }
+  return {"", fmt::format("unknown {} \"{:.64}\"; {}", kind_name(kind), name, hint)};
 }
 
 }  // namespace

@@ -19,9 +19,9 @@ struct Dispute {
 
   static constexpr std::string_view what_if_title = "WHAT IF: this is not what happened";
   static constexpr std::string_view what_if_caveat =
-      "Every other input stays on its recorded frame, though the players would have reacted. A "
-      "small "
-      "change can grow into a different race, so this shows one possibility and proves nothing.";
+      "Every other input stays on its recorded frame, though the players would have reacted. "
+      "A small change can grow into a different race, so this shows one possibility and proves "
+      "nothing.";
 
   /// Who, in which match.
   [[nodiscard]] std::string title() const;

@@ -6,6 +6,7 @@
 #include "server/dispute/dispute.hpp"
 #include "server/dispute/story_summary.hpp"
 #include "server/dispute/wording.hpp"
+#include "server/workshop/svg.hpp"
 
 namespace pitwall {
 namespace {
@@ -43,18 +44,9 @@ circle { fill: currentColor; stroke: #fff } .inputs { color: #1769d1 } .hits { c
 </style>
 )";
 
-std::string html_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_markup = std::string_view("<>&\"'").find(c) != std::string_view::npos;
-    escaped += is_markup ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
-}
-
 std::string html_paragraphs(const std::vector<std::string>& lines) {
   std::string html;
-  for (const std::string& line : lines) html += "<p>" + html_text(line) + "</p>\n";
+  for (const std::string& line : lines) html += "<p>" + cli::xml_text(line) + "</p>\n";
   return html;
 }
 
@@ -63,7 +55,8 @@ std::string html_table(const TextTable& rows, std::size_t own_row) {
   std::string html = "<table>\n";
   for (std::size_t i = 0; i < rows.size(); ++i) {
     html += i == own_row + 1 ? "<tr class=own>" : "<tr>";
-    for (const std::string& cell : rows[i]) html += (i == 0 ? "<th>" : "<td>") + html_text(cell);
+    for (const std::string& cell : rows[i])
+      html += (i == 0 ? "<th>" : "<td>") + cli::xml_text(cell);
     html += '\n';
   }
   return html + "</table>\n";
@@ -101,7 +94,7 @@ std::string draw_story(const Story& story, Place place) {
     svg += fmt::format(
         "<a href=\"#m{}\"><circle class=\"{}\" cx=\"{:.1f}\" cy=\"{:.1f}\" "
         "r=\"4\"><title>{}</title></circle></a>\n",
-        i, topic_name(moment), at.x, at.y, html_text(moment.text));
+        i, topic_name(moment), at.x, at.y, cli::xml_text(moment.text));
   }
   return svg;
 }
@@ -152,14 +145,14 @@ std::string timeline_html(const Story& story, const RaceSetup& setup) {
     html +=
         "<div class=charts>\n" + speed_chart(story) + path_chart(story, setup.track) + "</div>\n";
   }
-  if (story.moments.empty()) return html + "<p>Nothing befell this car in these frames.</p>\n";
+  if (story.moments.empty()) return html + "<p>Nothing happened to this car in these frames.</p>\n";
   html += "<table class=moments>\n<tr><th>frame<th>clock<th>kind<th>what happened\n";
   for (std::size_t i = 0; i < story.moments.size(); ++i) {
     const Moment& moment = story.moments[i];
     html += fmt::format("<tr id=m{0}{1}><td>{2}<td>{3}<td class={4}>&#9679; {4}<td>{5}\n", i,
                         moment.went_wrong ? " class=wrong" : "", moment.time.frame,
                         clock_words(moment.time, setup.rounds), topic_name(moment),
-                        html_text(moment.text));
+                        cli::xml_text(moment.text));
   }
   return html + "</table>\n";
 }
@@ -184,7 +177,7 @@ std::string how_to_check(const Dispute& dispute) {
       "<h2>Check it yourself</h2>\n<p>This page is a report. The evidence is the replay, whose "
       "SHA-256 is <code>{}</code>.</p>\n<p><code>pitwall verify {}{}</code> simulates it "
       "again.{}</p>\n",
-      to_hex(dispute.file_sha256), html_text(name), keys,
+      to_hex(dispute.file_sha256), cli::xml_text(name), keys,
       keys.empty() ? " Give <code>--key</code> with the key that the studio publishes."
                    : " Compare that key with the one that the studio publishes, and add "
                      "<code>--receipts FILE</code> if your game kept any.");
@@ -197,14 +190,14 @@ std::string Dispute::html() const {
       std::ranges::find(story.standings, story.seat, &Standing::seat) - story.standings.begin());
   const bool is_sure = verification.verdict == Verdict::holds && verification.signer_checked;
   std::string page(dispute_head);
-  page += fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n", html_text(title()));
+  page += fmt::format("<title>{0}</title>\n<h1>{0}</h1>\n", cli::xml_text(title()));
   page += fmt::format("<div class=\"box{}\">\n{}</div>\n", is_sure ? " sure" : "",
                       html_paragraphs(preamble()));
   page += html_paragraphs(story.summary) + html_table(standings_rows(story, replay.setup), own_row);
   if (what_if) {
     page += fmt::format(
         "<section class=what-if>\n<h2>{}</h2>\n{}<p class=own>{}</p>\n{}<p>{}</p>\n</section>\n",
-        what_if_title, html_paragraphs(what_if->changes), html_text(what_if_outcome()),
+        what_if_title, html_paragraphs(what_if->changes), cli::xml_text(what_if_outcome()),
         html_table(what_if_table(), own_row), what_if_caveat);
   }
   page += "<h2>" + timeline_title() + "</h2>\n" + timeline_html(story, replay.setup);

@@ -18,7 +18,7 @@ std::string input_words(Action action, Skill skill);
 std::string effect_words(Effect effect);
 std::string arrival_words(const RecordedInput& input);
 std::string note_words(const SeatNote& note);
-/// Told to the car that it befell.
+/// From the side of the car that it happened to.
 std::string event_words(const Replay& replay, const RaceEvent& event, bool respawned);
 
 double respawn_penalty_s(const Replay& replay);

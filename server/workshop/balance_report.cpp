@@ -145,11 +145,7 @@ std::string Balance::svg() const {
   for (const RecordGroup& group : groups_of(*this)) {
     if (!group.records.empty()) body += bar_panel(group, top);
   }
-  return fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 {0}' width='760' height='{0}' "
-      "font-family='sans-serif' font-size='13'>\n<rect width='760' height='{0}' fill='white'/>\n"
-      "{1}</svg>\n",
-      top - 16, body);
+  return svg_page(top - 16, body);
 }
 
 }  // namespace pitwall::cli

@@ -31,39 +31,24 @@ std::optional<double> Spread::margin() const {
   return t * deviation / std::sqrt(freedom + 1);
 }
 
-std::size_t SetUpTrials::finishes() const {
-  return std::ranges::count_if(trials, [](const Trial& trial) { return !trial.mishap; });
+std::size_t SetUpDrives::finishes() const {
+  return std::ranges::count_if(drives,
+                               [](const TestDrive& drive) { return drive.mishaps.empty(); });
 }
 
-std::optional<Spread> SetUpTrials::times_s() const {
+std::optional<Spread> SetUpDrives::times_s() const {
   std::vector<double> times;
-  for (const Trial& trial : trials) {
-    if (trial.time_s) times.push_back(*trial.time_s);
+  for (const TestDrive& drive : drives) {
+    if (drive.time_s) times.push_back(*drive.time_s);
   }
   return Spread::of(times);
 }
 
-std::vector<SetUpTrials::Departure> SetUpTrials::departures() const {
-  std::vector<Departure> found;
-  for (std::size_t i = 0; i < trials.size(); ++i) {
-    const std::optional<Mishap>& mishap = trials[i].mishap;
-    if (!mishap) continue;
-    auto place = std::ranges::find_if(found, [&](const Departure& known) {
-      return known.first.kind == mishap->kind &&
-             std::abs(known.first.distance - mishap->distance) < 0.5;
-    });
-    if (place == found.end()) place = found.insert(place, {*mishap, trials[i].lap});
-    place->seeds.push_back(i + 1);
-  }
-  std::ranges::stable_sort(found, {}, [](const Departure& place) { return place.first.distance; });
-  return found;
-}
-
-std::optional<double> SetUpTrials::speed_mps(std::size_t stretch) const {
+std::optional<double> SetUpDrives::speed_mps(std::size_t stretch) const {
   std::vector<double> speeds;
-  for (const Trial& trial : trials) {
-    if (stretch < trial.speeds_mps.size() && trial.speeds_mps[stretch]) {
-      speeds.push_back(*trial.speeds_mps[stretch]);
+  for (const TestDrive& drive : drives) {
+    if (stretch < drive.speeds_mps.size() && drive.speeds_mps[stretch]) {
+      speeds.push_back(*drive.speeds_mps[stretch]);
     }
   }
   const std::optional<Spread> spread = Spread::of(speeds);
@@ -73,7 +58,7 @@ std::optional<double> SetUpTrials::speed_mps(std::size_t stretch) const {
 Comparison Comparison::run(const RaceSetup& race, const std::array<CarSpec, 2>& cars,
                            const std::array<std::string, 2>& names, std::size_t starts,
                            const Workers& workers) {
-  std::vector<std::optional<Result<Trial>>> results(2 * starts);
+  std::vector<std::optional<Result<TestDrive>>> results(2 * starts);
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> refused = false;
   workers.run([&](std::size_t /*worker*/) {
@@ -83,7 +68,7 @@ Comparison Comparison::run(const RaceSetup& race, const std::array<CarSpec, 2>& 
       if (job >= results.size()) return;
       setup.cars = {cars[job % 2]};
       setup.seed = job / 2 + 1;
-      if (!results[job].emplace(Trial::run(setup))) refused = true;
+      if (!results[job].emplace(TestDrive::run(setup, 1))) refused = true;
     }
   });
 
@@ -94,21 +79,21 @@ Comparison Comparison::run(const RaceSetup& race, const std::array<CarSpec, 2>& 
                         {{{names[0]}, {names[1]}}}};
   // Jobs are taken in order, so every one before a refusal has run.
   for (std::size_t job = 0; job < results.size(); ++job) {
-    Result<Trial>& trial = *results[job];
-    if (!trial) {
+    Result<TestDrive>& drive = *results[job];
+    if (!drive) {
       throw Failure(fmt::format("{} cannot start on {}: {}", names[job % 2], race.track.name,
-                                trial.error().message()));
+                                drive.error().message()));
     }
-    comparison.set_ups[job % 2].trials.push_back(*std::move(trial));
+    comparison.set_ups[job % 2].drives.push_back(*std::move(drive));
   }
   return comparison;
 }
 
 std::optional<Spread> Comparison::difference_s() const {
   std::vector<double> differences;
-  for (std::size_t i = 0; i < set_ups[0].trials.size(); ++i) {
-    const std::optional<double> a = set_ups[0].trials[i].time_s;
-    const std::optional<double> b = set_ups[1].trials[i].time_s;
+  for (std::size_t i = 0; i < set_ups[0].drives.size(); ++i) {
+    const std::optional<double> a = set_ups[0].drives[i].time_s;
+    const std::optional<double> b = set_ups[1].drives[i].time_s;
     if (a && b) differences.push_back(*b - *a);
   }
   return Spread::of(differences);

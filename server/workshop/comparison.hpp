@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/base/json_writer.hpp"
-#include "server/workshop/trial.hpp"
+#include "server/workshop/test_drive.hpp"
 
 namespace pitwall::cli {
 
@@ -22,24 +22,15 @@ struct Spread {
   double deviation = 0;
 };
 
-/// The trials of one car. The first has seed 1.
-struct SetUpTrials {
-  /// Mishaps of one kind within half a metre of the first, on any lap.
-  struct Departure {
-    Mishap first;
-    std::uint32_t lap = 1;  ///< Of the first.
-    std::vector<std::uint64_t> seeds;
-  };
-
+/// The drives of one car, each to its first mishap. The first has the seed 1.
+struct SetUpDrives {
   [[nodiscard]] std::size_t finishes() const;
   [[nodiscard]] std::optional<Spread> times_s() const;
-  /// In the order of the route.
-  [[nodiscard]] std::vector<Departure> departures() const;
-  /// The mean of the trials that ran that stretch.
+  /// The mean of the drives that ran that stretch.
   [[nodiscard]] std::optional<double> speed_mps(std::size_t stretch) const;
 
   std::string name;
-  std::vector<Trial> trials;
+  std::vector<TestDrive> drives;
 };
 
 /// Two cars, each alone on one track from the same seeded starts.
@@ -61,7 +52,7 @@ struct Comparison {
   std::string rules;
   std::uint32_t laps = 1;
   double lap_length = 0;
-  std::array<SetUpTrials, 2> set_ups;
+  std::array<SetUpDrives, 2> set_ups;
 };
 
 }  // namespace pitwall::cli

@@ -19,53 +19,38 @@ JsonValue spread_json(const std::optional<Spread>& spread) {
       .add("margin", spread->margin());
 }
 
-JsonObject departure_json(const Mishap& mishap, std::uint32_t lap) {
-  return JsonObject()
-      .add("kind", mishap.kind)
-      .add("lap", lap)
-      .add("distance", mishap.distance)
-      .add("route_point", mishap.point)
-      .add("position", mishap.position);
+double finish_rate(const SetUpDrives& set_up) {
+  return static_cast<double>(set_up.finishes()) / static_cast<double>(set_up.drives.size());
 }
 
-double finish_rate(const SetUpTrials& set_up) {
-  return static_cast<double>(set_up.finishes()) / static_cast<double>(set_up.trials.size());
-}
-
-JsonObject set_up_json(const SetUpTrials& set_up) {
-  JsonArray departures;
-  for (const SetUpTrials::Departure& place : set_up.departures()) {
-    JsonArray seeds;
-    for (const std::uint64_t seed : place.seeds) seeds.add(seed);
-    departures.add(departure_json(place.first, place.lap)
-                       .add("count", place.seeds.size())
-                       .add("seeds", seeds));
-  }
+JsonObject set_up_json(const SetUpDrives& set_up) {
+  JsonArray mishaps;
+  for (const MishapSpot& spot : MishapSpot::gather(set_up.drives)) mishaps.add(spot.json());
   JsonArray runs;
   std::uint64_t seed = 0;
-  for (const Trial& trial : set_up.trials) {
+  for (const TestDrive& drive : set_up.drives) {
     runs.add(JsonObject()
                  .add("seed", ++seed)
-                 .add("time_s", trial.time_s)
-                 .add("mishap", trial.mishap ? JsonValue(departure_json(*trial.mishap, trial.lap))
-                                             : JsonValue()));
+                 .add("time_s", drive.time_s)
+                 .add("mishap",
+                      drive.mishaps.empty() ? JsonValue() : JsonValue(drive.mishaps[0].json())));
   }
   JsonArray speeds;
-  for (std::size_t i = 0; i < Trial::stretches; ++i) speeds.add(set_up.speed_mps(i));
+  for (std::size_t i = 0; i < TestDrive::stretches; ++i) speeds.add(set_up.speed_mps(i));
   return JsonObject()
       .add("car", set_up.name)
       .add("finishes", set_up.finishes())
       .add("finish_rate", finish_rate(set_up))
       .add("time_s", spread_json(set_up.times_s()))
-      .add("departures", departures)
+      .add("mishaps", mishaps)
       .add("runs", runs)
       .add("speeds_mps", speeds);
 }
 
-std::vector<std::string> set_up_row(char letter, const SetUpTrials& set_up) {
+std::vector<std::string> set_up_row(char letter, const SetUpDrives& set_up) {
   std::vector<std::string> row{std::string(1, letter), set_up.name,
                                fmt::format("{} of {} ({:.0f}%)", set_up.finishes(),
-                                           set_up.trials.size(), 100 * finish_rate(set_up))};
+                                           set_up.drives.size(), 100 * finish_rate(set_up))};
   const std::optional<Spread> times = set_up.times_s();
   for (const auto figure : {&Spread::least, &Spread::mean, &Spread::most, &Spread::deviation}) {
     row.push_back(times ? fmt::format("{:.3f} s", *times.*figure) : "-");
@@ -93,7 +78,7 @@ std::string difference_sentence(const std::optional<Spread>& difference) {
 }  // namespace
 
 std::string Comparison::heading() const {
-  const std::size_t starts = set_ups[0].trials.size();
+  const std::size_t starts = set_ups[0].drives.size();
   return fmt::format("{} start{} each on {}: {} lap{} of {:.1f} m, under {}", starts,
                      starts == 1 ? "" : "s", printable(track), laps, laps == 1 ? "" : "s",
                      lap_length, printable(rules));
@@ -105,7 +90,7 @@ JsonObject Comparison::json() const {
       .add("rules", rules)
       .add("laps", laps)
       .add("lap_length", lap_length)
-      .add("starts", set_ups[0].trials.size())
+      .add("starts", set_ups[0].drives.size())
       .add("cars", JsonArray().add(set_up_json(set_ups[0])).add(set_up_json(set_ups[1])))
       .add("difference_s", spread_json(difference_s()));
 }
@@ -113,17 +98,14 @@ JsonObject Comparison::json() const {
 std::string Comparison::table() const {
   std::vector<std::vector<std::string>> times{
       {"", "car", "finishes", "best", "mean", "worst", "deviation"}};
-  std::vector<std::vector<std::string>> places{
-      {"", "starts", "mishap", "at", "after", "position", "first with"}};
+  std::vector<std::vector<std::string>> places{{"", "starts", "mishap", "at", "first with"}};
   char letter = 'A';
-  for (const SetUpTrials& set_up : set_ups) {
+  for (const SetUpDrives& set_up : set_ups) {
     times.push_back(set_up_row(letter, set_up));
-    for (const auto& [at, lap, seeds] : set_up.departures()) {
-      places.push_back(
-          {std::string(1, letter), std::to_string(seeds.size()), std::string(at.kind),
-           fmt::format("{:.1f} m", at.distance), fmt::format("route[{}]", at.point),
-           fmt::format("[{:.2f}, {:.2f}, {:.2f}]", at.position.x, at.position.y, at.position.z),
-           fmt::format("seed {}, on lap {}", seeds.front(), lap)});
+    for (const auto& [first, seeds] : MishapSpot::gather(set_up.drives)) {
+      places.push_back({std::string(1, letter), std::to_string(seeds.size()),
+                        std::string(first.kind), first.place(),
+                        fmt::format("seed {}, on lap {}", seeds.front(), first.lap)});
     }
     ++letter;
   }

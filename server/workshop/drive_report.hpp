@@ -20,13 +20,6 @@ struct DriveTally {
 
 /// The test drives of one car on one track, with the seeds from 1 to `starts`.
 struct DriveReport {
-  /// Mishaps of one kind within a metre of the first.
-  struct Spot {
-    Mishap first;
-    std::uint64_t seed = 0;  ///< Of the first.
-    std::uint32_t count = 0;
-  };
-
   static Result<DriveReport> run(const TrackSpec& track, const CarSpec& car, std::uint32_t starts,
                                  const Rules& rules = {});
 
@@ -37,7 +30,7 @@ struct DriveReport {
   std::string car;
   DriveTally tally;
   std::optional<double> mean_time_s;
-  std::vector<Spot> spots;
+  std::vector<MishapSpot> spots;
 };
 
 }  // namespace pitwall::cli

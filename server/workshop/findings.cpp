@@ -18,7 +18,7 @@ Findings::Findings(std::string file, const DriveOrder& order)
     : file_(std::move(file)), order_(order) {
   if (lower_case(file_).ends_with(".toml")) {
     kind_ = "config";
-    if (const MaybeError error = check_config_file(file_)) error_ = in_this_file(*error);
+    if (const MaybeError error = check_config_file(file_)) error_ = in_file(file_, *error);
   } else if (const auto content = load_any(file_, Limits::race, &warnings_)) {
     std::visit([this](const auto& spec) { examine(spec); }, *content);
   } else {
@@ -36,7 +36,7 @@ std::string Findings::svg() const {
   if (!track_) throw Failure(fmt::format("--svg: {} has no track to draw", file_));
   std::vector<Mishap> mishaps;
   for (const DriveReport& report : drives_) {
-    for (const DriveReport::Spot& spot : report.spots) mishaps.push_back(spot.first);
+    for (const MishapSpot& spot : report.spots) mishaps.push_back(spot.first);
   }
   return track_svg(*track_, mishaps);
 }
@@ -69,13 +69,9 @@ void Findings::print(Console& console) const {
   }
 }
 
-Error Findings::in_this_file(const Error& error) const {
-  return {error.field.empty() ? file_ : file_ + ": " + error.field, error.cause};
-}
-
 void Findings::warn_of(const std::vector<Error>& warnings, const std::string& parent) {
   for (const Error& warning : warnings) {
-    warnings_.push_back(in_this_file(parent.empty() ? warning : warning.within(parent)));
+    warnings_.push_back(in_file(file_, parent.empty() ? warning : warning.within(parent)));
   }
 }
 
@@ -84,15 +80,15 @@ void Findings::drive(const TrackSpec& track, const CarSpec& car) {
   if (auto report = DriveReport::run(track, car, order_.starts, order_.rules)) {
     drives_.push_back(*std::move(report));
   } else {
-    error_ = in_this_file({"", fmt::format("{} cannot start on {}: {}", car.name, track.name,
-                                           report.error().message())});
+    error_ = in_file(file_, {"", fmt::format("{} cannot start on {}: {}", car.name, track.name,
+                                             report.error().message())});
   }
 }
 
 void Findings::examine(const CarSpec& car) {
   kind_ = kind_name(ContentKind::car);
   if (const MaybeError error = check_race_limits(car, order_.rules)) {
-    error_ = in_this_file(*error);
+    error_ = in_file(file_, *error);
     return;
   }
   warn_of(car_warnings(car));
@@ -118,7 +114,7 @@ void Findings::examine(const TrackSpec& track) {
       fmt::format(" of {:.1f} m, with {} checkpoints", measures.length, measures.checkpoints);
   // Only building the track shows a fault in its bodies and joints.
   if (const auto lab = Lab::create({.track = track}); !lab) {
-    error_ = in_this_file(error_below("track", lab.error()).value_or(lab.error()));
+    error_ = in_file(file_, error_below("track", lab.error()).value_or(lab.error()));
     return;
   }
   warn_of(paint_warnings(track));
@@ -149,7 +145,7 @@ void Findings::examine(const SceneSpec& scene) {
   track_ = scene.track;
   figures_ = fmt::format(" of {} frames", scene.frames);
   if (const auto lab = Lab::create(scene); !lab) {
-    error_ = in_this_file(lab.error());
+    error_ = in_file(file_, lab.error());
   } else if (scene.track) {
     warn_of(paint_warnings(*scene.track), "track");
   }

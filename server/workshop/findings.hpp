@@ -25,7 +25,6 @@ class Findings {
   void print(Console& console) const;
 
  private:
-  [[nodiscard]] Error in_this_file(const Error& error) const;
   void warn_of(const std::vector<Error>& warnings, const std::string& parent = {});
   void drive(const TrackSpec& track, const CarSpec& car);
   void examine(const CarSpec& car);

@@ -32,9 +32,8 @@ NamedScene NamedScene::load_scene_or_car(const std::string& name, Console& conso
   console.warn(warnings);
   if (const auto* car = std::get_if<CarSpec>(&content)) return {name, straight_run(*car)};
   if (const auto* scene = std::get_if<SceneSpec>(&content)) return {name, *scene};
-  throw Failure(name +
-                (std::holds_alternative<Rules>(content) ? ": is a rules file" : ": is a track") +
-                ", not a scene or a car");
+  const std::string noun(kind_noun(static_cast<ContentKind>(content.index())));
+  throw Failure(name + ": is a " + noun + ", not a scene or a car");
 }
 
 Lab NamedScene::build(Simd simd) const {

@@ -73,10 +73,11 @@ class TrackDrawing : PlanCanvas {
     for (std::size_t way = 0; way < route_.ways(); ++way) draw_route(route_.way(way));
     draw_checkpoints();
     draw_places();
-    draw_route_points();
+    route_.has_lanes() ? draw_distances() : draw_route_points();
     for (const Mishap& mishap : mishaps) {
       dot_at(mishap.position, em / 2, "mishap");
-      label(mishap.position + Vec3{0, 0, -em}, mishap.kind, "mishap");
+      const Section road = route_.at(mishap.distance);
+      label_beside(mishap.position, road.right, 0, mishap.kind, "mishap");
     }
     return document();
   }
@@ -199,16 +200,20 @@ class TrackDrawing : PlanCanvas {
     }
   }
 
-  /// The nearest clear place that is `reach` or more to either side, and first towards `aside`.
-  [[nodiscard]] Vec3 place_for_name(std::string_view name, Vec3 middle, Vec3 aside,
-                                    double reach) const {
-    for (int step = 2; step < 12; ++step) {
-      for (const double side : {1.0, -1.0}) {
-        const Vec3 at = middle + aside * (side * (reach + step * em));
-        if (has_room(at, name, route_)) return at;
-      }
+  /// At the nearest clear place that is `reach` or more to either side, and first towards `side`,
+  /// with a line back to `middle`.
+  void label_beside(Vec3 middle, Vec3 side, double reach, std::string_view text,
+                    std::string_view style) {
+    const Vec3 aside = normalized(across(side, {0, 1, 0}), {1, 0, 0});
+    Vec3 at = middle + aside * (reach + 2 * em);
+    for (int step = 4; step < 24; ++step) {
+      const Vec3 tried = middle + aside * ((step % 2 == 0 ? 1 : -1) * (reach + step * em / 2));
+      if (!has_room(tried, text, route_)) continue;
+      at = tried;
+      break;
     }
-    return middle + aside * (reach + 2 * em);
+    line({middle, at}, "leader");
+    label(at, text, style);
   }
 
   /// With its name on one `side`, and an arrow the way that it pushes, blows or conveys.
@@ -228,9 +233,8 @@ class TrackDrawing : PlanCanvas {
 
     const ZoneCut& before = zone.cuts[(zone.cuts.size() - 1) / 2];
     const Vec3 middle = (before.pose.position + zone.cuts[zone.cuts.size() / 2].pose.position) / 2;
-    const Vec3 aside = across(rotate(before.pose.rotation, {side, 0, 0}), {0, 1, 0});
-    label(place_for_name(zone.name, middle, normalized(aside, {1, 0, 0}), before.width / 2),
-          zone.name, "name");
+    label_beside(middle, rotate(before.pose.rotation, {side, 0, 0}), before.width / 2, zone.name,
+                 "name");
     for (const Vec3 effect : {does.push, does.wind, does.conveyor}) {
       const Vec3 level = across(rotate(before.pose.rotation, normalized(effect, {})), {0, 1, 0});
       if (length(level) < 0.3) continue;
@@ -262,10 +266,24 @@ class TrackDrawing : PlanCanvas {
     for (const Vec3 place : track_.respawns) dot_at(place, em / 3, "respawn");
   }
 
+  /// Along the first lane, once round: the lap passes each place again in the other lanes.
+  void draw_distances() {
+    double once_round = route_.length();
+    for (const LaneSpec& lane : track_.lanes) {
+      if (lane.route != 0 || lane.point == 0) continue;
+      const auto start = std::ranges::find(route_.sections(), lane.point, &Section::point);
+      if (start != route_.sections().end()) once_round = std::min(once_round, start->distance);
+    }
+    const double step = round_axis_limit(once_round / 16);
+    for (int mark = 1; (mark + 0.5) * step < once_round; ++mark) {
+      const Section road = route_.at(mark * step);
+      dot_at(road.centre, em / 6, "distance");
+      label_beside(road.centre, -road.right, 0, fmt::format("{:g} m", mark * step), "point");
+    }
+  }
+
   /// Numbers as many as there is room for, since messages go by them.
   void draw_route_points() {
-    // Each lane passes the same place, and has its own numbers there.
-    const double spacing = (route_.has_lanes() ? 14 : 5) * em;
     double room_from = 0;
     std::size_t next = 0;
     for (const Section& section : route_.sections()) {
@@ -278,7 +296,7 @@ class TrackDrawing : PlanCanvas {
         const Vec3 at = section.across(side) + section.right * (side * 1.4 * em);
         if (!has_room(at, number, route_)) continue;
         label(at, number, "point");
-        room_from = section.distance + spacing;
+        room_from = section.distance + 5 * em;
         break;
       }
     }
@@ -299,11 +317,12 @@ class TrackDrawing : PlanCanvas {
 <title>{6}</title>
 <style>
 path {{ stroke-width: {7:.4f}px; stroke-linejoin: round }}
-text {{ font: 12px sans-serif; text-anchor: middle }}
-.wall, .parapet, .shadow, .line, .checkpoint, .route, .gap {{ fill: none; stroke: #222 }}
+text {{ font: 12px sans-serif; text-anchor: middle; stroke: #fff; stroke-width: 6px; paint-order: stroke }}
+.wall, .parapet, .shadow, .line, .checkpoint, .route, .gap, .leader {{ fill: none; stroke: #222 }}
 .shadow {{ stroke-opacity: 0.35; stroke-width: {10:.4f}px }}
 .height {{ fill: none }}
-.checkpoint {{ stroke-opacity: 0.2 }}
+.checkpoint, .leader {{ stroke-opacity: 0.2 }}
+.distance {{ fill: #fff }}
 .line, .route {{ stroke: #1558d6 }}
 .gap {{ stroke: #d61f1f; stroke-dasharray: {8:.4f} }}
 .grid, .branch {{ fill: #1558d6 }}

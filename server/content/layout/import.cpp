@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "server/content/content.hpp"
 #include "server/content/layout/draft.hpp"
 #include "server/content/pieces/piece_course.hpp"
 #include "server/content/pieces/piece_json.hpp"
@@ -16,12 +17,10 @@ constexpr std::size_t most_pieces_named = 8;
 /// Two drafts whose costs are closer than this are equally likely.
 constexpr double even_cost = 1;
 
-bool is_unprintable(unsigned char c) { return c < ' ' || c == 0x7f; }
-
 std::string track_name_for(const std::string& file) {
   std::string name = std::filesystem::path(file).filename();
   name.resize(std::min({name.find('.'), name.size(), std::size_t{48}}));
-  std::erase_if(name, is_unprintable);
+  std::erase_if(name, [](unsigned char c) { return c < ' ' || c == 0x7f; });
   return name.empty() ? "layout" : name;
 }
 
@@ -128,19 +127,15 @@ void note_shapes(const Layout& layout, Draft& draft) {
 }  // namespace
 
 Result<ImportedLayout> import_layout(std::string_view text, const std::string& file) {
-  const auto in_layout_file = [&](Error error) {
-    std::ranges::replace_if(error.cause, is_unprintable, '?');
-    return Error{error.field.empty() ? file : file + ": " + error.field, error.cause};
-  };
   const Result<Layout> layout = read_layout(text);
-  if (!layout) return in_layout_file(layout.error());
+  if (!layout) return in_file(file, layout.error());
   Result<Draft> draft = best_draft(*layout);
-  if (!draft) return in_layout_file(draft.error());
+  if (!draft) return in_file(file, draft.error());
   note_start(*layout, *draft);
   note_spare_pieces(*layout, *draft);
   note_climb(*draft);
   note_shapes(*layout, *draft);
-  std::ranges::transform(draft->doubts, draft->doubts.begin(), in_layout_file);
+  for (Error& doubt : draft->doubts) doubt = in_file(file, doubt);
   return ImportedLayout{write_pieces(track_name_for(file), draft->pieces, draft->lanes.count),
                         draft->pieces.size(), draft->lanes.count, draft->assumptions,
                         draft->doubts};

@@ -62,14 +62,6 @@ void allow_keys_of(PieceKind kind, const Field& field) {
   }
 }
 
-double number_between(const Field& field, double least, double most, std::string_view unit) {
-  const double value = field.number();
-  if (value < least || value > most) {
-    field.refuse(fmt::format("must be from {} to {} {}, not {}", least, most, unit, value));
-  }
-  return value;
-}
-
 Piece read_piece(const Field& field, const LaneLayout& lanes) {
   if (!field.is_text()) {
     field.allow_keys({"type", "count", "turn", "length", "radius", "angle_deg", "rise", "shift",
@@ -85,12 +77,12 @@ Piece read_piece(const Field& field, const LaneLayout& lanes) {
   if (!field.is_text()) allow_keys_of(kind, field);
   for (const PieceSize& size : piece_sizes) {
     if (const auto value = field.find(size.key)) {
-      piece.*size.member = number_between(*value, size.least, largest_piece, "m");
+      piece.*size.member = value->between(size.least, largest_piece, "m");
     }
   }
   if (const auto angle = field.find("angle_deg")) {
-    piece.angle = radians(kind == PieceKind::bank ? number_between(*angle, -180, 180, "deg")
-                                                  : number_between(*angle, 5, 180, "deg"));
+    piece.angle = radians(kind == PieceKind::bank ? angle->between(-180, 180, "deg")
+                                                  : angle->between(5, 180, "deg"));
   }
   if (can_turn(kind) && field["turn"].one_of(turn_names) == 0) piece.angle = -piece.angle;
   if (const auto sides = field.find("sides")) piece.sides = sides->whole(2, 16);
@@ -105,7 +97,7 @@ Piece read_piece(const Field& field, const LaneLayout& lanes) {
 
 RoutePoint read_finish(const Field& field, RoutePoint finish) {
   if (const auto height = field.find("wall_height")) {
-    finish.wall_height = number_between(*height, 0, 1, "m");
+    finish.wall_height = height->between(0, 1, "m");
   }
   field.read_into("surface", finish.surface, read_material);
   field.read_into("wall", finish.wall, read_material);
@@ -158,8 +150,7 @@ std::string piece_text(const Piece& piece, std::size_t count, const LaneLayout& 
 void read_pieces(const Field& root, TrackSpec& track) {
   LaneLayout lanes;
   if (const auto count = root.find("lanes")) lanes.count = count->whole(1, max_lanes);
-  if (const auto width = root.find("lane_width"))
-    lanes.width = number_between(*width, 0.05, 1, "m");
+  if (const auto width = root.find("lane_width")) lanes.width = width->between(0.05, 1, "m");
   const Material plastic = *find_material("abs");
   const RoutePoint finish =
       read_finish(root, {.wall_height = 0.05, .surface = plastic, .wall = plastic});

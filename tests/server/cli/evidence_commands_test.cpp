@@ -204,7 +204,7 @@ TEST_CASE_METHOD(EvidenceRig, "A dispute's page stands alone and keeps a player'
       {"dispute", file, "--seat", "0", "--html", path("x.html"), "--what-if", "on-time"});
   CHECK_THAT(words, !Contains("\nResult: 1st") && Contains("this is not what happened"));
   CHECK_THAT(contents_of(path("x.html")),
-             !Contains("<script") && !Contains("://") && Contains("&#60;script&#62;") &&
+             !Contains("<script") && !Contains("://") && Contains("&lt;script&gt;") &&
                  Contains("3 frames late") && Contains("this is not what happened") &&
                  Contains(key));
 }

@@ -3,7 +3,7 @@
 namespace pitwall::testing {
 namespace {
 
-TEST_CASE("No command writes over a file that it was given to read") {
+TEST_CASE("No command writes over a file that it reads, or over a file of another kind") {
   const Scratch scratch;
   const std::string car = scratch.write("a.car.json", contents_of(example_path("plain.car.json")));
   const std::string track = scratch.write(
@@ -28,7 +28,14 @@ TEST_CASE("No command writes over a file that it was given to read") {
       {"check", track, "--svg", track},
       {"dispute", replay, "--seat", "0", "--html", replay},
       {"dispute", replay, "--seat", "0", "--key", key + ".pub", "--html", key + ".pub"},
-      {"bot", "--connect", "127.0.0.1:0", "--car", car, "--receipts", car}};
+      {"bot", "--connect", "127.0.0.1:0", "--car", car, "--receipts", car},
+      {"bake", car, track},
+      {"import", layout, replay},
+      {"race", "--track", track, "--cars", car, "--record", key},
+      {"lab", scene, "--save-at", "0", "--save", car},
+      {"lab", car, "--sweep-headings", "3", "--svg", scene},
+      {"dispute", replay, "--seat", "0", "--html", layout},
+      {"bot", "--connect", "127.0.0.1:0", "--receipts", replay}};
   for (const std::vector<std::string>& command : commands) {
     const std::string& file = command.back();
     CAPTURE(command);

@@ -66,13 +66,14 @@ TEST_CASE("A comparison says where a car leaves the course, and plots it") {
   const nlohmann::json& b = report.at("cars").at(1);
   CHECK(b.at("finish_rate") == 0);
   CHECK(b.at("time_s").is_null());
-  REQUIRE(b.at("departures").size() == 1);
-  CHECK(b["departures"][0].at("seeds") == nlohmann::json{1, 2});
-  CHECK(b["departures"][0].at("route_point") == 1);
-  CHECK(b["departures"][0].at("distance").get<double>() == Approx(3.95).margin(0.3));
+  REQUIRE(b.at("mishaps").size() == 1);
+  CHECK(b["mishaps"][0].at("seeds") == nlohmann::json{1, 2});
+  CHECK(b["mishaps"][0].at("route_point") == 1);
+  CHECK(b["mishaps"][0].at("distance").get<double>() == Approx(3.95).margin(0.3));
   CHECK_THAT(contents_of(folder.path("p.svg")),
              Catch::StartsWith("<svg ") && Contains("a &lt;beam&gt;") &&
-                 Contains("after route[1], seed 2") && Contains("<circle class='time'"));
+                 Contains("after route[1], at [") && Contains("], seed 2") &&
+                 Contains("<circle class='time'"));
 }
 
 TEST_CASE("The margin of a mean is that of Student's t") {

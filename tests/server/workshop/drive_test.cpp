@@ -116,6 +116,15 @@ TEST_CASE("A drive says where a car is stopped, and the drawing marks the place"
                  Contains("<title>block</title>") && Contains(R"(<circle class="mishap")"));
 }
 
+TEST_CASE("A mishap that puts a car out is the only one of its drive") {
+  const TrackSpec track =
+      loaded(load_track(Scratch().write("t.json", straight_with(R"({"box": [1, 1, 0.1]})"))));
+  const cli::TestDrive drive =
+      loaded(cli::test_drive(track, loaded(load_car("kit")), 1, loaded(load_rules("classic"))));
+  REQUIRE(drive.mishaps.size() == 1);
+  CHECK(drive.mishaps[0].kind != "out_of_time");
+}
+
 TEST_CASE("A drive counts a flip off a twisted ramp, and a turn-round on a turntable") {
   const CarSpec car = loaded(load_car(example_path("plain.car.json")));
   const auto drive = [&](const std::string& json) {

@@ -55,7 +55,9 @@ TEST_CASE("A drawing's labels lie neither on a lane nor on each other") {
     Vec3& label = labels.emplace_back();
     std::istringstream(svg.substr(at + opening.size(), 30)) >> label.x >> label.z;
   }
-  CHECK(labels.size() > 20);
+  CHECK(labels.size() > 10);
+  CHECK(labels.size() < 35);
+  CHECK_THAT(svg, Contains(">5 m<"));
   for (const Vec3& label : labels) {
     CHECK(std::ranges::none_of(route.sections(), [&](const Section& section) {
       return std::hypot(section.centre.x - label.x, section.centre.z - label.z) < section.width / 2;
