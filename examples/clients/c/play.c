@@ -28,19 +28,19 @@ int main(int argc, char** argv) {
       pitwall_client_update(client, now_s());
       pitwall_client_status(client, &status, sizeof status); /* Show `status.connection`. */
       const PitwallRace* race = pitwall_client_race(client, PITWALL_PREDICTED);
-      if (pitwall_race_cars(race, cars, sizeof cars[0], 64) == 0) continue;
+      if (pitwall_race_cars(race, cars, sizeof cars[0], 64) == 0 || status.seat < 0) continue;
       if (cars[status.seat].ready & 1 << PITWALL_BOOST) pitwall_client_press(client, PITWALL_BOOST);
     }
     close_socket(server.fd);
     freeaddrinfo(to);
   }
-  const PitwallRace* race = pitwall_client_race(client, PITWALL_CONFIRMED);
-  if (status.phase == PITWALL_PHASE_ENDED && race) {
-    PitwallRaceState state;
-    pitwall_race_state(race, &state, sizeof state);
-    printf("rank %u, hash %016llx\n", cars[status.seat].rank, (unsigned long long)state.hash);
+  /* The server's result, since its own race is behind if it was away at the end. */
+  PitwallResult rows[64];
+  for (uint32_t i = pitwall_client_results(client, rows, sizeof rows[0], 64); i-- > 0;) {
+    if (rows[i].seat != status.seat) continue;
+    printf("rank %u, hash %016llx\n", rows[i].rank, (unsigned long long)status.end_hash);
   }
   fputs(status.done ? pitwall_client_text(client, PITWALL_TEXT_PROBLEM) : "no server\n", stderr);
   pitwall_client_free(client);
-  return status.phase != PITWALL_PHASE_ENDED;
+  return status.phase != PITWALL_PHASE_ENDED || status.aborted || status.desyncs > 0;
 }

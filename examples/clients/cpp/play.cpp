@@ -36,12 +36,12 @@ int main(int argc, char** argv) {
     close(server.fd);
     freeaddrinfo(to);
   }
-  if (client.phase() != Client::Phase::ended || !client.race()) {
-    const std::string why = client.rejection().detail + client.error().message();
-    return std::fputs(client.done() ? why.c_str() : "no server\n", stderr), 1;
-  }
-  for (const Standing& row : client.race()->standings()) {
+  const MatchEnd& end = client.end();  // Its own race is behind if it was away at the end.
+  for (const Standing& row : end.standings) {
     if (row.seat != client.welcome().seat) continue;
-    std::printf("rank %d, hash %s\n", row.rank, hash_to_hex(client.race()->hash()).c_str());
+    std::printf("rank %d, hash %s\n", row.rank, hash_to_hex(end.hash).c_str());
   }
+  const std::string why = end.reason + client.rejection().detail + client.error().message();
+  std::fputs(client.done() ? why.c_str() : "no server\n", stderr);
+  return client.done() && why.empty() && client.stats().desyncs == 0 ? 0 : 1;
 }

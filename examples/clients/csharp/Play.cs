@@ -14,14 +14,13 @@ static class Play {
           client.Press(Skill.Boost);
         }
       }
-      if (session.Failure != null) {
-        Console.Error.WriteLine(session.Problem);
+      if (session.Failure != null || client.Status.Aborted != 0) {
+        Console.Error.WriteLine(session.Problem ?? client.Text(ClientText.Problem));
         return 1;
       }
       Result mine = Array.Find(client.Results(), row => row.Seat == client.Status.Seat);
-      ulong hash = client.Race(Certainty.Confirmed)?.State.Hash ?? client.Status.EndHash;
-      Console.WriteLine($"rank {mine.Rank}, hash {hash:x16}");
-      return 0;
+      Console.WriteLine($"rank {mine.Rank}, hash {client.Status.EndHash:x16}");
+      return client.Status.Desyncs == 0 ? 0 : 1;
     }
   }
 }

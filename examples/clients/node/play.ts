@@ -3,7 +3,7 @@ import { connect } from 'pitwall';
 
 const [url = 'ws://127.0.0.1:7780/play', ticket] = process.argv.slice(2);
 
-const { client, ended } = await connect(url, {
+const { ended } = await connect(url, {
   ticket,
   car: 'control',
   onUpdate(player) {
@@ -13,6 +13,7 @@ const { client, ended } = await connect(url, {
   },
 });
 
-const { seat, results } = await ended;
+const { seat, results, endHash, desyncs } = await ended;
 const own = results.find((result) => result.seat === seat);
-console.log(`rank ${own?.rank}, hash ${client.race('confirmed')?.state().hash}`);
+console.log(`rank ${own?.rank}, hash ${endHash}`);
+if (desyncs > 0) throw new Error("its race differed from the server's");

@@ -41,7 +41,7 @@ renderer.setAnimationLoop(() => {
   renderer.render(scene, camera);
 });
 
-const { seat } = await ended;
+const { seat, results, endHash, desyncs } = await ended;
 renderer.setAnimationLoop(null);
-const race = client.race('confirmed');
-document.title = `rank ${race?.cars()[seat ?? 0]?.rank}, hash ${race?.state().hash}`;
+if (desyncs > 0) console.error("its race differed from the server's");
+document.title = `rank ${results.find((result) => result.seat === seat)?.rank}, hash ${endHash}`;
