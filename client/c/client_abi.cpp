@@ -139,17 +139,15 @@ void pitwall_client_status(const PitwallClient* client, PitwallClientStatus* out
 uint32_t pitwall_client_results(const PitwallClient* client, PitwallResult* out, uint32_t size,
                                 uint32_t capacity) {
   if (client == nullptr || client->client.phase() != Client::Phase::ended) return 0;
-  Listing results(out, size, capacity);
-  for (const Standing& row : client->client.end().standings) results.add(result_of(row));
-  return results.count();
+  return list_each(client->client.end().standings, out, size, capacity, result_of);
 }
 
 uint32_t pitwall_client_roster(const PitwallClient* client, PitwallRosterSeat* out, uint32_t size,
                                uint32_t capacity) {
   if (client == nullptr) return 0;
-  Listing seats(out, size, capacity);
-  for (const RosterSeat& seat : client->client.roster().seats) seats.add({seat.present, seat.bot});
-  return seats.count();
+  return list_each(client->client.roster().seats, out, size, capacity, [](const RosterSeat& seat) {
+    return PitwallRosterSeat{seat.present, seat.bot};
+  });
 }
 
 const char* pitwall_client_roster_text(const PitwallClient* client, int32_t text, uint32_t seat) {

@@ -1,7 +1,5 @@
 #include "client/c/client_handle.hpp"
 
-#include "client/c/convert.hpp"
-
 using namespace pitwall;
 using namespace pitwall::abi;
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "client/c/collisions.hpp"
+#include "client/c/convert.hpp"
 #include "client/c/scene.hpp"
 #include "pitwall/c/client.h"
 #include "pitwall/client/client.hpp"

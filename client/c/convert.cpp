@@ -23,18 +23,16 @@ PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty 
           .certainty = certainty};
 }
 
+PitwallCollision to_c(const Collision& collision) {
+  return {collision.frame, collision.seat_a, collision.seat_b,
+          static_cast<float>(collision.energy_j)};
+}
+
 PitwallResult result_of(const Standing& row) {
-  return {.time_s = row.time_s.value_or(-1),
-          .seat = row.seat,
-          .rank = row.rank,
-          .status = static_cast<std::int32_t>(row.status),
-          .laps = row.laps,
-          .progress = static_cast<float>(row.progress),
-          .respawns = row.respawns,
-          .points = row.points,
-          .damage_dealt_j = static_cast<float>(row.damage_dealt_j),
-          .team_rank = row.team_rank,
-          .team_points = row.team_points};
+  auto result = from_standing<PitwallResult>(row);
+  result.seat = row.seat;
+  result.damage_dealt_j = static_cast<float>(row.damage_dealt_j);
+  return result;
 }
 
 }  // namespace pitwall::abi

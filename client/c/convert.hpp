@@ -1,15 +1,32 @@
 #pragma once
 
+#include "client/collision_watch.hpp"
 #include "client/drawing/vectors.hpp"
-#include "pitwall/c/client.h"
+#include "pitwall/c/collisions.h"
 #include "pitwall/protocol/match.hpp"
 
 // The simulation's values as the ABI gives them.
 namespace pitwall::abi {
 
 PitwallEvent to_c(std::uint32_t frame, const RaceEvent& event, PitwallCertainty certainty);
-
+PitwallCollision to_c(const Collision& collision);
 PitwallResult result_of(const Standing& row);
+
+/// A `PitwallCar` or a `PitwallResult`, with the fields that both take from a standing.
+template <class Item>
+Item from_standing(const Standing& row) {
+  Item item{};
+  item.time_s = row.time_s.value_or(-1);
+  item.rank = row.rank;
+  item.status = static_cast<std::int32_t>(row.status);
+  item.laps = row.laps;
+  item.progress = static_cast<float>(row.progress);
+  item.respawns = row.respawns;
+  item.points = row.points;
+  item.team_rank = row.team_rank;
+  item.team_points = row.team_points;
+  return item;
+}
 
 /// Of an `AppliedInput` or a `RecordedInput`.
 template <class Applied>

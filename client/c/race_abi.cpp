@@ -8,30 +8,20 @@
 namespace pitwall::abi {
 namespace {
 
-bool is_running(const PitwallRace* race) { return race != nullptr && race->current != nullptr; }
-
 PitwallCar car_of(const Race& race, const Standing& row) {
   const std::size_t slot = race.grid_slot(row.seat);
   const BodyState body = race.world().car(slot);
   const SkillState skills = race.skills(row.seat);
-  PitwallCar car{.time_s = row.time_s.value_or(-1),
-                 .position = to_c(body.pose.position),
-                 .rotation = to_c(body.pose.rotation),
-                 .velocity = to_c(body.velocity),
-                 .on_course = race.on_course(row.seat),
-                 .rank = row.rank,
-                 .status = static_cast<std::int32_t>(row.status),
-                 .laps = row.laps,
-                 .progress = static_cast<float>(row.progress),
-                 .respawns = row.respawns,
-                 .points = row.points,
-                 .charge = skills.charge,
-                 .held = skills.held,
-                 .team_rank = row.team_rank,
-                 .team_points = row.team_points,
-                 .heat = skills.heat,
-                 .overheated = skills.overheated,
-                 .slipstream = skills.slipstream};
+  auto car = from_standing<PitwallCar>(row);
+  car.position = to_c(body.pose.position);
+  car.rotation = to_c(body.pose.rotation);
+  car.velocity = to_c(body.velocity);
+  car.on_course = race.on_course(row.seat);
+  car.charge = skills.charge;
+  car.held = skills.held;
+  car.heat = skills.heat;
+  car.overheated = skills.overheated;
+  car.slipstream = skills.slipstream;
   for (unsigned skill = 0; skill < skill_names.size(); ++skill) {
     if (race.can_use(row.seat, static_cast<Skill>(skill))) car.ready |= 1U << skill;
   }
@@ -134,7 +124,7 @@ const char* pitwall_race_text(const PitwallRace* race, int32_t text, uint32_t in
 }
 
 void pitwall_race_state(const PitwallRace* race, PitwallRaceState* out, uint32_t size) {
-  if (!is_running(race)) return write_struct(PitwallRaceState{}, out, size);
+  if (race == nullptr) return write_struct(PitwallRaceState{}, out, size);
   const Race& now = *race->current;
   const bool finished = race->end != nullptr && race->end->outcome == Outcome::finished;
   write_struct(PitwallRaceState{.hash = now.hash(),
@@ -151,7 +141,7 @@ void pitwall_race_state(const PitwallRace* race, PitwallRaceState* out, uint32_t
 
 uint32_t pitwall_race_cars(const PitwallRace* race, PitwallCar* out, uint32_t size,
                            uint32_t capacity) {
-  if (!is_running(race)) return 0;
+  if (race == nullptr) return 0;
   const Race& now = *race->current;
   std::vector<Standing> rows = now.standings();
   std::ranges::sort(rows, {}, &Standing::seat);
@@ -160,24 +150,22 @@ uint32_t pitwall_race_cars(const PitwallRace* race, PitwallCar* out, uint32_t si
       if (last.seat < rows.size()) rows[last.seat] = last;
     }
   }
-  Listing cars(out, size, capacity);
-  for (const Standing& row : rows) cars.add(car_of(now, row));
-  return cars.count();
+  return list_each(rows, out, size, capacity,
+                   [&](const Standing& row) { return car_of(now, row); });
 }
 
 uint32_t pitwall_race_piece_states(const PitwallRace* race, PitwallPieceState* out, uint32_t size,
                                    uint32_t capacity) {
-  if (!is_running(race)) return 0;
+  if (race == nullptr) return 0;
   const Race& now = *race->current;
   const std::vector<BodyState> bodies = now.world().bodies();
-  Listing states(out, size, capacity);
-  for (const Piece& piece : race->scene->pieces) states.add(state_of(piece, now, bodies));
-  return states.count();
+  return list_each(race->scene->pieces, out, size, capacity,
+                   [&](const Piece& piece) { return state_of(piece, now, bodies); });
 }
 
 uint32_t pitwall_race_contacts(const PitwallRace* race, PitwallContact* out, uint32_t size,
                                uint32_t capacity) {
-  if (!is_running(race)) return 0;
+  if (race == nullptr) return 0;
   const Race& now = *race->current;
   Listing points(out, size, capacity);
   for (const Contact& contact : now.world().contacts()) {

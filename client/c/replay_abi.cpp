@@ -1,4 +1,3 @@
-#include "client/c/collisions.hpp"
 #include "client/c/convert.hpp"
 #include "client/c/listing.hpp"
 #include "client/c/scene.hpp"
@@ -139,11 +138,9 @@ const char* pitwall_replay_text(const PitwallReplay* replay, int32_t text, uint3
 uint32_t pitwall_replay_events(const PitwallReplay* replay, PitwallEvent* out, uint32_t size,
                                uint32_t capacity) {
   if (replay == nullptr || !replay->player) return 0;
-  Listing events(out, size, capacity);
-  for (const RecordedEvent& recorded : replay->player->replay().events) {
-    events.add(to_c(recorded.frame, recorded.event, PITWALL_CONFIRMED));
-  }
-  return events.count();
+  return list_each(
+      replay->player->replay().events, out, size, capacity,
+      [](const RecordedEvent& each) { return to_c(each.frame, each.event, PITWALL_CONFIRMED); });
 }
 
 uint32_t pitwall_replay_collisions(const PitwallReplay* replay, PitwallCollision* out,
@@ -159,19 +156,15 @@ uint32_t pitwall_replay_collisions(const PitwallReplay* replay, PitwallCollision
 uint32_t pitwall_replay_pauses(const PitwallReplay* replay, PitwallPause* out, uint32_t size,
                                uint32_t capacity) {
   if (replay == nullptr || !replay->player) return 0;
-  Listing pauses(out, size, capacity);
-  for (const ReplayPause& pause : replay->player->replay().pauses) {
-    pauses.add({pause.frame, static_cast<std::int32_t>(pause.cause), pause.duration_ms});
-  }
-  return pauses.count();
+  return list_each(
+      replay->player->replay().pauses, out, size, capacity, [](const ReplayPause& each) {
+        return PitwallPause{each.frame, static_cast<std::int32_t>(each.cause), each.duration_ms};
+      });
 }
 
 uint32_t pitwall_replay_inputs(const PitwallReplay* replay, PitwallInput* out, uint32_t size,
                                uint32_t capacity) {
   if (replay == nullptr || !replay->player) return 0;
-  Listing inputs(out, size, capacity);
-  for (const RecordedInput& recorded : replay->player->replay().inputs) {
-    inputs.add(to_c(recorded, recorded.effect));
-  }
-  return inputs.count();
+  return list_each(replay->player->replay().inputs, out, size, capacity,
+                   [](const RecordedInput& each) { return to_c(each, each.effect); });
 }

@@ -21,9 +21,9 @@ struct Scene : Drawing {
 
 }  // namespace pitwall::abi
 
+/// Its owner lends it only once it has a scene and a race, and sets the rest after each change.
 struct PitwallRace {
   const pitwall::abi::Scene* scene = nullptr;
-  /// The owner sets these after each change. Without a race, the handle acts as a null one.
   const pitwall::Race* current = nullptr;
   bool predicted = false;
   /// The server's result, which `current` has not reached if the player was away at the end.

@@ -8,8 +8,7 @@ using namespace pitwall::abi;
 namespace {
 
 std::span<const DrawnZone> zones_of(const PitwallRace* race) {
-  return race != nullptr && race->scene != nullptr ? race->scene->zones
-                                                   : std::span<const DrawnZone>();
+  return race != nullptr ? race->scene->zones : std::span<const DrawnZone>();
 }
 
 const DrawnZone* zone_of(const PitwallRace* race, uint32_t zone) {
@@ -35,12 +34,11 @@ const char* pitwall_race_zone_name(const PitwallRace* race, uint32_t zone) {
 }
 
 void pitwall_race_gravity(const PitwallRace* race, PitwallVector* out, uint32_t size) {
-  write_struct(race != nullptr && race->scene != nullptr ? race->scene->gravity : PitwallVector{},
-               out, size);
+  write_struct(race != nullptr ? race->scene->gravity : PitwallVector{}, out, size);
 }
 
 uint32_t pitwall_race_in_zone(const PitwallRace* race, uint32_t seat, uint32_t zone) {
-  if (zone_of(race, zone) == nullptr || race->current == nullptr) return 0;
+  if (zone_of(race, zone) == nullptr) return 0;
   const Race& now = *race->current;
   if (seat >= now.seats() || !now.on_course(static_cast<std::uint8_t>(seat))) return 0;
   return now.world().is_in_zone(now.grid_slot(static_cast<std::uint8_t>(seat)), zone);

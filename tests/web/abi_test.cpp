@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "pitwall/c/client.h"
+#include "pitwall/c/readings.h"
 #include "pitwall/c/replay.h"
 #include "pitwall/c/zones.h"
 #include "pitwall/client/client.hpp"
@@ -97,6 +98,29 @@ TEST_CASE("the C ABI gives each seat's parts and darts where the simulation has 
   CHECK(cars[2].held == 1U << PITWALL_WEAPON);
   CHECK(cars[2].charge == race.skills(2).charge);
   CHECK(cars[0].charge == cars[0].full_charge);
+}
+
+TEST_CASE("the C ABI gives each seat's wheels and motor as the simulation reads them") {
+  RaceSetup setup = samples::sprint_setup(2);
+  setup.cars[0] = samples::must(load_car("kit"));
+  setup.grid = {1, 0};
+  Race race = samples::must(Race::create(setup));
+  const ReplayHandle replay = verified(record_race(setup, race, samples::green_light + 10));
+  pitwall_replay_seek(replay.get(), UINT32_MAX);
+  const PitwallRace* shown = pitwall_replay_race(replay.get());
+  const CarReadings expected = race.world().readings(1);
+
+  const auto wheels = list_all<PitwallWheel>(pitwall_race_wheels, shown, 0U);
+  REQUIRE(wheels.size() == expected.wheels.size());
+  CHECK(wheels.back().part == static_cast<int>(expected.wheels.back().part));
+  CHECK(wheels.back().speed_mps == static_cast<float>(expected.wheels.back().speed_mps));
+  CHECK(wheels.back().load_n == static_cast<float>(expected.wheels.back().load_n));
+  CHECK(pitwall_race_wheels(shown, 2, nullptr, 0, 0) == 0);
+
+  const auto motors = list_all<PitwallMotor>(pitwall_race_motors, shown);
+  CHECK(std::tuple(motors.at(0).electric, motors.at(1).electric) == std::tuple(1U, 0U));
+  CHECK(motors[0].rpm > 0);
+  CHECK(motors[0].rpm == static_cast<float>(expected.power.value().motor_rpm));
 }
 
 TEST_CASE("the C ABI gives a track's branches, gaps and places") {

@@ -62,7 +62,7 @@ test('a local race has the hash of `pitwall race`, and saves, restores and recor
 
   const lines = await linesOf(mono(t, 'Offline', 'local', ...await bake(t, sprint, rules, 'kit', 'speed', 'heavy')));
   assert.deepEqual(lines.slice(0, 6), [
-    `${bots.hash} ${bots.results.map(({ seat }) => seat)}`, '9,4 plain-chip Chip Abs 1', '1 acted', 'Finish',
+    `${bots.hash} ${bots.results.map(({ seat }) => seat)}`, '9,4 plain-chip Chip Abs 1 12 1', '1 acted', 'Finish',
     'Pending Holds True Boost 2', idle.hash]);
   [/^ArgumentException track/, /^ArgumentException grid/, /^ArgumentException the save/, /^ObjectDisposedException/]
     .forEach((refusal, index) => assert.match(lines[6 + index], refusal));
@@ -76,6 +76,7 @@ test('a stored replay holds only under its key, and shows any frame', async (t) 
   assert.deepEqual(await verify(file, readTree(`${stored}/signing.key.pub`)),
     [`Holds ${hash} ${signers[0]}`, `333 ${expected['race snapshot'].restored.hash} 8`, 'accepted']);
   assert.match((await verify(file, `${'ab'.repeat(32)} # another`))[0], /^Mismatch/);
+  assert.match((await verify(file, `${'ab'.repeat(32)}\n${readTree(`${stored}/signing.key.pub`)}`))[0], /^Holds/);
   assert.match((await verify(file, 'abab'))[0], /^ArgumentException Give each Ed25519 public key/);
   assert.deepEqual(await verify('token.txt'), ['Unusable 0000000000000000', 'accepted']);
 });
@@ -130,6 +131,23 @@ test('a session comes back through a cut link and a dead one, and gives up its s
   await until(() => link.pairs.length > dials);
   await player.shows(/Greeting[^]*Racing Connected/);
   player.order('leave');
+  assert.equal(await player.outcome(), '||desyncs=0');
+  await until(async () => (await server.show(match)).results?.[0].status === 'quit');
+});
+
+test('a player who leaves while the link is down gives up the seat once it is up', async (t) => {
+  const server = await Server.start(t, patient);
+  const link = await startLink(t, server, server.listen);
+  const match = await server.create(longRace);
+  const player = enter(t, link.host, match.tickets[0]);
+  await player.shows(/Racing Connected/);
+  link.down = true;
+  link.cut();
+  await player.shows(/Reconnecting/);
+  player.order('leave');
+  const { refused } = link;
+  await until(() => link.refused >= refused + 3);
+  link.down = false;
   assert.equal(await player.outcome(), '||desyncs=0');
   await until(async () => (await server.show(match)).results?.[0].status === 'quit');
 });

@@ -92,6 +92,8 @@ public struct Result {
 }
 public struct RosterSeat { public uint Present, Bot; }
 public struct CarCollision { public uint Frame, SeatA, SeatB; public float EnergyJ; }
+public struct Wheel { public int Part; public float SpeedMps, LoadN; }
+public struct Motor { public uint Electric; public float Rpm, CurrentA, Volts, ChargeLeft, TemperatureC; }
 public struct ClassPart {
   public PieceKind Kind; public PieceMaterial Material;
   public float Mass, ToughnessJ, DriveImpulseNs, SurfaceTopSpeedMps; public uint Charge, Skills;
@@ -126,7 +128,8 @@ public sealed class Client : SafeHandle {
   public bool Reconnect() => Abi.pitwall_client_reconnect(this) != 0;
   public void Press(Skill skill) => Abi.pitwall_client_press(this, skill);
   public void Release(Skill skill) => Abi.pitwall_client_release(this, skill);
-  public void Leave() => Abi.pitwall_client_leave(this);
+  public void Leave() { Abi.pitwall_client_leave(this); Leaving = true; }
+  internal bool Leaving { get; private set; }
   public bool Present(int seat) => Abi.pitwall_client_present(this, seat) != 0;
   public string Text(ClientText text) => Abi.Text(Abi.pitwall_client_text(this, text), this);
 
@@ -198,10 +201,14 @@ public sealed partial class Race {
   public Car[] Cars(Car[] reuse = null) => List(reuse, listCars);
   public PieceState[] PieceStates(PieceState[] reuse = null) => List(reuse, listPieceStates);
   public Contact[] Contacts() => List<Contact>(null, Abi.pitwall_race_contacts);
+  public Wheel[] Wheels(int seat, Wheel[] reuse = null) =>
+      List(reuse, (race, into, size, capacity) => Abi.pitwall_race_wheels(race, seat, into, size, capacity));
+  public Motor[] Motors(Motor[] reuse = null) => List(reuse, listMotors);
 
   delegate int Lister<T>(IntPtr race, T[] into, int size, int capacity);
   static readonly Lister<Car> listCars = Abi.pitwall_race_cars;
   static readonly Lister<PieceState> listPieceStates = Abi.pitwall_race_piece_states;
+  static readonly Lister<Motor> listMotors = Abi.pitwall_race_motors;
 
   T[] List<T>(T[] items, Lister<T> list) {
     int count = list(Handle, items, Abi.Size<T>(), items == null ? 0 : items.Length);
@@ -310,6 +317,10 @@ static partial class Abi {
       IntPtr race, [Out] PieceState[] into, int size, int capacity);
   [DllImport(Library)] internal static extern int pitwall_race_contacts(
       IntPtr race, [Out] Contact[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_wheels(
+      IntPtr race, int seat, [Out] Wheel[] into, int size, int capacity);
+  [DllImport(Library)] internal static extern int pitwall_race_motors(
+      IntPtr race, [Out] Motor[] into, int size, int capacity);
 }
 
 }

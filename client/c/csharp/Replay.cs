@@ -23,12 +23,12 @@ public struct ReplayStatus {
 public sealed class Replay : SafeHandle {
   const int KeyBytes = 32;
 
-  /// A file that cannot be read opens too, and gets its verdict. `keys` may have signed it; each is
-  /// a PEM file's text or 64 hexadecimal digits. With none, a replay of a match is `Untrusted`.
+  /// A file that cannot be read opens too, and gets its verdict. `keys` may have signed it; each text has
+  /// one or more, as PEM or 64 hexadecimal digits. With none, a replay of a match is `Untrusted`.
   public Replay(byte[] file, IEnumerable<string> keys = null, Strangers strangers = Strangers.Mismatch)
       : base(IntPtr.Zero, true) {
     if (file == null) throw new ArgumentNullException(nameof(file));
-    byte[] given = (keys ?? new string[0]).SelectMany(ReadKey).ToArray();
+    byte[] given = (keys ?? new string[0]).SelectMany(ReadKeys).ToArray();
     SetHandle(Abi.pitwall_replay_open_trusting(file, file.Length, given, given.Length / KeyBytes, strangers));
     if (Abi.pitwall_replay_race(this) != IntPtr.Zero) Race = new Race(this, () => Abi.pitwall_replay_race(this));
   }
@@ -61,13 +61,15 @@ public sealed class Replay : SafeHandle {
   public ReplayPause[] Pauses() => Abi.List<Replay, ReplayPause>(this, Abi.pitwall_replay_pauses);
   public CarCollision[] Collisions() => Abi.List<Replay, CarCollision>(this, Abi.pitwall_replay_collisions);
 
-  static IEnumerable<byte> ReadKey(string key) {
-    // `pitwall keygen --public` follows the digits with a comment.
-    Match hex = Regex.Match(key ?? "", @"^\s*([0-9a-fA-F]{2}){32}\s*(#.*\s*)?$");
-    if (hex.Success) return hex.Groups[1].Captures.Cast<Capture>().Select(pair => Convert.ToByte(pair.Value, 16));
-    // The DER of an Ed25519 public key has a fixed beginning.
-    Match pem = Regex.Match(key ?? "", "MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)");
-    if (pem.Success) return Convert.FromBase64String(pem.Groups[1].Value);
+  static IEnumerable<byte> ReadKeys(string text) {
+    // A comment, a key in hexadecimal, or one in PEM, whose DER has a fixed beginning.
+    const string pattern = @"#.*|\b([0-9a-fA-F]{2}){32}\b|MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)";
+    var keys = new List<byte>();
+    foreach (Match found in Regex.Matches(text ?? "", pattern)) {
+      foreach (Capture pair in found.Groups[1].Captures) keys.Add(Convert.ToByte(pair.Value, 16));
+      keys.AddRange(Convert.FromBase64String(found.Groups[2].Value));
+    }
+    if (keys.Count > 0) return keys;
     throw new ArgumentException("Give each Ed25519 public key as PEM or as 64 hexadecimal digits.", "keys");
   }
 }

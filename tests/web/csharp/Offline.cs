@@ -37,7 +37,8 @@ static class Offline {
                              ulong.MaxValue, rounds: 2, grid: new[] { 1, 0 });
     Say(Finish(bots), string.Join(",", bots.Results().Select(row => row.Seat)));
     ClassPart part = bots.Race.ClassParts().Single();
-    Say(string.Join(",", bots.Race.Points()), bots.Race.ClassPartName(0), part.Kind, part.Material, part.Skills);
+    Say(string.Join(",", bots.Race.Points()), bots.Race.ClassPartName(0), part.Kind, part.Material, part.Skills,
+        bots.Race.Wheels(1).Length, bots.Race.Motors()[1].Electric);
 
     var local = new LocalRace(track, cars);
     while (local.Race.State.ClockFrames < 2) local.Step();
