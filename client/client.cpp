@@ -72,12 +72,7 @@ double Client::blend() const { return impl_->blend; }
 ClientNews Client::take_news() { return std::exchange(impl_->news, {}); }
 
 Client::Phase Client::phase() const { return impl_->phase; }
-Client::Connection Client::connection() const {
-  constexpr double longest_silence_s = 1;
-  if (done() || impl_->result_known) return Connection::connected;
-  if (impl_->away || stats().silence_s > longest_silence_s) return Connection::reconnecting;
-  return impl_->pause ? Connection::paused : Connection::connected;
-}
+Client::Connection Client::connection() const { return impl_->connection(); }
 std::optional<double> Client::resumes_in_s() const {
   if (connection() != Connection::paused || !impl_->pause->resumes_in_ms) return std::nullopt;
   return *impl_->pause->resumes_in_ms / 1000.0;

@@ -4,6 +4,7 @@
 #include "client/hash_checker.hpp"
 #include "client/idle_watch.hpp"
 #include "client/loader.hpp"
+#include "client/playout.hpp"
 #include "client/predictor.hpp"
 #include "client/uplink.hpp"
 
@@ -19,6 +20,7 @@ class Client::Impl {
   bool reconnect();
   void ask(std::optional<std::uint32_t> frame, Action action, Skill skill);
   void leave();
+  [[nodiscard]] Connection connection() const;
 
   Phase phase = Phase::greeting;
   MessageReader reader;
@@ -50,12 +52,16 @@ class Client::Impl {
   Error error;
 
  private:
-  struct Wish {
+  /// An input of the host that has no sequence number yet.
+  struct QueuedInput {
     std::optional<std::uint32_t> frame;
     Action action;
     Skill skill;
   };
 
+  void greet();
+  void send_leave();
+  void end_as_left();
   void read_stream();
   void read_datagrams();
   MaybeError handle(const Message& message);
@@ -76,9 +82,10 @@ class Client::Impl {
   void run_frame();
   void note_inputs(std::span<const AppliedInput> inputs);
   void compare_hashes();
-  void check(bool agrees);
-  void aim();
-  void send_wishes();
+  void count_hash(bool agrees);
+  void choose_input_frame();
+  void send_queued();
+  void count_waiting();
   void predict();
   void flush();
   void watch_silence();
@@ -92,15 +99,16 @@ class Client::Impl {
   double now_s_ = 0;
   double heard_s_ = 0;
   bool welcomed_ = false;
-  bool loaded_ = false;  ///< On this connection.
-  bool began_ = false;   ///< On any connection.
+  bool loaded_ = false;   ///< On this connection.
+  bool began_ = false;    ///< On any connection.
+  bool leaving_ = false;  ///< Until a server has been told.
   bool differs_ = false;
   std::uint64_t initial_hash_ = 0;
   std::uint64_t journal_lost_proof_ = 0;
   std::uint32_t next_refusal_ = 0;
   std::uint32_t next_receipt_ = 0;
   std::uint32_t shown_frames_ = 0;
-  std::vector<Wish> wishes_;
+  std::vector<QueuedInput> queued_;
   StateDownload state_;
   HashChecker hashes_;
   ClockSync clock_;

@@ -18,15 +18,24 @@ Client::Impl::Impl(const Hello& offer, ClientOptions options)
              .light = options.mode == ClientOptions::Mode::light,
              .predicts = options.mode != ClientOptions::Mode::confirm},
       mode_(options.mode) {
-  if (const auto car = upload_of(options)) hello_.car_upload = car->ref();
-  send(hello_);
+  if (!loader.upload().empty()) hello_.car_upload = loader.upload().front().ref();
+  greet();
+}
+
+Client::Connection Client::Impl::connection() const {
+  constexpr double longest_silence_s = 1;
+  if (phase >= Phase::ended || result_known) return Connection::connected;
+  if (away || stats.silence_s > longest_silence_s) return Connection::reconnecting;
+  return pause ? Connection::paused : Connection::connected;
 }
 
 bool Client::Impl::reconnect() {
   read_stream();
   if (phase >= Phase::ended || result_known) return false;
-  if (welcomed_) hello_.ticket = welcome.ticket;
-  if (welcomed_) hello_.match_id = welcome.match_id;
+  if (welcomed_) {
+    hello_.ticket = welcome.ticket;
+    hello_.match_id = welcome.match_id;
+  }
   // The seat's car is fixed by now.
   if (!setup.seats.empty()) {
     hello_.car_name.clear();
@@ -42,14 +51,30 @@ bool Client::Impl::reconnect() {
   datagrams_in.clear();
   datagram_out.clear();
   output.clear();
-  send(hello_);
+  idle_ = {};
+  greet();
   return true;
 }
 
+void Client::Impl::greet() {
+  send(hello_);
+  if (leaving_) send_leave();
+}
+
 void Client::Impl::leave() {
-  if (phase >= Phase::ended) return;
+  if (phase >= Phase::ended || std::exchange(leaving_, true)) return;
+  send_leave();
+  // The stream may lead nowhere, so a player with a seat goes on greeting until a server answers.
+  const bool has_seat = welcomed_ && !welcome.spectator;
+  if (!has_seat || connection() != Connection::reconnecting) end_as_left();
+}
+
+void Client::Impl::send_leave() {
   // The server reads on from a `Hello` once it has given the seat, unless it waits for a car.
   if (phase != Phase::greeting || !hello_.car_upload) send(Leave{});
+}
+
+void Client::Impl::end_as_left() {
   result = MatchEnd{Outcome::aborted, "this client left", frames.taken()};
   phase = Phase::ended;
 }
@@ -58,6 +83,8 @@ void Client::Impl::read_stream() {
   while (phase < Phase::ended && !result_known) {
     const Result<std::optional<Message>> message = reader.next();
     if (message && !*message) return;
+    // A later server may send kinds that this client can do without.
+    if (!message && message.error().field == "Message.body") continue;
     if (const MaybeError fault = message ? handle(**message) : message.error()) fail(*fault);
   }
 }
@@ -77,6 +104,11 @@ MaybeError Client::Impl::handle(const Message& message) {
   if (const auto* refusal = std::get_if<Rejection>(&message)) {
     rejection = *refusal;
     phase = Phase::refused;
+    // An earlier `Leave` has got through after all.
+    if (leaving_ && rejection.reason == "ticket") {
+      rejection = {};
+      end_as_left();
+    }
   } else if (const auto* to = std::get_if<Redirect>(&message)) {
     redirect = *to;
   } else if (const auto* held = std::get_if<Pause>(&message); held && !greeting) {
@@ -85,7 +117,7 @@ MaybeError Client::Impl::handle(const Message& message) {
   } else if (const auto* lost = std::get_if<JournalLost>(&message); lost && !greeting) {
     journal_lost_proof_ = lost->proof;
   } else if (const auto* request = std::get_if<ContentRequest>(&message); request && greeting) {
-    const Result<ContentChunk> chunk = serve_chunk(*request, loader.content());
+    const Result<ContentChunk> chunk = serve_chunk(*request, loader.upload());
     if (!chunk) return chunk.error();
     send(*chunk);
   } else if (const auto* seat = std::get_if<Welcome>(&message); seat && greeting) {
@@ -126,6 +158,10 @@ MaybeError Client::Impl::take_welcome(const Welcome& given) {
   welcome = given;
   uplink_.open(welcome);
   phase = Phase::lobby;
+  if (leaving_) {
+    if (hello_.car_upload) send_leave();
+    end_as_left();
+  }
   return std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "client/client_impl.hpp"
+#include "client/frame_steps.hpp"
 
 namespace pitwall {
 namespace {
@@ -29,15 +30,15 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
   compare_hashes();
   if (result_known && frames.taken() == frames.received()) return finish();
   if (plays()) {
-    aim();
-    send_wishes();
+    choose_input_frame();
+    send_queued();
     predict();
   }
-  if (phase == Phase::racing && !result_known) flush();
+  if (phase == Phase::racing && !result_known && !leaving_) flush();
   watch_silence();
   stats.round_trip_s = clock_.round_trip_s();
   stats.datagrams_work = phase == Phase::racing && uplink_.hearing(now_s_);
-  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size());
+  count_waiting();
   trim_news(news.events);
   trim_news(news.inputs);
   trim_news(news.refusals);
@@ -45,10 +46,15 @@ void Client::Impl::update(double time_s, const FrameObserver& observer) {
 }
 
 void Client::Impl::ask(std::optional<std::uint32_t> frame, Action action, Skill skill) {
-  if (!plays() || phase >= Phase::ended || action > Action::release || skill > Skill::weapon)
+  if (!plays() || leaving_ || phase >= Phase::ended || action > Action::release ||
+      skill > Skill::weapon)
     return;
-  if (wishes_.size() < Uplink::max_waiting) wishes_.push_back({frame, action, skill});
-  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size() + wishes_.size());
+  if (queued_.size() < Uplink::max_waiting) queued_.push_back({frame, action, skill});
+  count_waiting();
+}
+
+void Client::Impl::count_waiting() {
+  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size() + queued_.size());
 }
 
 void Client::Impl::run_closed_frames(const FrameObserver& observer) {
@@ -75,9 +81,7 @@ void Client::Impl::run_frame() {
     news.seat_changes.push_back(change);
   }
   if (!race) return note_inputs(closed.inputs);
-  std::vector<Input> inputs(closed.inputs.size());
-  std::ranges::transform(closed.inputs, inputs.begin(), &AppliedInput::input);
-  race->step(inputs);
+  step_race(*race, closed.inputs);
   note_inputs(closed.inputs);
   if (predictor) predictor->confirm(closed.inputs);
   for (const RaceEvent& event : race->events()) {
@@ -90,7 +94,7 @@ void Client::Impl::run_frame() {
 void Client::Impl::compare_hashes() {
   if (!race) return;
   while (const std::optional<HashChecker::Pair> pair = hashes_.next(*race)) {
-    check(pair->ours == pair->theirs);
+    count_hash(pair->ours == pair->theirs);
     uplink_.report({pair->frame, pair->ours});
   }
 }
@@ -106,18 +110,18 @@ void Client::Impl::note_inputs(std::span<const AppliedInput> inputs) {
     ++stats.inputs_applied;
     if (applied.frame != applied.asked_frame) ++stats.inputs_late;
   }
-  stats.inputs_waiting = static_cast<std::uint32_t>(uplink_.waiting().size() + wishes_.size());
+  count_waiting();
 }
 
 /// Every hash after the first that differs follows from it, until a snapshot comes.
-void Client::Impl::check(bool agrees) {
+void Client::Impl::count_hash(bool agrees) {
   ++stats.hashes_checked;
   if (!agrees && !differs_) ++stats.desyncs;
   differs_ = !agrees;
 }
 
 /// Chooses the frame that an input asks for now, and how far to show the race.
-void Client::Impl::aim() {
+void Client::Impl::choose_input_frame() {
   const double received = frames.received();
   const double wanted =
       paced() ? clock_.input_position(now_s_).value_or(received + guessed_lead_frames) : received;
@@ -129,16 +133,16 @@ void Client::Impl::aim() {
   if (predictor) blend = waits || position != wanted ? 1 : position - input_frame;
 }
 
-void Client::Impl::send_wishes() {
+void Client::Impl::send_queued() {
   std::size_t sent = 0;
-  for (const Wish& wish : wishes_) {
-    const std::uint32_t frame = wish.frame.value_or(input_frame);
-    if (!uplink_.ask(frame, wish.action, wish.skill)) break;
+  for (const QueuedInput& input : queued_) {
+    const std::uint32_t frame = input.frame.value_or(input_frame);
+    if (!uplink_.ask(frame, input.action, input.skill)) break;
     stats.lead_frames = clock_.lead_frames(frame, now_s_);
     ++stats.inputs_sent;
     ++sent;
   }
-  wishes_.erase(wishes_.begin(), wishes_.begin() + static_cast<std::ptrdiff_t>(sent));
+  queued_.erase(queued_.begin(), queued_.begin() + static_cast<std::ptrdiff_t>(sent));
 }
 
 void Client::Impl::predict() {
@@ -158,8 +162,12 @@ void Client::Impl::flush() {
 
 void Client::Impl::watch_silence() {
   if (std::exchange(stream_spoke, false)) idle_.hear(now_s_);
-  if (phase == Phase::greeting || result_known) {
+  if (result_known) {
     stats.silence_s = 0;
+  } else if (phase == Phase::greeting) {
+    // On the way back, a `Hello` is owed an answer from when the host has taken it.
+    if (away && output.empty()) idle_.ask(now_s_, 0);
+    stats.silence_s = idle_.unanswered_s(now_s_);
   } else if (phase == Phase::racing && paced()) {
     stats.silence_s = now_s_ - heard_s_;
   } else {
@@ -173,8 +181,8 @@ void Client::Impl::finish() {
   // An aborted match ends where the server's simulation stood, which this client may have passed.
   const bool passed = race && result.outcome == Outcome::aborted && race->frame() > result.frames;
   if (race && phase == Phase::racing && !passed) {
-    check(result.frames == race->frame() && result.hash == race->hash() &&
-          result.standings == race->standings());
+    count_hash(result.frames == race->frame() && result.hash == race->hash() &&
+               result.standings == race->standings());
   }
   if (predictor) predictor->withdraw(UINT32_MAX, news.events);
   blend = 1;

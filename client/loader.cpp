@@ -4,6 +4,18 @@
 
 namespace pitwall {
 
+Loader::Loader(ClientOptions& options)
+    : content_(std::move(options.known)),
+      load_cached_(std::move(options.load_cached)),
+      store_cached_(std::move(options.store_cached)) {
+  if (options.baked_car) {
+    content_.push_back(*options.baked_car);
+    upload_.push_back(*options.baked_car);
+  } else if (!options.car_json.empty()) {
+    upload_.emplace_back(Bytes(options.car_json.begin(), options.car_json.end()));
+  }
+}
+
 bool Loader::find(const ContentRef& ref) {
   if (std::ranges::find(content_, ref, &Content::ref) != content_.end()) return true;
   if (!load_cached_) return false;

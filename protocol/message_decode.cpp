@@ -160,7 +160,7 @@ Result<Message> decode_message(ByteView bytes) {
   const auto* root = in.root<wire::Message>(wire::MessageIdentifier(), true);
   if (root == nullptr) return Error{"", "a message is damaged"};
   std::optional<Message> message = unpack_message(in, *root);
-  if (!message) return Error{"", "a message is of an unknown kind"};
+  if (!message) return Error{"Message.body", "is of an unknown kind"};
   if (!in.ok()) return Error{std::string(message_name(*message)), "a field is out of range"};
   return *std::move(message);
 }
@@ -178,8 +178,8 @@ Result<std::optional<Message>> MessageReader::next() {
   const std::size_t size = size_prefix_bytes + flat::read_u32(rest);
   if (rest.size() < size) return std::optional<Message>();
   Result<Message> message = decode_message(rest.first(size));
-  if (!message) return message.error();
   start_ += size;
+  if (!message) return message.error();
   // One large message must not cost its connection that memory for good.
   if (start_ == buffer_.size() && buffer_.capacity() > 4096) *this = MessageReader(limit_);
   return std::optional<Message>(*std::move(message));

@@ -1,5 +1,7 @@
 #include "pitwall/client/client.hpp"
 
+#include <message_generated.h>
+
 #include "pitwall/protocol/snapshot_codec.hpp"
 #include "protocol/handshake.hpp"
 #include "protocol/transfer.hpp"
@@ -22,6 +24,11 @@ struct ScriptedServer {
 
   std::vector<Message> say(const Message& message) {
     client.receive(encode_message(message));
+    return wait();
+  }
+
+  /// Lets a second pass, and gives what the client has to say.
+  std::vector<Message> wait() {
     client.update(now_s += 1);
     MessageReader reader;
     reader.feed(client.take_output());
@@ -125,14 +132,62 @@ TEST_CASE_METHOD(ScriptedServer, "A press counts as soon as a snapshot shows the
   CHECK(std::get<Inputs>(say(Frames{1, 1}).at(0)).inputs.size() == 1);
 }
 
-TEST_CASE_METHOD(ScriptedServer, "A player who leaves on the way back still gives up the seat") {
+TEST_CASE_METHOD(ScriptedServer, "A player who leaves while reconnecting tells the next server") {
+  load();
+  say(Frames{0, 1});
+  SECTION("once the stream has ended") { REQUIRE(client.reconnect()); }
+  SECTION("while the stream is silent") {
+    wait();
+    wait();
+  }
+  client.leave();
+  CHECK(message_name(wait().back()) == "Leave");
+  REQUIRE_FALSE(client.done());
+
+  REQUIRE(client.reconnect());
+  const std::vector<Message> greeting = wait();
+  REQUIRE(greeting.size() == 2);
+  CHECK(message_name(greeting[0]) == "Hello");
+  CHECK(message_name(greeting[1]) == "Leave");
+  const bool was_heard = GENERATE(false, true);
+  say(was_heard ? Message(Rejection{"ticket", "its seat was given up"}) : Welcome{"match"});
+  CHECK(client.phase() == Client::Phase::ended);
+  CHECK(client.end().reason == "this client left");
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A greeting that gets no answer on the way back is a silence") {
   load();
   REQUIRE(client.reconnect());
-  client.leave();
-  MessageReader reader;
-  reader.feed(client.take_output());
-  CHECK(message_name(must(reader.next()).value()) == "Hello");
-  CHECK(message_name(must(reader.next()).value()) == "Leave");
+  client.update(now_s += 60);
+  CHECK(client.stats().silence_s == 0);
+  client.take_output();
+  for (int second = 0; second <= 6; ++second) wait();
+  CHECK(client.stats().silence_s == 6);
+  say(Welcome{"match"});
+  CHECK(client.stats().silence_s == 0);
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A client skips a kind of message from a later server") {
+  flatbuffers::FlatBufferBuilder later;
+  const auto body = wire::CreateKeepAlive(later).Union();
+  wire::FinishSizePrefixedMessageBuffer(
+      later, wire::CreateMessage(later, static_cast<wire::MessageBody>(200), body));
+  const ByteView bytes(later.GetBufferPointer(), later.GetSize());
+  REQUIRE_FALSE(decode_message(bytes));
+  client.receive(bytes);
+  load();
+  client.receive(bytes);
+  say(Frames{0, 1});
+  CHECK(client.frame() == 1);
+}
+
+TEST_CASE_METHOD(ScriptedServer, "A client sends its own car and no other content") {
+  const Content car(Bytes{'{', '}'});
+  client = Client({.car_json = "{}", .known = {content[0]}});
+  CHECK(client.content().size() == 1);
+  CHECK(std::get<ContentChunk>(say(ContentRequest{car.ref()}).back()).bytes == Bytes{'{', '}'});
+  CHECK(say(ContentRequest{content[0].ref()}).empty());
+  CHECK(client.error().message() == "ContentRequest.content: is not on offer");
 }
 
 TEST_CASE_METHOD(ScriptedServer, "A seat that the race lacks is not on the course") {

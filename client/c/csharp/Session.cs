@@ -19,6 +19,7 @@ public sealed class Session : IDisposable {
   const double LongestFirstGreetingS = 30;
   /// A longer gap between two updates is the host's sleep, which costs no patience.
   const double LongestGapS = 1;
+  const double LongestFarewellS = 1;
 
   readonly double patienceS;
   readonly RemoteCertificateValidationCallback trust;
@@ -71,6 +72,9 @@ public sealed class Session : IDisposable {
 
   /// Drops the connection and frees the client. The car drives on, unless `Client.Leave` came first.
   public void Dispose() {
+    // One who leaves while it is reconnecting has yet to tell the server.
+    double untilS = clock.Elapsed.TotalSeconds + LongestFarewellS;
+    while (Client.Leaving && !Client.IsClosed && clock.Elapsed.TotalSeconds < untilS && Update(8)) continue;
     if (!Done && !Client.IsClosed) {
       Send();
       link?.Finish();

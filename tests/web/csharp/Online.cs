@@ -25,7 +25,8 @@ static class Online {
         if (order == "press") client.Press(Skill.Jump);
         if (order != "leave") continue;
         client.Leave();
-        break;
+        // Disposing of the session tells the server, if one can be reached at once.
+        if (client.Status.Done != 0) break;
       }
       Console.WriteLine($"{session.Failure}|{session.Problem}|desyncs={client.Status.Desyncs}");
     }

@@ -131,7 +131,8 @@ PITWALL_API uint32_t pitwall_client_reconnect(PitwallClient* client);
 /* A hold lasts until its release. Both are ignored before the race begins. */
 PITWALL_API void pitwall_client_press(PitwallClient* client, int32_t skill);
 PITWALL_API void pitwall_client_release(PitwallClient* client, int32_t skill);
-/* Gives up the seat for good, and is done. Send the output once more. */
+/* Gives up the seat for good. It is done at once, and needs its output sent once more. But a player
+ * who is reconnecting is done only when a server has been told, so go on with the loop. */
 PITWALL_API void pitwall_client_leave(PitwallClient* client);
 
 /* Null until it is loaded. PITWALL_PREDICTED is the race to draw, in which the player's input shows
