@@ -55,10 +55,11 @@ struct JournalPacker {
                                      seat.own_car ? &own : nullptr, own_name, seat.bot_strength,
                                      seat.came, seat.expected, seat.left, seat.ticket_serial);
     });
-    return wire::CreateJournalLobby(
-        out, setup, seats, out.CreateString(lobby.track_name), static_cast<wire::Pace>(lobby.pace),
-        lobby.open, lobby.when_not_full, lobby.load_ms, lobby.spectator_delay_ms,
-        lobby.max_spectators, lobby.work_per_frame, lobby.closed, lobby.deadline_unix_ms);
+    return wire::CreateJournalLobby(out, setup, seats, out.CreateString(lobby.track_name),
+                                    static_cast<wire::Pace>(lobby.pace), lobby.open,
+                                    lobby.when_not_full, lobby.load_ms, lobby.spectator_delay_ms,
+                                    lobby.max_spectators, lobby.work_per_frame, lobby.closed,
+                                    lobby.deadline_unix_ms, lobby.takes_walk_ins);
   }
   auto operator()(const Content& content) const {
     const ByteView baked = content.bytes();
@@ -70,8 +71,8 @@ struct JournalPacker {
                                     world.first_hash);
   }
   auto operator()(const JournalHost& host) const {
-    const auto boot_id = out.CreateString(host.boot_id);
-    return wire::CreateJournalHost(out, boot_id, out.CreateVector(host.locked_key), host.moves);
+    return wire::CreateJournalHostDirect(out, host.boot_id.c_str(), &host.locked_key, host.moves,
+                                         host.address.c_str());
   }
   auto operator()(const JournalStop& stop) const {
     const Redirect& to = stop.redirect;
@@ -152,7 +153,8 @@ JournalLobby unpack_journal_lobby(flat::Unpacker& in, const wire::JournalLobby& 
           lobby.max_spectators(),
           lobby.work_per_frame(),
           lobby.closed(),
-          lobby.deadline_unix_ms()};
+          lobby.deadline_unix_ms(),
+          lobby.takes_walk_ins()};
 }
 
 std::optional<JournalRecord> unpack_journal_record(flat::Unpacker& in,
@@ -167,7 +169,8 @@ std::optional<JournalRecord> unpack_journal_record(flat::Unpacker& in,
                         world->first_hash()};
   }
   if (const auto* host = root.body_as_JournalHost()) {
-    return JournalHost{in.text(host->boot_id()), in.numbers(host->locked_key()), host->moves()};
+    return JournalHost{in.text(host->boot_id()), in.numbers(host->locked_key()), host->moves(),
+                       in.text(host->address())};
   }
   if (const auto* stop = root.body_as_JournalStop()) {
     JournalStop ours{in.choice<Cause>(stop->cause()), stop->unix_ms(), in.text(stop->target()),

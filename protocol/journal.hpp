@@ -66,6 +66,7 @@ struct JournalLobby {
   double work_per_frame = 0;
   bool closed = false;
   std::int64_t deadline_unix_ms = 0;
+  bool takes_walk_ins = false;
   bool operator==(const JournalLobby&) const = default;
 };
 
@@ -79,6 +80,7 @@ struct JournalHost {
   std::string boot_id;
   Bytes locked_key;
   std::uint32_t moves = 0;
+  std::string address;
 };
 
 struct JournalStop {

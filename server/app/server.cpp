@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "server/base/process.hpp"
+#include "server/base/scheduling.hpp"
 #include "server/hosting/match_order.hpp"
 #include "server/hosting/work_estimator.hpp"
 #include "server/storage/keyring.hpp"
@@ -43,6 +44,8 @@ void wait_while(const std::function<bool()>& condition, Instant limit) {
 
 Server::Server(Config config) : config_(std::move(config)), spare_time_(share_of_quota()) {
   metrics_.set(Metrics::Level::match_limit, config_.max_matches);
+  // A request then never preempts a tick.
+  admin_.post(schedule_as_batch);
 }
 
 Result<std::unique_ptr<Server>> Server::start(Config config) {
@@ -120,7 +123,7 @@ void Server::join_parts(const DeliveryTargets& targets, const TlsTrust& fleet) {
                     [this](const MatchStatus& status) { outbox_->report(status); });
   creator_.emplace(config_, metrics_, *registry_, *store_, tracks_, ports_.public_address(), admin_,
                    orders_, disk_);
-  resumer_.emplace(config_, log_, metrics_, *store_, *registry_, tracks_);
+  resumer_.emplace(config_, log_, metrics_, *store_, *registry_, tracks_, arrivals_);
   mover_.emplace(config_, log_, metrics_, *store_, *registry_, ports_.public_address(), departures_,
                  fleet);
   move_routes_.emplace(config_, *registry_, *mover_, *resumer_, ports_.public_address(), arrivals_);

@@ -34,10 +34,18 @@ HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, 
                origin.earlier ? origin.earlier->stored : std::vector<ContentRef>()),
       ticket_serials_(origin.earlier ? origin.earlier->ticket_serials
                                      : std::vector<std::int64_t>(match_.lobby().size())),
+      handover_(match_, journal_, *replay_, from_seconds(uses.config.disk_timeout_s),
+                {.post = [this](Task change) { post(std::move(change)); },
+                 .write_journal = [this] { write_journal(); },
+                 .departed =
+                     [this] {
+                       stop_running();
+                       report_end();
+                     }}),
       timer_(threads.loop) {
   status_.ticket_key = signer_.key();
   if (const std::optional<RestoredRace>& race = origin.match.race) {
-    status_.state = MatchState::running;
+    state_ = MatchState::running;
     status_.paused = true;
     status_.frame = race->rest.frame;
   }
@@ -47,7 +55,7 @@ HostedMatch::HostedMatch(const Dependencies& uses, const MatchThreads& threads, 
 void HostedMatch::start(MatchOrigin origin) {
   post([this, from = std::make_shared<MatchOrigin>(std::move(origin))] {
     journal_.open(weak_post(), [this](const std::string& why) {
-      if (custody_ == Custody::here) match_.lose_journal(why, clock_now());
+      if (handover_.runs_here()) match_.lose_journal(why, clock_now());
     });
     if (!from->earlier) {
       journal_.keep(from->host);
@@ -119,7 +127,7 @@ Entrant HostedMatch::recognise(Entrant entrant) const {
 
 void HostedMatch::admit(Entrant entrant, const Decided& decided) {
   if (match_.phase() == Match::Phase::gone) {
-    if (gone_to_) entrant.link->tell(*gone_to_);
+    if (const std::optional<Redirect>& to = handover_.redirect()) entrant.link->tell(*to);
     entrant.link->close();
     return decided({});
   }
@@ -153,15 +161,12 @@ void HostedMatch::drop(std::shared_ptr<Link> link) {
 }
 
 void HostedMatch::abort(std::string reason) {
-  post([this, reason = std::move(reason)] {
-    if (custody_ == Custody::here) return match_.abort(reason, clock_now());
-    put_off_abort_ = reason;
-  });
+  post([this, reason = std::move(reason)] { handover_.abort(reason); });
 }
 
 void HostedMatch::abort_if_waiting(std::string reason) {
   post([this, reason = std::move(reason)] {
-    if (custody_ == Custody::here && match_.phase() == Match::Phase::lobby) match_.abandon(reason);
+    if (handover_.runs_here() && match_.phase() == Match::Phase::lobby) match_.abandon(reason);
   });
 }
 
@@ -182,71 +187,42 @@ void HostedMatch::when_journalled(Task then) {
   });
 }
 
-void HostedMatch::hand_over(JournalStop stop, std::function<void(MaybeError)> done) {
-  post([this, stop = std::move(stop), done = std::move(done)] { stop_here(stop, done); });
+void HostedMatch::hand_over(JournalStop stop, Handover::Done done) {
+  post([this, stop = std::move(stop), done = std::move(done)] {
+    handover_.begin(stop,
+                    [done, self = shared_from_this()](const MaybeError& error) { done(error); });
+  });
 }
 
 void HostedMatch::leave(std::optional<Redirect> to) {
-  post([this, to = std::move(to)] { depart(to); });
+  post([this, to = std::move(to)] { handover_.depart(to); });
 }
 
 void HostedMatch::suspend() {
-  post([this] {
-    stop_here({ReplayPause::Cause::suspend}, [this](const MaybeError& error) {
-      shut_down("the server was suspended" + (error ? ", and " + error->cause : ""));
-    });
+  hand_over({ReplayPause::Cause::suspend}, [this](const MaybeError& error) {
+    shut_down("the server was suspended" + (error ? ", and " + error->cause : ""));
   });
 }
 
 void HostedMatch::shut_down(std::string reason) {
-  abort(std::move(reason));
-  post([this] {
-    shutting_down_ = true;
-    if (custody_ == Custody::stopped) depart(std::nullopt);
-  });
+  post([this, reason = std::move(reason)] { handover_.shut_down(reason); });
 }
 
-void HostedMatch::stop_here(JournalStop stop, const std::function<void(MaybeError)>& done) {
-  if (custody_ != Custody::here) return done(Error{"", "the match is being moved"});
-  if (!match_.hold(clock_now())) {
-    return done(Error{"", match_.phase() > Match::Phase::running
-                              ? "the match is ending"
-                              : "the match has lost its journal"});
-  }
-  write_journal();
-  custody_ = Custody::stopping;
-  const auto go_on = [this, done, self = shared_from_this()](bool is_safe) {
-    if (!is_safe) {
-      // The journal may or may not say that the match has stopped, so it is of no more use.
-      custody_ = Custody::here;
-      match_.lose_journal("the disk did not take its last record", clock_now());
-      match_.release(clock_now());
-      if (put_off_abort_) match_.abort(*put_off_abort_, clock_now());
-      return done(Error{"", "the disk did not take the match's journal"});
-    }
-    writes_replay_ = false;
-    replay_->seal([this, done, self](bool) {
-      post([this, done] {
-        custody_ = Custody::stopped;
-        if (shutting_down_) depart(std::nullopt);
-        done(std::nullopt);
-      });
-    });
-  };
-  journal_.stop(std::move(stop), *replay_, from_seconds(uses_.config.disk_timeout_s), go_on);
-}
-
-void HostedMatch::depart(const std::optional<Redirect>& to) {
-  if (to) gone_to_ = to;
-  match_.leave(to);
+void HostedMatch::stop_running() {
   slot_.reset();
   runner_.reset();
+}
+
+void HostedMatch::report_end() {
   for (const Over& over : std::exchange(waiting_for_end_, {})) over(status());
 }
 
 MatchStatus HostedMatch::status() const {
   const std::lock_guard lock(status_mutex_);
-  return status_;
+  MatchStatus status = status_;
+  status.state = state_;
+  status.players = players_;
+  return status;
 }
 
 void HostedMatch::post(Task change) {
@@ -269,14 +245,14 @@ void HostedMatch::apply(const Task& change) {
   } catch (const std::exception& error) {
     uses_.metrics.count(Metrics::Count::internal_error);
     const std::string reason = std::string("internal error: ") + error.what();
-    custody_ == Custody::here ? match_.abandon(reason) : reporter_.log.error(reason);
+    handover_.runs_here() ? match_.abandon(reason) : reporter_.log.error(reason);
   }
   settle();
 }
 
 /// Takes the result that has come back, and starts the batch that is due.
 void HostedMatch::simulate() {
-  if (!runner_ || !writes_replay_) return;
+  if (!runner_ || !handover_.writes_replay()) return;
   // No tick will come for the result.
   if (!slot_ || match_.phase() == Match::Phase::finishing) runner_->hurry();
   if (std::optional<Result<BatchResult>> result = runner_->take()) accept(*std::move(result));
@@ -300,7 +276,7 @@ void HostedMatch::accept(Result<BatchResult> result) {
 }
 
 void HostedMatch::write_journal() {
-  if (custody_ != Custody::here) return;
+  if (!handover_.runs_here()) return;
   for (JournalEntry& entry : match_.take_journal()) {
     journal_.keep(std::move(entry), [this] {
       const Instant now = clock_now();
@@ -312,7 +288,7 @@ void HostedMatch::write_journal() {
 }
 
 void HostedMatch::keep_lobby() {
-  if (custody_ != Custody::here || match_.phase() > Match::Phase::running) return;
+  if (!handover_.runs_here() || match_.phase() > Match::Phase::running) return;
   journal_.keep(match_.lobby(), ticket_serials_);
 }
 
@@ -348,7 +324,8 @@ void HostedMatch::settle() {
   if (seats_changed) keep_lobby();
   output.events.clear();
   for (PartedStates& states : std::exchange(output.parted_states, {})) keep(std::move(states));
-  if (!output.records.empty() && writes_replay_) replay_->append(std::exchange(output.records, {}));
+  if (!output.records.empty() && handover_.writes_replay())
+    replay_->append(std::exchange(output.records, {}));
   if (std::exchange(settled_phase_, match_.phase()) != match_.phase()) enter_phase();
   reporter_.count_clients(match_, clock_now());
   publish_progress();
@@ -361,8 +338,7 @@ void HostedMatch::settle() {
 void HostedMatch::enter_phase() {
   if (match_.phase() == Match::Phase::building) build();
   if (match_.phase() != Match::Phase::sealing) return;
-  slot_.reset();
-  runner_.reset();
+  stop_running();
   replay_->seal([this, self = shared_from_this()](bool durable) {
     post([this, self, durable] {
       // Else a crash now could bring back a match whose end was announced.
@@ -408,9 +384,9 @@ void HostedMatch::build() {
                              simulation->race().hash()};
     post([this, self, simulation, world, first = simulation->run({})] {
       // The setup that the clients are about to be sent must never change.
-      if (custody_ == Custody::here) journal_.keep(world);
+      if (handover_.runs_here()) journal_.keep(world);
       journal_.when_written(*replay_, [this, self, simulation, first](bool written) {
-        if (!written && custody_ == Custody::here)
+        if (!written && handover_.runs_here())
           match_.lose_journal("a write took too long", clock_now());
         install(simulation, first);
       });
@@ -460,8 +436,9 @@ void HostedMatch::conclude(bool durable) {
   uses_.metrics.count(finished ? Metrics::Count::match_finished : Metrics::Count::match_aborted);
   {
     const std::lock_guard lock(status_mutex_);
-    status_.state = finished ? MatchState::finished : MatchState::aborted;
-    status_.players = status_.spectators = 0;
+    state_ = finished ? MatchState::finished : MatchState::aborted;
+    players_ = 0;
+    status_.spectators = 0;
     status_.paused = false;
     status_.frame = end.frames;
     status_.abort_reason = end.reason;
@@ -475,7 +452,7 @@ void HostedMatch::conclude(bool durable) {
   reporter_.log.info(fmt::format("{} at frame {}{}", finished ? "finished" : "aborted", end.frames,
                                  finished ? "" : ": " + end.reason));
   match_.announce();
-  for (const Over& over : std::exchange(waiting_for_end_, {})) over(status());
+  report_end();
 }
 
 void HostedMatch::describe_lineup() {
@@ -494,11 +471,11 @@ void HostedMatch::publish_progress() {
   if (match_.phase() == Match::Phase::over) return;
   const std::lock_guard lock(status_mutex_);
   status_.paused = match_.paused();
-  status_.players = match_.lobby().connected();
+  players_ = match_.lobby().connected();
   status_.spectators = match_.spectators();
   status_.figures = reporter_.meter.figures();
   if (!match_.began()) return;
-  status_.state = MatchState::running;
+  state_ = MatchState::running;
   if (status_.frame != match_.end().frames) {
     status_.frame = match_.end().frames;
     status_.standings = match_.end().standings;

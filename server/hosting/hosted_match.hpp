@@ -1,11 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
 #include "server/base/loop.hpp"
 #include "server/config/config.hpp"
-#include "server/hosting/journal_keeper.hpp"
+#include "server/hosting/handover.hpp"
 #include "server/hosting/match_reporter.hpp"
 #include "server/hosting/match_status.hpp"
 #include "server/hosting/simulation_runner.hpp"
@@ -23,7 +24,7 @@ struct MatchOrigin {
   TicketSigner signer;
 
   struct Earlier {
-    std::shared_ptr<MatchJournal> replay;
+    std::shared_ptr<LiveReplay> replay;
     std::vector<ContentRef> stored;  ///< The content that its journal has.
     std::vector<std::int64_t> ticket_serials;
     ReplayPause pause;       ///< With no end yet.
@@ -78,17 +79,18 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   /// Runs once a restart would find the match, or the disk has had its time.
   void when_journalled(Task then);
 
-  /// Stops it, and journals `stop`. If that fails, it goes on here. Else it never runs here again,
-  /// and its clients wait until it leaves.
-  void hand_over(JournalStop stop, std::function<void(MaybeError)> done);
-  /// After that.
+  /// As `Handover::begin`. Its clients then wait until it leaves.
+  void hand_over(JournalStop stop, Handover::Done done);
   void leave(std::optional<Redirect> to);
   /// Leaves it to the next process on this disk. One that cannot be resumed is aborted.
   void suspend();
   /// Aborts it, unless it has been handed over.
   void shut_down(std::string reason);
 
+  /// It takes a lock that each tick takes too. The next two take none.
   [[nodiscard]] MatchStatus status() const;
+  [[nodiscard]] MatchState state() const { return state_; }
+  [[nodiscard]] std::uint32_t players() const { return players_; }
   /// By seat. Call it only from a callback of `when_over`.
   [[nodiscard]] const std::vector<std::vector<Packet>>& missed_answers() const {
     return match_.missed_answers();
@@ -101,15 +103,13 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   [[nodiscard]] const std::shared_ptr<DatagramInbox>& inbox() const { return inbox_; }
 
  private:
-  enum class Custody { here, stopping, stopped };
-
   MatchOptions options();
   [[nodiscard]] Entrant recognise(Entrant entrant) const;
   void admit(Entrant entrant, const Decided& decided);
   void keep_lobby();
   void record_pause();
-  void stop_here(JournalStop stop, const std::function<void(MaybeError)>& done);
-  void depart(const std::optional<Redirect>& to);
+  void stop_running();
+  void report_end();
   void run_batches_of(std::shared_ptr<MatchSimulation> simulation);
   void post(Task change);
   /// As `post`, for a thread that must not keep the match alive.
@@ -135,7 +135,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   const std::shared_ptr<const Rules> rules_;
   const std::shared_ptr<DatagramInbox> inbox_;
   const TicketSigner signer_;
-  const std::shared_ptr<MatchJournal> replay_;
+  const std::shared_ptr<LiveReplay> replay_;
   const MatchThreads threads_;
 
   // The match's loop owns these,
@@ -145,11 +145,7 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   std::optional<SimulationRunner> runner_;
   JournalKeeper journal_;
   std::vector<std::int64_t> ticket_serials_;
-  Custody custody_ = Custody::here;
-  std::optional<std::string> put_off_abort_;  ///< It came while the match was being stopped.
-  bool shutting_down_ = false;
-  bool writes_replay_ = true;
-  std::optional<Redirect> gone_to_;
+  Handover handover_;
   Match::Phase settled_phase_ = Match::Phase::lobby;
   Timer timer_;
   std::optional<Instant> timer_due_;
@@ -157,9 +153,11 @@ class HostedMatch : public std::enable_shared_from_this<HostedMatch> {
   std::vector<Over> waiting_for_end_;
   std::map<std::uint8_t, Task> uploads_;  ///< By seat: what stops its latest.
 
-  // and all share this.
+  // and all share these.
   mutable std::mutex status_mutex_;
-  MatchStatus status_;
+  MatchStatus status_;  ///< Less the next two, which change only under the lock.
+  std::atomic<MatchState> state_ = MatchState::lobby;
+  std::atomic<std::uint32_t> players_ = 0;
 };
 
 }  // namespace pitwall

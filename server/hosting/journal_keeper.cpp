@@ -78,7 +78,7 @@ std::optional<ReplayPause> JournalKeeper::end_pause(std::optional<std::uint32_t>
   return pause;
 }
 
-void JournalKeeper::stop(JournalStop stop, MatchJournal& replay, Duration sync_limit, Done done) {
+void JournalKeeper::stop(JournalStop stop, LiveReplay& replay, Duration sync_limit, Done done) {
   if (!pause_) pause_ = {.began_unix_ms = static_cast<std::uint64_t>(unix_ms())};
   pause_->cause = stop.cause;
   stop.unix_ms = static_cast<std::int64_t>(pause_->began_unix_ms);
@@ -102,7 +102,7 @@ void JournalKeeper::append_to(JournalWriter& file, JournalRecord record, Task wr
               });
 }
 
-void JournalKeeper::when_written(MatchJournal& replay, Done done) {
+void JournalKeeper::when_written(LiveReplay& replay, Done done) {
   const JournalWriter::Written part = wait_for(3, longest_journal_wait, std::move(done));
   lobby_file_.flush(part);
   inputs_file_.flush(part);

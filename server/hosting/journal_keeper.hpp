@@ -36,10 +36,10 @@ class JournalKeeper {
   /// Gives the pause's record. It is journalled if the race goes on from a `frame`.
   std::optional<ReplayPause> end_pause(std::optional<std::uint32_t> frame);
   /// Writes the last record, with the time. A move counts as done only once that is synced.
-  void stop(JournalStop stop, MatchJournal& replay, Duration sync_limit, Done done);
+  void stop(JournalStop stop, LiveReplay& replay, Duration sync_limit, Done done);
 
   /// Once the claim and all that was asked so far outlive the process, or after a second.
-  void when_written(MatchJournal& replay, Done done);
+  void when_written(LiveReplay& replay, Done done);
 
   /// The match goes on without it. What is left tells a later server so.
   void give_up();

@@ -168,10 +168,13 @@ void MatchMover::hand_over(const MovePtr& move, const HttpResponse& acceptance) 
     return fail(move, {"insecure", server + " lacks TLS on a players' port that has it here, " +
                                        "so tickets would be sent in clear"});
   }
-  if (!address_.players_may_reach(listen->address.host) ||
-      !address_.players_may_reach(web->address.host)) {
-    return fail(move, {"unreachable", server + " gives players a private address (public_host), " +
-                                          "and those here come from the internet"});
+  for (const std::string& host : {listen->address.host, web->address.host}) {
+    if (address_.players_may_reach(host)) continue;
+    return fail(
+        move, {"unreachable",
+               fmt::format(
+                   "{} sends players to {} (public_host), which those of this server may not reach",
+                   server, host)});
   }
   move->stop = {.cause = ReplayPause::Cause::move,
                 .target = folder,

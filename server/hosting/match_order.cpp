@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "server/base/log.hpp"
 #include "server/config/secrets.hpp"
 #include "server/content/sent_car.hpp"
@@ -30,32 +32,48 @@ MaybeError check_player_name(const std::string& field, const std::string& name) 
   return Error{field, fmt::format("must be up to {} bytes of printable text", max_car_name)};
 }
 
-/// The seat's own stock car, or else the next that the rules allow.
-Result<NamedContent> find_stock_car(std::size_t seat, const Config& config, const Rules& rules) {
-  Error refusal;
-  for (std::size_t i = 0; i < stock_cars.size(); ++i) {
-    Result<NamedContent> car = find_car(stock_cars[(seat + i) % stock_cars.size()], config, rules);
-    if (car) return car;
-    if (i == 0) refusal = car.error();
-  }
-  return Error{"", "must be named, since no built-in car may race: " + refusal.message()};
-}
+/// The cars that one order may name. Each is loaded, checked and baked once.
+class OrderedCars {
+ public:
+  OrderedCars(const Config& config, const Rules& rules, bool has_lanes)
+      : config_(config), rules_(rules), has_lanes_(has_lanes) {}
 
-Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, const Config& config,
-                           const Rules& rules, bool has_lanes) {
+  Result<NamedContent> of(const MatchOrder::Player& player, std::size_t seat) {
+    if (player.inline_car) return bake_ordered_car(*player.inline_car, config_, rules_);
+    if (!player.car.empty()) return named(player.car);
+    if (has_lanes_) return named(std::string(lane_car_name));
+    // The seat's own stock car, or else the next that the rules allow.
+    const auto stock = [&](std::size_t turn) {
+      return named(stock_cars[turn % stock_cars.size()]);
+    };
+    for (std::size_t turn = seat; turn < seat + stock_cars.size(); ++turn) {
+      if (Result<NamedContent> car = stock(turn)) return car;
+    }
+    return Error{"",
+                 "must be named, since no built-in car may race: " + stock(seat).error().message()};
+  }
+
+ private:
+  Result<NamedContent> named(const std::string& name) {
+    if (!known_.contains(name)) known_.emplace(name, find_car(name, config_, rules_));
+    return known_.at(name);
+  }
+
+  const Config& config_;
+  const Rules& rules_;
+  bool has_lanes_;
+  std::map<std::string, Result<NamedContent>> known_;
+};
+
+Result<SeatPlan> plan_seat(const MatchOrder& order, std::size_t seat, OrderedCars& cars) {
   const MatchOrder::Player player =
       seat < order.players.size() ? order.players[seat] : MatchOrder::Player();
-  const bool fixed = player.inline_car || !player.car.empty();
-  const Result<NamedContent> car = player.inline_car
-                                       ? bake_ordered_car(*player.inline_car, config, rules)
-                                   : fixed     ? find_car(player.car, config, rules)
-                                   : has_lanes ? find_car(std::string(lane_car_name), config, rules)
-                                               : find_stock_car(seat, config, rules);
+  const Result<NamedContent> car = cars.of(player, seat);
   if (!car) return Error{fmt::format("players[{}].car", seat), car.error().message()};
   return SeatPlan{.bot = seat >= order.seats - order.bots,
                   .player_id = player.player_id,
                   .car = *car,
-                  .car_is_fixed = fixed,
+                  .car_is_fixed = player.inline_car || !player.car.empty(),
                   .bot_strength = player.bot_strength.value_or(order.bot_strength)};
 }
 
@@ -84,12 +102,17 @@ Result<MatchPlan> plan_match(const MatchOrder& order, const Config& config, Trac
                  .when_not_full = order.when_not_full,
                  .spectator_delay = from_seconds(order.spectator_delay_s),
                  .max_spectators = order.max_spectators};
+  OrderedCars cars(config, *rules, !track->lanes.empty());
   for (std::size_t seat = 0; seat < order.seats; ++seat) {
-    Result<SeatPlan> planned = plan_seat(order, seat, config, *rules, !track->lanes.empty());
+    Result<SeatPlan> planned = plan_seat(order, seat, cars);
     if (!planned) return planned.error();
     plan.seats.push_back(*std::move(planned));
   }
-  if (const Result<Race> trial = build_race(lineup_of(plan)); !trial) return trial.error();
+  const Lineup lineup = lineup_of(plan);
+  const LineupKey key = key_of(lineup.setup);
+  if (tracks.has_built(key)) return plan;
+  if (const Result<Race> trial = build_race(lineup); !trial) return trial.error();
+  tracks.note_built(key);
   return plan;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "server/config/secrets.hpp"
+#include "server/hosting/public_address.hpp"
 
 namespace pitwall {
 namespace {
@@ -23,6 +24,10 @@ std::vector<std::uint8_t> ticketed_seats_of(const MatchPlan& plan) {
       seats.push_back(static_cast<std::uint8_t>(seat));
   }
   return seats;
+}
+
+std::size_t& matches_in(Census& census, MatchState state) {
+  return census.matches[static_cast<std::size_t>(state)];
 }
 
 Rejection lobby_is_shut() { return {"ticket", "this server admits only players with a ticket"}; }
@@ -70,10 +75,9 @@ MatchRegistry::Placed MatchRegistry::create_locked(MatchPlan plan) {
   if (plan.id.empty()) plan.id = new_match_id();
   log_.for_match(plan.id).info("created on " + plan.track.name);
   const TicketSigner signer = tickets_.for_match(plan.id);
-  return host_locked({.match = {std::move(plan)},
-                      .signer = signer,
-                      .host = {boot_id_, lock_secret(storage_key(), signer.key())}},
-                     std::move(slot));
+  return host_locked(
+      {.match = {std::move(plan)}, .signer = signer, .host = host_record(signer.key(), 0)},
+      std::move(slot));
 }
 
 bool MatchRegistry::resume(MatchOrigin origin) {
@@ -83,8 +87,17 @@ bool MatchRegistry::resume(MatchOrigin origin) {
   departures_.erase(plan.id);
   auto slot =
       plan.pace == Pace::real ? watch_.book(plan.work_per_frame, plan.seats.size(), true) : nullptr;
-  host_locked(std::move(origin), std::move(slot));
+  // A walk-in's car is checked against the open lobby's rules, which may have changed since.
+  const bool takes_walk_ins = plan.takes_walk_ins && !origin.match.closed && open_plan_ &&
+                              open_plan_->baked_rules.ref() == plan.baked_rules.ref();
+  const std::shared_ptr<HostedMatch> match = host_locked(std::move(origin), std::move(slot));
+  if (takes_walk_ins && !open_match_) open_match_ = match;
   return true;
+}
+
+JournalHost MatchRegistry::host_record(const std::string& ticket_key, std::uint32_t moves) const {
+  return {boot_id_, lock_secret(storage_key(), ticket_key), moves,
+          configured_address(config_).text()};
 }
 
 std::shared_ptr<HostedMatch> MatchRegistry::host_locked(MatchOrigin origin,
@@ -123,8 +136,12 @@ std::optional<Departure> MatchRegistry::departure(const std::string& id) const {
 
 void MatchRegistry::forget(const std::string& id) {
   const std::lock_guard lock(mutex_);
-  if (open_match_ && open_match_->id() == id) open_match_.reset();
   departures_.try_emplace(id);
+  unlist_locked(id);
+}
+
+void MatchRegistry::unlist_locked(const std::string& id) {
+  if (open_match_ && open_match_->id() == id) open_match_.reset();
   ended_count_ += live_.erase(id);
   changed_.notify_all();
 }
@@ -151,25 +168,26 @@ void MatchRegistry::adopt(const MatchStatus& status) {
 
 void MatchRegistry::retire(const MatchStatus& status) {
   ended_(status);
-  const std::string& id = status.setup.match_id;
   auto kept = std::make_shared<const MatchStatus>(status);
   const std::lock_guard lock(mutex_);
-  if (open_match_ && open_match_->id() == id) open_match_.reset();
-  ended_count_ += live_.erase(id);
+  unlist_locked(status.setup.match_id);
   over_.push_back(std::move(kept));
-  if (over_.size() > remembered_matches) over_.pop_front();
-  changed_.notify_all();
+  ++matches_in(over_census_, status.state);
+  if (over_.size() <= remembered_matches) return;
+  --matches_in(over_census_, over_.front()->state);
+  over_.pop_front();
 }
 
 void MatchRegistry::open_lobby(MatchPlan plan) {
   const std::lock_guard lock(mutex_);
   open_plan_ = std::move(plan);
+  open_plan_->takes_walk_ins = true;
 }
 
 std::optional<Rejection> MatchRegistry::refuse_walk_in() const {
   const std::lock_guard lock(mutex_);
   if (!open_plan_) return lobby_is_shut();
-  const bool has_lobby = open_match_ && open_match_->status().state == MatchState::lobby;
+  const bool has_lobby = open_match_ && open_match_->state() == MatchState::lobby;
   return has_lobby ? std::nullopt : refuse_early_locked();
 }
 
@@ -234,7 +252,7 @@ std::shared_ptr<HostedMatch> MatchRegistry::watch(const std::string& id) const {
   if (!open_plan_ || live_.empty()) return nullptr;
   if (!id.empty()) return live_.contains(id) ? live_.at(id).match : nullptr;
   const auto running = std::find_if(live_.rbegin(), live_.rend(), [](const auto& entry) {
-    return entry.second.match->status().state == MatchState::running;
+    return entry.second.match->state() == MatchState::running;
   });
   return (running == live_.rend() ? live_.rbegin() : running)->second.match;
 }
@@ -275,11 +293,12 @@ void MatchRegistry::for_each(const Visitor& visit) const {
 }
 
 Census MatchRegistry::census() const {
-  Census census;
-  for_each([&](const MatchStatus& status) {
-    ++census.matches[static_cast<std::size_t>(status.state)];
-    census.players += status.players;
-  });
+  const std::lock_guard lock(mutex_);
+  Census census = over_census_;
+  for (const auto& [id, live] : live_) {
+    ++matches_in(census, live.match->state());
+    census.players += live.match->players();
+  }
   return census;
 }
 
@@ -297,7 +316,7 @@ bool MatchRegistry::runs_paced_match() const {
   const std::lock_guard lock(mutex_);
   return std::ranges::any_of(live_, [](const auto& entry) {
     const Live& live = entry.second;
-    return live.pace == Pace::real && live.match->status().state == MatchState::running;
+    return live.pace == Pace::real && live.match->state() == MatchState::running;
   });
 }
 

@@ -64,6 +64,8 @@ class MatchRegistry {
   [[nodiscard]] std::optional<Departure> departure(const std::string& id) const;
   /// Locks the secrets that this server keeps beside its replays.
   [[nodiscard]] Digest storage_key() const { return tickets_.derive("storage"); }
+  /// What the journal of a match that this process takes is to say of it.
+  [[nodiscard]] JournalHost host_record(const std::string& ticket_key, std::uint32_t moves) const;
   [[nodiscard]] TicketSigner signer_of(const std::string& id) const;
   /// Why any match would be refused now, whatever it is. It counts as a refusal.
   [[nodiscard]] std::optional<Rejection> refuse_early() const;
@@ -130,6 +132,7 @@ class MatchRegistry {
   [[nodiscard]] Tickets issue_tickets(const std::string& id,
                                       std::span<const std::uint8_t> seats) const;
   void forget(const std::string& id);
+  void unlist_locked(const std::string& id);
   [[nodiscard]] std::optional<Rejection> refuse_early_locked() const;
   Rejection refuse(Metrics::Count count, Rejection rejection) const;
   void retire(const MatchStatus& status);
@@ -148,6 +151,7 @@ class MatchRegistry {
   mutable std::condition_variable changed_;
   std::map<std::string, Live> live_;
   std::deque<std::shared_ptr<const MatchStatus>> over_;
+  Census over_census_;
   std::map<std::string, Departure> departures_;
   std::uint64_t ended_count_ = 0;
   std::optional<MatchPlan> open_plan_;

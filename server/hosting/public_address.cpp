@@ -1,7 +1,30 @@
 #include "server/hosting/public_address.hpp"
 
+#include <algorithm>
+
+#include "server/base/spelling.hpp"
+
 namespace pitwall {
 namespace {
+
+bool is_wildcard_host(std::string_view host) {
+  return host.empty() || host == "::" || host == "0.0.0.0";
+}
+
+/// One that only a search domain or a private resolver can make sense of.
+bool is_private_name(std::string_view host) {
+  if (host.ends_with('.')) host.remove_suffix(1);
+  constexpr std::array endings{".local", ".internal", ".svc", ".home.arpa"};
+  const std::string name = lower_case(host);
+  return name.find_first_of(".:") == std::string::npos ||
+         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
+PublicAddress::Scope scope_of_host(const std::string& host) {
+  using Scope = PublicAddress::Scope;
+  if (is_wildcard_host(host) || is_loopback_host(host)) return Scope::host;
+  return is_private_ip(host) || is_private_name(host) ? Scope::private_network : Scope::internet;
+}
 
 std::string endpoint_url(const Url& url) {
   return url.origin() + (url.is_websocket() ? url.target : "");
@@ -17,6 +40,13 @@ JsonObject endpoint_json(const Url& url) {
 
 }  // namespace
 
+Address configured_address(const AccessConfig& config) {
+  PublicAddress address(config);
+  address.set_bound({.address = config.listen}, {.address = config.web});
+  const Redirect redirect = address.redirect("");
+  return {redirect.host, redirect.port};
+}
+
 void PublicAddress::set_bound(Url listen, Url web) {
   const std::lock_guard lock(mutex_);
   listen_ = std::move(listen);
@@ -31,11 +61,16 @@ void PublicAddress::learn(std::string host, std::uint16_t listen_port, std::uint
 }
 
 void PublicAddress::note_player(const std::string& ip) {
-  if (!is_private_ip(ip)) has_public_players_ = true;
+  const Scope scope = scope_of_host(ip);
+  const std::lock_guard lock(mutex_);
+  widest_player_ = std::max(widest_player_, scope);
 }
 
 bool PublicAddress::players_may_reach(const std::string& host) const {
-  return !has_public_players_ || !is_private_ip(host);
+  // Behind a proxy, or before anyone has come, only the server's own address tells.
+  const Scope own = scope_of_host(redirect("").host);
+  const std::lock_guard lock(mutex_);
+  return scope_of_host(host) >= std::max(own, widest_player_);
 }
 
 JsonObject PublicAddress::json(std::string_view asked_as) const {
@@ -73,8 +108,7 @@ Url PublicAddress::choose(Url url, const std::string& setting, std::uint16_t lea
   }
   if (!url.address.host.empty()) return url;
   const Result<Url> asked = Url::parse_http("http://" + std::string(asked_as));
-  const bool on_all = bound_host == "::" || bound_host == "0.0.0.0";
-  url.address.host = on_all && asked ? asked->address.host : bound_host;
+  url.address.host = is_wildcard_host(bound_host) && asked ? asked->address.host : bound_host;
   return url;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include "pitwall/protocol/answers.hpp"
@@ -10,10 +9,16 @@
 
 namespace pitwall {
 
+/// Where the settings alone send players, which is the same from one start to the next.
+Address configured_address(const AccessConfig& config);
+
 /// Where players reach this server, which behind a proxy or in a container is not where it listens.
 /// The settings come first, then what has been learned, then the ports themselves. Thread-safe.
 class PublicAddress {
  public:
+  /// How far an address can be reached from.
+  enum class Scope : std::uint8_t { host, private_network, internet };
+
   explicit PublicAddress(const AccessConfig& config) : config_(config) {}
 
   void set_bound(Url listen, Url web);
@@ -21,7 +26,8 @@ class PublicAddress {
   void learn(std::string host, std::uint16_t listen_port, std::uint16_t web_port);
   void note_player(const std::string& ip);
 
-  /// False if players have come from the internet, and `host` is a private address.
+  /// False if `host` has a narrower scope than this server's own address, or than any that a
+  /// player has come from.
   [[nodiscard]] bool players_may_reach(const std::string& host) const;
   /// `asked_as` is the `Host` header of a request, for a port that listens on all addresses.
   [[nodiscard]] JsonObject json(std::string_view asked_as) const;
@@ -34,8 +40,8 @@ class PublicAddress {
                            std::string_view asked_as) const;
 
   const AccessConfig& config_;
-  std::atomic<bool> has_public_players_ = false;
   mutable std::mutex mutex_;
+  Scope widest_player_ = Scope::host;
   Url listen_;
   Url web_;
   std::string learned_host_;

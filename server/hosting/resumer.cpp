@@ -25,7 +25,16 @@ std::int64_t last_alive_ms(const JournalledMatch& journal) {
                                          : std::min(unix_ms(), journal.lobby.deadline_unix_ms);
 }
 
+bool is_handed_over(const JournalledMatch& journal) {
+  return journal.stop && journal.stop->cause == ReplayPause::Cause::move;
+}
+
 Rejection unfit_match(const Error& fault) { return {fault.field, fault.cause}; }
+
+MaybeError check_moved_id(const std::string& id) {
+  if (is_plain_id(id) && id.size() <= max_match_id_bytes) return std::nullopt;
+  return Error{restore_fault::damaged, "its id is not a match's"};
+}
 
 Error damaged_part(const char* part, const Error& fault) {
   return {restore_fault::damaged, fmt::format("its {} is damaged: {}", part, fault.message())};
@@ -55,15 +64,18 @@ void remove_departed(ReplayStore& store, const std::string& id) {
 
 std::vector<Resumer::Unsent> Resumer::restore_left() {
   marks_.purge();
-  std::vector<std::string> ids = store_.adopt_claims();
+  std::vector<std::string> ids = folder_.claimed_ids();
   for (const auto& [id, stop] : marks_.departures()) {
     registry_.note_departure(id, {stop.admin_url, stop.redirect});
-    if (std::erase(ids, id) > 0) remove_departed(store_, id);
+    if (std::erase(ids, id) > 0 && store_.claims().adopt(id)) remove_departed(store_, id);
   }
   std::vector<std::optional<Outcome>> outcomes(ids.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
-    for (std::size_t i = next++; i < ids.size(); i = next++) outcomes[i].emplace(take_over(ids[i]));
+    for (std::size_t i = next++; i < ids.size(); i = next++) {
+      if (std::optional<Outcome> outcome = take_left(ids[i]))
+        outcomes[i].emplace(*std::move(outcome));
+    }
   };
   std::vector<std::jthread> threads(std::min<std::size_t>(ids.size(), default_tick_threads() + 1));
   for (std::jthread& thread : threads) thread = std::jthread(work);
@@ -71,11 +83,16 @@ std::vector<Resumer::Unsent> Resumer::restore_left() {
 
   std::vector<Unsent> unsent;
   for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (!outcomes[i]) continue;
     Outcome& outcome = *outcomes[i];
     if (auto* origin = std::get_if<MatchOrigin>(&outcome)) {
       restored_.push_back(std::move(*origin));
     } else if (const auto* stop = std::get_if<JournalStop>(&outcome)) {
       unsent.push_back({ids[i], *stop});
+    } else if (const auto* reserved = std::get_if<Reserved>(&outcome)) {
+      log_.for_match(ids[i]).info("is left to the server at " + reserved->address +
+                                  ", unless it stands still for max_pause_s");
+      reserved_.push_back(ids[i]);
     } else if (std::optional<MatchStatus> status = seal(ids[i], std::get<Ended>(outcome))) {
       sealed_.push_back(*std::move(status));
     }
@@ -86,6 +103,41 @@ std::vector<Resumer::Unsent> Resumer::restore_left() {
 void Resumer::host_restored() {
   for (const MatchStatus& status : std::exchange(sealed_, {})) registry_.adopt(status);
   for (MatchOrigin& origin : std::exchange(restored_, {})) host(std::move(origin));
+  loop_.post([this] { watch_reserved(); });
+}
+
+std::optional<Resumer::Reserved> Resumer::reservation(const std::string& id) const {
+  const Result<MatchFiles> files = read_match_files(folder_, id);
+  const Result<JournalledMatch> journal = files ? read_journal_of(id, *files) : files.error();
+  if (!journal || is_handed_over(*journal) || check_pause(*journal)) return std::nullopt;
+  if (!neighbours_.contains(journal->host.address)) return std::nullopt;
+  return Reserved{journal->host.address};
+}
+
+std::optional<Resumer::Outcome> Resumer::take_left(const std::string& id) {
+  // Before the claim is locked, since its own server may be starting just now and would pass it by.
+  if (std::optional<Reserved> reserved = reservation(id)) return *std::move(reserved);
+  if (!store_.claims().adopt(id)) return std::nullopt;
+  return take_over(id);
+}
+
+/// So that the matches of a server which never comes back are reported all the same.
+void Resumer::watch_reserved() {
+  if (reserved_.empty()) return;
+  timer_.set(clock_now() + from_seconds(std::min(config_.max_pause_s / 4, 10.0)), [this] {
+    for (const std::string& id : std::exchange(reserved_, {})) {
+      if (std::optional<Outcome> outcome = take_left(id)) settle(id, *std::move(outcome));
+    }
+    watch_reserved();
+  });
+}
+
+void Resumer::settle(const std::string& id, Outcome outcome) {
+  if (auto* origin = std::get_if<MatchOrigin>(&outcome)) return host(std::move(*origin));
+  if (std::holds_alternative<Reserved>(outcome)) return reserved_.push_back(id);
+  // The next server to start sends it again.
+  if (std::holds_alternative<JournalStop>(outcome)) return store_.claims().disown(id);
+  if (const auto status = seal(id, std::get<Ended>(outcome))) registry_.adopt(*status);
 }
 
 void Resumer::host(MatchOrigin origin) {
@@ -123,8 +175,7 @@ Resumer::Outcome Resumer::take_over(const std::string& id) {
   // It had its end, or is of a release that kept no journal.
   if (files->lobby.empty()) return Ended{};
   const Result<JournalledMatch> journal = read_journal_of(id, *files);
-  if (journal && journal->stop && journal->stop->cause == ReplayPause::Cause::move)
-    return *journal->stop;
+  if (journal && is_handed_over(*journal)) return *journal->stop;
   if (journal && journal->host.moves > 0)
     std::ignore = marks_.mark_arrived(id, journal->host.moves);
   const std::string key =
@@ -167,6 +218,10 @@ MaybeError Resumer::check_history(const std::string& id, const JournalledMatch& 
         restore_fault::incomplete,
         "its host has restarted, as after a power cut, so its journal may lack what clients saw"};
   }
+  return check_pause(journal);
+}
+
+MaybeError Resumer::check_pause(const JournalledMatch& journal) const {
   const double paused_s = 1e-3 * static_cast<double>(unix_ms() - last_alive_ms(journal));
   if (paused_s < config_.max_pause_s && config_.max_pause_s > 0) return std::nullopt;
   return Error{restore_fault::expired,
@@ -192,9 +247,8 @@ Result<MatchOrigin> Resumer::restore(const std::string& id, const JournalledMatc
   match->plan.lobby_time = std::chrono::milliseconds(
       std::max(journal.lobby.deadline_unix_ms - alive_ms, least_lobby_ms));
 
-  std::error_code error =
-      extend_journal(folder_, id, journal.lobby_size, journal.inputs_size,
-                     JournalHost{boot_id_, journal.host.locked_key, journal.host.moves});
+  std::error_code error = extend_journal(folder_, id, journal.lobby_size, journal.inputs_size,
+                                         registry_.host_record(ticket_key, journal.host.moves));
   // Else a power cut could leave a journal that says it lacks nothing.
   if (!error && journal.stop) error = sync_journal(folder_, id);
   auto writer = error ? Error{"", error.message()} : store_.go_on(id, replay_file);
@@ -213,8 +267,7 @@ Result<MatchOrigin> Resumer::restore(const std::string& id, const JournalledMatc
 
 std::variant<std::string, Rejection> Resumer::consider(const MovedMatch& offer) {
   const std::string& id = offer.id;
-  if (!is_plain_id(id) || id.size() > max_match_id_bytes)
-    return Rejection{restore_fault::damaged, "its id is not a match's"};
+  if (const MaybeError error = check_moved_id(id)) return unfit_match(*error);
   if (std::optional<Rejection> rejection = registry_.refuse_early()) return *std::move(rejection);
   const Result<std::string> own_folder = marks_.folder_id();
   if (!own_folder) return Rejection{"disk", own_folder.error().message()};
@@ -244,8 +297,7 @@ std::variant<std::string, Rejection> Resumer::consider(const MovedMatch& offer) 
 
 std::optional<Rejection> Resumer::receive(MovedMatch match) {
   const std::string id = match.id;
-  if (!is_plain_id(id) || id.size() > max_match_id_bytes)
-    return Rejection{restore_fault::damaged, "its id is not a match's"};
+  if (const MaybeError error = check_moved_id(id)) return unfit_match(*error);
   const Result<std::string> own_folder = marks_.folder_id();
   if (!own_folder) return Rejection{"disk", own_folder.error().message()};
   if (match.target != *own_folder)
@@ -254,12 +306,7 @@ std::optional<Rejection> Resumer::receive(MovedMatch match) {
   // A mark lasts a week, and a source may be down for longer.
   if (match.source != match.target && store_.find(id)) return std::nullopt;
   if (std::optional<Rejection> rejection = unpack(match)) return rejection;
-  Outcome outcome = take_over(id);
-  if (auto* origin = std::get_if<MatchOrigin>(&outcome)) {
-    host(std::move(*origin));
-  } else if (const std::optional<MatchStatus> status = seal(id, std::get<Ended>(outcome))) {
-    registry_.adopt(*status);
-  }
+  settle(id, take_over(id));
   marks_.purge();
   return std::nullopt;
 }
@@ -273,8 +320,7 @@ std::optional<Rejection> Resumer::unpack(MovedMatch& match) {
       journal->host.moves + 1 != match.move) {
     return Rejection{"conflict", "its journal does not hand it over to this server"};
   }
-  const JournalHost host{boot_id_, lock_secret(registry_.storage_key(), match.ticket_key),
-                         match.move};
+  const JournalHost host = registry_.host_record(match.ticket_key, match.move);
   Rejection held{"conflict", "another process still holds the match in this replay folder"};
   std::error_code error;
   if (match.source == match.target) {

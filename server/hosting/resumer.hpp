@@ -1,13 +1,15 @@
 #pragma once
 
 #include "server/hosting/match_registry.hpp"
+#include "server/hosting/public_address.hpp"
 #include "server/storage/match_files.hpp"
+#include "server/storage/neighbours.hpp"
 
 namespace pitwall {
 
 /// Takes over the matches that another process left in the replay folder or sends here. Each goes
 /// on, or is sealed as aborted with the reason. Every call waits for the disk and simulates: make
-/// them on one thread.
+/// them on its loop, once the start is over.
 class Resumer {
  public:
   /// A match that was handed over, and that its target may not have yet.
@@ -17,15 +19,17 @@ class Resumer {
   };
 
   Resumer(const Config& config, const Log& log, Metrics& metrics, ReplayStore& store,
-          MatchRegistry& registry, TrackCache& tracks)
+          MatchRegistry& registry, TrackCache& tracks, Loop& loop)
       : config_(config),
         log_(log),
         metrics_(metrics),
         store_(store),
         registry_(registry),
-        tracks_(tracks) {}
+        tracks_(tracks),
+        loop_(loop) {}
 
-  /// At the start: restores or seals all that stopped servers have left, on every core.
+  /// At the start: restores or seals all that stopped servers have left, on every core. A match
+  /// of a neighbour is left for that one, until it has stood still for too long.
   std::vector<Unsent> restore_left();
   /// Then gives them to the registry.
   void host_restored();
@@ -40,8 +44,17 @@ class Resumer {
     std::string reason = crash_reason;
     std::string ticket_key;
   };
-  using Outcome = std::variant<MatchOrigin, Ended, JournalStop>;
+  struct Reserved {
+    std::string address;
+  };
+  using Outcome = std::variant<MatchOrigin, Ended, JournalStop, Reserved>;
 
+  [[nodiscard]] std::optional<Reserved> reservation(const std::string& id) const;
+  /// Empty if a server that runs has it.
+  std::optional<Outcome> take_left(const std::string& id);
+  void watch_reserved();
+  void settle(const std::string& id, Outcome outcome);
+  [[nodiscard]] MaybeError check_pause(const JournalledMatch& journal) const;
   Outcome take_over(const std::string& id);
   [[nodiscard]] Result<std::optional<PartialReplay>> read_replay(ByteView file) const;
   [[nodiscard]] MaybeError check_history(const std::string& id,
@@ -60,11 +73,15 @@ class Resumer {
   ReplayStore& store_;
   MatchRegistry& registry_;
   TrackCache& tracks_;
+  Loop& loop_;
   const ReplayFolder folder_{config_.replays};
   const MoveMarks marks_{folder_};
+  const Neighbours neighbours_{folder_, configured_address(config_)};
   const std::string boot_id_ = boot_id();
   std::vector<MatchOrigin> restored_;
   std::vector<MatchStatus> sealed_;
+  std::vector<std::string> reserved_;
+  Timer timer_{loop_};
 };
 
 /// Deletes all that the folder holds of a match that another folder's server has taken.

@@ -12,11 +12,7 @@
 namespace pitwall {
 namespace {
 
-/// Empty for any other kind of ticket.
-std::optional<std::string> match_to_rejoin(const std::string& ticket) {
-  if (!ticket.starts_with(rejoin_prefix)) return std::nullopt;
-  return match_of_ticket(ticket);
-}
+bool is_rejoin_ticket(std::string_view ticket) { return ticket.starts_with(rejoin_prefix); }
 
 Rejection ticket_is_a_players() {
   return {"ticket", "this ticket is a player's; to watch, use the match's spectator ticket"};
@@ -91,8 +87,9 @@ class Session : public std::enable_shared_from_this<Session> {
 
   /// No match means any that the open lobby has.
   [[nodiscard]] std::variant<TicketGrant, Rejection> find_match(const Hello& hello) const {
-    if (const auto id = match_to_rejoin(hello.ticket)) {
-      if (auto match = uses_.registry.find(*id)) return TicketGrant{match};
+    if (is_rejoin_ticket(hello.ticket)) {
+      if (auto match = uses_.registry.find(match_of_ticket(hello.ticket)))
+        return TicketGrant{match};
       return unknown_ticket();
     }
     if (hello.ticket.starts_with(join_prefix)) return find_open_match(hello.ticket);
@@ -113,7 +110,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void greet(Hello hello) {
-    if (hello.spectate && match_to_rejoin(hello.ticket)) return refuse(ticket_is_a_players());
+    if (hello.spectate && is_rejoin_ticket(hello.ticket)) return refuse(ticket_is_a_players());
     const std::variant<TicketGrant, Rejection> found = find_match(hello);
     const auto* pass = std::get_if<TicketGrant>(&found);
     // A client of another protocol version may have meant anything by its ticket.
@@ -126,7 +123,7 @@ class Session : public std::enable_shared_from_this<Session> {
       return refuse(rejection.value_or(unknown_ticket()));
     }
     const bool walk_in = !wanted_ || hello.ticket.starts_with(join_prefix);
-    const bool spectator = !walk_in && !pass->seat && !match_to_rejoin(hello.ticket);
+    const bool spectator = !walk_in && !pass->seat && !is_rejoin_ticket(hello.ticket);
     if (hello.spectate && !spectator) return refuse(ticket_is_a_players());
     entrant_ = {.link = connection_,
                 .ticket = std::move(hello.ticket),
@@ -152,17 +149,16 @@ class Session : public std::enable_shared_from_this<Session> {
       if (departure->redirect) connection_->tell(*departure->redirect);
       return hang_up();
     }
-    const std::optional<std::string> own_match = match_to_rejoin(hello.ticket);
+    const bool rejoins = is_rejoin_ticket(hello.ticket);
     const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
-    const bool spectator = can_watch && uses_.registry.may_watch(hello.match_id, hello.ticket);
+    const bool spectator = can_watch && uses_.registry.may_watch(named, hello.ticket);
     const std::optional<MatchStatus> status =
-        own_match || spectator ? uses_.registry.status(own_match.value_or(hello.match_id))
-                               : std::nullopt;
+        rejoins || spectator ? uses_.registry.status(named) : std::nullopt;
     entrant_ = {.ticket = hello.ticket, .spectator = spectator};
     if (status) return status->over() ? tell_result(*status) : refuse(otherwise);
     const bool is_proven =
-        own_match ? uses_.registry.signer_of(named).check_rejoin(hello.ticket, {}).has_value()
-                  : spectator && !hello.ticket.empty();
+        rejoins ? uses_.registry.signer_of(named).check_rejoin(hello.ticket, {}).has_value()
+                : spectator && !hello.ticket.empty();
     if (!is_proven) return refuse(otherwise);
     // An earlier process may have ended it, and died before this client heard.
     time_limit_.cancel();

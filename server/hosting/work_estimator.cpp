@@ -1,11 +1,8 @@
 #include "server/hosting/work_estimator.hpp"
 
-#include "protocol/receipt_format.hpp"
-
 namespace pitwall {
 namespace {
 
-constexpr std::size_t max_known_lineups = 4096;
 constexpr std::int32_t trial_frames = 2 * frames_per_second;
 /// Ends the trial of costly content early, so that it holds up no other order for long.
 constexpr std::uint64_t max_trial_work = 5'000'000;
@@ -44,13 +41,11 @@ Lineup trial_lineup(MatchPlan plan) {
 
 double WorkEstimator::work_per_frame(const MatchPlan& plan) {
   Lineup lineup = trial_lineup(plan);
-  lineup.setup.match_id.clear();
   lineup.setup.seed = 0;
   lineup.setup.laps = lineup.setup.rounds = 1;
-  for (SeatSetup& seat : lineup.setup.seats) seat.player_id.clear();
-  const auto key = setup_digest(lineup.setup);
+  const LineupKey key = key_of(lineup.setup);
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
-  if (known_.size() == max_known_lineups) known_.clear();
+  if (known_.size() == max_cached_lineups) known_.clear();
   return known_[key] = race_trial(lineup);
 }
 

@@ -14,7 +14,7 @@ class WorkEstimator {
   double work_per_frame(const MatchPlan& plan);
 
  private:
-  std::map<std::array<std::uint8_t, 16>, double> known_;
+  std::map<LineupKey, double> known_;
 };
 
 }  // namespace pitwall

@@ -22,7 +22,6 @@ class Intermission {
   explicit Intermission(Instant now, std::optional<Course> course = std::nullopt)
       : next_beat_(now + beat), course_(course) {}
 
-  [[nodiscard]] bool is_held() const { return !course_; }
   [[nodiscard]] bool waits_for_players() const { return course_ && !ends_; }
 
   [[nodiscard]] Instant deadline(bool all_back) const {

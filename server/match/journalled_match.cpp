@@ -161,7 +161,8 @@ JournalLobby journal_lobby_of(const Lobby& lobby) {
                       .spectator_delay_ms = milliseconds_in(plan.spectator_delay),
                       .max_spectators = plan.max_spectators,
                       .work_per_frame = plan.work_per_frame,
-                      .closed = lobby.closed()};
+                      .closed = lobby.closed(),
+                      .takes_walk_ins = plan.takes_walk_ins};
   for (std::uint8_t seat = 0; seat < lobby.size(); ++seat) {
     const SeatPlan& planned = plan.seats[seat];
     const Lobby::Place& place = lobby.place(seat);

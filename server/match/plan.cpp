@@ -1,5 +1,6 @@
 #include "server/match/plan.hpp"
 
+#include "protocol/receipt_format.hpp"
 #include "server/match/frame_clock.hpp"
 
 namespace pitwall {
@@ -28,6 +29,12 @@ Lineup lineup_of(const MatchPlan& plan) {
     lineup.bot_strengths.push_back(seat.bot_strength);
   }
   return lineup;
+}
+
+LineupKey key_of(MatchSetup setup) {
+  setup.seed = 0;
+  for (SeatSetup& seat : setup.seats) seat.player_id.clear();
+  return setup_digest(setup);
 }
 
 Result<Race> build_race(const Lineup& lineup) {

@@ -47,6 +47,7 @@ struct MatchPlan {
   Pace pace = Pace::real;
   /// Anyone may take a seat, and bots take those that are free when the lobby's time is up.
   bool open = false;
+  bool takes_walk_ins = false;  ///< It is open, and players who name no match are sent to it.
   Duration lobby_time = std::chrono::minutes(5);
   Duration load_time = std::chrono::seconds(30);
   LobbyPolicy when_not_full = LobbyPolicy::abort;
@@ -68,6 +69,9 @@ struct Lineup {
 
 /// Bots and players who bring no car get their seat's.
 Lineup lineup_of(const MatchPlan& plan);
+
+/// The same for all matches of that content, length and grid, whatever their seeds and players.
+LineupKey key_of(MatchSetup setup);
 
 /// It may be slow, so it is kept off the threads that close frames.
 Result<Race> build_race(const Lineup& lineup);

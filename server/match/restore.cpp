@@ -54,6 +54,7 @@ Result<RestoredMatch> restore_lobby(const JournalledMatch& journal, TrackCache& 
                                .rounds = setup.rounds,
                                .pace = lobby.pace,
                                .open = lobby.open,
+                               .takes_walk_ins = lobby.takes_walk_ins,
                                .load_time = milliseconds(lobby.load_ms),
                                .when_not_full = static_cast<LobbyPolicy>(lobby.when_not_full),
                                .spectator_delay = milliseconds(lobby.spectator_delay_ms),

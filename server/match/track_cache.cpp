@@ -12,15 +12,26 @@ Result<std::shared_ptr<const PavedTrack>> TrackCache::take(const Content& baked)
   if (!spec) return spec.error();
   auto made = std::make_shared<const PavedTrack>(PavedTrack{baked, *std::move(spec)});
   const std::lock_guard lock(mutex_);
-  std::erase_if(tracks_, [](const auto& shelved) { return shelved.expired(); });
+  std::erase_if(tracks_, [](const auto& cached) { return cached.expired(); });
   tracks_.push_back(made);
   return made;
 }
 
+bool TrackCache::has_built(const LineupKey& key) {
+  const std::lock_guard lock(mutex_);
+  return built_.contains(key);
+}
+
+void TrackCache::note_built(const LineupKey& key) {
+  const std::lock_guard lock(mutex_);
+  if (built_.size() == max_cached_lineups) built_.clear();
+  built_.insert(key);
+}
+
 std::shared_ptr<const PavedTrack> TrackCache::find(const ContentRef& ref) {
   const std::lock_guard lock(mutex_);
-  for (const auto& shelved : tracks_) {
-    if (auto track = shelved.lock(); track && track->baked.ref() == ref) return track;
+  for (const auto& cached : tracks_) {
+    if (auto track = cached.lock(); track && track->baked.ref() == ref) return track;
   }
   return nullptr;
 }

@@ -58,6 +58,12 @@ std::vector<std::filesystem::path> paths_in(const std::filesystem::path& folder)
   return paths;
 }
 
+void remove_if_stale(const std::filesystem::path& file) {
+  const auto limit = std::filesystem::file_time_type::clock::now() - std::chrono::days(7);
+  std::error_code error;
+  if (last_write_time(file, error) < limit && !error) remove(file, error);
+}
+
 std::error_code Disk::write(const Descriptor& file, ByteView& bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());

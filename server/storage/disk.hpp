@@ -43,6 +43,8 @@ bool may_exist(const std::filesystem::path& path);
 Descriptor create_locked(const std::filesystem::path& path, std::string_view text = {});
 /// As much as can be listed.
 std::vector<std::filesystem::path> paths_in(const std::filesystem::path& folder);
+/// Deletes the file if nothing has written to it for a week.
+void remove_if_stale(const std::filesystem::path& file);
 
 /// The calls at which a disk fills up or stalls, so that tests can stand in for one that does.
 class Disk {

@@ -127,11 +127,8 @@ std::vector<std::pair<std::string, JournalStop>> MoveMarks::departures() const {
 }
 
 void MoveMarks::purge() const {
-  const auto limit = std::filesystem::file_time_type::clock::now() - std::chrono::days(7);
   for (const std::filesystem::path& path : paths_in(root_)) {
-    std::error_code error;
-    const bool is_old = last_write_time(path, error) < limit && !error;
-    if (is_old && path.filename() != folder_id_name) remove(path, error);
+    if (path.filename() != folder_id_name) remove_if_stale(path);
   }
 }
 

@@ -32,8 +32,11 @@ std::vector<OrderKeys::Order> OrderKeys::load(
     const Result<Bytes> locked = read_file(path, 64 << 10);
     const std::string text = locked ? unlock_secret(secret_, *locked).value_or("") : "";
     const std::size_t line_end = text.find('\n', head);
-    // It may be that of another user's server in the same folder.
-    if (line_end == std::string::npos) continue;
+    if (line_end == std::string::npos) {
+      // It is torn, or of a key that is gone, or of another user's server in the same folder.
+      remove_if_stale(path);
+      continue;
+    }
     Order order{.match_id = text.substr(head, line_end - head),
                 .answer = text.substr(line_end + 1)};
     std::copy_n(text.begin(), sizeof(Digest), order.key.begin());

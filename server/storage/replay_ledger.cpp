@@ -74,7 +74,7 @@ std::error_code ReplayLedger::claim(const std::string& id) {
 
 bool ReplayLedger::adopt(const std::string& id) {
   const std::filesystem::path path = folder_.claim(id);
-  Descriptor lock(path, O_WRONLY);
+  Descriptor lock(path, O_WRONLY | O_NONBLOCK);
   // Its server may have released it between the opening and the locking.
   if (!lock || !lock.try_lock() || !may_exist(path)) return false;
   Receivers receivers = read_claim(path).value_or(receivers_);

@@ -8,35 +8,35 @@
 #include <set>
 
 #include "server/config/evidence_config.hpp"
-#include "server/storage/journals.hpp"
 #include "server/storage/keyring.hpp"
 #include "server/storage/recovery.hpp"
+#include "server/storage/replay_queue.hpp"
 #include "server/storage/retention.hpp"
 
 namespace pitwall {
 namespace {
 
-class QueuedJournal : public MatchJournal {
+class QueuedReplay : public LiveReplay {
  public:
-  QueuedJournal(std::shared_ptr<Journals> journals, std::string id)
-      : journals_(std::move(journals)), id_(std::move(id)) {}
-  ~QueuedJournal() override {
-    if (!sealed_) journals_->seal(id_, [](bool) {});
+  QueuedReplay(std::shared_ptr<ReplayQueue> queue, std::string id)
+      : queue_(std::move(queue)), id_(std::move(id)) {}
+  ~QueuedReplay() override {
+    if (!sealed_) queue_->seal(id_, [](bool) {});
   }
 
   void when_claimed(std::function<void()> then) override {
-    journals_->when_claimed(id_, std::move(then));
+    queue_->when_claimed(id_, std::move(then));
   }
   void append(std::vector<ReplayRecord> records) override {
-    journals_->append(id_, std::move(records));
+    queue_->append(id_, std::move(records));
   }
   void seal(std::function<void(bool)> done) override {
     sealed_ = true;
-    journals_->seal(id_, std::move(done));
+    queue_->seal(id_, std::move(done));
   }
 
  private:
-  std::shared_ptr<Journals> journals_;
+  std::shared_ptr<ReplayQueue> queue_;
   std::string id_;
   bool sealed_ = false;
 };
@@ -50,7 +50,7 @@ class ThreadedStore : public ReplayStore {
         log_(std::move(log)),
         metrics_(metrics),
         ledger_(std::make_shared<ReplayLedger>(options_.folder, options_.receivers)),
-        journals_(std::make_shared<Journals>(options_, ledger_, keyring_.key(), log_, metrics,
+        queue_(std::make_shared<ReplayQueue>(options_, ledger_, keyring_.key(), log_, metrics,
                                              [this] { wake(); })),
         retention_(options_, ledger_, log_, metrics),
         watcher_([this] { watch(); }) {}
@@ -59,7 +59,7 @@ class ThreadedStore : public ReplayStore {
     stopping_ = true;
     wake();
     watcher_.join();
-    journals_->stop();
+    queue_->stop();
   }
 
   [[nodiscard]] const SigningKey& key() const override { return keyring_.key(); }
@@ -72,35 +72,26 @@ class ThreadedStore : public ReplayStore {
     const std::lock_guard lock(mutex_);
     return health_;
   }
-  void check_room(std::function<void()> then) override { journals_->check_room(std::move(then)); }
+  void check_room(std::function<void()> then) override { queue_->check_room(std::move(then)); }
 
-  [[nodiscard]] bool is_writing(const std::string& id) const override {
-    return journals_->holds(id);
-  }
+  [[nodiscard]] bool is_writing(const std::string& id) const override { return queue_->holds(id); }
 
-  std::shared_ptr<MatchJournal> begin(const std::string& id) override {
-    journals_->begin(id);
-    return std::make_shared<QueuedJournal>(journals_, id);
+  std::shared_ptr<LiveReplay> begin(const std::string& id) override {
+    queue_->begin(id);
+    return std::make_shared<QueuedReplay>(queue_, id);
   }
 
   void release(const std::string& id) override {
     if (const std::lock_guard lock(mutex_); left_for_next_start_.contains(id)) return;
-    journals_->release(id);
+    queue_->release(id);
     retention_.note_growth();
   }
 
   [[nodiscard]] ReplayLedger& claims() override { return *ledger_; }
 
-  std::vector<std::string> adopt_claims() override {
-    std::vector<std::string> ids = folder_.claimed_ids();
-    std::erase_if(ids, [&](const std::string& id) { return !ledger_->adopt(id); });
-    return ids;
-  }
-
-  Result<std::shared_ptr<MatchJournal>> go_on(const std::string& id, ByteView replay) override {
-    if (const std::error_code error = journals_->go_on(id, replay))
-      return Error{"", error.message()};
-    return std::shared_ptr<MatchJournal>(std::make_shared<QueuedJournal>(journals_, id));
+  Result<std::shared_ptr<LiveReplay>> go_on(const std::string& id, ByteView replay) override {
+    if (const std::error_code error = queue_->go_on(id, replay)) return Error{"", error.message()};
+    return std::shared_ptr<LiveReplay>(std::make_shared<QueuedReplay>(queue_, id));
   }
 
   std::optional<StoredMatch> seal_left(const std::string& id, const std::string& reason) override {
@@ -141,7 +132,7 @@ class ThreadedStore : public ReplayStore {
     pthread_setname_np(pthread_self(), "disk-watch");
     const std::chrono::duration<double> period(std::min(0.25, options_.timeout_s / 4));
     while (!stopping_) {
-      const Journals::Fault fault = journals_->review();
+      const ReplayQueue::Fault fault = queue_->review();
       publish(fault);
       for (const auto& then : fault.checked) then();
       retention_.purge_if_due();
@@ -150,7 +141,7 @@ class ThreadedStore : public ReplayStore {
     }
   }
 
-  void publish(const Journals::Fault& fault) {
+  void publish(const ReplayQueue::Fault& fault) {
     using Level = Metrics::Level;
     const int code = fault.error.value();
     const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
@@ -185,7 +176,7 @@ class ThreadedStore : public ReplayStore {
   std::set<std::string> left_for_next_start_;
 
   std::shared_ptr<ReplayLedger> ledger_;
-  std::shared_ptr<Journals> journals_;
+  std::shared_ptr<ReplayQueue> queue_;
   Retention retention_;
   std::thread watcher_;
 };

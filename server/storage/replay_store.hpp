@@ -44,9 +44,9 @@ struct StoredMatch {
 };
 
 /// One match's replay, appended as it runs. No call waits for the disk.
-class MatchJournal {
+class LiveReplay {
  public:
-  virtual ~MatchJournal() = default;
+  virtual ~LiveReplay() = default;
   /// `then` must be quick. It runs on any thread, once the disk has been asked for the claim.
   virtual void when_claimed(std::function<void()> then) = 0;
   virtual void append(std::vector<ReplayRecord> records) = 0;
@@ -77,20 +77,18 @@ class ReplayStore {
   [[nodiscard]] virtual bool is_writing(const std::string& match_id) const = 0;
 
   /// Call it when the match is created. From now until `release`, retention spares the match, and
-  /// `recover` gives it after a crash.
-  virtual std::shared_ptr<MatchJournal> begin(const std::string& match_id) = 0;
+  /// its claim outlives a crash.
+  virtual std::shared_ptr<LiveReplay> begin(const std::string& match_id) = 0;
   /// The match's ending has been delivered, or is safe elsewhere. It does not wait for the disk.
   virtual void release(const std::string& match_id) = 0;
 
   // The rest wait for the disk.
 
-  /// For taking over one match, and for letting go of one that has no end.
+  /// For taking over a match, which must then go on or be sealed, and for letting go of one.
   [[nodiscard]] virtual ReplayLedger& claims() = 0;
-  /// Takes over the claims of servers that have stopped. Each match must then go on or be sealed.
-  virtual std::vector<std::string> adopt_claims() = 0;
   /// In place of `begin`. `replay` is what its file holds, which is sound, or else empty.
-  virtual Result<std::shared_ptr<MatchJournal>> go_on(const std::string& match_id,
-                                                      ByteView replay) = 0;
+  virtual Result<std::shared_ptr<LiveReplay>> go_on(const std::string& match_id,
+                                                    ByteView replay) = 0;
   /// Seals it as aborted for that reason, unless it has its end. Report it, then release it. Empty
   /// if it may be a stranger's.
   virtual std::optional<StoredMatch> seal_left(const std::string& match_id,

@@ -161,6 +161,7 @@ TEST_CASE("A ticket is good only for its seat and its server and until it expire
   CHECK(second.json()["seat"] == 1);
   CHECK(watcher.json()["hash"] == second.json()["hash"]);
   CHECK(server.bot({"--ticket", ticket}).json()["reason"] == "ticket");
+  CHECK(server.bot({"--ticket", spectator}).json()["hash"] == second.json()["hash"]);
 }
 
 TEST_CASE("Without a token or a ticket a foreign Host or Origin is refused") {

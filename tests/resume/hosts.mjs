@@ -78,8 +78,8 @@ export class Host {
   reaches = (match, frame) => until(async () => (await this.server.show(match)).frame >= frame);
 
   /** A bot that keeps its receipts. */
-  player(ticket, address = this.listen) {
-    const player = bot(this.owner, address, ticket, '--receipts', 'receipts');
+  player(ticket, address = this.listen, ...flags) {
+    const player = bot(this.owner, address, ticket, '--receipts', 'receipts', ...flags);
     return Object.assign(player, { receipts: join(player.folder, 'receipts') });
   }
 }

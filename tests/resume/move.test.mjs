@@ -108,20 +108,25 @@ test('Moves', { concurrency: true }, (all) => Promise.all([
   all.test('A move sends neither a ticket nor the admin token in clear, if they have TLS here', async (t) => {
     const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(scratchFolder(t), name));
     assert.equal(await new Run(t, 'openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256',
-      '-nodes', '-keyout', key, '-out', cert, '-subj', '/CN=localhost']).ended, 0);
-    const tlsOn = (ports) => Host.open(t, { PITWALL_TLS_CERT: cert, PITWALL_TLS_KEY: key, PITWALL_TLS_PORTS: ports });
-    const source = await tlsOn('listen,web');
-    const match = await source.server.create({ seats: 1 });
+      '-nodes', '-keyout', key, '-out', cert, '-subj', '/CN=localhost',
+      '-addext', 'subjectAltName=IP:127.0.0.1']).ended, 0);
+    const tlsOn = (ports, env) =>
+      Host.open(t, { PITWALL_TLS_CERT: cert, PITWALL_TLS_KEY: key, PITWALL_TLS_PORTS: ports, ...env });
+    const source = await tlsOn('listen,web', { PITWALL_MOVE_CA: cert });
+    const match = await source.server.create(race);
     for (const port of ['listen', 'web']) {
       assert.match(await refusalOf(source, match, await tlsOn(port)), /^409 insecure: .*tickets/);
     }
-    const target = await tlsOn('listen,web');
+    const target = await tlsOn('listen,web,admin');
     const link = await faultyLink(t, target);
     // The same address, in a spelling that the server does not know for loopback.
     const far = link.url.replace('127.0.0.1', '127.1');
     assert.match(await refusalOf(source, match, far), /^409 insecure: .*admin token/);
     assert.equal(link.calls, 0);
-    assert.equal((await source.move(match, target)).status, 200);
+    const player = source.player(match.tickets[0], `tls://${source.listen}`, '--ca', cert);
+    await source.reaches(match, 30);
+    assert.equal((await source.move(match, target.url.replace('http:', 'https:'))).status, 200);
+    assert.equal((await audit(t, target.path(`${match.id}.pwr`), [player])).pauses.length, 1);
   }),
 
   all.test('A match is handed over only to a public_admin that has answered', async (t) => {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratchFolder, verify } from '../evidence/killings.mjs';
@@ -62,8 +64,14 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     assert.equal((await order({ ...body, seats: 1 })).status, 409);
     await audit(t, host.path(`${match.id}.pwr`), [first, host.player(match.tickets[1])]);
     await host.stop();
+    const torn = ['old', 'new'].map((name) => host.path('.orders', name));
+    for (const path of torn) writeFileSync(path, '');
+    for (const name of readdirSync(host.path('.orders'))) {
+      if (name !== 'new') utimesSync(host.path('.orders', name), 1e9, 1e9);
+    }
     await host.start();
     assert.deepEqual(await (await order(body)).json(), match);
+    assert.deepEqual(torn.map(existsSync), [false, true]);
   }),
 
   all.test('An order whose match a kill left half written gets a new match when it is repeated', async (t) => {
@@ -101,6 +109,49 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     await restart(rematch);
     assert.equal((await again(first)).id, rematch.id);
     assert.equal((await lobby('GET', `/${first.id}/replay`)).status, 200);
+  }),
+
+  all.test('Players without a ticket still meet in the lobby that a restart found', async (t) => {
+    const host = await Host.open(t, {
+      PITWALL_OPEN_TRACK: 'sprint', PITWALL_OPEN_SEATS: '3', PITWALL_OPEN_WAIT_S: '200',
+    });
+    const walkIn = () => new Run(t, pitwall, ['bot', '--connect', host.listen]);
+    const seated = async () =>
+      (await (await host.server.call('GET', '/v1/matches')).json()).matches.map(({ connected }) => connected);
+    await fetch(`http://${host.web}/lobby/matches`, { method: 'POST', body: '{"track": "oval", "friends": true}' });
+    walkIn();
+    await until(async () => (await seated()).includes(1));
+    assert.equal(await host.stop('SIGUSR1'), 0);
+    await host.start();
+    await until(async () => (await seated()).includes(1));
+    walkIn();
+    await until(async () => (await seated()).reduce((a, b) => a + b) === 2);
+    assert.deepEqual(await seated(), [0, 2]);
+  }),
+
+  all.test('In a shared folder a match waits for its own server, and is reported if that stays away', async (t) => {
+    const owner = await Host.open(t);
+    const neighbour = await Host.open(t, { PITWALL_REPLAYS: owner.folder });
+    const match = await owner.server.create({ seats: 2 });
+    await Promise.all([owner.stop(), neighbour.stop()]);
+    await neighbour.start();
+    assert.equal((await neighbour.server.call('GET', `/v1/matches/${match.id}`)).status, 404);
+    await neighbour.stop();
+    await Promise.all([owner.start(), neighbour.start()]);
+    assert.equal((await owner.server.show(match)).state, 'lobby');
+
+    await neighbour.stop();
+    await neighbour.start({ PITWALL_MAX_PAUSE_S: '0.2' });
+    assert.equal(await owner.stop('SIGUSR1'), 0);
+    assert.match(await until(async () => (await neighbour.server.show(match)).reason), /stood still/);
+  }),
+
+  all.test('The only server of a folder resumes its matches at a new address', async (t) => {
+    const before = await Host.open(t);
+    const match = await before.server.create({ seats: 2 });
+    await before.stop();
+    const after = await Host.open(t, { PITWALL_REPLAYS: before.folder });
+    assert.equal((await after.server.show(match)).state, 'lobby');
   }),
 
   all.test('A server that does not trust a race leaves it for one that does', async (t) => {

@@ -77,11 +77,11 @@ TEST_CASE("An order's rules and grid are refused by field, and open no file") {
 TEST_CASE("Matches on one track share it while any lasts and race as on their own copy") {
   const MatchOrder order{.track = GENERATE("oval", "urban"), .seed = 3};
   TrackCache tracks;
-  std::weak_ptr<const PavedTrack> shelved;
+  std::weak_ptr<const PavedTrack> cached;
   {
     const MatchPlan first = must(plan_match(order, {}, tracks));
     const MatchPlan second = must(plan_match(order, {}, tracks));
-    shelved = first.paved_track;
+    cached = first.paved_track;
     REQUIRE(first.paved_track != nullptr);
     CHECK(second.paved_track == first.paved_track);
     CHECK(second.track.content.bytes().data() == first.track.content.bytes().data());
@@ -98,7 +98,19 @@ TEST_CASE("Matches on one track share it while any lasts and race as on their ow
     }
     CHECK(shared.hash() == own.hash());
   }
-  CHECK(shelved.expired());
+  CHECK(cached.expired());
+}
+
+TEST_CASE("An order that differs from one that was built is tried itself") {
+  Config config;
+  config.content = samples::content_folder;
+  TrackCache tracks;
+  const MatchPlan plan = must(plan_match({.track = "sprint", .seats = 4}, config, tracks));
+  CHECK(tracks.has_built(key_of(lineup_of(plan).setup)));
+  CHECK(plan.seats[3].car.content.bytes().data() == plan.seats[0].car.content.bytes().data());
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    CHECK_FALSE(plan_match({.track = "sprint", .seats = 4, .laps = 2}, config, tracks));
+  }
 }
 
 TEST_CASE("An order that was saved on Windows reads like any other") {

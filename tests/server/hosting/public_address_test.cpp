@@ -36,6 +36,21 @@ TEST_CASE("Players from the internet are not sent to a private address") {
   CHECK_FALSE(address.players_may_reach(inside));
   CHECK(address.players_may_reach(outside));
   CHECK(address.players_may_reach("node.example"));
+  CHECK_FALSE(address.players_may_reach("other"));
+  CHECK_FALSE(address.players_may_reach("pitwall-1.pitwall.games.svc.cluster.LOCAL."));
+}
+
+TEST_CASE("Players are sent to no address that is narrower than their own or their server's") {
+  AccessConfig config;
+  PublicAddress address(config);
+  address.set_bound({.address = {"::", 7777}}, {.address = {"::", 7780}});
+  CHECK(address.players_may_reach("localhost"));
+  address.note_player("192.168.0.9");
+  CHECK_FALSE(address.players_may_reach("localhost"));
+  CHECK(address.players_may_reach("192.168.0.2"));
+  config.public_listen = "tls://proxy.example:443";
+  CHECK_FALSE(address.players_may_reach("192.168.0.2"));
+  CHECK(configured_address(config).text() == "proxy.example:443");
 }
 
 }  // namespace

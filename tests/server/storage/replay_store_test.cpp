@@ -29,7 +29,8 @@ void await_store(const std::function<bool()>& condition) {
 
 std::vector<StoredMatch> seal_all_left(ReplayStore& store) {
   std::vector<StoredMatch> matches;
-  for (const std::string& id : store.adopt_claims()) {
+  for (const std::string& id : store.claims().folder().claimed_ids()) {
+    if (!store.claims().adopt(id)) continue;
     if (auto match = store.seal_left(id, crash_reason)) matches.push_back(*std::move(match));
   }
   return matches;
@@ -74,14 +75,14 @@ struct StoreRig : testing::Scratch {
 
   /// Writes the whole of a short match.
   std::future<bool> play(const std::string& id) const {
-    const std::shared_ptr<MatchJournal> journal = store->begin(id);
-    journal->append(records);
-    return seal(*journal);
+    const std::shared_ptr<LiveReplay> replay = store->begin(id);
+    replay->append(records);
+    return seal(*replay);
   }
 
-  static std::future<bool> seal(MatchJournal& journal) {
+  static std::future<bool> seal(LiveReplay& replay) {
     const auto answer = std::make_shared<std::promise<bool>>();
-    journal.seal([answer](bool durable) { answer->set_value(durable); });
+    replay.seal([answer](bool durable) { answer->set_value(durable); });
     return answer->get_future();
   }
 
@@ -107,17 +108,17 @@ struct StoreRig : testing::Scratch {
   std::unique_ptr<ReplayStore> store;
 };
 
-TEST_CASE_METHOD(StoreRig, "A journal verifies as it grows and answers only once it is synced") {
+TEST_CASE_METHOD(StoreRig, "A replay verifies as it grows and answers only once it is synced") {
   start();
-  const std::shared_ptr<MatchJournal> journal = store->begin("m1");
-  journal->append({records.begin(), records.begin() + 4});
+  const std::shared_ptr<LiveReplay> replay = store->begin("m1");
+  replay->append({records.begin(), records.begin() + 4});
   await_store([&] { return verify("m1").frames == frames_per_record; });
   CHECK(verify("m1").verdict == Verdict::incomplete);
   CHECK(verify("m1").signer_checked);
 
   disk->sync_stalled = true;
-  journal->append({records.begin() + 4, records.end()});
-  std::future<bool> durable = seal(*journal);
+  replay->append({records.begin() + 4, records.end()});
+  std::future<bool> durable = seal(*replay);
   await_store([&] { return verify("m1").verdict == Verdict::holds; });
   CHECK(durable.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout);
   disk->mend();
@@ -126,7 +127,7 @@ TEST_CASE_METHOD(StoreRig, "A journal verifies as it grows and answers only once
   CHECK_FALSE(store->find("../" + folder().filename().string() + "/m1"));
 }
 
-TEST_CASE_METHOD(StoreRig, "A journal outlasts a disk that is full or read-only or stalled") {
+TEST_CASE_METHOD(StoreRig, "A replay outlasts a disk that is full or read-only or stalled") {
   options.timeout_s = 0.05;
   start();
   int error = 0;
@@ -153,35 +154,35 @@ TEST_CASE_METHOD(StoreRig, "A journal outlasts a disk that is full or read-only 
   await_store([&] { return store->health().problem.empty() && metrics.level(level) == 0; });
 }
 
-TEST_CASE_METHOD(StoreRig, "A journal that cannot be synced or that was deleted is not durable") {
+TEST_CASE_METHOD(StoreRig, "A replay that cannot be synced or that was deleted is not durable") {
   start();
-  const std::shared_ptr<MatchJournal> journal = store->begin("m1");
-  journal->append(records);
+  const std::shared_ptr<LiveReplay> replay = store->begin("m1");
+  replay->append(records);
   await_store([&] { return exists(store->path_of("m1")); });
   SECTION("the sync fails") { disk->sync_error = EIO; }
   SECTION("somebody deleted it") { remove(store->path_of("m1")); }
-  CHECK_FALSE(seal(*journal).get());
+  CHECK_FALSE(seal(*replay).get());
 }
 
 TEST_CASE_METHOD(StoreRig, "A stalled journal takes bounded memory and does not hold up the exit") {
   options.timeout_s = 0.05;
   options.buffer_bytes = 1 << 20;
   start();
-  const std::shared_ptr<MatchJournal> journal = store->begin("m1");
-  journal->append({records.begin(), records.begin() + 4});
+  const std::shared_ptr<LiveReplay> replay = store->begin("m1");
+  replay->append({records.begin(), records.begin() + 4});
   await_store([&] { return verify("m1").frames > 0; });
   disk->stalled = true;
   const auto queued = [&] { return metrics.level(Metrics::Level::journal_queue_bytes); };
-  journal->append(Records(8, Keyframe{0, Bytes(100'000)}));
+  replay->append(Records(8, Keyframe{0, Bytes(100'000)}));
   await_store([&] { return queued() >= 700'000; });
-  for (int i = 0; i < 100; ++i) journal->append({Keyframe{0, Bytes(100'000)}});
+  for (int i = 0; i < 100; ++i) replay->append({Keyframe{0, Bytes(100'000)}});
   await_store([&] { return queued() == 0; });
-  CHECK_FALSE(seal(*journal).get());
+  CHECK_FALSE(seal(*replay).get());
   CHECK(verify("m1").verdict == Verdict::incomplete);
   store.reset();
 }
 
-TEST_CASE_METHOD(StoreRig, "A journal never writes over another file") {
+TEST_CASE_METHOD(StoreRig, "A replay never writes over another file") {
   write("m1.pwr", "evidence");
   options.timeout_s = 0.05;
   start();
@@ -192,7 +193,7 @@ TEST_CASE_METHOD(StoreRig, "A journal never writes over another file") {
 }
 
 TEST_CASE_METHOD(StoreRig,
-                 "A journal that a crash left is sealed and reported until it is released") {
+                 "A replay that a crash left is sealed and reported until it is released") {
   start();
   std::vector<PublicKey> retired;
   SECTION("under the same key") { leave_crashed(store->key()); }
@@ -223,7 +224,7 @@ TEST_CASE_METHOD(StoreRig,
 }
 
 TEST_CASE_METHOD(StoreRig,
-                 "A journal that a full disk keeps from its seal gets it at the next start") {
+                 "A replay that a full disk keeps from its seal gets it at the next start") {
   start();
   leave_crashed(store->key());
   disk->write_error = ENOSPC;
@@ -237,7 +238,7 @@ TEST_CASE_METHOD(StoreRig,
 }
 
 TEST_CASE_METHOD(StoreRig,
-                 "A journal that is released while the disk fails is let go when it mends") {
+                 "A replay that is released while the disk fails is let go when it mends") {
   options.timeout_s = 0.05;
   start();
   play("m1").wait();
@@ -265,7 +266,7 @@ TEST_CASE("A recovered match whose replay could not be simulated has no hash") {
              Contains(R"("durable":false)") && !Contains("hash"));
 }
 
-TEST_CASE_METHOD(StoreRig, "Recovery signs no journal that was tampered with") {
+TEST_CASE_METHOD(StoreRig, "Recovery signs no replay that was tampered with") {
   start();
   leave_crashed(store->key());
   Bytes file = must(read_file(store->path_of("m1")));
@@ -283,10 +284,10 @@ TEST_CASE_METHOD(StoreRig, "Recovery signs no journal that was tampered with") {
 }
 
 TEST_CASE_METHOD(StoreRig,
-                 "Recovery reports a lobby but leaves the journal of a live server alone") {
+                 "Recovery reports a lobby but leaves the replay of a live server alone") {
   start();
-  const std::shared_ptr<MatchJournal> journal = store->begin("m1");
-  journal->append({records.begin(), records.begin() + 4});
+  const std::shared_ptr<LiveReplay> replay = store->begin("m1");
+  replay->append({records.begin(), records.begin() + 4});
   await_store([&] { return exists(store->path_of("m1")); });
   write(".open/lobby", "");
   const auto neighbour = must(ReplayStore::open(options, Log("off"), metrics));

@@ -1,18 +1,18 @@
-#include "server/storage/journal_file.hpp"
+#include "server/storage/live_replay_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace pitwall {
 
-std::error_code JournalFile::claim() {
+std::error_code LiveReplayFile::claim() {
   if (claimed_) return {};
   const std::error_code error = ledger_.claim(id_);
   claimed_ = !error;
   return error;
 }
 
-std::error_code JournalFile::go_on(const SigningKey& key, ByteView replay) {
+std::error_code LiveReplayFile::go_on(const SigningKey& key, ByteView replay) {
   claimed_ = true;
   ::unlink(folder_.draft(id_).c_str());
   if (replay.empty()) return {};
@@ -26,13 +26,13 @@ std::error_code JournalFile::go_on(const SigningKey& key, ByteView replay) {
   return {};
 }
 
-std::size_t JournalFile::add(const ReplayRecord& record) {
+std::size_t LiveReplayFile::add(const ReplayRecord& record) {
   const Bytes bytes = writer_.write({&record, 1});
   unwritten_.insert(unwritten_.end(), bytes.begin(), bytes.end());
   return bytes.size();
 }
 
-std::error_code JournalFile::flush() {
+std::error_code LiveReplayFile::flush() {
   if (unwritten_.empty()) return {};
   if (!file_) {
     file_ = Descriptor(folder_.draft(id_), O_WRONLY | O_CREAT | O_EXCL);
@@ -45,7 +45,7 @@ std::error_code JournalFile::flush() {
   return error;
 }
 
-std::error_code JournalFile::publish() {
+std::error_code LiveReplayFile::publish() {
   if (published_ || !file_) return {};
   std::error_code error;
   if (exists(folder_.replay(id_), error)) return make_error_code(std::errc::file_exists);
@@ -54,7 +54,7 @@ std::error_code JournalFile::publish() {
   return error;
 }
 
-std::error_code JournalFile::sync() {
+std::error_code LiveReplayFile::sync() {
   if (!file_) return {};
   std::error_code error = disk_.sync(file_);
   // Writes to a file that somebody has deleted succeed, and store nothing.

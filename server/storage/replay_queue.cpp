@@ -1,4 +1,4 @@
-#include "server/storage/journals.hpp"
+#include "server/storage/replay_queue.hpp"
 
 #include <unistd.h>
 
@@ -10,8 +10,8 @@ namespace pitwall {
 namespace {
 
 /// Each holds two descriptors while it waits for the disk to come back.
-constexpr std::ptrdiff_t max_overdue_journals = 128;
-/// A journal that fails while the disk passes this many probes has a fault of its own.
+constexpr std::ptrdiff_t max_overdue_replays = 128;
+/// A replay that fails while the disk passes this many probes has a fault of its own.
 constexpr int max_strikes = 3;
 /// About what a race of eight cars takes.
 constexpr std::uint64_t room_for_one_replay = 256 << 10;
@@ -34,8 +34,8 @@ std::size_t memory_of(const ReplayRecord& record) {
 
 }  // namespace
 
-Journals::Journals(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger,
-                   SigningKey key, Log log, Metrics& metrics, std::function<void()> wake)
+ReplayQueue::ReplayQueue(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger,
+                         SigningKey key, Log log, Metrics& metrics, std::function<void()> wake)
     : ledger_(std::move(ledger)),
       folder_(ledger_->folder()),
       disk_(options.disk),
@@ -46,14 +46,14 @@ Journals::Journals(const StoreOptions& options, std::shared_ptr<ReplayLedger> le
       metrics_(&metrics),
       wake_(std::move(wake)) {}
 
-void Journals::begin(const std::string& id) {
-  const auto entry = std::make_shared<Entry>(Entry{id, JournalFile(*ledger_, *disk_, id, key_)});
+void ReplayQueue::begin(const std::string& id) {
+  const auto entry = std::make_shared<Entry>(Entry{id, LiveReplayFile(*ledger_, *disk_, id, key_)});
   const std::lock_guard lock(mutex_);
   if (entries_.emplace(id, entry).second) schedule(entry);
 }
 
-std::error_code Journals::go_on(const std::string& id, ByteView replay) {
-  const auto entry = std::make_shared<Entry>(Entry{id, JournalFile(*ledger_, *disk_, id, key_)});
+std::error_code ReplayQueue::go_on(const std::string& id, ByteView replay) {
+  const auto entry = std::make_shared<Entry>(Entry{id, LiveReplayFile(*ledger_, *disk_, id, key_)});
   if (const std::error_code error = entry->file.go_on(key_, replay)) return error;
   entry->claim_tried = true;
   const std::lock_guard lock(mutex_);
@@ -61,14 +61,14 @@ std::error_code Journals::go_on(const std::string& id, ByteView replay) {
   return {};
 }
 
-void Journals::when_claimed(const std::string& id, std::function<void()> then) {
+void ReplayQueue::when_claimed(const std::string& id, std::function<void()> then) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(id);
   if (found == entries_.end() || found->second->claim_tried) return then();
   found->second->waiting_for_claim.push_back(std::move(then));
 }
 
-void Journals::append(const std::string& id, std::vector<ReplayRecord> records) {
+void ReplayQueue::append(const std::string& id, std::vector<ReplayRecord> records) {
   if (records.empty()) return;
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(id);
@@ -85,7 +85,7 @@ void Journals::append(const std::string& id, std::vector<ReplayRecord> records) 
   if (!entry.error) schedule(found->second);
 }
 
-void Journals::seal(const std::string& id, Done done) {
+void ReplayQueue::seal(const std::string& id, Done done) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(id);
   if (found == entries_.end() || metrics_ == nullptr) return;
@@ -95,24 +95,24 @@ void Journals::seal(const std::string& id, Done done) {
   schedule(found->second);
 }
 
-void Journals::release(const std::string& id) {
+void ReplayQueue::release(const std::string& id) {
   const std::lock_guard lock(mutex_);
   if (const auto found = entries_.find(id); found != entries_.end()) found->second->released = true;
   writers_.post([self = shared_from_this(), id] { self->drop_claim(id); });
 }
 
-bool Journals::holds(const std::string& id) const {
+bool ReplayQueue::holds(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   return entries_.contains(id);
 }
 
-void Journals::schedule(const EntryPtr& entry) {
+void ReplayQueue::schedule(const EntryPtr& entry) {
   if (entry->busy || entry->given_up) return;
   entry->busy = writers_.post([self = shared_from_this(), entry] { self->write(entry); });
   if (!entry->busy) give_up(*entry, "too many tasks wait for the disk");
 }
 
-void Journals::answer(Entry& entry, bool durable) {
+void ReplayQueue::answer(Entry& entry, bool durable) {
   if (!entry.done || metrics_ == nullptr) return;
   answers_.emplace_back(std::exchange(entry.done, nullptr), durable);
   wake_();
@@ -127,13 +127,13 @@ void Journals::answer(Entry& entry, bool durable) {
   }
   const auto overdue = std::ranges::count_if(
       entries_, [](const auto& each) { return each.second->sealed_at && !each.second->done; });
-  if (queued_bytes_ > buffer_bytes_ || overdue > max_overdue_journals) {
+  if (queued_bytes_ > buffer_bytes_ || overdue > max_overdue_replays) {
     give_up(entry, "too many replays wait for the disk");
   }
 }
 
 /// What is in the file stays, and verifies as far as it goes.
-void Journals::give_up(Entry& entry, const std::string& why) {
+void ReplayQueue::give_up(Entry& entry, const std::string& why) {
   if (std::exchange(entry.given_up, true)) return;
   log_.for_match(entry.id).error("the rest of the replay is given up: " + why);
   for (const Waiting& waiting : std::exchange(entry.waiting, {})) queued_bytes_ -= waiting.cost;
@@ -142,7 +142,7 @@ void Journals::give_up(Entry& entry, const std::string& why) {
 }
 
 /// One record a task, so that matches take turns and only a call that hangs looks like a stall.
-void Journals::write(const EntryPtr& entry) {
+void ReplayQueue::write(const EntryPtr& entry) {
   std::error_code error = entry->file.claim();
   if (!error) error = entry->file.flush();
   if (const std::optional<Waiting> waiting = error ? std::nullopt : next_record(*entry)) {
@@ -170,7 +170,7 @@ void Journals::write(const EntryPtr& entry) {
   after_write(entry, error);
 }
 
-std::optional<Journals::Waiting> Journals::next_record(Entry& entry) {
+std::optional<ReplayQueue::Waiting> ReplayQueue::next_record(Entry& entry) {
   const std::lock_guard lock(mutex_);
   if (entry.waiting.empty()) return std::nullopt;
   std::optional<Waiting> next = std::move(entry.waiting.front());
@@ -179,7 +179,7 @@ std::optional<Journals::Waiting> Journals::next_record(Entry& entry) {
   return next;
 }
 
-void Journals::after_write(const EntryPtr& entry, std::error_code error) {
+void ReplayQueue::after_write(const EntryPtr& entry, std::error_code error) {
   const std::lock_guard lock(mutex_);
   entry->busy = false;
   if (entry->given_up) return;
@@ -197,7 +197,7 @@ void Journals::after_write(const EntryPtr& entry, std::error_code error) {
 
 // A sync that failed is never tried again: the system may have dropped the pages and would then
 // report success.
-void Journals::sync(const EntryPtr& entry) {
+void ReplayQueue::sync(const EntryPtr& entry) {
   const std::error_code error = entry->file.sync();
   const std::lock_guard lock(mutex_);
   entry->busy = false;
@@ -211,18 +211,18 @@ void Journals::sync(const EntryPtr& entry) {
 }
 
 /// A claim that stayed would have the next start report the match again.
-void Journals::drop_claim(const std::string& id) {
+void ReplayQueue::drop_claim(const std::string& id) {
   if (ledger_->release(id)) return;
   const std::lock_guard lock(mutex_);
   undropped_.insert(id);
 }
 
-std::uint64_t Journals::room_needed() const {
+std::uint64_t ReplayQueue::room_needed() const {
   const std::lock_guard lock(mutex_);
   return (entries_.size() + 1) * room_for_one_replay;
 }
 
-void Journals::check_room(std::function<void()> then) {
+void ReplayQueue::check_room(std::function<void()> then) {
   const std::lock_guard lock(mutex_);
   const std::uint64_t check = checks_++;
   if (writers_.post([self = shared_from_this(), check] { self->probe_room(check); })) {
@@ -233,7 +233,7 @@ void Journals::check_room(std::function<void()> then) {
 }
 
 /// An order waits for this, so it does not sync, and only the periodic probe clears a fault.
-void Journals::probe_room(std::uint64_t check) {
+void ReplayQueue::probe_room(std::uint64_t check) {
   const std::error_code error = folder_.probe(*disk_, ReplayFolder::Proof::written, room_needed());
   const std::lock_guard lock(mutex_);
   if (error) probe_error_ = error;
@@ -243,7 +243,7 @@ void Journals::probe_room(std::uint64_t check) {
   }
 }
 
-void Journals::probe() {
+void ReplayQueue::probe() {
   const std::error_code error = folder_.probe(*disk_, ReplayFolder::Proof::synced, room_needed());
   std::error_code unknown;
   const std::filesystem::space_info room = space(folder_.root(), unknown);
@@ -260,11 +260,11 @@ void Journals::probe() {
   }
 }
 
-bool Journals::stalled() const {
+bool ReplayQueue::stalled() const {
   return std::max(writers_.longest_run(), syncers_.longest_run()) > timeout_;
 }
 
-Journals::Fault Journals::review() {
+ReplayQueue::Fault ReplayQueue::review() {
   std::vector<EntryPtr> closing;
   std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
@@ -297,7 +297,7 @@ Journals::Fault Journals::review() {
   return fault;
 }
 
-void Journals::stop() {
+void ReplayQueue::stop() {
   std::vector<std::pair<Done, bool>> unanswered;
   {
     const std::lock_guard lock(mutex_);

@@ -7,7 +7,7 @@
 
 #include "server/base/log.hpp"
 #include "server/storage/disk_threads.hpp"
-#include "server/storage/journal_file.hpp"
+#include "server/storage/live_replay_file.hpp"
 #include "server/storage/replay_store.hpp"
 #include "server/telemetry/metrics.hpp"
 
@@ -15,17 +15,17 @@ namespace pitwall {
 
 /// The records of every match, on their way to the disk. Thread-safe, and no call but `stop` waits
 /// for the disk. Hold it in a `shared_ptr`: its tasks do.
-class Journals : public std::enable_shared_from_this<Journals> {
+class ReplayQueue : public std::enable_shared_from_this<ReplayQueue> {
  public:
   using Clock = DiskThreads::Clock;
   using Done = std::function<void(bool durable)>;
 
   /// `wake` asks for a call of `review` soon.
-  Journals(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger, SigningKey key,
-           Log log, Metrics& metrics, std::function<void()> wake);
+  ReplayQueue(const StoreOptions& options, std::shared_ptr<ReplayLedger> ledger, SigningKey key,
+              Log log, Metrics& metrics, std::function<void()> wake);
 
   void begin(const std::string& id);
-  /// As `JournalFile::go_on`. It waits for the disk.
+  /// As `LiveReplayFile::go_on`. It waits for the disk.
   std::error_code go_on(const std::string& id, ByteView replay);
   /// `then` must be quick. It runs once the disk has been asked for the match's claim.
   void when_claimed(const std::string& id, std::function<void()> then);
@@ -57,7 +57,7 @@ class Journals : public std::enable_shared_from_this<Journals> {
   };
   struct Entry {
     std::string id;
-    JournalFile file;  ///< Belongs to the one task that `busy` stands for.
+    LiveReplayFile file;  ///< Belongs to the one task that `busy` stands for.
     std::deque<Waiting> waiting;
     Done done;
     std::optional<Clock::time_point> sealed_at;

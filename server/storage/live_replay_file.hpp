@@ -7,9 +7,9 @@ namespace pitwall {
 
 /// One match's files. Every call may wait for the disk, and all but `sync` can be made again after
 /// a failure. The replay is locked for as long as it may grow.
-class JournalFile {
+class LiveReplayFile {
  public:
-  JournalFile(ReplayLedger& ledger, Disk& disk, std::string id, SigningKey key)
+  LiveReplayFile(ReplayLedger& ledger, Disk& disk, std::string id, SigningKey key)
       : ledger_(ledger),
         folder_(ledger.folder()),
         disk_(disk),
