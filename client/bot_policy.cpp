@@ -211,6 +211,7 @@ class Glance {
 
   /// -1 for the left, 1 for the right.
   [[nodiscard]] int swerves() const {
+    if (state_.heat > 0.95) return 0;
     // Knocked across the road, it turns back before it meets the wall nose first.
     if (aptitude_.reads_road && sight_.on_ground && sight_.upright > 0.9 &&
         std::abs(sight_.drift) > 0.8) {

@@ -33,6 +33,7 @@ std::vector<RuleField> skill_fields(SkillRules& skills) {
       {"skills.boost.top_speed_factor", &boost.top_speed_factor, 1, 4},
       {"skills.heat", Group{&heat.enabled}},
       {"skills.heat.per_boost", &heat.per_boost, 0, 10},
+      {"skills.heat.per_swerve_s", &heat.per_swerve_s, 0, 10},
       {"skills.heat.per_joule", &heat.per_joule, 0, 100},
       {"skills.heat.cooling_per_s", &heat.cooling_per_s, 0, 10},
       {"skills.heat.stall_frames", &heat.stall_frames, 0, max_frames},

@@ -49,6 +49,17 @@ Price price_of(Skill skill, const SkillRules& rules, const CarSpec& car) {
   return {launcher.cost, launcher.cooldown_frames};
 }
 
+constexpr bool over_revs(Skill skill) {
+  return skill == Skill::boost || skill == Skill::swerve_left || skill == Skill::swerve_right;
+}
+
+/// Towards the roof, less any part along the car's path: that would drive one built nose down.
+Vec3 jump_kick(const BodyState& car, double speed_mps) {
+  const Vec3 kick = rotate(car.pose.rotation, {0, speed_mps, 0});
+  const Vec3 path = normalized(car.velocity, {});
+  return kick - path * std::clamp(dot(kick, path), 0.0, length(car.velocity));
+}
+
 /// A bit for each `PartType`.
 constexpr unsigned part_bit(PartType type) { return 1U << static_cast<unsigned>(type); }
 
@@ -95,9 +106,9 @@ Effect Skills::try_press(Skill skill, const SkillRules& rules, const World& worl
   if (const Effect parts = check_parts(skill, world, car); parts != Effect::acted) return parts;
   if (holds(skill)) return Effect::already_held;
   if (charge_ < price_of(skill, rules, world.car_spec(car)).charge) return Effect::battery_empty;
+  if (overheated_ && over_revs(skill)) return Effect::not_ready;
   if (is_hold(skill)) return Effect::acted;
   if (wait_frames_[static_cast<std::size_t>(skill)] > 0) return Effect::not_ready;
-  if (skill == Skill::boost && overheated_) return Effect::not_ready;
   return skill == Skill::jump && !world.on_ground(car) ? Effect::in_the_air : Effect::acted;
 }
 
@@ -112,8 +123,7 @@ Effect Skills::press(Skill skill, const SkillRules& rules, World& world, std::si
   }
   spend(skill, rules, world, car);
   if (skill == Skill::jump) {
-    const Vec3 up = rotate(world.car(car).pose.rotation, {0, 1, 0});
-    world.push_car(car, up * rules.jump.speed_mps);
+    world.push_car(car, jump_kick(world.car(car), rules.jump.speed_mps));
   } else if (skill == Skill::slam) {
     world.push_car(car, normalized(world.config().gravity, {0, -1, 0}) * rules.slam.speed_mps);
   }
@@ -154,6 +164,8 @@ void Skills::add_heat(double heat, const SkillRules& rules) {
     overheated_ = true;
     stall_frames_ = static_cast<std::uint16_t>(rules.heat.stall_frames);
     wait(Skill::boost) = std::min(wait(Skill::boost), wait_at_end(rules.boost));
+    release(Skill::swerve_left);
+    release(Skill::swerve_right);
   }
   if (heat_ <= rules.heat.recovered) overheated_ = false;
 }
@@ -171,18 +183,21 @@ void Skills::act(const Rules& game, World& world, std::size_t car) {
   const auto hold = [&](Skill skill) { return wants(skill) && spend(skill, rules, world, car); };
   const bool boosts = wait(Skill::boost) > wait_at_end(rules.boost);
   const double tow = slipstream_ ? game.slipstream.top_speed_factor : 1;
-  world.set_controls(car,
-                     {.impulse = boosts ? rules.boost.impulse_factor : 1,
-                      .top_speed = std::max(boosts ? rules.boost.top_speed_factor : 1, tow),
-                      .brake = stall_frames_ > 0 || wait(Skill::brake) > wait_at_end(rules.brake),
-                      .swerve_left = hold(Skill::swerve_left),
-                      .swerve_right = hold(Skill::swerve_right),
-                      .stabilize = hold(Skill::stabilize),
-                      .weapon = work_weapon(wants(Skill::weapon), rules, world, car)});
+  const Controls controls{
+      .impulse = boosts ? rules.boost.impulse_factor : 1,
+      .top_speed = std::max(boosts ? rules.boost.top_speed_factor : 1, tow),
+      .brake = stall_frames_ > 0 || wait(Skill::brake) > wait_at_end(rules.brake),
+      .swerve_left = hold(Skill::swerve_left),
+      .swerve_right = hold(Skill::swerve_right),
+      .stabilize = hold(Skill::stabilize),
+      .weapon = work_weapon(wants(Skill::weapon), rules, world, car)};
+  world.set_controls(car, controls);
   for (std::uint16_t& frames : wait_frames_) frames -= frames > 0 ? 1 : 0;
   if (stall_frames_ > 0) --stall_frames_;
   const double warming = boosts ? rules.heat.per_boost / rules.boost.frames : 0;
-  add_heat(warming - rules.heat.cooling_per_s / frames_per_second, rules);
+  const double revving =
+      controls.swerve_left != controls.swerve_right ? rules.heat.per_swerve_s : 0;
+  add_heat(warming + (revving - rules.heat.cooling_per_s) / frames_per_second, rules);
 }
 
 void Skills::recharge(const World& world, std::size_t car, std::uint32_t frame) {

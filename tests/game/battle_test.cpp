@@ -44,6 +44,35 @@ TEST_CASE("A boost heats the motor, and one too many stalls it until it has cool
   CHECK_FALSE(race.skills(0).overheated);
 }
 
+TEST_CASE("A swerve heats the motor, and ends when it overheats") {
+  Race race = sure(Race::create(open_contest(1, 80)));
+  const HeatRules heat = race.rules().skills.heat;
+  const std::array swerve{Input{0, Action::press, Skill::swerve_left}};
+  step_to(race, 60);
+  race.step(swerve);
+  step_to(race, 120);
+  CHECK(race.skills(0).heat == Approx(heat.per_swerve_s - heat.cooling_per_s));
+  while (race.skills(0).held != 0) race.step({});
+  CHECK(race.skills(0).overheated);
+  race.step(swerve);
+  CHECK(race.effects()[0] == Effect::not_ready);
+}
+
+TEST_CASE("No skill but boost is a second motor, however it is held or repeated") {
+  RaceSetup setup{.track = sure(load_track("oval")),
+                  .cars = {car("speed")},
+                  .rules = sure(load_rules("battle"))};
+  setup.track.zones.clear();
+  const double idle = time_idle(setup);
+  for (std::size_t skill = 1; skill < skill_names.size(); ++skill) {
+    CAPTURE(skill_names[skill]);
+    CHECK(time_pressing(setup, static_cast<Skill>(skill)) > 0.99 * idle);
+  }
+  // Short of overheating, the same heat buys far more as boosts.
+  CHECK(idle - time_pressing(setup, Skill::swerve_left, 0.9) <
+        (idle - time_pressing(setup, Skill::boost, 0.5)) / 2);
+}
+
 TEST_CASE("A weapon's blow moves heat from the attacker's motor to its victim's") {
   RaceSetup setup = open_contest(2, 20, 0.12);
   setup.rules.grid = {.countdown_frames = 0, .stagger = 1.5};

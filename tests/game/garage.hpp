@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
@@ -66,6 +67,18 @@ inline std::vector<Input> play_bots(Race& race, std::uint64_t seed) {
   race.step(inputs);
   return inputs;
 }
+
+/// Of a lone car that presses one skill whenever it can, while its heat is at most `most_heat`.
+inline double time_pressing(const RaceSetup& setup, Skill skill, double most_heat = 1) {
+  Race race = sure(Race::create(setup));
+  while (!race.over()) {
+    const Action action = race.skills(0).heat <= most_heat ? Action::press : Action::release;
+    race.step(std::array{Input{0, action, skill}});
+  }
+  return race.standings()[0].time_s.value_or(HUGE_VAL);
+}
+
+inline double time_idle(const RaceSetup& setup) { return time_pressing(setup, Skill::boost, -1); }
 
 /// One car, named `a`, standing on endless asphalt.
 inline SceneSpec yard(const CarSpec& spec, bool motor = true) {

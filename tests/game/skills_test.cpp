@@ -65,6 +65,17 @@ TEST_CASE("A jump rises as high as its speed gives, and a slam cuts it short") {
         Approx(1.1 - 1 - 9.81 * 4 / 60).margin(0.01));
 }
 
+TEST_CASE("A jump does not drive a car that is built nose down") {
+  CarSpec raked = car("control");
+  for (const char* tire : {"tire-rl", "tire-rr"})
+    part(raked, tire).chassis_mount->position.y = -0.01;
+  SceneSpec scene = yard(raked);
+  scene.world.cars[0].pose.position.y += 0.01;
+  const Vec3 velocity = after_using(Skill::jump, scene, 120, 121).velocity;
+  CHECK(velocity.y > 0.9);
+  CHECK(velocity.z == Approx(played(scene, 121).world().car(0).velocity.z).margin(0.01));
+}
+
 TEST_CASE("Stabilize levels a car in the air, and leaves its heading and its path") {
   SceneSpec scene = yard(car("heavy"), false);
   scene.world.ground.reset();

@@ -25,14 +25,15 @@ struct BoostRules {
   double top_speed_factor = 1.25;
 };
 
-/// A motor's heat runs from 0 to 1. At 1 it overheats: the boost ends, and the tires brake.
+/// A motor's heat runs from 0 to 1. At 1 it overheats: a boost or swerve ends, and the tires brake.
 struct HeatRules {
   bool enabled = false;
-  double per_boost = 0.4;  ///< Spread over the boost's frames.
-  double per_joule = 0.3;  ///< Of the damage that a weapon does to the car.
+  double per_boost = 0.4;     ///< Spread over the boost's frames.
+  double per_swerve_s = 0.3;  ///< For each second of a swerve, which over-revs the motor.
+  double per_joule = 0.3;     ///< Of the damage that a weapon does to the car.
   double cooling_per_s = 0.08;
   std::uint32_t stall_frames = 30;  ///< How long the tires brake.
-  double recovered = 0.6;           ///< The heat at which it may boost again.
+  double recovered = 0.6;           ///< The heat at which it may boost and swerve again.
 };
 
 struct BrakeRules {
