@@ -7,6 +7,8 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+# Its CMake package would also ask for the web server and curl that its other parts use.
+pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc>=2.6)
 
@@ -15,7 +17,7 @@ target_link_libraries(pitwall_server
   PUBLIC pitwall::client pitwall_content pitwall_goldens fmt::fmt
   PRIVATE Boost::headers Boost::url CLI11::CLI11 CURL::libcurl nlohmann_json::nlohmann_json
     OpenSSL::SSL spdlog::spdlog Threads::Threads
-    PkgConfig::SODIUM PkgConfig::TOML PkgConfig::UTF8PROC)
+    PkgConfig::PROMETHEUS PkgConfig::SODIUM PkgConfig::TOML PkgConfig::UTF8PROC)
 set_source_files_properties(base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS PITWALL_VERSION="${PROJECT_VERSION}")
 include(${CMAKE_CURRENT_SOURCE_DIR}/viewer/embed.cmake)

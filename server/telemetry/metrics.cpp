@@ -1,10 +1,12 @@
 #include "server/telemetry/metrics.hpp"
 
-#include <fmt/compile.h>
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
 
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <limits>
 #include <mutex>
 #include <vector>
 
@@ -19,50 +21,16 @@ namespace pitwall {
 namespace {
 
 using Tally = std::atomic<std::uint64_t>;
+using Labels = std::vector<prometheus::ClientMetric::Label>;
+using prometheus::MetricType;
 
 /// Reading /proc and the cgroup costs far more than the rest of a scrape.
 constexpr Duration process_usage_lifetime = std::chrono::milliseconds(100);
 
-/// A page in Prometheus's text format. Its names and labels are all ours, and need no escapes.
-class Exposition {
- public:
-  /// The samples that follow belong to this family.
-  void family(std::string_view type, std::string_view name, std::string_view help) {
-    name_ = name;
-    fmt::format_to(fmt::appender(text_), "# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
-  }
-  /// `labels` are as they stand between the braces.
-  void sample(auto value, std::string_view labels = {}, std::string_view suffix = {}) {
-    text_.append(name_);
-    text_.append(suffix);
-    if (!labels.empty()) fmt::format_to(fmt::appender(text_), FMT_COMPILE("{{{}}}"), labels);
-    fmt::format_to(fmt::appender(text_), FMT_COMPILE(" {}\n"), value);
-  }
-  void single(std::string_view type, std::string_view name, std::string_view help, auto value) {
-    family(type, name, help);
-    sample(value);
-  }
-
-  [[nodiscard]] std::string text() const { return fmt::to_string(text_); }
-
- private:
-  fmt::memory_buffer text_;
-  std::string name_;
-};
-
-std::string metric_label(std::string_view name, std::string_view value) {
-  return name.empty() ? "" : fmt::format(FMT_COMPILE("{}=\"{}\""), name, value);
-}
-
-/// A histogram without a lock, which a scrape would hold against a tick.
+/// The library's own histogram takes a lock, which a scrape would hold against a tick.
 class Buckets {
  public:
-  explicit Buckets(std::span<const double> bounds, std::string label = {})
-      : bounds_(bounds), label_(std::move(label)), counts_(bounds.size() + 1) {
-    const std::string first = label_.empty() ? "" : label_ + ',';
-    for (const double bound : bounds) labels_.push_back(fmt::format("{}le=\"{}\"", first, bound));
-    labels_.push_back(first + "le=\"+Inf\"");
-  }
+  explicit Buckets(std::span<const double> bounds) : bounds_(bounds), counts_(bounds.size() + 1) {}
 
   void observe(double value) {
     const auto bucket = std::ranges::lower_bound(bounds_, value) - bounds_.begin();
@@ -70,23 +38,57 @@ class Buckets {
     sum_.fetch_add(value, std::memory_order_relaxed);
   }
 
-  void expose(Exposition& page) const {
-    std::uint64_t count = 0;
+  [[nodiscard]] prometheus::ClientMetric::Histogram collect() const {
+    prometheus::ClientMetric::Histogram histogram{.sample_sum = sum_};
     for (std::size_t i = 0; i < counts_.size(); ++i) {
-      count += counts_[i];
-      page.sample(count, labels_[i], "_bucket");
+      histogram.sample_count += counts_[i];
+      const double bound =
+          i < bounds_.size() ? bounds_[i] : std::numeric_limits<double>::infinity();
+      histogram.bucket.push_back({histogram.sample_count, bound});
     }
-    page.sample(sum_.load(), label_, "_sum");
-    page.sample(count, label_, "_count");
+    return histogram;
   }
 
  private:
   std::span<const double> bounds_;
-  std::string label_;
-  std::vector<std::string> labels_;  ///< By bucket.
   std::vector<Tally> counts_;
   std::atomic<double> sum_ = 0;
 };
+
+class Exposition {
+ public:
+  /// The samples that follow belong to this family.
+  void family(MetricType type, std::string_view name, std::string_view help) {
+    families_.push_back({std::string(name), std::string(help), type});
+  }
+  void sample(auto value, Labels labels = {}) {
+    prometheus::ClientMetric& series = add_series(std::move(labels));
+    series.counter.value = series.gauge.value = static_cast<double>(value);
+  }
+  void histogram(const Buckets& buckets, Labels labels = {}) {
+    add_series(std::move(labels)).histogram = buckets.collect();
+  }
+  void single(MetricType type, std::string_view name, std::string_view help, auto value) {
+    family(type, name, help);
+    sample(value);
+  }
+
+  [[nodiscard]] std::string text() const {
+    return prometheus::TextSerializer().Serialize(families_);
+  }
+
+ private:
+  prometheus::ClientMetric& add_series(Labels labels) {
+    return families_.back().metric.emplace_back(prometheus::ClientMetric{std::move(labels)});
+  }
+
+  std::vector<prometheus::MetricFamily> families_;
+};
+
+Labels metric_label(std::string_view name, std::string_view value) {
+  if (name.empty()) return {};
+  return {{std::string(name), std::string(value)}};
+}
 
 /// A counter for each of a fixed list of reasons.
 struct ReasonCounts {
@@ -98,7 +100,7 @@ struct ReasonCounts {
     ++counts[static_cast<std::size_t>(found - reasons.begin())];
   }
   void expose(Exposition& page, std::string_view name, std::string_view help) const {
-    page.family("counter", name, help);
+    page.family(MetricType::Counter, name, help);
     for (std::size_t i = 0; i < reasons.size(); ++i) {
       page.sample(counts[i].load(), metric_label("reason", reasons[i]));
     }
@@ -106,7 +108,7 @@ struct ReasonCounts {
 };
 
 template <class Id>
-void expose_rows(Exposition& page, std::string_view type, std::span<const MetricRow<Id>> rows,
+void expose_rows(Exposition& page, MetricType type, std::span<const MetricRow<Id>> rows,
                  const auto& values) {
   for (const MetricRow<Id>& row : rows) {
     if (!row.help.empty()) page.family(type, row.name, row.help);
@@ -116,30 +118,37 @@ void expose_rows(Exposition& page, std::string_view type, std::span<const Metric
 }
 
 void expose_census(Exposition& page, const Census& census) {
-  page.family("gauge", "pitwall_matches", "Matches that GET /v1/matches lists, by state");
+  page.family(MetricType::Gauge, "pitwall_matches", "Matches that GET /v1/matches lists, by state");
   for (std::size_t state = 0; state < match_state_names.size(); ++state) {
     page.sample(census.matches[state], metric_label("state", match_state_names[state]));
   }
-  page.single("gauge", "pitwall_players", "Connected players with a seat", census.players);
+  page.single(MetricType::Gauge, "pitwall_players", "Connected players with a seat",
+              census.players);
 }
 
 void expose_process(Exposition& page, const ProcessUsage& usage, std::time_t started) {
-  page.family("gauge", "pitwall_build_info", "Always 1; the labels describe the build");
-  page.sample(1, fmt::format(R"(physics_version="{}",protocol_version="{}",simd="{}",version="{}")",
-                             current_physics_version, protocol_version, simd_name(Simd::best),
-                             program_version()));
-  page.single("gauge", "pitwall_cpu_cores",
+  page.family(MetricType::Gauge, "pitwall_build_info", "Always 1; the labels describe the build");
+  page.sample(1, {{"physics_version", std::to_string(current_physics_version)},
+                  {"protocol_version", std::to_string(protocol_version)},
+                  {"simd", std::string(simd_name(Simd::best))},
+                  {"version", std::string(program_version())}});
+  page.single(MetricType::Gauge, "pitwall_cpu_cores",
               "Cores that the process may use, by its affinity and its CPU quota", usage.cores);
-  page.single("counter", "pitwall_cpu_throttled_seconds_total",
+  page.single(MetricType::Counter, "pitwall_cpu_throttled_seconds_total",
               "Time for which the CPU quota stopped the process's cgroup", usage.throttled_s);
-  page.single("counter", "process_cpu_seconds_total", "User and system CPU time", process_cpu_s());
-  page.single("gauge", "process_resident_memory_bytes", "Memory in use", usage.resident_bytes);
-  page.single("gauge", "process_virtual_memory_bytes", "Address space in use", usage.virtual_bytes);
-  page.single("gauge", "process_threads", "Threads of the process", usage.threads);
-  page.single("gauge", "process_open_fds", "Open file descriptors", usage.open_descriptors);
-  page.single("gauge", "process_max_fds", "The limit on file descriptors", usage.descriptor_limit);
-  page.single("gauge", "process_start_time_seconds", "When the server started, in Unix time",
-              started);
+  page.single(MetricType::Counter, "process_cpu_seconds_total", "User and system CPU time",
+              process_cpu_s());
+  page.single(MetricType::Gauge, "process_resident_memory_bytes", "Memory in use",
+              usage.resident_bytes);
+  page.single(MetricType::Gauge, "process_virtual_memory_bytes", "Address space in use",
+              usage.virtual_bytes);
+  page.single(MetricType::Gauge, "process_threads", "Threads of the process", usage.threads);
+  page.single(MetricType::Gauge, "process_open_fds", "Open file descriptors",
+              usage.open_descriptors);
+  page.single(MetricType::Gauge, "process_max_fds", "The limit on file descriptors",
+              usage.descriptor_limit);
+  page.single(MetricType::Gauge, "process_start_time_seconds",
+              "When the server started, in Unix time", started);
 }
 
 template <class Id>
@@ -167,9 +176,8 @@ struct Metrics::Impl {
 Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
   for (const HistogramRow& row : histogram_rows())
     impl_->samples[place_of(row.id)].emplace(row.bounds);
-  for (const std::string_view stage : frame_stage_names) {
-    impl_->stages.emplace_back(stage_bounds(), metric_label("stage", stage));
-  }
+  while (impl_->stages.size() < frame_stage_names.size())
+    impl_->stages.emplace_back(stage_bounds());
 }
 
 Metrics::~Metrics() = default;
@@ -222,19 +230,21 @@ double Metrics::level(Level what) const { return impl_->levels[place_of(what)]; 
 std::string Metrics::scrape(const Census& census) {
   Exposition page;
   for (const HistogramRow& row : histogram_rows()) {
-    page.family("histogram", row.name, row.help);
-    impl_->samples[place_of(row.id)]->expose(page);
+    page.family(MetricType::Histogram, row.name, row.help);
+    page.histogram(*impl_->samples[place_of(row.id)]);
   }
-  page.family("histogram", "pitwall_frame_stage_seconds", "The time of one stage of one frame");
-  for (const Buckets& stage : impl_->stages) stage.expose(page);
-  expose_rows(page, "counter", counter_rows(), impl_->counts);
+  page.family(MetricType::Histogram, "pitwall_frame_stage_seconds",
+              "The time of one stage of one frame");
+  for (std::size_t stage = 0; stage < frame_stage_names.size(); ++stage)
+    page.histogram(impl_->stages[stage], metric_label("stage", frame_stage_names[stage]));
+  expose_rows(page, MetricType::Counter, counter_rows(), impl_->counts);
   impl_->handshakes.expose(
       page, "pitwall_handshake_rejections_total",
       "Clients turned away before they had a seat, by the reason that they were told");
   impl_->snapshots.expose(
       page, "pitwall_snapshot_rejections_total",
       "Snapshots that a client says it refused, and matches that this server refused to resume");
-  expose_rows(page, "gauge", gauge_rows(), impl_->levels);
+  expose_rows(page, MetricType::Gauge, gauge_rows(), impl_->levels);
   expose_census(page, census);
   const std::lock_guard lock(impl_->scraping);
   if (const Instant now = std::chrono::steady_clock::now(); now >= impl_->usage_expires) {
