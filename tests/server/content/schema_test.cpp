@@ -51,6 +51,15 @@ class SchemaWalk {
   [[nodiscard]] const SchemaJson& common(const std::string& name) const {
     return files_.at("common.schema.json").at("$defs").at(name);
   }
+  /// Its own, or that of what it refers to.
+  [[nodiscard]] bool has_description(const SchemaJson& schema) const {
+    if (schema.contains("description")) return true;
+    const std::string link = schema.value("$ref", "#");
+    const SchemaJson::json_pointer inside(link.substr(link.find('#') + 1) + "/description");
+    return link != "#" && std::ranges::any_of(files_, [&](const auto& file) {
+             return file.second.contains(inside);
+           });
+  }
   [[nodiscard]] std::size_t kinds_of_object() const {
     std::size_t count = 0;
     for (const auto& [name, schema] : files_) {
@@ -141,7 +150,7 @@ KeySet keys_the_loader_knows(SchemaWalk::Place place) {
   return keys;
 }
 
-TEST_CASE("Every example fits the schemas, whose objects have exactly the loader's keys") {
+TEST_CASE("Every example fits the schemas, which describe exactly the loader's keys") {
   SchemaWalk schemas;
   walk_every_sample(schemas);
   CHECK(schemas.objects.size() == schemas.kinds_of_object());
@@ -149,6 +158,10 @@ TEST_CASE("Every example fits the schemas, whose objects have exactly the loader
     KeySet keys;
     for (const auto& member : schema->at("properties").items()) keys.insert(member.key());
     keys.erase("$schema");
+    for (const std::string& key : keys) {
+      CAPTURE(key, place.object.to_string());
+      CHECK(schemas.has_description(schema->at("properties").at(key)));
+    }
     INFO(place.object.to_string());
     CHECK(keys == keys_the_loader_knows(place));
   }
