@@ -12,6 +12,12 @@ namespace pitwall::cli {
 /// SVG elements, seen from above: a point's X is across the page and its Z down it.
 class PlanCanvas {
  protected:
+  /// The place that a label takes.
+  struct LabelBox {
+    Vec3 middle;
+    Vec3 half;
+  };
+
   static std::string path_of(const Outline& points);
   /// `side` is as for `Section::across`.
   static Outline edge_of(std::span<const Section> run, double side);
@@ -21,6 +27,7 @@ class PlanCanvas {
   void line(const Outline& points, std::string_view style);
   void dot_at(Vec3 at, double radius, std::string_view style);
   void label(Vec3 at, std::string_view text, std::string_view style);
+  [[nodiscard]] LabelBox box_of(Vec3 at, std::string_view text) const;
   /// Whether a label there would lie clear of every road, and of the labels so far.
   [[nodiscard]] bool has_room(Vec3 at, std::string_view text, const Route& route) const;
 
@@ -36,13 +43,6 @@ class PlanCanvas {
   std::string elements;
 
  private:
-  /// The place that a label takes.
-  struct LabelBox {
-    Vec3 middle;
-    Vec3 half;
-  };
-
-  [[nodiscard]] LabelBox box_of(Vec3 at, std::string_view text) const;
   void height_line(const Outline& points, std::size_t band, double width);
 
   std::vector<LabelBox> labels_;

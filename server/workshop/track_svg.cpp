@@ -214,6 +214,9 @@ class TrackDrawing : PlanCanvas {
     }
     line({middle, at}, "leader");
     label(at, text, style);
+    // The page has a margin of 4 em round the frame.
+    const double overhang = std::max(box_of(at, text).half.x - 3.5 * em, 0.0);
+    for (const double way : {-1.0, 1.0}) frame_.add(at + Vec3{way * overhang, 0, 0});
   }
 
   /// With its name on one `side`, and an arrow the way that it pushes, blows or conveys.

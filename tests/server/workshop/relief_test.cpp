@@ -67,6 +67,20 @@ TEST_CASE("A drawing's labels lie neither on a lane nor on each other") {
   }
 }
 
+TEST_CASE("A drawing grows to hold a long name beside the road") {
+  TrackSpec track = figure_of_eight(0);
+  const auto left_edge = [&] {
+    const std::string svg = cli::track_svg(track, {});
+    return std::stod(svg.substr(svg.find("viewBox=") + 9));
+  };
+  const double plain = left_edge();
+  const Vec3 leftmost = std::ranges::min(track.route, {}, [](const RoutePoint& at) {
+                          return at.position.x;
+                        }).position;
+  track.zones.push_back({std::string(60, 'z'), ZoneBox{{leftmost, {}}, {0.1, 0.1, 0.1}}});
+  CHECK(left_edge() < plain);
+}
+
 TEST_CASE("A long slope is cut into every band of height, at even steps") {
   const std::vector<Section> slope{{.centre = {0, 0, 0}},
                                    {.centre = {0, 1.2, -12}, .distance = 12}};
