@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "client/offline_drivers.hpp"
 #include "server/base/failure.hpp"
 #include "server/content/content.hpp"
-#include "server/workshop/all_bots.hpp"
 
 namespace pitwall::cli {
 namespace {
@@ -25,8 +25,9 @@ Result<WorkTally> tally_race(const TrackSpec& track, const CarSpec& car, std::si
                                     .rules = or_fail(load_rules("open"))});
   if (!race) return race.error();
   WorkTally tally;
+  OfflineDrivers bots(std::vector(cars, Driver::expert), cost_seed);
   while (!race->over() && tally.frames() < frames) {
-    race->step(all_bots_inputs(*race, cost_seed));
+    race->step(bots.inputs(*race));
     if (race->started() || race->over()) tally.add(race->world().counters());
   }
   return tally;

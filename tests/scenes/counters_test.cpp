@@ -1,5 +1,5 @@
 #include "server/base/thread_pool.hpp"
-#include "server/workshop/all_bots.hpp"
+#include "server/conformance/golden.hpp"
 #include "tests/scenes/inputs.hpp"
 
 namespace pitwall::test {
@@ -19,7 +19,7 @@ RaceSetup builtin_grid(const std::string& track, std::uint64_t seed) {
 StepCounters race_totals(const RaceSetup& setup) {
   StepCounters totals;
   for (Race race = required(Race::create(setup)); !race.over();) {
-    race.step(cli::all_bots_inputs(race, setup.seed));
+    race.step(golden_inputs(race, setup));
     totals += race.world().counters();
   }
   REQUIRE(totals.manifolds > 0);
@@ -83,7 +83,7 @@ TEST_CASE("A race on a mesh counts the same after a rollback") {
     const auto play = [&] {
       std::vector<StepCounters> frames;
       for (int frame = 0; frame < 9; ++frame) {
-        race.step(cli::all_bots_inputs(race, setup.seed));
+        race.step(golden_inputs(race, setup));
         frames.push_back(race.world().counters());
       }
       return frames;
