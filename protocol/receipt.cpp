@@ -1,5 +1,11 @@
-// receipt = "PWRC" version:u8 id_size:u8 match_id setup[16] input[18] hash:u64 key[32]
-// signature[64]
+// A file of receipts holds them one after another, of any matches. Numbers are little-endian.
+//
+//   receipt = "PWRC" version:u8 id_size:u8 match_id setup[16] input hash:u64 public_key[32]
+//             signature[64]
+//   input   = frame:u32 asked_frame:u32 seat:u8 action:u8 skill:u8 effect:u8 arrived_frame:u32
+//             arrived_ms:u16
+//
+// The signature is Ed25519 of all that precedes it, and `setup` is what `setup_digest` gives.
 #include "protocol/receipt_format.hpp"
 #include "protocol/replay_format.hpp"
 #include "protocol/sha256.hpp"
