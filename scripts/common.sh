@@ -30,6 +30,11 @@ build() {
   cmake --build "$root/build/$1" --parallel "$jobs" --target "${@:2}" >&2
 }
 
+# All that the program links, which needs no viewer.
+build_libraries() { build release pitwall_client pitwall_content pitwall_goldens; }
+
+fetch_web_tools() { need wasm web && "$root/scripts/install-npm-packages.sh"; }
+
 build_web() {
   need build develop wasm web &&
     "$root/scripts/build-web.sh" -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache || true)"
@@ -37,8 +42,13 @@ build_web() {
 
 # The program does all else without the viewer, so a missing toolchain need not stop its build.
 build_web_if_possible() {
-  [[ ${VIEWER:-} == no ]] || build_web ||
-    say "going on without a new viewer; ./dev web tries again, and VIEWER=no leaves it out"
+  [[ ${VIEWER:-} != no ]] || return 0
+  if [[ ! -d $root/build/wasm ]]; then
+    need build develop
+    # The cores would idle while that toolchain arrives. Unlike a job, a pipeline ends at Ctrl-C.
+    { fetch_web_tools || true; } | build_libraries
+  fi
+  build_web || say "going on without a new viewer; ./dev web tries again, and VIEWER=no leaves it out"
 }
 
 # find_pitwall [TARGET...]: exports PITWALL, the program that a Node script drives. It is the

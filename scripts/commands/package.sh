@@ -68,7 +68,7 @@ for kind in "$@"; do
     debian)
       need package
       build_web
-      build release all
+      build release pitwall pitwall_c
       cpack --config build/release/CPackConfig.cmake -B "$root/$out" >&2
       ls "$root/$out"/*.deb
       ;;

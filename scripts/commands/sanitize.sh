@@ -17,7 +17,7 @@ run_tests() {
     --output-on-failure --no-tests=error
 }
 
-need sanitize
+need sanitize test
 if [[ $sanitizers == *asan* ]]; then
   build asan "${suites[@]:-all}"
   for suite in "${suites[@]:-.*_tests}"; do run_tests asan "$suite" .; done

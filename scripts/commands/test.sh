@@ -3,8 +3,7 @@
 # Builds everything and runs the tests; -R PATTERN picks some by name.
 source "$(dirname "$0")/../common.sh"
 
-need web package monitoring namespaces
-need chromium mono
+need test web package monitoring namespaces chromium mono
 build_web
 build release all
 cd "$root"
