@@ -11,11 +11,12 @@ set(toolchain -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
 
 pitwall_add_install_test("The installed program runs the demo and another project finds the package"
   install_test.sh -DLAYERS=${layers} ${toolchain})
-pitwall_add_install_test("Another project fetches the simulation from a git URL"
-  fetch_test.sh ${toolchain})
+pitwall_add_install_test("Another project fetches the libraries from a git URL"
+  fetch_test.sh ${toolchain} -DCMAKE_UNITY_BUILD=${CMAKE_UNITY_BUILD}
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=${CMAKE_UNITY_BUILD_BATCH_SIZE})
 find_program(PITWALL_SHLIBDEPS dpkg-shlibdeps)
 if(PITWALL_SHLIBDEPS)
-  pitwall_add_install_test("The program in the Debian package runs the demo" deb_test.sh)
+  pitwall_add_install_test("The Debian packages hold the whole install, and their program runs the demo" deb_test.sh)
 endif()
 
 set(name "The help of ./dev sets each usage apart from its summary")

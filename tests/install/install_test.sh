@@ -17,4 +17,4 @@ cp -r "$here/consumer" .
 cmake -S consumer -B consumer/build -DCMAKE_PREFIX_PATH="$scratch/prefix" "${@:2}"
 cmake --build consumer/build
 runs_the_consumer consumer/build/consumer
-consumer/build/verifier <"$checkout/tests/compatibility/0.1.0/physics-1.pwr"
+runs_the_verifier consumer/build/verifier

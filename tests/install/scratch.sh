@@ -14,6 +14,7 @@ runs_the_demo() {
 }
 
 # runs_the_consumer PROGRAM
-runs_the_consumer() { "$1" | grep -x 'PHYSICS_CONTACT_NORMAL_ORDER_POLICY = 1'; }
+runs_the_consumer() { "$1" | grep -x 'The ball rests at a height of 0.010 m'; }
 
-export checkout
+# runs_the_verifier PROGRAM
+runs_the_verifier() { "$1" <"$checkout/tests/compatibility/0.1.0/physics-1.pwr"; }
