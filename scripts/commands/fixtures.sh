@@ -2,7 +2,6 @@
 # Usage: fixtures
 # Stores this release's files and names in tests/compatibility, for all later ones to open.
 source "$(dirname "$0")/../common.sh"
-cd "$root/tests/compatibility"
 
 if (($# > 0)); then
   say "fixtures takes no arguments"
@@ -10,18 +9,18 @@ if (($# > 0)); then
 fi
 
 release=$(sed -n 's/^project(pitwall VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
-released=$(<released.sha256)
-if [[ $released == *"  ${release:?}/"* || -e $release ]]; then
+released=$(<"$root/tests/compatibility/released.sha256")
+if [[ $released == *"  ${release:?}/"* || -e $root/tests/compatibility/$release ]]; then
   say "$release is released, so tests/compatibility/$release never changes;" \
     "raise the version in CMakeLists.txt"
   exit 1
 fi
 
-need web
-build release pitwall fixture_tool
-fresh=$root/build/release/fixtures
+find_pitwall pitwall fixture_tool
+cd "$root/tests/compatibility"
+fresh=$root/build/fixtures
 rm -rf "$fresh"
-PITWALL=$root/build/release/pitwall node write_set.mjs "$fresh"
+node write_set.mjs "$fresh"
 mv "$fresh" "$release"
 find "$release" -type f | LC_ALL=C sort | xargs sha256sum >>released.sha256
 say "wrote tests/compatibility/$release, and listed it in released.sha256"

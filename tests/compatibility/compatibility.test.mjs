@@ -1,7 +1,7 @@
 // Each folder that is named for a release holds what that release wrote. None ever changes.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
@@ -10,16 +10,17 @@ import { inTree, readTree } from '../fleet/harness.mjs';
 import { asKnownTo } from './as_known.mjs';
 import { publicNames } from './names.mjs';
 import { tool } from './programs.mjs';
-import { physicsOf, readings, replaysIn } from './readings.mjs';
+import { needItsPhysics, physicsOf, readings, replaysIn } from './readings.mjs';
 import { brokenDeclarations } from './schemas.mjs';
+import { takeOverServerFolders } from './server_folders.mjs';
 
 const here = inTree('tests/compatibility');
 const releases = readdirSync(here).filter((name) => /^\d/.test(name));
 const names = await publicNames();
+const { versions, current } = tool(here, 'physics');
 
 test('every physics version but the one being made has a stored replay', () => {
   const stored = releases.flatMap((release) => replaysIn(join(here, release)));
-  const { versions, current } = tool(here, 'physics');
   assert.deepEqual(versions.filter((version) => version !== current && !stored.includes(`physics-${version}.pwr`)), []);
 });
 
@@ -39,9 +40,14 @@ for (const release of releases) {
   const expected = JSON.parse(read('expected.json'));
 
   for (const [name, stored] of Object.entries(expected)) {
+    if (needItsPhysics.includes(name) && physicsOf(set) !== String(current)) continue;
     test(`${release}: ${name}`, (t) => {
       assert.deepEqual(asKnownTo(stored, readings[name](set, scratchFolder(t))), stored);
     });
+  }
+
+  if (existsSync(join(set, 'server'))) {
+    test(`${release}: a server takes over the folders that a suspended one left`, (t) => takeOverServerFolders(t, set));
   }
 
   test(`${release}: the stored results are those of sound files`, () => {

@@ -1,43 +1,48 @@
 // Usage: node write_set.mjs FOLDER
 // Fills an empty folder with what a user of this build might store. `./dev fixtures` runs it.
 import assert from 'node:assert/strict';
-import { copyFileSync, cpSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-import { inTree, owning, Server, stateHome } from '../fleet/harness.mjs';
+import { scratchFolder } from '../evidence/killings.mjs';
+import { inTree, owning } from '../fleet/harness.mjs';
 import { publicNames } from './names.mjs';
 import { command, tool } from './programs.mjs';
 import { readings } from './readings.mjs';
+import { leaveServerFolders, takeOverServerFolders } from './server_folders.mjs';
 
 const set = resolve(process.argv[2]);
 /** Between two keyframes, with every car under way. */
 const midRaceFrame = '333';
 const replay = `physics-${tool('.', 'physics').current}.pwr`;
+const baked = {
+  car: 'kept.car.json', track: 'kept.track.json', rules: 'kept.rules.json', battle: 'battle',
+  tuned: 'tuned.car.json', chosen: 'chosen.car.json', pieces: 'pieces.track.json',
+};
 
-/** A real player and seven of the server's bots. */
-async function recordMatch(server) {
-  const { id, tickets } = await server.create({
-    track: 'kept', seats: 8, bots: 7, rounds: 2, seed: 1, pace: 'fast', players: [{ player_id: 'ada' }],
-  });
-  command(set, 'bot', '--connect', server.listen, '--ticket', tickets[0], '--car', 'kept.car.json',
-    '--receipts', 'ada.receipts');
-  copyFileSync(join(server.folder, `replays/${id}.pwr`), join(set, replay));
-  copyFileSync(join(stateHome, 'pitwall/signing.key.pub'), join(set, 'signing.key.pub'));
+function unusedKeys(names) {
+  const files = readdirSync(set).filter((name) => name.endsWith('.json'));
+  const text = files.map((name) => readFileSync(join(set, name))).join();
+  return names.filter((name) => /^key .*\.\w+$/.test(name) && !text.includes(`"${name.split('.').at(-1)}"`));
 }
 
 cpSync(inTree('tests/compatibility/sources'), set, { recursive: true });
 cpSync(inTree('protocol/schemas'), join(set, 'schemas'), { recursive: true });
+const names = [...await publicNames()];
 assert.deepEqual(tool(set, 'config', 'server.toml').unset, [], 'sources/server.toml must set every setting');
-command(set, 'bake', 'kept.car.json', 'car.baked');
-tool(set, 'bake', 'kept.track.json', 'track.baked');
+assert.deepEqual(unusedKeys(names), [], 'the files in sources must use every key');
+writeFileSync(join(set, 'names.txt'), `${names.join('\n')}\n`);
+
+for (const [name, source] of Object.entries(baked)) command(set, 'bake', source, `${name}.baked`);
 command(set, 'lab', 'kept.scene.json', '--save-at', '45', '--save', 'scene.snapshot');
-writeFileSync(join(set, 'names.txt'), `${[...await publicNames()].join('\n')}\n`);
+mkdirSync(join(set, 'local'));
+tool(set, 'record-local', '190', 'local/race.save', 'local/race.pwr');
+await owning((owner) => leaveServerFolders(owner, set, replay));
+tool(set, 'save', replay, midRaceFrame, 'race.snapshot');
 
 await owning(async (owner) => {
-  const server = await Server.start(owner, { PITWALL_CONTENT: set, PITWALL_FAST_TIMEOUT_S: '200' });
-  await recordMatch(server);
-  tool(set, 'save', replay, midRaceFrame, 'race.snapshot');
-  const lines = Object.entries(readings)
-    .map(([name, read]) => `"${name}": ${JSON.stringify(read(set, server.folder))}`);
+  const scratch = scratchFolder(owner);
+  const lines = Object.entries(readings).map(([name, read]) => `"${name}": ${JSON.stringify(read(set, scratch))}`);
   writeFileSync(join(set, 'expected.json'), `{\n${lines.join(',\n')}\n}\n`);
+  await takeOverServerFolders(owner, set);
 });
