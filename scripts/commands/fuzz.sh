@@ -12,6 +12,7 @@ fi
 need sanitize
 build fuzz fuzz_reader
 program=build/fuzz/tests/fuzz/fuzz_reader
+max_bytes=$(sed -n 's/.* max_input_bytes = \([0-9]*\);/\1/p' tests/fuzz/readers.hpp)
 known=$($program --list)
 readers=("${@:2}")
 ((${#readers[@]} > 0)) || mapfile -t readers <<<"$known"
@@ -28,7 +29,7 @@ fuzz() {
   # The corpus stays, so that each run goes on from the last.
   local work=build/fuzz/runs/$1 fault
   mkdir -p "$work"/{corpus,seeds}
-  if $program "--reader=$1" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 -max_len=64000 \
+  if $program "--reader=$1" "--seeds=$work/seeds" "-max_total_time=$seconds" -timeout=20 "-max_len=$max_bytes" \
     -print_final_stats=1 "-artifact_prefix=$work/" "$work/corpus" "$work/seeds" 2>"$work/log"; then
     printf '%-13s%s, no fault\n' "$1" "$(sed -n 's/^Done //p' "$work/log")"
   else
@@ -39,7 +40,7 @@ fuzz() {
 }
 
 export -f fuzz
-export program seconds
+export program seconds max_bytes
 # shellcheck disable=SC2016
 if ! printf '%s\n' "${readers[@]}" | xargs --max-args=1 --max-procs="$jobs" bash -c 'fuzz "$1"' bash; then
   say "to see a fault again: $program --reader=READER FILE"

@@ -62,7 +62,8 @@ TEST_CASE("Each fuzzed reader accepts its seeds, and refuses half of one") {
     CAPTURE(reader.name);
     const std::vector<Bytes> seeds = reader.seeds();
     REQUIRE_FALSE(seeds.empty());
-    for (const Bytes& seed : seeds) CHECK(reader.read(seed));
+    for (const Bytes& seed : seeds)
+      CHECK((seed.size() <= fuzz::max_input_bytes && reader.read(seed)));
     CHECK_FALSE(reader.read(ByteView(seeds[0]).first(seeds[0].size() / 2)));
   }
 }

@@ -16,6 +16,10 @@ using Seeds = std::vector<Bytes>;
 
 Bytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 
+std::string with_every_key(const std::string& file) {
+  return PITWALL_SOURCE_DIR "/tests/compatibility/sources/" + file;
+}
+
 /// From the countdown, and from the race with every skill in use.
 const std::vector<Snapshot>& sound_snapshots() {
   static const std::vector<Snapshot> snapshots = [] {
@@ -86,9 +90,9 @@ bool read_baked_car(ByteView bytes) {
 Seeds baked_car_seeds() {
   Seeds seeds;
   for (const CarSpec& car : small_race().cars) seeds.push_back(copy_of(bake_car(car).bytes()));
-  const CarSpec painted =
-      sound(load_car(PITWALL_SOURCE_DIR "/tests/compatibility/sources/kept.car.json"));
-  seeds.push_back(copy_of(bake_car(painted).bytes()));
+  for (const char* file : {"kept.car.json", "tuned.car.json"}) {
+    seeds.push_back(copy_of(bake_car(sound(load_car(with_every_key(file)))).bytes()));
+  }
   return seeds;
 }
 
@@ -106,7 +110,11 @@ Seeds baked_track_seeds() {
   const std::array<Mesh::Triangle, 1> triangles{{{0, 1, 2}}};
   track.bodies.push_back(
       {.name = "ramp", .shapes = {{{}, sound(Mesh::build(corners, triangles))}}, .fixed = true});
-  return {copy_of(bake_track(small_race().track).bytes()), copy_of(bake_track(track).bytes())};
+  Seeds seeds{copy_of(bake_track(small_race().track).bytes()), copy_of(bake_track(track).bytes())};
+  for (const char* file : {"kept.track.json", "pieces.track.json"}) {
+    seeds.push_back(copy_of(bake_track(sound(load_track(with_every_key(file)))).bytes()));
+  }
+  return seeds;
 }
 
 bool read_baked_rules(ByteView bytes) {

@@ -38,6 +38,7 @@ Evidence record_evidence() {
   }
   evidence.records = recorder.take_records();
   evidence.records.emplace_back(Keyframe{race.frame(), race.snapshot().state});
+  evidence.records.emplace_back(ReplayPause{race.frame()});
   race.step({});
   recorder.record_frame(race, std::span<const Input>());
   recorder.finish(race, "stopped");

@@ -63,6 +63,11 @@ bool exercise(Rules rules) {
   rules.grid.countdown_frames = std::min(rules.grid.countdown_frames, 1U);
   setup.rules = std::move(rules);
   Result<Race> race = Race::create(setup);
+  if (!race) {
+    // Most classes refuse these cars, and the other rules should still be raced.
+    setup.rules.car_class = {};
+    race = Race::create(setup);
+  }
   if (!race) return false;
   std::vector<Input> presses;
   presses.reserve(skill_names.size());

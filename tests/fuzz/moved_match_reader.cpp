@@ -54,7 +54,7 @@ bool read_moved_match(ByteView bytes) {
   return true;
 }
 
-std::vector<Bytes> moved_match_seeds() {
+Bytes match_moved_at(std::uint32_t end) {
   const Content track = bake_track(small_race().track);
   const Content car = bake_car(small_race().cars[0]);
   const Content rules = bake_rules(Rules());
@@ -78,19 +78,24 @@ std::vector<Bytes> moved_match_seeds() {
       {{}},
       {{0, {0, 2}, {3, 1}}, {0, {1, 900}, {4, 0}, RefusalReason::too_far_ahead}},
       {{0, 0, true}}};
-  for (const JournalRecord& record : std::vector<JournalRecord>{
-           JournalHost{}, entry, ReplayPause{45}, JournalStop{ReplayPause::Cause::move}}) {
-    append_journal_record(moved.files.inputs, record);
+  std::vector<JournalRecord> records{JournalHost{}, entry, ReplayPause{45}};
+  for (std::uint32_t frame = 90; frame <= end; frame += 45) {
+    records.emplace_back(JournalEntry{frame, frame});
   }
+  records.emplace_back(JournalStop{ReplayPause::Cause::move});
+  for (const JournalRecord& record : records) append_journal_record(moved.files.inputs, record);
   for (const ReplayRecord& record :
-       simulation.run({.end = 45, .inputs = {press}, .notes = entry.notes, .whole = true})
+       simulation.run({.end = end, .inputs = {press}, .notes = entry.notes, .whole = true})
            .records) {
     const Bytes plain = replay_format::encode_record(record);
     put(moved.files.replay, static_cast<std::uint32_t>(plain.size()));
     put_all(moved.files.replay, plain);
   }
-  return {encode_moved_match(moved)};
+  return encode_moved_match(moved);
 }
+
+/// The second is far enough past a keyframe to be restored from it.
+std::vector<Bytes> moved_match_seeds() { return {match_moved_at(45), match_moved_at(315)}; }
 
 }  // namespace
 

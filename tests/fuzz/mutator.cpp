@@ -53,7 +53,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* bytes, std::size_t 
                                                std::size_t room, unsigned seed) {
   std::mt19937 random(seed);
   if (size == 0 || random() % 2 == 0) return LLVMFuzzerMutate(bytes, size, room);
-  if (bytes[0] == '{') {
+  const bool is_text = std::memchr(bytes, 0, size) == nullptr;
+  if (is_text) {
     std::string text(bytes, bytes + size);
     if (swap_written_number(text, random) && text.size() <= room) {
       std::ranges::copy(text, bytes);

@@ -59,20 +59,24 @@ std::vector<Bytes> message_seeds() {
   const MatchSetup unknown{.track = {.size = 4}, .seats = setup.seats};
   const Bytes start =
       encode_snapshot(sound(Race::create(sound(unbake_setup(setup, match_content())))).snapshot());
-  return {stream_of({make_hello()}),
-          stream_of({ContentRequest{setup.track}, Loaded{1}, samples::full_inputs(), Restored{"a"},
-                     Leave{}}),
-          stream_of({Rejection{"constants", "detail", {{"A", "1", "2"}}}}),
-          stream_of({Welcome{"match"}, unknown, ContentChunk{unknown.track, 0, {1, 2}}}),
-          stream_of({Welcome{.spectator = true}, setup,
-                     StateChunk{.size = static_cast<std::uint32_t>(start.size()),
-                                .bytes = start,
-                                .after_desync = true},
-                     Frames{0, 2}}),
-          stream_of({Welcome{"match"}, setup, Frames{0, 10}, samples::full_frames(), InputRefused{},
-                     InputReceipt{0, {1}}}),
-          stream_of({Welcome{"match"}, setup, Frames{0, 2, {{1, 0, {}}}, {{1, 2}}},
-                     MatchEnd{.frames = 2, .standings = {{}}}})};
+  return {
+      stream_of({make_hello()}),
+      stream_of(
+          {ContentRequest{setup.track}, Loaded{1}, samples::full_inputs(), Restored{"a"}, Leave{}}),
+      stream_of({Rejection{"constants", "detail", {{"A", "1", "2"}}}}),
+      stream_of({Welcome{"match"}, unknown, ContentChunk{unknown.track, 0, {1, 2}}}),
+      stream_of({Welcome{.spectator = true}, setup,
+                 StateChunk{.size = static_cast<std::uint32_t>(start.size()),
+                            .bytes = start,
+                            .after_desync = true},
+                 Frames{0, 2}}),
+      stream_of({Welcome{"match"}, setup, Frames{0, 10}, samples::full_frames(), InputRefused{},
+                 InputReceipt{0, {1}}}),
+      stream_of({Welcome{"match"}, Roster{"track", "rules", {{"ada", "car", "team", true}}},
+                 KeepAlive{}, setup, Frames{0, 2}, Pause{false, 500}, Pause{true}, JournalLost{1},
+                 Redirect{"tcp://localhost:1", "localhost", 1, "ws://localhost:2/play"}}),
+      stream_of({Welcome{"match"}, setup, Frames{0, 2, {{1, 0, {}}}, {{1, 2}}},
+                 MatchEnd{.frames = 2, .standings = {{}}}})};
 }
 
 /// A datagram without its tag, which its sender can always make: to both sides' decoders, and to a

@@ -8,6 +8,9 @@
 
 namespace pitwall::fuzz {
 
+/// libFuzzer cuts a longer seed off, and makes no longer input. `./dev fuzz` reads this line.
+inline constexpr std::size_t max_input_bytes = 100000;
+
 struct Reader {
   std::string_view name;
   /// Reads the bytes, uses whatever is accepted, and aborts if a promise is broken. Gives whether

@@ -24,7 +24,12 @@ class InputFolder {
     std::string pattern = std::filesystem::temp_directory_path() / "pitwall-fuzz-XXXXXX";
     promise(mkdtemp(pattern.data()) != nullptr, "a folder can be made for the inputs");
     path_ = pattern;
-    copy_file(checkout / "examples/plain.car.json", path_ / "plain.car.json");
+    // What the seeds name.
+    for (const std::filesystem::path file :
+         {"examples/plain.car.json", "examples/tuned.car.json",
+          "tests/compatibility/sources/livery.glb", "tests/compatibility/sources/ramp.glb"}) {
+      copy_file(checkout / file, path_ / file.filename());
+    }
   }
   ~InputFolder() {
     std::error_code ignored;
@@ -61,7 +66,10 @@ bool read_car_file(ByteView bytes) {
 std::vector<Bytes> car_seeds() {
   return seed_files({"examples/plain.car.json", "server/content/builtin/control.car.json",
                      "server/content/builtin/heavy.car.json", "examples/tuned.car.json",
-                     "server/content/builtin/speed.car.json"});
+                     "server/content/builtin/speed.car.json",
+                     "tests/compatibility/sources/kept.car.json",
+                     "tests/compatibility/sources/chosen.car.json",
+                     "tests/compatibility/sources/tuned.car.json"});
 }
 
 bool read_track_file(ByteView bytes) {
@@ -73,7 +81,8 @@ bool read_track_file(ByteView bytes) {
 
 std::vector<Bytes> track_seeds() {
   std::vector<Bytes> seeds =
-      seed_files({"tests/protocol/content/sprint.track.json", "examples/detour.track.json"});
+      seed_files({"tests/protocol/content/sprint.track.json", "examples/detour.track.json",
+                  "tests/compatibility/sources/kept.track.json"});
   seeds.push_back(bytes_of_text(R"({"name": "bend", "closed": false, "road": true, "route": [
     {"position": [0, 0, 0], "width": 0.8, "wall_height": 0.1, "surface": "asphalt", "wall": "pe"},
     {"position": [0, 0.1, -3], "bank_deg": 5, "surface": {"friction": 0.9}}, {"position": [1, 0, -7]}],
@@ -102,13 +111,10 @@ bool read_layout_file(ByteView bytes) {
 
 /// Small, so that most of the time goes on the importer and not on the race.
 std::vector<Bytes> layout_seeds() {
-  const std::string oval =
-      "Str2;127;100;0;0#Bri1;181;100;0;3#Ban1;222;100;0;3#Cor1;262;108;0;0#Cor1;286.9;139.8;45;0#"
-      "Cor1;282;180;90;0#Cor1;250.2;204.9;135;0#Ban1;222;208;0;2#Bri1;181;208;0;2#"
-      "Str1;130;208;180;0#Cor1;74;200;180;0#Cor1;49.1;168.2;225;0#Cor1;54;128;270;0#"
-      "Cor1;85.8;103.1;315;0#";
+  const Bytes bare = sound(read_file(checkout / "tests/compatibility/sources/kept.layout.txt"));
+  const std::string oval(bare.begin(), std::ranges::find(bare, '\n'));
   return {
-      bytes_of_text(oval),
+      bare,
       bytes_of_text("const COMPATIBILITY_ID = 26586;\nvar compat = parseInt(26590) < "
                     "COMPATIBILITY_ID;\nvar text = '" +
                     oval + "';"),
@@ -126,7 +132,8 @@ bool read_rules_file(ByteView bytes) {
 std::vector<Bytes> rules_seeds() {
   std::vector<Bytes> seeds =
       seed_files({"examples/children.rules.json", "examples/time-trial.rules.json",
-                  "examples/endurance.rules.json", "server/content/builtin/battle.rules.json"});
+                  "examples/endurance.rules.json", "server/content/builtin/battle.rules.json",
+                  "tests/compatibility/sources/kept.rules.json"});
   seeds.push_back(bytes_of_text(R"({"base": "open", "points": [5, 2], "end_when_decided": true,
     "teams": [{"name": "a", "seats": [0, 2]}, {"name": "b", "seats": [1]}],
     "class": {"parts": []}, "respawn": {"limit": 1}})"));
@@ -141,10 +148,10 @@ bool read_scene_file(ByteView bytes) {
 }
 
 std::vector<Bytes> scene_seeds() {
-  return seed_files({"examples/arm.scene.json", "examples/door.scene.json",
-                     "examples/obstacles.scene.json", "examples/plate.scene.json",
-                     "examples/spring.scene.json", "examples/straight.scene.json",
-                     "examples/suspension.scene.json"});
+  return seed_files(
+      {"examples/arm.scene.json", "examples/door.scene.json", "examples/obstacles.scene.json",
+       "examples/plate.scene.json", "examples/spring.scene.json", "examples/straight.scene.json",
+       "examples/suspension.scene.json", "examples/tuned.scene.json", "examples/zones.scene.json"});
 }
 
 /// As a fixed mesh, as one that moves, and as a look.
