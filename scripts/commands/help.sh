@@ -17,7 +17,7 @@ if [[ ! -d $folder ]]; then
   say "there is no group '$1'"
   exit 2
 fi
-echo "Usage: ./dev COMMAND"
+echo "Usage: ./dev ${1:-COMMAND}${1:+ NAME}"
 echo
 for entry in "$folder"/*; do
   if [[ -d $entry ]]; then

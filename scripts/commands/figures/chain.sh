@@ -5,5 +5,5 @@ source "$(dirname "$0")/../../peers.sh"
 
 get_rapier || exit 2
 build release physics_tests
-"$root/build/release/tests/sim/physics_tests" 'A chain whose end*'
+"$root/build/release/tests/sim/physics_tests" --warn NoTests 'A chain whose end*'
 node "$root/tests/bench/rapier_chain.cjs"

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/../../common.sh"
 
 build release physics_tests scene_tests real_car_tests game_tests
-"$root/build/release/tests/sim/physics_tests" '[figure]'
-"$root/build/release/tests/scenes/scene_tests" '[figure]'
-"$root/build/release/tests/real_cars/real_car_tests" '[figure]'
-"$root/build/release/tests/game/game_tests" '[figure]'
+status=0
+for program in sim/physics_tests scenes/scene_tests real_cars/real_car_tests game/game_tests; do
+  "$root/build/release/tests/$program" --warn NoTests '[figure]' || status=1
+done
+exit $status
