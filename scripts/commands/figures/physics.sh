@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Usage: figures physics
-# Measures the figures that docs/physics.md, docs/joints.md, docs/real-cars.md and docs/racing.md quote.
+# Measures the accuracy of contacts, joints and real cars against their limits.
 source "$(dirname "$0")/../../common.sh"
 
 build release physics_tests scene_tests real_car_tests game_tests
