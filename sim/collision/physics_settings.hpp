@@ -114,6 +114,14 @@ struct PhysicsSettings {
   double absolute_tolerance = 4e-8;
   /// The same for a body that moves, as a share of its speed or of its motors' top speed.
   double relative_tolerance = 0.0005;
+  /// m: a pass that has not converged drives nothing deeper than this into the static geometry.
+  double backstop_depth = 0.001;
+  /// m/s: how fast it may still sink there.
+  double backstop_tolerance = 0.002;
+  /// A body is jammed if, after these sweeps over its contacts, one still sinks at this share of
+  /// the body's speed.
+  int backstop_sweeps = 8;
+  double jam_share = 0.02;
 
   // Joints and free flight.
 
@@ -174,8 +182,14 @@ struct PhysicsSettings {
   int frame_allowance = 26000;
   /// No share of it is smaller, so that a scene with more bodies than a race is no less exact.
   int least_share = 540;
-  /// By how much of its allowance an island may overspend. Past that it halts until the next frame.
+  /// By how much of its allowance an island may overspend. Past that it must borrow, or halt.
   double overdraft = 0.85;
+  /// The most that it may borrow of what the other islands have left, over its allowance.
+  double greatest_loan = 4;
+  /// A loan is written off in this many frames, and a body may have this many at once. So a crash
+  /// can borrow, and a car that is always costly gains little.
+  int loan_frames = 20;
+  int most_loans = 8;
   /// How much of what is left an island plans to spend. The rest is for the searches that blows
   /// will ask for.
   double planned_share = 0.85;

@@ -59,6 +59,7 @@ struct SearchedPath {
 struct UsualWork {
   std::uint16_t search = 0;
   std::uint16_t substep = 0;
+  std::uint8_t loan_frames = 0;  ///< Until all that it has borrowed is written off.
 };
 
 /// A model in the world.

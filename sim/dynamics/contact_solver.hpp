@@ -25,6 +25,7 @@ class ContactSolver {
   void begin(std::span<Articulation> articulations, std::span<const int> members,
              std::span<const Manifold> manifolds);
   SolverBodies& bodies() { return bodies_; }
+  [[nodiscard]] std::span<const ContactBatch> batches() { return graph_.batches(); }
   [[nodiscard]] int manifolds_of(int articulation) { return body(articulation).manifolds; }
 
   /// Applies the last substep's forces for half of this one.

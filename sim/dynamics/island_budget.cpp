@@ -24,11 +24,26 @@ int IslandBudget::balance() const {
 }
 
 double IslandBudget::reserve(double time_left) const {
-  return balance() + forgiven_ + allowance_ * (time_left / (2 * frame_) + physics.overdraft);
+  return balance() + credit_ + allowance_ * (time_left / (2 * frame_) + physics.overdraft);
 }
 
 void IslandBudget::forgive_first_search(double time_left) {
-  forgiven_ = std::max(allowance_ * physics.overdraft / 4 - reserve(time_left), 0.0);
+  credit_ = std::max(allowance_ * physics.overdraft / 4 - reserve(time_left), 0.0);
+}
+
+bool IslandBudget::borrow() {
+  const auto has_credit = [&](int member) {
+    return articulations_[member].usual_work.loan_frames < physics.most_loans * physics.loan_frames;
+  };
+  double spare = -(balance() + allowance_ * physics.overdraft);
+  for (const Articulation& body : articulations_) {
+    if (body.active) spare += body.work_left + body.allowance * physics.overdraft;
+  }
+  if (spare < search_work() || !std::ranges::all_of(members_, has_credit)) return false;
+  credit_ += std::min(spare, allowance_ * physics.greatest_loan);
+  for (const int member : members_)
+    articulations_[member].usual_work.loan_frames += physics.loan_frames;
+  return true;
 }
 
 int IslandBudget::usual(std::uint16_t UsualWork::* kind) const {

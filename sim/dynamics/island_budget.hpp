@@ -23,6 +23,8 @@ class IslandBudget {
 
   /// Leaves something for the substeps, whatever a frame's first search has cost.
   void forgive_first_search(double time_left);
+  /// Takes some of what the other islands have left, once they are done. False if it got nothing.
+  bool borrow();
   void note_search_begun();
   void note_search_ended();
   /// Also pays out the allowance for its length.
@@ -35,7 +37,7 @@ class IslandBudget {
   std::span<Articulation> articulations_;
   double frame_;
   double allowance_ = 0;
-  double forgiven_ = 0;
+  double credit_ = 0;  ///< Forgiven or borrowed.
 };
 
 }  // namespace pitwall

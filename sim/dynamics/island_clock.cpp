@@ -1,5 +1,7 @@
 #include "sim/dynamics/island_clock.hpp"
 
+#include <utility>
+
 #include "sim/math/assert.hpp"
 
 namespace pitwall {
@@ -37,9 +39,14 @@ double IslandClock::fastest_spin() const {
 }
 
 void IslandClock::halt() {
-  halted_ = left_ > 0;
-  left_ = 0;
+  time_lost_ = std::exchange(left_, 0);
   substeps_ = 0;
+}
+
+bool IslandClock::resume() {
+  if (!budget_.borrow()) return false;
+  left_ = std::exchange(time_lost_, 0);
+  return true;
 }
 
 std::optional<IslandClock::Search> IslandClock::begin_search() {

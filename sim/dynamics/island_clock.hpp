@@ -26,7 +26,7 @@ class IslandClock {
   [[nodiscard]] const Island& island() const { return *island_; }
   [[nodiscard]] bool is_done() const { return left_ == 0; }
   [[nodiscard]] bool is_running() const { return substeps_ > 0; }
-  [[nodiscard]] bool has_halted() const { return halted_; }
+  [[nodiscard]] bool has_halted() const { return time_lost_ > 0; }
   [[nodiscard]] bool has_work_to_spare() const { return budget_.balance() > 0; }
 
   struct Search {
@@ -40,6 +40,8 @@ class IslandClock {
   void plan(const std::optional<StepHints>& hints);
   /// Counts a substep. False if it was the last on this search.
   bool tick();
+  /// Goes on after a halt, if it can borrow the work.
+  bool resume();
 
  private:
   /// The longest that is within `most` and divides the time left evenly. Uneven substeps would pump
@@ -57,7 +59,7 @@ class IslandClock {
   double left_;
   double longest_;
   bool has_stepped_ = false;
-  bool halted_ = false;
+  double time_lost_ = 0;  ///< By halting.
   double next_horizon_ = 1e300;
   int slice_work_ = 0;  ///< Of the last search and its first substep.
 

@@ -21,6 +21,8 @@ IslandSolver::IslandSolver(const WorldConfig& config, const Kernels& kernels, Sc
   manifolds_.reserve(manifolds_for_each_body * std::min(bodies, 2 * bodies_at_once));
   contacts_.reserve(bodies, manifolds_.capacity());
   clocks_.reserve(bodies);
+  halted_.reserve(2 * bodies);
+  unconverged_.reserve(bodies);
   members_.reserve(bodies);
   working_cars_.reserve(bodies);
   chosen_cars_.reserve(bodies);
@@ -36,14 +38,35 @@ void IslandSolver::advance(std::span<const Island> islands, double duration) {
       bodies += islands.front().members.size();
       islands = islands.subspan(1);
     }
-    while (!clocks_.empty()) {
-      search();
-      while (!members_.empty()) substep();
-      for (const IslandClock& clock : clocks_) {
-        if (clock.has_halted()) count_halted(clock.island());
-      }
-      std::erase_if(clocks_, [](const IslandClock& clock) { return clock.is_done(); });
+    run_clocks();
+  }
+}
+
+void IslandSolver::resume_halted() {
+  // In the islands' order, which does not depend on how they were shared among solvers.
+  std::ranges::sort(halted_, {},
+                    [](const IslandClock& clock) { return clock.island().members[0]; });
+  const std::size_t waiting = halted_.size();
+  for (std::size_t i = 0; i < waiting; ++i) {
+    IslandClock clock = halted_[i];
+    const bool goes_on = bodies_held_up(clock.island()) > 0 && clock.resume();
+    (goes_on ? clocks_ : halted_).push_back(clock);
+    run_clocks();
+  }
+  for (const IslandClock& clock : std::span(halted_).subspan(waiting)) {
+    counters_.halted_bodies += bodies_held_up(clock.island());
+  }
+  halted_.clear();
+}
+
+void IslandSolver::run_clocks() {
+  while (!clocks_.empty()) {
+    search();
+    while (!members_.empty()) substep();
+    for (const IslandClock& clock : clocks_) {
+      if (clock.has_halted()) halted_.push_back(clock);
     }
+    std::erase_if(clocks_, [](const IslandClock& clock) { return clock.is_done(); });
   }
 }
 
@@ -88,9 +111,12 @@ void IslandSolver::kick_all(Mechanism::Half half) {
 
 void IslandSolver::drift_all() {
   for (const int member : members_) {
-    Articulation& articulation = scene_->articulations[member];
     contacts_.bodies().store(member);
     contacts_.bodies().store_wheels(member);
+  }
+  hold_unconverged();
+  for (const int member : members_) {
+    Articulation& articulation = scene_->articulations[member];
     if (scene_->mechanism_of[member] == nullptr) drift(articulation, articulation.path.step);
   }
   for (Mechanism* mechanism : mechanisms_) mechanism->project(scene_->articulations);
@@ -129,7 +155,7 @@ void IslandSolver::solve(ContactPass pass, bool all) {
     solve_cars(chosen_cars_, pass);
     for (Mechanism* mechanism : chosen_mechanisms_) solve_joints(*mechanism);
     all = all && done < config_.iterations;
-    if (!all && (!unconverged || done >= physics.max_iterations || !choose_affordable())) return;
+    if (!all && (!unconverged || !choose_affordable(pass, done))) return;
   }
 }
 
@@ -150,7 +176,7 @@ void IslandSolver::solve_cars(std::span<const int> cars, ContactPass pass) {
 }
 
 /// Keeps the chosen bodies that can pay for another iteration, and says whether there are any.
-bool IslandSolver::choose_affordable() {
+bool IslandSolver::choose_affordable(ContactPass pass, int iterations) {
   bool any = false;
   for (const IslandClock& clock : clocks_) {
     if (!clock.is_running()) continue;
@@ -159,14 +185,34 @@ bool IslandSolver::choose_affordable() {
     for (const int member : clock.island().members) {
       if (!contacts_.is_chosen(member)) continue;
       Articulation& articulation = scene_->articulations[member];
-      const bool goes_on = (island_can_pay || articulation.work_left > 0) && !articulation.frozen;
+      const bool goes_on = (island_can_pay || articulation.work_left > 0) && !articulation.frozen &&
+                           iterations < physics.max_iterations;
       contacts_.choose(member, goes_on);
-      if (!goes_on) continue;
+      if (!goes_on) {
+        if (pass == ContactPass::biased && !articulation.is_immovable()) note_unconverged(member);
+        continue;
+      }
       charge(articulation, contacts_.manifolds_of(member) * physics.contact_solve_work, counters_);
       any = true;
     }
   }
   return any;
+}
+
+void IslandSolver::note_unconverged(int member) {
+  const Mechanism* mechanism = scene_->mechanism_of[member];
+  if (mechanism != nullptr && mechanism->is_grounded()) return;
+  const int first = mechanism != nullptr ? mechanism->members()[0] : member;
+  if (std::ranges::count(unconverged_, first) == 0) unconverged_.push_back(first);
+}
+
+void IslandSolver::hold_unconverged() {
+  for (const int& first : unconverged_) {
+    const Mechanism* mechanism = scene_->mechanism_of[first];
+    backstop_.hold(mechanism != nullptr ? std::span(mechanism->members()) : std::span(&first, 1),
+                   scene_->articulations, contacts_.batches(), counters_);
+  }
+  unconverged_.clear();
 }
 
 /// Friction follows the bounce and is not solved with it: together they could make energy.
@@ -215,12 +261,11 @@ void IslandSolver::end_substep() {
   list_running();
 }
 
-void IslandSolver::count_halted(const Island& island) {
-  for (const int member : island.members) {
+std::size_t IslandSolver::bodies_held_up(const Island& island) const {
+  return std::ranges::count_if(island.members, [&](int member) {
     const Articulation& articulation = scene_->articulations[member];
-    const bool is_spent = articulation.is_bullet && !articulation.impacts.empty();
-    if (!is_spent) ++counters_.halted_bodies;
-  }
+    return !articulation.is_bullet || articulation.impacts.empty();
+  });
 }
 
 void IslandSolver::list_running() {

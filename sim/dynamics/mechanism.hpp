@@ -27,6 +27,8 @@ class Mechanism {
   explicit Mechanism(std::vector<Joint> joints);
 
   [[nodiscard]] const std::vector<int>& members() const { return members_; }
+  /// Whether a joint holds it to the world.
+  [[nodiscard]] bool is_grounded() const { return is_grounded_; }
   /// The longest step that the spin and the tension of its bodies allow.
   [[nodiscard]] double horizon(std::span<const Articulation> articulations) const;
 
@@ -99,6 +101,7 @@ class Mechanism {
   double tension_rate_ = 0;  ///< rad/s: how fast the pull of the joints can shake a body.
 
   std::vector<int> members_;
+  bool is_grounded_ = false;
   bool has_loop_ = false;
   std::vector<Row> rows_;
   BoundedSystem system_;

@@ -43,10 +43,10 @@ Mechanism::Mechanism(std::vector<Joint> joints) : joints_(std::move(joints)) {
     }
     add_rows(i);
   }
-  const bool grounded = std::ranges::any_of(joints_, [](const Joint& joint) {
+  is_grounded_ = std::ranges::any_of(joints_, [](const Joint& joint) {
     return joint.ends[0].articulation == none || joint.ends[1].articulation == none;
   });
-  has_loop_ = joints_.size() >= members_.size() + (grounded ? 1 : 0);
+  has_loop_ = joints_.size() >= members_.size() + (is_grounded_ ? 1 : 0);
   std::vector<std::size_t> first_row(members_.size(), rows_.size());
   std::vector<std::size_t> first_columns;
   for (std::size_t i = 0; i < rows_.size(); ++i) {

@@ -22,6 +22,7 @@ void Scene::begin_frame(Vec3 gravity) {
     articulation.gravity = articulation.timed ? Vec3{} : gravity;
     articulation.floor_zones = 0;
     if (articulation.is_coarse()) --articulation.coarse_frames;
+    if (articulation.usual_work.loan_frames > 0) --articulation.usual_work.loan_frames;
   }
   mechanism_of.assign(articulations.size(), nullptr);
   const auto active = [&](int member) { return articulations[member].active; };
@@ -36,10 +37,7 @@ void Scene::gather_impacts() {
   for (Articulation& articulation : articulations) {
     impacts.insert(impacts.end(), articulation.impacts.begin(), articulation.impacts.end());
     articulation.impacts.clear();
-    if (articulation.active) continue;
-    articulation.contacts.clear();
-    articulation.coarse_frames = 0;
-    articulation.usual_work = {};
+    if (!articulation.active) articulation.forget_surroundings();
   }
 }
 

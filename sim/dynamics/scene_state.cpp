@@ -14,8 +14,8 @@ template <class Io, class Body>
 void transfer_movement(Io& io, Body& body) {
   auto& movement = body.movement;
   PITWALL_FIELDS(io, body.frozen, body.coarse_frames, body.usual_work.search,
-                 body.usual_work.substep, movement.position, movement.rotation, movement.velocity,
-                 movement.spin);
+                 body.usual_work.substep, body.usual_work.loan_frames, movement.position,
+                 movement.rotation, movement.velocity, movement.spin);
   for (auto& wheel : movement.wheels) PITWALL_FIELDS(io, wheel.angle, wheel.spin);
   for (auto& weight : movement.weights) PITWALL_FIELDS(io, weight.travel, weight.rate);
 }
@@ -162,9 +162,7 @@ void SceneState::apply(Scene& scene) {
     articulation.active = bodies_[i].active;
     articulation.impacts.clear();
     if (!articulation.active) {
-      articulation.contacts.clear();
-      articulation.coarse_frames = 0;
-      articulation.usual_work = {};
+      articulation.forget_surroundings();
       continue;
     }
     articulation.movement = bodies_[i].movement;

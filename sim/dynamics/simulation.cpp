@@ -65,6 +65,7 @@ StepCounters Simulation::step() {
     if (left == config_.substeps) scene.zones.begin_frame(scene.articulations, counters);
     const double duration = substeps / static_cast<double>(frames_per_second * config_.substeps);
     advance(islands_.find(scene.articulations, scene.joined, scene.exempt, duration), duration);
+    for (IslandSolver& solver : solvers_) solver.resume_halted();
   }
   scene.gather_impacts();
   scene.timetable.end_frame(scene.articulations);

@@ -5,7 +5,8 @@
 //   thrifty  An island that cannot pay for the rest of the frame searches less often, takes longer
 //            substeps and projects its joints less.
 //   halted   An island that has spent its overdraft too, and cannot safely go on without more work,
-//            stays as it is until the next frame. This is what makes the bound a hard one.
+//            waits for the others. It borrows what they leave, and if that is not enough it stays
+//            as it is until the next frame. This is what makes the bound a hard one.
 //
 // The counts are integers, and depend on nothing that a snapshot lacks.
 #pragma once

@@ -122,6 +122,16 @@ TEST_CASE("Three of kit finish the circuit within a hundredth of each other", "[
   CHECK(racing.totals.halted_bodies == 0);
 }
 
+TEST_CASE("Three cars with slide dampers never halt on the circuit") {
+  const CarSpec car =
+      chosen(R"("motor": "torque", "gear_ratio": 4, "cells": "nimh", "tires": "hard",
+      "front_rollers": {"kind": "bearing-13", "heights": [0.012, 0.024]},
+      "rear_rollers": {"kind": "bearing-19", "heights": [0.012, 0.032]},
+      "front_brake": {"sponge": "mild", "clearance": 0.002},
+      "mass_dampers": {"front": 0.0034, "rear": 0.0047}, "slide_dampers": "both")");
+  CHECK(Racing(race_of(circuit(), {car, car, car})).totals.halted_bodies == 0);
+}
+
 TEST_CASE("A faster motor flies off the slope, and a brake brings it back") {
   const TrackSpec slope =
       one_lane(straights(10) + R"(, "slope", )" + straights(3) +
@@ -265,15 +275,16 @@ TEST_CASE("Eight cars with all the tuning that a race allows stay within the bou
               box({0.8, 0.4, 0.1}, Pose{{}, heading} * Pose{{0, 0.2, 0.85}, {}})));
   }
   Worst work;
+  double lowest = 1;
   Lab lab = required(Lab::create(scene));
   while (lab.frame() < scene.frames) {
     lab.step();
+    for (const BodyState& body : lab.world().bodies())
+      lowest = std::min(lowest, body.centre_of_mass.y);
     work.add(static_cast<double>(lab.world().counters().work));
   }
   figure("Eight fully tuned cars that crash in a pen: the most work in a frame", work, 64'000);
-  // Only the chassis: once the allowance is spent, a light jointed part may be pressed into the
-  // floor.
-  for (std::size_t i = 0; i < 8; ++i) CHECK(lab.world().car(i).pose.position.y > 0);
+  CHECK(lowest > 0);
 }
 
 }  // namespace pitwall::test

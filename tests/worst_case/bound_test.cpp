@@ -26,9 +26,8 @@ TEST_CASE("The costliest cars and bodies and mechanisms stay within the bound") 
 
 TEST_CASE("The costliest mesh stays within its bound") { CHECK(most_work("slivers") <= 160'000); }
 
-// Not `wedged`, whose roof comes down to the road: a crush that has no way out can part either.
 TEST_CASE("No car falls through the road for want of work") {
-  const std::string name = GENERATE("faceted", "heap", "machines", "slivers");
+  const std::string name = GENERATE("faceted", "wedged", "heap", "machines", "slivers");
   const SceneSpec scene = or_throw(load_scene(find_path(name + ".scene.json")));
   Lab lab = or_throw(Lab::create(scene));
   while (lab.frame() < scene.frames) lab.step();
@@ -36,6 +35,26 @@ TEST_CASE("No car falls through the road for want of work") {
     CAPTURE(name, car);
     CHECK(lab.world().car(car).pose.position.y > -0.02);
   }
+}
+
+TEST_CASE("No part of a car that is rammed into a wedge is pressed into the road") {
+  const std::string name = GENERATE("speed", "kit");
+  const CarSpec car = or_throw(load_car(name));
+  SceneSpec scene = or_throw(load_scene(find_path("wedged.scene.json")));
+  for (CarPlacement& placement : scene.world.cars) {
+    placement.car = car;
+    placement.pose.position.y = 0.001 - or_throw(measure_car(car)).lower.y;
+  }
+  double lowest = 1;
+  for (Lab lab = or_throw(Lab::create(scene)); lab.frame() < scene.frames;) {
+    lab.step();
+    for (const BodyState& body : lab.world().bodies()) {
+      const bool is_dart = body.name.find("/dart") != std::string_view::npos;
+      if (!is_dart) lowest = std::min(lowest, body.centre_of_mass.y);
+    }
+  }
+  CAPTURE(name);
+  CHECK(lowest > -0.001);
 }
 
 TEST_CASE("One costly car among seven built-in ones makes at most four times the work") {
