@@ -36,13 +36,17 @@ std::optional<double> triangle_crossing(const Corners& corners, Vec3 from, Vec3 
   return share;
 }
 
+constexpr double ray_radius = 1e-5;
+
+Convex ray_tip() {
+  return {.radius = ray_radius, .half = {ray_radius, ray_radius, ray_radius}, .reach = ray_radius};
+}
+
 /// The same for a solid that the path starts outside.
 std::optional<double> solid_crossing(const Solid& solid, Vec3 from, Vec3 path) {
-  constexpr double radius = 1e-5;
-  const Convex point{.radius = radius, .half = {radius, radius, radius}, .reach = radius};
-  const std::optional<Meeting> meeting = cast_shape({point, {{}, from}}, solid, {path});
-  if (!meeting || !meeting->hits || meeting->separation.gap < -radius) return std::nullopt;
-  return (length(meeting->shift) + radius) / length(path);
+  const std::optional<Meeting> meeting = cast_shape({ray_tip(), {{}, from}}, solid, {path});
+  if (!meeting || !meeting->hits || meeting->separation.gap < -ray_radius) return std::nullopt;
+  return (length(meeting->shift) + ray_radius) / length(path);
 }
 
 Frame model_frame(const Model& model, const Pose& design_pose) {
@@ -115,14 +119,8 @@ void Clearance::for_each_moving(const Bounds& region, double time, Visit visit) 
   }
 }
 
-std::optional<double> Clearance::ground_height(Vec3 point, const Section& road, Ground ground) {
-  // The car must be put where a checkpoint would count it as on the road.
-  const double depth = race_constant("CHECKPOINT_MARGIN") * road.width;
-  const double top = std::min(depth, highest_ground);
-  const Vec3 from = point + road.up * top;
-  const Vec3 path = road.up * -(top + depth);
+std::optional<double> Clearance::cast_ray(Vec3 from, Vec3 path, Ground ground) {
   const Bounds region = Bounds{from, from}.swept(path).grown(1e-6);
-
   double first = 2;
   for (const StaticGeometry::FixedMesh& fixed : scene_->statics.meshes) {
     for_each_triangle(fixed, region, [&](const Corners& corners) {
@@ -135,7 +133,36 @@ std::optional<double> Clearance::ground_height(Vec3 point, const Section& road, 
   };
   for_each_fixed_convex(region, meet);
   if (ground == Ground::any) for_each_moving(region, 0, meet);
-  return first < 2 ? std::optional(top - first * (top + depth)) : std::nullopt;
+  return first < 2 ? std::optional(first) : std::nullopt;
+}
+
+std::optional<double> Clearance::ground_height(Vec3 point, const Section& road, Ground ground) {
+  // The car must be put where a checkpoint would count it as on the road.
+  const double depth = race_constant("CHECKPOINT_MARGIN") * road.width;
+  const double top = std::min(depth, highest_ground);
+  const double span = top + depth;
+  const std::optional<double> share = cast_ray(point + road.up * top, road.up * -span, ground);
+  return share ? std::optional(top - *share * span) : std::nullopt;
+}
+
+bool Clearance::is_on_open_road(const Section& road, double aside, Ground ground) {
+  const Vec3 spot = road.centre + road.right * aside;
+  const std::optional<double> height = ground_height(spot, road, ground);
+  if (!height) return false;
+  const Vec3 middle = spot + road.up * (*height + car_middle_height);
+  bool is_inside = false;
+  for_each_fixed_convex({middle, middle}, [&](const Convex& convex, const Frame& frame) {
+    is_inside = is_inside || separate({ray_tip(), {{}, middle}}, {convex, frame}).gap < 0;
+  });
+  return !is_inside && !is_out(middle) && !is_enclosed(middle);
+}
+
+bool Clearance::is_lane_blocked(const Section& road, double aside, double length) {
+  const Vec3 spot = road.centre + road.right * aside;
+  const std::optional<double> height = ground_height(spot, road, Ground::fixed);
+  if (!height) return false;
+  const Vec3 end = spot + road.up * (std::max(*height, 0.0) + 2 * car_middle_height);
+  return cast_ray(end - road.forward * length, road.forward * length, Ground::any).has_value();
 }
 
 bool Clearance::has_road(const Section& road) {

@@ -25,6 +25,10 @@ class Clearance {
   std::optional<Pose> settle(std::size_t car, const Pose& pose, const Section& road, Ground ground);
   /// Whether there is any fixed surface across this cut of the road that is in no out zone.
   bool has_road(const Section& road);
+  /// Whether a place that a designer set has ground under it, and is in no fixed body or out zone.
+  bool is_on_open_road(const Section& road, double aside, Ground ground);
+  /// Whether there is road in this lane, with something standing in the last `length` before it.
+  bool is_lane_blocked(const Section& road, double aside, double length);
   /// Whether a closed fixed mesh is all round the point.
   bool is_enclosed(Vec3 point);
   /// Whether the car would be `gap` clear of each body that can move, for `time` from now.
@@ -35,6 +39,8 @@ class Clearance {
   void add_work(std::uint64_t work) { work_ += work; }
 
  private:
+  /// The share of `path` after which it first meets a surface.
+  std::optional<double> cast_ray(Vec3 from, Vec3 path, Ground ground);
   /// How high the first surface is that a line meets on its way down through `point`.
   std::optional<double> ground_height(Vec3 point, const Section& road, Ground ground);
   bool is_out(Vec3 point);

@@ -49,8 +49,7 @@ std::size_t grid_rows(const Course& course) {
 }
 
 double row_distance(const Course& course, std::size_t row) {
-  const std::size_t rows = grid_rows(course);
-  return slot_distance(row, rows, grid_stagger(course.route, rows, course.rules.grid));
+  return slot_distance(row, grid_rows(course), course.stagger);
 }
 
 double lane_length(const Lane& lane) { return lane.route.length(); }
@@ -86,9 +85,10 @@ Placement start_on_route(const Course& course, std::size_t slot, std::uint32_t r
                                  : stand_in_column(road, place, course.rules.grid, car);
 }
 
-MaybeError lay_out_grid(Course& course) {
+MaybeError place_starts(Course& course) {
   if (auto error = check_grid_length(course)) return error;
-  course.rearmost = race_constant("GRID_SETBACK");
+  course.starts.clear();
+
   for (std::uint32_t round = 0; round < course.rounds; ++round) {
     for (std::size_t slot = 0; slot < course.cars.size(); ++slot) {
       const RoadPlace spot = course.starts.emplace_back(start_on_route(course, slot, round)).spot;
@@ -96,29 +96,42 @@ MaybeError lay_out_grid(Course& course) {
           course.cars[slot].size.x) {
         return Error{seat_field(course.seats[slot]), "is wider than the road at the grid"};
       }
-      course.rearmost = std::min(course.rearmost, spot.distance);
     }
   }
   return std::nullopt;
 }
 
-/// The rules may set the slots so close that these cars would start inside each other.
-MaybeError check_grid_spacing(const Course& course) {
+bool starts_overlap(const Course& course) {
   for (std::uint32_t round = 0; round < std::min(course.rounds, 2U); ++round) {
     for (std::size_t a = 0; a < course.cars.size(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
-        if (!overlap(course.cars[a], course.start(a, round).pose, course.cars[b],
-                     course.start(b, round).pose))
-          continue;
-        return Error{
-            "rules.grid",
-            "puts the cars of seats " + std::to_string(course.seats[b]) + " and " +
-                std::to_string(course.seats[a]) +
-                " inside each other; raise its stagger or spread, or set cars_touch to false"};
+        if (overlap(course.cars[a], course.start(a, round).pose, course.cars[b],
+                    course.start(b, round).pose))
+          return true;
       }
     }
   }
-  return std::nullopt;
+  return false;
+}
+
+/// A grid that is too tight for these cars opens up, so that no legal car can stop a race.
+MaybeError lay_out_grid(Course& course) {
+  const GridRules& grid = course.rules.grid;
+  course.stagger = grid_stagger(course.route, grid_rows(course), grid);
+  if (auto error = place_starts(course)) return error;
+  if (!course.rules.cars_touch || !course.places.grid.empty() || !starts_overlap(course)) {
+    return std::nullopt;
+  }
+  const std::size_t columns = course.route.has_lanes() || grid.spread == 0 ? 1 : grid.columns;
+  if (course.stagger == 0 && grid_rows(course) > columns) {
+    return Error{"rules.grid",
+                 "puts two cars in one place; raise its stagger, columns or spread, or set "
+                 "cars_touch to false"};
+  }
+  for (const CarBox& car : course.cars) {
+    course.stagger = std::max(course.stagger, car.size.z + race_constant("RESPAWN_GAP"));
+  }
+  return place_starts(course);
 }
 
 /// Walls and materials are left out: the world's bodies cover them.
@@ -192,9 +205,6 @@ Result<Course> Course::lay_out(const RaceSetup& setup) {
   course.rules = setup.rules;
   course.sky = sky;
   if (auto error = lay_out_grid(course)) return *error;
-  if (setup.rules.cars_touch && course.places.grid.empty()) {
-    if (auto error = check_grid_spacing(course)) return *error;
-  }
 
   const auto height = [](const Section& section) { return section.centre.y - section.width / 2; };
   course.parking = course.route.sections().front().centre;

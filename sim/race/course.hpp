@@ -45,6 +45,7 @@ struct Course {
   Rules rules;
   /// By round, then by slot. They stand on the route alone until `fit_grid` has seen the world.
   std::vector<Placement> starts;
+  double stagger = 0;   ///< From one row of the grid to the next.
   double rearmost = 0;  ///< The least distance at which a car is put down.
   Vec3 sky;             ///< Opposite to gravity.
   Vec3 parking;

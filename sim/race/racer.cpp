@@ -10,8 +10,9 @@ bool Racer::valid(const Checkpoints& checkpoints, const SkillRules& rules,
                   const CarSpec& car) const {
   return status <= RacerStatus::out && skills.valid(rules, car) && checkpoints.valid(progress) &&
          checkpoints.is_in_race(driven) && checkpoints.is_in_race(search.gap) &&
-         search.stage <= RespawnSearch::Stage::grid && search.lane <= RespawnSearch::last_lane &&
-         progress.checkpoint <= best_checkpoint && best_checkpoint <= checkpoints.finish() &&
+         search.stage <= RespawnSearch::Stage::loose_road &&
+         search.lane <= RespawnSearch::last_lane && progress.checkpoint <= best_checkpoint &&
+         best_checkpoint <= checkpoints.finish() &&
          (status == RacerStatus::finished) == (progress.checkpoint == checkpoints.finish()) &&
          failures <= respawns && (!awaits_respawn || failures > 0);
 }
@@ -22,7 +23,6 @@ void Racer::put_down(const Progress& at) {
   awaits_respawn = false;
   headway_mark = put_down_at = driven = at.distance;
   reversed = 0;
-  search = {};
   stalled_frames = 0;
   upturned_frames = 0;
 }
@@ -82,6 +82,7 @@ void Racer::suffer_mishap(const RespawnRules& respawn) {
   ++respawns;
   ++failures;
   awaits_respawn = true;
+  search = {};
 }
 
 std::optional<RaceEvent::Kind> Racer::find_mishap(const Passage& passage, const Sighting& car,

@@ -22,6 +22,7 @@ struct RespawnSearch {
     level,       ///< On any road that is level enough.
     anywhere,    ///< On any road.
     grid,
+    loose_road,  ///< On a body that can move, if there is nothing else.
   };
 
   /// Lane 0 is a place that was set, and the others are spread across the road.
@@ -59,16 +60,18 @@ struct Racer {
   double reversed = 0;     ///< How far it has gone backwards, less what it has made up since.
   double put_down_at = 0;  ///< Its distance when it was last put down.
   double driven = 0;       ///< The furthest that it has been over the road since.
-  RespawnSearch search;
+  RespawnSearch search;    ///< Means nothing unless it awaits a respawn.
 
   template <class Io, class Self>
   static void transfer(Io& io, Self& racer) {
     Progress::transfer(io, racer.progress);
     PITWALL_FIELDS(io, racer.status, racer.time_s, racer.respawns, racer.awaits_respawn,
                    racer.best_checkpoint, racer.failures, racer.headway_mark, racer.stalled_frames,
-                   racer.upturned_frames, racer.reversed, racer.put_down_at, racer.driven,
-                   racer.search.stage, racer.search.station, racer.search.lane, racer.search.probe,
-                   racer.search.gap, racer.search.has_gap);
+                   racer.upturned_frames, racer.reversed, racer.put_down_at, racer.driven);
+    if (racer.awaits_respawn) {
+      PITWALL_FIELDS(io, racer.search.stage, racer.search.station, racer.search.lane,
+                     racer.search.probe, racer.search.gap, racer.search.has_gap);
+    }
     Skills::transfer(io, racer.skills);
   }
   [[nodiscard]] bool valid(const Checkpoints& checkpoints, const SkillRules& rules,

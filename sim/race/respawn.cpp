@@ -55,7 +55,7 @@ std::optional<Placement> RespawnFinder::find() {
       if (auto placement = probe(*at)) return placement;
       // A car waits for the designer's place to come free: each station is one more frame.
       if (search_.stage == Stage::declared && search_.station != before) break;
-    } else if (search_.stage == Stage::grid) {
+    } else if (search_.stage == Stage::loose_road) {
       begin(Stage::declared);
       break;
     } else {
@@ -158,6 +158,7 @@ std::optional<RespawnFinder::Station> RespawnFinder::station() const {
       break;
     case Stage::level:
     case Stage::anywhere:
+    case Stage::loose_road:
       at = behind(128);
       if (at) at->must_be_level = search_.stage == Stage::level;
       break;
@@ -192,17 +193,30 @@ std::optional<Placement> RespawnFinder::stand(const Station& station, double ahe
     const std::uint32_t lane = search_.lane - 1;
     spot.aside = respawn_lanes[lane < 4 ? (lane + racer_.respawns) % 4 : lane] * car.room_on(road);
   }
-  const auto pose = clearance_.settle(slot_, stand_on_road(road, spot.aside, 0, car), road,
-                                      Clearance::Ground::fixed);
+  const auto ground =
+      search_.stage == Stage::loose_road ? Clearance::Ground::any : Clearance::Ground::fixed;
+  const auto pose = clearance_.settle(slot_, stand_on_road(road, spot.aside, 0, car), road, ground);
   return pose ? std::optional(Placement{spot, *pose}) : std::nullopt;
 }
 
 bool RespawnFinder::is_free(const Pose& pose) {
   const CarBox& car = course_.cars[slot_];
+  // No car could keep its distance from the body that it stands on.
+  const bool on_loose = search_.stage == Stage::loose_road;
   return traffic_.leaves_room(pose * car.middle, car.radius()) &&
-         clearance_.is_clear_of_moving(slot_, pose, race_constant("RESPAWN_GAP"),
-                                       race_constant("RESPAWN_LOOK_AHEAD_S")) &&
+         clearance_.is_clear_of_moving(slot_, pose, on_loose ? 0 : race_constant("RESPAWN_GAP"),
+                                       on_loose ? 0 : race_constant("RESPAWN_LOOK_AHEAD_S")) &&
          !clearance_.is_enclosed(pose * car.middle);
+}
+
+bool RespawnFinder::skips_obstacle(const RoadPlace& spot) {
+  const double from = std::max(search_.gap, racer_.driven);
+  for (int step = 0; spot.distance - probe_step * step > from; ++step) {
+    const double end = spot.distance - probe_step * step;
+    const double length = std::min(end - from, probe_step) / checkpoints_.scale(racer_.progress);
+    if (clearance_.is_lane_blocked(road_at(route_, spot.way, end), spot.aside, length)) return true;
+  }
+  return false;
 }
 
 /// The place itself is probed first, since it is the likeliest to fail, and again last, since
@@ -212,7 +226,9 @@ std::optional<Placement> RespawnFinder::probe(const Station& station) {
   const bool is_last = ahead > station.run;
   const bool is_place = search_.probe == 0 || is_last;
   const std::optional<Placement> placement = stand(station, is_place ? 0 : ahead);
-  if (!placement || (is_place && !is_free(placement->pose))) {
+  const bool lifts = search_.stage == Stage::past_gap && search_.probe == 0;
+  if (!placement || (is_place && !is_free(placement->pose)) ||
+      (lifts && skips_obstacle(placement->spot))) {
     next_lane();
     return std::nullopt;
   }

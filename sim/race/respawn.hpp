@@ -60,6 +60,8 @@ class RespawnFinder {
   std::optional<Placement> probe(const Station& station);
   std::optional<Placement> stand(const Station& station, double ahead);
   bool is_free(const Pose& pose);
+  /// Whether lifting the car to here would take it over an obstacle that it has not passed.
+  bool skips_obstacle(const RoadPlace& spot);
   void begin(RespawnSearch::Stage stage);
   void next_lane();
 

@@ -1,6 +1,8 @@
 #include "sim/race/starts.hpp"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <optional>
 
 #include "sim/math/number_text.hpp"
@@ -15,11 +17,15 @@ class GridFitter {
       : course_(course), clearance_(clearance), round_(round), placed_(course.cars.size()) {}
 
   MaybeError fit(std::vector<Placement>& starts) {
-    // Those that can stay go first, so that a car that must move takes nobody's slot.
-    for (std::size_t slot = 0; slot < placed_.size(); ++slot)
-      try_at(slot, course_.start(slot, round_));
+    // Those that can stay go first, so that a car that must move takes nobody's slot. Of two that
+    // would overlap, the larger moves.
+    std::vector<std::size_t> by_size(placed_.size());
+    std::iota(by_size.begin(), by_size.end(), 0);
+    std::ranges::stable_sort(by_size, {},
+                             [&](std::size_t slot) { return course_.cars[slot].radius(); });
+    for (const std::size_t slot : by_size) try_at(slot, course_.start(slot, round_));
     for (std::size_t slot = 0; slot < placed_.size(); ++slot) {
-      if (!placed_[slot] && course_.places.grid.empty()) move(slot);
+      if (!placed_[slot] && may_move(slot)) move(slot);
       if (!placed_[slot]) return refusal(slot);
       starts.push_back(*placed_[slot]);
     }
@@ -47,24 +53,40 @@ class GridFitter {
     return true;
   }
 
-  /// Across the road if it can, so that it has as far to go as before.
+  [[nodiscard]] bool is_set() const { return !course_.places.grid.empty(); }
+
+  /// A set place that would suit no car is the designer's mistake, which moving would hide.
+  bool may_move(std::size_t slot) {
+    const RoadPlace spot = course_.start(slot, round_).spot;
+    return !is_set() || clearance_.is_on_open_road(road_at(route(slot), spot.way, spot.distance),
+                                                   spot.aside, Clearance::Ground::any);
+  }
+
+  /// Across the road if it can, so that it has as far to go as before. Set places may be packed so
+  /// tightly that the nearest room is beyond them all.
   void move(std::size_t slot) {
+    constexpr double step = 0.1;
+    for (int steps = 0; steps <= (is_set() ? 25 : 4); ++steps) {
+      if (try_across(slot, -step * steps) || (steps > 0 && try_across(slot, step * steps))) return;
+    }
+  }
+
+  bool try_across(std::size_t slot, double shift) {
     const CarBox& car = course_.cars[slot];
     const RoadPlace wanted = course_.start(slot, round_).spot;
-    for (const double shift : {0.0, -0.1, 0.1, -0.2, 0.2, -0.3, 0.3, -0.4, 0.4}) {
-      const double distance = wanted.distance + shift;
-      if (distance < 0 || distance > route(slot).length() - car.size.z) continue;
-      const Section road = route(slot).at(distance);
-      for (const double side : {0.6, 0.9, 0.3, 0.0, -0.3, -0.6, -0.9}) {
-        const double aside = (wanted.aside < 0 ? -side : side) * car.room_on(road);
-        if (try_at(slot, {{0, distance, aside}, stand_on_road(road, aside, 0, car)})) return;
-      }
-    }
+    const double distance = wanted.distance + shift;
+    const double least = is_set() && route(slot).closed() ? -route(slot).length() / 2 : 0;
+    if (distance < least || distance > route(slot).length() - car.size.z) return false;
+    const Section road = road_at(route(slot), wanted.way, distance);
+    return std::ranges::any_of(std::array{0.6, 0.9, 0.3, 0.0, -0.3, -0.6, -0.9}, [&](double side) {
+      const double aside = (wanted.aside < 0 ? -side : side) * car.room_on(road);
+      return try_at(slot, {{wanted.way, distance, aside}, stand_on_road(road, aside, 0, car)});
+    });
   }
 
   [[nodiscard]] Error refusal(std::size_t slot) const {
     const std::string car = "the car of seat " + std::to_string(course_.seats[slot]);
-    if (!course_.places.grid.empty()) {
+    if (is_set()) {
       return {"grid[" + std::to_string(course_.grid_place(slot, round_)) + "]",
               car + " would start on nothing, or inside a body, an out zone or another car"};
     }
@@ -85,16 +107,9 @@ class GridFitter {
 MaybeError check_respawn_places(const Course& course, Clearance& clearance) {
   for (const RoadPlace& place : course.places.respawns) {
     const Section road = road_at(course.route, place.way, place.distance);
-    for (std::size_t slot = 0; slot < course.cars.size(); ++slot) {
-      const CarBox& car = course.cars[slot];
-      const auto pose = clearance.settle(slot, stand_on_road(road, place.aside, 0, car), road,
-                                         Clearance::Ground::fixed);
-      if (pose && !clearance.is_enclosed(*pose * car.middle)) continue;
-      return Error{"respawns", "at the place near " +
-                                   course.route.way(place.way).field(road.point) +
-                                   ", the car of seat " + std::to_string(course.seats[slot]) +
-                                   " would stand on nothing, or inside a body or an out zone"};
-    }
+    if (clearance.is_on_open_road(road, place.aside, Clearance::Ground::fixed)) continue;
+    return Error{"respawns", "at the place near " + course.route.way(place.way).field(road.point) +
+                                 ", a car would stand on nothing, or inside a body or an out zone"};
   }
   return std::nullopt;
 }
@@ -109,6 +124,10 @@ MaybeError fit_grid(Course& course, const World& world) {
     if (auto error = GridFitter(course, clearance, round).fit(starts)) return error;
   }
   course.starts = std::move(starts);
+  course.rearmost = race_constant("GRID_SETBACK");
+  for (const Placement& start : course.starts) {
+    course.rearmost = std::min(course.rearmost, start.spot.distance);
+  }
   return std::nullopt;
 }
 

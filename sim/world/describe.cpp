@@ -104,10 +104,7 @@ class Digest {
     add_all(name, type, material, shapes, mass, chassis_mount, part_mount, impulse, speed,
             toughness, charge, skills, std::uint64_t{weapon.index()});
     std::visit([this](const auto& kind) { this->add(kind); }, weapon);
-    // A part that has none of these keeps the bytes that it always had.
-    if (electric || cells || drive || aero || joint || on) {
-      add_all(electric, cells, drive, aero, joint, on);
-    }
+    add_all(electric, cells, drive, aero, joint, on);
   }
 
   std::vector<std::uint8_t> bytes_;

@@ -14,7 +14,9 @@ void transfer_vehicle(Io& io, State& state, const Vehicle& vehicle) {
   auto& [impulse, top_speed, brake, left, right, stabilize, weapon] = state.controls;
   PITWALL_FIELDS(io, state.scale, impulse, top_speed, brake, left, right, stabilize, weapon,
                  state.ram_out);
-  for (auto& dart_frames : state.dart_frames) PITWALL_FIELDS(io, dart_frames);
+  if (vehicle.weapon<Launcher>() != nullptr) {
+    for (auto& dart_frames : state.dart_frames) PITWALL_FIELDS(io, dart_frames);
+  }
   if (vehicle.power()) {
     auto& power = state.power;
     PITWALL_FIELDS(io, power.shaft_rate, power.drawn_c, power.warming_k, power.current_a);

@@ -45,7 +45,7 @@ TEST_CASE("The rules say which skills exist, what they cost and when they are re
   CHECK(race.can_use(0, Skill::boost));
 }
 
-TEST_CASE("A mishap costs the rules' penalty, or puts the car out") {
+TEST_CASE("A mishap takes one of the respawns that the rules allow, or puts the car out") {
   RaceSetup setup = short_contest(1);
   setup.track.bodies = {{.name = "wall",
                          .pose = {{0, 0.1, -1}},

@@ -38,6 +38,64 @@ TEST_CASE("A car that hits a pillar is put in a lane that clears it") {
   if (track.bodies[0].fixed) CHECK(drive.respawns.size() == 1);
 }
 
+TEST_CASE("A respawn adds the rules' penalty to the car's time") {
+  const auto result = [](double penalty_s) {
+    RaceSetup setup{.track = input_track("pillar"), .cars = {builtin_car("control")}, .seed = 1};
+    setup.rules.respawn.penalty_s = penalty_s;
+    return Drive(required(Race::create(setup))).result;
+  };
+  const Standing penalised = result(7);
+  REQUIRE(penalised.respawns == 1);
+  CHECK(penalised.time_s.value() == Approx(result(0).time_s.value() + 7).margin(1e-9));
+}
+
+TEST_CASE("A car with only loose road behind it respawns on that") {
+  TrackSpec track = straight_of(0.6);
+  track.road = false;
+  track.grid = {{0, 0, -0.2}};
+  track.bodies = {fixed_box("floor", {0, -0.15, -1}, {2, 0.1, 4}),
+                  fixed_box("slab", {0, -0.05, -1}, {1, 0.1, 3})};
+  track.bodies[1].fixed = false;
+  const Drive drive(race_of(track, {builtin_car("control")}), 1);
+  REQUIRE(drive.respawns.size() == 1);
+  CHECK(drive.respawns[0].position.y > 0);
+  CHECK(drive.respawns[0].position.z > -2.5);
+}
+
+TEST_CASE("A car that is lifted over a gap is not lifted over a wall just past it") {
+  TrackSpec track = required(track_from(R"({"closed": false, "route": [
+    {"position": [0, 0, 0], "width": 0.4}, {"position": [0, 0, -5], "gap": true},
+    {"position": [0, 0, -6.5]}, {"position": [0, 0, -12]}]})"));
+  track.bodies = {fixed_box("wall", {0, 0.1, -6.8}, {1, 0.2, 0.01})};
+  const Drive drive(race_of(track, {builtin_car("control")}), 2);
+  REQUIRE(drive.respawns.size() == 2);
+  CHECK(std::ranges::min(drive.path, {}, &Vec3::z).z > -6.8);
+}
+
+TEST_CASE("A grid that is too tight for a car makes room for it") {
+  const CarSpec small = required(load_car("kit"));
+  const CarSpec large = builtin_car("control");
+  const CarMeasures of_small = required(measure_car(small));
+  const CarMeasures of_large = required(measure_car(large));
+  const double pitch = of_small.upper.z - of_small.lower.z + 0.002;
+  REQUIRE(of_large.upper.z - of_large.lower.z > pitch + 0.01);
+
+  RaceSetup setup{.track = straight_of(0.15), .cars = {small, large, small, small}};
+  setup.grid = {0, 1, 2, 3};
+  SECTION("where the rules space it") { setup.rules.grid = {.stagger = pitch, .spread = 0}; }
+  SECTION("where the track sets it") {
+    for (int slot = 0; slot < 4; ++slot) setup.track.grid.push_back({0, 0, -2 + pitch * slot});
+  }
+  const Race race = required(Race::create(setup));
+  const auto z = [&](std::size_t slot) { return race.world().car(slot).pose.position.z; };
+  for (const std::size_t slot : {0, 2, 3}) {
+    CHECK((z(slot) + of_small.upper.z < z(1) + of_large.lower.z ||
+           z(slot) + of_small.lower.z > z(1) + of_large.upper.z));
+    if (setup.track.grid.empty()) continue;
+    CHECK(z(slot) + (of_small.lower.z + of_small.upper.z) / 2 == Approx(setup.track.grid[slot].z));
+  }
+}
+
 TEST_CASE("A wall right across the road is never skipped") {
   TrackSpec track = straight_of(0.6);
   track.bodies = {fixed_box("wall", {0, 0.1, -GENERATE(4.09, 4.2, 5.0)}, {1, 0.2, 0.01})};
