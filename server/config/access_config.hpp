@@ -20,6 +20,7 @@ struct AccessConfig {
   std::string public_listen;
   std::string public_web;
   Address public_udp;
+  bool move_to_private = false;
 
   std::filesystem::path tls_cert;
   std::filesystem::path tls_key;

@@ -248,6 +248,8 @@ std::vector<Setting> listed_settings() {
           "move_to", &Config::move_to, "URL",
           "The admin URL of another server of the fleet, to which a drain moves its matches",
           must_parse<Url::parse_http>),
+      {"move_to_private", &Config::move_to_private, "BOOL",
+       "Let a move send players to an address of a private network, since all of them are on it"},
       {"move_ca", &Config::move_ca, "FILE",
        "PEM authorities to trust for that URL, in place of the system's"},
       checked_setting("public_admin", &Config::public_admin, "URL",

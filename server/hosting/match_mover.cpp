@@ -170,11 +170,10 @@ void MatchMover::hand_over(const MovePtr& move, const HttpResponse& acceptance) 
   }
   for (const std::string& host : {listen->address.host, web->address.host}) {
     if (address_.players_may_reach(host)) continue;
-    return fail(
-        move, {"unreachable",
-               fmt::format(
-                   "{} sends players to {} (public_host), which those of this server may not reach",
-                   server, host)});
+    return fail(move, {"unreachable",
+                       fmt::format("{} sends players to {}, which those of this server may not "
+                                   "reach (its public_host, or move_to_private here)",
+                                   server, host)});
   }
   move->stop = {.cause = ReplayPause::Cause::move,
                 .target = folder,

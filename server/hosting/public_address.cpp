@@ -67,10 +67,12 @@ void PublicAddress::note_player(const std::string& ip) {
 }
 
 bool PublicAddress::players_may_reach(const std::string& host) const {
-  // Behind a proxy, or before anyone has come, only the server's own address tells.
+  const Scope scope = scope_of_host(host);
+  // A proxy makes players from the internet look private, so only the operator knows that they are.
+  if (scope == Scope::private_network && !config_.move_to_private) return false;
   const Scope own = scope_of_host(redirect("").host);
   const std::lock_guard lock(mutex_);
-  return scope_of_host(host) >= std::max(own, widest_player_);
+  return scope >= std::max(own, widest_player_);
 }
 
 JsonObject PublicAddress::json(std::string_view asked_as) const {

@@ -27,7 +27,7 @@ class PublicAddress {
   void note_player(const std::string& ip);
 
   /// False if `host` has a narrower scope than this server's own address, or than any that a
-  /// player has come from.
+  /// player has come from. One on a private network needs `move_to_private` too.
   [[nodiscard]] bool players_may_reach(const std::string& host) const;
   /// `asked_as` is the `Host` header of a request, for a port that listens on all addresses.
   [[nodiscard]] JsonObject json(std::string_view asked_as) const;

@@ -37,6 +37,7 @@ spec:
               valueFrom:
                 fieldRef: {fieldPath: status.hostIP}
             # A pod that drains gives its matches to any that is ready, and then to that one alone.
+            # If the nodes' addresses are private, that needs PITWALL_MOVE_TO_PRIVATE too.
             - name: POD_NAME
               valueFrom:
                 fieldRef: {fieldPath: metadata.name}

@@ -24,7 +24,7 @@ TEST_CASE("The public address comes from the settings before what was learned or
 }
 
 TEST_CASE("Players from the internet are not sent to a private address") {
-  const AccessConfig config;
+  const AccessConfig config{.move_to_private = true};
   PublicAddress address(config);
   const std::string inside = GENERATE("10.1.2.3", "172.31.255.255", "192.168.0.1", "100.64.0.1",
                                       "127.0.0.1", "::1", "fd00::1", "fe80::1", "::ffff:10.0.0.1");
@@ -40,8 +40,17 @@ TEST_CASE("Players from the internet are not sent to a private address") {
   CHECK_FALSE(address.players_may_reach("pitwall-1.pitwall.games.svc.cluster.LOCAL."));
 }
 
+TEST_CASE("By default, players who look private as behind a proxy get no private address") {
+  const AccessConfig config{.public_host = "10.0.0.1"};
+  PublicAddress address(config);
+  address.note_player("10.0.0.9");
+  CHECK_FALSE(address.players_may_reach("10.0.0.2"));
+  CHECK_FALSE(address.players_may_reach("node.internal"));
+  CHECK(address.players_may_reach("node.example"));
+}
+
 TEST_CASE("Players are sent to no address that is narrower than their own or their server's") {
-  AccessConfig config;
+  AccessConfig config{.move_to_private = true};
   PublicAddress address(config);
   address.set_bound({.address = {"::", 7777}}, {.address = {"::", 7780}});
   CHECK(address.players_may_reach("localhost"));
