@@ -16,6 +16,22 @@ HttpResponse unknown_lobby_match(const std::string& id) {
   return error_response(404, fmt::format("this lobby has started no match \"{:.64}\"", id));
 }
 
+/// It names only what a player is told, and never the other server's admin URL.
+std::optional<HttpResponse> refuse_left_match(const MatchRegistry& registry,
+                                              const std::string& id) {
+  const std::optional<Departure> departure = registry.departure(id);
+  if (!departure) return std::nullopt;
+  if (!departure->redirect) {
+    if (registry.find(id)) return std::nullopt;
+    return error_response(409, "the match is paused, until a server goes on with it");
+  }
+  return json_response(410, JsonObject()
+                                .add("error", "the match has moved to another server")
+                                .add("reason", "moved")
+                                .add("listen_url", departure->redirect->listen_url)
+                                .add("web_url", departure->redirect->web_url));
+}
+
 HttpResponse too_many_lobby_requests() { return busy_response("the lobby has too many requests"); }
 
 }  // namespace
@@ -82,8 +98,10 @@ void LobbyRoutes::route(HttpRequest request, Respond respond) {
   auto found = find_route(routes(), request);
   if (auto* refusal = std::get_if<HttpResponse>(&found)) return respond(std::move(*refusal));
   const auto& [route, id] = std::get<0>(found);
-  if (route->path.starts_with("/lobby/matches/") && !started_.contains(id)) {
-    return respond(unknown_lobby_match(id));
+  if (route->path.starts_with("/lobby/matches/")) {
+    if (!started_.contains(id)) return respond(unknown_lobby_match(id));
+    auto gone = refuse_left_match(uses_.registry, id);
+    if (gone && route->handle != &LobbyRoutes::again) return respond(*std::move(gone));
   }
   (this->*route->handle)({std::move(request), percent_decoded(id), std::move(respond)});
 }
@@ -136,12 +154,7 @@ void LobbyRoutes::again(ApiCall&& call) {
   offer_match({started_.at(call.match_id).series, call.request.client}, std::move(call.respond));
 }
 
-void LobbyRoutes::send_replay(ApiCall&& call) {
-  // The admin port's answer would name the other server's admin URL.
-  if (uses_.registry.departure(call.match_id))
-    return call.respond(error_response(404, "the match has left this server"));
-  uses_.matches.send_replay(std::move(call));
-}
+void LobbyRoutes::send_replay(ApiCall&& call) { uses_.matches.send_stored_replay(std::move(call)); }
 
 void LobbyRoutes::offer_match(const Started& wanted, Respond respond) {
   if (has_waiting_match(*wanted.series)) return respond(describe(200, wanted.series->latest));

@@ -116,9 +116,13 @@ void MatchRoutes::issue_tickets(ApiCall&& call) {
 }
 
 void MatchRoutes::send_replay(ApiCall&& call) {
+  if (auto gone = refuse_departed(registry_, call.match_id)) return call.respond(*std::move(gone));
+  send_stored_replay(std::move(call));
+}
+
+void MatchRoutes::send_stored_replay(ApiCall&& call) {
   const std::string id = call.match_id;
   if (!is_plain_id(id)) return call.respond(unknown_match(id));
-  if (auto gone = refuse_departed(registry_, id)) return call.respond(*std::move(gone));
   const std::optional<MatchStatus> status = registry_.status(id);
   if (status && !status->over()) return call.respond(match_not_over());
   ask_disk(std::move(call.respond), [this, id, ended_here = status.has_value()]() -> HttpResponse {

@@ -27,6 +27,8 @@ class MatchRoutes {
   void abort_match(ApiCall&& call);
   void issue_tickets(ApiCall&& call);
   void send_replay(ApiCall&& call);
+  /// The same, but it never names an admin URL.
+  void send_stored_replay(ApiCall&& call);
 
  private:
   /// Runs `answer` on the disk's thread, unless too many wait for it.

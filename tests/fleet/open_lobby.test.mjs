@@ -30,12 +30,20 @@ test('One address that uses up its limits shuts no other out', async (t) => {
   assert.deepEqual([status, await order(other)], [429, 201]);
 });
 
-test('The open lobby does not say which admin port a match has moved to', async (t) => {
+test('The open lobby says where players find a match that has moved, and names no admin port', async (t) => {
   const [source, target] = await Promise.all([Server.start(t, patient), Server.start(t, patient)]);
   const matches = `http://${source.web}/lobby/matches`;
   const { id } = await (await fetch(matches, { method: 'POST', body: '{"track": "sprint", "friends": true}' })).json();
   const move = () => source.call('POST', `/v1/matches/${id}/move`, JSON.stringify({ to: `http://${target.admin}` }));
   await until(async () => (await move()).ok);
-  const answer = await fetch(`${matches}/${id}/replay`);
-  assert.deepEqual([answer.status, await answer.json()], [404, { error: 'the match has left this server' }]);
+  for (const [method, tail] of [['GET', ''], ['GET', '/replay'], ['POST', '/start']]) {
+    const answer = await fetch(`${matches}/${id}${tail}`, { method });
+    assert.deepEqual([answer.status, await answer.json()], [410, {
+      error: 'the match has moved to another server',
+      reason: 'moved',
+      listen_url: `tcp://${target.listen}`,
+      web_url: `ws://${target.web}/play`,
+    }]);
+  }
+  assert.equal((await fetch(`${matches}/${id}/again`, { method: 'POST' })).status, 201);
 });
