@@ -163,7 +163,7 @@ void Server::serve() {
   site.sheds_connections = [this] { return refuses_matches(); };
   const SessionDependencies for_sessions{config_,      log_,  metrics_,         *registry_,
                                          connections_, udp_,  walk_in_uploads_, network_,
-                                         work_,        disk_, *store_};
+                                         work_,        disk_, *store_,          *resumer_};
   ports_.start(std::move(site), lobby_routes_->site(),
                [this, for_sessions](std::shared_ptr<Stream> stream) {
                  ports_.public_address().note_player(stream->remote.host);

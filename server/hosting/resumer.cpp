@@ -91,7 +91,7 @@ std::vector<Resumer::Unsent> Resumer::restore_left() {
       unsent.push_back({ids[i], *stop});
     } else if (const auto* reserved = std::get_if<Reserved>(&outcome)) {
       log_.for_match(ids[i]).info("is left to the server at " + reserved->address +
-                                  ", unless it stands still for max_pause_s");
+                                  ", unless a player comes here for it");
       reserved_.push_back(ids[i]);
     } else if (std::optional<MatchStatus> status = seal(ids[i], std::get<Ended>(outcome))) {
       sealed_.push_back(*std::move(status));
@@ -114,10 +114,23 @@ std::optional<Resumer::Reserved> Resumer::reservation(const std::string& id) con
   return Reserved{journal->host.address};
 }
 
+// Not by the lock alone, which some file systems lack.
+bool Resumer::adopt(const std::string& id) {
+  return store_.claims().is_claimed_by_another(id) && store_.claims().adopt(id);
+}
+
+void Resumer::take_for_player(std::string id, std::function<void(bool)> done) {
+  loop_.post([this, id = std::move(id), done = std::move(done)] {
+    if (adopt(id)) settle(id, take_over(id));
+    // One that is being suspended lets go of it in a moment.
+    done(registry_.status(id) || store_.claims().is_claimed_by_another(id));
+  });
+}
+
 std::optional<Resumer::Outcome> Resumer::take_left(const std::string& id) {
   // Before the claim is locked, since its own server may be starting just now and would pass it by.
   if (std::optional<Reserved> reserved = reservation(id)) return *std::move(reserved);
-  if (!store_.claims().adopt(id)) return std::nullopt;
+  if (!adopt(id)) return std::nullopt;
   return take_over(id);
 }
 

@@ -29,10 +29,13 @@ class Resumer {
         loop_(loop) {}
 
   /// At the start: restores or seals all that stopped servers have left, on every core. A match
-  /// of a neighbour is left for that one, until it has stood still for too long.
+  /// of a neighbour is left for that one, until a player asks here or it has stood still too long.
   std::vector<Unsent> restore_left();
   /// Then gives them to the registry.
   void host_restored();
+  /// A player has come here for a match that this server lacks, so here is where to resume it if
+  /// it has been left. `done` says whether to dial again. From any thread.
+  void take_for_player(std::string id, std::function<void(bool)> done);
 
   /// Why this server would not take the match as it is now. It gives the folder's id if it would.
   std::variant<std::string, Rejection> consider(const MovedMatch& offer);
@@ -50,7 +53,9 @@ class Resumer {
   using Outcome = std::variant<MatchOrigin, Ended, JournalStop, Reserved>;
 
   [[nodiscard]] std::optional<Reserved> reservation(const std::string& id) const;
-  /// Empty if a server that runs has it.
+  /// False if a server that runs has it, this one included.
+  bool adopt(const std::string& id);
+  /// Empty if it cannot be adopted.
   std::optional<Outcome> take_left(const std::string& id);
   void watch_reserved();
   void settle(const std::string& id, Outcome outcome);

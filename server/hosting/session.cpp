@@ -162,10 +162,18 @@ class Session : public std::enable_shared_from_this<Session> {
     if (!is_proven) return refuse(otherwise);
     // An earlier process may have ended it, and died before this client heard.
     time_limit_.cancel();
-    uses_.disk.post([this, self = shared_from_this(), named, otherwise] {
-      resume([this, stored = uses_.store.find(named), otherwise] {
-        stored ? tell_result(status_of(*stored)) : refuse(otherwise);
+    uses_.disk.post([this, self = shared_from_this(), named, rejoins, otherwise] {
+      resume([=, this, stored = uses_.store.find(named)] {
+        if (stored) return tell_result(status_of(*stored));
+        rejoins ? ask_to_resume(named, otherwise) : refuse(otherwise);
       });
+    });
+  }
+
+  /// The server that had the match may have stopped since this one started.
+  void ask_to_resume(const std::string& id, const Rejection& otherwise) {
+    uses_.resumer.take_for_player(id, [this, self = shared_from_this(), otherwise](bool may_come) {
+      resume([=, this] { may_come ? hang_up() : refuse(otherwise); });
     });
   }
 

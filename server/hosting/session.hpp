@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/hosting/match_registry.hpp"
+#include "server/hosting/resumer.hpp"
 #include "server/transport/connection.hpp"
 #include "server/transport/quota.hpp"
 
@@ -18,6 +18,7 @@ struct SessionDependencies {
   Loop& work;  ///< Inspects players' cars.
   Loop& disk;
   const ReplayStore& store;
+  Resumer& resumer;
 };
 
 /// Serves one player on any transport: the handshake, the car, a seat, and then carries the

@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import {
   existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync,
 } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { test } from 'node:test';
 import { scratchFolder, verify } from '../evidence/killings.mjs';
-import { Run, pitwall, stateHome, until } from '../fleet/harness.mjs';
+import { Run, listen, pitwall, stateHome, until } from '../fleet/harness.mjs';
 import { Host, audit, webhookReceiver } from './hosts.mjs';
 
 const longRace = { track: 'oval', seats: 1, bots: 1, laps: 50 };
@@ -145,6 +147,22 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     assert.equal(await owner.stop('SIGUSR1'), 0);
     assert.match(await until(async () => (await neighbour.server.show(match)).reason), /stood still/);
   }),
+
+  ...['another', 'the same'].map((which) =>
+    all.test(`A race follows its players to a server that was already running, at ${which} address`, async (t) => {
+      let behind;
+      const proxy = `127.0.0.1:${await listen(t, createServer((socket) =>
+        pipeline(socket, connect(behind.listen.split(':')[1], '127.0.0.1'), socket, () => {})))}`;
+      const env = which === 'the same' ? { PITWALL_PUBLIC_LISTEN: proxy } : {};
+      const old = behind = await Host.open(t, env);
+      const next = await Host.open(t, { ...env, PITWALL_REPLAYS: old.folder });
+      const match = await old.server.create({ seats: 1, rounds: 2 });
+      const player = old.player(match.tickets[0], proxy);
+      await old.reaches(match, 30);
+      behind = next;
+      assert.equal(await old.stop('SIGUSR1'), 0);
+      assert.equal((await audit(t, next.path(`${match.id}.pwr`), [player])).pauses.length, 1);
+    })),
 
   all.test('The only server of a folder resumes its matches at a new address', async (t) => {
     const before = await Host.open(t);
