@@ -170,7 +170,8 @@ class MessageReader {
   explicit MessageReader(std::uint32_t limit = max_message_bytes) : limit_(limit) {}
 
   void feed(ByteView bytes);
-  /// The next whole message, if there is one. A stream that has given an error is beyond repair.
+  /// The next whole message, if there is one. After an error the stream is beyond repair, unless
+  /// its field is `Message.body`: that message was of an unknown kind, and has been passed over.
   Result<std::optional<Message>> next();
 
  private:

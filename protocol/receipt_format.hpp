@@ -5,7 +5,7 @@
 
 namespace pitwall {
 
-/// Covers the physics version, seed, laps, rounds, track, cars and player ids.
+/// Covers the physics version, seed, laps, rounds, track, cars, player ids, rules and grid.
 std::array<std::uint8_t, 16> setup_digest(const MatchSetup& setup);
 
 /// The bytes that a client keeps. A file of receipts is these, one after another. Native builds

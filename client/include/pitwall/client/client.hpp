@@ -67,7 +67,7 @@ struct ClientStats {
   double round_trip_s = 0;
   double lead_frames = 0;  ///< From the last input until its frame was due to close.
   /// How long the server has owed a word: frames in a paced race, and else the answer to a
-  /// keep-alive. After a few seconds, take the stream for dead.
+  /// keep-alive, or to its greeting after a drop. After a few seconds, take the stream for dead.
   double silence_s = 0;
   bool datagrams_work = false;
   std::uint32_t hashes_checked = 0;
@@ -143,7 +143,8 @@ class Client {
   void release(Skill skill);
   /// For a frame of the caller's choice. If that has closed, it takes the next open one.
   void ask(std::uint32_t frame, Action action, Skill skill);
-  /// Gives up the seat for good, and is `done`. Send the output once more.
+  /// Gives up the seat for good. It is `done` at once, and needs its output sent once more. But a
+  /// player who is `reconnecting` is done only when a server has been told, so go on with the loop.
   void leave();
 
   /// Null until it is loaded. Without prediction both are the confirmed race.
