@@ -20,6 +20,7 @@ ContentScope served_content(const Config& config) { return {config.content, fals
 Result<NamedContent> bake_ordered_car(const CarSpec& car, const Config& config,
                                       const Rules& rules) {
   if (const MaybeError error = check_race_limits(car, rules)) return *error;
+  if (const MaybeError error = check_player_art(car)) return *error;
   const Content baked = bake_car(car);
   if (baked.bytes().size() <= config.max_car_bytes) return NamedContent{car.name, baked};
   return Error{"", fmt::format("is {} bytes once baked, and the limit is {} (max_car_bytes)",

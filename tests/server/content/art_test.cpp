@@ -3,6 +3,7 @@
 #include "pitwall/protocol/content.hpp"
 #include "pitwall/sim/race.hpp"
 #include "server/hosting/match_order.hpp"
+#include "server/hosting/player_art.hpp"
 #include "tests/server/content/glb_writer.hpp"
 #include "tests/server/content/loading.hpp"
 
@@ -299,6 +300,36 @@ TEST_CASE("A server refuses a player's look that could hide the race from the ot
   ArtSurface banner = surface_showing(png_file(1, 1));
   banner.positions.back() = 1;
   CHECK_THAT(load_error(inspect_car(bake_car(car_wearing({banner})))), too_far);
+}
+
+TEST_CASE("A server refuses a player's car that the others could not see") {
+  const CarSpec plain = loaded(load_car(example_path("plain.car.json")));
+  const CarMeasures size = loaded(measure_car(plain));
+  // The chassis wears one tetrahedron over the car's box, and every other part a speck.
+  const auto inspected = [&](const ArtMaterial& material, std::vector<std::uint32_t> corners) {
+    CarSpec car = plain;
+    for (PartSpec& part : car.parts) part.look = {{{}, Box{{1e-4, 1e-4, 1e-4}}}};
+    ArtSurface shell{.material = material, .corners = std::move(corners)};
+    const auto [lower, upper] = std::pair(size.lower, size.upper);
+    for (const Vec3 at : {lower, Vec3{upper.x, upper.y, lower.z}, Vec3{upper.x, lower.y, upper.z},
+                          Vec3{lower.x, upper.y, upper.z}}) {
+      for (const double each : {at.x, at.y, at.z})
+        shell.positions.push_back(static_cast<float>(each));
+    }
+    car.parts.at(0).art = std::make_shared<const Art>(Art{{shell}});
+    return inspect_car(bake_car(car));
+  };
+  const std::vector<std::uint32_t> closed{0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2};
+  const std::vector<std::uint32_t> nose{0, 1, 2, 0, 3, 1};
+  CHECK(inspected({}, closed));
+  CHECK(inspected({.double_sided = true}, nose));
+  CHECK_THAT(load_error(inspected({}, nose)), Contains("seen from behind, their looks show 0%"));
+  for (const AlphaMode mode : {AlphaMode::mask, AlphaMode::blend}) {
+    CHECK_THAT(load_error(inspected({.alpha_mode = mode}, closed)), Contains("show 0% of the car"));
+  }
+  for (const char* name : {"heavy", "control", "speed", "kit"}) {
+    CHECK_FALSE(check_player_art(loaded(load_car(name))));
+  }
 }
 
 }  // namespace
