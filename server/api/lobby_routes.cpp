@@ -7,6 +7,7 @@
 #include "server/api/routing.hpp"
 #include "server/base/url.hpp"
 #include "server/config/secrets.hpp"
+#include "server/content/field.hpp"
 #include "server/content/sent_car.hpp"
 
 namespace pitwall {
@@ -34,6 +35,15 @@ std::optional<HttpResponse> refuse_left_match(const MatchRegistry& registry,
 
 HttpResponse too_many_lobby_requests() { return busy_response("the lobby has too many requests"); }
 
+/// Empty if the body gives none.
+std::string start_key_in(const std::string& body) {
+  try {
+    return Field::parse({"body", body}, nullptr)["start_key"].text();
+  } catch (const Refusal&) {
+    return "";
+  }
+}
+
 }  // namespace
 
 std::span<const LobbyRoutes::Route> LobbyRoutes::routes() {
@@ -57,6 +67,7 @@ void LobbyRoutes::recall() {
   for (const LobbyOrders::Order& order : kept_.load()) {
     std::shared_ptr<Series>& series = by_first[order.first_id];
     if (!series) series = std::make_shared<Series>(Series{order.json, {}, order.first_id, {}});
+    series->start_key = order.start_key;
     remember(order.match_id, {series, {}});
   }
 }
@@ -146,6 +157,13 @@ void LobbyRoutes::create(ApiCall&& call) {
 void LobbyRoutes::show(ApiCall&& call) { call.respond(describe(200, call.match_id)); }
 
 void LobbyRoutes::start(ApiCall&& call) {
+  const Series& series = *started_.at(call.match_id).series;
+  if (call.match_id != series.latest ||
+      !same_secret(series.start_key, start_key_in(call.request.body))) {
+    return call.respond(error_response(
+        403,
+        "start_key: only the one who made a match may start it, with the key from that answer"));
+  }
   if (const auto match = uses_.registry.find(call.match_id)) match->end_wait();
   call.respond(describe(202, call.match_id));
 }
@@ -201,8 +219,9 @@ HttpResponse LobbyRoutes::open_match(const Started& wanted) {
   if (const auto* rejection = std::get_if<Rejection>(&placed)) return order_refusal(*rejection);
   const std::string id = std::get<0>(placed)->id();
   if (series->first.empty()) series->first = id;
-  uses_.disk.post(
-      [this, order = LobbyOrders::Order{id, series->first, series->order}] { kept_.keep(order); });
+  series->start_key = random_hex(16);
+  const LobbyOrders::Order order{id, series->first, series->start_key, series->order};
+  uses_.disk.post([this, order] { kept_.keep(order); });
   remember(id, wanted);
   return describe(201, id);
 }
@@ -221,7 +240,9 @@ void LobbyRoutes::remember(const std::string& id, const Started& match) {
 HttpResponse LobbyRoutes::describe(unsigned status, const std::string& id) const {
   const std::optional<MatchStatus> known = uses_.registry.status(id);
   if (!known) return unknown_lobby_match(id);
-  return json_response(status, status_json(*known).add("ticket", "join." + id));
+  JsonObject json = status_json(*known).add("ticket", "join." + id);
+  if (status == 201) json.add("start_key", started_.at(id).series->start_key);
+  return json_response(status, json);
 }
 
 }  // namespace pitwall

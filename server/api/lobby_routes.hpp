@@ -46,6 +46,7 @@ class LobbyRoutes {
     std::optional<MatchPlan> plan;  ///< Empty until this process has needed it.
     std::string first;
     std::string latest;
+    std::string start_key;  ///< Of the latest. Only the request that made it is told.
   };
   struct Started {
     std::shared_ptr<Series> series;

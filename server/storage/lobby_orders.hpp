@@ -11,6 +11,7 @@ class LobbyOrders {
   struct Order {
     std::string match_id;
     std::string first_id;  ///< Of the match that it is a rematch of, or else its own.
+    std::string start_key;
     std::string json;
   };
 

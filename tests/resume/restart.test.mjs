@@ -102,7 +102,8 @@ test('Restarts', { concurrency: true }, (all) => Promise.all([
     assert.equal((await lobby('GET', `/${ordered.id}`)).status, 404);
     host.player(first.ticket);
     await until(async () => (await host.server.show(first)).connected === 1);
-    assert.equal((await lobby('POST', `/${first.id}/start`)).status, 202);
+    const key = JSON.stringify({ start_key: first.start_key });
+    assert.equal((await lobby('POST', `/${first.id}/start`, key)).status, 202);
     await host.reaches(first, 1);
     const [rematch, same] = await Promise.all([again(first), again(first)]);
     assert.deepEqual([rematch.state, rematch.laps, same.id], ['lobby', 7, rematch.id]);

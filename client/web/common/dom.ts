@@ -1,3 +1,5 @@
+import { seatColour } from './palette.js';
+
 /** The page's element of this id, which must be of this type. */
 export function find<Type extends Element>(id: string, type: new () => Type): Type {
   const found = document.getElementById(id);
@@ -13,6 +15,13 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   element.className = className;
   element.append(...children);
   return element;
+}
+
+/** As on the tag above the car. */
+export function seatDisc(seat: number): HTMLElement {
+  const disc = make('span', 'seat', String(seat));
+  disc.style.background = seatColour(seat);
+  return disc;
 }
 
 export function setText(element: Element, text: string): void {

@@ -32,7 +32,8 @@ export class TrackMap {
     }
   }
 
-  show(cars: Car[]): void {
+  /** The dot of the seat `own` lies over the others. */
+  show(cars: Car[], own?: number | null): void {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (width === 0) return;
     const scale = Math.min((width - 2 * margin) / this.size[0], (height - 2 * margin) / this.size[1]);
@@ -43,7 +44,8 @@ export class TrackMap {
     Object.assign(context, { strokeStyle: '#6b7689', lineWidth: 4 / scale, lineCap: 'round', lineJoin: 'round' });
     context.stroke(this.outline);
     Object.assign(context, { strokeStyle: '#10141c', lineWidth: 1.5 / scale });
-    for (const car of [...cars].sort((a, b) => b.rank - a.rank).filter(({ onCourse }) => onCourse)) {
+    const depth = (car: Car) => (cars.indexOf(car) === own ? -1 : car.rank);
+    for (const car of cars.filter(({ onCourse }) => onCourse).sort((a, b) => depth(b) - depth(a))) {
       context.beginPath();
       context.arc(...this.flat(car.position), 4.5 / scale, 0, 2 * Math.PI);
       context.fillStyle = seatColour(cars.indexOf(car));

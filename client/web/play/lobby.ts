@@ -61,6 +61,8 @@ export interface Match {
   laps: number;
   /** Takes any free seat. */
   ticket: string;
+  /** Only in the answer to the one who made the match. */
+  start_key?: string;
   lineup: { bot: boolean }[];
 }
 
@@ -89,7 +91,8 @@ export const checkCar = (json: string, rules: string) =>
   askJson<CarReport>(`/rules/${encodeURIComponent(rules)}/check`, json);
 export const createMatch = (order: Order) => askJson<Match>('/matches', JSON.stringify(order));
 export const fetchMatch = (id: string) => askJson<Match>(matchPath(id));
-export const startMatch = (id: string) => askJson<Match>(matchPath(id, '/start'), '');
+export const startMatch = (id: string, key: string) =>
+  askJson<Match>(matchPath(id, '/start'), JSON.stringify({ start_key: key }));
 export const rematch = (id: string) => askJson<Match>(matchPath(id, '/again'), '');
 
 /** Each is fetched once. */

@@ -35,6 +35,7 @@ function go(step: Step, message = ''): void {
 }
 
 const goTo = (step: Step) => () => { go(step); };
+const admissionTo = ({ id, ticket, start_key: startKey }: Match): Entry => ({ id, ticket, startKey });
 
 /** Gives a field of the address once, so that a ticket stays out of the history. */
 function takeFromLink(name: string): string | null {
@@ -81,9 +82,9 @@ class OpenLobby {
   play(entry: Entry): Step {
     const { id, friends = false } = entry;
     const again = id === undefined ? undefined : goTo(async (signal) => {
-      // A server that has restarted has forgotten the match.
+      // The server remembers only so many matches.
       const next = await rematch(id).catch(() => undefined);
-      await (next ? this.play({ ...entry, id: next.id, ticket: next.ticket }) : this.race(friends))(signal);
+      await (next ? this.play({ ...entry, ...admissionTo(next) }) : this.race(friends))(signal);
     });
     return (signal) => (signal.aborted ? undefined : playMatch(entry, { back: goTo(this.showMenu), again }, signal));
   }
@@ -99,9 +100,9 @@ class OpenLobby {
     if (entry) await this.play(entry)(signal);
   };
 
-  private async entry({ id, ticket }: Match, friends: boolean): Promise<Entry> {
+  private async entry(match: Match, friends: boolean): Promise<Entry> {
     const [car, { track, rules }] = await Promise.all([this.menu.car(), fetchCourse(this.menu.track)]);
-    return { id, ticket, friends, car: car.entry, content: [track, rules, car.baked] };
+    return { ...admissionTo(match), friends, car: car.entry, content: [track, rules, car.baked] };
   }
 
   private race(friends: boolean): Step {

@@ -1,21 +1,24 @@
 // One match on the server, from its room to its results.
 import type { Client, ClientOptions } from 'pitwall';
 
+import { errorText } from '../common/words.js';
 import { fetchMatch, startMatch } from './lobby.js';
 import type { Match } from './lobby.js';
 import { joinMatch, OnlineDrive } from './race/online.js';
 import { RaceScreen } from './race/race_screen.js';
 import { showResults, titleFor } from './results.js';
 import { Room } from './room.js';
+import type { Invitation } from './room.js';
 import { keep, recall } from './storage.js';
 import { showAlert } from './widgets.js';
-import { errorText } from '../common/words.js';
 
 export interface Entry extends Pick<ClientOptions, 'car' | 'content'> {
   ticket: string;
   /** Of a match that the open lobby started. */
   id?: string;
   friends?: boolean;
+  /** Only the one who made the match has it. */
+  startKey?: string;
 }
 
 export interface Exits { back: () => void; again?: () => void }
@@ -25,17 +28,17 @@ export function interruptedEntry(): Entry | undefined {
   return recall('seat', 'sessionStorage') as Entry | undefined;
 }
 
-function invitationTo(id: string) {
-  return {
-    link: new URL(`#join=${id}`, location.href).href,
-    start: () => { startMatch(id).catch((error: unknown) => { showAlert(errorText(error)); }); },
+function invitationTo(id: string, startKey?: string): Invitation {
+  const start = (key: string) => () => {
+    startMatch(id, key).catch((error: unknown) => { showAlert(errorText(error)); });
   };
+  return { link: new URL(`#join=${id}`, location.href).href, start: startKey ? start(startKey) : undefined };
 }
 
 /** Fails if the player is refused, or the server is lost. */
 export async function playMatch(entry: Entry, { back, again }: Exits, signal: AbortSignal): Promise<void> {
-  const { id, friends, ticket, car, content } = entry;
-  const room = new Room(id && friends ? invitationTo(id) : undefined, back);
+  const { id, friends, startKey, ticket, car, content } = entry;
+  const room = new Room(id && friends ? invitationTo(id, startKey) : undefined, back);
   let screen: RaceScreen | undefined;
   let lineup: Match['lineup'] = [];
   let kept = '';
@@ -47,11 +50,13 @@ export async function playMatch(entry: Entry, { back, again }: Exits, signal: Ab
     };
   };
 
+  const forgetSeat = () => { keep('seat', undefined, 'sessionStorage'); };
+  signal.addEventListener('abort', forgetSeat);
   const connection = await joinMatch({ ticket, car, content }, signal, (client) => {
     const race = client.race();
     if (client.rejoinTicket() !== kept) {
       kept = client.rejoinTicket();
-      keep('seat', { id, friends, car, ticket: kept }, 'sessionStorage');
+      keep('seat', { id, friends, startKey, car, ticket: kept }, 'sessionStorage');
     }
     if (screen) return;
     room.show(client);
@@ -61,7 +66,8 @@ export async function playMatch(entry: Entry, { back, again }: Exits, signal: Ab
     if (id) fetchMatch(id).then((match) => { ({ lineup } = match); }, () => undefined);
   });
   const { results, seat, aborted, problem } = await connection.ended.finally(() => {
-    keep('seat', undefined, 'sessionStorage');
+    // A player who has left may have another seat by now.
+    if (!signal.aborted) forgetSeat();
     screen?.stop();
   });
   if (signal.aborted) return;

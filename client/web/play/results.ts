@@ -1,8 +1,8 @@
 import type { Result } from 'pitwall';
 
-import { find, make, setText } from '../common/dom.js';
+import { find, make, seatDisc, setText } from '../common/dom.js';
 import { clockText } from '../common/words.js';
-import { button, element, ordinal, seatDisc, showScreen } from './widgets.js';
+import { button, element, ordinal, showScreen } from './widgets.js';
 
 export interface Row { result: Result; name: string; isOwn: boolean }
 

@@ -1,11 +1,12 @@
 // Where a player waits for the others.
 import type { Client } from 'pitwall';
 
-import { find, make, setText } from '../common/dom.js';
+import { find, make, seatDisc, setText } from '../common/dom.js';
 import { holdUpText } from './race/online.js';
-import { button, element, seatDisc, showScreen } from './widgets.js';
+import { button, element, showScreen } from './widgets.js';
 
-export interface Invitation { link: string; start: () => void }
+/** Only the one who made the match can start it. */
+export interface Invitation { link: string; start?: () => void }
 
 function copyLink(field: HTMLInputElement): void {
   field.select();
@@ -23,7 +24,7 @@ export class Room {
     element('invitation').hidden = !invitation;
     element('only-here').hidden = !['127.0.0.1', 'localhost', '[::1]'].includes(location.hostname);
     Object.assign(button('copy'), { textContent: 'Copy', onclick: () => { copyLink(field); } });
-    Object.assign(button('start'), { hidden: !invitation, disabled: true, onclick: invitation?.start ?? null });
+    Object.assign(button('start'), { hidden: !invitation?.start, disabled: true, onclick: invitation?.start ?? null });
     button('room-back').onclick = leave;
     setText(element('room-title'), 'Connecting…');
     setText(element('room-note'), '');
@@ -35,7 +36,7 @@ export class Room {
     const status = client.status();
     const { phase, seat: own } = status;
     const { trackName, rulesName, seats } = client.roster();
-    const waiting = this.invitation ? 'Invite your friends' : 'Waiting for the others';
+    const waiting = this.invitation?.start ? 'Invite your friends' : 'Waiting for the race to start';
     const busy = phase === 'greeting' ? 'Connecting…' : 'Loading…';
     const title = holdUpText(status) ?? (phase === 'lobby' ? waiting : busy);
     const picture = JSON.stringify([title, own, seats]);

@@ -1,5 +1,4 @@
 import { find, make } from '../common/dom.js';
-import { seatColour } from '../common/palette.js';
 
 export const element = (id: string) => find(id, HTMLElement);
 export const button = (id: string) => find(id, HTMLButtonElement);
@@ -20,13 +19,6 @@ export function showAlert(message: string): void {
 
 export function ordinal(rank: number): string {
   return `${rank}${['th', 'st', 'nd', 'rd'][rank] ?? 'th'}`;
-}
-
-/** As on the tag above the car. */
-export function seatDisc(seat: number): HTMLElement {
-  const disc = make('span', 'seat', String(seat));
-  disc.style.background = seatColour(seat);
-  return disc;
 }
 
 /** From 0 to 1, for the element's style to draw. */

@@ -87,7 +87,7 @@ export class Client {
     this.call('release', skillNumber(skill));
   }
 
-  /** Gives up the seat for good. */
+  /** Gives up the seat for good. One that is reconnecting goes on until a server has been told. */
   leave(): void {
     this.call('leave');
   }

@@ -65,7 +65,7 @@ export class Connection {
     this.dial();
   }
 
-  /** Drops the connection. The car drives on, unless `client.leave()` came first. */
+  /** Drops the connection. The car drives on: to give up its seat, call `client.leave()` and await `ended`. */
   close(): void {
     this.pump();
     this.stop()?.reject(new ConnectionError('closed', 'the connection was closed'));

@@ -174,7 +174,7 @@ export class Show {
     this.stage?.draw({ from, to, share, follow, forces, history: source, moving: playing });
     this.standings.show(state, cars.map((car, at) => ({ ...car, ...results?.find((row) => row.seat === at) })), follow);
     this.log.show(this.marks, state.frame, seat);
-    this.map.show(cars);
+    this.map.show(cars, seat);
     showClock(state, cars[seat ?? leaderOf(cars)]);
   }
 }

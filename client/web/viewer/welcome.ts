@@ -1,7 +1,7 @@
 // The page while it shows no race.
 import type { Result } from 'pitwall';
-import { find, make, setText } from '../common/dom.js';
-import { resultText, seatChip } from './panels/standings.js';
+import { find, make, seatDisc, setText } from '../common/dom.js';
+import { resultText } from './panels/standings.js';
 
 export interface Notice {
   isFault?: boolean;
@@ -20,7 +20,7 @@ export function welcome(message: string, { isFault = false, offer, results }: No
   setText(notice, message);
   notice.classList.toggle('fault', isFault);
   find('results', HTMLElement).replaceChildren(...results?.rows.map((row) => make('li', 'row',
-    make('span', 'rank', row.rank === 0 ? '–' : String(row.rank)), seatChip(row.seat),
+    make('span', 'rank', row.rank === 0 ? '–' : String(row.rank)), seatDisc(row.seat),
     make('span', 'name who', results.names[row.seat] ?? `Seat ${row.seat}`),
     make('span', 'gap', resultText(row)))) ?? []);
   const button = find('offer', HTMLButtonElement);

@@ -1,10 +1,10 @@
 import { framesPerSecond } from 'pitwall';
 import type { Car, RaceState } from 'pitwall';
 
-import { find, make, setText } from '../../common/dom.js';
+import { find, make, seatDisc, setText } from '../../common/dom.js';
 import { TrackMap } from '../../common/map.js';
 import { frameTimeText } from '../../common/words.js';
-import { element, ordinal, seatDisc, setLevel } from '../widgets.js';
+import { element, ordinal, setLevel } from '../widgets.js';
 import type { Drive, Moment } from './drive.js';
 
 const messageMs = 2200;
@@ -51,7 +51,7 @@ export class Hud {
     const own = this.drive.seat === null ? undefined : cars[this.drive.seat];
     const car = own ?? cars.find(({ rank }) => rank === 1);
     const ghostCar = ghost?.to.cars()[0];
-    this.map.show(ghostCar ? [...cars, { ...ghostCar, rank: 2 }] : cars);
+    this.map.show(ghostCar ? [...cars, ghostCar] : cars, this.drive.seat);
     this.rows.forEach((row, seat) => {
       row.style.order = String(cars[seat]?.rank);
       if (row.lastElementChild) setText(row.lastElementChild, this.nameOf(seat));

@@ -22,7 +22,7 @@ const mishaps: Partial<Record<RaceEvent['kind'], string>> = {
 
 /** Why a press did nothing. */
 export function refusalText({ action, skill, effect }: Input, car: Car): string | undefined {
-  const isTooHot = skill === 'boost' && effect === 'not_ready' && car.overheated;
+  const isTooHot = /^(boost|swerve)/.test(skill) && effect === 'not_ready' && car.overheated;
   const reason = isTooHot ? 'the motor is too hot' : reasons[effect];
   return action === 'press' && reason ? `${bindings[skill].label}: ${reason}` : undefined;
 }

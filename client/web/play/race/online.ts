@@ -22,10 +22,8 @@ export async function joinMatch(
       if (!signal.aborted) onUpdate(client);
     },
   });
-  const leave = () => {
-    connection.client.leave();
-    connection.close();
-  };
+  // The connection ends by itself, once a server has been told.
+  const leave = () => { connection.client.leave(); };
   if (signal.aborted) leave();
   signal.addEventListener('abort', leave);
   return connection;

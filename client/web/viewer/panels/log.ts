@@ -1,8 +1,7 @@
-import { find, make } from '../../common/dom.js';
+import { find, make, seatDisc } from '../../common/dom.js';
 import { rescueFocus } from '../controls.js';
 import { isListed } from './marks.js';
 import type { Mark } from './marks.js';
-import { seatChip } from './standings.js';
 
 const linesShown = 6;
 
@@ -36,7 +35,7 @@ export class Log {
   private line(mark: Mark): HTMLElement {
     const { frame, seat, text, colour } = mark;
     const line = make('button', 'line',
-      ...(seat === null ? [] : [seatChip(seat)]), make('span', 'what', text), make('span', 'when', String(frame)));
+      ...(seat === null ? [] : [seatDisc(seat)]), make('span', 'what', text), make('span', 'when', String(frame)));
     line.style.borderLeftColor = colour;
     line.onclick = () => { this.onPick(mark); };
     return line;

@@ -1,15 +1,7 @@
 import type { Car, RaceState, Result } from 'pitwall';
-import { find, make, setText } from '../../common/dom.js';
-import type { Follow } from '../../common/race.js';
-import { seatColour } from '../../common/palette.js';
-import type { Race } from '../../common/race.js';
+import { find, make, seatDisc, setText } from '../../common/dom.js';
+import type { Follow, Race } from '../../common/race.js';
 import { clockText, seatName } from '../../common/words.js';
-
-export function seatChip(seat: number): HTMLElement {
-  const chip = make('span', 'seat', String(seat));
-  chip.style.background = seatColour(seat);
-  return chip;
-}
 
 export function resultText({ timeS, status }: Pick<Result, 'timeS' | 'status'>): string {
   return timeS === null ? status : clockText(timeS);
@@ -25,7 +17,7 @@ function makeRow(race: Race, seat: number) {
   const [rank, gap] = [make('span', 'rank'), make('span', 'gap')];
   const [charge, health] = [make('i', 'charge'), make('i', 'health')];
   const name = [seatName(race, seat), race.seats[seat]?.team].filter(Boolean).join(' · ');
-  const button = make('button', 'row', rank, seatChip(seat),
+  const button = make('button', 'row', rank, seatDisc(seat),
     make('span', 'who', make('span', 'name', name), make('span', 'bars', charge, health)), gap);
   return { button, rank, gap, charge, health };
 }
