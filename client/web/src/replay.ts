@@ -29,7 +29,7 @@ const pause: layouts.Layout<Pause> = {
   read: (f) => ({ frame: f.u32(), cause: pauseCauses[f.i32()] ?? 'crash', durationS: f.u32() / 1000 }),
 };
 
-/** A key is a PEM file's text or 64 hexadecimal digits. With none, a replay of a match is `untrusted`. */
+/** A text holds keys as PEM or as 64 hexadecimal digits. With no key, a replay of a match is `untrusted`. */
 export interface ReplayOptions {
   /** The public keys that may have signed it. Under any other, or unsigned, it is a `mismatch`. */
   keys?: string[];
@@ -40,20 +40,20 @@ export interface ReplayOptions {
   wasm?: WasmSource;
 }
 
-/** `pitwall keygen --public` follows the digits with a comment. */
-const hexKey = /^\s*([0-9a-f]{64})\s*(#.*\s*)?$/i;
-/** The DER of an Ed25519 public key has a fixed beginning. */
-const pemKey = /MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)/;
+/** A comment, a key in hexadecimal, or one in PEM, whose DER has a fixed beginning. */
+const keyPattern = /#.*|\b([0-9a-fA-F]{64})\b|MCowBQYDK2VwAyEA([A-Za-z0-9+/]{43}=)/g;
 
 /** @internal */
-export function isPublicKey(key: string): boolean {
-  return hexKey.test(key) || pemKey.test(key);
+export function keyBytesIn(text: string): number[] {
+  return [...text.matchAll(keyPattern)].flatMap(([, hex = '', base64 = '']) => [
+    ...Array.from(hex.matchAll(/../g), ([pair]) => parseInt(pair, 16)),
+    ...Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
+  ]);
 }
 
-function readKey(key: string): number[] {
-  const [hex, base64] = [hexKey.exec(key)?.[1], pemKey.exec(key)?.[1]];
-  if (hex) return Array.from(hex.matchAll(/../g), ([pair]) => parseInt(pair, 16));
-  if (base64) return Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+function readKeys(text: string): number[] {
+  const bytes = keyBytesIn(text);
+  if (bytes.length > 0) return bytes;
   throw new TypeError('keys: give each Ed25519 public key as PEM or as 64 hexadecimal digits');
 }
 
@@ -72,7 +72,7 @@ export class Replay {
     const { keys: required = [], trustedKeys = [], anySigner = false } = options;
     const lenience = anySigner ? strangers.accepted : strangers.untrusted;
     const [given, policy] = required.length > 0 ? [required, strangers.mismatch] : [trustedKeys, lenience];
-    const keys = new Uint8Array(given.flatMap(readKey));
+    const keys = new Uint8Array(given.flatMap(readKeys));
     const wasm = await Wasm.load(options.wasm);
     return new Replay(wasm, wasm.lend(file, (fileAt) => wasm.lend(keys, (keysAt) =>
       wasm.call('replay_open_trusting', fileAt, file.length, keysAt, keys.length / keyBytes, policy))));
