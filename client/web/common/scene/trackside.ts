@@ -35,7 +35,7 @@ function edging({ ways, hasLanes }: Route, accent: string): Mesh[] {
   const casing = new MeshLambertMaterial({ color: hasLanes ? '#5b9bf0' : '#98a1b0', side: DoubleSide, ...beneath(1) });
   const line = new MeshLambertMaterial({ color: '#e9ecf1', side: DoubleSide, ...beneath(-1) });
   const joints = new MeshLambertMaterial({
-    map: seams(), side: DoubleSide, transparent: true, opacity: 0.3, depthWrite: false, ...beneath(-1),
+    map: seams(), transparent: true, opacity: 0.3, depthWrite: false, ...beneath(-1),
   });
   const outside = (side: number, up: (section: Section) => number): Edge =>
     (section) => across(section, side * (section.width / 2 + thickness(section)), up(section));

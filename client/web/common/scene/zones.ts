@@ -24,7 +24,7 @@ const patterns = {
   chevrons: (context) => { context.stroke(new Path2D('M10 46L32 20L54 46')); },
   slats: (context) => { context.stroke(new Path2D('M0 8H64M20 48L32 34L44 48')); },
   streaks: (context) => { context.stroke(new Path2D('M16 4V30M48 36V60')); },
-  ripples: (context) => { context.stroke(new Path2D('M0 32Q16 14 32 32T64 32')); },
+  ripples: (context) => { context.stroke(new Path2D('M-32 32Q-16 50 0 32T32 32T64 32T96 32')); },
   rings: (context) => { context.stroke(new Path2D('M14 32a18 18 0 1 0 36 0a18 18 0 1 0-36 0')); },
   crosses: (context) => { context.stroke(new Path2D('M32 16V48M16 32H48')); },
   hatching: (context) => { context.stroke(new Path2D('M-16 16L16-16M0 64L64 0M48 80L80 48')); },
@@ -103,8 +103,10 @@ function floor({ cuts }: Zone, route: Route, map: Texture, [x, , z]: Vector): Me
   });
   geometry.setAttribute('uv', new Float32BufferAttribute(uv, 2));
   geometry.computeVertexNormals();
-  const coat = new MeshLambertMaterial({ map, transparent: true, depthWrite: false, side: DoubleSide, ...beneath(-2) });
-  return Object.assign(new Mesh(geometry, coat), { receiveShadow: true });
+  // It has one side, or from afar it would show through the back of a loop.
+  const coat = new MeshLambertMaterial({ map, transparent: true, depthWrite: false, ...beneath(-2) });
+  // First of all that can be seen through, so that it covers no flame or ghost.
+  return Object.assign(new Mesh(geometry, coat), { receiveShadow: true, renderOrder: -1 });
 }
 
 function air({ cuts }: Zone, color: string): Mesh {
