@@ -61,6 +61,24 @@ test('it takes rules, laps, rounds, a grid and a seed of 64 bits', async (t) => 
     [['plain-chip', 'chip', 'abs', ['boost']]]);
 });
 
+test("a car's wheels bear its weight and roll at its speed, and an electric motor has readings", async (t) => {
+  const rules = await bake(scratch(t), 'open');
+  const race = await LocalRace.create({ ...await optionsFor(t, sprint, ['kit', 'speed']), rules });
+  while (race.state().clockFrames < 40) race.step();
+  const kindOf = ({ part }) => race.pieces.find((piece) => piece.seat === 0 && piece.part === part).kind;
+  const tires = race.wheels(0).filter((wheel) => kindOf(wheel) === 'tire');
+  const speed = Math.hypot(...race.cars()[0].velocity);
+  assert.equal(tires.length, 4);
+  for (const { speedMps } of tires) assert(Math.abs(speedMps / speed - 1) < 0.2, `${speedMps} at ${speed}`);
+  const weightN = tires.reduce((sum, { loadN }) => sum + loadN, 0);
+  assert(weightN > 0.9 && weightN < 1.6, `${weightN} N`);
+
+  const [{ rpm, currentA, volts, chargeLeft, temperatureC }, simple] = race.motors();
+  assert.equal(simple, null);
+  assert(rpm > 2000 && currentA > 0 && volts > 1 && volts < 3.3 && chargeLeft > 0.99 && chargeLeft < 1);
+  assert(temperatureC > 15 && temperatureC < 40);
+});
+
 test('a race that was rolled back records what stood, and never passes for a match', async (t) => {
   const options = { ...await optionsFor(t, sprint, ['speed', 'heavy']), drivers: ['player', 'bot'] };
   const race = await LocalRace.create(options);

@@ -7,6 +7,7 @@ export type { Connection, ConnectOptions } from './connection.js';
 export { LocalRace } from './local.js';
 export type { Driver, LocalInput, LocalRaceOptions } from './local.js';
 export type { Frame, Race } from './race.js';
+export type { ElectricMotor, Wheel } from './readings.js';
 export { Replay } from './replay.js';
 export type { Pause, ReplayOptions } from './replay.js';
 export * from './types.js';

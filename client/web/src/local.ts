@@ -125,8 +125,8 @@ export class LocalRace extends Race {
 
   /** Runs one frame with the players' inputs, up to 128. Once the race is over it does nothing. */
   step(inputs: readonly LocalInput[] = []): void {
-    this.require(this.wasm.lend(inputBytes(inputs), (at) =>
-      this.wasm.call('local_step', this.local, at, layouts.input.size, inputs.length)));
+    const run = (at: number) => this.wasm.call('local_step', this.local, at, layouts.input.size, inputs.length);
+    this.require(inputs.length === 0 ? run(0) : this.wasm.lend(inputBytes(inputs), run));
   }
 
   /** Those of the last frame that ran, the bots' too, with what each did. None after a restore. */

@@ -1,6 +1,8 @@
 import { imageFacts, surfaceMaterial, surfaceOf, surfaceVertexBytes } from './art.js';
 import type { ArtImage, Surface } from './art.js';
 import * as layouts from './layouts.js';
+import { motor, wheel } from './readings.js';
+import type { ElectricMotor, Wheel } from './readings.js';
 import type {
   Car, ClassPart, Contact, Mark, Mesh, Piece, PieceState, RaceState, Seat, Section, Vector,
 } from './types.js';
@@ -108,6 +110,16 @@ export class Race {
   /** By seat. */
   cars(): Car[] {
     return this.wasm.list(layouts.car, 'race_cars', this.handle);
+  }
+
+  /** A seat's tires and rollers, in the order of their names. None in a replay of physics 1. */
+  wheels(seat: number): Wheel[] {
+    return this.wasm.list(wheel, 'race_wheels', this.handle, seat);
+  }
+
+  /** By seat. Null for a car whose motor is not electric. */
+  motors(): (ElectricMotor | null)[] {
+    return this.wasm.list(motor, 'race_motors', this.handle);
   }
 
   /** The zones that a seat's car is in at the current frame. */
