@@ -8,15 +8,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 
 import { listen, pitwall, Run, Server, until } from '../fleet/harness.mjs';
-import { launchBrowser, openPage, packageUrl, patient, scratch, startLink, webFolder } from './harness.mjs';
+import { enter, packageUrl, patient, replayOf, scratch, startLink, webFolder } from './harness.mjs';
 
-const { Client, connect } = await import(packageUrl);
-
-async function enter(t, url, options) {
-  const connection = await connect(url, options);
-  t.after(() => connection.close());
-  return connection;
-}
+const { Client } = await import(packageUrl);
 
 async function waitInLobby(t, options) {
   const server = await Server.start(t, patient);
@@ -97,8 +91,7 @@ test('whoever comes back after the end gets the results, and a player its receip
   }
   assert.deepEqual(reloaded.client.receipts(), player.client.receipts());
   const folder = scratch(t);
-  const replay = await server.call('GET', `/v1/matches/${match.id}/replay`);
-  writeFileSync(join(folder, 'match.pwr'), new Uint8Array(await replay.arrayBuffer()));
+  writeFileSync(join(folder, 'match.pwr'), await replayOf(server, match));
   writeFileSync(join(folder, 'receipts'), player.client.receipts());
   const { public_key: key } = await (await server.call('GET', '/v1/key')).json();
   writeFileSync(join(folder, 'key.pub'), key);
@@ -140,19 +133,4 @@ test('the module may be named by a string', async (t) => {
     assert.equal((await Client.create({ wasm })).status().phase, 'greeting');
   }
   await assert.rejects(Client.create({ wasm: 'absent.wasm' }), /absent\.wasm/);
-});
-
-test("the viewer refuses a player's ticket and leaves the seat alone", async (t) => {
-  const server = await Server.start(t, patient);
-  const match = await server.create({ seats: 2 });
-  const { client } = await enter(t, `ws://${server.web}/play`, { ticket: match.tickets[0] });
-  await until(() => client.status().phase === 'lobby');
-  const browser = await launchBrowser(t);
-  for (const ticket of [match.tickets[0], client.rejoinTicket()]) {
-    const page = await openPage(t, browser);
-    await page.goto(`http://${server.web}/#watch=${ticket}`);
-    await page.waitForFunction(() => /Cannot show|Waiting for/.test(document.getElementById('notice').textContent));
-    assert.match(await page.textContent('#notice'), /use the match's spectator ticket/);
-  }
-  assert.deepEqual([client.status().done, (await server.show(match)).connected], [false, 1]);
 });

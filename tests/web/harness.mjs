@@ -9,7 +9,7 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 
-import { inTree, listen, pitwall } from '../fleet/harness.mjs';
+import { inTree, listen, pitwall, until } from '../fleet/harness.mjs';
 
 export { patient } from '../fleet/harness.mjs';
 export const buildFolder = dirname(pitwall);
@@ -46,6 +46,21 @@ export async function bake(folder, content, name = 'content.baked') {
   const path = join(folder, name);
   await run(folder, pitwall, 'bake', content, path);
   return readFileSync(path);
+}
+
+/** Connects with the package, until the test ends. */
+export async function enter(t, url, options) {
+  const connection = await (await import(packageUrl)).connect(url, options);
+  t.after(() => connection.close());
+  return connection;
+}
+
+/** Waits until the server has sealed it. */
+export function replayOf(server, match) {
+  return until(async () => {
+    const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
+    return response.ok && Buffer.from(await response.arrayBuffer());
+  });
 }
 
 /** A proxy before one of the server's ports. While `down`, it closes each new connection. */

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { inTree, pitwall, readTree, Server, until } from '../fleet/harness.mjs';
-import { packageUrl, patient, run, scratch } from './harness.mjs';
+import { inTree, readTree, Server, until } from '../fleet/harness.mjs';
+import { bake, enter, packageUrl, patient, scratch } from './harness.mjs';
 
-const { connect, Replay } = await import(packageUrl);
+const { Replay } = await import(packageUrl);
 const kit = JSON.parse(readTree('server/content/builtin/kit.car.json'));
 const own = { ...kit, name: 'mine' };
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -24,27 +24,18 @@ async function answer(status, ...request) {
   return json;
 }
 
-async function enter(t, server, options) {
-  const connection = await connect(`ws://${server.web}/play`, { predict: false, ...options });
-  t.after(() => connection.close());
-  return connection;
-}
-
+const enterLobby = (t, server, options) => enter(t, `ws://${server.web}/play`, { predict: false, ...options });
 const seated = (connection) => until(() => connection.client.status().seat !== null);
 
 async function assertRefused(t, server, options, reason, message = /./) {
-  await assert.rejects((await enter(t, server, options)).ended, { reason, message });
+  await assert.rejects((await enterLobby(t, server, options)).ended, { reason, message });
 }
 
 test('an open lobby', async (t) => {
   const server = await Server.start(t, patient);
   const folder = scratch(t);
-  const bake = async (source) => {
-    await run(folder, pitwall, 'bake', source, 'out.baked');
-    return readFileSync(join(folder, 'out.baked'));
-  };
   writeFileSync(join(folder, 'own.car.json'), JSON.stringify(own));
-  const ownBaked = await bake('own.car.json');
+  const ownBaked = await bake(folder, 'own.car.json');
   const check = (car, rules = 'battle', status = 200) => answer(status, server, 'POST', `/rules/${rules}/check`, car);
 
   await t.test('lists what there is, and serves it baked', async () => {
@@ -55,7 +46,7 @@ test('an open lobby', async (t) => {
     assert.deepEqual(cars.find(({ name }) => name === 'heavy').legal_in, ['battle', 'open']);
     assert.deepEqual(catalogue.motors.map(({ name }) => name), ['stock', 'torque', 'light', 'hyper', 'sprint']);
     const track = await (await ask(server, 'GET', '/tracks/%73print')).arrayBuffer();
-    assert.deepEqual(Buffer.from(track), await bake(inTree('tests/protocol/content/sprint.track.json')));
+    assert.deepEqual(Buffer.from(track), await bake(folder, inTree('tests/protocol/content/sprint.track.json')));
     await answer(404, server, 'GET', '/tracks/..%2Fcontent%2Fsprint');
     await answer(405, server, 'DELETE', '/matches');
   });
@@ -102,10 +93,17 @@ test('an open lobby', async (t) => {
     await assertRefused(t, server, { car: `{${' '.repeat(256 * 1024)}}` }, 'car', /the limit is 262144/);
   });
 
+  await t.test('holds the look of a car in an order to the same bounds', async () => {
+    const wing = { name: 'wing', type: 'body', shapes: [{ box: [0.01, 0.01, 0.01] }], look: [{ sphere: 1 }] };
+    const players = [{ car: { ...own, parts: [wing] } }, {}];
+    const response = await server.call('POST', '/v1/matches', JSON.stringify({ track: 'sprint', players }));
+    assert.match((await response.json()).error, /players\[0\]\.car.*reaches more than 50 mm/);
+  });
+
   await t.test('takes a seat\'s fixed car as JSON, and no other', async () => {
     const { tickets: [ticket] } = await server.create({ players: [{ car: own }, {}] });
     await assertRefused(t, server, { ticket, car: JSON.stringify(kit) }, 'car', /must race the car "mine"/);
-    await seated(await enter(t, server, { ticket, car: `\uFEFF// Mine\r\n${JSON.stringify(own)}` }));
+    await seated(await enterLobby(t, server, { ticket, car: `\uFEFF// Mine\r\n${JSON.stringify(own)}` }));
   });
 
   await t.test('races friends who join by its ticket, and gives their replay and one rematch', async () => {
@@ -113,12 +111,16 @@ test('an open lobby', async (t) => {
     const path = `/matches/${match.id}`;
     const { tracks } = await answer(200, server, 'GET', '');
     assert.equal(tracks.find((track) => track.sha256 === match.track_sha256).name, 'sprint');
-    assert.equal((await answer(202, server, 'POST', `${path}/start`)).state, 'lobby');
+    const start = (status, key) => answer(status, server, 'POST', `${path}/start`, { start_key: key });
+    assert.equal((await start(202, match.start_key)).state, 'lobby');
     const players = await Promise.all([JSON.stringify(own), 'speed'].map(
-      (car) => enter(t, server, { ticket: match.ticket, car })));
+      (car) => enterLobby(t, server, { ticket: match.ticket, car })));
     await Promise.all(players.map(seated));
     await answer(409, server, 'GET', `${path}/replay`);
-    await answer(202, server, 'POST', `${path}/start`);
+    for (const key of [undefined, '', match.ticket]) await start(403, key);
+    const { state, start_key: shown } = await answer(200, server, 'GET', path);
+    assert.deepEqual([state, shown], ['lobby', undefined]);
+    await start(202, match.start_key);
     await until(() => players[0].client.status().phase === 'racing');
     await assertRefused(t, server, { ticket: match.ticket }, 'full');
     const [{ seat, endHash }] = await Promise.all(players.map(({ ended }) => ended));
@@ -133,7 +135,10 @@ test('an open lobby', async (t) => {
 
     const rematch = await answer(201, server, 'POST', `${path}/again`);
     assert.notEqual(rematch.id, match.id);
-    assert.equal((await answer(200, server, 'POST', `${path}/again`)).id, rematch.id);
+    const same = await answer(200, server, 'POST', `${path}/again`);
+    assert.deepEqual([same.id, same.start_key], [rematch.id, undefined]);
+    await answer(403, server, 'POST', `/matches/${rematch.id}/start`, { start_key: match.start_key });
+    await answer(202, server, 'POST', `/matches/${rematch.id}/start`, { start_key: rematch.start_key });
   });
 
   await t.test('knows no match of the admin port', async () => {
@@ -166,7 +171,7 @@ test('a server with tickets starts nothing from the web port, and gives nothing 
   assert.deepEqual(await answer(200, server, 'GET', ''), { open: false });
   const match = await server.create({ seats: 2 });
   await assertRefused(t, server, { ticket: `join.${match.id}` }, 'ticket');
-  await seated(await enter(t, server, { ticket: match.tickets[0], car: JSON.stringify(own) }));
+  await seated(await enterLobby(t, server, { ticket: match.tickets[0], car: JSON.stringify(own) }));
   await server.call('DELETE', `/v1/matches/${match.id}`);
   for (const path of ['/tracks/sprint', `/matches/${match.id}`, `/matches/${match.id}/replay`]) {
     await answer(403, server, 'GET', path);

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { connect as dial, createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
-import { freePort, inTree, listen, pitwall, Run, Server, until } from '../fleet/harness.mjs';
-import { packageUrl, patient, recordRace, run, scratch } from './harness.mjs';
+import { freePort, inTree, pitwall, Run, Server, until } from '../fleet/harness.mjs';
+import { bake, enter, packageUrl, patient, recordRace, replayOf, run, scratch, startLink } from './harness.mjs';
 
 const { connect, Replay } = await import(packageUrl);
 const sprint = inTree('tests/protocol/content/sprint.track.json');
@@ -13,14 +12,8 @@ const sprint = inTree('tests/protocol/content/sprint.track.json');
 async function joinMatch(t, order, options = {}) {
   const server = await Server.start(t, patient);
   const match = await server.create(order);
-  const connection = await connect(`ws://${server.web}/play`, { ticket: match.tickets[0], ...options });
-  t.after(() => connection.close());
+  const connection = await enter(t, `ws://${server.web}/play`, { ticket: match.tickets[0], ...options });
   return { server, match, connection, client: connection.client };
-}
-
-async function saveReplay(server, match, path) {
-  const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
-  writeFileSync(path, new Uint8Array(await response.arrayBuffer()));
 }
 
 test('the package carries the licences of what is inside its code and its module', () => {
@@ -66,40 +59,35 @@ test('a client sees the roster, and plays rules that it was not built with', asy
 
 test('a client with its own car keeps its seat through a cut, and its receipts verify', async (t) => {
   const folder = scratch(t);
-  await run(folder, pitwall, 'bake', inTree('examples/plain.car.json'), 'plain.baked');
   const server = await Server.start(t, patient);
   // Paced, or the race would be over before the client is back.
   const match = await server.create({ track: 'oval', seats: 1, laps: 9 });
-  const sockets = [];
-  const port = await listen(t, createServer((near) => {
-    const far = dial(Number(server.web.split(':')[1]), '127.0.0.1');
-    for (const [from, to] of [[near, far], [far, near]]) {
-      from.setNoDelay().on('error', () => {}).on('close', () => to.destroy()).pipe(to);
-    }
-    sockets.push(near);
-  }));
+  const link = await startLink(t, server);
 
-  let cut = false;
+  let cutAt;
   let stopping;
-  const { client, ended } = await connect(`ws://127.0.0.1:${port}/play`, {
+  const { client, ended } = await connect(link.url, {
     ticket: match.tickets[0],
-    car: readFileSync(join(folder, 'plain.baked')),
+    car: await bake(folder, inTree('examples/plain.car.json')),
     onUpdate(player) {
       const { frame, inputsApplied } = player.status();
       if (frame > 0 && inputsApplied === 0) player.press('jump');
-      if (frame > 30 && inputsApplied > 0 && !cut) cut = { frame, socket: sockets[0].destroy() };
+      if (frame > 30 && inputsApplied > 0 && !cutAt) {
+        cutAt = frame;
+        link.cut();
+      }
       // Further than prediction goes without the server.
-      if (cut && frame > cut.frame + 90) stopping ??= server.call('DELETE', `/v1/matches/${match.id}`);
+      if (cutAt && frame > cutAt + 90) stopping ??= server.call('DELETE', `/v1/matches/${match.id}`);
     },
   });
   const { endHash, desyncs, aborted } = await ended;
-  assert.deepEqual([sockets.length, desyncs, aborted], [2, 0, true]);
+  assert.deepEqual([link.pairs.length, desyncs, aborted], [2, 0, true]);
   await stopping;
   assert.equal(client.race().state().hash, endHash);
   assert.equal(client.race().seats[0].carName, 'plain');
   assert.equal(client.content().length, 3);
 
-  await saveReplay(server, match, join(folder, 'match.pwr'));
+  writeFileSync(join(folder, 'match.pwr'), await replayOf(server, match));
   writeFileSync(join(folder, 'receipts'), client.receipts());
   const verdict = JSON.parse(await run(folder, pitwall, 'verify', '--json', 'match.pwr', '--receipts', 'receipts'));
   assert.deepEqual([verdict.verdict, verdict.hash], ['holds', endHash]);
@@ -150,9 +138,7 @@ test("only the signer's key vouches for a replay", async (t) => {
   for (const name of ['ours', 'theirs']) await run(folder, pitwall, 'keygen', name);
   const server = await Server.start(t, { ...patient, PITWALL_SIGNING_KEY: join(folder, 'ours') });
   const match = await server.create({ seats: 1, bots: 1, pace: 'fast' });
-  await until(async () => (await server.show(match)).state === 'finished');
-  await saveReplay(server, match, join(folder, 'match.pwr'));
-  const file = readFileSync(join(folder, 'match.pwr'));
+  const file = await replayOf(server, match);
 
   const judge = async (bytes, ...names) => {
     const keys = names.map((name) => readFileSync(join(folder, `${name}.pub`), 'utf8'));
@@ -167,6 +153,9 @@ test("only the signer's key vouches for a replay", async (t) => {
   const theirs = readFileSync(join(folder, 'theirs.pub'), 'utf8');
   assert.equal((await statusWith({ trustedKeys: [theirs] })).verdict, 'untrusted');
   assert.equal((await statusWith({ trustedKeys: [theirs, printed] })).verdict, 'holds');
+  for (const ours of [printed, readFileSync(join(folder, 'ours.pub'), 'utf8')]) {
+    assert.equal((await statusWith({ keys: [`${theirs}${ours}`.replaceAll('\n', '\r\n')] })).verdict, 'holds');
+  }
   assert.equal((await statusWith({ anySigner: true })).verdict, 'holds');
   const [{ seed, trackSha256, carSha256s }, shown] = [await statusWith(), await server.show(match)];
   assert.deepEqual([Number(seed), trackSha256, carSha256s],

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { inTree, pitwall, Run, Server, until } from '../fleet/harness.mjs';
 import { Host } from '../resume/hosts.mjs';
 import { launchBrowser, openPage, packageUrl, patient, run, scratch, startLink } from './harness.mjs';
-import { assertWellBehaved, openPlainPage, shows } from './viewer_harness.mjs';
+import { assertWellBehaved, findPixels, openPlainPage, shows } from './viewer_harness.mjs';
 
 const { Replay } = await import(packageUrl);
 const phone = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
@@ -86,6 +86,9 @@ test('the play page', { concurrency: 2 }, async (t) => {
     await pick(friend, 'car', 'heavy');
     await friend.tap('#join');
     await shows(host, 'room-seats', 'Friendheavy');
+    await shows(friend, 'room-title', 'Waiting for the race');
+    assert(await friend.isHidden('#start'));
+    await host.reload();
     await host.click('#start');
     await shows(host, 'standings', '(bot)');
 
@@ -245,13 +248,16 @@ test('the play page', { concurrency: 2 }, async (t) => {
   check('draws the car in the garage, and the race', async (t) => {
     const page = await openPage(t, browser, { viewport: { width: 480, height: 270 }, reducedMotion: 'reduce' });
     await page.addInitScript(() => localStorage.setItem('pitwall.choice', '{"track": "sprint"}'));
-    const showsRed = (selector) => until(async () => page.evaluate(async (numbers) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(numbers)]));
-      const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
-      context.drawImage(image, 0, 0);
-      const { data } = context.getImageData(image.width / 2 - 15, 0.35 * image.height, 30, 0.5 * image.height);
-      return data.filter((red, at) => at % 4 === 0 && red > 150 && data[at + 1] < 90 && data[at + 2] < 90).length > 80;
-    }, [...await page.screenshot({ clip: await page.locator(selector).boundingBox() })]));
+    // Software WebGL would spend every core on pictures that nobody looks at.
+    await page.addInitScript(() => {
+      const request = requestAnimationFrame;
+      window.requestAnimationFrame = (draw) => setTimeout(request, 500, draw);
+    });
+    const showsRed = (selector) => until(async () => {
+      const { x, y, width, height } = await page.locator(selector).boundingBox();
+      const clip = { x: x + width / 2 - 15, y: y + 0.35 * height, width: 30, height: 0.5 * height };
+      return (await findPixels(page, clip, (r, g, b) => r > 150 && g < 90 && b < 90))[0].length > 80;
+    });
     await page.goto(address);
     await page.click('#open-garage');
     await showsRed('#turntable');

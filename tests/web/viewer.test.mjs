@@ -1,18 +1,19 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { inTree, pitwall, readTree, Run, Server, until } from '../fleet/harness.mjs';
-import { launchBrowser, openPage, packageUrl, patient, recordRace, run, scratch } from './harness.mjs';
+import { launchBrowser, openPage, packageUrl, patient, recordRace, replayOf, run, scratch } from './harness.mjs';
 import {
-  assertWellBehaved, countPixels, drop, holdInMidRace, openPlainPage, shows, showsFrame, smallScreen,
+  assertWellBehaved, countPixels, drop, findPixels, holdInMidRace, openPlainPage, shows, showsFrame, smallScreen,
 } from './viewer_harness.mjs';
 
 const { Replay } = await import(packageUrl);
 const sprint = inTree('tests/protocol/content/sprint.track.json');
 const markup = '<img src=x>';
+const view = async (t, path, env) => (await new Run(t, pitwall, ['view', '--json', path], env).firstLine()).url;
 
 test('the viewer', async (suite) => {
   const browser = await launchBrowser(suite);
@@ -88,9 +89,9 @@ test('the viewer', async (suite) => {
       writeFileSync(join(folder, 's.scene.json'), JSON.stringify(scene));
       const printed = await run(folder, pitwall, 'lab', 's.scene.json');
       const trace = printed.trim().split('\n').map((line) => JSON.parse(line));
-      const served = await new Run(t, pitwall, ['view', '--json', join(folder, 's.scene.json')]).firstLine();
+      const served = await view(t, join(folder, 's.scene.json'));
       const page = await openPage(t, browser, smallScreen);
-      await page.goto(`${served.url}#frame=20`);
+      await page.goto(`${served}#frame=20`);
       await shows(page, 'badge', 'Scene');
       await showsFrame(page, 20);
       assert.equal(await page.textContent('#hash'), trace[2].hash);
@@ -99,9 +100,36 @@ test('the viewer', async (suite) => {
       await page.keyboard.press(' ');
       await showsFrame(page, 30);
       assert.equal(await page.textContent('#hash'), trace[3].hash);
-      assertWellBehaved(page, new URL(served.url).host);
+      assertWellBehaved(page, new URL(served).host);
     });
   }
+
+  await suite.test('draws a texture, and not its mirror image', async (t) => {
+    // A level square whose image has red, green, blue and yellow in its quarters.
+    copyFileSync(inTree('tests/compatibility/sources/livery.glb'), join(folder, 'livery.glb'));
+    const scene = { frames: 1, bodies: [{ name: 'mat', fixed: true, look: 'livery.glb' }] };
+    writeFileSync(join(folder, 'mat.scene.json'), JSON.stringify(scene));
+    const page = await openPage(t, browser, { viewport: { width: 800, height: 420 } });
+    await page.goto(await view(t, join(folder, 'mat.scene.json')));
+    const tests = ['100', '010', '001', '110'].map((lit) =>
+      (...levels) => levels.every((level, channel) => (lit[channel] === '1' ? level > 170 : level < 70)));
+    const middle = (places) => [0, 1].map((axis) => places.reduce((sum, at) => sum + at[axis], 0) / places.length);
+    const [red, green, blue] = await until(async () => {
+      const quarters = await findPixels(page, undefined, ...tests);
+      return quarters.every(({ length }) => length > 200) && quarters.map(middle);
+    });
+    // From above, at any heading, green is a quarter turn anticlockwise from blue as seen from red.
+    assert((green[0] - red[0]) * (blue[1] - red[1]) > (green[1] - red[1]) * (blue[0] - red[0]));
+    assert.deepEqual(page.seen.errors, []);
+  });
+
+  await suite.test('draws the last frame of a replay of physics 1', async (t) => {
+    const [{ file, hash, frames }] = JSON.parse(readTree('tests/compatibility/0.1.0/expected.json')).replays;
+    const page = await openPage(t, browser, smallScreen);
+    await page.goto(`${await view(t, inTree(`tests/compatibility/0.1.0/${file}`))}#frame=${frames}`);
+    await page.waitForFunction((wanted) => document.getElementById('hash').textContent === wanted, hash);
+    assert.deepEqual(page.seen.errors, []);
+  });
 
   await suite.test('says what is wrong with a dropped file', async (t) => {
     const page = await openPlainPage(t, browser);
@@ -139,10 +167,7 @@ test('the viewer', async (suite) => {
     await shows(page, 'log', 'finished');
 
     await page.goto(`http://${server.web}/#match=${match.id}&frame=200`);
-    const file = await until(async () => {
-      const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
-      return response.ok && new Uint8Array(await response.arrayBuffer());
-    });
+    const file = await replayOf(server, match);
     await drop(page, file);
     await shows(page, 'badge', 'Untrusted');
     assert.equal(await page.getAttribute('#badge', 'data-tone'), 'warning');
@@ -156,7 +181,7 @@ test('the viewer', async (suite) => {
     // This user's own server signed it, which `pitwall view` knows and another user's does not.
     writeFileSync(join(folder, 'match.pwr'), file);
     for (const [env, label] of [[{}, 'Holds, signer checked'], [{ XDG_STATE_HOME: folder }, 'Untrusted']]) {
-      await page.goto((await new Run(t, pitwall, ['view', '--json', join(folder, 'match.pwr')], env).firstLine()).url);
+      await page.goto(await view(t, join(folder, 'match.pwr'), env));
       await shows(page, 'badge', label);
     }
   });

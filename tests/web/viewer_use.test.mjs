@@ -7,12 +7,14 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { inTree, pitwall, Run, Server, until } from '../fleet/harness.mjs';
-import { launchBrowser, openPage, packageUrl, patient, recordRace, run, scratch, startLink } from './harness.mjs';
+import {
+  enter, launchBrowser, openPage, packageUrl, patient, recordRace, replayOf, run, scratch, startLink,
+} from './harness.mjs';
 import {
   assertWellBehaved, countPixels, drop, holdInMidRace, openPlainPage, shows, showsFrame, smallScreen,
 } from './viewer_harness.mjs';
 
-const { connect, Replay } = await import(packageUrl);
+const { Replay } = await import(packageUrl);
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.className);
@@ -27,13 +29,6 @@ async function verified({ bytes }) {
   const replay = await Replay.open(bytes);
   assert.equal(replay.verify().verdict, 'holds');
   return replay;
-}
-
-function replayOf(server, match) {
-  return until(async () => {
-    const response = await server.call('GET', `/v1/matches/${match.id}/replay`);
-    return response.ok && new Uint8Array(await response.arrayBuffer());
-  });
 }
 
 /** A short race between high walls, in single file. Water slows each car, and the next runs into it. */
@@ -206,6 +201,19 @@ test('the viewer in use', async (suite) => {
     assertWellBehaved(page, new URL(url).host);
   });
 
+  await suite.test("refuses a player's ticket and leaves the seat alone", async (t) => {
+    const match = await server.create({ seats: 2 });
+    const { client } = await enter(t, `ws://${server.web}/play`, { ticket: match.tickets[0] });
+    await until(() => client.status().phase === 'lobby');
+    for (const ticket of [match.tickets[0], client.rejoinTicket()]) {
+      const page = await openPlainPage(t, browser);
+      await page.goto(`http://${server.web}/#watch=${ticket}`);
+      await page.waitForFunction(() => /Cannot show|Waiting for/.test(document.getElementById('notice').textContent));
+      assert.match(await page.textContent('#notice'), /use the match's spectator ticket/);
+    }
+    assert.deepEqual([client.status().done, (await server.show(match)).connected], [false, 1]);
+  });
+
   await suite.test('keeps a live match through a reload, a link and a missed finish', async (t) => {
     const link = await startLink(t, server);
     const match = await server.create({ seats: 2, bots: 1, pace: 'fast' });
@@ -270,8 +278,7 @@ test('the viewer in use', async (suite) => {
     const match = await first.create({ track: 'oval', seats: 1, laps: 99 });
     const page = await openPlainPage(t, browser);
     await page.goto(`http://${link.host}/#watch=${match.spectator_ticket}`);
-    const player = await connect(playersLink.url, { ticket: match.tickets[0], predict: false });
-    t.after(() => player.close());
+    const player = await enter(t, playersLink.url, { ticket: match.tickets[0], predict: false });
     await page.waitForFunction(() => Number(document.getElementById('frame').textContent) > 0);
     link.down = true;
     link.deafen();
@@ -294,7 +301,7 @@ test('the viewer in use', async (suite) => {
     await second.call('DELETE', `/v1/matches/${match.id}`);
     await shows(page, 'banner', 'The match was aborted');
 
-    const body = Buffer.from(await replayOf(second, match));
+    const body = await replayOf(second, match);
     const [pause] = (await Replay.open(body)).pauses();
     await page.route(`**/lobby/matches/${match.id}/replay`, (route) => route.fulfill({ body }));
     await page.goto(`http://${link.host}/#replay=${match.id}&frame=${pause.frame}`);
