@@ -23,7 +23,8 @@ struct YawSeries {
 };
 
 struct HeadingSweep {
-  /// Turns the scene's first car, or else its first moving body, about its own position.
+  /// Turns the scene's first car, or else its first moving body, about its own position. What is
+  /// jointed to it turns with it.
   static HeadingSweep run(const NamedScene& scene, std::size_t headings, Simd simd,
                           std::size_t threads);
 

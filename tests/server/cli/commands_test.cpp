@@ -85,6 +85,28 @@ TEST_CASE("A sweep reports a known yaw, past half a turn, at every heading under
   CHECK_THAT(contents_of(scratch.path("p")), Catch::StartsWith("<svg") && Contains("mean 229"));
 }
 
+TEST_CASE("A sweep turns a body with its joints and with all that they hold") {
+  const Scratch scratch;
+  const std::string holder = GENERATE("world", "post");
+  const std::string scene = scratch.write("s.json",
+                                          R"({"frames": 15, "bodies": [
+      {"name": "post", "fixed": true, "position": [0, 0.5, 0], "shapes": [{"sphere": 0.01}]},
+      {"name": "door", "position": [0.2, 0, 0], "spin": [0, 2, 0], "velocity": [0, 0, -0.4],
+       "shapes": [{"sphere": 0.05}]},
+      {"name": "knob", "position": [0.4, 0, 0], "spin": [0, 2, 0], "velocity": [0, 0, -0.8],
+       "shapes": [{"sphere": 0.05}]}],
+    "joints": [{"name": "weld", "a": "knob", "b": "door", "frame_b": {"position": [0.2, 0, 0]}},
+      {"name": "hinge", "a": ")" + holder + R"(", "b": "door", "twist": "free",
+       "frame_a": {"position": [0, )" + (holder == "post" ? "-0.5" : "0") +
+                                              R"(, 0], "rotation": [0, 0, 0.7071, 0.7071]},
+       "frame_b": {"position": [-0.2, 0, 0], "rotation": [0, 0, 0.7071, 0.7071]}}]})");
+  const auto report = json_of({"lab", scene, "--sweep-headings", "4"});
+  REQUIRE(report.at("policies")[1].at("yaw_deg").size() == 4);
+  for (const double yaw : report["policies"][1]["yaw_deg"]) {
+    CHECK(yaw == Approx(degrees(0.5)).epsilon(0.01));
+  }
+}
+
 TEST_CASE("A sweep of a built-in car finds it fair, on any number of threads") {
   const std::string car = GENERATE("heavy", "control", "speed");
   const auto report = json_of({"lab", car, "--sweep-headings", "3", "--threads", "2"});
