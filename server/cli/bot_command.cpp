@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <fstream>
 
 #include "client/offer.hpp"
+#include "pitwall/protocol/receipt.hpp"
 #include "server/base/files.hpp"
 #include "server/cli/bot_report.hpp"
 #include "server/cli/command.hpp"
@@ -13,6 +15,14 @@
 
 namespace pitwall::cli {
 namespace {
+
+/// Such a file may be added to, whatever its name.
+bool holds_receipts(const std::string& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  const Result<Bytes> bytes = read_file(path);
+  return bytes && read_receipts(*bytes);
+}
 
 /// A cache that cannot be read or written only costs a download.
 void cache_content_in(const std::filesystem::path& folder, ClientOptions& options) {
@@ -83,8 +93,9 @@ if it is refused, error, reason and mismatches.
 
   Exit run(Console& console) override {
     if (!match_.empty() && !spectate_) throw Failure("--match: needs --spectate");
-    if (!receipts_.empty())
+    if (!receipts_.empty() && !holds_receipts(receipts_)) {
       check_output("--receipts", receipts_, ".receipts", {car_, authorities_});
+    }
     const BotTarget target = make_target();
     Bot bot(make_client(), seed_, parse_bot_strength("--strength", strength_));
     const Client& client = bot.client();

@@ -47,5 +47,14 @@ TEST_CASE("No command writes over a file that it reads, or over a file of anothe
   }
 }
 
+TEST_CASE("A bot may add to a file of receipts under any name") {
+  const Scratch scratch;
+  const std::string kept = scratch.write(
+      "kept.txt", contents_of(example_path("../tests/compatibility/0.1.0/ada.receipts")));
+  // The address is read after the file has been accepted.
+  CHECK_THAT(ProgramRun({"bot", "--connect", "bad://", "--receipts", kept}).err,
+             Catch::Contains("--connect"));
+}
+
 }  // namespace
 }  // namespace pitwall::testing
