@@ -11,14 +11,6 @@ constexpr std::uint32_t max_scene_frames = 100'000'000;
 /// A few bytes name a whole car, so the file's size does not bound them.
 constexpr std::size_t max_scene_cars = 4096;
 
-/// The object that stands inline, or the file that the text names.
-Field follow_reference(const Field& field, ContentKind kind, const ContentScope& scope) {
-  if (!field.is_text()) return field;
-  Result<Source> source = find_source(field.text(), kind, scope, &field.source());
-  if (!source) field.refuse(source.error().message());
-  return Field::parse(*std::move(source), field.warnings());
-}
-
 WorldConfig read_world_config(const Field& field) {
   field.allow_keys({"gravity", "substeps", "iterations", "contact_normal_order_policy"});
   const auto whole = [](std::uint32_t least, std::uint32_t most) {
@@ -72,6 +64,13 @@ SceneInput read_scene_input(const Field& field, std::size_t car) {
 }
 
 }  // namespace
+
+Field follow_reference(const Field& field, ContentKind kind, const ContentScope& scope) {
+  if (!field.is_text()) return field;
+  Result<Source> source = find_source(field.text(), kind, scope, &field.source());
+  if (!source) field.refuse(source.error().message());
+  return Field::parse(*std::move(source), field.warnings());
+}
 
 SceneSpec read_scene(const Field& field, const ContentScope& scope) {
   expect_kind(field, ContentKind::scene);

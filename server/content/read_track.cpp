@@ -97,10 +97,11 @@ TrackSpec read_track(const Field& field) {
   TrackSpec track{.name = "track"};
   field.read_into("name", track.name, &Field::name);
   field.read_into("closed", track.closed, &Field::flag);
+  PieceNames pieces;
   if (field.has("pieces")) {
     field.forbid_keys({"route", "road", "branches", "checkpoints", "grid", "respawns"},
                       R"(cannot be given beside "pieces")");
-    read_pieces(field, track);
+    pieces = read_pieces(field, track);
   } else {
     field.forbid_keys({"lane_width", "wall_height", "surface", "wall"},
                       R"(goes with "pieces"; a route's points have their own)");
@@ -113,7 +114,9 @@ TrackSpec read_track(const Field& field) {
   if (!track.road && track.bodies.empty()) {
     field["road"].refuse("is false, but there are no bodies to drive on");
   }
-  if (const auto measures = measure_track(track); !measures) field.refuse_if(measures.error());
+  if (const auto measures = measure_track(track); !measures) {
+    field.refuse_if(pieces.rename(measures.error()));
+  }
   return track;
 }
 

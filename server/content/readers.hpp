@@ -43,6 +43,8 @@ CarSpec read_car(const Field& field);
 /// Refuses one that is outside the race limits.
 CarSpec read_race_car(const Field& root);
 TrackSpec read_track(const Field& field);
+/// The file or the built-in that `field` names, or else `field` itself.
+Field follow_reference(const Field& field, ContentKind kind, const ContentScope& scope);
 SceneSpec read_scene(const Field& field, const ContentScope& scope);
 Rules read_rules(const Field& root, const ContentScope& scope);
 bool has_rule_keys(const Field& field);

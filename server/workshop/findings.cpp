@@ -3,16 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "server/base/failure.hpp"
 #include "server/base/spelling.hpp"
 #include "server/config/config.hpp"
+#include "server/content/pieces/piece_json.hpp"
 #include "server/storage/reports.hpp"
 #include "server/workshop/paint.hpp"
 #include "server/workshop/track_svg.hpp"
 
 namespace pitwall::cli {
+namespace {
+
+/// Each names its place as the file does.
+Warnings design_warnings(const TrackSpec& track, const std::string& file, ContentKind kind) {
+  Warnings warnings = track_warnings(track);
+  std::ranges::move(paint_warnings(track), std::back_inserter(warnings));
+  if (warnings.empty() || track.lanes.empty()) return warnings;
+  const PieceNames pieces = PieceNames::load(file, kind);
+  for (Error& warning : warnings) warning = pieces.rename(warning);
+  return warnings;
+}
+
+}  // namespace
 
 Findings::Findings(std::string file, const DriveOrder& order)
     : file_(std::move(file)), order_(order) {
@@ -23,6 +38,9 @@ Findings::Findings(std::string file, const DriveOrder& order)
     std::visit([this](const auto& spec) { examine(spec); }, *content);
   } else {
     error_ = content.error();
+  }
+  if (order_.starts > 0 && ok() && drives_.empty()) {
+    warn_of({{"--drive", "nothing was driven, since this is neither a car nor a track"}});
   }
 }
 
@@ -98,6 +116,9 @@ void Findings::examine(const CarSpec& car) {
                          measures.mass * 1000, size_mm.z, size_mm.x, size_mm.y);
   cost_ = CostReport::of(car);
   if (order_.starts == 0) return;
+  if (!order_.has_default_cars) {
+    warn_of({{"--car", "goes with a track, so this car was driven on the built-in tracks"}});
+  }
   const bool is_real = std::ranges::any_of(
       car.parts, [](const PartSpec& part) { return part.electric.has_value(); });
   for (const std::string& name :
@@ -108,7 +129,6 @@ void Findings::examine(const CarSpec& car) {
 
 void Findings::examine(const TrackSpec& track) {
   kind_ = kind_name(ContentKind::track);
-  warn_of(track_warnings(track));
   const TrackMeasures measures = *measure_track(track);
   figures_ =
       fmt::format(" of {:.1f} m, with {} checkpoints", measures.length, measures.checkpoints);
@@ -117,7 +137,7 @@ void Findings::examine(const TrackSpec& track) {
     error_ = in_file(file_, error_below("track", lab.error()).value_or(lab.error()));
     return;
   }
-  warn_of(paint_warnings(track));
+  warn_of(design_warnings(track, file_, ContentKind::track));
   const Rules grid_rules{.grid = order_.rules.grid, .cars_touch = order_.rules.cars_touch};
   const bool has_lanes = !track.lanes.empty();
   const std::vector<CarSpec> full_grid(has_lanes ? track.lanes.size() : 8,
@@ -141,13 +161,12 @@ void Findings::examine(const SceneSpec& scene) {
       warn_of({warning}, "cars[" + placement.name + "].car");
     }
   }
-  if (scene.track) warn_of(track_warnings(*scene.track), "track");
   track_ = scene.track;
   figures_ = fmt::format(" of {} frames", scene.frames);
   if (const auto lab = Lab::create(scene); !lab) {
     error_ = in_file(file_, lab.error());
   } else if (scene.track) {
-    warn_of(paint_warnings(*scene.track), "track");
+    warn_of(design_warnings(*scene.track, file_, ContentKind::scene), "track");
   }
 }
 

@@ -60,13 +60,15 @@ class LaneLayer {
   }
 
   /// Adds the way from the start line to the end of the last piece. Gives the lane that it ends in.
-  std::uint32_t follow(std::uint32_t lane, std::vector<RoutePoint>& route) const {
+  std::uint32_t follow(std::uint32_t lane, std::vector<RoutePoint>& route,
+                       std::vector<std::size_t>& pieces) const {
     for (std::size_t piece = 0; piece < shapes_.size(); ++piece) {
       const std::vector<StrandPoint>& points = shapes_[piece].lanes[lane];
       const bool is_finish = !closed_ && piece + 1 == shapes_.size();
       for (std::size_t i = 0; i + (is_finish ? 0 : 1) < points.size(); ++i) {
         route.push_back(placed(piece, points[i]));
       }
+      pieces.resize(route.size(), piece);
       if (shapes_[piece].changes_lanes) lane = (lane + 1) % lanes_.count;
     }
     return lane;
@@ -108,10 +110,11 @@ std::vector<Pose> place_pieces(std::span<const Piece> pieces, const LaneLayout& 
   return starts;
 }
 
-MaybeError lay_pieces(std::span<const Piece> pieces, std::span<const RoutePoint> finishes,
-                      const LaneLayout& lanes, TrackSpec& track) {
+Result<PiecesOfPoints> lay_pieces(std::span<const Piece> pieces,
+                                  std::span<const RoutePoint> finishes, const LaneLayout& lanes,
+                                  TrackSpec& track) {
   const LaneLayer layer(pieces, finishes, lanes, track.closed);
-  if (auto error = track.closed ? check_closed(layer.end()) : std::nullopt) return error;
+  if (auto error = track.closed ? check_closed(layer.end()) : std::nullopt) return *error;
   if (layer.points() > max_course_points) {
     return Error{"pieces", fmt::format("are too many: their lanes need {} route points, and the "
                                        "most is {}",
@@ -120,21 +123,23 @@ MaybeError lay_pieces(std::span<const Piece> pieces, std::span<const RoutePoint>
 
   track.lanes.resize(lanes.count);
   std::vector<std::vector<RoutePoint>> routes;
+  PiecesOfPoints owners;
   std::vector<bool> laid(lanes.count);
   for (std::uint32_t first = 0; first < lanes.count; ++first) {
     if (laid[first]) continue;
     std::vector<RoutePoint>& route = routes.emplace_back();
+    owners.emplace_back();
     std::uint32_t lane = first;
     do {
       laid[lane] = true;
       track.lanes[lane] = {static_cast<std::uint32_t>(routes.size() - 1),
                            static_cast<std::uint32_t>(route.size())};
-      lane = layer.follow(lane, route);
+      lane = layer.follow(lane, route, owners.back());
     } while (track.closed && lane != first);
   }
   track.route = routes.front();
   track.lane_routes.assign(routes.begin() + 1, routes.end());
-  return std::nullopt;
+  return owners;
 }
 
 }  // namespace pitwall

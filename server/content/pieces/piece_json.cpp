@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "server/base/json_writer.hpp"
+#include "server/base/numbers.hpp"
 #include "server/content/pieces/overlaps.hpp"
 #include "server/content/pieces/piece_course.hpp"
 #include "server/content/readers.hpp"
@@ -147,7 +148,39 @@ std::string piece_text(const Piece& piece, std::size_t count, const LaneLayout& 
 
 }  // namespace
 
-void read_pieces(const Field& root, TrackSpec& track) {
+PieceNames PieceNames::load(std::string_view name, ContentKind kind) {
+  Result<Source> source = find_source(name, kind, {});
+  if (!source) return {};
+  try {
+    Field root = Field::parse(*std::move(source), nullptr);
+    if (kind == ContentKind::scene) root = follow_reference(root["track"], ContentKind::track, {});
+    TrackSpec track;
+    root.read_into("closed", track.closed, &Field::flag);
+    return root.has("pieces") ? read_pieces(root, track) : PieceNames{};
+  } catch (const Refusal&) {
+    return {};  // It was a pipe, or has changed since.
+  }
+}
+
+Error PieceNames::rename(Error error) const {
+  for (std::size_t route = 0; route < items.size(); ++route) {
+    const std::string start = route == 0 ? "route[" : fmt::format("lane_routes[{}][", route - 1);
+    for (std::string* text : {&error.field, &error.cause}) {
+      for (auto at = text->find(start); at != std::string::npos; at = text->find(start, at + 1)) {
+        const std::size_t digits = at + start.size();
+        const std::size_t end = text->find(']', digits);
+        const auto point = parse_number<std::size_t>(text->substr(digits, end - digits));
+        if (!point || *point >= items[route].size()) continue;
+        text->replace(at, end - at, fmt::format("pieces[{}", items[route][*point]));
+      }
+    }
+  }
+  const std::string first = error.field.substr(0, error.field.find(" to "));
+  if (error.field == first + " to " + first) error.field = first;
+  return error;
+}
+
+PieceNames read_pieces(const Field& root, TrackSpec& track) {
   LaneLayout lanes;
   if (const auto count = root.find("lanes")) lanes.count = count->whole(1, max_lanes);
   if (const auto width = root.find("lane_width")) lanes.width = width->between(0.05, 1, "m");
@@ -170,8 +203,14 @@ void read_pieces(const Field& root, TrackSpec& track) {
     finishes.insert(finishes.end(), count, read_finish(field, finish));
     items.insert(items.end(), count, items.empty() ? 0 : items.back() + 1);
   }
-  root.refuse_if(lay_pieces(pieces, finishes, lanes, track));
+  Result<PiecesOfPoints> laid = lay_pieces(pieces, finishes, lanes, track);
+  if (!laid) root.refuse_if(laid.error());
   if (root.warnings() != nullptr) warn_of_blocked_pieces(list, pieces, items, lanes, track.closed);
+  PieceNames names{*std::move(laid)};
+  for (std::vector<std::size_t>& route : names.items) {
+    for (std::size_t& piece : route) piece = items[piece];
+  }
+  return names;
 }
 
 std::string write_pieces(std::string_view name, std::span<const Piece> pieces,

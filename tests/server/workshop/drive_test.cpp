@@ -143,6 +143,27 @@ TEST_CASE("A drive counts a flip off a twisted ramp, and a turn-round on a turnt
             .turn_rounds > 0);
 }
 
+TEST_CASE("Check says when a file has no use for --drive or --car") {
+  const Scratch folder;
+  const std::string scene = folder.write("s.scene.json", R"({"frames": 1})");
+  CHECK_THAT(output_of({"check", scene, "--drive"}), Contains("--drive: nothing was driven"));
+  CHECK_THAT(output_of({"check", scene}), !Contains("warning"));
+  CHECK_THAT(output_of({"check", "kit", "--drive", "--starts", "1", "--car", "speed"}),
+             Contains("--car: goes with a track"));
+}
+
+TEST_CASE("Check names the piece that it warns of, in every lane") {
+  const Scratch folder;
+  const std::string track = R"({"closed": false, "lanes": 2, "pieces": [
+      {"type": "straight", "count": 3}, "straight",
+      {"type": "corner", "turn": "left", "wall_height": 0}, "straight"]})";
+  const std::string text =
+      output_of({"check", folder.write("t.track.json", track),
+                 folder.write("s.scene.json", R"({"frames": 1, "track": "t.track.json"})")});
+  CHECK_THAT(text, Contains("t.track.json: pieces[2]") && Contains("track.pieces[2]"));
+  CHECK_THAT(text, !Contains("route"));
+}
+
 TEST_CASE("Check refuses to draw what is no track, or over a file that is no drawing") {
   const Scratch folder;
   const std::string track = folder.write("t.track.json", straight_with(R"({"sphere": 0.01})"));
