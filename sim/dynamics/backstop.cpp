@@ -32,6 +32,7 @@ void Backstop::hold(std::span<const int> members, std::span<Articulation> articu
       }
     }
   }
+  if (members.size() > 1) leave_out_joint_motion(members, articulations);
   if (std::ranges::none_of(points_, &Point::sinks)) return;
   const int sweeps = stop_points(members, articulations);
   charge(articulations[members[0]],
@@ -50,6 +51,27 @@ void Backstop::add_points(const ContactBatch& batch, int lane, const Articulatio
     const double room = std::max(batch.gap[i].lane[lane] + depth, 0.0) / owner.path.step;
     points_.push_back({position, normal, dot(owner.velocity_at(position), normal),
                        room + std::max(batch.normal_curve[i].lane[lane], 0.0F)});
+  }
+}
+
+/// To stop a part that only swings on its joint would throw the whole body, and so make energy.
+void Backstop::leave_out_joint_motion(std::span<const int> members,
+                                      std::span<const Articulation> articulations) {
+  const MassProperties whole = rigid_mass(members, articulations);
+  Vec3 momentum;
+  Vec3 angular_momentum;
+  for (const int member : members) {
+    const Articulation& body = articulations[member];
+    const Vec3 own = body.movement.velocity * body.model->mass;
+    const Vec3 local_spin = unrotate(body.axes, body.movement.spin);
+    momentum += own;
+    angular_momentum += cross(body.movement.position - whole.centre, own) +
+                        body.axes * (body.inverse_mass.free_inertia() * local_spin);
+  }
+  const Vec3 spin = solve(whole.inertia, angular_momentum);
+  for (Point& point : points_) {
+    const Vec3 rigid = momentum / whole.mass + cross(spin, point.position - whole.centre);
+    point.speed = std::max(point.speed, dot(rigid, point.normal));
   }
 }
 

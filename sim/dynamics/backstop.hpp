@@ -36,6 +36,8 @@ class Backstop {
   };
 
   void add_points(const ContactBatch& batch, int lane, const Articulation& owner);
+  void leave_out_joint_motion(std::span<const int> members,
+                              std::span<const Articulation> articulations);
   /// Gives the number of sweeps that it took.
   int stop_points(std::span<const int> members, std::span<Articulation> articulations);
 
