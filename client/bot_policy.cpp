@@ -36,7 +36,7 @@ double weapon_range(const CarSpec& car) {
   for (const PartSpec& part : car.parts) {
     if (std::holds_alternative<Blade>(part.weapon)) return 0.4;
     if (std::holds_alternative<Ram>(part.weapon)) return 0.28;
-    if (std::holds_alternative<Launcher>(part.weapon)) return 2.5;
+    if (std::holds_alternative<Launcher>(part.weapon)) return 2.1;
   }
   return 0;
 }
@@ -137,7 +137,7 @@ class Glance {
   }
 
   [[nodiscard]] bool crashes() const {
-    return steady_ && sight_.rival.closing > 2 && sight_.rival.met_within(0.2);
+    return steady_ && sight_.rival.closing > 1 && sight_.rival.met_within(0.3);
   }
 
   [[nodiscard]] bool brakes() const {
@@ -147,7 +147,8 @@ class Glance {
 
   [[nodiscard]] bool jumps() const {
     if (!steady_ || !can(Skill::jump)) return false;
-    if (crashes() && sight_.is_straight(2) && !flight_) return true;
+    // It would land on a car that had not all but stopped.
+    if (crashes() && sight_.rival.closing > 2.6 && sight_.is_straight(2) && !flight_) return true;
     const double rising_frames = rules_.jump.speed_mps / gravity() * frames_per_second;
     return aptitude_.reads_road && std::ranges::any_of(sight_.zones, [&](const ZoneAhead& zone) {
              const double early = (zone.from + zone.to) / 2 - metres_in(delay() + rising_frames);
@@ -211,21 +212,22 @@ class Glance {
 
   /// -1 for the left, 1 for the right.
   [[nodiscard]] int swerves() const {
-    if (state_.heat > 0.95) return 0;
+    if (state_.heat > 0.95) return 0;  // A swerve would overheat the motor.
     // Knocked across the road, it turns back before it meets the wall nose first.
     if (aptitude_.reads_road && sight_.on_ground && sight_.upright > 0.9 &&
-        std::abs(sight_.drift) > 0.8) {
+        std::abs(sight_.drift) > 0.5) {
       return sight_.drift > 0 ? -1 : 1;
     }
     if (!steady_ || (flight_ && flight_->takeoff_frames < braking_frames())) return 0;
     const auto toward = [&](double side) {
+      if (side > 0 ? sight_.car_on_right : sight_.car_on_left) return 0;
       return side == 0 || side * sight_.drift > std::abs(side) * 0.12 ? 0 : side > 0 ? 1 : -1;
     };
     if (aptitude_.seeks_pads) {
       if (const std::optional<double> aside = miss()) return toward(*aside);
     }
     const Rival& rival = sight_.rival;
-    if (!aptitude_.reads_road || rival.closing < 0.4 || !rival.met_within(0.7) ||
+    if (!aptitude_.reads_road || rival.closing < 0.15 || !rival.met_within(1.3) ||
         !sight_.is_straight(3))
       return 0;
     // A slow car turns too sharply to pass.
@@ -238,10 +240,10 @@ class Glance {
     const Rival& rival = sight_.rival;
     const std::uint32_t kept = sight_.finishes_within(15) ? 0 : 2 * boost_cost();
     // A hit is worth the heat that it sheds. Shot from close behind, a car would stall in the way.
-    const bool is_too_close = weapon_range(car_) > 1 && rival.ahead < 1;
+    const bool is_too_close = weapon_range(car_) > 1 && rival.ahead < 0.6;
     if (rules_.heat.enabled && (state_.heat < 0.15 || is_too_close)) return false;
     return steady_ && !rival.team_mate && !rival.overheated && rival.ahead < weapon_range(car_) &&
-           std::abs(rival.to_right) < 0.04 && sight_.is_straight(rival.ahead + 0.5) &&
+           std::abs(rival.off_aim) < 0.06 && sight_.is_straight(rival.ahead + 0.5) &&
            state_.charge >= kept;
   }
 

@@ -6,6 +6,8 @@ namespace pitwall {
 namespace {
 
 constexpr double half_car_width = 0.05;
+constexpr double rival_range = 4;
+constexpr double shot_s = 0.15;  ///< From deciding to attack until the blow lands.
 constexpr double bot_frame_s = 1.0 / frames_per_second;
 
 std::optional<ZoneAhead::Kind> kind_of_zone(const ZoneEffects& does, double speed) {
@@ -13,6 +15,13 @@ std::optional<ZoneAhead::Kind> kind_of_zone(const ZoneEffects& does, double spee
   if (does.push.z < 0) return ZoneAhead::Kind::pad;
   if (does.drag > 0 && -does.wind.z < speed) return ZoneAhead::Kind::drag;
   return std::nullopt;
+}
+
+/// Whether a car that is so far ahead and to the right is beside the bot, or soon will be.
+bool comes_alongside(double ahead, double to_right, double closing) {
+  const double soon = ahead - closing * 0.8;
+  return std::min(ahead, soon) < 0.3 && std::max(ahead, soon) > -0.3 && std::abs(to_right) > 0.08 &&
+         std::abs(to_right) < 0.3;
 }
 
 }  // namespace
@@ -43,11 +52,27 @@ void BotSight::find_rival() {
     if (other == seat_) continue;
     const BodyState car = race_.world().car(race_.grid_slot(other));
     const Vec3 offset = rotate(to_own, car.centre_of_mass - body.centre_of_mass);
-    if (offset.z >= 0 || -offset.z >= rival.ahead) continue;
-    if (std::abs(offset.x) > 2 * half_car_width || std::abs(offset.y) > 0.1) continue;
-    rival = {-offset.z, offset.x, rotate(to_own, car.velocity - body.velocity).z,
-             rules.team_of(seat_) && rules.team_of(seat_) == rules.team_of(other),
-             race_.skills(other).overheated};
+    if (std::abs(offset.y) > 0.2 || length(offset) > rival_range) continue;
+    const double ahead = -offset.z;
+    const double closing =
+        length(body.velocity) - dot(car.velocity, normalized(car.velocity + body.velocity));
+    if (comes_alongside(ahead, offset.x, closing))
+      (offset.x < 0 ? car_on_left : car_on_right) = true;
+    if (ahead <= 0 || ahead >= rival.ahead) continue;
+    double to_right = offset.x;
+    // In a bend, its own path runs straight on and then along the wall.
+    if (const std::optional<RoadView> road = race_.road_ahead(seat_, ahead)) {
+      const Vec3 straight_on = body.centre_of_mass + rotate(body.pose.rotation, {0, 0, offset.z});
+      to_right = dot(car.centre_of_mass - road->centre, road->right) -
+                 std::clamp(dot(straight_on - road->centre, road->right), -room, room);
+    }
+    if (std::abs(to_right) > 2 * half_car_width) continue;
+    rival = {.ahead = ahead,
+             .to_right = to_right,
+             .off_aim = offset.x + rotate(to_own, car.velocity - body.velocity).x * shot_s,
+             .closing = closing,
+             .team_mate = rules.team_of(seat_) && rules.team_of(seat_) == rules.team_of(other),
+             .overheated = race_.skills(other).overheated};
   }
 }
 

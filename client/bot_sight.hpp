@@ -9,10 +9,11 @@
 // square root alone, so that a bot plays the same on every platform.
 namespace pitwall {
 
-/// The nearest car in a bot's path, in the bot's own axes.
+/// The nearest car in a bot's path.
 struct Rival {
   double ahead = 1e9;
-  double to_right = 0;
+  double to_right = 0;  ///< Of that path.
+  double off_aim = 0;   ///< To the right of the bot's nose, by the time that a blow would land.
   double closing = 0;
   bool team_mate = false;
   bool overheated = false;
@@ -71,6 +72,8 @@ class BotSight {
   double drift = 0;    ///< What a metre ahead adds to `aside`.
   double room = 0;     ///< The greatest `aside` that the walls leave it.
   Rival rival;
+  bool car_on_left = false;
+  bool car_on_right = false;
   SmallList<ZoneAhead, 6> zones;  ///< Nearest first.
 
  private:

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Usage: balance [--seed N] [draw|duel|play|strengths|skills|cars|class|search|finishes]...
+# Usage: balance [--seed N] [draw|duel|play|strengths|skills|cars|class|holds|search|finishes]...
 # Checks that the build and the play decide a race under `battle`, and that the draw does not.
 source "$(dirname "$0")/../common.sh"
 

@@ -35,6 +35,7 @@ std::vector<RuleField> skill_fields(SkillRules& skills) {
       {"skills.heat.per_boost", &heat.per_boost, 0, 10},
       {"skills.heat.per_swerve_s", &heat.per_swerve_s, 0, 10},
       {"skills.heat.per_joule", &heat.per_joule, 0, 100},
+      {"skills.heat.shed_per_joule", &heat.shed_per_joule, 0, 100},
       {"skills.heat.cooling_per_s", &heat.cooling_per_s, 0, 10},
       {"skills.heat.stall_frames", &heat.stall_frames, 0, max_frames},
       {"skills.heat.recovered", &heat.recovered, 0, 0.99},

@@ -171,9 +171,8 @@ void Skills::add_heat(double heat, const SkillRules& rules) {
 }
 
 void Skills::take_hit(const Hit& hit, const SkillRules& rules, Skills& striker) {
-  const double heat = hit.joules * rules.heat.per_joule;
-  add_heat(heat, rules);
-  striker.add_heat(-heat, rules);
+  add_heat(hit.joules * rules.heat.per_joule, rules);
+  striker.add_heat(-hit.joules * rules.heat.shed_per_joule, rules);
 }
 
 void Skills::act(const Rules& game, World& world, std::size_t car) {

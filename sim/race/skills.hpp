@@ -27,7 +27,7 @@ class Skills {
   Effect release(Skill skill);
   /// Call once a frame, after the inputs and before the world's step.
   void act(const Rules& game, World& world, std::size_t car);
-  /// A weapon's blow moves heat from the motor of its `striker` to this one.
+  /// A weapon's blow heats this motor, and cools that of its `striker`.
   void take_hit(const Hit& hit, const SkillRules& rules, Skills& striker);
   void set_slipstream(bool is_in_one) { slipstream_ = is_in_one; }
   /// Takes what the car's zones gave it in the step of this frame.

@@ -73,7 +73,7 @@ TEST_CASE("No skill but boost is a second motor, however it is held or repeated"
         (idle - time_pressing(setup, Skill::boost, 0.5)) / 2);
 }
 
-TEST_CASE("A weapon's blow moves heat from the attacker's motor to its victim's") {
+TEST_CASE("A weapon's blow cools the attacker's motor, and heats its victim's") {
   RaceSetup setup = open_contest(2, 20, 0.12);
   setup.rules.grid = {.countdown_frames = 0, .stagger = 1.5};
   setup.rules.skills.heat.cooling_per_s = 0;
@@ -85,7 +85,7 @@ TEST_CASE("A weapon's blow moves heat from the attacker's motor to its victim's"
   const double dealt = race.standings().back().damage_dealt_j;
   CHECK(dealt > 0.5);
   CHECK(race.skills(0).heat == Approx(dealt * heat.per_joule));
-  CHECK(race.skills(1).heat == Approx(heat.per_boost - race.skills(0).heat));
+  CHECK(race.skills(1).heat == Approx(heat.per_boost - dealt * heat.shed_per_joule));
 }
 
 TEST_CASE("Only a car close behind another is in a slipstream, where it runs faster") {

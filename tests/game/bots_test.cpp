@@ -47,6 +47,7 @@ TEST_CASE("The best bot gains time by each skill that a track calls for") {
                                                                   {"oval", Skill::jump},
                                                                   {"oval", Skill::swerve_left},
                                                                   {"snowy", Skill::swerve_right},
+                                                                  {"snowy", Skill::stabilize},
                                                                   {"urban", Skill::slam},
                                                                   {"jungle", Skill::brake}}));
   CAPTURE(track, skill);

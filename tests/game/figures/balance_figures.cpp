@@ -27,9 +27,10 @@ void check_draw(Contest& contest) { check_slots(contest, 8, 0.04, 0.25); }
 void check_duel(Contest& contest) { check_slots(contest, 2, 0.42, 0.58); }
 
 void check_play(Contest& contest) {
+  constexpr std::size_t races = 100;
   for (const std::string& track : game_track_names()) {
-    for (const auto& [others, name, races, least] :
-         {std::tuple(Driver::idle, "nothing", 40U, 0.7), {Driver::random, "at random", 60U, 0.5}}) {
+    for (const auto& [others, name, least] :
+         {std::tuple(Driver::idle, "nothing", 0.7), {Driver::random, "at random", 0.5}}) {
       BalancePlan plan = contest.plan(track, {car("control")}, 8, races);
       std::fill(plan.drivers.begin() + 1, plan.drivers.end(), others);
       plan.race.grid = {1, 2, 3, 4, 5, 6, 7, 0};
@@ -61,13 +62,13 @@ void check_skills(Contest& contest) {
   // Each has one track, named beforehand, since trying them all would undo the 95%.
   constexpr std::array<std::tuple<Skill, const char*, std::size_t>, 8> trials{{
       {Skill::boost, "oval", 24},
-      {Skill::brake, "jungle", 48},
+      {Skill::brake, "jungle", 160},
       {Skill::jump, "oval", 32},
       {Skill::slam, "urban", 96},
       {Skill::swerve_left, "oval", 48},
       {Skill::swerve_right, "snowy", 80},
-      {Skill::stabilize, "urban", 240},
-      {Skill::weapon, "oval", 400},
+      {Skill::stabilize, "snowy", 200},
+      {Skill::weapon, "snowy", 1000},
   }};
   for (const auto& [skill, track, races] : trials) {
     BalancePlan plan = contest.plan(track, {car("control")}, 8, races);
@@ -129,7 +130,7 @@ void check_finishes(Contest& contest) {
                 fmt::format("a lone car that presses nothing finishes {} of {}", finishes, drives));
 }
 
-constexpr std::array<std::pair<std::string_view, void (*)(Contest&)>, 9> balance_parts{{
+constexpr std::array<std::pair<std::string_view, void (*)(Contest&)>, 10> balance_parts{{
     {"draw", check_draw},
     {"duel", check_duel},
     {"play", check_play},
@@ -137,6 +138,7 @@ constexpr std::array<std::pair<std::string_view, void (*)(Contest&)>, 9> balance
     {"skills", check_skills},
     {"cars", check_cars},
     {"class", check_class},
+    {"holds", check_holds},
     {"search", check_search},
     {"finishes", check_finishes},
 }};

@@ -79,7 +79,38 @@ std::vector<Design> first_guesses(bool electric) {
   return guesses;
 }
 
+/// Races the car alone on `oval` with no zones, so that no skill gains by a pad or a puddle.
+void check_holds_of(Contest& contest, const CarSpec& spec) {
+  RaceSetup setup = contest.plan("oval", {spec}, 1, 1).race;
+  setup.seed = contest.seed();
+  setup.track.zones.clear();
+  const double idle = time_idle(setup);
+  const auto gain = [&](Skill skill, double most_heat) {
+    return 1 - time_pressing(setup, skill, most_heat) / idle;
+  };
+  double held = -HUGE_VAL;
+  for (std::size_t skill = 1; skill < skill_names.size(); ++skill) {
+    held = std::max(held, gain(static_cast<Skill>(skill), 1));
+  }
+  // Short of overheating, swerves spend the heat that boosts would.
+  const double swerves = std::max(gain(Skill::swerve_left, 0.9), gain(Skill::swerve_right, 0.9));
+  const double boosts = gain(Skill::boost, 0.5);
+  contest.judge(std::max(held, swerves) <= boosts / 2,
+                fmt::format("{}: a held skill gains {:.1f}% and paced swerves {:.1f}% (at most "
+                            "half of the {:.1f}% that boosts gain)",
+                            spec.name, 100 * held, 100 * swerves, 100 * boosts));
+}
+
 }  // namespace
+
+void check_holds(Contest& contest) {
+  std::vector<CarSpec> cars = game_cars();
+  // A bend puts most of its weight on the outer tires, and a swerve spins one of those.
+  cars.push_back(build({.width = 0.75, .ballast_height = 0.03, .front_friction = 1.3},
+                       contest.rules().car_class));
+  cars.back().name = "a tall car";
+  for (const CarSpec& spec : cars) check_holds_of(contest, spec);
+}
 
 void check_class(Contest& contest) {
   const Rules& rules = contest.rules();
@@ -132,14 +163,17 @@ void check_search(Contest& contest) {
       built_in = std::min(built_in, contest.lone_time(trial, spec));
     const double simple_time = contest.lone_time(trial, simple);
     const double electric_time = contest.lone_time(trial, electric);
-    const double gain = 1 - std::min(simple_time, electric_time) / built_in;
+    const double kit_time = contest.lone_time(trial, car("kit"));
+    const double gain = 1 - std::min({simple_time, electric_time, kit_time}) / built_in;
     contest.judge(
         std::isfinite(gain) && gain <= 0.1,
         fmt::format(
             "{}: the search finds {:.2f} s with a simple motor of {:.2f} m/s and {:.2f} s with an "
-            "electric one, against {:.2f} s: {:.1f}% less (at most 10%)",
-            track, simple_time, rate_motor(simple).surface_top_speed_mps, electric_time, built_in,
-            100 * gain));
+            "electric one, and kit takes {:.2f} s, against {:.2f} s: {:.1f}% less (at most 10%)",
+            track, simple_time, rate_motor(simple).surface_top_speed_mps, electric_time, kit_time,
+            built_in, 100 * gain));
+    simple.name = "the find for " + track;
+    check_holds_of(contest, simple);
     finds.push_back(std::move(simple_time < electric_time ? simple : electric));
     finds.back().name = track;
   }

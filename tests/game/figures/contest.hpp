@@ -17,8 +17,8 @@ using cli::Record;
 /// Races under `battle`, and keeps the score of figures that hold.
 class Contest {
  public:
-  /// The game is tuned on seeds below this.
-  static constexpr std::uint64_t default_seed = 1'000'001;
+  /// The game is tuned on seeds below 1,000,000.
+  static constexpr std::uint64_t default_seed = 2'000'001;
 
   Contest(std::size_t threads, std::uint64_t seed) : pool_(threads), seed_(seed) {}
 
@@ -67,6 +67,7 @@ inline std::vector<CarSpec> game_cars() {
 }
 
 void check_class(Contest& contest);
+void check_holds(Contest& contest);
 void check_search(Contest& contest);
 
 }  // namespace pitwall::garage

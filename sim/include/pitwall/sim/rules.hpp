@@ -31,6 +31,7 @@ struct HeatRules {
   double per_boost = 0.4;     ///< Spread over the boost's frames.
   double per_swerve_s = 0.3;  ///< For each second of a swerve, which over-revs the motor.
   double per_joule = 0.3;     ///< Of the damage that a weapon does to the car.
+  double shed_per_joule = 0;  ///< Of the damage that its own weapon does.
   double cooling_per_s = 0.08;
   std::uint32_t stall_frames = 30;  ///< How long the tires brake.
   double recovered = 0.6;           ///< The heat at which it may boost and swerve again.
