@@ -1,4 +1,4 @@
-// Runs the same scenes in Pitwall and in its peers. docs/performance.md gives the method.
+// Runs the same scenes in Pitwall and in its peers. README.md gives the method.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -54,7 +54,7 @@ using Tuning = std::array<std::string_view, peers.size()>;
 struct Trial {
   std::string_view scene;
   bool race;
-  /// The cheapest found that keep the cars racing; docs/performance.md lists the others.
+  /// The cheapest found that keep the cars racing; README.md lists the others.
   Tuning settings;
   /// How many times as long as Pitwall the fastest peer should take, if there is an aim.
   std::string_view aim;
