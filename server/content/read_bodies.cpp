@@ -33,10 +33,9 @@ BodySpec read_body(const Field& field) {
                     "velocity", "spin", "linear_damping", "angular_damping", "path", "look"});
   BodySpec body{.name = field["name"].name(), .pose = read_pose_keys(field)};
   field.read_into("fixed", body.fixed, &Field::flag);
-  if (field.has("shapes") || !field.has("look")) {
-    body.shapes = read_shapes(field["shapes"], body.fixed ? Motion::fixed : Motion::moving);
-  }
-  read_look(field, body.look, body.art);
+  const Motion motion = body.fixed ? Motion::fixed : Motion::moving;
+  if (field.has("shapes") || !field.has("look")) body.shapes = read_shapes(field["shapes"], motion);
+  read_look(field, motion, body.look, body.art);
   field.read_into("material", body.material, read_material);
   field.read_into("mass", body.mass, &Field::positive);
   field.read_into("velocity", body.velocity, &Field::vector);

@@ -90,7 +90,7 @@ PartSpec read_part(const Field& field) {
                 .type = static_cast<PartType>(field["type"].one_of(part_type_names))};
   field.read_into("material", part.material, read_material);
   part.shapes = read_shapes(field["shapes"], Motion::moving);
-  read_look(field, part.look, part.art);
+  read_look(field, Motion::moving, part.look, part.art);
   field.read_into("mass", part.mass, &Field::positive);
   field.read_into("chassis_mount", part.chassis_mount, read_pose);
   field.read_into("part_mount", part.part_mount, read_pose);

@@ -30,12 +30,10 @@ SubMesh read_inline_mesh(const Field& field, std::size_t max_triangles) {
   return mesh;
 }
 
-std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double scale,
+std::vector<SubMesh> read_sub_meshes(const Field& field, std::size_t most_triangles, double scale,
                                      const ArtRequest* art = nullptr) {
   std::size_t& spent = field.triangles_read();
-  const std::size_t room =
-      std::min(Mesh::max_triangles - spent,
-               motion == Motion::moving ? max_moving_triangles : Mesh::max_triangles);
+  const std::size_t room = std::min(Mesh::max_triangles - spent, most_triangles);
   std::vector<SubMesh> pieces;
   if (field.is_text()) {
     const auto path = find_mesh_file(field.text(), field.source());
@@ -52,8 +50,10 @@ std::vector<SubMesh> read_sub_meshes(const Field& field, Motion motion, double s
   return pieces;
 }
 
-void warn_of_units(const Field& field, std::span<const Vec3> vertices, double largest_likely) {
+void warn_of_units(const Field& field, std::span<const Vec3> vertices, Motion motion) {
   const double extent = extent_of(vertices);
+  const double largest_likely =
+      motion == Motion::fixed ? largest_likely_fixed : largest_likely_moving;
   if (extent > largest_likely) field.warn(wrong_units_advice(extent));
 }
 
@@ -83,7 +83,7 @@ Hull convex_proxy(const Field& field, const SubMesh& solid) {
     hull = simplified_hull(hull->vertices);
   }
   if (!hull) field.refuse(which + hull.error().cause);
-  warn_of_units(field, hull->vertices, largest_likely_moving);
+  warn_of_units(field, hull->vertices, Motion::moving);
   if (has_hollows(*hull, solid)) {
     field.warn(which + "it moves, so it collides as its convex hull; split it to keep its hollows");
   }
@@ -136,27 +136,27 @@ std::string wrong_units_advice(double extent) {
       extent);
 }
 
-std::vector<Geometry> read_drawn_mesh(const Field& field, const Pose& pose, double scale,
-                                      Art* art) {
+std::vector<Geometry> read_drawn_mesh(const Field& field, Motion motion, const Pose& pose,
+                                      double scale, Art* art) {
   std::vector<ArtSurface> surfaces;
   const ArtRequest request{field, pose, scale, surfaces};
   const std::vector<SubMesh> pieces =
-      read_sub_meshes(field, Motion::drawn, scale, art != nullptr ? &request : nullptr);
+      read_sub_meshes(field, Mesh::max_triangles, scale, art != nullptr ? &request : nullptr);
   if (art == nullptr || surfaces.empty()) {
     const Mesh mesh = triangle_mesh(field, pieces);
-    warn_of_units(field, mesh.vertices(), largest_likely_moving);
+    warn_of_units(field, mesh.vertices(), motion);
     return {mesh};
   }
-  warn_of_units(field, welded(pieces).vertices, largest_likely_moving);
+  warn_of_units(field, welded(pieces).vertices, motion);
   std::ranges::move(surfaces, std::back_inserter(art->surfaces));
   return {};
 }
 
 std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale) {
-  const std::vector<SubMesh> pieces = read_sub_meshes(field, motion, scale);
-  if (motion == Motion::moving) return convex_proxies(field, pieces);
-  const Mesh mesh = triangle_mesh(field, pieces);
-  warn_of_units(field, mesh.vertices(), largest_likely_fixed);
+  if (motion == Motion::moving)
+    return convex_proxies(field, read_sub_meshes(field, max_moving_triangles, scale));
+  const Mesh mesh = triangle_mesh(field, read_sub_meshes(field, Mesh::max_triangles, scale));
+  warn_of_units(field, mesh.vertices(), motion);
   if (mesh.triangles().size() <= most_undecimated) return {mesh};
   const SubMesh fewer = decimated(mesh);
   return {triangle_mesh(field, {&fewer, 1})};

@@ -44,7 +44,9 @@ Geometry read_primitive(const Field& shape) {
   return Capsule{capsule["radius"].positive(), capsule["length"].not_negative()};
 }
 
+/// `art` is given for the shapes of a look, and only for them.
 std::vector<Geometry> read_geometry(const Field& shape, Motion motion, Art* art) {
+  const bool drawn = art != nullptr;
   constexpr std::array<std::string_view, 6> kinds{"box",     "sphere", "cylinder",
                                                   "capsule", "hull",   "mesh"};
   if (std::ranges::count_if(kinds, [&](std::string_view key) { return shape.has(key); }) != 1) {
@@ -54,11 +56,11 @@ std::vector<Geometry> read_geometry(const Field& shape, Motion motion, Art* art)
   shape.read_into("scale", scale, &Field::positive);
   const std::optional<Field> mesh = shape.find("mesh");
   if (const auto keeps = shape.find("art")) {
-    if (motion != Motion::drawn || !mesh) keeps->refuse("only a mesh in a look has this");
+    if (!drawn || !mesh) keeps->refuse("only a mesh in a look has this");
     if (!keeps->flag()) art = nullptr;
   }
-  if (mesh && motion == Motion::drawn) {
-    return read_drawn_mesh(*mesh, read_pose_keys(shape), scale, art);
+  if (mesh && drawn) {
+    return read_drawn_mesh(*mesh, motion, read_pose_keys(shape), scale, art);
   }
   if (mesh) return read_mesh(*mesh, motion, scale);
   if (const auto hull = shape.find("hull")) return {read_hull(*hull, scale)};
@@ -122,15 +124,16 @@ std::vector<Shape> read_shapes(const Field& list, Motion motion) {
   return read_shape_list(list, motion, nullptr);
 }
 
-void read_look(const Field& holder, std::vector<Shape>& bare, std::shared_ptr<const Art>& art) {
+void read_look(const Field& holder, Motion motion, std::vector<Shape>& bare,
+               std::shared_ptr<const Art>& art) {
   const std::optional<Field> look = holder.find("look");
   if (!look) return;
   Art read;
   if (look->is_text()) {
-    for (Geometry& mesh : read_drawn_mesh(*look, {}, 1, &read))
+    for (Geometry& mesh : read_drawn_mesh(*look, motion, {}, 1, &read))
       bare.push_back({{}, std::move(mesh)});
   } else {
-    bare = read_shape_list(*look, Motion::drawn, &read);
+    bare = read_shape_list(*look, motion, &read);
   }
   if (!read.surfaces.empty()) art = std::make_shared<const Art>(std::move(read));
 }

@@ -15,15 +15,18 @@ Material read_material(const Field& field);
 
 std::vector<Vec3> read_points(const Field& list, std::size_t most);
 
-/// A mesh that moves becomes a convex proxy for each sub-mesh. Any other keeps its triangles.
-enum class Motion { fixed, moving, drawn };
+/// A mesh that moves collides as a convex proxy for each sub-mesh, and a fixed one as its
+/// triangles.
+enum class Motion { fixed, moving };
 using Geometry = decltype(Shape::geometry);
 std::vector<Geometry> read_mesh(const Field& field, Motion motion, double scale);
 /// Adds it to `art` at `pose`, and gives nothing, if it has colours and `art` is not null.
-std::vector<Geometry> read_drawn_mesh(const Field& field, const Pose& pose, double scale, Art* art);
+std::vector<Geometry> read_drawn_mesh(const Field& field, Motion motion, const Pose& pose,
+                                      double scale, Art* art);
 std::vector<Shape> read_shapes(const Field& list, Motion motion);
 /// The `look` of a part or a body, if it has one: a list of shapes, or the path of a mesh.
-void read_look(const Field& holder, std::vector<Shape>& bare, std::shared_ptr<const Art>& art);
+void read_look(const Field& holder, Motion motion, std::vector<Shape>& bare,
+               std::shared_ptr<const Art>& art);
 std::string wrong_units_advice(double extent);
 
 /// The `bodies`, the `joints` and the `zones` of a track or a scene.

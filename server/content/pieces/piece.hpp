@@ -23,7 +23,7 @@ struct LaneLayout {
   }
 };
 
-/// One section of a course. Each kind reads the sizes that docs/courses.md lists for it.
+/// One section of a course. Each kind reads the sizes that the track's schema lists for it.
 struct Piece {
   enum class Kind { straight, corner, slope, bank, wave, changer, rainbow, burning, jump, loop };
 

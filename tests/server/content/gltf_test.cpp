@@ -245,6 +245,14 @@ TEST_CASE("A track in millimetres draws a warning") {
   CHECK_THAT(folder.warnings[0].cause, Contains("18000 m across") && Contains("millimetres"));
 }
 
+TEST_CASE("A look of 40 m draws a warning on a moving body, and none on a fixed one") {
+  const bool fixed = GENERATE(false, true);
+  MeshFolder folder;
+  loaded(folder.track(GlbWriter::glb_of(square_floor, R"({"mesh":0,"scale":[1,1,20]})"), fixed,
+                      R"({"sphere": 0.1}], "look": [{"mesh": "m.glb"})"));
+  CHECK(folder.warnings.size() == (fixed ? 0 : 1));
+}
+
 TEST_CASE("A look is baked with its part and changes nothing in a race") {
   const Scratch folder;
   folder.write("big.glb", GlbWriter::glb_of(tetrahedron_at(-0.5)));
