@@ -50,6 +50,7 @@ Server::Server(Config config) : config_(std::move(config)), spare_time_(share_of
 
 Result<std::unique_ptr<Server>> Server::start(Config config) {
   raise_descriptor_limit();
+  map_large_blocks();
   std::unique_ptr<Server> server(new Server(std::move(config)));
   if (MaybeError error = server->prepare()) return *error;
   server->serve();

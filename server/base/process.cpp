@@ -137,6 +137,12 @@ unsigned default_tick_threads(double cores) {
 
 void release_free_memory() { malloc_trim(0); }
 
+void map_large_blocks() {
+  // This is glibc's first threshold, which it would raise at the first such block that is freed.
+  mallopt(M_MMAP_THRESHOLD,
+          128 * 1024);  // NOLINT(concurrency-mt-unsafe): it takes the heap's lock.
+}
+
 std::string boot_id() {
   std::string id;
   std::ifstream("/proc/sys/kernel/random/boot_id") >> id;

@@ -32,6 +32,9 @@ unsigned default_tick_threads(double cores = usable_cores());
 /// Gives the heap's free pages back to the system. The allocator keeps those that lie between
 /// blocks in use, so the small records of ended matches would otherwise pin their worlds' pages.
 void release_free_memory();
+/// Gives each large block fresh pages of its own. A world reserves far more than it touches, and on
+/// pages that an ended world had used, all of that would be resident.
+void map_large_blocks();
 
 /// Another after each start of the host. Empty if Linux does not say.
 std::string boot_id();
