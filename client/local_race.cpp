@@ -85,6 +85,7 @@ Rules default_local_rules() {
   skills.boost = {.cost = 80, .cooldown_frames = 60};
   skills.heat = {.enabled = true,
                  .per_boost = 0.5,
+                 .per_swerve_s = 0.4,
                  .per_joule = 0.03,
                  .shed_per_joule = 0.16,
                  .cooling_per_s = 0.07,
