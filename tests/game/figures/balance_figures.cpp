@@ -1,4 +1,4 @@
-// Measures what docs/balance.md quotes.
+// Measures the balance that docs/figures.md quotes.
 #include <set>
 
 #include "server/base/numbers.hpp"
