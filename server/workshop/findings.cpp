@@ -10,6 +10,7 @@
 #include "server/base/spelling.hpp"
 #include "server/config/config.hpp"
 #include "server/content/pieces/piece_json.hpp"
+#include "server/hosting/player_art.hpp"
 #include "server/storage/reports.hpp"
 #include "server/workshop/paint.hpp"
 #include "server/workshop/track_svg.hpp"
@@ -110,6 +111,10 @@ void Findings::examine(const CarSpec& car) {
     return;
   }
   warn_of(car_warnings(car));
+  if (MaybeError refusal = check_player_art(car)) {
+    refusal->cause += "; a server takes this car only from its content folder";
+    warn_of({*refusal});
+  }
   const CarMeasures measures = *measure_car(car);
   const Vec3 size_mm = (measures.upper - measures.lower) * 1000;
   figures_ = fmt::format(" of {:.0f} g, {:.0f} mm long, {:.0f} wide and {:.0f} high",

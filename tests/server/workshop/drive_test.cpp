@@ -152,6 +152,15 @@ TEST_CASE("Check says when a file has no use for --drive or --car") {
              Contains("--car: goes with a track"));
 }
 
+TEST_CASE("Check warns of a look that a server would refuse from a player") {
+  const Scratch folder;
+  const std::string car = folder.write(
+      "c.car.json",
+      plain_car_with(R"("shapes": [{"box": [0.048, 0.026, 0.09]}], "look": [{"sphere": 1}])"));
+  CHECK_THAT(output_of({"check", car}),
+             Contains("parts[shell].look: reaches more than 50 mm") && Contains("content folder"));
+}
+
 TEST_CASE("Check names the piece that it warns of, in every lane") {
   const Scratch folder;
   const std::string track = R"({"closed": false, "lanes": 2, "pieces": [
