@@ -14,6 +14,8 @@ import { beneath, paint } from './textures.js';
 const tile = 0.16;
 /** A stretch's cuts reach this far below its road. */
 const stretchDepth = 0.005;
+/** A jump clears a zone that is lower than this. */
+const puddleHeight = 0.06;
 /** Paint lies this far above the road. */
 const paintLift = 0.0015;
 
@@ -60,7 +62,12 @@ function lookOf(zone: Zone): Look {
     const way = zone.wind;
     return { ground: '#9fe3ff33', mark: '#d9f4ffaa', pattern: patterns.streaks, way, speed: 0.6, tall: true };
   }
-  if (zone.drag > 0) return { ground: '#2b8fe0aa', mark: '#bfe4ff', pattern: patterns.ripples };
+  if (zone.drag > 0) {
+    // A driver must be able to tell what a jump clears from what it does not.
+    return zone.cuts.every((cut) => cut.height < puddleHeight)
+      ? { ground: '#2b8fe0aa', mark: '#bfe4ff', pattern: patterns.ripples }
+      : { ground: '#5b6b2aaa', mark: '#a9bd62', pattern: patterns.ripples };
+  }
   return zone.grip < 1
     ? { ground: '#0c0a14dd', mark: '#3d3566', pattern: patterns.ripples }
     : { ground: '#b0492fbb', mark: '#e08a6e', pattern: patterns.hatching };
