@@ -18,7 +18,7 @@ namespace asio_ip = boost::asio::ip;
 /// An IPv4-mapped address is given as IPv4.
 std::optional<asio_ip::address> parse_ip(const std::string& host) {
   boost::system::error_code error;
-  const asio_ip::address address = asio_ip::make_address(host, error);
+  asio_ip::address address = asio_ip::make_address(host, error);
   if (error) return std::nullopt;
   if (address.is_v4() || !address.to_v6().is_v4_mapped()) return address;
   return asio_ip::make_address_v4(asio_ip::v4_mapped, address.to_v6());

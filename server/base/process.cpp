@@ -139,8 +139,8 @@ void release_free_memory() { malloc_trim(0); }
 
 void map_large_blocks() {
   // This is glibc's first threshold, which it would raise at the first such block that is freed.
-  mallopt(M_MMAP_THRESHOLD,
-          128 * 1024);  // NOLINT(concurrency-mt-unsafe): it takes the heap's lock.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started.
+  mallopt(M_MMAP_THRESHOLD, 128 * 1024);
 }
 
 std::string boot_id() {

@@ -25,7 +25,8 @@ Quota::Permit Quota::take(std::size_t amount, const std::string& client) {
   return {held_.get(), [held = held_, amount, client](void*) {
             const std::lock_guard lock(held->mutex);
             held->in_all -= amount;
-            if ((held->by_client[client] -= amount) == 0) held->by_client.erase(client);
+            held->by_client[client] -= amount;
+            if (held->by_client[client] == 0) held->by_client.erase(client);
           }};
 }
 

@@ -65,7 +65,7 @@ export interface Car {
   teamPoints: number;
   /** Of the motor, from 0 to 1, at which it overheats. */
   heat: number;
-  /** It cannot boost, nor swerve if that heats it, until it has cooled. */
+  /** It cannot boost or swerve until it has cooled. */
   overheated: boolean;
   /** It runs in that of another car. */
   slipstream: boolean;

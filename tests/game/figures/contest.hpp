@@ -17,7 +17,7 @@ using cli::Record;
 /// Races under `battle`, and keeps the score of figures that hold.
 class Contest {
  public:
-  /// The game is tuned on seeds below 1,000,000.
+  /// The game is tuned only on seeds below this.
   static constexpr std::uint64_t default_seed = 2'000'001;
 
   Contest(std::size_t threads, std::uint64_t seed) : pool_(threads), seed_(seed) {}

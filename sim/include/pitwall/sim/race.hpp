@@ -123,7 +123,7 @@ struct SkillState {
   std::uint32_t charge = 0;  ///< What is left in the battery.
   SkillSet held = 0;
   double heat = 0;          ///< Of the motor, which overheats at 1.
-  bool overheated = false;  ///< It cannot boost until it has cooled.
+  bool overheated = false;  ///< It cannot boost or swerve until it has cooled.
   bool slipstream = false;  ///< It runs in that of another car.
 };
 

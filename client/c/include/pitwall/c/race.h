@@ -55,7 +55,7 @@ typedef struct PitwallCar {
   uint32_t team_rank; /* 0 if the rules have no teams. */
   uint32_t team_points;
   double heat;         /* Of the motor, from 0 to 1, at which it overheats. */
-  uint32_t overheated; /* It cannot boost until it has cooled. */
+  uint32_t overheated; /* It cannot boost or swerve until it has cooled. */
   uint32_t slipstream; /* It runs in that of another car. */
 } PitwallCar;
 
