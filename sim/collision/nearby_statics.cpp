@@ -7,8 +7,8 @@
 namespace pitwall {
 namespace {
 
-/// Room is made for this many from the start. Pages that are never used cost no memory.
-constexpr std::size_t triangles_near_a_body = 1024;
+/// As many as a race track may have in one region. Pages that are never used cost no memory.
+constexpr std::size_t triangles_near_a_body = 3072;
 
 }  // namespace
 
