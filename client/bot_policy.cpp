@@ -5,6 +5,7 @@
 
 #include "client/bot_driver.hpp"
 #include "client/bot_sight.hpp"
+#include "sim/math/float_mode.hpp"
 
 namespace pitwall {
 namespace {
@@ -269,6 +270,7 @@ std::vector<Input> bot_inputs(const Race& race, std::uint8_t seat, std::uint64_t
       race.frame() % aptitude.glance_frames != character % aptitude.glance_frames) {
     return {};
   }
+  const StandardFloatMode float_mode;
   const SkillSet wanted = Glance(race, seat, character, aptitude).wishes();
   const SkillSet held = race.skills(seat).held;
   std::vector<Input> inputs;
