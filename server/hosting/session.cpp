@@ -151,7 +151,9 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     const bool rejoins = is_rejoin_ticket(hello.ticket);
     const bool can_watch = !hello.ticket.empty() || (hello.spectate && foreign_.empty());
-    const bool spectator = can_watch && uses_.registry.may_watch(named, hello.ticket);
+    const bool wants_another = !hello.match_id.empty() && hello.match_id != named;
+    const bool spectator =
+        can_watch && !wants_another && uses_.registry.may_watch(named, hello.ticket);
     const std::optional<MatchStatus> status =
         rejoins || spectator ? uses_.registry.status(named) : std::nullopt;
     entrant_ = {.ticket = hello.ticket, .spectator = spectator};
