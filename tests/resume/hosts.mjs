@@ -7,10 +7,12 @@ import { createServer as createTcpServer } from 'node:net';
 import { scratchFolder, verify } from '../evidence/killings.mjs';
 import { Run, Server, bot, inTree, listen, owning, pitwall, until } from '../fleet/harness.mjs';
 
-/** Below those that the system hands out, so that nothing takes it while its server is down. */
+let nextPort = randomInt(12_000, 31_000);
+
+/** Below those that the system hands out, and given once, so that nothing takes it while its server is down. */
 async function lastingAddress() {
   for (;;) {
-    const port = await owning((owner) => listen(owner, createTcpServer(), randomInt(12_000, 32_000))).catch(() => 0);
+    const port = await owning((owner) => listen(owner, createTcpServer(), nextPort++)).catch(() => 0);
     if (port) return `127.0.0.1:${port}`;
   }
 }
