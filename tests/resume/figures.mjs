@@ -53,7 +53,10 @@ await owning(async (owner) => {
   }
 
   const exited = first.server.ended;
-  for (const match of matches) assert.equal((await first.move(match, second)).status, 200);
+  for (const match of matches) {
+    const answer = await first.move(match, second);
+    assert.equal(answer.status, 200, await answer.text());
+  }
   const pauses = await until(() => {
     const found = [...second.server.err.matchAll(/after a pause of (\d+) ms/g)].map(([, ms]) => Number(ms));
     return found.length === count && found.sort((a, b) => a - b);
