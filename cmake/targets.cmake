@@ -15,6 +15,9 @@ function(pitwall_configure target)
     $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow> -Wno-missing-field-initializers
     $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<CXX_COMPILER_ID:GNU>>:-Wshadow=local>
     $<$<BOOL:${PITWALL_WARNINGS_AS_ERRORS}>:-Werror>)
+  # By default, g++ spends nearly a tenth of a batch's time on collecting its own garbage.
+  target_compile_options(${target} PRIVATE
+    $<$<AND:$<BOOL:${CMAKE_UNITY_BUILD}>,$<CXX_COMPILER_ID:GNU>>:--param=ggc-min-heapsize=1000000>)
   # clang 19 reports a deprecation inside the stable_sort of libstdc++ 12.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
