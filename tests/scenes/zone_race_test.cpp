@@ -124,6 +124,7 @@ TEST_CASE("No car is put back in an out zone, or where a timed body is about to 
     before = race.standings()[0].respawns;
     ++respawns;
     CHECK_FALSE(race.world().is_in_zone(0, 0));
+    CHECK_FALSE(race.world().is_in_zone(0, 1));
     CHECK(std::abs(race.world().car(0).centre_of_mass.z + 8) > 1);
   }
   CHECK(respawns >= 5);

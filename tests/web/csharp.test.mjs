@@ -110,16 +110,21 @@ test('the Unity package has the sources, the notices, and an assembly not named 
   assert.notEqual(JSON.parse(text(`Runtime/${definition}`)).name.toLowerCase(), 'pitwall');
 });
 
-test('a session comes back through a cut link and a dead one, and gives up its seat', async (t) => {
+/** A racing player whose link has just gone down. */
+async function cutOff(t) {
   const server = await Server.start(t, patient);
   const link = await startLink(t, server, server.listen);
   const match = await server.create(longRace);
   const player = enter(t, link.host, match.tickets[0]);
   await player.shows(/Racing Connected/);
-
   link.down = true;
   link.cut();
   await player.shows(/Reconnecting/);
+  return { server, link, match, player };
+}
+
+test('a session comes back through a cut link and a dead one, and gives up its seat', async (t) => {
+  const { server, link, match, player } = await cutOff(t);
   await until(() => link.refused >= 3);
   link.down = false;
   await player.shows(/Racing Connected/);
@@ -136,14 +141,7 @@ test('a session comes back through a cut link and a dead one, and gives up its s
 });
 
 test('a player who leaves while the link is down gives up the seat once it is up', async (t) => {
-  const server = await Server.start(t, patient);
-  const link = await startLink(t, server, server.listen);
-  const match = await server.create(longRace);
-  const player = enter(t, link.host, match.tickets[0]);
-  await player.shows(/Racing Connected/);
-  link.down = true;
-  link.cut();
-  await player.shows(/Reconnecting/);
+  const { server, link, match, player } = await cutOff(t);
   player.order('leave');
   const { refused } = link;
   await until(() => link.refused >= refused + 3);

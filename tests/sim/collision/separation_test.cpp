@@ -7,6 +7,12 @@
 
 namespace pitwall::test {
 
+/// Along the line of their nearest points.
+static Solid brought_to(double gap, const Solid& far, const Solid& other) {
+  const Separation apart = separate(far, other);
+  return far.moved(apart.normal * (gap - apart.gap));
+}
+
 TEST_CASE("No direction separates two shapes better than the one found") {
   const int first = GENERATE(0, 1, 2, 3, 4);
   const int second = GENERATE(0, 1, 2, 3, 4, 5);
@@ -20,18 +26,17 @@ TEST_CASE("No direction separates two shapes better than the one found") {
     const Solid b = second == 5 ? Solid({dice.vector(0.02), dice.vector(0.02), dice.vector(0.02)})
                                 : Solid(b_shape, frame_of({{}, dice.rotation()}));
     const Solid far(a_shape, frame_of({normalized(dice.vector(1)) * 0.08, dice.rotation()}));
-    const Separation apart = separate(far, b);
-    // From just apart to 0.1 mm deep, along the line of their nearest points.
+    // From just apart to 0.1 mm deep.
     const double gap = std::array{1e-3, 1e-6, 0.0, -1e-5, -1e-4}[trial % 5];
-    const Solid a = far.moved(apart.normal * (gap - apart.gap));
+    const Solid a = brought_to(gap, far, b);
     const Separation found = separate(a, b);
     wrong_gap.add(gap_along(a, b, found.normal) - found.gap);
     // An overlap has several ways out, and the one found need only be the best near itself.
     const bool overlaps = gap < 0;
-    missed.add(std::max(0.0, (overlaps ? 2 * gap : gap) - found.gap));
+    missed.add(std::max((overlaps ? 2 * gap : gap) - found.gap, 0.0));
     for (int i = 0; i < 100; ++i) {
       const Vec3 other = normalized(found.normal + dice.vector(i < 50 || overlaps ? 0.001 : 2));
-      missed.add(std::max(0.0, gap_along(a, b, other) - found.gap));
+      missed.add(std::max(gap_along(a, b, other) - found.gap, 0.0));
     }
   }
   CHECK(wrong_gap < 1e-9);
@@ -58,9 +63,8 @@ TEST_CASE("Where an edge parts two shapes it gives the gap that a search does") 
     const Quat tilt = trial % 2 == 0 ? dice.rotation() : turn_deg({0, 1, 0}, dice.between(-1, 1));
     const Solid b(b_shape, frame_of({{}, turn}));
     const Solid far(a_shape, frame_of({normalized(dice.vector(1)) * 0.08, turn * tilt}));
-    const Separation apart = separate(far, b);
     const double gap = std::array{1e-3, 1e-4, 1e-6}[trial % 3];
-    const Solid a = far.moved(apart.normal * (gap - apart.gap));
+    const Solid a = brought_to(gap, far, b);
     const std::optional<Separation> found = parted_by_edge(a, b, 0);
     if (!found) continue;
     ++answered;
@@ -81,9 +85,8 @@ TEST_CASE("A cylinder's gap to a triangle's edge or corner is that of the genera
   for (int trial = 0; trial < 400; ++trial) {
     const Solid triangle({dice.vector(0.02), dice.vector(0.02), dice.vector(0.02)});
     const Solid far(wheel, frame_of({normalized(dice.vector(1)) * 0.08, dice.rotation()}));
-    const Separation apart = separate(far, triangle);
     const double gap = std::array{1e-3, 1e-4, 1e-6}[trial % 3];
-    const Solid near = far.moved(apart.normal * (gap - apart.gap));
+    const Solid near = brought_to(gap, far, triangle);
     const std::optional<Separation> found = parted_by_edge(near, triangle, 0);
     if (!found) continue;
     ++answered;

@@ -116,8 +116,9 @@ TEST_CASE("A ball does not sink into the one ahead when a wall stops that") {
       run(world, 4, [&] {
         const double apart =
             state_of(world, "a").pose.position.x - state_of(world, "b").pose.position.x;
-        overlap.add(std::max(0.0, 2 * radius - apart));
+        overlap.add(std::max(2 * radius - apart, 0.0));
       });
+      CHECK(state_of(world, "a").pose.position.x < 0);
     }
   }
   CHECK(overlap < 1e-4);

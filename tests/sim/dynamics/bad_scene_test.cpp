@@ -84,7 +84,9 @@ TEST_CASE("Two cars that start inside each other do not explode") {
   spec.cars[0].motor = spec.cars[1].motor = false;
   World world = make_world(spec);
   Worst speed;
-  run(world, 60, [&] { speed.add(length(world.car(0).velocity)); });
+  run(world, 60, [&] {
+    for (const std::size_t car : {0, 1}) speed.add(length(world.car(car).velocity));
+  });
   CHECK(speed < 1.2);
 }
 

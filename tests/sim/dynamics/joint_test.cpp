@@ -115,7 +115,7 @@ TEST_CASE("A pendulum keeps the period of theory and gains no energy", "[figure]
       if (last > 0 && angle <= 0) crossings.push_back((frame + last / (last - angle)) * frame_time);
       last = angle;
       (amplitude > 90 ? gain_over_the_top : gain)
-          .add(std::max(0.0, total_energy(world) - start) / swing_energy);
+          .add(std::max(total_energy(world) - start, 0.0) / swing_energy);
     }
     // The small swing's period over the arithmetic-geometric mean of 1 and cos(amplitude / 2).
     double upper = 1;
@@ -129,8 +129,8 @@ TEST_CASE("A pendulum keeps the period of theory and gains no energy", "[figure]
   figure("Pendulum, 5 to 150 deg, 30 s: error in the period, %", period_error * 100, 0.5);
   figure("Pendulum, 5 to 90 deg, 30 s: greatest gain, % of the swing's energy", gain * 100, 1e-4);
   // The step keeps a quantity within (rate * step)^2 / 4 of the energy, which is 0.01 % here.
-  figure("Pendulum, 150 deg, 30 s: greatest wobble, % of the swing's energy",
-         gain_over_the_top * 100, 0.01);
+  figure("Pendulum, 150 deg, 30 s: greatest gain, % of the swing's energy", gain_over_the_top * 100,
+         0.01);
 }
 
 TEST_CASE("A hard limit is reached and holds, near 180 deg and in a lopsided range", "[figure]") {
@@ -226,7 +226,7 @@ TEST_CASE(
     double last = 0;
     run(world, 600, [&] {
       const double speed = dot(state_of(world, "it").spin, about);
-      over_cap.add(std::max(0.0, (speed - last) * cube_inertia / frame_time / 0.006 - 1));
+      over_cap.add(std::max((speed - last) * cube_inertia / frame_time / 0.006 - 1, 0.0));
       last = speed;
     });
     speed_error.add(last / 100 - 1);
@@ -299,7 +299,7 @@ TEST_CASE("A heavy body welded on a light one comes to rest on the ground") {
   spec.joints.push_back({"weld", "foot", "load", {{0, 0.024, 0}}});
   const BodyState load = state_of(run(spec, 180), "load");
   CHECK(length(load.velocity) < 5e-4);
-  CHECK(load.pose.position.y == Approx(0.029).margin(0.001));
+  CHECK(load.pose.position.y == Approx(0.029).margin(0.0005));
 }
 
 TEST_CASE("Jointed bodies touch only if the joint says so") {

@@ -66,6 +66,7 @@ TEST_CASE("A bend on a slope, whose facets twist, does not make a car hop") {
   while (race.frame() < green_light + 240) {
     race.step({});
     const Vec3 place = race.world().car(0).pose.position;
+    REQUIRE(std::isfinite(place.y));
     highest = std::max(highest, place.y + drop_per_radian * arctangent(-place.z, place.x));
   }
   CHECK(highest == Approx(0.016).margin(0.0002));
@@ -167,6 +168,7 @@ TEST_CASE("The time limit ends a race that nobody can finish, and then only the 
   CHECK(standings[0].status == RacerStatus::running);
   CHECK_FALSE(standings[0].time_s);
   race.step(std::array{Input{0, Action::quit}});
+  CHECK(race.frame() == green_light + (30 + 2) * 60 + 1);
   CHECK(race.standings() == standings);
 }
 
@@ -190,9 +192,10 @@ TEST_CASE("A setup that cannot race is refused by field") {
 TEST_CASE("Race limits pass a car that is exactly on them, and name the one that it breaks") {
   CarSpec car = sound_car();
   car.parts[0].mass = 0.436;
+  car.parts[1].surface_top_speed_mps = 12;
   CHECK(refusal(check_race_limits(car)) == "accepted");
   SECTION("speed") {
-    car.parts[1].surface_top_speed_mps = 21;
+    car.parts[1].surface_top_speed_mps = 12.01;
     CHECK_THAT(refusal(check_race_limits(car)), Contains("parts[motor].surface_top_speed_mps"));
   }
   SECTION("tires") {

@@ -78,6 +78,7 @@ TEST_CASE("Rolling back over the line and crossing it again gains no lap or rank
   car.drive_to(lap + 0.1);
   CHECK(car.rulings == std::vector{Kind::lap});
   const auto standings = ranked(std::array{first_time, car.racer}, car.checkpoints);
+  CHECK(standings[0].rank == 1);
   CHECK(standings[1].rank == 1);
   CHECK(standings[1].laps == 1);
 }

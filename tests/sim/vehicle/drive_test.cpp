@@ -119,9 +119,10 @@ TEST_CASE("Rolling resistance is the constant times both factors, the load and t
   WorldSpec spec = car_on_ground();
   CHECK(acceleration(spec) == Approx((drive_force - rolling_force) / rolling_mass).epsilon(0.002));
   spec.cars[0].motor = false;
-  spec.cars[0].velocity = {0, 0, -GENERATE(2.0, -2.0)};
+  const double way = GENERATE(1, -1);
+  spec.cars[0].velocity = {0, 0, -2 * way};
   spec.ground = material("snow");
-  CHECK(std::abs(acceleration(spec)) == Approx(1.8 * rolling_force / rolling_mass).epsilon(0.002));
+  CHECK(acceleration(spec) == Approx(-way * 1.8 * rolling_force / rolling_mass).epsilon(0.002));
 }
 
 TEST_CASE("Rolling resistance stops a car and never reverses it") {

@@ -94,9 +94,9 @@ TEST_CASE("A car of 500 g on rollers of 1 g corners at 20 g with its hinges clos
       const Vec3 centre = state_of(world, "a/" + each.name).pose.position;
       gap.add(length(centre - primary.pose * each.chassis_mount->position));
       if (each.type == PartType::roller)
-        depth.add(std::max(0.0, length({centre.x, 0, centre.z}) + 0.008 - 1));
+        depth.add(std::max(length({centre.x, 0, centre.z}) + 0.008 - 1, 0.0));
     }
-    if (!world.contacts().empty())
+    if (std::ranges::any_of(world.contacts(), [](const Contact& c) { return c.b.body == "wall"; }))
       cornering.add(dot(primary.velocity, primary.velocity) / 0.95 / gravity);
   });
   REQUIRE(cornering > 20);
