@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "server/base/spelling.hpp"
 #include "server/base/url.hpp"
@@ -22,11 +23,22 @@ bool is_listed_host(const std::string& host, std::span<const std::string> hosts)
   });
 }
 
-bool is_our_host(std::string_view header, const AllowList& allowed) {
+/// Empty if the header names none.
+std::optional<std::string> host_in(std::string_view header) {
   const Result<Url> url = Url::parse_http("http://" + std::string(header));
-  if (!url || url->target != "/") return false;
-  const std::string host = plain_host(url->address.host);
-  return is_ip_address(host) || is_loopback_host(host) || is_listed_host(host, allowed.hosts);
+  if (!url || url->target != "/") return std::nullopt;
+  return plain_host(url->address.host);
+}
+
+bool is_our_host(std::string_view header, const AllowList& allowed) {
+  const std::optional<std::string> host = host_in(header);
+  return host &&
+         (is_ip_address(*host) || is_loopback_host(*host) || is_listed_host(*host, allowed.hosts));
+}
+
+bool came_through_a_proxy(const HttpRequest& request) {
+  return std::ranges::any_of(std::array{"Forwarded", "X-Forwarded-For", "X-Real-IP"},
+                             [&](const char* name) { return !request.header(name).empty(); });
 }
 
 bool is_our_origin(std::string_view origin, std::string_view host, const AllowList& allowed) {
@@ -50,6 +62,9 @@ std::optional<std::string> find_foreign(const HttpRequest& request, const AllowL
   const std::string_view origin = request.header("Origin");
   if (!host.empty() && !is_our_host(host, allowed)) {
     return fmt::format("the Host \"{:.100}\" is foreign (allowed_hosts)", host);
+  }
+  if (came_through_a_proxy(request) && !is_listed_host(host_in(host).value_or(""), allowed.hosts)) {
+    return fmt::format("a proxy sent this, and its Host \"{:.100}\" is not in allowed_hosts", host);
   }
   if (!origin.empty() && !is_our_origin(origin, host, allowed)) {
     return fmt::format("the Origin \"{:.100}\" is foreign (allowed_origins)", origin);

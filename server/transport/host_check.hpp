@@ -18,6 +18,7 @@ bool is_listed_origin(std::string_view origin, std::span<const std::string> orig
 
 /// Why the request may come from a page that is not ours, if it may. A `Host` is ours if it is an
 /// IP address, `localhost` or allowed: any other name could have been pointed at us by its owner.
+/// A proxy may bring strangers to loopback, so behind one only an allowed `Host` is ours.
 /// An `Origin` is ours if it is that host's own, on loopback, or allowed.
 std::optional<std::string> find_foreign(const HttpRequest& request, const AllowList& allowed);
 

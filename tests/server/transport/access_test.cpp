@@ -86,6 +86,15 @@ TEST_CASE("Only a name or a page that could be a stranger's is foreign") {
         foreign);
 }
 
+TEST_CASE("What a proxy forwards is foreign unless its host is allowed") {
+  const std::string header = GENERATE("Forwarded", "x-forwarded-for", "X-Real-IP");
+  const std::string host = GENERATE("127.0.0.1", "localhost", "192.0.2.1");
+  const HttpRequest request{.headers = {{"Host", host + ":7780"}, {header, "192.0.2.9"}}};
+  CHECK_THAT(find_foreign(request, {{"play.example"}}).value_or(""),
+             Catch::Contains("allowed_hosts"));
+  CHECK_FALSE(find_foreign(request, {{host}}));
+}
+
 TEST_CASE("A chunked request is read however its bytes are split") {
   const std::string text =
       "PUT / HTTP/1.1\r\nContent-Type: text\r\nTransfer-Encoding: chunked\r\n\r\n"
