@@ -33,7 +33,8 @@ class Outbox {
  private:
   [[nodiscard]] bool is_own_receiver(const std::string& kind, const std::string& receiver) const;
   bool take_charge_of(const std::string& kind, const std::string& match_id);
-  void send(const MatchStatus& status, const Receivers& receivers);
+  void send(const MatchStatus& status, const Receivers& receivers,
+            const std::optional<std::string>& earlier_event);
   void enqueue(Delivery delivery);
 
   // On the disk loop.

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -204,6 +204,26 @@ test("A server gives out another's replay only once it has its end", async (t) =
   await folder.serve(t, resumeNothing);
   assert.equal((await ask(lost)).status, 200);
   assert.equal((await ask({ id: 'a'.repeat(300) })).status, 404);
+});
+
+test('A result that waits in the outbox outlives a crash that cut its replay short', async (t) => {
+  const folder = new SharedFolder();
+  const hooks = await Receiver.start(t, { status: 503 });
+  const first = await folder.serve(t, hooks.webhooks);
+  const match = await play(first);
+  await folder.filed(match, `${match.id}.webhook`);
+  await stop(first, 'SIGKILL');
+  // As a disk leaves it that took neither the replay's end nor the removal of its claim.
+  truncateSync(folder.replay(match), readFileSync(folder.replay(match)).length - 10);
+  writeFileSync(folder.path('.open', match.id), '');
+
+  const second = await folder.serve(t, hooks.webhooks);
+  await until(() => second.err.includes('sealed the replay'));
+  await folder.filed(match, `${match.id}.webhook`);
+  assert.equal(JSON.parse(readFileSync(folder.path('outbox', `${match.id}.webhook`))).type, 'match.finished');
+  hooks.status = 200;
+  await hooks.accepted(match);
+  assert.deepEqual(new Set(hooks.about(match).map(({ body }) => JSON.parse(body).type)), new Set(['match.finished']));
 });
 
 test('The outbox and the empty claims of release 0.1.0 are kept, and delivered once', async (t) => {
