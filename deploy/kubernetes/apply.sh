@@ -53,4 +53,12 @@ patches:
     patch: |
       - {op: add, path: /spec/template/metadata/annotations/pitwall-secrets, value: "$revision"}
 EOF
+# Without an upload, a pod's volume holds the only copy of its replays, so none is deleted.
+if [[ $1 == statefulset && -s settings/PITWALL_UPLOAD_URL && ! -e settings/PITWALL_KEEP_REPLAYS_BYTES ]]; then
+  cat >>kustomization.yaml <<EOF
+      - op: add
+        path: /spec/template/spec/containers/0/env/-
+        value: {name: PITWALL_KEEP_REPLAYS_BYTES, value: "16000000000"}
+EOF
+fi
 kubectl apply --kustomize .

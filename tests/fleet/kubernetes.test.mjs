@@ -53,6 +53,17 @@ test('The manifests pass a real API server', async (t) => {
     await runsAsItsPod(step, get, pod);
   });
 
+  await t.test('The StatefulSet deletes old replays only if it uploads them, and by the limit given', () => {
+    const limitAfter = (settings) => {
+      apply('statefulset', settings);
+      const { env: own } = get('statefulset pitwall').spec.template.spec.containers[0];
+      return own.find(({ name }) => name === 'PITWALL_KEEP_REPLAYS_BYTES')?.value ??
+        atob(get('secret pitwall-settings').data.PITWALL_KEEP_REPLAYS_BYTES ?? '');
+    };
+    assert.deepEqual([{}, uploads, { PITWALL_UPLOAD_URL: '' }, { ...uploads, PITWALL_KEEP_REPLAYS_BYTES: '5' }]
+      .map(limitAfter), ['', '16000000000', '', '5']);
+  });
+
   await t.test('The Fleet is accepted and its pod meets the restricted security standard', async (step) => {
     enter('fleet');
     kubectl('label namespace fleet pod-security.kubernetes.io/enforce=restricted');

@@ -50,7 +50,6 @@ spec:
             - {name: PITWALL_DELIVERY_WAIT_S, value: "90"}
             # Two scrapes, by which PitwallDown tells a stop from a crash.
             - {name: PITWALL_DRAIN_LINGER_S, value: "35"}
-            - {name: PITWALL_KEEP_REPLAYS_BYTES, value: "16000000000"}
           # A ticket is for one server, so players go straight to its node: one pod to a node.
           ports:
             - {name: game-tcp, containerPort: 7777, hostPort: 7777, protocol: TCP}
