@@ -2,6 +2,7 @@
 // Each match has one networked player, and the server's bots in its other seats.
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
+import { constants, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { owning, until } from '../fleet/harness.mjs';
 import { Host } from './hosts.mjs';
@@ -27,7 +28,8 @@ await owning(async (owner) => {
   const matches = [];
   while (matches.length < count) {
     matches.push(await first.server.create({ track: 'oval', seats, bots: seats - 1, laps: 20, seed: matches.length }));
-    first.player(matches.at(-1).tickets[0]);
+    // Real players have machines of their own. These simulate too, and would starve the server.
+    setPriority(first.player(matches.at(-1).tickets[0]).child.pid, constants.priority.PRIORITY_LOW);
     await sleep(4000 / count); // So that they stand at every distance from a keyframe.
   }
   for (const match of matches) await first.reaches(match, 300);
