@@ -29,7 +29,7 @@ await owning(async (owner) => {
   while (matches.length < count) {
     matches.push(await first.server.create({ track: 'oval', seats, bots: seats - 1, laps: 20, seed: matches.length }));
     // Real players have machines of their own. These simulate too, and would starve the server.
-    setPriority(first.player(matches.at(-1).tickets[0]).child.pid, constants.priority.PRIORITY_LOW);
+    setPriority(first.player(matches.at(-1).tickets[0]).child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     await sleep(4000 / count); // So that they stand at every distance from a keyframe.
   }
   for (const match of matches) await first.reaches(match, 300);
