@@ -85,23 +85,17 @@ void Outbox::report(const MatchStatus& status) {
   for (const auto& [kind, receiver] : receivers) {
     if (is_own_receiver(kind, receiver)) take_charge_of(kind, id);
   }
-  const auto post_send = [this, status, receivers](const std::optional<std::string>& earlier) {
-    delivery_.post([=, this] { send(status, receivers, earlier); });
-  };
-  if (!status.from_disk) return post_send(std::nullopt);
-  // The process that saw the match end knew more than a replay that its disk cut short.
-  disk_.post([this, post_send, id] { post_send(folder_->waiting_event(id)); });
+  delivery_.post([this, status, receivers] { send(status, receivers); });
 }
 
 /// The first attempt does not wait for the file, so a bad disk holds up no webhook.
-void Outbox::send(const MatchStatus& status, const Receivers& receivers,
-                  const std::optional<std::string>& earlier_event) {
+void Outbox::send(const MatchStatus& status, const Receivers& receivers) {
   const std::int64_t now_ms = unix_ms();
-  const std::string event = earlier_event ? *earlier_event : ending_event(status, now_ms);
   std::vector<Delivery> deliveries;
   deliveries.reserve(receivers.size());
   for (const auto& [kind, receiver] : receivers) {
-    deliveries.push_back({status.setup.match_id, kind, kind == webhook_kind ? event : "", now_ms});
+    deliveries.push_back({status.setup.match_id, kind,
+                          kind == webhook_kind ? ending_event(status, now_ms) : "", now_ms});
   }
   disk_.post([this, deliveries, receivers] { file(deliveries, receivers); });
   for (Delivery& delivery : deliveries) {

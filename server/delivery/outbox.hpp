@@ -33,8 +33,7 @@ class Outbox {
  private:
   [[nodiscard]] bool is_own_receiver(const std::string& kind, const std::string& receiver) const;
   bool take_charge_of(const std::string& kind, const std::string& match_id);
-  void send(const MatchStatus& status, const Receivers& receivers,
-            const std::optional<std::string>& earlier_event);
+  void send(const MatchStatus& status, const Receivers& receivers);
   void enqueue(Delivery delivery);
 
   // On the disk loop.

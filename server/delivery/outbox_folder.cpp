@@ -115,12 +115,6 @@ MaybeError OutboxFolder::store(const Delivery& delivery, const std::filesystem::
   return std::nullopt;
 }
 
-std::optional<std::string> OutboxFolder::waiting_event(const std::string& match_id) const {
-  const auto body = read_file(path_of({match_id, std::string(webhook_kind)}));
-  if (!body || body->empty()) return std::nullopt;
-  return std::string(body->begin(), body->end());
-}
-
 void OutboxFolder::remove(const Delivery& delivery) {
   if (::unlink(path_of(delivery).c_str()) == 0 || errno == ENOENT) {
     ::unlink(own_label(delivery).c_str());

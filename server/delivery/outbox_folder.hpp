@@ -34,8 +34,6 @@ class OutboxFolder {
   MaybeError file(const Delivery& delivery);
   /// Stores one for whichever server has that receiver.
   MaybeError file_for(const Delivery& delivery, const std::string& receiver);
-  /// The body of the webhook that waits for this match, if one does.
-  [[nodiscard]] std::optional<std::string> waiting_event(const std::string& match_id) const;
   void remove(const Delivery& delivery);
   /// Moves it to `abandoned`, whether or not it could be filed before. It keeps its receiver.
   MaybeError abandon(const Delivery& delivery);
