@@ -15,7 +15,7 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc>=2.6)
 # No frame of a hosted race runs through these folders, and -O1 builds them in two thirds of the time.
 set(cold_folders agones api app cli config delivery dispute load workshop)
 list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
-file(GLOB cold_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+file(GLOB_RECURSE cold_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
 list(REMOVE_ITEM cold_sources cli/main.cpp)
 add_library(pitwall_server_cold OBJECT ${cold_sources})
 pitwall_configure(pitwall_server_cold)
