@@ -116,7 +116,7 @@ TEST_CASE("A change to any field of a world's config or topology is refused by n
   const auto is_free = [](const std::string& path) {
     if (matches_any(path, {"bodies\\[ramp\\].pose.*", "bodies\\[lift\\].pose.*"})) return false;
     // A lab takes these from the scene's rules.
-    if (matches_any(path, {"field5.*", "field6"})) return true;
+    if (matches_any(path, {"skills.*", "cars_touch"})) return true;
     return matches_any(without_subscripts(path),
                        {"cars.pose.*", "cars.velocity.*", "cars.broken*", "cars.car.name",
                         "bodies.pose.*", "bodies.velocity.*", "bodies.spin.*"}) ||
@@ -150,7 +150,7 @@ TEST_CASE("A change to any field of a race's setup is refused") {
         if (path == "cars.count") return refused == "seats";
         if (path.starts_with("cars[")) return refused.starts_with("cars[");
         if (path.starts_with("track.")) return matches_any(refused, {"track.*", "bodies*"});
-        if (path.starts_with("field6.")) return refused.starts_with("rules.");
+        if (path.starts_with("rules.")) return refused.starts_with("rules.");
         return refused == path;
       });
 }

@@ -8,7 +8,8 @@
 
 namespace pitwall::samples {
 
-/// Changes every field of a spec in turn. The compiler lists the fields, so none can be left out.
+/// Changes each field of a spec in turn, as the compiler lists them. An empty list or an unset
+/// optional has nothing to change.
 class FieldWalk {
  public:
   /// Called while a field is changed. Gives false to ask for another change of the same field.
@@ -112,7 +113,7 @@ class FieldWalk {
     if (std::is_same_v<Value, Vec3> || std::is_same_v<Value, Quat>) return "x y z w";
     if (std::is_same_v<Value, Pose>) return "position rotation";
     if (std::is_same_v<Value, WorldSpec>)
-      return "world ground cars bodies joints field5 field6 zones";
+      return "world ground cars bodies joints skills cars_touch zones";
     if (std::is_same_v<Value, CarPlacement>) return "name car pose velocity motor broken";
     if (std::is_same_v<Value, CarSpec>) return "name parts";
     if (std::is_same_v<Value, PartSpec>) {
@@ -135,7 +136,8 @@ class FieldWalk {
     if (std::is_same_v<Value, AxisSpec>) return "locked min max compliance drive";
     if (std::is_same_v<Value, SpringDrive>) return "target compliance damping";
     if (std::is_same_v<Value, MotorDrive>) return "velocity max_force";
-    if (std::is_same_v<Value, RaceSetup>) return "physics_version track cars seed laps rounds";
+    if (std::is_same_v<Value, RaceSetup>)
+      return "physics_version track cars seed laps rounds rules grid";
     if (std::is_same_v<Value, TrackSpec>)
       return "name closed road route bodies joints zones gravity branches checkpoints grid "
              "respawns";

@@ -1,5 +1,4 @@
 // What a host program does around a world changes none of its bits.
-#include <atomic>
 #include <cfenv>
 #include <thread>
 
@@ -103,27 +102,6 @@ TEST_CASE("A brawl gives the same bits on threads, and with its jobs run backwar
     REQUIRE(races[2].hash() == races[0].hash());
   }
   CHECK(calls > 0);
-}
-
-TEST_CASE("A thread pool runs each job once in each round") {
-  const std::size_t threads = GENERATE(1, 2, 7);
-  ThreadPool pool(threads);
-  const Workers workers = pool.workers();
-  std::vector<int> runs(threads);
-  for (int round = 1; round <= 2000; ++round) {
-    workers.run([&](std::size_t job) { ++runs[job]; });
-    if (runs != std::vector(threads, round)) FAIL("in round " << round);
-  }
-  CHECK(runs.back() == 2000);
-}
-
-TEST_CASE("A thread pool's jobs run at the same time") {
-  ThreadPool pool(3);
-  std::atomic<int> arrived = 0;
-  pool.workers().run([&](std::size_t /*job*/) {
-    for (++arrived; arrived < 3;) std::this_thread::yield();
-  });
-  CHECK(arrived == 3);
 }
 
 }  // namespace

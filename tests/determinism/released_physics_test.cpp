@@ -32,7 +32,7 @@ TEST_CASE("A race of physics 1 refuses by name what that version lacks") {
     return race.error().field;
   };
   CHECK(refused([](RaceSetup&) {}) == "nothing");
-  CHECK(refused([](RaceSetup& s) { s.rules = fixed_rules(1).value_or(Rules{}); }) == "nothing");
+  CHECK(refused([](RaceSetup& s) { s.rules = fixed_rules(1).value(); }) == "nothing");
   CHECK(refused([](RaceSetup& s) { s.rules.cars_touch = false; }) == "rules");
   CHECK(refused([](RaceSetup& s) { s.grid = {0}; }) == "grid");
   CHECK(refused([](RaceSetup& s) { s.track.zones.resize(1); }) == "track.zones");

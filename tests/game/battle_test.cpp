@@ -12,8 +12,7 @@ RaceSetup open_contest(std::uint8_t seats, double length, double width = 0.8) {
                   .cars = std::vector(seats, car("control")),
                   .rules = sure(load_rules("open"))};
   setup.rules.grid.countdown_frames = 0;
-  for (std::uint8_t seat = 0; seat < seats; ++seat) setup.grid.push_back(seat);
-  return setup;
+  return in_seat_order(setup);
 }
 
 double speed_in_slot(const Race& race, std::size_t slot) {
@@ -107,7 +106,6 @@ TEST_CASE("Equal cars take equal times from every slot, and start with equal pro
   setup.rules.slipstream.enabled = false;
   Race race = sure(Race::create(setup));
   for (const Standing& row : race.standings()) CHECK(row.progress == Approx(0.16));
-  while (race.round() == 0) race.step({});
   step_to(race, UINT32_MAX);
   for (const Standing& row : race.standings()) {
     CHECK(row.time_s.value() == Approx(race.standings()[0].time_s.value()).margin(0.002));

@@ -10,8 +10,7 @@ namespace {
 RaceSetup short_contest(std::uint8_t seats, double length = 4) {
   RaceSetup setup{.track = straight(length), .cars = std::vector(seats, car("control"))};
   setup.rules.grid.countdown_frames = 0;
-  for (std::uint8_t seat = 0; seat < seats; ++seat) setup.grid.push_back(seat);
-  return setup;
+  return in_seat_order(setup);
 }
 
 Race raced_out(const RaceSetup& setup) {
@@ -61,7 +60,9 @@ TEST_CASE("A mishap takes one of the respawns that the rules allow, or puts the 
     CHECK(race.events().back().kind == RaceEvent::Kind::out);
   }
   CHECK(row.respawns == allowed);
-  CHECK(race.world().damage(0, part_index(setup.cars[0], "chassis")) == 0);
+  for (std::size_t i = 0; i < setup.cars[0].parts.size(); ++i) {
+    CHECK(race.world().damage(0, i) == 0);
+  }
 }
 
 TEST_CASE("Points and teams follow the rules, and a decided series ends early") {

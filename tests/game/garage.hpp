@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 
 #include "pitwall/client/bot_policy.hpp"
 #include "pitwall/sim/lab.hpp"
@@ -42,16 +43,15 @@ inline TrackSpec straight(double length, double width = 0.8) {
   return {.name = "straight", .closed = false, .route = {start, end}};
 }
 
-/// Draws until seat n is in slot n.
-inline Race race_in_seat_order(RaceSetup setup) {
-  for (;; ++setup.seed) {
-    Race race = sure(Race::create(setup));
-    bool in_order = true;
-    for (std::size_t seat = 0; seat < race.seats(); ++seat) {
-      in_order = in_order && race.grid_slot(static_cast<std::uint8_t>(seat)) == seat;
-    }
-    if (in_order) return race;
-  }
+/// Puts seat n in slot n, in place of a draw.
+inline RaceSetup in_seat_order(RaceSetup setup) {
+  setup.grid.resize(setup.cars.size());
+  std::iota(setup.grid.begin(), setup.grid.end(), 0);
+  return setup;
+}
+
+inline Race race_in_seat_order(const RaceSetup& setup) {
+  return sure(Race::create(in_seat_order(setup)));
 }
 
 inline void step_to(Race& race, std::uint32_t frame) {

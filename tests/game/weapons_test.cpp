@@ -23,8 +23,11 @@ Vec3 momentum_of(const World& world) {
   return sum;
 }
 
+constexpr std::size_t control_bodies = 11;  // With no dart in flight.
+
 double ram_reach(const World& world) {
-  return -0.087 - (inverse(world.car(0).pose) * body(world, "a/ram").pose.position).z;
+  constexpr double at_rest_z = -0.087;
+  return at_rest_z - (inverse(world.car(0).pose) * body(world, "a/ram").pose.position).z;
 }
 
 /// Seat 1 comes up behind a slow seat 0 on a road with no room to pass, and holds its weapon.
@@ -48,12 +51,15 @@ std::vector<RaceEvent> events_until(Race& race, std::uint32_t frame) {
 TEST_CASE("The built-in cars weigh what the manual says, with their weapons") {
   const auto [name, mass] =
       GENERATE(table<std::string, double>({{"heavy", 0.34}, {"control", 0.26}, {"speed", 0.215}}));
-  SceneSpec scene = attacking_in_space(name);
-  for (const std::uint32_t frames : {0, name == "speed" ? 3 : 0}) {
-    double sum = 0;
-    for (const BodyState& state : played(scene, frames).world().bodies()) sum += state.mass;
-    CHECK(sum == Approx(mass));
-  }
+  const std::uint32_t frames = name == "speed" ? 3 : 0;  // With the ram out.
+  const Lab lab = played(attacking_in_space(name), frames);
+  double sum = 0;
+  for (const BodyState& state : lab.world().bodies()) sum += state.mass;
+  CHECK(sum == Approx(mass));
+}
+
+TEST_CASE("A built-in car is the same after baking") {
+  const std::string name = GENERATE("heavy", "control", "speed");
   CHECK(bake_car(sure(unbake_car(bake_car(car(name)).bytes()))).ref() == bake_car(car(name)).ref());
 }
 
@@ -81,7 +87,7 @@ TEST_CASE("A dart is a body in flight, its recoil matches, and three fly at most
   Lab lab = played(attacking_in_space("control"), 1);
   CHECK(length(body(lab.world(), "a/launcher/dart0").velocity) == Approx(20));
   CHECK(length(momentum_of(lab.world())) < 1e-6);
-  const auto darts = [&] { return lab.world().bodies().size() - 11; };
+  const auto darts = [&] { return lab.world().bodies().size() - control_bodies; };
   std::size_t most = 0;
   while (lab.frame() < 100) {
     lab.step();
@@ -196,7 +202,7 @@ TEST_CASE("A snapshot of 8 cars that all have their darts in the air is within 3
     inputs.at(seat) = {seat, Action::press, Skill::weapon};
   race.step(inputs);
   step_to(race, 335);
-  CHECK(race.world().bodies().size() == inputs.size() * (11 + 3));
+  CHECK(race.world().bodies().size() == inputs.size() * (control_bodies + 3));
   const std::size_t size = encode_snapshot(race.snapshot()).size();
   std::printf("figure: a snapshot of 8 cars and 24 darts takes %zu bytes\n", size);
   CHECK(size <= 32'000);

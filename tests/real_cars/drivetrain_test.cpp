@@ -9,7 +9,6 @@ namespace {
 constexpr std::array tire_names{"front-left-tire", "front-right-tire", "rear-left-tire",
                                 "rear-right-tire"};
 constexpr double tire_radius = 0.013;
-constexpr double bare_mass = 0.1234;
 constexpr double free_rad_s = 12300 * pi / 30;
 
 /// The stock car on a steady 3 V, with no air, no rolling resistance and no heating, and with tires

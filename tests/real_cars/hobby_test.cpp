@@ -189,8 +189,15 @@ TEST_CASE("More thrust holds the changer, and costs time", "[figure]") {
 TEST_CASE("A taller gear wins long straights, and loses the start") {
   const CarSpec tall = chosen(R"("gear_ratio": 3.5)");
   const CarSpec low = chosen(R"("gear_ratio": 5)");
-  CHECK(clean_time(one_lane(straights(2)), tall) > 1.03 * clean_time(one_lane(straights(2)), low));
-  CHECK(clean_time(one_lane(straights(40)), tall) < 0.9 * clean_time(one_lane(straights(40)), low));
+  const auto tall_over_low = [&](int count) {
+    const TrackSpec track = one_lane(straights(count));
+    const double tall_s = clean_time(track, tall);
+    const double low_s = clean_time(track, low);
+    REQUIRE(std::isfinite(tall_s + low_s));
+    return tall_s / low_s;
+  };
+  CHECK(tall_over_low(2) > 1.03);
+  CHECK(tall_over_low(40) < 0.9);
 }
 
 TEST_CASE("With solid axles a corner costs speed, and one-way wheels save some", "[figure]") {
@@ -198,11 +205,8 @@ TEST_CASE("With solid axles a corner costs speed, and one-way wheels save some",
   const auto loss = [](TireDrive drive) {
     SceneSpec scene = input_scene("corner-faster");
     CarSpec& car = scene.world.cars[0].car;
-    car = geared(car);
+    car = with_tires([&](PartSpec& tire) { tire.drive = drive; }, geared(car));
     scene.world.cars[0].velocity = {0, 0, -6};
-    for (PartSpec& each : car.parts) {
-      if (each.type == PartType::tire) each.drive = drive;
-    }
     Lab lab = required(Lab::create(scene));
     const auto speed_once = [&](bool in_corner) {
       while ((lab.world().car(0).pose.position.z < -1.4) != in_corner) {
@@ -217,6 +221,7 @@ TEST_CASE("With solid axles a corner costs speed, and one-way wheels save some",
   const double solid = loss(TireDrive::solid);
   const double one_way = loss(TireDrive::one_way);
   CHECK(solid > 0.1);
+  CHECK(one_way < solid);
   figure(fmt::format("A corner's {:.2f} m/s with one-way wheels, over {:.2f} with solid axles",
                      one_way, solid),
          one_way / solid, 1);

@@ -51,7 +51,7 @@ TEST_CASE("A jointed part sags on its spring or its soft stop by its weight time
   CHECK(travel_of(world, "extra").y == within_percent(-0.01 * gravity * 0.02, 0.5));
   double load = 0;
   for (const CarReadings::Wheel& wheel : world.readings(0).wheels) load += wheel.load_n;
-  CHECK(load == within_percent((0.1234 + 0.01) * gravity, 0.1));
+  CHECK(load == within_percent((bare_mass + 0.01) * gravity, 0.1));
 }
 
 TEST_CASE("A weight swings against its car with their reduced mass, and momentum is kept") {
@@ -63,7 +63,7 @@ TEST_CASE("A weight swings against its car with their reduced mass, and momentum
   WorldSpec spec = in_space(car);
   spec.cars[0].motor = false;
   World world = make_world(spec);
-  const double rate = std::sqrt(1 / 0.01 + 1 / 0.1234);
+  const double rate = std::sqrt(1 / 0.01 + 1 / bare_mass);
   for (int frame = 1; frame <= 40; ++frame) {
     world.step();
     CHECK(travel_of(world, "extra").y ==
@@ -90,7 +90,8 @@ TEST_CASE("A slide damper gives by the load on its roller") {
   spec.bodies.push_back(fixed("fence", box({0.02, 0.1, 1}, {{0.062, 0, 0}, {}}), {0, 0, 1, 1000}));
   const World world = run(spec, 60);
   const double front = wheel_of(world, "front-right-roller-1").load_n;
-  CHECK(front + wheel_of(world, "rear-right-roller-1").load_n == within_percent(0.1234 * 10, 0.5));
+  CHECK(front + wheel_of(world, "rear-right-roller-1").load_n ==
+        within_percent(bare_mass * 10, 0.5));
   CHECK(wheel_of(world, "front-left-roller-1").load_n == 0);
   // The stay and its rollers lean on the fence, and not on the spring.
   CHECK(travel_of(world, "front-stay").x == within_percent(-(front - 0.0052 * 10) * 0.0005, 1));
@@ -100,7 +101,7 @@ TEST_CASE("Suspension sinks by the load past its preload") {
   WorldSpec spec = parked(chosen(R"("suspension": "both")"));
   spec.config.gravity.y = -25;
   const World world = run(spec, 60);
-  const double sprung = (0.1234 - 4 * 0.003) * 25;
+  const double sprung = (bare_mass - 4 * 0.003) * 25;
   CHECK(travel_of(world, "front-axle").y + travel_of(world, "rear-axle").y ==
         within_percent(sprung * 0.0016 - 2 * 0.001, 1));
   CHECK(world.on_ground(0));

@@ -6,6 +6,8 @@
 
 namespace pitwall::test {
 
+inline constexpr double bare_mass = 0.1234;  ///< kg, of the stock car.
+
 /// A car from the text of its file, with no race limits.
 inline Result<CarSpec> car_from(const std::string& json) {
   try {

@@ -76,7 +76,8 @@ TEST_CASE("A snapshot of another race is refused by field name, and the race is 
   CHECK(why([](RaceSetup& s) { s.seed = 6; }) == "seed: the snapshot has 6, this world has 5");
   CHECK_THAT(why([](RaceSetup& s) { s.cars.pop_back(); }), StartsWith("seats: "));
   CHECK_THAT(why([](RaceSetup& s) { s.track.route[3].width = 1; }), StartsWith("track.route: "));
-  CHECK_THAT(why([](RaceSetup& s) { s.track.route[3].wall_height = 1; }), StartsWith("track"));
+  CHECK_THAT(why([](RaceSetup& s) { s.track.route[3].wall_height = 1; }),
+             StartsWith("bodies[track:wall"));
   CHECK_THAT(why([](RaceSetup& s) { s.cars[1] = sound_car(5); }), StartsWith("cars["));
   CHECK_THAT(refusal(race.restore(must(Lab::create(boosted_scene())).snapshot())),
              StartsWith("race_rules: "));

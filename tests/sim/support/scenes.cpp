@@ -103,6 +103,13 @@ std::size_t part_index(const CarSpec& car, std::string_view name) {
   return std::ranges::find(car.parts, name, &PartSpec::name) - car.parts.begin();
 }
 
+CarSpec with_tires(const std::function<void(PartSpec&)>& change, CarSpec car) {
+  for (PartSpec& each : car.parts) {
+    if (each.type == PartType::tire) change(each);
+  }
+  return car;
+}
+
 PartSpec& part(CarSpec& car, std::string_view name) { return car.parts.at(part_index(car, name)); }
 
 WorldSpec car_on_ground(CarSpec car, double heading) {

@@ -41,6 +41,7 @@ class Triangles {
 
 /// The car of `examples/plain.car.json`: 200 g, tires of 16 mm radius, six rollers.
 CarSpec plain_car();
+CarSpec with_tires(const std::function<void(PartSpec&)>& change, CarSpec car = plain_car());
 PartSpec& part(CarSpec& car, std::string_view name);
 std::size_t part_index(const CarSpec& car, std::string_view name);
 /// One car named `a`, at rest on endless asphalt.

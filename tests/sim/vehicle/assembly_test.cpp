@@ -4,14 +4,6 @@
 namespace pitwall::test {
 namespace {
 
-CarSpec with_tires(const std::function<void(PartSpec&)>& change) {
-  CarSpec car = plain_car();
-  for (PartSpec& each : car.parts) {
-    if (each.type == PartType::tire) change(each);
-  }
-  return car;
-}
-
 Vec3 position_after(const CarSpec& car, int frames) {
   return run(car_on_ground(car), frames).car(0).pose.position;
 }

@@ -64,10 +64,8 @@ TEST_CASE("Drive stops at the top speed with no overshoot") {
 }
 
 TEST_CASE("A tire of 13 mm reaches 615 rad/s and 8 m/s") {
-  WorldSpec spec = car_on_ground();
-  for (PartSpec& each : spec.cars[0].car.parts) {
-    if (each.type == PartType::tire) each.shapes = {cylinder(0.013, 0.012)};
-  }
+  WorldSpec spec =
+      car_on_ground(with_tires([](PartSpec& tire) { tire.shapes = {cylinder(0.013, 0.012)}; }));
   spec.cars[0].pose.position.y = 0.013;
   part(spec.cars[0].car, "motor").surface_top_speed_mps = 8;
   const World world = run(spec, 180);
@@ -137,12 +135,10 @@ TEST_CASE("Rolling resistance stops a car and never reverses it") {
 }
 
 TEST_CASE("A tire with several contacts counts neither its drive nor its load twice") {
-  WorldSpec spec = car_on_ground();
-  for (PartSpec& each : spec.cars[0].car.parts) {
-    if (each.type != PartType::tire) continue;
-    each.shapes = {cylinder(0.016, 0.004, {{-0.004, 0, 0}}),
+  const WorldSpec spec = car_on_ground(with_tires([](PartSpec& tire) {
+    tire.shapes = {cylinder(0.016, 0.004, {{-0.004, 0, 0}}),
                    cylinder(0.016, 0.004, {{0.004, 0, 0}})};
-  }
+  }));
   REQUIRE(run(spec, 5).contacts().size() == 8);
   CHECK(acceleration(spec) == Approx((drive_force - rolling_force) / rolling_mass).epsilon(0.005));
 }

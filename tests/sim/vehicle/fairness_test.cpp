@@ -80,9 +80,7 @@ TEST_CASE("A fast car with a short wheelbase does not weave", "[figure]") {
     part(car, "motor").surface_top_speed_mps = top_speed;
     part(car, "motor").drive_impulse_ns *= 0.6;
     part(car, "battery").chassis_mount->position.z = 0;
-    for (PartSpec& each : car.parts) {
-      if (each.type == PartType::tire) each.chassis_mount->position.z *= 0.6;
-    }
+    car = with_tires([](PartSpec& tire) { tire.chassis_mount->position.z *= 0.6; }, car);
     const Compass yaw = sweep_headings(car_on_ground(car), 5, 1200);
     harmonic.add(yaw.first_harmonic);
     largest.add(yaw.largest);

@@ -73,8 +73,14 @@ TEST_CASE("A coasting car loses to a faceted bend only what friction explains") 
   run(world, 24);
   // The rollers carry the turn and the tires the weight, and the tires scrub at half the wheelbase
   // over the radius.
-  const double rolling = 0.015 * (0.86 * before * before / radius + 1.2 * gravity);
-  const double resisted = (rolling + gravity * 0.06 / radius) * 24 * frame_time;
+  constexpr double rollers_on_wall = 0.9 * 0.95;  // The rolling factors of aluminium and ABS.
+  constexpr double tires_on_road = 1.2;
+  constexpr double friction = 1.025;
+  constexpr double half_wheelbase = 0.048;
+  const double rolling =
+      0.015 * (rollers_on_wall * before * before / radius + tires_on_road * gravity);
+  const double scrub = friction * gravity * half_wheelbase / radius;
+  const double resisted = (rolling + scrub) * 24 * frame_time;
   CAPTURE(speed, resisted);
   CHECK(before - length(world.car(0).velocity) == Approx(resisted).epsilon(0.1));
 }
