@@ -25,7 +25,12 @@ printf %s "whsec_$(openssl rand -base64 32)" >PITWALL_WEBHOOK_SECRET
 while read -r name value; do
   if [[ -n $name ]]; then base64 --decode <<<"$value" >"$name"; fi
 done <<<"$kept"
-for name in "${!PITWALL_@}"; do printf %s "${!name}" >"$name"; done
+for name in "${!PITWALL_@}"; do
+  printf %s "${!name}" >"$name"
+  if [[ $name != PITWALL_UPLOAD_URL ]] && manifest=$(grep -rlw "name: $name" "$here/$1"); then
+    echo "The exported $name has no effect, because $manifest sets it. Change it there." >&2
+  fi
+done
 if [[ $1 == agones && ! -s PITWALL_UPLOAD_URL ]]; then
   echo "A pod's disk dies with it: set PITWALL_UPLOAD_URL to where replays should go." >&2
   exit 2

@@ -1,6 +1,6 @@
 // Run by `./dev check kubernetes`.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { startCluster } from './cluster.mjs';
@@ -16,8 +16,8 @@ async function runsAsItsPod(t, get, pod) {
   const [container] = pod.containers;
   assert.equal(container.image, image);
   const env = decoded(container.envFrom[0].secretRef.name);
-  for (const { name, value } of container.env) {
-    env[name] = value?.replace('$(POD_NAME)', 'pitwall-0') ?? env[name] ?? '127.0.0.1';
+  for (const { name, value, valueFrom } of container.env) {
+    env[name] = value?.replace('$(POD_NAME)', 'pitwall-0') ?? (valueFrom.secretKeyRef ? env[name] : '127.0.0.1');
   }
   assert(pod.terminationGracePeriodSeconds > Number(env.PITWALL_DRAIN_GRACE_S) + Number(env.PITWALL_DELIVERY_WAIT_S));
 
@@ -62,6 +62,14 @@ test('The manifests pass a real API server', async (t) => {
     };
     assert.deepEqual([{}, uploads, { PITWALL_UPLOAD_URL: '' }, { ...uploads, PITWALL_KEEP_REPLAYS_BYTES: '5' }]
       .map(limitAfter), ['', '16000000000', '', '5']);
+  });
+
+  await t.test('The script names an exported variable that the manifest overrides, and no other', () => {
+    const { stderr } = spawnSync(inTree('deploy/kubernetes/apply.sh'), ['statefulset', image], {
+      env: { ...env, PITWALL_PUBLIC_HOST: 'race.example', PITWALL_LOG_LEVEL: 'warn' },
+      encoding: 'utf8',
+    });
+    assert.deepEqual(stderr.match(/PITWALL_\w+|statefulset\.yaml/g), ['PITWALL_PUBLIC_HOST', 'statefulset.yaml']);
   });
 
   await t.test('The Fleet is accepted and its pod meets the restricted security standard', async (step) => {
