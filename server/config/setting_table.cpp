@@ -105,7 +105,7 @@ std::vector<Setting> listed_settings() {
        "no token or ticket; * is any"},
       {"open_lobby", &Config::open_lobby, "BOOL",
        "Let anyone play, start a match and watch without a ticket. By default only if listen and "
-       "web are on loopback, and no public_* setting names another host"},
+       "web are on loopback, and public_host, public_listen and public_web name no other host"},
       {"open_track", &Config::open_track, "NAME", "The open lobby's track"},
       {"open_rules", &Config::open_rules, "NAME", "The open lobby's rules"},
       {"open_seats", &Config::open_seats, "N", "The open lobby's seats", 1, 8},

@@ -17,17 +17,18 @@ std::string plain_host(std::string_view host) {
   return lower_case(host);
 }
 
-bool is_listed_host(const std::string& host, std::span<const std::string> hosts) {
-  return std::ranges::any_of(hosts, [&](const std::string& entry) {
-    return entry == "*" || (!entry.empty() && plain_host(entry) == host);
-  });
-}
-
 /// Empty if the header names none.
 std::optional<std::string> host_in(std::string_view header) {
   const Result<Url> url = Url::parse_http("http://" + std::string(header));
   if (!url || url->target != "/") return std::nullopt;
   return plain_host(url->address.host);
+}
+
+/// An entry may be copied from a Host header, with its port and brackets.
+bool is_listed_host(const std::string& host, std::span<const std::string> hosts) {
+  return std::ranges::any_of(hosts, [&](const std::string& entry) {
+    return entry == "*" || (!entry.empty() && host_in(entry).value_or(plain_host(entry)) == host);
+  });
 }
 
 bool is_our_host(std::string_view header, const AllowList& allowed) {

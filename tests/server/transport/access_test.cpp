@@ -88,11 +88,12 @@ TEST_CASE("Only a name or a page that could be a stranger's is foreign") {
 
 TEST_CASE("What a proxy forwards is foreign unless its host is allowed") {
   const std::string header = GENERATE("Forwarded", "x-forwarded-for", "X-Real-IP");
-  const std::string host = GENERATE("127.0.0.1", "localhost", "192.0.2.1");
+  const std::string host = GENERATE("127.0.0.1", "localhost", "192.0.2.1", "[::1]");
   const HttpRequest request{.headers = {{"Host", host + ":7780"}, {header, "192.0.2.9"}}};
   CHECK_THAT(find_foreign(request, {{"play.example"}}).value_or(""),
              Catch::Contains("allowed_hosts"));
   CHECK_FALSE(find_foreign(request, {{host}}));
+  CHECK_FALSE(find_foreign(request, {{host + ":7780"}}));
 }
 
 TEST_CASE("A chunked request is read however its bytes are split") {
