@@ -26,9 +26,10 @@ while read -r name value; do
   if [[ -n $name ]]; then base64 --decode <<<"$value" >"$name"; fi
 done <<<"$kept"
 for name in "${!PITWALL_@}"; do
-  printf %s "${!name}" >"$name"
   if [[ $name != PITWALL_UPLOAD_URL ]] && manifest=$(grep -rlw "name: $name" "$here/$1"); then
-    echo "The exported $name has no effect, because $manifest sets it. Change it there." >&2
+    echo "The exported $name is left out, because $manifest sets it. Change it there." >&2
+  else
+    printf %s "${!name}" >"$name"
   fi
 done
 if [[ $1 == agones && ! -s PITWALL_UPLOAD_URL ]]; then

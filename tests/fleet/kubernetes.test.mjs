@@ -65,11 +65,13 @@ test('The manifests pass a real API server', async (t) => {
   });
 
   await t.test('The script names an exported variable that the manifest overrides, and no other', () => {
-    const { stderr } = spawnSync(inTree('deploy/kubernetes/apply.sh'), ['statefulset', image], {
+    const { status, stderr } = spawnSync(inTree('deploy/kubernetes/apply.sh'), ['statefulset', image], {
       env: { ...env, PITWALL_PUBLIC_HOST: 'race.example', PITWALL_LOG_LEVEL: 'warn' },
       encoding: 'utf8',
     });
     assert.deepEqual(stderr.match(/PITWALL_\w+|statefulset\.yaml/g), ['PITWALL_PUBLIC_HOST', 'statefulset.yaml']);
+    assert.equal(status, 0);
+    assert.equal(get('secret pitwall-settings').data.PITWALL_PUBLIC_HOST, undefined);
   });
 
   await t.test('The Fleet is accepted and its pod meets the restricted security standard', async (step) => {

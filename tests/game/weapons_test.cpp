@@ -51,11 +51,14 @@ std::vector<RaceEvent> events_until(Race& race, std::uint32_t frame) {
 TEST_CASE("The built-in cars weigh what the manual says, with their weapons") {
   const auto [name, mass] =
       GENERATE(table<std::string, double>({{"heavy", 0.34}, {"control", 0.26}, {"speed", 0.215}}));
-  const std::uint32_t frames = name == "speed" ? 3 : 0;  // With the ram out.
-  const Lab lab = played(attacking_in_space(name), frames);
-  double sum = 0;
-  for (const BodyState& state : lab.world().bodies()) sum += state.mass;
-  CHECK(sum == Approx(mass));
+  const auto mass_after = [scene = attacking_in_space(name)](std::uint32_t frames) {
+    const Lab lab = played(scene, frames);
+    double sum = 0;
+    for (const BodyState& state : lab.world().bodies()) sum += state.mass;
+    return sum;
+  };
+  CHECK(mass_after(0) == Approx(mass));
+  if (name == "speed") CHECK(mass_after(3) == Approx(mass));  // With the ram out.
 }
 
 TEST_CASE("A built-in car is the same after baking") {

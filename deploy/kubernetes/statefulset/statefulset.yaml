@@ -33,14 +33,14 @@ spec:
           envFrom:
             - secretRef: {name: pitwall-settings}
           env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
             - name: PITWALL_PUBLIC_HOST
               valueFrom:
                 fieldRef: {fieldPath: status.hostIP}
             # A pod that drains gives its matches to any that is ready, and then to that one alone.
             # If the nodes' addresses are private, that needs PITWALL_MOVE_TO_PRIVATE too.
-            - name: POD_NAME
-              valueFrom:
-                fieldRef: {fieldPath: metadata.name}
             - {name: PITWALL_MOVE_TO, value: "http://pitwall-ready:9777"}
             - {name: PITWALL_PUBLIC_ADMIN, value: "http://$(POD_NAME).pitwall:9777"}
             - {name: PITWALL_SIGNING_KEY, value: /etc/pitwall/keys/signing.key}

@@ -94,6 +94,8 @@ TEST_CASE("What a proxy forwards is foreign unless its host is allowed") {
              Catch::Contains("allowed_hosts"));
   CHECK_FALSE(find_foreign(request, {{host}}));
   CHECK_FALSE(find_foreign(request, {{host + ":7780"}}));
+  CHECK(find_foreign(request, {{host + ":9777", "play.example:7780"}}));
+  CHECK(find_foreign(request, {{"::1"}}).has_value() == (host != "[::1]"));
 }
 
 TEST_CASE("A chunked request is read however its bytes are split") {
