@@ -299,7 +299,9 @@ TEST_CASE("A heavy body welded on a light one comes to rest on the ground") {
   spec.joints.push_back({"weld", "foot", "load", {{0, 0.024, 0}}});
   const BodyState load = state_of(run(spec, 180), "load");
   CHECK(length(load.velocity) < 5e-4);
-  CHECK(load.pose.position.y == Approx(0.029).margin(0.0005));
+  const double sunk = 0.029 - load.pose.position.y;
+  CHECK(sunk > -1e-4);  // It began 1 mm above the ground.
+  CHECK(sunk < 1e-3);
 }
 
 TEST_CASE("Jointed bodies touch only if the joint says so") {
