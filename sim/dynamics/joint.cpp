@@ -6,6 +6,9 @@ namespace pitwall {
 namespace {
 
 constexpr double greatest_setting = 1e12;
+// Within either of these, a spring throws even the lightest part at less than `max_speed`.
+constexpr double safe_stretch = 10;
+constexpr double safe_spring_energy = 1e3;
 
 struct PlacedEnd {
   Vec3 origin;
@@ -126,6 +129,21 @@ MaybeError check_joint(const JointSpec& spec) {
     if (auto error = check_axis(spec.axes[i], i >= 3, i >= 4 && swings_as_a_cone(spec.axes))) {
       return error->within(std::string(joint_axis_names[i]));
     }
+  }
+  return std::nullopt;
+}
+
+MaybeError check_stretch(const std::array<AxisSpec, 6>& axes, const JointMeasure& start) {
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto* spring = std::get_if<SpringDrive>(&axes[i].drive);
+    if (spring == nullptr || spring->compliance == 0) continue;
+    const double stretch = std::abs(start.axes[i].value - spring->target);
+    const double energy = stretch * stretch / (2 * spring->compliance);
+    if (stretch <= safe_stretch || energy <= safe_spring_energy) continue;
+    return Error{std::string(joint_axis_names[i]) + ".drive",
+                 "starts " + number_text(std::floor(stretch * 100 + 0.5) / 100) +
+                     " m from its target; beyond " + number_text(safe_stretch) +
+                     " m, a spring may hold at most " + number_text(safe_spring_energy) + " J"};
   }
   return std::nullopt;
 }

@@ -44,6 +44,7 @@ MaybeError check_jointed(const PartSpec& part) {
   if (part.on) return Error{"on", "a part with a joint is held by the chassis"};
   if (part.shapes.empty()) return Error{"shapes", "a part with a joint needs at least one"};
   if (auto error = check_joint({.axes = part.joint->axes})) return error->within("joint");
+  if (auto error = check_stretch(part.joint->axes, {})) return error->within("joint");
   return is_weight(part) ? within("joint", check_weight(*part.joint)) : std::nullopt;
 }
 

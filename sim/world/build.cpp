@@ -236,6 +236,8 @@ class ContentsBuilder {
     joints_.push_back(make_joint({JointEnd{a->articulation, a->pose * normalized(joint.frame_a)},
                                   JointEnd{b->articulation, b->pose * normalized(joint.frame_b)}},
                                  joint.axes, scene_.articulations));
+    if (auto error = check_stretch(joint.axes, measure(joints_.back(), scene_.articulations)))
+      return error;
     const ArticulationPair pair{std::min(a->articulation, b->articulation),
                                 std::max(a->articulation, b->articulation)};
     if (pair.first != none) scene_.joined.push_back(pair);

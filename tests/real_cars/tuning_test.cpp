@@ -243,6 +243,8 @@ TEST_CASE("Tuning that cannot work, or cannot race, is refused by field and caus
       {with_part(R"("joint": {"y": {"min": 0, "max": 0.01,
                                     "drive": {"target": 1, "compliance": 0.01}}})"),
        "a spring may start with at most 0.02 J"},
+      {with_part(R"("joint": {"y": {"drive": {"target": 1000, "compliance": 0.01}}})"),
+       "joint.y.drive: starts 1000 m from its target"},
       {with_part(R"("aero": {"downforce_area": 0.1})"), "the sum of downforce_area"},
       {R"({"choices": {}, "parts": [{"name": "kite", "type": "body", "shapes": [],
            "chassis_mount": {"position": [0, 0, 5]}, "aero": {"drag_area": 0.001}}]})",

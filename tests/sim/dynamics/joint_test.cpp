@@ -373,6 +373,23 @@ TEST_CASE("A joint that makes no sense is refused by name") {
              Catch::StartsWith("joints[joint].swing_y.max: must be within 180 deg"));
 }
 
+TEST_CASE("A spring that would throw its bodies beyond any sound speed is refused") {
+  const auto refusal_at = [](double target, double start, double compliance) {
+    WorldSpec spec = hung(y_axis, driven(SpringDrive{target, compliance}));
+    spec.bodies[0].pose.position.y = start;
+    return refusal(spec);
+  };
+  const std::string too_far =
+      "joints[joint].y.drive: starts 1000 m from its target; beyond 10 m, a spring may hold at "
+      "most 1000 J";
+  CHECK(refusal_at(0, 1000, 0.024) == too_far);
+  CHECK(refusal_at(1000, 0, 0.024) == too_far);
+  CHECK(refusal_at(1000, 1000, 0.024) == "accepted");
+  CHECK(refusal_at(10, 0, 1e-9) == "accepted");
+  CHECK(refusal_at(40, 0, 1) == "accepted");
+  CHECK(refusal_at(1000, 0, 0) == "accepted");
+}
+
 TEST_CASE("A snapshot that differs in any field of a joint is refused, and the field is named") {
   WorldSpec spec = chain(0);
   spec.joints[3].axes[x_axis] = {false, -1, 1, 0.5, SpringDrive{0, 1, 2}};
