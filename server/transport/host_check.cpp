@@ -24,20 +24,17 @@ std::optional<std::string> host_in(std::string_view header) {
   return plain_host(url->address.host);
 }
 
-/// An entry with a port allows only that port, so that opening the lobby leaves the API shut.
-bool is_listed_host(std::string_view header, std::span<const std::string> hosts) {
-  const std::optional<std::string> host = host_in(header);
+/// An entry may be copied from a Host header, with its port and brackets.
+bool is_listed_host(const std::string& host, std::span<const std::string> hosts) {
   return std::ranges::any_of(hosts, [&](const std::string& entry) {
-    const std::string name = plain_host(entry);
-    return name == "*" ||
-           (host && (name == *host || name == '[' + *host + ']' || name == lower_case(header)));
+    return entry == "*" || (!entry.empty() && host_in(entry).value_or(plain_host(entry)) == host);
   });
 }
 
 bool is_our_host(std::string_view header, const AllowList& allowed) {
   const std::optional<std::string> host = host_in(header);
   return host &&
-         (is_ip_address(*host) || is_loopback_host(*host) || is_listed_host(header, allowed.hosts));
+         (is_ip_address(*host) || is_loopback_host(*host) || is_listed_host(*host, allowed.hosts));
 }
 
 bool came_through_a_proxy(const HttpRequest& request) {
@@ -67,7 +64,7 @@ std::optional<std::string> find_foreign(const HttpRequest& request, const AllowL
   if (!host.empty() && !is_our_host(host, allowed)) {
     return fmt::format("the Host \"{:.100}\" is foreign (allowed_hosts)", host);
   }
-  if (came_through_a_proxy(request) && !is_listed_host(host, allowed.hosts)) {
+  if (came_through_a_proxy(request) && !is_listed_host(host_in(host).value_or(""), allowed.hosts)) {
     return fmt::format("a proxy sent this, and its Host \"{:.100}\" is not in allowed_hosts", host);
   }
   if (!origin.empty() && !is_our_origin(origin, host, allowed)) {

@@ -10,7 +10,7 @@ namespace pitwall {
 
 /// The server's own names and pages, beside those on loopback.
 struct AllowList {
-  std::vector<std::string> hosts;    ///< Without ports.
+  std::vector<std::string> hosts;    ///< A port in one is ignored.
   std::vector<std::string> origins;  ///< As `https://game.example`, or `*` for any.
 };
 

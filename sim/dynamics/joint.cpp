@@ -6,8 +6,8 @@ namespace pitwall {
 namespace {
 
 constexpr double greatest_setting = 1e12;
-// Within either of these, a spring throws even the lightest part at less than `max_speed`.
-constexpr double safe_stretch = 10;
+// A spring beyond both of these can throw its bodies faster than a snapshot can hold.
+constexpr double safe_stretch = 10;  // m or rad
 constexpr double safe_spring_energy = 1e3;
 
 struct PlacedEnd {
@@ -74,6 +74,29 @@ MaybeError check_axis(const AxisSpec& axis, bool angular, bool of_a_cone) {
   return std::nullopt;
 }
 
+/// A compliance of 0 is rigid, and is brought into place without gaining speed.
+MaybeError check_stored_energy(const char* field, double stretch, double compliance) {
+  if (compliance == 0 || std::abs(stretch) <= safe_stretch) return std::nullopt;
+  const double energy = stretch * stretch / (2 * compliance);
+  if (energy <= safe_spring_energy) return std::nullopt;
+  return Error{field, "starts with " + number_text(std::ceil(energy)) + " J, and the limit is " +
+                          number_text(safe_spring_energy) +
+                          "; start it nearer to rest, or raise its compliance"};
+}
+
+MaybeError check_axis_stretch(const AxisSpec& axis, double start) {
+  const auto within_limits = [&](double value) {
+    value = std::max(value, axis.min.value_or(value));
+    return std::min(value, axis.max.value_or(value));
+  };
+  if (auto error = check_stored_energy("", start - within_limits(start), axis.compliance))
+    return error;
+  const auto* spring = std::get_if<SpringDrive>(&axis.drive);
+  if (spring == nullptr) return std::nullopt;
+  const double rest = axis.compliance == 0 ? within_limits(spring->target) : spring->target;
+  return check_stored_energy("drive", start - rest, spring->compliance);
+}
+
 }  // namespace
 
 JointMeasure measure(const Joint& joint, std::span<const Articulation> articulations) {
@@ -134,16 +157,9 @@ MaybeError check_joint(const JointSpec& spec) {
 }
 
 MaybeError check_stretch(const std::array<AxisSpec, 6>& axes, const JointMeasure& start) {
-  for (std::size_t i = 0; i < 3; ++i) {
-    const auto* spring = std::get_if<SpringDrive>(&axes[i].drive);
-    if (spring == nullptr || spring->compliance == 0) continue;
-    const double stretch = std::abs(start.axes[i].value - spring->target);
-    const double energy = stretch * stretch / (2 * spring->compliance);
-    if (stretch <= safe_stretch || energy <= safe_spring_energy) continue;
-    return Error{std::string(joint_axis_names[i]) + ".drive",
-                 "starts " + number_text(std::floor(stretch * 100 + 0.5) / 100) +
-                     " m from its target; beyond " + number_text(safe_stretch) +
-                     " m, a spring may hold at most " + number_text(safe_spring_energy) + " J"};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (auto error = check_axis_stretch(axes[i], start.axes[i].value))
+      return error->within(std::string(joint_axis_names[i]));
   }
   return std::nullopt;
 }

@@ -46,7 +46,7 @@ Joint make_joint(const std::array<JointEnd, 2>& ends, const std::array<AxisSpec,
 
 /// Checks all but which bodies it names.
 MaybeError check_joint(const JointSpec& spec);
-/// Refuses a sliding spring that would throw its bodies faster than the solver can follow.
+/// Refuses a spring or a soft limit that would throw its bodies faster than the solver can follow.
 MaybeError check_stretch(const std::array<AxisSpec, 6>& axes, const JointMeasure& start);
 
 }  // namespace pitwall

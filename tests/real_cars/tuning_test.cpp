@@ -244,7 +244,7 @@ TEST_CASE("Tuning that cannot work, or cannot race, is refused by field and caus
                                     "drive": {"target": 1, "compliance": 0.01}}})"),
        "a spring may start with at most 0.02 J"},
       {with_part(R"("joint": {"y": {"drive": {"target": 1000, "compliance": 0.01}}})"),
-       "joint.y.drive: starts 1000 m from its target"},
+       "joint.y.drive: starts with 5e+07 J"},
       {with_part(R"("aero": {"downforce_area": 0.1})"), "the sum of downforce_area"},
       {R"({"choices": {}, "parts": [{"name": "kite", "type": "body", "shapes": [],
            "chassis_mount": {"position": [0, 0, 5]}, "aero": {"drag_area": 0.001}}]})",

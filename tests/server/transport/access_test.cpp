@@ -94,7 +94,9 @@ TEST_CASE("What a proxy forwards is foreign unless its host is allowed") {
              Catch::Contains("allowed_hosts"));
   CHECK_FALSE(find_foreign(request, {{host}}));
   CHECK_FALSE(find_foreign(request, {{host + ":7780"}}));
-  CHECK(find_foreign(request, {{host + ":9777", "play.example:7780"}}));
+  CHECK_FALSE(find_foreign(request, {{host + ":443"}}));
+  CHECK(find_foreign(request, {{"play.example:7780"}}));
+  CHECK(find_foreign({.headers = {{"Host", "."}, {header, "192.0.2.9"}}}, {{std::string()}}));
   CHECK(find_foreign(request, {{"::1"}}).has_value() == (host != "[::1]"));
 }
 

@@ -1,3 +1,4 @@
+#include "pitwall/sim/lab.hpp"
 #include "sim/dynamics/config_fields.hpp"
 #include "tests/sim/support/joints.hpp"
 
@@ -301,7 +302,7 @@ TEST_CASE("A heavy body welded on a light one comes to rest on the ground") {
   CHECK(length(load.velocity) < 5e-4);
   const double sunk = 0.029 - load.pose.position.y;
   CHECK(sunk > -1e-4);  // It began 1 mm above the ground.
-  CHECK(sunk < 1e-3);
+  CHECK(sunk < 1e-3);  // The backstop's depth. A contact is soft under 100 times its body's weight.
 }
 
 TEST_CASE("Jointed bodies touch only if the joint says so") {
@@ -374,20 +375,28 @@ TEST_CASE("A joint that makes no sense is refused by name") {
 }
 
 TEST_CASE("A spring that would throw its bodies beyond any sound speed is refused") {
-  const auto refusal_at = [](double target, double start, double compliance) {
-    WorldSpec spec = hung(y_axis, driven(SpringDrive{target, compliance}));
-    spec.bodies[0].pose.position.y = start;
-    return refusal(spec);
-  };
-  const std::string too_far =
-      "joints[joint].y.drive: starts 1000 m from its target; beyond 10 m, a spring may hold at "
-      "most 1000 J";
-  CHECK(refusal_at(0, 1000, 0.024) == too_far);
-  CHECK(refusal_at(1000, 0, 0.024) == too_far);
-  CHECK(refusal_at(1000, 1000, 0.024) == "accepted");
-  CHECK(refusal_at(10, 0, 1e-9) == "accepted");
-  CHECK(refusal_at(40, 0, 1) == "accepted");
-  CHECK(refusal_at(1000, 0, 0) == "accepted");
+  const auto [index, axis, start, fault] = GENERATE(table<Axis, AxisSpec, double, std::string>({
+      {y_axis, driven(SpringDrive{0, 0.5}), 1000, "y.drive"},
+      {y_axis, driven(SpringDrive{1000, 0.5}), 0, "y.drive"},
+      {y_axis, limited(0, 0, 0.5), 1000, "y"},
+      {twist, driven(SpringDrive{1000, 0.5}), 0, "twist.drive"},
+  }));
+  WorldSpec spec = hung(index, axis);
+  spec.bodies[0].pose.position.y = start;
+  CHECK(refusal(spec) == "joints[joint]." + fault +
+                             ": starts with 1e+06 J, and the limit is 1000; start it nearer to "
+                             "rest, or raise its compliance");
+}
+
+TEST_CASE("A world with the strongest spring that is accepted takes its own snapshot") {
+  const Axis index = GENERATE(y_axis, twist);
+  const AxisSpec axis =
+      GENERATE(driven(SpringDrive{10, 1e-9}), driven(SpringDrive{40, 1}),
+               driven(SpringDrive{1000, 0}), AxisSpec{false, 0, 0.01, 0, SpringDrive{1000, 0.1}});
+  Result<Lab> lab = Lab::create({.world = hung(index, axis)});
+  REQUIRE(lab);
+  while (lab->frame() < 10) lab->step();
+  CHECK_FALSE(lab->restore(lab->snapshot()));
 }
 
 TEST_CASE("A snapshot that differs in any field of a joint is refused, and the field is named") {
