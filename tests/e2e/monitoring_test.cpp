@@ -122,7 +122,10 @@ TEST_CASE("A locale with decimal commas changes no byte of metrics or JSON or CS
   const testing::Scratch locales;
   Process({"-i", "de_DE", "-f", "ISO-8859-1", locales.folder() / "de"}, {}, "/usr/bin/localedef")
       .wait();
-  const Strings german{"LOCPATH=" + locales.folder().string(), "LC_ALL=de", "LANG=de"};
+  // glibc's `newlocale` leaks its copy of LOCPATH, and p11-kit calls it before `main`.
+  const std::string known_leaks = locales.write("known-leaks", "leak:argz_add_sep\n");
+  const Strings german{"LOCPATH=" + locales.folder().string(), "LC_ALL=de", "LANG=de",
+                       "LSAN_OPTIONS=suppressions=" + known_leaks};
   const auto printed = [](const Strings& arguments, const Strings& variables, const char* program) {
     Process process(arguments, variables, program);
     CHECK(process.wait() == 0);
