@@ -135,6 +135,7 @@ struct PhysicsSettings {
   int max_projections = 16;
   /// A projection of a loop has failed if it multiplies the energy by more than this. Following a
   /// curve takes a few per cent, and joints that contradict each other would take any amount.
+  /// The same factor tells that an island with a runaway body has made energy.
   double projection_energy = 1.1;
   /// A substep's length times the fastest shake that tension causes; 2 is the limit of stability.
   double max_shake = 0.7;

@@ -55,6 +55,12 @@ struct SearchedPath {
   double elapsed = 0;
 };
 
+/// How a primary body moved at the start of a substep.
+struct Launch {
+  Vec3 velocity;
+  Vec3 local_spin;
+};
+
 /// The work that a body's last search and substep took. Its island plans the next ones by it.
 struct UsualWork {
   std::uint16_t search = 0;
@@ -90,6 +96,7 @@ struct Articulation {
   Vec3 gravity;         ///< For this frame, with the forces of the zones that it passes through.
   std::uint64_t floor_zones = 0;  ///< A bit for each zone that may change its floor in this frame.
   SearchedPath path;
+  Launch launch;
   int work_left = 0;    ///< Of its allowance.
   int work_before = 0;  ///< What was left before the search or the substep in hand.
   int search_left = 0;  ///< Of the work that one search may take.

@@ -1,5 +1,6 @@
 #include "sim/dynamics/island_solver.hpp"
 
+#include "sim/dynamics/runaway.hpp"
 #include "sim/dynamics/workings.hpp"
 
 namespace pitwall {
@@ -84,6 +85,7 @@ void IslandSolver::search() {
 }
 
 void IslandSolver::substep() {
+  for (const int member : members_) note_launch(scene_->articulations[member]);
   kick_all(Mechanism::Half::first);
   contacts_.warm_start(counters_);
   solve(ContactPass::biased, true);
@@ -114,6 +116,7 @@ void IslandSolver::drift_all() {
     contacts_.bodies().store(member);
     contacts_.bodies().store_wheels(member);
   }
+  undo_all_runaways();
   hold_unconverged();
   for (const int member : members_) {
     Articulation& articulation = scene_->articulations[member];
@@ -206,6 +209,13 @@ void IslandSolver::note_unconverged(int member) {
   if (std::ranges::count(unconverged_, first) == 0) unconverged_.push_back(first);
 }
 
+void IslandSolver::undo_all_runaways() {
+  for (const IslandClock& clock : clocks_) {
+    if (clock.is_running() && !clock.has_work_to_spare())
+      undo_runaways(clock.island().members, scene_->articulations);
+  }
+}
+
 void IslandSolver::hold_unconverged() {
   for (const int& first : unconverged_) {
     const Mechanism* mechanism = scene_->mechanism_of[first];
@@ -246,6 +256,7 @@ void IslandSolver::end_substep() {
     charge(articulation, flight_work(articulation) + iterations * physics.contact_solve_work,
            counters_);
   }
+  undo_all_runaways();
   for (Mechanism* mechanism : mechanisms_) {
     mechanism->end_step(scene_->articulations);
     mechanism->charge_members(scene_->articulations, counters_);

@@ -47,6 +47,7 @@ class IslandSolver {
   void solve_cars(std::span<const int> cars, ContactPass pass);
   bool choose_affordable(ContactPass pass, int iterations);
   void note_unconverged(int member);
+  void undo_all_runaways();
   void hold_unconverged();
   void bounce();
   void end_substep();

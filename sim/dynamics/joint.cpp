@@ -74,10 +74,12 @@ MaybeError check_axis(const AxisSpec& axis, bool angular, bool of_a_cone) {
   return std::nullopt;
 }
 
-/// A compliance of 0 is rigid, and is brought into place without gaining speed.
-MaybeError check_stored_energy(const char* field, double stretch, double compliance) {
-  if (compliance == 0 || std::abs(stretch) <= safe_stretch) return std::nullopt;
-  const double energy = stretch * stretch / (2 * compliance);
+/// Of a spring that can move from `start` to `end`. A compliance of 0 is rigid, and is brought into
+/// place without gaining speed.
+MaybeError check_stored_energy(const char* field, double start, double end, SpringDrive spring) {
+  if (spring.compliance == 0 || std::abs(end - start) <= safe_stretch) return std::nullopt;
+  const double energy =
+      (squared(start - spring.target) - squared(end - spring.target)) / (2 * spring.compliance);
   if (energy <= safe_spring_energy) return std::nullopt;
   return Error{field, "starts with " + number_text(std::ceil(energy)) + " J, and the limit is " +
                           number_text(safe_spring_energy) +
@@ -89,12 +91,12 @@ MaybeError check_axis_stretch(const AxisSpec& axis, double start) {
     value = std::max(value, axis.min.value_or(value));
     return std::min(value, axis.max.value_or(value));
   };
-  if (auto error = check_stored_energy("", start - within_limits(start), axis.compliance))
-    return error;
+  const double stop = within_limits(start);
+  if (auto error = check_stored_energy("", start, stop, {stop, axis.compliance})) return error;
   const auto* spring = std::get_if<SpringDrive>(&axis.drive);
   if (spring == nullptr) return std::nullopt;
   const double rest = axis.compliance == 0 ? within_limits(spring->target) : spring->target;
-  return check_stored_energy("drive", start - rest, spring->compliance);
+  return check_stored_energy("drive", start, rest, *spring);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ std::uint64_t most_work(const std::string& name) {
 }
 
 TEST_CASE("The costliest cars and bodies and mechanisms stay within the bound") {
-  const std::string name = GENERATE("faceted", "wedged", "heap", "machines");
+  const std::string name = GENERATE("faceted", "wedged", "heap", "machines", "crushed");
   CAPTURE(name);
   CHECK(most_work(name) <= 64'000);
 }
@@ -34,6 +34,15 @@ TEST_CASE("No car falls through the road for want of work") {
   for (std::size_t car = 0; car < scene.world.cars.size(); ++car) {
     CAPTURE(name, car);
     CHECK(lab.world().car(car).pose.position.y > -0.02);
+  }
+}
+
+TEST_CASE("Light jointed bodies that are crushed between cars fling nothing") {
+  const SceneSpec scene = or_throw(load_scene(find_path("crushed.scene.json")));
+  for (Lab lab = or_throw(Lab::create(scene)); lab.frame() < scene.frames;) {
+    lab.step();
+    // The cars come at 4 m/s, and bounce a light body off at up to three times that.
+    for (const BodyState& body : lab.world().bodies()) REQUIRE(length(body.velocity) < 12);
   }
 }
 

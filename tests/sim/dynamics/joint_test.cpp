@@ -378,6 +378,7 @@ TEST_CASE("A spring that would throw its bodies beyond any sound speed is refuse
   const auto [index, axis, start, fault] = GENERATE(table<Axis, AxisSpec, double, std::string>({
       {y_axis, driven(SpringDrive{0, 0.5}), 1000, "y.drive"},
       {y_axis, driven(SpringDrive{1000, 0.5}), 0, "y.drive"},
+      {y_axis, AxisSpec{false, 0, 500, 0, SpringDrive{1250, 0.5}}, 0, "y.drive"},
       {y_axis, limited(0, 0, 0.5), 1000, "y"},
       {twist, driven(SpringDrive{1000, 0.5}), 0, "twist.drive"},
   }));
